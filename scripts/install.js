@@ -10,7 +10,9 @@ const pnpm = 'pnpm@12.30.1';
 /** Installs the workspace unless this lockfile is already installed. Needs nothing but Node. */
 export function install() {
   const stampFile = join(root, 'node_modules', '.secondkey-lockfile');
-  const stamp = createHash('sha256').update(readFileSync(join(root, 'pnpm-lock.yaml'))).digest('hex');
+  const stamp = createHash('sha256')
+    .update(readFileSync(join(root, 'pnpm-lock.yaml')))
+    .digest('hex');
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
 
   console.error('Installing dependencies…');

@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { Ask, Evaluation, MatchedRule, Verdict } from './evaluation.ts';
+import { ActionId, Hash, JsonObjectSchema, Name, Time } from './names.ts';
+import { Payload } from './payload.ts';
+import { Seat, Voter } from './quorum.ts';
+import { Outcome, Receipt } from './receipt.ts';
+
+const openStatuses = ['proposed', 'pending', 'approved', 'executing', 'unknown'] as const;
+const finalStatuses = [
+  'executed',
+  'failed',
+  'blocked',
+  'rejected',
+  'expired',
+  'superseded',
+  'cancelled',
+] as const;
+
+export const Status = z.enum([...openStatuses, ...finalStatuses]);
+export type Status = z.infer<typeof Status>;
+
+export function isFinal(status: Status): boolean {
+  return (finalStatuses as readonly Status[]).includes(status);
+}
+
+export const Decision = z.enum(['approve', 'reject', 'edit']);
+export type Decision = z.infer<typeof Decision>;
+
+export const Vote = z.object({
+  by: Name,
+  decision: Decision,
+  roles: z.array(Name),
+  payloadHash: Hash,
+  comment: z.string().nullable(),
+  at: Time,
+});
+export type Vote = z.infer<typeof Vote>;
+
+/** How an action came to differ from what its agent proposed. */
+export const Edit = z.object({
+  /** The agent's own arguments. */
+  original: JsonObjectSchema,
+  /** Everyone who edited them, the latest last. */
+  editors: z.array(Name).min(1),
+  comment: z.string().nullable(),
+});
+export type Edit = z.infer<typeof Edit>;
+
+/** A full snapshot: the answer of the HTTP API and the data of a record on `decisions`. */
+export const Action = Payload.extend({
+  revision: z.int().positive(),
+  status: Status,
+  final: z.boolean(),
+  code: z.string().nullable().describe('Why the action ended, or why it is unknown.'),
+  message: z.string().describe('What happened, as a sentence for the model.'),
+  payloadHash: Hash,
+  summary: z.string().nullable(),
+  verdict: Verdict.nullable().describe('The first verdict, which stands.'),
+  reason: z.string().nullable(),
+  rules: z.array(MatchedRule),
+  facts: JsonObjectSchema,
+  policyVersion: Hash.nullable(),
+  toolHash: Hash.nullable(),
+  runBy: z.enum(['executor', 'agent']).nullable(),
+  asks: z.array(Ask),
+  seats: z.array(Seat),
+  votes: z.array(Vote),
+  recheck: Evaluation.pick({ verdict: true, reason: true, rules: true, facts: true, policyVersion: true })
+    .nullable()
+    .describe('What policy said just before the call.'),
+  result: z.unknown().describe('What the tool answered.'),
+  receipt: Receipt.pick({ outcome: true, truncated: true, attempts: true }).nullable(),
+  closedBy: z
+    .object({ id: Name, comment: z.string().nullable() })
+    .nullable()
+    .describe('Who cancelled the action or resolved its unknown outcome.'),
+  edit: Edit.nullable(),
+  supersedes: ActionId.nullable(),
+  supersededBy: ActionId.nullable(),
+  createdAt: Time,
+  updatedAt: Time,
+  expiresAt: Time.nullable().describe("The current status's deadline."),
+  timeline: z.array(z.object({ status: Status, at: Time })),
+});
+export type Action = z.infer<typeof Action>;
+
+/** Whether there is nothing more for the agent to wait for. */
+export function isSettled({ final, status, runBy }: Pick<Action, 'final' | 'status' | 'runBy'>): boolean {
+  return final || status === 'unknown' || (status === 'approved' && runBy === 'agent');
+}
+
+export const Seal = z.object({
+  toolHash: Hash,
+  policyVersion: Hash,
+  voters: z.array(Voter),
+  expiresAt: Time,
+});
+export type Seal = z.infer<typeof Seal>;
+
+export const Grant = z.object({
+  /** SHA-256 of the claimant's nonce. */
+  claim: Hash,
+  round: z.int().positive(),
+  /** The sealed voters who are still in good standing, with the roles that they still hold. */
+  voters: z.array(Voter),
+  expiresAt: Time,
+});
+export type Grant = z.infer<typeof Grant>;
+
+/** The statement of one revision. The optional parts are there on the revision that acts on them. */
+export const ActionClaims = z.object({
+  revision: z.int().positive(),
+  status: Status,
+  code: z.string().nullable(),
+  agent: Name,
+  payloadHash: Hash,
+  supersedes: ActionId.optional(),
+  /** The policy service's own statement of the verdict or recheck, whole. */
+  evaluation: z.string().optional(),
+  /** On the action that an edit made, the edit appears as its editor's `approve` if it counts as one. */
+  vote: Voter.extend({ decision: Decision }).optional(),
+  /** On the one `approved` revision. */
+  seal: Seal.optional(),
+  /** On each `executing` revision. */
+  grant: Grant.optional(),
+  /** `id` is the executor's record, or null for an agent's own report. */
+  receipt: z.object({ id: z.string().nullable(), outcome: Outcome }).optional(),
+  closedBy: Name.optional(),
+});
+export type ActionClaims = z.infer<typeof ActionClaims>;

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { Action, ActionClaims } from './action.ts';
+import { Evaluation, EvaluationClaims } from './evaluation.ts';
+import { TrustedKeys } from './keys.ts';
+import { Hash, IdempotencyKey, Name, type ServiceName } from './names.ts';
+import { Call } from './payload.ts';
+import { Halt, Principal } from './principal.ts';
+import { Receipt, ReceiptClaims } from './receipt.ts';
+
+export type Writer = ServiceName | 'agent';
+
+/** One type of record: who may write it, what its body holds and what its statement vouches for. */
+export interface Kind<Data = unknown, Claims = unknown> {
+  type: string;
+  writers: readonly Writer[];
+  data: z.ZodType<Data>;
+  claims: z.ZodType<Claims>;
+}
+
+function kind<Data, Claims>(
+  name: string,
+  writers: Writer[],
+  data: z.ZodType<Data>,
+  claims: z.ZodType<Claims>,
+): Kind<Data, Claims> {
+  return { type: `secondkey.${name}.v1`, writers, data, claims };
+}
+
+export const Refusal = z.object({
+  principal: Name,
+  attempted: z.enum(['proposal', 'vote']),
+  code: z.string(),
+  message: z.string(),
+});
+export type Refusal = z.infer<typeof Refusal>;
+
+export const SetAsideReason = z.enum([
+  'unsigned',
+  'malformed',
+  'wrong_signer',
+  'wrong_deployment',
+  'body_changed',
+]);
+export type SetAsideReason = z.infer<typeof SetAsideReason>;
+
+export const kinds = {
+  proposal: kind(
+    'proposal',
+    ['agent'],
+    Call.extend({ idempotencyKey: IdempotencyKey }),
+    z.strictObject({ agent: Name }),
+  ),
+
+  action: kind('action', ['approval'], Action, ActionClaims),
+  /** A known principal's proposal or vote that was turned away. Its subject is the action's id. */
+  refusal: kind('refusal', ['approval'], Refusal, Refusal.omit({ message: true })),
+  /** `by` is null for the first admin, whom the deployment's configuration names. */
+  principal: kind('principal', ['approval'], Principal, Principal.extend({ by: Name.nullable() })),
+  halt: kind(
+    'halt',
+    ['approval'],
+    Halt.extend({ lifted: z.boolean() }),
+    Halt.pick({ tool: true, agent: true, by: true }).extend({ lifted: z.boolean() }),
+  ),
+
+  /** Its id is its action's, so that a verdict given again on redelivery is a repeat. */
+  verdict: kind('verdict', ['policy'], Evaluation, EvaluationClaims),
+  /** The answer to a claim's question. It is on no topic: the revision that acts on it holds its statement. */
+  recheck: kind('recheck', ['policy'], Evaluation, EvaluationClaims),
+  /** Its id and subject are the version. */
+  policy: kind('policy', ['policy'], z.object({ text: z.string() }), z.object({ version: Hash })),
+
+  receipt: kind('receipt', ['executor'], Receipt, ReceiptClaims),
+
+  /** Introduces service keys to the log, so that a verifier needs only the audit key. */
+  keys: kind('keys', ['audit'], z.object({}), z.object({ keys: TrustedKeys })),
+  /** Records that were not believed: how many, and the first few by their SHA-256. */
+  setAside: kind(
+    'set-aside',
+    ['audit', 'approval'],
+    z.object({ samples: z.array(z.object({ topic: z.string(), reason: SetAsideReason, digest: Hash })) }),
+    z.object({ count: z.int().positive() }),
+  ),
+};

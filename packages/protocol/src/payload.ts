@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { sha256 } from './hash.ts';
+import { canonicalJson } from './json.ts';
+import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
+
+/** What the agent says about its call. Strict, because a misspelt `onBehalfOf` would lift maker-checker. */
+export const Context = z
+  .strictObject({
+    runId: z.string(),
+    onBehalfOf: z.string().min(1).max(256),
+    userRequest: z.string(),
+    agentOutput: z.unknown(),
+    evidence: z.unknown(),
+    model: z.string(),
+    workflowVersion: z.string(),
+    credentialScope: z.union([z.string(), z.array(z.string())]),
+    confidence: z.number().min(0).max(1),
+  })
+  .partial();
+export type Context = z.infer<typeof Context>;
+
+export const Call = z.strictObject({ tool: ToolName, args: JsonObjectSchema, context: Context.default({}) });
+export type Call = z.infer<typeof Call>;
+
+/** The one value that is hashed, shown, voted on, sealed and sent. */
+export const Payload = z.object({
+  id: ActionId,
+  salt: z.string(),
+  tenant: Name,
+  agent: Name,
+  tool: ToolName,
+  args: JsonObjectSchema,
+  context: Context,
+});
+export type Payload = z.infer<typeof Payload>;
+
+/** Picks the payload out of anything that holds one, such as an action. */
+export function payloadOf({ id, salt, tenant, agent, tool, args, context }: Payload): Payload {
+  return { id, salt, tenant, agent, tool, args, context };
+}
+
+export function hashPayload(payload: Payload): string {
+  return sha256(canonicalJson({ version: 1, ...payloadOf(payload) }));
+}
+
+// No part can hold a line feed, so no two lists of parts give one text.
+const deriveId = (...parts: string[]) => `act_${sha256(parts.join('\n')).slice(0, 32)}`;
+
+export function actionId(of: {
+  deployment: string;
+  tenant: string;
+  agent: string;
+  idempotencyKey: string;
+}): string {
+  return deriveId('secondkey.action.v1', of.deployment, of.tenant, of.agent, of.idempotencyKey);
+}
+
+/** The id of the action that an edit puts in the place of `supersededId`. */
+export function editId(supersededId: string): string {
+  return deriveId('secondkey.edit.v1', supersededId);
+}
+
+/**
+ * Stands for a person in the list of those who may not approve an action. `onBehalfOf` is the agent's
+ * text, so it stays out of statements, and a change of case or spacing does not make another person.
+ */
+export function personTag(action: string, person: string): string {
+  return sha256(`${action}\n${person.normalize('NFKC').trim().toLowerCase()}`).slice(0, 32);
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { Edit } from './action.ts';
+import { ActionId, JsonObjectSchema, type ServiceName, Time } from './names.ts';
+import { Payload } from './payload.ts';
+
+/** Something one service asks another directly, because a stale answer would be wrong. */
+export interface Question<Query = unknown, Answer = unknown> {
+  name: string;
+  from: ServiceName;
+  to: ServiceName;
+  query: z.ZodType<Query>;
+  answer: z.ZodType<Answer>;
+}
+
+function question<Query, Answer>(definition: Question<Query, Answer>): Question<Query, Answer> {
+  return definition;
+}
+
+export const Claim = z.object({
+  id: ActionId,
+  /** Stored by the claimant before it asks. The first nonce to be granted holds the action for good. */
+  nonce: z.string().min(16).max(128),
+  /** A repeat of the granted round gets the same grant. A higher round is checked afresh. */
+  round: z.int().positive(),
+  /** Whether an attempt may have reached the tool. If so, the facts are not read again. */
+  called: z.boolean(),
+});
+export type Claim = z.infer<typeof Claim>;
+
+export const ClaimAnswer = z.discriminatedUnion('outcome', [
+  /** `grant` is the statement of the `executing` revision, which holds the recheck's statement. */
+  z.object({ outcome: z.literal('granted'), grant: z.string() }),
+  z.object({ outcome: z.literal('wait'), code: z.enum(['halted', 'resource_busy', 'recheck_unavailable']) }),
+  /** `held` says that this nonce holds the claim, so that its receipt is still wanted. */
+  z.object({ outcome: z.literal('refused'), code: z.string(), held: z.boolean() }),
+]);
+export type ClaimAnswer = z.infer<typeof ClaimAnswer>;
+
+export const EvaluationQuery = z.object({
+  payload: Payload,
+  edit: Edit.nullable(),
+  /** Facts to judge by, in place of fresh ones. */
+  facts: JsonObjectSchema.nullable(),
+});
+export type EvaluationQuery = z.infer<typeof EvaluationQuery>;
+
+/** One line of `audit export`: an entry and its body, each as the text that was hashed. */
+export const LogLine = z.strictObject({ entry: z.string(), body: z.string().nullable() });
+export type LogLine = z.infer<typeof LogLine>;
+
+export const LogPage = z.object({ lines: z.array(LogLine), size: z.int().nonnegative() });
+export type LogPage = z.infer<typeof LogPage>;
+
+export const AnchorInfo = z.object({
+  /** The object's key in the bucket, or the file's name in the folder. */
+  name: z.string(),
+  size: z.int().nonnegative(),
+  head: z.string(),
+  time: Time,
+  /** Null for a folder, which is not write-once. */
+  lockedUntil: Time.nullable(),
+});
+export type AnchorInfo = z.infer<typeof AnchorInfo>;
+
+export const questions = {
+  claim: question({ name: 'claim', from: 'executor', to: 'approval', query: Claim, answer: ClaimAnswer }),
+
+  /** Answered with a `recheck` record. Unreachable facts give a block with the code `facts_unavailable`. */
+  evaluate: question({
+    name: 'evaluate',
+    from: 'approval',
+    to: 'policy',
+    query: EvaluationQuery,
+    answer: z.object({ key: z.string(), body: z.string(), statement: z.string() }),
+  }),
+
+  /** Entries from the zero-based sequence number `from`. A page ends early once it is large. */
+  readLog: question({
+    name: 'read-log',
+    from: 'approval',
+    to: 'audit',
+    query: z.object({ from: z.int().nonnegative(), limit: z.int().min(0).max(1000) }),
+    answer: LogPage,
+  }),
+
+  /** Anchors the log now. */
+  anchor: question({
+    name: 'anchor',
+    from: 'approval',
+    to: 'audit',
+    query: z.object({}),
+    answer: z.union([z.object({ anchor: AnchorInfo }), z.object({ refused: z.string() })]),
+  }),
+};

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import type { Ask, EvaluationClaims } from './evaluation.ts';
+import { Name, Time } from './names.ts';
+import { personTag } from './payload.ts';
+
+export const Voter = z.object({
+  id: Name,
+  roles: z.array(Name),
+  /** The revision of the person's principal that gave them those roles. */
+  standing: z.int().positive(),
+  at: Time,
+});
+export type Voter = z.infer<typeof Voter>;
+
+export const Seat = z.object({ rule: z.string(), roles: z.array(Name), filledBy: Name.nullable() });
+export type Seat = z.infer<typeof Seat>;
+
+type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
+type Candidate = Pick<Voter, 'id' | 'roles'>;
+
+/** Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. */
+export function satisfies(action: string, demand: Demand, voters: readonly Candidate[]): boolean {
+  if (demand.verdict !== 'ask') return demand.verdict !== 'block';
+  const eligible = voters.filter(({ id }) => !demand.barred.includes(personTag(action, id)));
+  const seats = fillSeats(demand.asks, eligible);
+  return seats.length > 0 && seats.every((seat) => seat.filledBy !== null);
+}
+
+/** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
+export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[]): Seat[] {
+  const people = [...new Map(voters.map((voter) => [voter.id, voter])).values()];
+  return asks.flatMap(({ rule, seats }) => {
+    const seated = match(seats, people);
+    return seats.map((roles, seat) => ({ rule, roles, filledBy: seated.get(seat)?.id ?? null }));
+  });
+}
+
+/** The roles with which one more person would fill a seat, perhaps by moving a voter to another. */
+export function openRoles(asks: readonly Ask[], voters: readonly Candidate[]): string[] {
+  const filled = (people: readonly Candidate[]) =>
+    fillSeats(asks, people).filter((s) => s.filledBy !== null).length;
+  const filledNow = filled(voters);
+  return reviewerRoles(asks).filter((role) => filled([...voters, { id: '', roles: [role] }]) > filledNow);
+}
+
+export function reviewerRoles(asks: readonly Ask[]): string[] {
+  return [...new Set(asks.flatMap(({ seats }) => seats.flat()))];
+}
+
+// Maximum bipartite matching by augmenting paths. First come, first seated would depend on the order of
+// votes: someone with two roles could take the only seat that the next voter fits.
+function match(seats: readonly string[][], people: readonly Candidate[]): Map<number, Candidate> {
+  const seated = new Map<number, Candidate>();
+  const seat = (person: Candidate, tried: Set<number>): boolean =>
+    seats.some((roles, index) => {
+      if (tried.has(index) || !roles.some((role) => person.roles.includes(role))) return false;
+      tried.add(index);
+      const holder = seated.get(index);
+      if (holder && !seat(holder, tried)) return false;
+      seated.set(index, person);
+      return true;
+    });
+  for (const person of people) seat(person, new Set());
+  return seated;
+}

@@ -1,0 +1,176 @@
+import { z } from 'zod';
+import { randomHex, sha256 } from './hash.ts';
+import { decodeJws, signJws } from './jws.ts';
+import type { SigningKey, TrustedKeys } from './keys.ts';
+import { type Kind, kinds, type SetAsideReason, type Writer } from './kinds.ts';
+import { Hash, Name, ServiceName, Time, toTime } from './names.ts';
+
+export const statementHeader = 'secondkey-statement';
+export const recordContentType = 'application/cloudevents+json; charset=UTF-8';
+
+/** A record as it travels and is stored. Both parts stay text, because their bytes are hashed and signed. */
+export interface SignedRecord {
+  /** The Kafka key: the statement's subject. */
+  key: string;
+  body: string;
+  statement: string;
+}
+
+export const Statement = z.object({
+  version: z.literal(1),
+  deployment: Name,
+  writer: z.enum([...ServiceName.options, 'agent']),
+  type: Name,
+  /** With `writer`, what makes a second delivery a repeat. */
+  id: Name,
+  /** What the record is about: an action, a principal, a halt or a policy version. */
+  subject: Name,
+  tenant: Name.nullable(),
+  time: Time,
+  bodyHash: Hash,
+  claims: z.unknown(),
+});
+export type Statement<Claims = unknown> = Omit<z.infer<typeof Statement>, 'claims'> & { claims: Claims };
+
+export interface Author {
+  deployment: string;
+  writer: Writer;
+  key: SigningKey;
+}
+
+export interface Draft<Data, Claims> {
+  /** Random unless a second writing of the record has to be known as a repeat. */
+  id?: string;
+  subject: string;
+  tenant: string | null;
+  at: number;
+  data: Data;
+  claims: Claims;
+}
+
+export function signRecord<Data, Claims>(
+  { deployment, writer, key }: Author,
+  { type }: Kind<Data, Claims>,
+  { id = randomHex(), subject, tenant, at, data, claims }: Draft<NoInfer<Data>, NoInfer<Claims>>,
+): SignedRecord {
+  const time = toTime(at);
+  const source = `/secondkey/${encodeURIComponent(deployment)}/${writer}`;
+  // The salt keeps an erased body from being guessed from its hash.
+  const body = JSON.stringify({
+    specversion: '1.0',
+    id,
+    source,
+    type,
+    subject,
+    time,
+    salt: randomHex(),
+    data,
+  });
+  const statement: Statement = {
+    version: 1,
+    deployment,
+    writer,
+    type,
+    id,
+    subject,
+    tenant,
+    time,
+    bodyHash: sha256(body),
+    claims,
+  };
+  return { key: subject, body, statement: signJws(key, 'secondkey-statement', statement) };
+}
+
+/** Whom a reader believes. `agent` lists the keys of the one agent whose proposal is being read. */
+export interface Trust {
+  deployment: string;
+  keys: TrustedKeys & { agent?: string[] };
+}
+
+export type Checked<T> = ({ ok: true } & T) | { ok: false; reason: SetAsideReason };
+
+/** A record whose signature, body and shape have all been checked. */
+export interface Opened<Data, Claims> {
+  record: SignedRecord;
+  statement: Statement<Claims>;
+  data: Data;
+}
+
+const kindsByType = new Map<string, Kind>(Object.values(kinds).map((kind) => [kind.type, kind]));
+
+/** Reads a statement without believing it: to skip what is of no interest, or to find whose key to try. */
+export function peekStatement(jws: string): Statement | undefined {
+  return Statement.safeParse(decodeJws(jws, 'secondkey-statement')?.payload).data;
+}
+
+/** Checks a statement of any type. One from a later release passes, so that an older audit service logs it. */
+export function verifyStatement(jws: string, trust: Trust): Checked<{ statement: Statement; key: string }> {
+  if (jws === '') return { ok: false, reason: 'unsigned' };
+  const decoded = decodeJws(jws, 'secondkey-statement');
+  const statement = Statement.safeParse(decoded?.payload).data;
+  if (!decoded || !statement) return { ok: false, reason: 'malformed' };
+  if (!decoded.isSignedByOneOf(trust.keys[statement.writer] ?? []))
+    return { ok: false, reason: 'wrong_signer' };
+  if (statement.deployment !== trust.deployment) return { ok: false, reason: 'wrong_deployment' };
+
+  const kind = kindsByType.get(statement.type);
+  if (kind) {
+    if (!kind.writers.includes(statement.writer)) return { ok: false, reason: 'wrong_signer' };
+    const claims = kind.claims.safeParse(statement.claims);
+    if (!claims.success) return { ok: false, reason: 'malformed' };
+    statement.claims = claims.data;
+  }
+  return { ok: true, statement, key: decoded.key };
+}
+
+/** Narrows a verified statement, whose claims have been checked against its type. */
+export function isKind<Claims>(
+  statement: Statement,
+  kind: Kind<unknown, Claims>,
+): statement is Statement<Claims> {
+  return statement.type === kind.type;
+}
+
+/** The statement, if it is a valid one of this kind. */
+export function openStatement<Claims>(
+  jws: string,
+  kind: Kind<unknown, Claims>,
+  trust: Trust,
+): Statement<Claims> | undefined {
+  const checked = verifyStatement(jws, trust);
+  return checked.ok && isKind(checked.statement, kind) ? checked.statement : undefined;
+}
+
+/** Checks a record's statement, and that the body is the one it names. */
+export function verifyRecord(
+  record: SignedRecord,
+  trust: Trust,
+): Checked<{ statement: Statement; key: string }> {
+  const checked = verifyStatement(record.statement, trust);
+  if (!checked.ok) return checked;
+  if (sha256(record.body) !== checked.statement.bodyHash) return { ok: false, reason: 'body_changed' };
+  // No JSON holds a raw NUL, and Postgres could not store it.
+  return record.body.includes('\0') ? { ok: false, reason: 'malformed' } : checked;
+}
+
+export function openRecord<Data, Claims>(
+  record: SignedRecord,
+  kind: Kind<Data, Claims>,
+  trust: Trust,
+): Checked<Opened<Data, Claims>> {
+  const checked = verifyRecord(record, trust);
+  if (!checked.ok) return checked;
+  const { statement } = checked;
+  const data = kind.data.safeParse(dataOf(record.body));
+  if (!isKind(statement, kind) || !data.success) return { ok: false, reason: 'malformed' };
+  return { ok: true, record, statement, data: data.data };
+}
+
+/** The `data` of a body, unchecked; undefined if the body is not an event. */
+export function dataOf(body: string): unknown {
+  try {
+    return (JSON.parse(body) as { data?: unknown }).data;
+  } catch {
+    return undefined;
+  }
+}

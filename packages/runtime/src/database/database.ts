@@ -1,0 +1,22 @@
+export interface Queryable {
+  /**
+   * Runs one statement. Both engines give `bigint` as a number, `bytea` as a Uint8Array and `timestamptz`
+   * as a Date. Pass JSON as text and cast it in SQL. Statements are prepared, so keep their text constant.
+   */
+  query<Row = never>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
+  /** Runs several statements that take no parameters. */
+  script(sql: string): Promise<void>;
+}
+
+export interface Database extends Queryable {
+  /** PGlite has one session, so inside `work` use only `transaction`, and never wait on the network. */
+  transaction<T>(work: (transaction: Queryable) => Promise<T>): Promise<T>;
+  /** Calls `wake` on each NOTIFY, with its payload, and with none whenever one may have been missed. */
+  listen(channel: string, wake: (payload?: string) => void): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Turns rows into one array per column, which is how `unnest` takes them. */
+export function columns<Row>(rows: readonly Row[], ...keys: (keyof Row)[]): unknown[][] {
+  return keys.map((key) => rows.map((row) => row[key]));
+}
