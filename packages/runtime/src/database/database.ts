@@ -11,8 +11,8 @@ export interface Queryable {
 export interface Database extends Queryable {
   /** PGlite has one session, so inside `work` use only `transaction`, and never wait on the network. */
   transaction<T>(work: (transaction: Queryable) => Promise<T>): Promise<T>;
-  /** Calls `wake` on each NOTIFY, with its payload, and with none whenever one may have been missed. */
-  listen(channel: string, wake: (payload?: string) => void): Promise<void>;
+  /** Calls `wake` with the payload of each NOTIFY that another copy sends, and with none if one may be lost. */
+  listen(channel: string, wake: (payload?: string) => void): void;
   close(): Promise<void>;
 }
 

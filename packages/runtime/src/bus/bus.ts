@@ -1,0 +1,28 @@
+import type { ServiceName, SignedRecord, Topic } from '@secondkey/protocol';
+
+/** Resolves once the record has been handled. Rejects only at shutdown. */
+export type Deliver = (record: SignedRecord) => Promise<void>;
+
+export interface Bus {
+  /** Resolves once the record cannot be lost. Waits out any outage, and rejects only at shutdown. */
+  publish(topic: Topic, record: SignedRecord): Promise<void>;
+  /** Copies of one service share a topic's records between them. */
+  subscribe(service: ServiceName, topic: Topic, deliver: Deliver): void;
+  /** Resolves once every subscription is receiving. */
+  start(): Promise<void>;
+  isReceiving(): boolean;
+  stopReceiving(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Runs tasks with one key one after another, and tasks with different keys side by side. */
+export function inOrderByKey(): (key: string, task: () => Promise<void>) => Promise<void> {
+  const tails = new Map<string, Promise<void>>();
+  return (key, task) => {
+    const tail = (tails.get(key)?.then(task) ?? task()).finally(() => {
+      if (tails.get(key) === tail) tails.delete(key);
+    });
+    tails.set(key, tail);
+    return tail;
+  };
+}

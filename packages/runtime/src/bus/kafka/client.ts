@@ -1,0 +1,49 @@
+import { createRequire } from 'node:module';
+import { connect } from 'node:net';
+import type { Topic } from '@secondkey/protocol';
+import kafkajs, { type Kafka } from 'kafkajs';
+import { z } from 'zod';
+import { type Env, readConfig } from '../../config.ts';
+
+const Config = z.object({
+  SECONDKEY_KAFKA_BROKERS: z.string().transform((list) => list.split(',').map((broker) => broker.trim())),
+  SECONDKEY_TOPIC_PREFIX: z
+    .string()
+    .regex(/^[\w.-]{1,200}$/, 'use letters, digits and _.-')
+    .default('secondkey'),
+});
+
+export interface KafkaClient {
+  kafka: Kafka;
+  /** The deployment's name for a topic or a consumer group. */
+  prefixed(name: Topic | (string & {})): string;
+}
+
+export function kafkaClient(env: Env): KafkaClient {
+  const config = readConfig(Config, env);
+  const kafka = new kafkajs.Kafka({
+    clientId: 'secondkey',
+    brokers: config.SECONDKEY_KAFKA_BROKERS,
+    connectionTimeout: 3000,
+    requestTimeout: 20_000,
+    // Faults reach our own log where they are handled.
+    logLevel: kafkajs.logLevel.NOTHING,
+    socketFactory: ({ host, port, onConnect }) =>
+      connect({ host, port, noDelay: true, keepAlive: true }, onConnect),
+  });
+  return { kafka, prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}` };
+}
+
+// kafkajs 2.2.4 re-arms a timer every millisecond while it has nothing to send. This is mended here and
+// not by a package patch, which would not reach installed copies.
+interface RequestQueue {
+  pending: unknown[];
+  scheduleCheckPendingRequests: (this: RequestQueue) => void;
+}
+const requestQueue: RequestQueue = createRequire(import.meta.url)(
+  'kafkajs/src/network/requestQueue',
+).prototype;
+const schedule = requestQueue.scheduleCheckPendingRequests;
+requestQueue.scheduleCheckPendingRequests = function () {
+  if (this.pending.length > 0) schedule.call(this);
+};

@@ -1,0 +1,136 @@
+import {
+  openRecord,
+  peekStatement,
+  type Question,
+  questions,
+  type SignedRecord,
+  type Topic,
+  topicWriters,
+} from '@secondkey/protocol';
+import type { FastifyInstance } from 'fastify';
+import type { Logger } from 'pino';
+import type { Registry } from 'prom-client';
+import { z } from 'zod';
+import { type Bus, inOrderByKey } from './bus/bus.ts';
+import { type Env, readConfig } from './config.ts';
+import type { Database } from './database/database.ts';
+import { answerOverHttp, askOverHttp } from './http/questions.ts';
+import { loadIdentity } from './identity.ts';
+import type { Lifecycle } from './lifecycle.ts';
+import { faultLogger } from './log.ts';
+import { Outbox } from './outbox.ts';
+import { persist } from './retry.ts';
+import type { Service, ServiceContext } from './service.ts';
+
+type Answerer = (query: unknown) => Promise<unknown>;
+
+/** What the services in one process share. */
+export interface Shared {
+  env: Env;
+  log: Logger;
+  metrics: Registry;
+  http: FastifyInstance;
+  bus: Bus;
+  lifecycle: Lifecycle;
+  /** Whether other services are other processes. */
+  distributed: boolean;
+  answerers: Map<Question, Answerer>;
+}
+
+export function createContext(
+  { name }: Service,
+  shared: Shared,
+  database: Database | undefined,
+): ServiceContext {
+  const { env, metrics, http, bus, lifecycle, answerers } = shared;
+  const log = shared.log.child({ service: name });
+  const { author, trust } = loadIdentity(env, name);
+  const ownTopic = (Object.keys(topicWriters) as Topic[]).find((topic) => topicWriters[topic] === name);
+
+  function need<T>(part: T | undefined, what: string): T {
+    if (part === undefined) throw new Error(`the ${name} service has no ${what}`);
+    return part;
+  }
+
+  const publish = (record: SignedRecord) => bus.publish(need(ownTopic, 'topic'), record);
+
+  function startOutbox(db: Database): Outbox {
+    const started = new Outbox(db, name, publish);
+    lifecycle.warmUp(log, 'send what the outbox holds', () => started.recover(0));
+    lifecycle.every(log, 'recover the outbox', 2000, () => started.recover());
+    lifecycle.every(log, 'empty the outbox', 250, () => started.deleteSent());
+    lifecycle.onStop(() => started.deleteSent());
+    return started;
+  }
+  const outbox = database && ownTopic && startOutbox(database);
+
+  function subscribe(topic: Topic, handle: (record: SignedRecord) => Promise<void>): void {
+    const inOrder = inOrderByKey();
+    const onFault = faultLogger(log, `could not handle a record from ${topic}; trying again`);
+    bus.subscribe(name, topic, (record) =>
+      inOrder(record.key, () => persist(() => handle(record), lifecycle.closed, onFault)),
+    );
+  }
+
+  // A missing address is refused now, and not when the first action needs it.
+  if (shared.distributed) {
+    for (const question of Object.values(questions)) if (question.from === name) answererOf(question);
+  }
+
+  function answererOf(question: Question): Answerer {
+    const known = answerers.get(question);
+    if (known) return known;
+    const variable = `SECONDKEY_${question.to.toUpperCase()}_URL`;
+    const url = readConfig(z.object({ [variable]: z.url() }), env)[variable] ?? '';
+    const remote = askOverHttp(question, url, author, lifecycle.closed);
+    answerers.set(question, remote);
+    return remote;
+  }
+
+  return {
+    author,
+    trust,
+    env,
+    log,
+    metrics,
+    http,
+    stopping: lifecycle.stopping,
+    get db() {
+      return need(database, 'database');
+    },
+    get outbox() {
+      return need(outbox, 'outbox');
+    },
+    publish,
+    subscribe,
+
+    receive(topic, kind, handle, wants = () => true) {
+      subscribe(topic, async (record) => {
+        const unverified = peekStatement(record.statement);
+        const claims = unverified?.type === kind.type ? kind.claims.safeParse(unverified.claims) : undefined;
+        if (!unverified || !claims?.success || !wants({ ...unverified, claims: claims.data })) return;
+        const opened = openRecord(record, kind, trust);
+        if (opened.ok) await handle(opened);
+      });
+    },
+
+    async ask<Query, Answer>(question: Question<Query, Answer>, query: Query) {
+      return (await answererOf(question)(query)) as Answer;
+    },
+    answer(question, handle) {
+      answerers.set(question, handle as Answerer);
+      if (!shared.distributed) return;
+      answerOverHttp(
+        http,
+        question,
+        trust,
+        handle as Answerer,
+        faultLogger(log, `could not answer ${question.name}`),
+      );
+    },
+
+    warmUp: (task, run) => lifecycle.warmUp(log, task, run),
+    every: (task, intervalMs, run) => lifecycle.every(log, task, intervalMs, run),
+    onStop: (run) => lifecycle.onStop(run),
+  };
+}

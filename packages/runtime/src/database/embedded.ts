@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PGlite, type Transaction, types } from '@electric-sql/pglite';
+import type { Database, Queryable } from './database.ts';
+import { lockFolder } from './folder-lock.ts';
+
+function queryable(session: PGlite | Transaction): Queryable {
+  return {
+    async query<Row>(sql: string, params: readonly unknown[] = []) {
+      return (await session.query<Row>(sql, [...params])).rows;
+    },
+    async script(sql) {
+      await session.exec(sql);
+    },
+  };
+}
+
+export async function openEmbedded(folder: string): Promise<Database> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  // Two PGlites on one folder lose commits without a word.
+  const unlock = await lockFolder(folder);
+
+  // A first start that was killed leaves half a database, which holds nothing yet and would never open.
+  const data = join(folder, 'pgdata');
+  const creating = join(folder, 'creating');
+  if (existsSync(creating)) await rm(data, { recursive: true, force: true });
+  if (!existsSync(data)) await writeFile(creating, '');
+  const db = await PGlite.create(data, { parsers: { [types.INT8]: Number } });
+  await rm(creating, { force: true });
+
+  return {
+    ...queryable(db),
+    transaction: (work) => db.transaction((transaction) => work(queryable(transaction))),
+    // The lock rules out another copy, so there is nobody to hear from.
+    listen() {},
+    async close() {
+      await db.close();
+      unlock();
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { ConfigError } from '../config.ts';
+import type { Database } from './database.ts';
+
+/** Runs the scripts that a schema has not had yet, all or none. Copies that start together take turns. */
+export async function migrate(db: Database, schema: string, migrations: readonly string[]): Promise<void> {
+  await db.transaction(async (transaction) => {
+    await transaction.query('SELECT pg_advisory_xact_lock(hashtext($1))', [`secondkey.${schema}`]);
+    // IF NOT EXISTS would need the right to create schemas, which a service's own role lacks.
+    const existing = await transaction.query('SELECT 1 FROM pg_namespace WHERE nspname = $1', [schema]);
+    if (existing.length === 0) await transaction.script(`CREATE SCHEMA ${schema}`);
+    await transaction.script(
+      `CREATE TABLE IF NOT EXISTS ${schema}.migrations (id int PRIMARY KEY, ran_at timestamptz NOT NULL DEFAULT now())`,
+    );
+
+    const done = (await transaction.query(`SELECT id FROM ${schema}.migrations`)).length;
+    if (done > migrations.length) {
+      throw new ConfigError(
+        `The ${schema} schema was written by a later release of Secondkey. Run that release.`,
+      );
+    }
+    for (const [index, script] of migrations.slice(done).entries()) {
+      await transaction.script(script);
+      await transaction.query(`INSERT INTO ${schema}.migrations (id) VALUES ($1)`, [done + index + 1]);
+    }
+  });
+}

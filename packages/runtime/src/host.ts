@@ -1,0 +1,102 @@
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { z } from 'zod';
+import { inProcessBus } from './bus/in-process.ts';
+import { kafkaBus } from './bus/kafka/kafka-bus.ts';
+import { ConfigError, type Env, readConfig } from './config.ts';
+import { createContext, type Shared } from './context.ts';
+import type { Database } from './database/database.ts';
+import { migrate } from './database/migrate.ts';
+import { databaseUrl, openPostgres } from './database/postgres.ts';
+import { createServer } from './http/server.ts';
+import { Lifecycle } from './lifecycle.ts';
+import { createLog } from './log.ts';
+import type { Service } from './service.ts';
+
+const Config = z.object({
+  SECONDKEY_HOST: z.string().default('127.0.0.1'),
+  SECONDKEY_PORT: z.coerce.number().int().min(0).max(65_535).default(8700),
+  SECONDKEY_LOG_LEVEL: z.enum(['silent', 'fatal', 'error', 'warn', 'info', 'debug', 'trace']).default('info'),
+});
+
+/** How long calls and requests in progress get to finish at shutdown. */
+const stopGraceMs = 20_000;
+
+export interface HostOptions {
+  services: readonly Service[];
+  env: Env;
+  /** Keeps the data in PGlite in this folder, in place of Postgres. */
+  embeddedDir?: string;
+}
+
+export interface Host {
+  url: string;
+  stop(): Promise<void>;
+}
+
+/** Runs services in this process, and resolves once they are ready. This is where the three ways differ. */
+export async function startHost({ services, env, embeddedDir }: HostOptions): Promise<Host> {
+  const config = readConfig(Config, env);
+  const log = createLog(config.SECONDKEY_LOG_LEVEL);
+  const lifecycle = new Lifecycle();
+  const metrics = new Registry();
+  collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 200 });
+
+  const distributed = Boolean(env.SECONDKEY_KAFKA_BROKERS);
+  const bus = distributed ? kafkaBus(env, log, lifecycle.closed) : inProcessBus();
+  const databases = new Set<Database>();
+  let started = false;
+
+  const http = createServer(log, metrics, async () => {
+    if (!started || lifecycle.stopping.aborted || !bus.isReceiving()) return false;
+    const pings = await Promise.allSettled([...databases].map((db) => db.query('SELECT 1')));
+    return pings.every(({ status }) => status === 'fulfilled');
+  });
+
+  lifecycle.onStop(() => bus.stopReceiving());
+  lifecycle.onStop(async () => {
+    // A connection that turns idle after the server has closed would be kept alive for another minute.
+    const reaper = setInterval(() => http.server.closeIdleConnections(), 50).unref();
+    await http.close();
+    clearInterval(reaper);
+  });
+  let stopped: Promise<void> | undefined;
+  const stop = () =>
+    (stopped ??= (async () => {
+      await lifecycle.stop(stopGraceMs);
+      http.server.closeAllConnections();
+      await Promise.allSettled([bus.close(), ...[...databases].map((db) => db.close())]);
+    })());
+
+  try {
+    const embedded =
+      embeddedDir && (await (await import('./database/embedded.ts')).openEmbedded(embeddedDir));
+    if (embedded) databases.add(embedded);
+    const shared: Shared = { env, log, metrics, http, bus, lifecycle, distributed, answerers: new Map() };
+
+    for (const service of services) {
+      let db: Database | undefined;
+      if (service.migrations) {
+        db = embedded || (await openPostgres(databaseUrl(env, service.name), log));
+        databases.add(db);
+        await migrate(db, service.name, service.migrations);
+      }
+      await service.start(createContext(service, shared, db));
+    }
+
+    const url = await http
+      .listen({ host: config.SECONDKEY_HOST, port: config.SECONDKEY_PORT })
+      .catch((cause) => {
+        if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
+        throw new ConfigError(
+          `Port ${config.SECONDKEY_PORT} is in use. Stop what is on it, or choose another port.`,
+        );
+      });
+    await Promise.all([bus.start(), lifecycle.start()]);
+    started = true;
+    log.info({ url, services: services.map(({ name }) => name) }, 'ready');
+    return { url, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
