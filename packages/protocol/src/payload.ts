@@ -60,10 +60,15 @@ export function editId(supersededId: string): string {
   return deriveId('secondkey.edit.v1', supersededId);
 }
 
+/** A change of case or spacing does not make another person. */
+export function foldPerson(person: string): string {
+  return person.normalize('NFKC').trim().toLowerCase();
+}
+
 /**
  * Stands for a person in the list of those who may not approve an action. `onBehalfOf` is the agent's
- * text, so it stays out of statements, and a change of case or spacing does not make another person.
+ * text, so it stays out of statements.
  */
 export function personTag(action: string, person: string): string {
-  return sha256(`${action}\n${person.normalize('NFKC').trim().toLowerCase()}`).slice(0, 32);
+  return sha256(`${action}\n${foldPerson(person)}`).slice(0, 32);
 }

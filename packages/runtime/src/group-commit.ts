@@ -11,8 +11,8 @@ export interface GroupLimits<Item> {
 
 interface Waiting<Item, Result> {
   item: Item;
-  resolve(result: Result | PromiseLike<Result>): void;
-  reject(error: unknown): void;
+  resolve: (result: Result | PromiseLike<Result>) => void;
+  reject: (error: unknown) => void;
 }
 
 /**

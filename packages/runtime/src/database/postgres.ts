@@ -66,7 +66,7 @@ export async function openPostgres(connectionString: string, log: Logger): Promi
   async function listenUntilLost(channel: string, wake: (payload?: string) => void): Promise<void> {
     const client = new pg.Client(settings);
     const end = () => void client.end();
-    const ended = new Promise((resolve) => client.on('end', resolve));
+    const ended = new Promise<void>((resolve) => client.on('end', resolve));
     client.on('error', onFault).on('notification', ({ payload }) => wake(payload));
     closing.signal.addEventListener('abort', end);
     try {

@@ -63,7 +63,7 @@ export function askOverHttp(
 
   const ask = groupCommit<string, unknown>(
     async (queries) => {
-      const waiting: { resolve(answer: unknown): void; reject(error: unknown): void }[] = [];
+      const waiting: { resolve: (answer: unknown) => void; reject: (error: unknown) => void }[] = [];
       const answers = queries.map(() => new Promise((resolve, reject) => waiting.push({ resolve, reject })));
       void send(queries, (index, answer) => waiting[index]?.resolve(answer))
         .then(() => new Error(`the ${question.to} service gave no answer`))

@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module';
 import { connect } from 'node:net';
-import type { Topic } from '@secondkey/protocol';
 import kafkajs, { type Kafka } from 'kafkajs';
 import { z } from 'zod';
 import { type Env, readConfig } from '../../config.ts';
@@ -16,7 +15,7 @@ const Config = z.object({
 export interface KafkaClient {
   kafka: Kafka;
   /** The deployment's name for a topic or a consumer group. */
-  prefixed(name: Topic | (string & {})): string;
+  prefixed: (name: string) => string;
 }
 
 export function kafkaClient(env: Env): KafkaClient {

@@ -1,0 +1,49 @@
+import {
+  type Claim,
+  type ClaimAnswer,
+  type EvaluationQuery,
+  hashPayload,
+  kinds,
+  openRecord,
+  payloadOf,
+  questions,
+} from '@secondkey/protocol';
+import { faultLogger, type ServiceContext } from '@secondkey/runtime';
+import { admitClaim, type Claimant, type Recheck, settleClaim } from './rules/claim.ts';
+import type { Commit } from './store/commit.ts';
+
+export type Evaluate = (query: EvaluationQuery) => Promise<Recheck | undefined>;
+
+/** Asks the policy service, and gives its signed answer about exactly this payload, or nothing. */
+export function createEvaluate(context: ServiceContext): Evaluate {
+  const onFault = faultLogger(context.log, 'got no usable answer from the policy service');
+  return async (query) => {
+    try {
+      const opened = openRecord(await context.ask(questions.evaluate, query), kinds.recheck, context.trust);
+      if (!opened.ok) throw new Error(`its answer is not to be believed: ${opened.reason}`);
+      if (opened.data.payloadHash !== hashPayload(query.payload))
+        throw new Error('its answer is about another payload');
+      return opened;
+    } catch (error) {
+      onFault(error);
+      return undefined;
+    }
+  };
+}
+
+export type AnswerClaim = (claimant: Claimant, claim: Claim) => Promise<ClaimAnswer>;
+
+/** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
+export function createClaims(commit: Commit, evaluate: Evaluate): AnswerClaim {
+  return async (claimant, claim) => {
+    const admitted = await commit(admitClaim(claimant, claim));
+    if (admitted.outcome !== 'admitted') return admitted;
+
+    const { action } = admitted.state;
+    // The first attempt may itself have changed the facts.
+    const facts = claim.called ? (action.recheck?.facts ?? null) : null;
+    const recheck = await evaluate({ payload: payloadOf(action), edit: action.edit, facts });
+    if (!recheck) return { outcome: 'wait', code: 'recheck_unavailable' };
+    return commit(settleClaim(claimant, claim, admitted, recheck));
+  };
+}

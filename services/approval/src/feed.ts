@@ -1,0 +1,110 @@
+import { EventEmitter } from 'node:events';
+import { type Action, randomHex } from '@secondkey/protocol';
+import { faultLogger, persist, type ServiceContext } from '@secondkey/runtime';
+import type { ActionState } from './rules/state.ts';
+import type { Reads } from './store/reads.ts';
+import { changesChannel } from './store/world.ts';
+
+const everyAction = '*';
+
+/**
+ * Tells this process of changes to actions, in the order of their commits. Its own commits come from
+ * memory, and another copy's are read once when Postgres announces them, so that nobody polls.
+ */
+export class Feed {
+  /** Tells this copy's announcements from those of others. */
+  readonly copy = randomHex();
+  readonly #listeners = new EventEmitter<Record<string, [ActionState]>>().setMaxListeners(0);
+  readonly #reads: Reads;
+  readonly #stopping: AbortSignal;
+  readonly #onFault: (error: unknown) => void;
+  /** Every change up to here has been passed on. */
+  #position: number;
+  #behind = false;
+  #reading = false;
+
+  constructor({ db, log, stopping }: ServiceContext, reads: Reads, position: number) {
+    this.#reads = reads;
+    this.#stopping = stopping;
+    this.#position = position;
+    this.#onFault = faultLogger(log, "could not read other copies' changes");
+    db.listen(changesChannel, (payload) => {
+      if (payload !== this.copy) this.#catchUp();
+    });
+  }
+
+  committed(from: number, to: number, revisions: readonly ActionState[]): void {
+    if (to <= this.#position) return;
+    if (from !== this.#position || this.#reading) return this.#catchUp();
+    this.#passOn(revisions, to);
+  }
+
+  /** Listens to one action, or to all, and returns the way to stop. */
+  listen(listener: (state: ActionState) => void, id = everyAction): () => void {
+    this.#listeners.on(id, listener);
+    return () => this.#listeners.off(id, listener);
+  }
+
+  /**
+   * Runs `read`, then waits until the action is as `wanted` or the signal aborts, and gives its latest
+   * revision. It listens from before the read, so that no change can fall between the two.
+   */
+  async wait(
+    id: string,
+    read: () => Promise<Action>,
+    wanted: (action: Action) => boolean,
+    signal: AbortSignal,
+  ): Promise<Action> {
+    let heard: Action | undefined;
+    let wake = () => {};
+    const onAbort = () => wake();
+    const stop = this.listen(({ action }) => {
+      heard = action;
+      wake();
+    }, id);
+    signal.addEventListener('abort', onAbort);
+    try {
+      let latest = await read();
+      for (;;) {
+        if (heard && heard.revision > latest.revision) latest = heard;
+        if (wanted(latest) || signal.aborted) return latest;
+        await new Promise<void>((resolve) => (wake = resolve));
+      }
+    } finally {
+      signal.removeEventListener('abort', onAbort);
+      stop();
+    }
+  }
+
+  #passOn(revisions: readonly ActionState[], position: number): void {
+    this.#position = position;
+    for (const state of revisions) {
+      this.#listeners.emit(state.action.id, state);
+      this.#listeners.emit(everyAction, state);
+    }
+  }
+
+  #catchUp(): void {
+    this.#behind = true;
+    if (this.#reading) return;
+    this.#reading = true;
+    void this.#readWhileBehind().catch(() => {});
+  }
+
+  async #readWhileBehind(): Promise<void> {
+    while (this.#behind) {
+      this.#behind = false;
+      await persist(() => this.#readPage(), this.#stopping, this.#onFault);
+    }
+    this.#reading = false;
+  }
+
+  async #readPage(): Promise<void> {
+    const head = await this.#reads.position();
+    if (this.#listeners.eventNames().length === 0) return this.#passOn([], head);
+    const { items, more } = await this.#reads.changedSince(this.#position);
+    const last = items.at(-1)?.changed ?? 0;
+    this.#passOn(items, more ? last : Math.max(last, head));
+    this.#behind ||= more;
+  }
+}

@@ -1,0 +1,120 @@
+import {
+  Action,
+  actionId,
+  Call,
+  IdempotencyKey,
+  type Principal,
+  Status,
+  ToolName,
+} from '@secondkey/protocol';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { propose } from '../rules/propose.ts';
+import { noSuchAction } from '../rules/refusal.ts';
+import { type ActionState, canSee } from '../rules/state.ts';
+import { sortKey } from '../store/reads.ts';
+import { type Api, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
+import { WaitQuery, waitFor } from './waiting.ts';
+
+/** Any text that could be an id. One that names no action is a 404, whatever its shape. */
+export const ActionParams = z.object({
+  id: z.string().regex(/^[A-Za-z0-9][\w-]{0,127}$/, 'expected an action id'),
+});
+
+// The IETF draft sends the key as a quoted string, and most clients send it bare.
+const unquote = (key: string) => /^"(.*)"$/.exec(key)?.[1]?.replace(/\\(["\\])/g, '$1') ?? key;
+
+const ProposalHeaders = z.looseObject({
+  'idempotency-key': z
+    .string('send an Idempotency-Key header that is unique to this call')
+    .transform(unquote)
+    .pipe(IdempotencyKey),
+});
+
+const ListQuery = z.strictObject({
+  status: z
+    .string()
+    .transform((list) => list.split(','))
+    .pipe(z.array(Status))
+    .optional()
+    .describe('One status, or several with commas between.'),
+  tool: ToolName.optional(),
+  awaiting: z
+    .literal('me')
+    .optional()
+    .describe('Only what the caller could help to approve, soonest deadline first.'),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}(\.\d{1,15})?$/, 'pass nextCursor as it was given')
+    .optional(),
+  limit: PageLimit,
+});
+
+export async function readAction({ reads }: Gate, caller: Principal, id: string): Promise<ActionState> {
+  const state = await reads.action(id);
+  if (!state || !canSee(caller, state.action)) throw problemFor(noSuchAction);
+  return state;
+}
+
+export function actionRoutes(api: Api, gate: Gate): void {
+  const { context, commit, reads } = gate;
+
+  api.post(
+    '/actions',
+    {
+      schema: {
+        operationId: 'propose',
+        summary: 'Propose a call, or get the action that this idempotency key already made',
+        headers: ProposalHeaders,
+        querystring: WaitQuery,
+        body: Call,
+        response: responses({ 200: Action, 201: Action }),
+      },
+    },
+    ({ caller, headers, query, body }, reply) => {
+      const idempotencyKey = headers['idempotency-key'];
+      const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
+      return waitFor(gate, reply, id, query, async () => {
+        const { state, isNew } = unlessRefused(await commit(propose(caller, id, body)));
+        reply.status(isNew ? 201 : 200).header('location', `/v1/actions/${id}`);
+        return state.action;
+      });
+    },
+  );
+
+  api.get(
+    '/actions/:id',
+    {
+      schema: {
+        operationId: 'getAction',
+        summary: 'Read an action, or wait for it to settle',
+        params: ActionParams,
+        querystring: WaitQuery,
+        response: responses({ 200: Action }),
+      },
+    },
+    ({ caller, params: { id }, query }, reply) =>
+      waitFor(gate, reply, id, query, async () => (await readAction(gate, caller, id)).action),
+  );
+
+  api.get(
+    '/actions',
+    {
+      schema: {
+        operationId: 'listActions',
+        summary: 'List actions, newest first',
+        querystring: ListQuery,
+        response: responses({ 200: pageOf(Action) }),
+      },
+    },
+    async ({ caller, query }) => {
+      const filter = { ...query, after: query.cursor?.split('.').map(Number) };
+      const { items, more } = await reads.actions(caller, filter);
+      const last = more ? items.at(-1) : undefined;
+      return {
+        items: items.map(({ action }) => action),
+        nextCursor: last ? sortKey(last, filter).join('.') : null,
+      };
+    },
+  );
+}

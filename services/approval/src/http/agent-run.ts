@@ -1,0 +1,77 @@
+import { Action, Claim, type ClaimAnswer, kinds, Outcome, peekStatement, Time } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { report } from '../rules/outcome.ts';
+import { ActionParams, readAction } from './actions.ts';
+import { type Api, responses, unlessRefused } from './api.ts';
+
+const { nonce } = Claim.shape;
+
+const Claimed = Action.extend({
+  grant: z.object({
+    statement: z.string(),
+    expiresAt: Time.describe('Start the call before this, or not at all.'),
+  }),
+});
+
+const waitDetails: Record<(ClaimAnswer & { outcome: 'wait' })['code'], string> = {
+  halted: 'Execution is halted.',
+  resource_busy: 'Another action is using the same resource.',
+  recheck_unavailable: 'Policy or its facts cannot be reached.',
+};
+
+const refusalDetails: Record<string, string> = {
+  already_claimed: 'Another nonce has claimed this action. Do not run it.',
+  wrong_claimant: 'Only the agent of a tool with run: agent can claim it.',
+};
+
+/** The routes for tools that run in the agent's own process. */
+export function agentRunRoutes(api: Api, gate: Gate): void {
+  api.post(
+    '/actions/:id/claim',
+    {
+      schema: {
+        operationId: 'claim',
+        summary: 'Take the one right to run an approved call',
+        params: ActionParams,
+        body: z.strictObject({ nonce }),
+        response: responses({ 200: Claimed }),
+      },
+    },
+    async ({ caller, params: { id }, body }) => {
+      const answer = await gate.claim(caller, { id, nonce: body.nonce, round: 1, called: false });
+      if (answer.outcome === 'wait') {
+        throw new Problem(
+          503,
+          answer.code,
+          `${waitDetails[answer.code]} Claim again with the same nonce.`,
+          1,
+        );
+      }
+      const { action } = await readAction(gate, caller, id);
+      if (answer.outcome === 'refused')
+        throw new Problem(409, answer.code, refusalDetails[answer.code] ?? action.message);
+      const { grant } = kinds.action.claims.parse(peekStatement(answer.grant)?.claims);
+      return {
+        ...action,
+        grant: { statement: answer.grant, expiresAt: grant?.expiresAt ?? action.updatedAt },
+      };
+    },
+  );
+
+  api.post(
+    '/actions/:id/result',
+    {
+      schema: {
+        operationId: 'report',
+        summary: 'Report what came of a claimed call',
+        params: ActionParams,
+        body: z.strictObject({ nonce, outcome: Outcome, result: z.unknown().optional() }),
+        response: responses({ 200: Action }),
+      },
+    },
+    async ({ caller, params, body }) =>
+      unlessRefused(await gate.commit(report(caller, params.id, body))).action,
+  );
+}

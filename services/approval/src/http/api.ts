@@ -1,0 +1,50 @@
+import type { Principal } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { Refused, refusalStatus } from '../rules/refusal.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set on every route under /v1 before its body is read. */
+    caller: Principal;
+  }
+}
+
+export type Api = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+const ProblemBody = z
+  .object({ type: z.string(), title: z.string(), status: z.int(), code: z.string(), detail: z.string() })
+  .describe('An RFC 9457 problem with a stable code.');
+
+/** The responses of a route, beside the problems that any route can answer with. */
+export function responses<Success extends Record<number, z.ZodType>>(success: Success) {
+  return { ...success, default: ProblemBody };
+}
+
+export const PageLimit = z.coerce.number().int().min(1).max(200).default(50);
+
+export const pageOf = <Item extends z.ZodType>(item: Item) =>
+  z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+
+export function problemFor({ code, message }: Refused): Problem {
+  return new Problem(refusalStatus[code], code, message);
+}
+
+export function unlessRefused<Result>(result: Result | Refused): Result {
+  if (result instanceof Refused) throw problemFor(result);
+  return result;
+}

@@ -1,0 +1,49 @@
+import { AnchorInfo, defaultTenant, LogPage, type Principal, questions } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { type Api, responses } from './api.ts';
+
+/** There is one log for all tenants, so only the deployment's own auditors may read it. */
+function requireAuditor({ tenant, roles }: Principal): void {
+  if (tenant === defaultTenant && roles.includes('auditor')) return;
+  throw new Problem(403, 'forbidden', `Only an auditor of the ${defaultTenant} tenant can do this.`);
+}
+
+export function auditRoutes(api: Api, { context }: Gate): void {
+  api.get(
+    '/audit/entries',
+    {
+      schema: {
+        operationId: 'readLog',
+        summary: 'Read the audit log from a sequence number',
+        querystring: z.strictObject({
+          from: z.coerce.number().int().nonnegative().default(0),
+          limit: z.coerce.number().int().min(0).max(1000).default(1000),
+        }),
+        response: responses({ 200: LogPage }),
+      },
+    },
+    async ({ caller, query }) => {
+      requireAuditor(caller);
+      return context.ask(questions.readLog, query);
+    },
+  );
+
+  api.post(
+    '/audit/anchors',
+    {
+      schema: {
+        operationId: 'anchor',
+        summary: 'Anchor the log now',
+        response: responses({ 201: AnchorInfo }),
+      },
+    },
+    async ({ caller }, reply) => {
+      requireAuditor(caller);
+      const answer = await context.ask(questions.anchor, {});
+      if ('refused' in answer) throw new Problem(409, 'anchor_refused', answer.refused);
+      return reply.status(201).send(answer.anchor);
+    },
+  );
+}

@@ -1,0 +1,81 @@
+import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { cancel, resolve } from '../rules/outcome.ts';
+import { vote } from '../rules/vote.ts';
+import { ActionParams } from './actions.ts';
+import { type Api, responses, unlessRefused } from './api.ts';
+import { waitFor } from './waiting.ts';
+
+/** How long the answer to an edit waits for the new action's verdict. */
+const editWaitSeconds = 5;
+
+const comment = z.string().max(limits.commentLengthMax).optional();
+const payloadHash = z.string().max(128).describe('The hash of the payload that the voter saw.');
+
+const Ballot = z.discriminatedUnion('decision', [
+  z.strictObject({ decision: z.enum(['approve', 'reject']), payloadHash, comment }),
+  z.strictObject({
+    decision: z.literal('edit'),
+    payloadHash,
+    comment,
+    args: JsonObjectSchema.describe('All of the new arguments. An edit cannot change the tool.'),
+  }),
+]);
+
+/** What people, and an agent that changes its mind, do to an action. */
+export function decisionRoutes(api: Api, gate: Gate): void {
+  const { commit } = gate;
+  const onAction = { params: ActionParams, response: responses({ 200: Action }) };
+
+  api.post(
+    '/actions/:id/votes',
+    {
+      schema: {
+        ...onAction,
+        operationId: 'vote',
+        summary: 'Approve, reject or edit. An edit answers with the new action',
+        body: Ballot,
+      },
+    },
+    ({ caller, params: { id }, body }, reply) => {
+      const cast = async () => unlessRefused(await commit(vote(caller, id, body))).action;
+      if (body.decision !== 'edit') return cast();
+      return waitFor(
+        gate,
+        reply,
+        editId(id),
+        { wait: editWaitSeconds },
+        cast,
+        ({ status }) => status !== 'proposed',
+      );
+    },
+  );
+
+  api.post(
+    '/actions/:id/cancel',
+    {
+      schema: {
+        ...onAction,
+        operationId: 'cancel',
+        summary: 'Cancel an action that has not been claimed',
+        body: z.strictObject({ comment }).nullish(),
+      },
+    },
+    async ({ caller, params, body }) =>
+      unlessRefused(await commit(cancel(caller, params.id, body?.comment))).action,
+  );
+
+  api.post(
+    '/actions/:id/resolution',
+    {
+      schema: {
+        ...onAction,
+        operationId: 'resolve',
+        summary: 'Say whether an unknown call took effect',
+        body: z.strictObject({ outcome: z.enum(['executed', 'failed']), comment }),
+      },
+    },
+    async ({ caller, params, body }) => unlessRefused(await commit(resolve(caller, params.id, body))).action,
+  );
+}

@@ -1,0 +1,59 @@
+import { Halt, limits, Name, ToolName } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { halt, resume } from '../rules/halts.ts';
+import { type Api, responses, unlessRefused } from './api.ts';
+
+export function haltRoutes(api: Api, { commit, reads }: Gate): void {
+  api.post(
+    '/halts',
+    {
+      schema: {
+        operationId: 'halt',
+        summary: "Stop execution in the caller's tenant, or only that of one tool or agent",
+        body: z.strictObject({
+          reason: z.string().min(1).max(limits.commentLengthMax),
+          tool: ToolName.optional(),
+          agent: Name.optional(),
+        }),
+        response: responses({ 201: Halt }),
+      },
+    },
+    async ({ caller, body }, reply) => {
+      const placed = unlessRefused(await commit(halt(caller, body)));
+      return reply.status(201).send(placed);
+    },
+  );
+
+  api.get(
+    '/halts',
+    {
+      schema: {
+        operationId: 'listHalts',
+        summary: 'List the halts in force',
+        response: responses({ 200: z.object({ items: z.array(Halt) }) }),
+      },
+    },
+    async ({ caller }) => {
+      if (caller.kind !== 'person') throw new Problem(403, 'forbidden', 'Only a person can list halts.');
+      return { items: await reads.halts(caller.tenant) };
+    },
+  );
+
+  api.delete(
+    '/halts/:id',
+    {
+      schema: {
+        operationId: 'resume',
+        summary: 'Lift a halt',
+        params: z.object({ id: Name }),
+        response: responses({ 204: z.null() }),
+      },
+    },
+    async ({ caller, params }, reply) => {
+      unlessRefused(await commit(resume(caller, params.id)));
+      return reply.status(204).send(null);
+    },
+  );
+}

@@ -1,0 +1,55 @@
+import { defaultTenant, Hash, kinds, questions } from '@secondkey/protocol';
+import { readConfig, type Service } from '@secondkey/runtime';
+import { z } from 'zod';
+import { createGate, type Gate } from './gate.ts';
+import { serveApi } from './http/routes.ts';
+import { receiveProposals } from './records/proposals.ts';
+import { sweep, takeReceipt } from './rules/outcome.ts';
+import { addPrincipal } from './rules/principals.ts';
+import { takeVerdict } from './rules/review.ts';
+import { migrations } from './store/migrations.ts';
+
+const Config = z.object({ SECONDKEY_ADMIN_TOKEN_HASH: Hash.optional() });
+const sweepEveryMs = 500;
+
+export const approval: Service = {
+  name: 'approval',
+  migrations,
+
+  async start(context) {
+    const config = readConfig(Config, context.env);
+    const gate = await createGate(context);
+    const { commit } = gate;
+
+    if (config.SECONDKEY_ADMIN_TOKEN_HASH) {
+      const admin = {
+        id: 'admin',
+        tenant: defaultTenant,
+        kind: 'person' as const,
+        roles: ['admin', 'auditor'],
+        keys: [],
+      };
+      // Refused as a repeat on every start but the first, so a rotated token stays rotated.
+      await commit(addPrincipal(null, admin, config.SECONDKEY_ADMIN_TOKEN_HASH));
+    }
+
+    serveApi(gate);
+    receiveProposals(gate);
+    context.receive('verdicts', kinds.verdict, ({ statement, data, record }) =>
+      commit(takeVerdict(statement.subject, data, record.statement)),
+    );
+    context.receive('executions', kinds.receipt, ({ statement, data, record }) =>
+      commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
+    );
+    context.answer(questions.claim, (claim) => gate.claim('executor', claim));
+    context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(gate));
+  },
+};
+
+async function sweepOverdue({ context, commit, reads }: Gate): Promise<void> {
+  while (!context.stopping.aborted) {
+    const overdue = await reads.overdue(Date.now());
+    if (overdue.length === 0) return;
+    await Promise.all(overdue.map(({ id, bytes }) => commit(sweep(id, bytes))));
+  }
+}

@@ -1,0 +1,184 @@
+import {
+  type Claim,
+  type ClaimAnswer,
+  type Evaluation,
+  type EvaluationClaims,
+  limits,
+  type Opened,
+  type Principal,
+  type RunTerms,
+  type Seal,
+  satisfies,
+  sha256,
+  toTime,
+  type Voter,
+} from '@secondkey/protocol';
+import { current, revise } from './revise.ts';
+import { type ActionState, accountKey, canSee } from './state.ts';
+import type { Command, World } from './world.ts';
+
+/** How long after an attempt's own timeout its receipt may still be on the way. */
+const receiptSlackMs = 60_000;
+
+/** The executor, or the agent of a tool that runs in the agent's own process. */
+export type Claimant = 'executor' | Principal;
+export type Recheck = Opened<Evaluation, EvaluationClaims>;
+
+type Sealed = ActionState & { seal: Seal; run: RunTerms };
+
+/** A claim that nothing stands against so far, and the position from which its facts will be fresh. */
+export interface Admitted {
+  outcome: 'admitted';
+  state: Sealed;
+  position: number;
+}
+
+const refuse = (code: string, held = false): ClaimAnswer => ({ outcome: 'refused', code, held });
+
+/** The first half of a claim: all that can be said without asking policy again. */
+export function admitClaim(claimant: Claimant, claim: Claim): Command<Admitted | ClaimAnswer> {
+  return { actions: [claim.id], run: (world) => admit(world, claimant, claim) };
+}
+
+function admit(
+  world: World,
+  claimant: Claimant,
+  { id, nonce, round, called }: Claim,
+): Admitted | ClaimAnswer {
+  const state = current(world, id);
+  if (!state || (claimant !== 'executor' && !canSee(claimant, state.action))) return refuse('not_found');
+  const { action, claim, seal, run } = state;
+  if (run && run.by !== (claimant === 'executor' ? claimant : claimant.kind)) return refuse('wrong_claimant');
+  if (!seal || !run) return refuse('not_approved');
+
+  if (claim) {
+    if (claim.nonceHash !== sha256(nonce)) return refuse('already_claimed');
+    if (round <= claim.round) return { outcome: 'granted', grant: state.grant };
+    const windowEnd = called ? claim.since + (run.idempotentMs ?? 0) : Infinity;
+    const inTime = world.now < Math.min(Date.parse(seal.expiresAt), windowEnd);
+    if (action.status !== 'executing' || !inTime) return refuse('too_late', action.status !== 'blocked');
+  } else if (action.status !== 'approved') {
+    return refuse('not_approved');
+  }
+
+  const halted = world.halts
+    .values()
+    .some(
+      ({ tenant, tool, agent }) =>
+        tenant === action.tenant &&
+        (tool ?? action.tool) === action.tool &&
+        (agent ?? action.agent).toLowerCase() === action.agent.toLowerCase(),
+    );
+  if (halted) return { outcome: 'wait', code: 'halted' };
+  const holder = state.resource && world.resources.get(state.resource)?.holder;
+  if (holder && holder !== id) return { outcome: 'wait', code: 'resource_busy' };
+  return { outcome: 'admitted', state: { ...state, seal, run }, position: world.position };
+}
+
+/** The second half: one commit checks everything again beside the recheck, and grants or ends the action. */
+export function settleClaim(
+  claimant: Claimant,
+  claim: Claim,
+  admitted: Admitted,
+  recheck: Recheck,
+): Command<ClaimAnswer> {
+  const { action, seal } = admitted.state;
+  const resource = admitted.state.claim
+    ? admitted.state.resource
+    : (recheck.data.resource ?? admitted.state.resource);
+  return {
+    actions: [claim.id],
+    accounts: [action.agent, ...seal.voters.map(({ id }) => id)].map((id) => accountKey(action.tenant, id)),
+    resources: resource ? [resource] : [],
+    run(world) {
+      const again = admit(world, claimant, claim);
+      if (again.outcome !== 'admitted') return again;
+      const state = { ...again.state, resource };
+
+      const { holder, freed = 0 } = (resource ? world.resources.get(resource) : undefined) ?? {};
+      if (holder !== claim.id && (holder || freed > admitted.position))
+        return { outcome: 'wait', code: 'resource_busy' };
+      const ageMs = world.now - Date.parse(recheck.statement.time);
+      if (recheck.data.code === 'facts_unavailable' || ageMs > limits.recheckAgeMsMax) {
+        return { outcome: 'wait', code: 'recheck_unavailable' };
+      }
+
+      const voters = inGoodStanding(world, state);
+      const objection = objectionTo(world, state, recheck.data, voters);
+      if (!objection) return grant(world, state, claim, recheck, voters);
+      // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
+      if (claim.called && state.claim) return refuse(objection.code, true);
+      revise(world, state, {
+        action: { status: 'blocked', ...objection, recheck: summarise(recheck.data) },
+        claims: { evaluation: recheck.record.statement },
+      });
+      return refuse(objection.code);
+    },
+  };
+}
+
+/** The sealed voters who are still enabled, each with the roles that they held then and still hold. */
+function inGoodStanding(world: World, { action, seal }: Sealed): Voter[] {
+  return seal.voters.flatMap((voter) => {
+    const principal = world.accounts.get(accountKey(action.tenant, voter.id))?.principal;
+    if (!principal || principal.disabled) return [];
+    const roles = voter.roles.filter((role) => principal.roles.includes(role));
+    return [{ ...voter, roles, standing: principal.revision }];
+  });
+}
+
+function objectionTo(
+  world: World,
+  { action, seal, barred }: Sealed,
+  recheck: Evaluation,
+  voters: Voter[],
+): { code: string; reason: string } | undefined {
+  const { id, verdict, asks, tenant, agent } = action;
+  if (recheck.verdict === 'block') return { code: recheck.code ?? 'policy_rule', reason: recheck.reason };
+  if (recheck.toolHash !== seal.toolHash) {
+    return { code: 'tool_changed', reason: "the tool's definition changed after the call was judged" };
+  }
+  if (world.accounts.get(accountKey(tenant, agent))?.principal.disabled !== false) {
+    return { code: 'agent_disabled', reason: 'the agent has been disabled' };
+  }
+  if (!verdict || !satisfies(id, { verdict, asks, barred }, voters)) {
+    return { code: 'approvals_insufficient', reason: 'someone who approved it is no longer allowed to' };
+  }
+  if (!satisfies(id, recheck, voters)) {
+    return {
+      code: 'approvals_insufficient',
+      reason: `it now needs approvals that it lacks (${recheck.reason})`,
+    };
+  }
+  return undefined;
+}
+
+function grant(
+  world: World,
+  state: Sealed,
+  { nonce, round }: Claim,
+  recheck: Recheck,
+  voters: Voter[],
+): ClaimAnswer {
+  const { seal, run } = state;
+  const nonceHash = sha256(nonce);
+  const since = state.claim?.since ?? world.now;
+  const sealEnd = Date.parse(seal.expiresAt);
+  const grantEnd = Math.min(world.now + limits.grantMs, sealEnd);
+  const lastAttempt = Math.max(grantEnd, Math.min(sealEnd, since + (run.idempotentMs ?? 0)));
+  const deadline = run.timeoutMs + (run.by === 'executor' ? lastAttempt + receiptSlackMs : world.now);
+
+  const granted = revise(world, state, {
+    action: { status: 'executing', recheck: summarise(recheck.data), expiresAt: toTime(deadline) },
+    state: { claim: { nonceHash, since, round } },
+    claims: {
+      evaluation: recheck.record.statement,
+      grant: { claim: nonceHash, round, voters, expiresAt: toTime(grantEnd) },
+    },
+  });
+  return { outcome: 'granted', grant: granted.grant };
+}
+
+function summarise({ verdict, reason, rules, facts, policyVersion }: Evaluation) {
+  return { verdict, reason, rules, facts, policyVersion };
+}

@@ -1,0 +1,96 @@
+import { type Action, canonicalJson, type Edit, type JsonObject, shorten } from '@secondkey/protocol';
+
+const changesShownMax = 10;
+const valueLengthMax = 200;
+
+const doNotRetry = 'Do not try it again unchanged.';
+
+/** What the model is told: what a person changed or said, what happened, and whether to try again. */
+export function messageFor(action: Action): string {
+  const { edit, args } = action;
+  return [edit && describeEdit(edit, args), describeStatus(action), describeLateReceipt(action)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeStatus({
+  status,
+  code,
+  reason,
+  votes,
+  closedBy,
+  runBy,
+  timeline,
+  ...action
+}: Action): string {
+  const lastComment = quote('They said', votes.at(-1)?.comment);
+  const approvalComment = quote(
+    'A reviewer said',
+    votes.findLast((vote) => vote.decision === 'approve')?.comment,
+  );
+  const closingComment = quote('They said', closedBy?.comment);
+  const why = reason?.replace(/\.$/, '');
+
+  switch (status) {
+    case 'proposed':
+      return 'The call is being checked against policy and has not run. Wait; do not propose it again.';
+    case 'pending':
+      return `The call is waiting for a person's approval (${why}) and has not run. Wait; do not propose it again.`;
+    case 'approved':
+      return `The call is approved and has not run yet. ${runBy === 'agent' ? 'Claim it to run it.' : 'Wait for its result.'}`;
+    case 'executing':
+      return 'The call is running. Wait for its result; do not propose it again.';
+    case 'executed':
+      return closedBy
+        ? `A person confirmed that the call took effect.${closingComment} Do not repeat it.`
+        : `The call ran.${approvalComment} Do not repeat it.`;
+    case 'failed':
+      if (closedBy)
+        return `A person confirmed that the call took no effect.${closingComment} You may propose it again.`;
+      return code === 'not_sent'
+        ? 'The call never reached the tool and took no effect. You may propose it again.'
+        : `The tool refused the call, and it took no effect. Its answer is the result. ${doNotRetry}`;
+    case 'unknown':
+      return 'Nobody knows yet whether the call took effect. Do not try it again: a person must check first.';
+    case 'blocked':
+      return code === 'facts_unavailable'
+        ? `The call was blocked and did not run: ${why}. You may propose it again later.`
+        : `The call was blocked and did not run: ${why}. ${doNotRetry}`;
+    case 'rejected':
+      return `A reviewer rejected the call, and it did not run.${lastComment} ${doNotRetry}`;
+    case 'expired': {
+      const missed =
+        timeline.at(-2)?.status === 'approved' ? 'It was approved but not run' : 'It was not approved';
+      return `The call expired and did not run. ${missed} in time. Propose it again only if it is still needed.`;
+    }
+    case 'superseded':
+      return `A reviewer edited the call, so it did not run as proposed.${lastComment} Follow ${action.supersededBy} in its place.`;
+    case 'cancelled':
+      return `The call was cancelled and did not run.${closingComment} Propose it again only if it is still needed.`;
+  }
+}
+
+function describeEdit({ original, comment }: Edit, args: JsonObject): string {
+  const valueIn = (object: JsonObject, key: string) =>
+    Object.hasOwn(object, key) ? canonicalJson(object[key]) : 'nothing';
+  const changes = Object.keys({ ...original, ...args })
+    .map((key) => [key, valueIn(original, key), valueIn(args, key)])
+    .filter(([, from, to]) => from !== to)
+    .map((texts) => texts.map((text) => shorten(text, valueLengthMax)))
+    .map(([key, from, to]) => `${key} from ${from} to ${to}`);
+  const more = changes.length > changesShownMax ? `, and ${changes.length - changesShownMax} more` : '';
+  const what =
+    changes.length > 0 ? changes.slice(0, changesShownMax).join(', ') + more : 'the call and changed it back';
+  return `A reviewer changed ${what}.${quote('They said', comment)}`;
+}
+
+function describeLateReceipt({ status, final, receipt }: Action): string | undefined {
+  if (!final || !receipt || receipt.outcome === 'unknown' || receipt.outcome === status) return undefined;
+  return receipt.outcome === 'executed'
+    ? 'However, a late receipt says that it did take effect. Do not try it again.'
+    : 'However, a late receipt says that the tool refused it.';
+}
+
+function quote(who: string, comment: string | null | undefined): string {
+  return comment ? ` ${who}: “${comment}”.` : '';
+}

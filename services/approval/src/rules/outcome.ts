@@ -1,0 +1,137 @@
+import { type Action, type Outcome, type Principal, type Receipt, sha256 } from '@secondkey/protocol';
+import { noSuchAction, Refused } from './refusal.ts';
+import { isReviewer } from './review.ts';
+import { current, currentFor, revise } from './revise.ts';
+import { type ActionState, isAdmin } from './state.ts';
+import type { Command, World } from './world.ts';
+
+/** Takes the executor's receipt, however late. */
+export function takeReceipt(id: string, receiptId: string, receipt: Receipt, bytes: number): Command<void> {
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      const state = current(world, id);
+      if (state?.claim?.nonceHash !== receipt.claim || state.action.payloadHash !== receipt.payloadHash)
+        return;
+      record(world, state, receiptId, receipt);
+    },
+  };
+}
+
+export interface Report {
+  nonce: string;
+  outcome: Outcome;
+  result?: unknown;
+}
+
+/** An agent's own receipt, for a tool that runs in its process. */
+export function report(
+  agent: Principal,
+  id: string,
+  { nonce, outcome, result }: Report,
+): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, agent, id);
+      if (!state) return noSuchAction;
+      if (agent.kind !== 'agent' || state.run?.by !== 'agent' || state.claim?.nonceHash !== sha256(nonce)) {
+        return new Refused(
+          'wrong_claimant',
+          'Only the nonce that claimed this action can report its result.',
+        );
+      }
+      const reported = state.action.receipt?.outcome ?? 'unknown';
+      if (reported !== 'unknown' && reported !== outcome) {
+        return new Refused('too_late', `This action was already reported as ${reported}.`);
+      }
+      const code = ({ executed: null, failed: 'tool_refused', unknown: 'outcome_unclear' } as const)[outcome];
+      return record(world, state, null, { outcome, code, result, truncated: false, attempts: [] });
+    },
+  };
+}
+
+function record(
+  world: World,
+  state: ActionState,
+  receiptId: string | null,
+  { outcome, code, result = null, truncated, attempts }: Omit<Receipt, 'claim' | 'payloadHash'>,
+): ActionState {
+  const seen = receiptId ?? outcome;
+  if (state.receipts.includes(seen)) return state;
+
+  const { action } = state;
+  const receipt = { outcome, truncated, attempts };
+  const told = tellsMore(receipt, action.receipt) && { receipt, result };
+  return revise(world, state, {
+    action: told ? { ...told, ...(!action.final && { status: outcome, code: code ?? outcome }) } : {},
+    state: { receipts: [...state.receipts, seen] },
+    claims: { receipt: { id: receiptId, outcome } },
+  });
+}
+
+/** A success settles everything. A refusal says nothing about attempts that came after it. */
+function tellsMore(receipt: NonNullable<Action['receipt']>, known: Action['receipt']): boolean {
+  if (!known) return true;
+  if (known.outcome === 'executed' || receipt.outcome === 'unknown') return false;
+  return receipt.outcome === 'executed' || receipt.attempts.length >= known.attempts.length;
+}
+
+/** A person who has checked says what an `unknown` call did. That also frees its resource. */
+export function resolve(
+  person: Principal,
+  id: string,
+  { outcome, comment }: { outcome: 'executed' | 'failed'; comment?: string },
+): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, person, id);
+      if (!state) return noSuchAction;
+      const { action } = state;
+      if (!isAdmin(person) && !(person.kind === 'person' && isReviewer(person, action))) {
+        return new Refused('forbidden', "Only an admin or one of the action's reviewers can resolve it.");
+      }
+      if (action.status === outcome && action.closedBy?.id === person.id) return state;
+      if (action.status !== 'unknown') return new Refused('not_unknown', `This action is ${action.status}.`);
+      return close(world, state, { status: outcome, code: 'resolved' }, person, comment);
+    },
+  };
+}
+
+export function cancel(caller: Principal, id: string, comment?: string): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, caller, id);
+      if (!state) return noSuchAction;
+      if (caller.kind !== 'agent' && !isAdmin(caller)) {
+        return new Refused('forbidden', "Only the action's agent or an admin can cancel it.");
+      }
+      const { status, final } = state.action;
+      if (status === 'cancelled') return state;
+      if (final || state.claim)
+        return new Refused('too_late', `This action is ${status}, so it cannot be cancelled.`);
+      return close(world, state, { status: 'cancelled', code: 'cancelled' }, caller, comment);
+    },
+  };
+}
+
+function close(
+  world: World,
+  state: ActionState,
+  ending: Pick<Action, 'status' | 'code'>,
+  { id }: Principal,
+  comment: string | undefined,
+): ActionState {
+  return revise(world, state, {
+    action: { ...ending, closedBy: { id, comment: comment || null } },
+    claims: { closedBy: id },
+  });
+}
+
+/** The sweeper's step. Reading an action is enough to end it if it is overdue. */
+export function sweep(id: string, bytes: number): Command<void> {
+  return { actions: [id], bytes, run: (world) => void current(world, id) };
+}

@@ -1,0 +1,125 @@
+import {
+  type Action,
+  type Call,
+  canonicalJson,
+  hashPayload,
+  kinds,
+  limits,
+  type Payload,
+  type Principal,
+  type Refusal,
+  toTime,
+} from '@secondkey/protocol';
+import { Refused } from './refusal.ts';
+import { current, revise } from './revise.ts';
+import type { ActionState } from './state.ts';
+import { type Command, emit, type World } from './world.ts';
+
+/** How long an action waits for its verdict. */
+const verdictWithinMs = 15 * 60_000;
+
+export interface Proposed {
+  state: ActionState;
+  isNew: boolean;
+}
+
+/** Get-or-create: the id comes from the agent's idempotency key. */
+export function propose(agent: Principal, id: string, call: Call): Command<Proposed | Refused> {
+  const bytes = sizeOf(call);
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      if (agent.kind !== 'agent') return new Refused('forbidden', 'Only an agent can propose a call.');
+      if (agent.disabled) return new Refused('forbidden', 'This agent is disabled.');
+      if (bytes > limits.bodyBytesMax) return callTooLarge;
+
+      const { tool, args, context } = call;
+      const payload = { id, tenant: agent.tenant, agent: agent.id, tool, args, context };
+      const known = current(world, id);
+      if (!known) return { state: open(world, payload), isNew: true };
+      if (hashPayload({ ...payload, salt: known.action.salt }) === known.action.payloadHash) {
+        return { state: known, isNew: false };
+      }
+      const advice = 'Send the same tool, arguments and context, or use a new key.';
+      return new Refused('idempotency_conflict', `This idempotency key was used for another call. ${advice}`);
+    },
+  };
+}
+
+/** The canonical form can be the longer one: `1e15` has sixteen digits there. */
+export function sizeOf({ args, context }: Pick<Call, 'args' | 'context'>): number {
+  return Buffer.byteLength(canonicalJson([args, context]));
+}
+
+export const callTooLarge = new Refused(
+  'too_large',
+  `The arguments and context are over ${limits.bodyBytesMax} bytes. Send large content by reference.`,
+);
+
+/** The first revision of an action. */
+export function open(
+  world: World,
+  unsalted: Omit<Payload, 'salt'>,
+  from?: Pick<Action, 'edit' | 'supersedes'> & Pick<ActionState, 'edited'>,
+): ActionState {
+  const payload = { ...unsalted, salt: world.random() };
+  const at = toTime(world.now);
+  const action: Action = {
+    ...payload,
+    revision: 0,
+    status: 'proposed',
+    final: false,
+    code: null,
+    message: '',
+    payloadHash: hashPayload(payload),
+    summary: null,
+    verdict: null,
+    reason: null,
+    rules: [],
+    facts: {},
+    policyVersion: null,
+    toolHash: null,
+    runBy: null,
+    asks: [],
+    seats: [],
+    votes: [],
+    recheck: null,
+    result: null,
+    receipt: null,
+    closedBy: null,
+    edit: from?.edit ?? null,
+    supersedes: from?.supersedes ?? null,
+    supersededBy: null,
+    createdAt: at,
+    updatedAt: at,
+    expiresAt: toTime(Math.min(world.now + verdictWithinMs, from?.edited?.deadline ?? Infinity)),
+    timeline: [],
+  };
+  const blank: ActionState = {
+    action,
+    created: world.position + 1,
+    changed: 0,
+    barred: [],
+    run: null,
+    resource: null,
+    voters: [],
+    edited: from?.edited ?? null,
+    seal: null,
+    claim: null,
+    grant: '',
+    receipts: [],
+  };
+  return revise(world, blank, {});
+}
+
+/** Puts a refusal on `decisions`, and so in the audit log. */
+export function recordRefusal(
+  world: World,
+  of: { id?: string; subject: string; principal: Principal; attempted: Refusal['attempted'] },
+  { code, message }: Refused,
+): void {
+  const { id, subject, principal, attempted } = of;
+  const claims = { principal: principal.id, attempted, code };
+  emit(world, kinds.refusal, { id, subject, tenant: principal.tenant, data: { ...claims, message }, claims });
+}

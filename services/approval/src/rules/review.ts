@@ -1,0 +1,96 @@
+import {
+  type Action,
+  type Evaluation,
+  fillSeats,
+  personTag,
+  reviewerRoles,
+  satisfies,
+  toTime,
+  type Voter,
+} from '@secondkey/protocol';
+import { current, type Revision, revise } from './revise.ts';
+import type { ActionState } from './state.ts';
+import type { Command, World } from './world.ts';
+
+/** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
+export function takeVerdict(id: string, evaluation: Evaluation, statement: string): Command<void> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status !== 'proposed' || state.action.payloadHash !== evaluation.payloadHash) return;
+
+      const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks, barred, run, resource } =
+        evaluation;
+      const action = {
+        ...state.action,
+        verdict,
+        reason,
+        rules,
+        facts,
+        policyVersion,
+        toolHash,
+        summary,
+        asks,
+      };
+      const judged = { ...state, action: { ...action, runBy: run?.by ?? null }, barred, run, resource };
+      const claims = { evaluation: statement };
+      if (verdict === 'block') {
+        revise(world, judged, { action: { status: 'blocked', code: evaluation.code }, claims });
+        return;
+      }
+
+      const deadline = Math.min(
+        world.now + (evaluation.expiresInMs ?? 0),
+        state.edited?.deadline ?? Infinity,
+      );
+      judged.action.expiresAt = toTime(deadline);
+      const editor = evaluation.editorMayApprove ? state.edited?.editor : undefined;
+      if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
+        approve(world, judged, editor, null, claims);
+      else sealOrWait(world, judged, claims);
+    },
+  };
+}
+
+export function isReviewer({ roles }: Pick<Voter, 'roles'>, { asks }: Pick<Action, 'asks'>): boolean {
+  return reviewerRoles(asks).some((role) => roles.includes(role));
+}
+
+export function isBarred({ id }: Pick<Voter, 'id'>, { action, barred }: ActionState): boolean {
+  return barred.includes(personTag(action.id, id));
+}
+
+export function approve(
+  world: World,
+  state: ActionState,
+  voter: Voter,
+  comment: string | null,
+  claims?: Revision['claims'],
+): ActionState {
+  const { action, voters } = state;
+  const { id: by, roles, at } = voter;
+  const vote = { by, decision: 'approve' as const, roles, payloadHash: action.payloadHash, comment, at };
+  const voted = {
+    ...state,
+    action: { ...action, votes: [...action.votes, vote] },
+    voters: [...voters, voter],
+  };
+  return sealOrWait(world, voted, { ...claims, vote: { ...voter, decision: 'approve' } });
+}
+
+/** The only way to `approved`, and it leads there only from `proposed` and `pending`: one seal at most. */
+function sealOrWait(world: World, state: ActionState, claims: Revision['claims']): ActionState {
+  const { action, voters, barred, run } = state;
+  const { id, verdict, asks, toolHash, policyVersion } = action;
+  const seats = fillSeats(asks, voters);
+  if (!verdict || !toolHash || !policyVersion || !run || !satisfies(id, { verdict, asks, barred }, voters)) {
+    return revise(world, state, { action: { status: 'pending', seats }, claims });
+  }
+  const seal = { toolHash, policyVersion, voters, expiresAt: toTime(world.now + run.withinMs) };
+  return revise(world, state, {
+    action: { status: 'approved', seats, expiresAt: seal.expiresAt },
+    state: { seal },
+    claims: { ...claims, seal },
+  });
+}

@@ -1,0 +1,79 @@
+import {
+  type Action,
+  type ActionClaims,
+  isFinal,
+  kinds,
+  type Principal,
+  type Status,
+  toTime,
+} from '@secondkey/protocol';
+import { messageFor } from './message.ts';
+import { type ActionState, canSee } from './state.ts';
+import { emit, type World } from './world.ts';
+
+export interface Revision {
+  action?: Partial<Action>;
+  state?: Partial<ActionState>;
+  /** The authority that this revision acts on, for its statement. */
+  claims?: Partial<ActionClaims>;
+}
+
+const holdsResource = (status: Status) => status === 'executing' || status === 'unknown';
+
+/** The one way an action changes: a new revision, its record, and whatever follows from its status. */
+export function revise(world: World, before: ActionState, revision: Revision): ActionState {
+  const at = toTime(world.now);
+  const action: Action = {
+    ...before.action,
+    ...revision.action,
+    revision: before.action.revision + 1,
+    updatedAt: at,
+  };
+  const { id, tenant, agent, status, code, payloadHash, supersedes, timeline } = action;
+  action.final = isFinal(status);
+  if (action.final || status === 'unknown') action.expiresAt = null;
+  if (timeline.at(-1)?.status !== status) action.timeline = [...timeline, { status, at }];
+  action.message = messageFor(action);
+
+  const claims: ActionClaims = {
+    revision: action.revision,
+    status,
+    code,
+    agent,
+    payloadHash,
+    ...revision.claims,
+  };
+  if (supersedes) claims.supersedes = supersedes;
+  const { statement } = emit(world, kinds.action, { subject: id, tenant, data: action, claims });
+
+  const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
+  if (claims.grant) after.grant = statement;
+  if (after.claim && after.resource) trackResource(world, after.resource, action);
+  world.actions.set(id, after);
+  world.revisions.push(after);
+  return after;
+}
+
+function trackResource(world: World, key: string, { id, status }: Action): void {
+  const { holder = null, freed = 0 } = world.resources.get(key) ?? {};
+  if (holdsResource(status)) world.resources.set(key, { key, holder: id, freed });
+  // A late receipt finds another holder, who keeps it.
+  else world.resources.set(key, { key, holder: holder === id ? null : holder, freed: world.position });
+}
+
+/** An action as it stands now. Every rule reads through here, so no deadline depends on the sweeper. */
+export function current(world: World, id: string): ActionState | undefined {
+  const state = world.actions.get(id);
+  if (!state?.action.expiresAt || Date.parse(state.action.expiresAt) > world.now) return state;
+  return revise(world, state, {
+    action:
+      state.action.status === 'executing'
+        ? { status: 'unknown', code: 'no_receipt' }
+        : { status: 'expired', code: 'expired' },
+  });
+}
+
+export function currentFor(world: World, caller: Principal, id: string): ActionState | undefined {
+  const state = current(world, id);
+  return state && canSee(caller, state.action) ? state : undefined;
+}

@@ -1,0 +1,50 @@
+import type { Action, Principal, RunTerms, Seal, Voter } from '@secondkey/protocol';
+
+/** An action, and what the service must remember about it that is no part of its snapshot. */
+export interface ActionState {
+  action: Action;
+  /** Places in the service's one order of changes: where the action began, and where it last changed. */
+  created: number;
+  changed: number;
+  /** From the verdict. */
+  barred: string[];
+  run: RunTerms | null;
+  resource: string | null;
+  /** Everyone who has approved. */
+  voters: Voter[];
+  /** For an action that an edit made: its editor, and the deadline that it may not outlast. */
+  edited: { editor: Voter; deadline: number } | null;
+  seal: Seal | null;
+  claim: { nonceHash: string; since: number; round: number } | null;
+  /** The statement of the claim's latest round, or empty. */
+  grant: string;
+  /** The receipts taken so far, so that a repeat is known. */
+  receipts: string[];
+}
+
+export interface Account {
+  principal: Principal;
+  tokenHash: string;
+}
+
+/** Something that only one action may run on at a time. */
+export interface Resource {
+  key: string;
+  holder: string | null;
+  /** The place in the order of changes at which it was last let go. Facts read before then are stale. */
+  freed: number;
+}
+
+/** Ids that differ only in case name one principal, so that nobody can pass for a colleague. */
+export function accountKey(tenant: string, id: string): string {
+  return `${tenant}/${id.toLowerCase()}`;
+}
+
+export function isAdmin({ kind, roles }: Principal): boolean {
+  return kind === 'person' && roles.includes('admin');
+}
+
+/** People see their tenant's actions, and an agent sees its own. */
+export function canSee({ tenant, kind, id }: Principal, action: Pick<Action, 'tenant' | 'agent'>): boolean {
+  return tenant === action.tenant && (kind === 'person' || id === action.agent);
+}

@@ -1,0 +1,140 @@
+import {
+  canonicalJson,
+  editId,
+  type JsonObject,
+  limits,
+  openRoles,
+  type Principal,
+  toTime,
+  type Voter,
+} from '@secondkey/protocol';
+import { callTooLarge, open, recordRefusal, sizeOf } from './propose.ts';
+import { noSuchAction, Refused, refusalStatus } from './refusal.ts';
+import { approve, isBarred, isReviewer } from './review.ts';
+import { currentFor, type Revision, revise } from './revise.ts';
+import { type ActionState, accountKey } from './state.ts';
+import type { Command, World } from './world.ts';
+
+/** Past this many approvals, only one that fills a seat is taken. */
+const spareVotersMax = 50;
+
+export type Ballot = { payloadHash: string; comment?: string } & (
+  | { decision: 'approve' | 'reject' }
+  | { decision: 'edit'; args: JsonObject }
+);
+
+/** Gives the action that the voter should look at next: after an edit, the new one. */
+export function vote(caller: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
+  const key = accountKey(caller.tenant, caller.id);
+  return {
+    actions: [id],
+    accounts: [key],
+    run(world) {
+      // Read again inside the commit, so that a role taken away a moment ago no longer counts.
+      const principal = world.accounts.get(key)?.principal ?? { ...caller, disabled: true };
+      const result = cast(world, principal, id, ballot);
+      if (result instanceof Refused && refusalStatus[result.code] === 403) {
+        recordRefusal(world, { subject: id, principal, attempted: 'vote' }, result);
+      }
+      return result;
+    },
+  };
+}
+
+function cast(world: World, person: Principal, id: string, ballot: Ballot): ActionState | Refused {
+  if (person.kind !== 'person') return new Refused('not_a_person', 'Only a person can vote, never an agent.');
+  const state = currentFor(world, person, id);
+  if (!state) return noSuchAction;
+  const { action } = state;
+  if (action.status !== 'pending') {
+    return new Refused('not_pending', `This action is ${action.status}, so it takes no votes.`);
+  }
+  if (person.disabled || !isReviewer(person, action)) {
+    return new Refused('not_a_reviewer', 'You hold none of the roles that this action asks for.');
+  }
+  if (ballot.payloadHash !== action.payloadHash) {
+    return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
+  }
+
+  const voter = { id: person.id, roles: person.roles, standing: person.revision, at: toTime(world.now) };
+  switch (ballot.decision) {
+    case 'approve':
+      return castApproval(world, state, voter, ballot.comment || null);
+    case 'reject':
+      return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
+    case 'edit':
+      return castEdit(world, state, voter, ballot);
+  }
+}
+
+function castApproval(
+  world: World,
+  state: ActionState,
+  voter: Voter,
+  comment: string | null,
+): ActionState | Refused {
+  if (isBarred(voter, state)) {
+    return new Refused(
+      'conflict_of_interest',
+      'You cannot approve a call that is on your behalf or that you edited.',
+    );
+  }
+  if (state.voters.some(({ id }) => id === voter.id)) return state;
+  if (state.voters.length >= spareVotersMax) {
+    const fillsSeat = openRoles(state.action.asks, state.voters).some((role) => voter.roles.includes(role));
+    if (!fillsSeat) return new Refused('no_open_seat', 'Every seat that you could fill is taken.');
+  }
+  return approve(world, state, voter, comment);
+}
+
+function castEdit(
+  world: World,
+  state: ActionState,
+  editor: Voter,
+  ballot: Ballot & { decision: 'edit' },
+): ActionState | Refused {
+  const { id, tenant, agent, tool, args, context, edit, expiresAt } = state.action;
+  if (canonicalJson(ballot.args) === canonicalJson(args)) {
+    return new Refused('edit_unchanged', 'The edit changes nothing. Approve the action instead.');
+  }
+  if (sizeOf({ args: ballot.args, context }) > limits.bodyBytesMax) return callTooLarge;
+
+  const next = editId(id);
+  end(world, state, editor, ballot, { status: 'superseded', code: 'edited', supersededBy: next });
+  const earlierEditors = edit?.editors.filter((earlier) => earlier !== editor.id) ?? [];
+  return open(
+    world,
+    { id: next, tenant, agent, tool, args: ballot.args, context },
+    {
+      supersedes: id,
+      edit: {
+        original: edit?.original ?? args,
+        editors: [...earlierEditors, editor.id],
+        comment: ballot.comment || null,
+      },
+      edited: { editor, deadline: expiresAt ? Date.parse(expiresAt) : world.now },
+    },
+  );
+}
+
+function end(
+  world: World,
+  state: ActionState,
+  voter: Voter,
+  ballot: Ballot,
+  ending: Revision['action'],
+): ActionState {
+  const { decision, payloadHash, comment } = ballot;
+  const cast = {
+    by: voter.id,
+    decision,
+    roles: voter.roles,
+    payloadHash,
+    comment: comment || null,
+    at: voter.at,
+  };
+  return revise(world, state, {
+    action: { ...ending, votes: [...state.action.votes, cast] },
+    claims: { vote: { ...voter, decision } },
+  });
+}

@@ -1,0 +1,71 @@
+import type { Draft, Halt, Kind, SignedRecord } from '@secondkey/protocol';
+import type { Account, ActionState, Resource } from './state.ts';
+
+/** Loaded rows that know which of them have been written. Null marks one that was removed. */
+export class Rows<Row> {
+  readonly written = new Map<string, Row | null>();
+  readonly #rows: Map<string, Row>;
+
+  constructor(loaded: Iterable<[string, Row]> = []) {
+    this.#rows = new Map(loaded);
+  }
+
+  get(key: string): Row | undefined {
+    return this.#rows.get(key);
+  }
+
+  values(): Row[] {
+    return [...this.#rows.values()];
+  }
+
+  set(key: string, row: Row): void {
+    this.#rows.set(key, row);
+    this.written.set(key, row);
+  }
+
+  delete(key: string): void {
+    this.#rows.delete(key);
+    this.written.set(key, null);
+  }
+}
+
+/**
+ * All that the rules can see and do during one group commit. It is in memory and holds the time, the
+ * randomness and the signing as given values, so the rules do no I/O and a test can replay them.
+ */
+export interface World {
+  readonly now: number;
+  /** The service's count of changes. Each record moves it on by one. */
+  position: number;
+  readonly actions: Rows<ActionState>;
+  readonly accounts: Rows<Account>;
+  readonly resources: Rows<Resource>;
+  /** Every halt in force. */
+  readonly halts: Rows<Halt>;
+  /** What this commit puts on `decisions`, and the revisions among it. */
+  readonly records: SignedRecord[];
+  readonly revisions: ActionState[];
+  readonly random: () => string;
+  readonly sign: <Data, Claims>(kind: Kind<Data, Claims>, draft: Draft<Data, Claims>) => SignedRecord;
+}
+
+/** One step of the rules, with the keys of the rows that it needs. An action's own resource comes with it. */
+export interface Command<Result> {
+  actions?: string[];
+  accounts?: string[];
+  resources?: string[];
+  /** Roughly how much text it brings or loads, if that can be much. */
+  bytes?: number;
+  run(world: World): Result;
+}
+
+export function emit<Data, Claims>(
+  world: World,
+  kind: Kind<Data, Claims>,
+  draft: Omit<Draft<NoInfer<Data>, NoInfer<Claims>>, 'at'>,
+): SignedRecord {
+  const record = world.sign(kind, { ...draft, at: world.now });
+  world.records.push(record);
+  world.position++;
+  return record;
+}

@@ -1,0 +1,33 @@
+import { outboxTable, setAsideTable } from '@secondkey/runtime';
+
+// Each `doc` is the row's whole value as JSON text. The other columns are derived from it, for lookups.
+export const migrations = [
+  `CREATE TABLE approval.head (position bigint NOT NULL);
+   INSERT INTO approval.head VALUES (0);
+
+   CREATE TABLE approval.actions (
+     id text PRIMARY KEY,
+     tenant text NOT NULL,
+     agent text NOT NULL,
+     tool text NOT NULL,
+     status text NOT NULL,
+     created bigint NOT NULL,
+     changed bigint NOT NULL,
+     deadline bigint,
+     resource text,
+     open_roles jsonb NOT NULL,
+     recused jsonb NOT NULL,
+     doc text NOT NULL
+   );
+   CREATE INDEX ON approval.actions (changed);
+   CREATE INDEX ON approval.actions (tenant, created);
+   CREATE INDEX ON approval.actions (tenant, status, created);
+   CREATE INDEX ON approval.actions (deadline) WHERE deadline IS NOT NULL;
+   CREATE INDEX ON approval.actions (tenant, deadline, created) WHERE status = 'pending';
+
+   CREATE TABLE approval.accounts (key text COLLATE "C" PRIMARY KEY, token_hash text NOT NULL UNIQUE, doc text NOT NULL);
+   CREATE TABLE approval.resources (key text PRIMARY KEY, doc text NOT NULL);
+   CREATE TABLE approval.halts (key text PRIMARY KEY, doc text NOT NULL);
+   ${outboxTable('approval')}
+   ${setAsideTable('approval')}`,
+];

@@ -1,0 +1,130 @@
+import { foldPerson, type Halt, type Principal, type Status } from '@secondkey/protocol';
+import { groupCommit, type Queryable } from '@secondkey/runtime';
+import { type Account, type ActionState, accountKey } from '../rules/state.ts';
+
+/** A page ends early once it holds this much, so that large actions cannot exhaust memory. */
+const pageBytesMax = 8 * 1024 * 1024;
+const changesPageCountMax = 500;
+const sweepCountMax = 2048;
+
+export interface Page<Item> {
+  items: Item[];
+  more: boolean;
+}
+
+export interface ActionFilter {
+  status?: Status[];
+  tool?: string;
+  awaiting?: 'me';
+  /** The sort key of the last action of the page before. */
+  after?: number[];
+  limit: number;
+}
+
+/** The order of a list: the soonest deadline first for an inbox, else the newest first. */
+export function sortKey({ action, created }: ActionState, { awaiting }: ActionFilter): number[] {
+  return awaiting ? [Date.parse(action.expiresAt ?? ''), created] : [created];
+}
+
+export type Reads = ReturnType<typeof createReads>;
+
+/** Everything that is read outside a commit. */
+export function createReads(db: Queryable) {
+  /** Looks up one row by a key. Lookups made at the same moment share a query. */
+  function lookup<Row>(table: string, column: string): (key: string) => Promise<Row | undefined> {
+    const sql = `SELECT ${column} AS key, doc FROM approval.${table} WHERE ${column} = ANY($1::text[])`;
+    return groupCommit<string, Row | undefined>(async (keys) => {
+      const rows = await db.query<{ key: string; doc: string }>(sql, [keys]);
+      const found = new Map(rows.map(({ key, doc }) => [key, JSON.parse(doc) as Row]));
+      return keys.map((key) => found.get(key));
+    });
+  }
+
+  async function actionPage(
+    where: string,
+    order: string,
+    params: unknown[],
+    limit: number,
+  ): Promise<Page<ActionState>> {
+    const rows = await db.query<{ doc: string | null }>(
+      `SELECT CASE WHEN sum(octet_length(doc)) OVER (ORDER BY ${order}) - octet_length(doc) < ${pageBytesMax}
+              THEN doc END AS doc
+       FROM (SELECT * FROM approval.actions WHERE ${where} ORDER BY ${order} LIMIT $${params.length + 1}::int) page
+       ORDER BY ${order}`,
+      [...params, limit + 1],
+    );
+    const items = rows.slice(0, limit).flatMap(({ doc }) => (doc ? [JSON.parse(doc) as ActionState] : []));
+    return { items, more: rows.length > items.length };
+  }
+
+  async function docs<Row>(sql: string, params: unknown[] = []): Promise<Row[]> {
+    return (await db.query<{ doc: string }>(sql, params)).map(({ doc }) => JSON.parse(doc) as Row);
+  }
+
+  return {
+    action: lookup<ActionState>('actions', 'id'),
+    account: lookup<Account>('accounts', 'key'),
+    accountByToken: lookup<Account>('accounts', 'token_hash'),
+
+    async position(): Promise<number> {
+      const [head] = await db.query<{ position: number }>('SELECT position FROM approval.head');
+      return head?.position ?? 0;
+    },
+
+    actions(
+      caller: Principal,
+      { status, tool, awaiting, after, limit }: ActionFilter,
+    ): Promise<Page<ActionState>> {
+      const params: unknown[] = [];
+      const param = (value: unknown) => `$${params.push(value)}`;
+      const where = [`tenant = ${param(caller.tenant)}`];
+      if (caller.kind === 'agent') where.push(`agent = ${param(caller.id)}`);
+      if (tool) where.push(`tool = ${param(tool)}`);
+      // Plain equality lets the index give the order too.
+      if (status?.length === 1) where.push(`status = ${param(status[0])}`);
+      else if (status) where.push(`status = ANY(${param(status)}::text[])`);
+      if (!awaiting) {
+        if (after) where.push(`created < ${param(after[0])}`);
+        return actionPage(where.join(' AND '), 'created DESC', params, limit);
+      }
+      where.push(
+        `status = 'pending'`,
+        `open_roles ?| ${param(caller.kind === 'person' ? caller.roles : [])}::text[]`,
+        `NOT recused ? ${param(foldPerson(caller.id))}`,
+        `(deadline, created) > (${param(after?.[0] ?? Date.now())}, ${param(after?.[1] ?? 0)})`,
+      );
+      return actionPage(where.join(' AND '), 'deadline, created', params, limit);
+    },
+
+    /** The actions that last changed after `position`, in that order. */
+    changedSince(position: number, tenant?: string): Promise<Page<ActionState>> {
+      return tenant
+        ? actionPage('changed > $1 AND tenant = $2', 'changed', [position, tenant], changesPageCountMax)
+        : actionPage('changed > $1', 'changed', [position], changesPageCountMax);
+    },
+
+    overdue(now: number): Promise<{ id: string; bytes: number }[]> {
+      return db.query(
+        `SELECT id, octet_length(doc) AS bytes FROM approval.actions
+         WHERE deadline <= $1 ORDER BY deadline LIMIT ${sweepCountMax}`,
+        [now],
+      );
+    },
+
+    async principals(tenant: string, afterId: string, limit: number): Promise<Page<Principal>> {
+      const accounts = await docs<Account>(
+        'SELECT doc FROM approval.accounts WHERE key > $1 AND starts_with(key, $2) ORDER BY key LIMIT $3::int',
+        [accountKey(tenant, afterId), accountKey(tenant, ''), limit + 1],
+      );
+      return {
+        items: accounts.slice(0, limit).map(({ principal }) => principal),
+        more: accounts.length > limit,
+      };
+    },
+
+    async halts(tenant: string): Promise<Halt[]> {
+      const all = await docs<Halt>('SELECT doc FROM approval.halts');
+      return all.filter((halt) => halt.tenant === tenant).sort((a, b) => a.at.localeCompare(b.at));
+    },
+  };
+}
