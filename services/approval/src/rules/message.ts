@@ -8,9 +8,8 @@ const doNotRetry = 'Do not try it again unchanged.';
 /** What the model is told: what a person changed or said, what happened, and whether to try again. */
 export function messageFor(action: Action): string {
   const { edit, args } = action;
-  return [edit && describeEdit(edit, args), describeStatus(action), describeLateReceipt(action)]
-    .filter(Boolean)
-    .join(' ');
+  const outcome = describeContradiction(action) ?? describeStatus(action);
+  return edit ? `${describeEdit(edit, args)} ${outcome}` : outcome;
 }
 
 function describeStatus({
@@ -84,11 +83,11 @@ function describeEdit({ original, comment }: Edit, args: JsonObject): string {
   return `A reviewer changed ${what}.${quote('They said', comment)}`;
 }
 
-function describeLateReceipt({ status, final, receipt }: Action): string | undefined {
+function describeContradiction({ status, final, receipt }: Action): string | undefined {
   if (!final || !receipt || receipt.outcome === 'unknown' || receipt.outcome === status) return undefined;
   return receipt.outcome === 'executed'
-    ? 'However, a late receipt says that it did take effect. Do not try it again.'
-    : 'However, a late receipt says that the tool refused it.';
+    ? `The call was recorded as ${status}, but a late receipt says that it did take effect. Do not repeat it.`
+    : `The call was recorded as ${status}, but a late receipt says that it took no effect. Ask a person before you try again.`;
 }
 
 function quote(who: string, comment: string | null | undefined): string {

@@ -1,0 +1,121 @@
+import {
+  generateKey,
+  kinds,
+  peekStatement,
+  sha256,
+  signingKey,
+  signRecord,
+  toTime,
+} from '@secondkey/protocol';
+import { admitClaim, settleClaim } from '../src/rules/claim.ts';
+import { takeReceipt } from '../src/rules/outcome.ts';
+import { addPrincipal } from '../src/rules/principals.ts';
+import { propose } from '../src/rules/propose.ts';
+import { takeVerdict } from '../src/rules/review.ts';
+import { vote } from '../src/rules/vote.ts';
+import { Rows } from '../src/rules/world.ts';
+
+const author = { deployment: 'test', writer: 'approval', key: signingKey(generateKey()) };
+
+export const minute = 60_000;
+export const nonce = 'n'.repeat(32);
+export const needs = (...seats) => ({
+  verdict: 'ask',
+  asks: [{ rule: 'review', seats: seats.map((role) => [role]) }],
+});
+
+/** The rules on a world in memory, with a clock that the test moves and verdicts that it dictates. */
+export function scene() {
+  let counter = 0;
+  const world = {
+    now: Date.UTC(2030, 0, 1),
+    position: 0,
+    actions: new Rows(),
+    accounts: new Rows(),
+    resources: new Rows(),
+    halts: new Rows(),
+    records: [],
+    revisions: [],
+    random: () => String(counter++).padStart(32, '0'),
+    sign: (kind, draft) => signRecord(author, kind, draft),
+  };
+  const run = (command) => command.run(world);
+  const add = (id, kind, ...roles) =>
+    run(addPrincipal(null, { id, kind, roles, keys: [], tenant: 'default' }, id));
+  const action = (id) => world.actions.get(id).action;
+  const agent = add('agent', 'agent');
+
+  const evaluation = (id, changes) => ({
+    ...needs('support'),
+    payloadHash: action(id).payloadHash,
+    policyVersion: sha256('policy'),
+    toolHash: sha256('tool'),
+    factsHash: sha256('facts'),
+    barred: [],
+    code: null,
+    reason: 'because',
+    rules: [],
+    facts: {},
+    summary: 'A refund',
+    resource: null,
+    editorMayApprove: false,
+    expiresInMs: 60 * minute,
+    run: { by: 'executor', withinMs: 30 * minute, timeoutMs: 10_000, idempotentMs: 20 * minute },
+    ...changes,
+  });
+  const judge = (id, changes) => run(takeVerdict(id, evaluation(id, changes), 'verdict'));
+
+  /** Admits a claim now, and gives the function that settles it. */
+  function startClaim(id, { recheck, ...changes } = {}) {
+    const claim = { id, nonce, round: 1, called: false, ...changes };
+    const admitted = run(admitClaim('executor', claim));
+    if (admitted.outcome !== 'admitted') return () => admitted;
+    const answer = {
+      data: evaluation(id, recheck),
+      statement: { time: toTime(world.now) },
+      record: { statement: 'recheck' },
+    };
+    return () => run(settleClaim('executor', claim, admitted, answer));
+  }
+
+  return {
+    world,
+    run,
+    action,
+    judge,
+    agent,
+    startClaim,
+    admin: add('admin', 'person', 'admin'),
+    support: add('support', 'person', 'support'),
+    finance: add('finance', 'person', 'finance'),
+    open(verdict) {
+      const id = `act_${world.random()}`;
+      run(propose(agent, id, { tool: 'refund', args: { amount: 100 }, context: {} }));
+      judge(id, verdict);
+      return id;
+    },
+    cast: (who, id, ballot) =>
+      run(vote(who, id, { decision: 'approve', payloadHash: action(id).payloadHash, ...ballot })),
+    claim: (id, changes) => startClaim(id, changes)(),
+    receipt(id, outcome, { receiptId = outcome, attempts = 1 } = {}) {
+      const receipt = {
+        payloadHash: action(id).payloadHash,
+        claim: sha256(nonce),
+        outcome,
+        code: null,
+        result: outcome,
+      };
+      const tried = Array.from({ length: attempts }, () => ({
+        at: toTime(world.now),
+        httpStatus: null,
+        error: null,
+      }));
+      run(takeReceipt(id, receiptId, { ...receipt, truncated: false, attempts: tried }, 0));
+    },
+    claimsOf: (id) =>
+      world.records
+        .map(({ statement }) => peekStatement(statement))
+        .filter(({ type, subject }) => type === kinds.action.type && subject === id)
+        .map(({ claims }) => kinds.action.claims.parse(claims)),
+  };
+}
