@@ -1,0 +1,43 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { generateKey, randomHex, ServiceName, sha256, signingKey } from '@secondkey/protocol';
+import { logOrigin, verifierKey } from '@secondkey/verifier';
+import { readText, writePrivate } from './files.ts';
+
+export { writeEnvFile } from './env-file.ts';
+
+export type Deployment = Record<
+  `SECONDKEY_${'DEPLOYMENT' | 'KEYS' | 'ADMIN_TOKEN_HASH' | 'TOKEN' | 'AUDIT_KEY'}`,
+  string
+>;
+
+/** Makes whichever of a deployment's name, keys and first admin token are missing from `dir`. */
+export async function ensureDeployment(dir: string): Promise<Deployment> {
+  const keys = resolve(dir, 'keys');
+  await mkdir(keys, { recursive: true, mode: 0o700 });
+
+  const name = keep(join(dir, 'deployment'), () => `secondkey-${randomHex().slice(0, 12)}`);
+  const token = keep(join(dir, 'admin-token'), () => `sk2_${randomBytes(32).toString('base64url')}`);
+  const publicKey = (service: ServiceName) =>
+    signingKey(keep(join(keys, `${service}.key`), generateKey)).publicKey;
+
+  const trusted = Object.fromEntries(ServiceName.options.map((service) => [service, [publicKey(service)]]));
+  const trustedFile = join(keys, 'trusted.json');
+  if (!existsSync(trustedFile)) await writeFile(trustedFile, `${JSON.stringify(trusted, null, 2)}\n`);
+
+  return {
+    SECONDKEY_DEPLOYMENT: name,
+    SECONDKEY_KEYS: keys,
+    SECONDKEY_ADMIN_TOKEN_HASH: sha256(token),
+    SECONDKEY_TOKEN: token,
+    SECONDKEY_AUDIT_KEY: verifierKey(logOrigin(name), publicKey('audit')),
+  };
+}
+
+/** The text of a private file, which is made the first time that it is asked for. */
+export function keep(path: string, make: () => string): string {
+  if (!existsSync(path)) writePrivate(path, `${make().trim()}\n`);
+  return readText(path).trim();
+}

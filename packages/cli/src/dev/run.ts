@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { randomHex } from '@secondkey/protocol';
+import { lockFolder, stopSignal } from '@secondkey/runtime';
+import { type Shop, startShop } from '../../../../examples/shop/index.ts';
+import { createApi } from '../api.ts';
+import { keep } from '../deployment.ts';
+import { readEnvFile, writeEnvFile } from '../env-file.ts';
+import { CliError } from '../errors.ts';
+import { type ClientEnv, startEmbeddedGate } from './embedded-gate.ts';
+import { ensurePrincipals, ensureWaitingRefund, examplePolicy } from './example.ts';
+import { type Seeded, welcome } from './welcome.ts';
+
+export interface DevOptions {
+  dir: string;
+  port: number;
+  policy?: string;
+  example?: boolean;
+}
+
+const projectPolicy = 'secondkey.yaml';
+
+export async function runDev({ dir, port, policy, example }: DevOptions): Promise<void> {
+  const ownPolicy = policy ?? (!example && existsSync(projectPolicy) ? projectPolicy : undefined);
+  if (ownPolicy !== undefined && !existsSync(ownPolicy))
+    throw new CliError(`There is no policy file ${ownPolicy}.`);
+  const policyFile = ownPolicy ?? join(dir, 'example-policy.yaml');
+  const envFile = join(dir, 'env');
+
+  await mkdir(dir, { recursive: true, mode: 0o700 });
+  // Taken before anything is written, so that a second start cannot disturb the first.
+  const unlock = await lockFolder(dir);
+  let shop: Shop | undefined;
+  try {
+    if (!existsSync(envFile)) console.error('Creating the database. Later starts are quicker.');
+    if (!ownPolicy) await writeFile(policyFile, examplePolicy);
+
+    const variables: Record<string, string> = {};
+    if ((example || !ownPolicy) && !process.env.SHOP_URL) {
+      variables.SHOP_TOKEN = keep(join(dir, 'shop-token'), randomHex);
+      shop = await startShop({ token: variables.SHOP_TOKEN, stateFile: join(dir, 'shop.json') });
+      variables.SHOP_URL = shop.url;
+    }
+
+    async function prepare(client: ClientEnv): Promise<Seeded | undefined> {
+      const saved = existsSync(envFile) ? readEnvFile(envFile) : {};
+      const tokens = ownPolicy ? undefined : await ensurePrincipals(client, saved);
+      writeEnvFile(envFile, { ...client, ...variables, ...tokens });
+      if (!tokens) return undefined;
+      const agent = createApi(client.SECONDKEY_URL, tokens.SUPPORT_AGENT_TOKEN);
+      return { tokens, refund: await ensureWaitingRefund(agent, shop?.url ?? process.env.SHOP_URL ?? '') };
+    }
+
+    const gate = await startEmbeddedGate({ dir, port, policyFile, variables, prepare });
+    const stopped = stopSignal();
+    console.log(welcome({ url: gate.url, dir, policyFile, shopUrl: shop?.url, seeded: gate.prepared }));
+    await stopped;
+    await gate.stop();
+  } finally {
+    await shop?.stop();
+    unlock();
+  }
+}

@@ -1,0 +1,70 @@
+import { join, resolve } from 'node:path';
+import { type Action, showHidden } from '@secondkey/protocol';
+import { devDir } from '../env-file.ts';
+import { commandLine } from '../invocation.ts';
+import type { ExampleTokens } from './example.ts';
+
+export interface Seeded {
+  tokens: ExampleTokens;
+  refund: Action | undefined;
+}
+
+interface Running {
+  url: string;
+  dir: string;
+  policyFile: string;
+  shopUrl: string | undefined;
+  seeded: Seeded | undefined;
+}
+
+/** What `dev` prints once it is ready. Every command in it runs as it stands. */
+export function welcome({ url, dir, policyFile, shopUrl, seeded }: Running): string {
+  const envFile = join(dir, 'env');
+  const dotenv = resolve(dir) === resolve(devDir) ? [] : ['--dotenv', envFile];
+  const command = (...args: string[]) => `  ${commandLine([...dotenv, ...args])}`;
+  const { SECONDKEY_URL: otherUrl = url } = process.env;
+
+  return [
+    `Secondkey is ready at ${url}`,
+    `  Policy    ${policyFile}`,
+    `  Settings  ${envFile}`,
+    `  Anchors   in a folder under ${dir}, which is not write-once`,
+    ...(shopUrl ? [`  Shop      ${shopUrl}/ledger`] : []),
+    '',
+    ...(otherUrl && otherUrl !== url ? ['Unset SECONDKEY_URL first: it names another gate.', ''] : []),
+    ...(seeded?.refund
+      ? howToDecide(seeded.refund, seeded.tokens, command)
+      : [
+          ...(seeded ? ['No refund is waiting: the example agent could not propose one.'] : []),
+          'In another terminal, in this folder:',
+          command('actions', 'list'),
+        ]),
+    '',
+    'Ctrl-C stops it. The data is kept.',
+  ].join('\n');
+}
+
+function howToDecide(
+  refund: Action,
+  tokens: ExampleTokens,
+  command: (...args: string[]) => string,
+): string[] {
+  const decide = (verb: string, ...rest: string[]) =>
+    command('actions', verb, refund.id, ...rest, '--token', tokens.SUPPORT_LEAD_TOKEN);
+  return [
+    `A refund is waiting for a person: ${showHidden(refund.summary ?? refund.tool)}`,
+    '',
+    'In another terminal, in this folder, read it:',
+    command('actions', 'show', refund.id),
+    '',
+    'Then, as support-lead, approve it:',
+    decide('approve'),
+    'or change the amount:',
+    decide('edit', '--set', 'amount=30'),
+    'or reject it:',
+    decide('reject', '--comment', 'Ask for a photo first'),
+    '',
+    'Then check the evidence:',
+    command('audit', 'verify'),
+  ];
+}

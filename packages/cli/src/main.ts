@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { version } from '../../../package.json';
+import * as dev from './commands/dev.ts';
+import * as serve from './commands/serve.ts';
+import * as setup from './commands/setup.ts';
+import { devDir, loadEnvFile } from './env-file.ts';
+import { CliError, exitCodes } from './errors.ts';
+
+/** These make or run a gate, so they must never pick up the settings of the development one. */
+const serverCommands = ['init', 'dev', 'demo', 'setup', 'serve', 'stack'];
+
+const program = new Command('secondkey')
+  .description('A human-approval gate for AI agents')
+  .version(version)
+  .option('--dotenv <file>', 'read variables that the environment does not set from this file')
+  .option('--token <token>', 'act as the holder of this token, in place of SECONDKEY_TOKEN')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride()
+  .hook('preAction', (_program, command) => prepareEnvironment(command));
+
+for (const { register } of [dev, setup, serve]) register(program);
+
+function prepareEnvironment(command: Command): void {
+  const { dotenv, token } = program.opts<{ dotenv?: string; token?: string }>();
+  // An empty value, as from an unset shell variable, must not fall through to the admin's token.
+  if (token === '') throw new CliError('--token is empty.');
+  if (token) process.env.SECONDKEY_TOKEN = token;
+  if (dotenv !== undefined) return loadEnvFile(dotenv);
+
+  const isClient = !(command.parent === program && serverCommands.includes(command.name()));
+  const namesAGate = process.env.SECONDKEY_URL || process.env.SECONDKEY_AUDIT_KEY;
+  const devEnv = join(devDir, 'env');
+  if (isClient && !namesAGate && existsSync(devEnv)) loadEnvFile(devEnv);
+}
+
+async function report(error: Error): Promise<number> {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : exitCodes.unable;
+  const { showHidden } = await import('@secondkey/protocol');
+  // ConfigError is known by name, as loading the runtime would slow every refusal. A `code` marks a
+  // fault of the system or a server, where our stack would be no help.
+  const isExpected = error instanceof CliError || error.name === 'ConfigError' || 'code' in error;
+  const text = (isExpected && error.message) || (error.stack ?? String(error));
+  console.error(`error: ${showHidden(text, { keepLines: true }).replaceAll('\n', '\n  ')}`);
+  return error instanceof CliError ? error.exitCode : exitCodes.unable;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = await report(error as Error);
+}
