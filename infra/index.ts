@@ -1,0 +1,1 @@
+export { startServers } from './native/servers.ts';
