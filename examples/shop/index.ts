@@ -13,6 +13,8 @@ export type Ledger = Pick<Books, 'calls' | 'refunds' | 'emails'>;
 export interface ShopOptions {
   /** Any free port unless given. */
   port?: number;
+  /** Loopback unless given. */
+  host?: string;
   /** The bearer token that a refund needs. */
   token: string;
   /** Keeps the books across restarts. */
@@ -28,7 +30,12 @@ export interface Shop {
 
 const bodyBytesMax = 4 * 1024 * 1024;
 
-export async function startShop({ port = 0, token, stateFile }: ShopOptions): Promise<Shop> {
+export async function startShop({
+  port = 0,
+  host = '127.0.0.1',
+  token,
+  stateFile,
+}: ShopOptions): Promise<Shop> {
   const books: Books =
     stateFile && existsSync(stateFile) ? JSON.parse(readFileSync(stateFile, 'utf8')) : newBooks();
   const ledger = () => structuredClone({ calls: books.calls, refunds: books.refunds, emails: books.emails });
@@ -70,7 +77,7 @@ export async function startShop({ port = 0, token, stateFile }: ShopOptions): Pr
         response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body)),
       );
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(port, host), 'listening');
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
