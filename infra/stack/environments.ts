@@ -35,10 +35,10 @@ export function stackEnv(caller: Env, stack: Variables): Env {
 }
 
 /** Of the stack's variables a service gets only those it needs, even if the caller has exported them all. */
-export function serviceEnv(service: StackService, caller: Env, stack: Variables): Env {
+export function serviceEnv(service: StackService, caller: Env, stack: Variables): Variables {
   return Object.fromEntries(
-    Object.entries(stackEnv(caller, stack)).filter(
-      ([name]) => !(name in stack) || needs[service].includes(name),
+    Object.entries(stackEnv(caller, stack)).flatMap(([name, value]) =>
+      value === undefined || (name in stack && !needs[service].includes(name)) ? [] : [[name, value]],
     ),
   );
 }

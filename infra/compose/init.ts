@@ -1,0 +1,3 @@
+import { fillVolumes } from './volumes.ts';
+
+await fillVolumes('/volumes');
