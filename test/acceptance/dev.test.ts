@@ -1,0 +1,3 @@
+import { acceptance } from './suite.ts';
+
+acceptance('dev');

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { parse, stringify } from 'yaml';
+
+type Rule = { id: string } & Record<string, unknown>;
+type Tool = { rules?: Rule[] } & Record<string, unknown>;
+export type Policy = { tools: Record<string, Tool> };
+
+export const examplePolicy = readFileSync(new URL('../../examples/refunds.yaml', import.meta.url), 'utf8');
+
+export function ruleOf(policy: Policy, id: string): Rule {
+  const rule = policy.tools.issue_refund?.rules?.find((candidate) => candidate.id === id);
+  if (!rule) throw new Error(`The example has no rule ${id}`);
+  return rule;
+}
+
+const post = (path: string, timeout: string) => ({
+  http: { method: 'POST', url: `\${SHOP_URL}${path}`, timeout },
+});
+
+/**
+ * The example's tools as they are, and a few for what it cannot show. `probe` is blocked with `mark` as its
+ * reason, which tells from outside which text is in force.
+ */
+export function testPolicy(mark: string, change?: (policy: Policy) => void): string {
+  const policy = parse(examplePolicy) as Policy;
+  const args = { type: 'object' };
+  const allow = [{ id: 'always', verdict: 'allow', reason: 'harmless' }];
+  const hurry = [{ id: 'hurry', verdict: 'ask', reason: 'urgent', reviewers: ['support'], expiresIn: '3s' }];
+  Object.assign(policy.tools, {
+    probe: { risk: 'write', run: 'agent', rules: [{ id: 'mark', verdict: 'block', reason: mark }] },
+    save_note: { risk: 'write', args, run: post('/notes', '30s'), rules: allow },
+    save_draft: { risk: 'draft', args, run: post('/drafts', '30s') },
+    impatient_note: { risk: 'write', args, run: post('/notes', '2s'), rules: allow },
+    urgent_refund: { ...policy.tools.issue_refund, rules: hurry },
+    run_command: { risk: 'write', args, run: 'agent' },
+  });
+  change?.(policy);
+  return stringify(policy, { aliasDuplicateObjects: false });
+}

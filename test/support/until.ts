@@ -1,0 +1,23 @@
+import { setTimeout } from 'node:timers/promises';
+
+const pollMs = 50;
+
+/** Asks until the answer is truthy, and gives that answer. An error counts as "not yet". */
+export async function until<T>(
+  what: string,
+  ask: () => T | Promise<T>,
+  withinMs = 40_000,
+): Promise<Exclude<T, false | null | undefined>> {
+  const deadline = Date.now() + withinMs;
+  let cause: unknown;
+  while (Date.now() < deadline) {
+    try {
+      const answer = await ask();
+      if (answer) return answer as Exclude<T, false | null | undefined>;
+    } catch (error) {
+      cause = error;
+    }
+    await setTimeout(pollMs);
+  }
+  throw new Error(`Waited ${withinMs} ms in vain until ${what}`, { cause });
+}
