@@ -147,6 +147,9 @@ importers:
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@secondkey/runtime':
+        specifier: workspace:*
+        version: link:../runtime
       ajv:
         specifier: 8.20.0
         version: 8.20.0

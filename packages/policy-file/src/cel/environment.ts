@@ -1,0 +1,61 @@
+import { Environment } from '@marcbachmann/cel-js';
+import { RE2JS } from 're2js';
+
+export const variableNames = ['args', 'original', 'facts', 'context', 'agent'] as const;
+export type Variables<Value> = Record<(typeof variableNames)[number], Value>;
+
+/** Works on the digits that JSON would show, because 19.99 * 100 is not 1999. */
+function cents(amount: unknown): bigint {
+  if (typeof amount === 'bigint') return amount * 100n;
+  if (typeof amount !== 'number') throw new TypeError('cents() takes a number');
+  if (Number.isInteger(amount)) return BigInt(amount) * 100n;
+  const [, whole, fraction] = /^(-?\d+)\.(\d\d?)$/.exec(String(amount)) ?? [];
+  if (!whole || !fraction) throw new RangeError(`${amount} has a fraction of a cent`);
+  return BigInt(whole + fraction.padEnd(2, '0'));
+}
+
+// Patterns are literals in the policy file, so no caller can make this grow.
+const patterns = new Map<string, RE2JS>();
+
+export function compilePattern(pattern: string): RE2JS {
+  const compiled = patterns.get(pattern) ?? RE2JS.compile(pattern);
+  patterns.set(pattern, compiled);
+  return compiled;
+}
+
+/** An infinity or a NaN would go on to make a limit's comparison quietly false. */
+function finite(result: number): number {
+  if (!Number.isFinite(result)) throw new RangeError('the arithmetic has no finite result');
+  return result;
+}
+
+const arithmetic: Record<string, (left: number, right: number) => number> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+  '/': (left, right) => left / right,
+  '%': (left, right) => left % right,
+};
+
+export const environment = new Environment({ homogeneousAggregateLiterals: false })
+  .registerFunction('cents(dyn): int', cents)
+  .registerFunction('string.matchesRe2(string): bool', (text: string, pattern: string) =>
+    compilePattern(pattern).test(text),
+  )
+  .registerOperator('double == int', (left: number, right: bigint) => Number(left) === Number(right));
+
+for (const name of variableNames) environment.registerVariable(name, 'map<string, dyn>');
+
+// To CEL every JSON number is a double and `2` is an int, and it would refuse to mix them.
+for (const [operator, apply] of Object.entries(arithmetic)) {
+  for (const signature of [`double ${operator} int: double`, `int ${operator} double: double`]) {
+    environment.registerOperator(signature, (left, right) => finite(apply(Number(left), Number(right))));
+  }
+}
+
+/** Objects become maps, in which a key such as `constructor` is a key like any other. */
+export function toCel(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(toCel);
+  if (typeof value !== 'object' || value === null) return value;
+  return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner)]));
+}

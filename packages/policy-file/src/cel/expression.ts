@@ -1,0 +1,68 @@
+import type { ParseResult } from '@marcbachmann/cel-js';
+import type { Place } from '../place.ts';
+import { type Shape, typeOf } from '../shape.ts';
+import { environment, type Variables } from './environment.ts';
+import { inspect, inspectConditions } from './inspect.ts';
+
+/** Takes values from `toCel`. */
+export type Expression<Value> = (variables: Variables<unknown>) => { value: Value } | { error: string };
+
+/** CEL's `message` goes on to draw the expression over several lines. */
+const causeOf = (error: unknown) => (error as { summary?: string }).summary ?? (error as Error).message;
+
+export function compileCondition(
+  source: string,
+  shapes: Variables<Shape>,
+  place: Place,
+): Expression<boolean> {
+  const run = compile(source, place, ({ ast }, type) => {
+    inspectConditions([ast], shapes);
+    if (type !== 'bool' && type !== 'dyn') throw new Error(`${source} is of type ${type}, not boolean`);
+  });
+  return guard((variables) => {
+    const value: unknown = run(variables);
+    if (typeof value !== 'boolean') throw new TypeError('the result is not boolean');
+    return value;
+  });
+}
+
+/** An expression that names something. The number 7 and the string "7" name the same thing. */
+export function compileKey(source: string, shapes: Variables<Shape>, place: Place): Expression<string> {
+  const run = compile(source, place, ({ ast }, type) => {
+    const types = [type, typeOf(inspect(ast, shapes)) ?? 'dyn'];
+    if (types.every((one) => ['dyn', 'string', 'number', 'int', 'double'].includes(one))) return;
+    throw new Error(`${source} is not a string or a number`);
+  });
+  return guard((variables) => {
+    const value: unknown = run(variables);
+    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
+      return `${value}`;
+    throw new TypeError('the result is not a string or a number');
+  });
+}
+
+function compile(
+  source: string,
+  place: Place,
+  check: (parsed: ParseResult, type: string) => void,
+): ParseResult {
+  try {
+    const parsed = environment.parse(source);
+    const { error, type = 'dyn' } = parsed.check();
+    if (error) throw error;
+    check(parsed, type);
+    return parsed;
+  } catch (error) {
+    throw place.error(causeOf(error));
+  }
+}
+
+function guard<Value>(run: (variables: Variables<unknown>) => Value): Expression<Value> {
+  return (variables) => {
+    try {
+      return { value: run(variables) };
+    } catch (error) {
+      return { error: causeOf(error) };
+    }
+  };
+}

@@ -1,0 +1,125 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import { fieldOf, itemOf, noSuchField, type Shape, typeOf } from '../shape.ts';
+import { compilePattern } from './environment.ts';
+
+type Scope = Readonly<Record<string, Shape>>;
+
+const boolean: Shape = { type: 'boolean' };
+const comprehensions = ['all', 'exists', 'exists_one', 'filter', 'map'];
+const literalTypes: Record<string, string> = {
+  bigint: 'number',
+  number: 'number',
+  string: 'string',
+  boolean: 'boolean',
+};
+
+const sourceOf = ({ input, range }: ASTNode) => input.slice(range.start, range.end);
+const textOf = (node?: ASTNode) =>
+  node?.op === 'value' && typeof node.args === 'string' ? node.args : undefined;
+
+/**
+ * Follows an expression through the schemas of its variables, which CEL's own checker cannot read, and gives
+ * the shape of its value. Throws on a mistake that would otherwise show only in a live call, or never.
+ */
+export function inspect(node: ASTNode, scope: Scope): Shape {
+  switch (node.op) {
+    case 'value':
+      return { type: literalTypes[typeof node.args] };
+    case 'id':
+      return scope[node.args] ?? {};
+    case '.':
+    case '.?':
+      return inspectField(node.args[0], node.args[1], scope);
+    case '[]':
+    case '[?]': {
+      const [owner, index] = node.args;
+      inspect(index, scope);
+      const name = textOf(index);
+      return name === undefined ? itemOf(inspect(owner, scope)) : inspectField(owner, name, scope);
+    }
+    case '!_':
+      return inspectConditions([node.args], scope);
+    case '&&':
+    case '||':
+      return inspectConditions(node.args, scope);
+    case '?:':
+      inspectConditions([node.args[0]], scope);
+      return inspectAlike(node.args.slice(1), scope);
+    case '==':
+    case '!=':
+    case '<':
+    case '<=':
+    case '>':
+    case '>=':
+      checkComparable(node, inspect(node.args[0], scope), inspect(node.args[1], scope));
+      return boolean;
+    case 'in': {
+      const [member, owner] = node.args;
+      const shape = inspect(owner, scope);
+      checkComparable(node, inspect(member, scope), itemOf(shape));
+      const name = textOf(member);
+      if (name !== undefined && 'properties' in shape) inspectField(owner, name, scope);
+      return boolean;
+    }
+    case '-_':
+      return inspect(node.args, scope);
+    case 'list':
+      return { type: 'array', items: inspectAlike(node.args, scope) };
+    case 'map':
+      inspectAlike(node.args.flat(), scope);
+      return { type: 'object' };
+    case 'call':
+      inspectAlike(node.args[1], scope);
+      return node.args[0] === 'cents' ? { type: 'number' } : {};
+    case 'rcall':
+      return inspectMethod(...node.args, scope);
+    default: {
+      const shape = inspectAlike(node.args, scope);
+      return typeOf(shape) === 'array' ? { type: 'array' } : shape;
+    }
+  }
+}
+
+export function inspectConditions(nodes: readonly ASTNode[], scope: Scope): Shape {
+  for (const node of nodes) {
+    const type = typeOf(inspect(node, scope)) ?? 'boolean';
+    if (type !== 'boolean') throw new Error(`${sourceOf(node)} is of type ${type}, not boolean`);
+  }
+  return boolean;
+}
+
+/** Inspects each node, and gives the type that they share. */
+function inspectAlike(nodes: readonly ASTNode[], scope: Scope): Shape {
+  const types = new Set(nodes.map((node) => typeOf(inspect(node, scope))));
+  return types.size === 1 ? { type: [...types][0] } : {};
+}
+
+function inspectField(owner: ASTNode, name: string, scope: Scope): Shape {
+  const shape = inspect(owner, scope);
+  const field = fieldOf(shape, name);
+  if (!field) throw new Error(noSuchField(sourceOf(owner), shape, name));
+  return field;
+}
+
+function checkComparable(node: ASTNode, left: Shape, right: Shape): void {
+  const [one, other] = [typeOf(left), typeOf(right)];
+  if (one && other && one !== other) throw new Error(`${sourceOf(node)} compares ${one} with ${other}`);
+}
+
+function inspectMethod(name: string, receiver: ASTNode, args: readonly ASTNode[], scope: Scope): Shape {
+  const shape = inspect(receiver, scope);
+  const [first, ...rest] = args;
+  if (name === 'matches') throw new Error('matches() can take exponential time: use matchesRe2()');
+  if (name === 'matchesRe2') {
+    const pattern = textOf(first);
+    if (pattern === undefined) throw new Error('the pattern of matchesRe2() must be a string literal');
+    compilePattern(pattern);
+  } else if (first?.op === 'id' && comprehensions.includes(name)) {
+    inspectAlike(rest, { ...scope, [first.args]: itemOf(shape) });
+  } else if (first?.op === 'id' && name === 'bind' && rest[0] && rest[1]) {
+    return inspect(rest[1], { ...scope, [first.args]: inspect(rest[0], scope) });
+  } else {
+    inspectAlike(args, scope);
+  }
+  return {};
+}

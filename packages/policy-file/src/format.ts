@@ -1,0 +1,105 @@
+import { Duration, JsonObjectSchema, Name, ToolName, Verdict } from '@secondkey/protocol';
+import { z } from 'zod';
+import type { Place } from './place.ts';
+
+const seatsMax = 16;
+const reasonLengthMax = 1000;
+const timeoutMsMax = 3_600_000;
+
+const Text = z.string().trim().min(1, 'is empty');
+const Expression = z.string('expected a CEL expression, as text').trim().min(1, 'is empty');
+
+const Seat = z.union(
+  [Name.transform((role) => [role]), z.array(Name).min(1, 'a seat needs a role')],
+  'expected a role, or a list of roles',
+);
+const Reviewers = z
+  .array(Seat, 'expected a list of seats, such as [support]')
+  .min(1, 'needs at least one seat')
+  .max(seatsMax, `has more than ${seatsMax} seats`);
+
+const RuleEntry = z.strictObject({
+  id: Name,
+  when: Expression.optional(),
+  verdict: Verdict,
+  reason: Text.max(reasonLengthMax),
+  reviewers: Reviewers.optional(),
+  expiresIn: Duration.optional(),
+});
+export type RuleEntry = z.infer<typeof RuleEntry>;
+
+const EndpointEntry = z.strictObject({
+  url: Text,
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is no header name'),
+      z.string('expected text in quotes'),
+    )
+    .optional(),
+});
+export type EndpointEntry = z.infer<typeof EndpointEntry>;
+
+const HttpEntry = EndpointEntry.extend({
+  method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
+  timeout: Duration.refine((ms) => ms <= timeoutMsMax, 'may be at most 1h').optional(),
+  idempotent: Duration.optional(),
+});
+export type HttpEntry = z.infer<typeof HttpEntry>;
+
+const FactName = z.string().regex(/^[A-Za-z]\w*$/, 'use letters, digits and _, starting with a letter');
+
+const ToolEntry = z.strictObject({
+  description: z.string().optional(),
+  risk: z.enum(['read', 'draft', 'write']),
+  args: JsonObjectSchema.optional(),
+  summary: Text.optional(),
+  resource: Expression.optional(),
+  editorMayApprove: Expression.optional(),
+  facts: z.record(FactName, EndpointEntry.extend({ pick: z.array(Text).min(1).optional() })).default({}),
+  run: z.union(
+    [z.literal('agent'), z.strictObject({ http: HttpEntry })],
+    'expected agent, or http: with a URL',
+  ),
+  runWithin: Duration.optional(),
+  reportWithin: Duration.optional(),
+  rules: z.array(RuleEntry).default([]),
+});
+export type ToolEntry = z.infer<typeof ToolEntry>;
+
+const PolicyEntry = z.strictObject({
+  version: z.literal(1, 'expected 1, the only version of this format'),
+  tools: z.record(ToolName, ToolEntry),
+  defaults: z.strictObject({ reviewers: Reviewers.optional(), expiresIn: Duration.optional() }).default({}),
+});
+export type PolicyEntry = z.infer<typeof PolicyEntry>;
+
+/** Checks the file's keys and the form of their values. What the values mean is checked as they are compiled. */
+export function checkFormat(value: unknown, place: Place): PolicyEntry {
+  const parsed = PolicyEntry.safeParse(value, { reportInput: true });
+  if (parsed.success) return parsed.data;
+
+  const issues = parsed.error.issues.flatMap(narrow);
+  // A misspelt key is also a missing one, and the misspelling is the cause.
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  if (!issue) throw parsed.error;
+  const at = place.at(...issue.path);
+  if (issue.code === 'unrecognized_keys') throw at.at(...issue.keys.slice(0, 1)).error('unknown key');
+  if (issue.code === 'invalid_key') throw at.error(issue.issues[0]?.message ?? issue.message);
+  if (issue.input === undefined) throw at.error('is missing');
+  if (issue.input === null) throw at.error('has no value');
+  if (issue.code === 'invalid_value' && issue.values.length > 1) {
+    throw at.error(`${JSON.stringify(issue.input)} is not one of ${issue.values.join(', ')}`);
+  }
+  throw at.error(issue.message);
+}
+
+/** Of a union's alternatives, reports on the one that the author was plainly writing. */
+function narrow(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const meant = issue.errors.find((issues) =>
+    issues.every(
+      ({ code, path }) => path.length > 0 || (code !== 'invalid_type' && code !== 'invalid_value'),
+    ),
+  );
+  return meant?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+}

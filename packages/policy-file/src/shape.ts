@@ -1,0 +1,38 @@
+import type { JsonObject } from '@secondkey/protocol';
+
+/** What is known of a value before any call is made: a JSON Schema. `{}` says nothing. */
+export type Shape = JsonObject;
+
+/** With any of these, an object may have fields that `properties` does not list. */
+const openers = ['$ref', 'allOf', 'anyOf', 'oneOf', 'if', 'dependentSchemas', 'patternProperties'];
+
+const asShape = (value: unknown): Shape =>
+  typeof value === 'object' && value !== null ? (value as Shape) : {};
+
+export function objectWith(properties: Record<string, Shape>): Shape {
+  return { properties };
+}
+
+/** The one JSON type that a value must have, if there is one. */
+export function typeOf({ type }: Shape): string | undefined {
+  if (typeof type !== 'string') return undefined;
+  return type === 'integer' ? 'number' : type;
+}
+
+export function itemOf(shape: Shape): Shape {
+  return 'prefixItems' in shape ? {} : asShape(shape.items);
+}
+
+/** Undefined if the shape has no such field. A schema that lists its fields is taken to list them all. */
+export function fieldOf(shape: Shape, name: string): Shape | undefined {
+  if ((typeOf(shape) ?? 'object') !== 'object') return undefined;
+  const properties = asShape(shape.properties);
+  if (Object.hasOwn(properties, name)) return asShape(properties[name]);
+  if (shape.additionalProperties || openers.some((keyword) => keyword in shape)) return {};
+  return 'properties' in shape || shape.additionalProperties === false ? undefined : {};
+}
+
+export function noSuchField(owner: string, shape: Shape, name: string): string {
+  const known = Object.keys(asShape(shape.properties));
+  return `${owner} has no field "${name}"${known.length > 0 ? ` (it has ${known.join(', ')})` : ''}`;
+}

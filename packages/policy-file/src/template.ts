@@ -1,0 +1,36 @@
+import type { Place } from './place.ts';
+import { fieldOf, noSuchField, type Shape } from './shape.ts';
+
+type Part = { kind: 'text' | 'variable' | 'argument'; value: string };
+
+/**
+ * Text with `${VARIABLE}` and `{argument}` in it. It is split once, at load, so nothing that is filled in is
+ * ever read as a placeholder.
+ */
+export interface Template {
+  parts: readonly Part[];
+  place: Place;
+}
+
+export function parseTemplate(text: string, place: Place): Template {
+  const parts = text.split(/(\$?\{[\w.-]+\})/).map((piece, index): Part => {
+    if (index % 2 === 0) return { kind: 'text', value: piece };
+    if (piece.startsWith('$')) return { kind: 'variable', value: piece.slice(2, -1) };
+    return { kind: 'argument', value: piece.slice(1, -1) };
+  });
+  return { parts: parts.filter(({ value }) => value !== ''), place };
+}
+
+export function valuesOf({ parts }: Template, kind: Part['kind']): string[] {
+  return parts.filter((part) => part.kind === kind).map(({ value }) => value);
+}
+
+export function checkArguments(template: Template, args: Shape): void {
+  const unknown = valuesOf(template, 'argument').find((name) => !fieldOf(args, name));
+  if (unknown === undefined) return;
+  throw template.place.error(`{${unknown}} is no argument: ${noSuchField('args', args, unknown)}`);
+}
+
+export function ownValue(object: Readonly<Record<string, unknown>>, name: string): unknown {
+  return Object.hasOwn(object, name) ? object[name] : undefined;
+}

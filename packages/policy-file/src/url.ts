@@ -1,0 +1,79 @@
+import type { JsonObject } from '@secondkey/protocol';
+import type { Place } from './place.ts';
+import type { Shape } from './shape.ts';
+import { checkArguments, ownValue, parseTemplate, type Template, valuesOf } from './template.ts';
+
+const argumentLengthMax = 2000;
+
+/** `before` is the URL so far. */
+type ReadVariable = (name: string, before: string) => string;
+
+export function compileUrl(text: string, args: Shape, place: Place): Template {
+  const url = parseTemplate(text, place);
+  checkArguments(url, args);
+  // A stray % could join with an argument to spell %2e, which is a dot.
+  if (valuesOf(url, 'text').some((piece) => /[{}\s#\\]|%(?![\da-f]{2})/i.test(piece))) {
+    throw place.error('holds a space, #, \\, or a stray {, } or %. Write {argument} or ${VARIABLE}');
+  }
+  checkUrl(url, standIn);
+  return url;
+}
+
+/** A plausible value, for checking a URL in a service that has no business reading its variables. */
+function standIn(_name: string, before: string): string {
+  if (before === '') return 'http://host';
+  return before.endsWith(':') ? '1' : 'x';
+}
+
+/** Fills in two different arguments, to see what they can change. Errors never quote the result. */
+export function checkUrl(url: Template, variable: ReadVariable): void {
+  const [one, other] = ['a', 'b'].map((argument) => URL.parse(fill(url, variable, () => argument)));
+  const names = valuesOf(url, 'variable');
+  const refuse = (cause: string) =>
+    url.place.error(
+      variable === standIn || names.length === 0 ? cause : `${cause}. Check ${names.join(', ')}`,
+    );
+
+  if (!one || !other || !/^https?:$/.test(one.protocol)) throw refuse('is not an http or https URL');
+  if (one.origin !== other.origin) throw refuse('an argument cannot be part of the host');
+  if (one.username || one.password) throw refuse('holds a user name or password, which belong in a header');
+  if (one.hash) throw refuse('holds a #, and what follows it would not be sent');
+  if ([...one.searchParams.keys()].join() !== [...other.searchParams.keys()].join()) {
+    throw refuse("an argument can be a query parameter's value, but not its name");
+  }
+}
+
+/** Says why these arguments cannot go into the URL without changing its shape, if they cannot. */
+export function urlProblem(url: Template, args: JsonObject): string | undefined {
+  for (const name of valuesOf(url, 'argument')) {
+    const problem = valueProblem(ownValue(args, name));
+    if (problem) return `args.${name} goes into a URL, so it ${problem}`;
+  }
+  return undefined;
+}
+
+function valueProblem(value: unknown): string | undefined {
+  if (typeof value === 'number' || typeof value === 'boolean') return undefined;
+  if (typeof value !== 'string') return 'must be a string, a number or a boolean';
+  // No escape protects these: URL parsers take %2e%2e for .. as well.
+  if (value === '' || value === '.' || value === '..') return 'cannot be empty, "." or ".."';
+  return value.length > argumentLengthMax
+    ? `cannot be longer than ${argumentLengthMax} characters`
+    : undefined;
+}
+
+export function fillUrl(url: Template, args: JsonObject, variable: ReadVariable): string {
+  const problem = urlProblem(url, args);
+  if (problem) throw new Error(problem);
+  return new URL(fill(url, variable, (name) => encodeURIComponent(String(args[name])))).href;
+}
+
+function fill({ parts }: Template, variable: ReadVariable, argument: (name: string) => string): string {
+  return parts.reduce((before, { kind, value }, index) => {
+    if (kind === 'text') return before + value;
+    if (kind === 'argument') return before + argument(value);
+    // A base URL is as often written with a closing slash as without.
+    const filled = variable(value, before);
+    return before + (parts[index + 1]?.value.startsWith('/') ? filled.replace(/\/$/, '') : filled);
+  }, '');
+}

@@ -1,0 +1,102 @@
+import { type Env, faultLogger, persist, readConfig, type ServiceContext } from '@secondkey/runtime';
+import { z } from 'zod';
+import type { Policy } from './compile.ts';
+import { checkEndpoint } from './http.ts';
+import { parsePolicy, readPolicyText } from './load.ts';
+import { PolicyError } from './place.ts';
+
+const Config = z.object({ SECONDKEY_POLICY: z.string() });
+
+// Reading by path sees renames, swapped links and network mounts, which change events miss.
+const pollMs = 250;
+/** A text is taken only once this many reads in a row have found it, in case it is still being written. */
+const readsToSettle = 3;
+
+type Needs = 'facts' | 'run';
+
+interface PolicyWatch {
+  /** The version in force. Throws until `beforeUse` has finished with the first. */
+  current(): Policy;
+  /** Waits for a version that `beforeUse` is working on, so that nothing is judged by one that is replaced. */
+  latest(): Promise<Policy>;
+}
+
+/**
+ * Loads SECONDKEY_POLICY and follows its changes, keeping the last good version. Only the variables that
+ * `needs` uses are read.
+ */
+export function watchPolicy(
+  context: ServiceContext,
+  needs: Needs,
+  beforeUse?: (policy: Policy) => Promise<void>,
+): PolicyWatch {
+  const { env, log, stopping } = context;
+  const file = readConfig(Config, env).SECONDKEY_POLICY;
+  const first = prepare(readPolicyText(file), file, needs, env);
+  const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
+  let current = beforeUse ? undefined : first;
+
+  async function adopt(policy: Policy): Promise<Policy> {
+    if (beforeUse) await persist(() => beforeUse(policy), stopping, onFault);
+    current = policy;
+    log.info({ version: policy.version }, 'policy in force');
+    return policy;
+  }
+
+  let latest = new Promise<Policy>((resolve) =>
+    context.warmUp('put the policy in force', async () => resolve(await adopt(first))),
+  );
+
+  const changed = settledChanges(file, first.text);
+  context.every('reload the policy', pollMs, async () => {
+    if (!current) return;
+    try {
+      const text = changed();
+      if (text === undefined || text === current.text) return;
+      latest = adopt(prepare(text, file, needs, env));
+      await latest;
+    } catch (error) {
+      if (!(error instanceof PolicyError)) throw error;
+      log.error(
+        { file, line: error.line, version: current.version },
+        `kept the last good policy: ${error.message}`,
+      );
+    }
+  });
+
+  return {
+    current() {
+      if (!current) throw new Error('no policy is in force yet');
+      return current;
+    },
+    latest: () => latest,
+  };
+}
+
+function prepare(text: string, file: string, needs: Needs, env: Env): Policy {
+  const policy = parsePolicy(text, file);
+  for (const { facts, http } of policy.tools.values()) {
+    for (const endpoint of needs === 'facts' ? facts : [http]) if (endpoint) checkEndpoint(endpoint, env);
+  }
+  return policy;
+}
+
+/** Each call reads the file. A new text is returned, or a new failure thrown, once: when it has settled. */
+function settledChanges(file: string, initial: string): () => string | undefined {
+  let previous = initial;
+  let reads = readsToSettle;
+  const settles = (seen: string) => {
+    reads = seen === previous ? reads + 1 : 1;
+    previous = seen;
+    return reads === readsToSettle;
+  };
+  return () => {
+    try {
+      const text = readPolicyText(file);
+      return settles(text) ? text : undefined;
+    } catch (error) {
+      if (settles((error as Error).message)) throw error;
+      return undefined;
+    }
+  };
+}

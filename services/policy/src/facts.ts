@@ -1,0 +1,76 @@
+import { type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
+import { JsonError, type JsonObject, limits, parseJson } from '@secondkey/protocol';
+import { Agent, request } from 'undici';
+
+const connectionsPerOriginMax = 64;
+/** For connecting, for the answer to start, and for each gap in it. */
+const silenceMsMax = 5000;
+/** For the whole request, with any wait for a connection. */
+const requestMsMax = 10_000;
+
+export type ReadFacts = (requests: readonly FactRequest[]) => Promise<JsonObject | FactsUnavailable>;
+
+/** An answer that cannot serve as a fact. Unlike the HTTP client's errors, its message is safe to record. */
+class BadAnswer extends Error {}
+
+/** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
+export function createFactsReader(): ReadFacts {
+  const dispatcher = new Agent({
+    connections: connectionsPerOriginMax,
+    connectTimeout: silenceMsMax,
+    headersTimeout: silenceMsMax,
+    bodyTimeout: silenceMsMax,
+    maxResponseSize: limits.responseBytesMax,
+  });
+
+  async function read({ url, headers, pick }: FactRequest): Promise<unknown> {
+    const { statusCode, body } = await request(url, {
+      dispatcher,
+      headers: { accept: 'application/json', ...headers },
+      signal: AbortSignal.timeout(requestMsMax),
+    });
+    if (statusCode >= 200 && statusCode < 300) return toFact(await body.json(), pick);
+    await body.dump();
+    if (statusCode === 404) return null;
+    throw new BadAnswer(`its source answered ${statusCode}`);
+  }
+
+  return async (requests) => {
+    const facts: JsonObject = {};
+    const values = await Promise.allSettled(requests.map(read));
+    for (const [index, { name }] of requests.entries()) {
+      const result = values[index];
+      if (result?.status !== 'fulfilled') {
+        return new FactsUnavailable(`the fact ${name} could not be read: ${causeOf(result?.reason)}`);
+      }
+      facts[name] = result.value;
+    }
+    if (Buffer.byteLength(JSON.stringify(facts)) <= limits.factsBytesMax) return facts;
+    return new FactsUnavailable(
+      `the facts are larger than ${limits.factsBytesMax} bytes; narrow them with pick`,
+    );
+  };
+}
+
+/** Only what is kept has to be fit for hashing: a 64-bit id in some other field does no harm. */
+function toFact(answer: unknown, pick: FactRequest['pick']): unknown {
+  if (!pick) return parseJson(JSON.stringify(answer));
+  if (typeof answer !== 'object' || answer === null || Array.isArray(answer)) {
+    throw new BadAnswer('its source did not answer with a JSON object');
+  }
+  return toFact(Object.fromEntries(Object.entries(answer).filter(([name]) => pick.includes(name))), null);
+}
+
+/** The HTTP client's messages quote addresses, which come from the environment. Its codes do not. */
+function causeOf(error: unknown): string {
+  if (error instanceof BadAnswer) return error.message;
+  if (error instanceof SyntaxError) return 'its source did not answer with JSON';
+  if (error instanceof JsonError || error instanceof RangeError) {
+    return 'it holds an integer past 2^53, malformed text or too deep a nesting';
+  }
+  const { name, code } = error as NodeJS.ErrnoException;
+  if (name.endsWith('TimeoutError')) return 'its source took too long';
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE')
+    return `its source sent over ${limits.responseBytesMax} bytes`;
+  return `its source could not be reached (${code ?? name})`;
+}

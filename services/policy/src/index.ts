@@ -1,0 +1,89 @@
+import { evaluate, factRequests, FactsUnavailable, type Policy, watchPolicy } from '@secondkey/policy-file';
+import {
+  type Evaluation,
+  EvaluationClaims,
+  type EvaluationQuery,
+  kinds,
+  type Payload,
+  payloadOf,
+  questions,
+  signRecord,
+} from '@secondkey/protocol';
+import { faultLogger, pause, type Service } from '@secondkey/runtime';
+import { createFactsReader } from './facts.ts';
+
+/** A first verdict stands, so a passing fault should not decide it. A recheck is simply asked for again. */
+const verdictRetriesMs = [100, 400];
+/** A source that is slow to fail is not tried again. */
+const retryWindowMs = 3000;
+
+export const policy: Service = {
+  name: 'policy',
+
+  start(context) {
+    const { author, env, stopping } = context;
+    const readFacts = createFactsReader();
+    const onFactsFault = faultLogger(context.log, 'facts are unavailable');
+
+    const watch = watchPolicy(context, 'facts', ({ version, text }) =>
+      context.publish(
+        signRecord(author, kinds.policy, {
+          id: version,
+          subject: version,
+          tenant: null,
+          at: Date.now(),
+          data: { text },
+          claims: { version },
+        }),
+      ),
+    );
+
+    async function gatherFacts(current: Policy, payload: Payload, retriesMs: readonly number[]) {
+      const requests = factRequests(current, payload, env);
+      const retryUntil = Date.now() + retryWindowMs;
+      let facts = await readFacts(requests);
+      for (const delayMs of retriesMs) {
+        if (!(facts instanceof FactsUnavailable) || Date.now() > retryUntil) break;
+        await pause(delayMs, stopping);
+        facts = await readFacts(requests);
+      }
+      if (facts instanceof FactsUnavailable) onFactsFault(new Error(`${payload.tool}: ${facts.reason}`));
+      return facts;
+    }
+
+    async function judge(query: EvaluationQuery, retriesMs: readonly number[]): Promise<Evaluation> {
+      const current = await watch.latest();
+      const facts = query.facts ?? (await gatherFacts(current, query.payload, retriesMs));
+      // The file may have changed while the facts were being read.
+      if (current !== (await watch.latest())) return judge(query, retriesMs);
+      return evaluate(current, query.payload, query.edit, facts);
+    }
+
+    const draft = ({ id, tenant }: Payload, at: number, data: Evaluation) => ({
+      subject: id,
+      tenant,
+      at,
+      data,
+      claims: EvaluationClaims.parse(data),
+    });
+
+    context.receive(
+      'decisions',
+      kinds.action,
+      async ({ data: action }) => {
+        const payload = payloadOf(action);
+        const verdict = await judge({ payload, edit: action.edit, facts: null }, verdictRetriesMs);
+        await context.publish(
+          signRecord(author, kinds.verdict, { id: action.id, ...draft(payload, Date.now(), verdict) }),
+        );
+      },
+      ({ claims }) => claims.status === 'proposed',
+    );
+
+    context.answer(questions.evaluate, async (query) => {
+      // Dated before its facts are read, so that it never looks fresher than they are.
+      const at = Date.now();
+      return signRecord(author, kinds.recheck, draft(query.payload, at, await judge(query, [])));
+    });
+  },
+};
