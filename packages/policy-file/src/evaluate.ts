@@ -14,6 +14,7 @@ import {
 import type { Env } from '@secondkey/runtime';
 import { toCel, type Variables } from './cel/environment.ts';
 import { type Policy, type Rule, type Tool, toolOf } from './compile.ts';
+import { defaultRuleId } from './format.ts';
 import { type Address, addressOf } from './http.ts';
 import { summarise } from './summary.ts';
 import { urlProblem } from './url.ts';
@@ -161,7 +162,7 @@ const strictness = ({ verdict }: Rule) => Verdict.options.indexOf(verdict);
 function decide({ risk, defaultReview }: Tool, matched: Rule[], edited: boolean): [Rule, ...Rule[]] {
   const byDefault = (ruling: Pick<Rule, 'verdict' | 'reason'>): Rule => ({
     ...ruling,
-    id: 'default',
+    id: defaultRuleId,
     when: null,
     review: defaultReview,
   });

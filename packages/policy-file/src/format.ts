@@ -2,6 +2,8 @@ import { Duration, JsonObjectSchema, Name, ToolName, Verdict } from '@secondkey/
 import { z } from 'zod';
 import type { Place } from './place.ts';
 
+export const defaultRuleId = 'default';
+
 const seatsMax = 16;
 const reasonLengthMax = 1000;
 const timeoutMsMax = 3_600_000;
@@ -19,7 +21,7 @@ const Reviewers = z
   .max(seatsMax, `has more than ${seatsMax} seats`);
 
 const RuleEntry = z.strictObject({
-  id: Name,
+  id: Name.refine((id) => id !== defaultRuleId, 'is reserved for the review that no rule asked for'),
   when: Expression.optional(),
   verdict: Verdict,
   reason: Text.max(reasonLengthMax),
@@ -67,7 +69,7 @@ const ToolEntry = z.strictObject({
 export type ToolEntry = z.infer<typeof ToolEntry>;
 
 const PolicyEntry = z.strictObject({
-  version: z.literal(1, 'expected 1, the only version of this format'),
+  version: z.literal(1, 'expected the number 1, the only version of this format'),
   tools: z.record(ToolName, ToolEntry),
   defaults: z.strictObject({ reviewers: Reviewers.optional(), expiresIn: Duration.optional() }).default({}),
 });
@@ -75,6 +77,9 @@ export type PolicyEntry = z.infer<typeof PolicyEntry>;
 
 /** Checks the file's keys and the form of their values. What the values mean is checked as they are compiled. */
 export function checkFormat(value: unknown, place: Place): PolicyEntry {
+  if (!JsonObjectSchema.safeParse(value).success) {
+    throw place.error('expected a policy, with the keys version and tools');
+  }
   const parsed = PolicyEntry.safeParse(value, { reportInput: true });
   if (parsed.success) return parsed.data;
 

@@ -45,7 +45,8 @@ export function compileEndpoint(entry: EndpointEntry, args: Shape, place: Place)
     const header = parseTemplate(text, at);
     if (reservedHeaders.includes(name)) throw at.error('Secondkey sets this header itself');
     if (headers.has(name)) throw at.error('duplicate header');
-    if (valuesOf(header, 'argument').length > 0 || valuesOf(header, 'text').some((t) => t.includes('${'))) {
+    const mistyped = valuesOf(header, 'text').some((piece) => /\$[{A-Z]/.test(piece));
+    if (mistyped || valuesOf(header, 'argument').length > 0) {
       throw at.error('a header can hold ${VARIABLE}, and no other placeholder');
     }
     headers.set(name, header);

@@ -27,6 +27,7 @@ describe('the refund policy', () => {
       'rule refundable could not be checked: 0.004 has a fraction of a cent',
     ],
     ['900', 'block', 'invalid_args', 'args.amount must be number'],
+    [null, 'block', 'invalid_args', 'args.amount must be number'],
     [-5, 'block', 'invalid_args', 'args.amount must be > 0'],
   ])('judges a refund of %j: %s', (amount, verdict, code, reason) => {
     expect(refund({ amount })).toMatchObject({ verdict, code, reason });
@@ -114,6 +115,33 @@ describe('verdicts', () => {
       expect(judge({ rules })).toMatchObject({ verdict, reason: `r${verdicts.indexOf(verdict)}` });
     });
     fc.assert(property, { seed: 1 });
+  });
+
+  it('rules the same in any order, also when conditions fail or the call is an edit', () => {
+    const anyRule = fc.record({
+      verdict: fc.constantFrom('allow', 'warn', 'ask', 'block'),
+      when: fc.constantFrom('args.n > 1', 'args.n <= 1', 'args.n == 3', 'args.n == 0 && args.missing'),
+    });
+    const orders = fc
+      .array(anyRule, { maxLength: 5 })
+      .map((rules) =>
+        rules.map(({ verdict, when }, n) =>
+          rule(verdict, { id: `r${n}`, when, ...(verdict === 'ask' && { expiresIn: `${n + 1}h` }) }),
+        ),
+      )
+      .chain((rules) =>
+        fc.tuple(fc.constant(rules), fc.shuffledSubarray(rules, { minLength: rules.length })),
+      );
+    const risks = fc.constantFrom('read', 'draft', 'write');
+    const edits = fc.constantFrom(null, editOf(1, 'a'));
+    const property = fc.property(orders, risks, fc.nat(3), edits, (both, risk, n, edit) => {
+      const [one, other] = both.map((rules) => {
+        const { verdict, code, asks, expiresInMs } = judge({ risk, rules }, { n }, { edit });
+        return { verdict, code, expiresInMs, asks: new Set(asks) };
+      });
+      expect(other).toEqual(one);
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   it('asks only whom the matching rules name, for the shortest of their times', () => {

@@ -1,5 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Evaluation } from '@secondkey/protocol';
+import { onTestFinished } from 'vitest';
 import { evaluate, parsePolicy } from '../src/index.ts';
 
 export const refundsText = readFileSync(new URL('../../../examples/refunds.yaml', import.meta.url), 'utf8');
@@ -28,3 +31,12 @@ export const policyWith = (tool) =>
 
 export const judge = (tool, args = {}, { edit = null, context = {} } = {}) =>
   Evaluation.parse(evaluate(policyWith(tool), payload('t', args, context), edit, {}));
+
+/** A file that lasts as long as the test. */
+export function fileWith(content) {
+  const folder = mkdtempSync(join(tmpdir(), 'secondkey-policy-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, 'policy.yaml');
+  writeFileSync(file, content);
+  return file;
+}

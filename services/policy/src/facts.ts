@@ -14,7 +14,7 @@ export type ReadFacts = (requests: readonly FactRequest[]) => Promise<JsonObject
 class BadAnswer extends Error {}
 
 /** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
-export function createFactsReader(): ReadFacts {
+export function createFactsReader(requestMs = requestMsMax): ReadFacts {
   const dispatcher = new Agent({
     connections: connectionsPerOriginMax,
     connectTimeout: silenceMsMax,
@@ -27,7 +27,7 @@ export function createFactsReader(): ReadFacts {
     const { statusCode, body } = await request(url, {
       dispatcher,
       headers: { accept: 'application/json', ...headers },
-      signal: AbortSignal.timeout(requestMsMax),
+      signal: AbortSignal.timeout(requestMs),
     });
     if (statusCode >= 200 && statusCode < 300) return toFact(await body.json(), pick);
     await body.dump();
@@ -54,11 +54,17 @@ export function createFactsReader(): ReadFacts {
 
 /** Only what is kept has to be fit for hashing: a 64-bit id in some other field does no harm. */
 function toFact(answer: unknown, pick: FactRequest['pick']): unknown {
-  if (!pick) return parseJson(JSON.stringify(answer));
+  if (!pick) return parseJson(JSON.stringify(answer, refuseInfinity));
   if (typeof answer !== 'object' || answer === null || Array.isArray(answer)) {
     throw new BadAnswer('its source did not answer with a JSON object');
   }
   return toFact(Object.fromEntries(Object.entries(answer).filter(([name]) => pick.includes(name))), null);
+}
+
+/** JSON can spell 1e999, which would be written back as null. */
+function refuseInfinity(_key: string, value: unknown): unknown {
+  if (value === Infinity || value === -Infinity) throw new RangeError('a number is out of range');
+  return value;
 }
 
 /** The HTTP client's messages quote addresses, which come from the environment. Its codes do not. */
@@ -66,7 +72,7 @@ function causeOf(error: unknown): string {
   if (error instanceof BadAnswer) return error.message;
   if (error instanceof SyntaxError) return 'its source did not answer with JSON';
   if (error instanceof JsonError || error instanceof RangeError) {
-    return 'it holds an integer past 2^53, malformed text or too deep a nesting';
+    return 'it holds a number past 2^53, malformed text or too deep a nesting';
   }
   const { name, code } = error as NodeJS.ErrnoException;
   if (name.endsWith('TimeoutError')) return 'its source took too long';

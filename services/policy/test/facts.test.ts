@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { FactsUnavailable } from '@secondkey/policy-file';
+import { limits } from '@secondkey/protocol';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { createFactsReader } from '../src/facts.ts';
+
+const padded = (bytes) => JSON.stringify({ paid: 1, notes: 'x'.repeat(bytes) });
+let count = 0;
+
+const routes = {
+  order: (response) => response.end('{"paid":19.99,"refunded":9.99,"id":12345678901234567890}'),
+  echo: (response, { headers }) => response.end(JSON.stringify(headers.authorization)),
+  count: (response) => response.end(`${++count}`),
+  missing: (response) => response.writeHead(404).end('<h1>Not found</h1>'),
+  broken: (response) => response.writeHead(500).end('{"paid":1}'),
+  moved: (response) => response.writeHead(302, { location: '/order' }).end(),
+  html: (response) => response.end('<h1>Sign in</h1>'),
+  empty: (response) => response.writeHead(204).end(),
+  list: (response) => response.end('[]'),
+  infinite: (response) => response.end('{"paid":1e999}'),
+  deep: (response) => response.end(`{"paid":${'['.repeat(100_000)}${']'.repeat(100_000)}}`),
+  large: (response) => response.end(padded(limits.factsBytesMax)),
+  oversized: (response) => response.end(padded(limits.responseBytesMax)),
+  cut: (response) => response.write('{"paid":1}', () => response.destroy()),
+  silent: () => {},
+  stalled: (response) => response.write('{"paid":'),
+};
+
+const server = createServer((request, response) => routes[request.url.slice(1)](response, request));
+beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
+afterAll(() => server.close().closeAllConnections());
+
+const readFacts = createFactsReader();
+const source = (name, pick = null, headers = {}) => ({
+  name,
+  url: `http://127.0.0.1:${server.address().port}/${name}`,
+  headers,
+  pick,
+});
+const unavailable = (name, cause) => new FactsUnavailable(`the fact ${name} could not be read: ${cause}`);
+
+it('keeps the picked fields, takes a 404 for null and sends the headers', async () => {
+  const facts = await readFacts([
+    source('order', ['paid', 'refunded', 'absent']),
+    source('missing', ['paid']),
+    source('echo', null, { authorization: 'Bearer token' }),
+  ]);
+  expect(facts).toEqual({ order: { paid: 19.99, refunded: 9.99 }, missing: null, echo: 'Bearer token' });
+});
+
+it('reads afresh each time', async () => {
+  expect(await readFacts([source('count')])).toEqual({ count: 1 });
+  expect(await readFacts([source('count')])).toEqual({ count: 2 });
+});
+
+const unfit = 'it holds a number past 2^53, malformed text or too deep a nesting';
+
+it.each([
+  ['broken', 'its source answered 500'],
+  ['moved', 'its source answered 302'],
+  ['html', 'its source did not answer with JSON'],
+  ['empty', 'its source did not answer with JSON'],
+  ['list', 'its source did not answer with a JSON object'],
+  ['oversized', 'its source sent over 1048576 bytes'],
+  ['cut', 'its source could not be reached (UND_ERR_SOCKET)'],
+  ['order', unfit],
+  ['infinite', unfit],
+  ['deep', unfit],
+])('gives no facts at all if one source is %s', async (name, cause) => {
+  expect(await readFacts([source('missing'), source(name, ['id', 'paid'])])).toStrictEqual(
+    unavailable(name, cause),
+  );
+});
+
+it.each(['silent', 'stalled'])('gives up on a source that is %s', async (name) => {
+  expect(await createFactsReader(200)([source(name)])).toStrictEqual(
+    unavailable(name, 'its source took too long'),
+  );
+});
+
+it('bounds what is kept', async () => {
+  expect((await readFacts([source('large')])).reason).toContain('narrow them with pick');
+  expect(await readFacts([source('large', ['paid'])])).toEqual({ large: { paid: 1 } });
+});
