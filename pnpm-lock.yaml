@@ -53,9 +53,6 @@ importers:
       prom-client:
         specifier: 15.1.3
         version: 15.1.3
-      proper-lockfile:
-        specifier: 4.1.2
-        version: 4.1.2
       re2js:
         specifier: 2.10.0
         version: 2.10.0
@@ -78,9 +75,6 @@ importers:
       '@types/pg':
         specifier: 8.23.1
         version: 8.23.1
-      '@types/proper-lockfile':
-        specifier: 4.1.4
-        version: 4.1.4
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -198,9 +192,6 @@ importers:
       prom-client:
         specifier: 15.1.3
         version: 15.1.3
-      proper-lockfile:
-        specifier: 4.1.2
-        version: 4.1.2
       undici:
         specifier: 7.30.4
         version: 7.30.4
@@ -246,9 +237,6 @@ importers:
 
   services/audit:
     dependencies:
-      '@aws-sdk/client-s3':
-        specifier: 3.1194.0
-        version: 3.1194.0
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -273,12 +261,12 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
       undici:
         specifier: 7.30.4
         version: 7.30.4
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   services/policy:
     dependencies:
@@ -1006,12 +994,6 @@ packages:
 
   '@types/pg@8.23.1':
     resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
-
-  '@types/proper-lockfile@4.1.4':
-    resolution: {integrity: sha512-uo2ABllncSqg9F1D4nugVl9v93RmjxF6LJzQLMLDdPaXCUIDPeOJ21Gbqi43xNKzBi/WQ0Q0dICqufzQbMjipQ==}
-
-  '@types/retry@0.12.5':
-    resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
 
   '@types/ssh2-streams@0.1.13':
     resolution: {integrity: sha512-faHyY3brO9oLEA0QlcO8N2wT7R0+1sHWZvQ+y3rMLwdY1ZyS1z0W3t65j9PqT4HmQ6ALzNe7RZlNuCNE0wBSWA==}
@@ -2824,12 +2806,6 @@ snapshots:
       '@types/node': 20.19.25
       pg-protocol: 1.16.1
       pg-types: 2.2.0
-
-  '@types/proper-lockfile@4.1.4':
-    dependencies:
-      '@types/retry': 0.12.5
-
-  '@types/retry@0.12.5': {}
 
   '@types/ssh2-streams@0.1.13':
     dependencies:

@@ -95,6 +95,7 @@ export function createContext(
     metrics,
     http,
     stopping: lifecycle.stopping,
+    closed: lifecycle.closed,
     get db() {
       return need(database, 'database');
     },

@@ -37,6 +37,8 @@ export interface ServiceContext {
   http: FastifyInstance;
   /** Aborted when the process starts to shut down. */
   stopping: AbortSignal;
+  /** Aborted when the time for finishing work is over. */
+  closed: AbortSignal;
 
   readonly db: Database;
   /** Carries records that were committed with the service's state to its topic. */

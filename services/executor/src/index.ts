@@ -1,0 +1,71 @@
+import { watchPolicy } from '@secondkey/policy-file';
+import { hashPayload, kinds, payloadOf, randomHex } from '@secondkey/protocol';
+import { faultLogger, type Service } from '@secondkey/runtime';
+import { Counter } from 'prom-client';
+import { createCarryOut } from './carry-out.ts';
+import type { Run } from './rules.ts';
+import { createStore, leaseMs, migrations } from './store.ts';
+import { Workload } from './workload.ts';
+
+const takeEveryMs = 250;
+
+export const executor: Service = {
+  name: 'executor',
+  migrations,
+
+  start(context) {
+    const { log, stopping } = context;
+    const policy = watchPolicy(context, 'run');
+    const store = createStore(context);
+    const carryOut = createCarryOut(context, store, () => policy.current());
+    const workload = new Workload();
+    const onFault = faultLogger(log, 'dropped a run, which will be taken up again');
+    const duplicates = new Counter({
+      name: 'secondkey_duplicate_executions_total',
+      help: 'Approvals that were delivered again, and not run again',
+      registers: [context.metrics],
+    });
+    const begin = (run: Run, bytes: number) => workload.start(run, bytes, () => carryOut(run).catch(onFault));
+
+    context.receive(
+      'decisions',
+      kinds.action,
+      async ({ data: action, record, statement: { subject, claims } }) => {
+        const { seal, payloadHash } = claims;
+        if (!seal || action.runBy !== 'executor') return;
+        if (action.id !== subject || hashPayload(action) !== payloadHash) {
+          return log.error({ action: subject }, 'ignored an approval whose seal is for another payload');
+        }
+        const answer = { result: null, truncated: false };
+        const run = {
+          payload: payloadOf(action),
+          payloadHash,
+          seal,
+          nonce: randomHex(),
+          round: 0,
+          attempts: [],
+          answer,
+        };
+        const startsNow = workload.hasRoomFor(action.tool) && !stopping.aborted;
+        if (!(await store.add(run, startsNow))) duplicates.inc();
+        else if (startsNow) begin(run, record.body.length);
+      },
+      ({ claims }) => claims.seal !== undefined,
+    );
+
+    context.every('take up waiting runs', takeEveryMs, async () => {
+      while (!stopping.aborted && workload.room.count > 0) {
+        const { count, bytes } = workload.room;
+        const runs = await store.take(count, bytes, workload.ids, workload.fullTools);
+        for (const run of runs) begin(run, JSON.stringify(run).length);
+        if (runs.length < count) return;
+      }
+    });
+
+    // Not a task of `every`, which ends when shutdown begins: calls in progress keep their leases to the end.
+    const renewal = setInterval(() => {
+      if (workload.ids.length > 0) store.renew(workload.ids).catch(onFault);
+    }, leaseMs / 4).unref();
+    context.onStop(() => workload.finished().finally(() => clearInterval(renewal)));
+  },
+};

@@ -1,0 +1,130 @@
+import {
+  type Attempt,
+  type Grant,
+  kinds,
+  limits,
+  openStatement,
+  type Payload,
+  type Receipt,
+  type Seal,
+  satisfies,
+  sha256,
+  type Trust,
+  toTime,
+} from '@secondkey/protocol';
+
+/** How often a call that never left is tried, if its tool is not idempotent. */
+const unsentAttemptsMax = 4;
+/** From a recheck to the end of the last grant that may rest on it. */
+const recheckWindowMs = limits.recheckAgeMsMax + limits.grantMs;
+
+/** All that the executor knows of one approval. */
+export interface Run {
+  payload: Payload;
+  payloadHash: string;
+  seal: Seal;
+  nonce: string;
+  /** The last round of the claim that has been used up. */
+  round: number;
+  attempts: Tried[];
+  /** What the tool last answered. */
+  answer: Pick<Receipt, 'result' | 'truncated'>;
+}
+
+export interface Tried extends Attempt {
+  effect: 'yes' | 'no' | 'unclear';
+  /** Until when the call may be sent again, or null if it may not. */
+  repeatUntil: number | null;
+}
+
+/** What came of sending a request. */
+export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<Attempt, 'at'> {
+  /** False only if not one byte can have reached the tool. */
+  sent: boolean;
+}
+
+export function unsent(error: string): Exchange {
+  return { sent: false, httpStatus: null, error, result: null, truncated: false };
+}
+
+/** Stands for an attempt while it is under way, so it is also what a crash leaves behind. */
+export const interrupted: Exchange = { ...unsent('interrupted'), sent: true };
+
+/** Busy, or too slow a request: these say nothing about the call itself. */
+const notNow = [408, 409, 425, 429];
+
+export function withAttempt(run: Run, at: number, exchange: Exchange, idempotentMs: number | null): Run {
+  const { sent, httpStatus, error, result, truncated } = exchange;
+  const effect = effectOf(exchange);
+  // The tool's memory of the key starts with the first attempt.
+  const since = run.attempts[0] ? Date.parse(run.attempts[0].at) : at;
+  const mayRepeat = idempotentMs
+    ? effect === 'unclear' || !sent || notNow.includes(httpStatus ?? 0)
+    : !sent && run.attempts.length + 1 < unsentAttemptsMax;
+  const windowEnd = Math.min(since + (idempotentMs ?? Infinity), Date.parse(run.seal.expiresAt));
+  const attempt = { at: toTime(at), httpStatus, error, effect, repeatUntil: mayRepeat ? windowEnd : null };
+  return {
+    ...run,
+    attempts: [...run.attempts, attempt],
+    answer: httpStatus === null ? run.answer : { result, truncated },
+  };
+}
+
+function effectOf({ sent, httpStatus }: Exchange): Tried['effect'] {
+  if (!sent) return 'no';
+  if (httpStatus === null) return 'unclear';
+  if (httpStatus < 300) return 'yes';
+  // A redirect is as often the answer to a write that succeeded.
+  return httpStatus >= 400 && httpStatus < 500 ? 'no' : 'unclear';
+}
+
+export function maySend({ attempts }: Run, at: number): boolean {
+  const last = attempts.at(-1);
+  return !last || (last.repeatUntil !== null && at < last.repeatUntil);
+}
+
+export function mayHaveActed({ attempts }: Run): boolean {
+  return attempts.some(({ effect }) => effect !== 'no');
+}
+
+/** After an unclear attempt only a success settles the outcome: a later refusal may be about the repeat. */
+export function receiptFor(run: Run): Receipt {
+  const { payloadHash, nonce, attempts, answer } = run;
+  const refused = attempts.some(({ httpStatus }) => httpStatus !== null);
+  const ending: Pick<Receipt, 'outcome' | 'code'> = attempts.some(({ effect }) => effect === 'yes')
+    ? { outcome: 'executed', code: null }
+    : mayHaveActed(run)
+      ? { outcome: 'unknown', code: 'outcome_unclear' }
+      : { outcome: 'failed', code: refused ? 'tool_refused' : 'not_sent' };
+  return {
+    ...ending,
+    ...answer,
+    payloadHash,
+    claim: sha256(nonce),
+    attempts: attempts.map(({ at, httpStatus, error }) => ({ at, httpStatus, error })),
+  };
+}
+
+/**
+ * The grant, if both other services have signed for exactly this call: the approval service for this
+ * nonce, and the policy service for this payload, tool and set of voters, a moment ago.
+ */
+export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefined {
+  const { payload, payloadHash, seal, nonce } = run;
+  const granted = openStatement(jws, kinds.action, trust);
+  const recheck = openStatement(granted?.claims.evaluation ?? '', kinds.recheck, trust);
+  const grant = granted?.claims.grant;
+  if (!grant || !recheck) return undefined;
+
+  const expiresAt = Date.parse(grant.expiresAt);
+  const holds =
+    [granted, recheck].every(
+      ({ subject, claims }) => subject === payload.id && claims.payloadHash === payloadHash,
+    ) &&
+    grant.claim === sha256(nonce) &&
+    recheck.claims.toolHash === seal.toolHash &&
+    expiresAt <= Math.min(Date.parse(seal.expiresAt), Date.parse(recheck.time) + recheckWindowMs) &&
+    grant.voters.every((voter) => seal.voters.some(({ id }) => id === voter.id)) &&
+    satisfies(payload.id, recheck.claims, grant.voters);
+  return holds ? grant : undefined;
+}

@@ -1,0 +1,110 @@
+import { randomHex, type SignedRecord } from '@secondkey/protocol';
+import { columns, groupCommit, outboxInsert, outboxTable, type ServiceContext } from '@secondkey/runtime';
+import type { Run } from './rules.ts';
+
+/** How long a dead copy's runs wait for another. */
+export const leaseMs = 4000;
+
+// A row stays for ever, as the proof that its id has been seen. Its `doc` and `due` go when the run ends.
+export const migrations = [
+  `CREATE TABLE executor.runs (id text PRIMARY KEY, tool text NOT NULL, holder text, due timestamptz, doc text);
+  CREATE INDEX ON executor.runs (due) WHERE due IS NOT NULL;
+  ${outboxTable('executor')}`,
+];
+
+const after = (ms: string) => `now() + ${ms} * interval '1 millisecond'`;
+
+const writeSql = `
+  WITH change AS (
+    SELECT * FROM unnest($2::text[], $3::text[], $4::text[], $5::int[], $6::bool[], $7::bool[])
+      AS change (id, tool, doc, due_ms, held, is_new)
+  ), added AS (
+    INSERT INTO executor.runs (id, tool, holder, due, doc)
+    SELECT id, tool, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id
+    ON CONFLICT DO NOTHING RETURNING id
+  ), changed AS (
+    UPDATE executor.runs SET holder = CASE WHEN held THEN $1 END, due = ${after('due_ms')}, doc = change.doc
+    FROM change WHERE runs.id = change.id AND runs.id = ANY($2) AND NOT is_new AND holder = $1 RETURNING runs.id
+  ), receipts AS (
+    ${outboxInsert('executor', 8)} AS receipt (id, key) WHERE key IN (TABLE changed)
+  )
+  SELECT id, true AS "isNew" FROM added UNION ALL SELECT id, false FROM changed`;
+
+interface Change {
+  id: string;
+  tool: string;
+  doc: string | null;
+  dueMs: number | null;
+  held: boolean;
+  isNew: boolean;
+  receipt?: SignedRecord;
+}
+
+export type Store = ReturnType<typeof createStore>;
+
+/** Only the copy that holds a run can change it. Each write says whether this copy still did. */
+export function createStore({ db, outbox }: ServiceContext) {
+  const copy = randomHex();
+
+  const write = groupCommit<Change, boolean>(
+    async (changes) => {
+      const staged = outbox.stage(changes.flatMap(({ receipt }) => receipt ?? []));
+      const written = await db.query<{ id: string; isNew: boolean }>(writeSql, [
+        copy,
+        ...columns(changes, 'id', 'tool', 'doc', 'dueMs', 'held', 'isNew'),
+        ...staged.params,
+      ]);
+      const done = new Set(written.map(({ id, isNew }) => `${id} ${isNew}`));
+      const results = changes.map(({ id, isNew }) => done.delete(`${id} ${isNew}`));
+      // A receipt that was not stored must not go out. The others then wait for the outbox's recovery.
+      if (changes.every(({ receipt }, index) => !receipt || results[index])) staged.send();
+      return results;
+    },
+    { bytesOf: ({ doc, receipt }) => (doc ?? receipt?.body ?? '').length },
+  );
+
+  function change(run: Run, changes: Partial<Change>): Promise<boolean> {
+    const { id, tool } = run.payload;
+    const doc = changes.doc === null ? null : JSON.stringify(run);
+    return write({ id, tool, doc, dueMs: leaseMs, held: true, isNew: false, ...changes });
+  }
+
+  return {
+    /** False for an id that has been seen before. */
+    add: (run: Run, held: boolean) => change(run, { isNew: true, held, dueMs: held ? leaseMs : 0 }),
+    save: (run: Run) => change(run, {}),
+    /** Lets go of a run, for any copy to take up after `dueMs`. */
+    release: (run: Run, dueMs: number) => change(run, { held: false, dueMs: Math.ceil(dueMs) }),
+    finish: (run: Run, receipt?: SignedRecord) =>
+      change(run, { held: false, dueMs: null, doc: null, receipt }),
+
+    /** For a run that this copy has lost since it made the call. */
+    async addLateReceipt(receipt: SignedRecord): Promise<void> {
+      (await outbox.add(db, [receipt])).send();
+    },
+
+    async renew(ids: string[]): Promise<void> {
+      await db.query(
+        `UPDATE executor.runs SET due = ${after('$3::int')} WHERE id IN (
+           SELECT id FROM executor.runs WHERE id = ANY($1::text[]) AND holder = $2 FOR UPDATE SKIP LOCKED
+         )`,
+        [ids, copy, leaseMs],
+      );
+    },
+
+    /** Takes the runs that are longest overdue, other than these ids and those of these tools. */
+    async take(countMax: number, bytesMax: number, ids: string[], tools: string[]): Promise<Run[]> {
+      const rows = await db.query<{ doc: string }>(
+        `WITH overdue AS (
+           SELECT id, due, octet_length(doc) AS bytes FROM executor.runs
+           WHERE due <= now() AND id <> ALL($2::text[]) AND tool <> ALL($3::text[])
+           ORDER BY due LIMIT $4::int FOR UPDATE SKIP LOCKED
+         ), fitting AS (SELECT id, sum(bytes) OVER (ORDER BY due, id) - bytes AS before FROM overdue)
+         UPDATE executor.runs SET holder = $1, due = ${after('$6::int')}
+         WHERE id = ANY(ARRAY(SELECT id FROM fitting WHERE before < $5::int)) RETURNING doc`,
+        [copy, ids, tools, countMax, bytesMax, leaseMs],
+      );
+      return rows.map(({ doc }) => JSON.parse(doc) as Run);
+    },
+  };
+}
