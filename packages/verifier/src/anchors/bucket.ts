@@ -1,0 +1,128 @@
+import {
+  type BucketLocationConstraint,
+  CreateBucketCommand,
+  GetObjectCommand,
+  GetObjectLockConfigurationCommand,
+  HeadBucketCommand,
+  ListObjectVersionsCommand,
+  type ListObjectVersionsOutput,
+  type ObjectVersion,
+  PutObjectCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
+import { type AnchorStore, anchorName, isAnchorName, noteBytesMax, type StoredAnchor } from './store.ts';
+
+export interface BucketSettings {
+  bucket: string;
+  /** Empty, or ending in a slash. */
+  prefix: string;
+  region: string;
+  /** Unset for AWS. */
+  endpoint: string | undefined;
+  /** Unset to use the SDK's own ways of finding them. */
+  credentials: { accessKeyId: string; secretAccessKey: string; sessionToken?: string } | undefined;
+}
+
+const timeouts = { connectionTimeout: 3000, socketTimeout: 10_000 };
+
+export function bucketStore({
+  bucket: Bucket,
+  prefix,
+  region,
+  endpoint,
+  credentials,
+}: BucketSettings): AnchorStore {
+  // The SDK is pinned to a release that supports Node 20.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  const s3 = new S3Client({
+    region,
+    endpoint,
+    credentials,
+    forcePathStyle: endpoint !== undefined,
+    // MinIO drops a connection after some refusals, and the next request on it would fail.
+    requestHandler: { ...timeouts, httpAgent: { keepAlive: false }, httpsAgent: { keepAlive: false } },
+  });
+
+  async function check(): Promise<void> {
+    const found = await s3.send(new GetObjectLockConfigurationCommand({ Bucket })).catch((error: Error) => {
+      if (error.name !== 'ObjectLockConfigurationNotFoundError') throw error;
+    });
+    if (found?.ObjectLockConfiguration?.ObjectLockEnabled === 'Enabled') return;
+    throw new UnlockedBucket(
+      `The bucket ${Bucket} has no object lock, so its anchors could be deleted. Use a new bucket.`,
+    );
+  }
+
+  async function read(
+    name: string,
+    first: ObjectVersion | undefined,
+    hidden: boolean,
+  ): Promise<StoredAnchor> {
+    if (!first || (first.Size ?? 0) > noteBytesMax) return { name, note: '', hidden, lock: null };
+    const object = await s3.send(new GetObjectCommand({ Bucket, Key: name, VersionId: first.VersionId }));
+    const { ObjectLockMode: mode, ObjectLockRetainUntilDate: until, Body } = object;
+    const lock = mode && until ? { mode, until: until.toISOString() } : null;
+    return { name, note: (await Body?.transformToString()) ?? '', hidden, lock };
+  }
+
+  return {
+    writeOnce: true,
+    check,
+
+    async create() {
+      await s3.send(new HeadBucketCommand({ Bucket })).catch(async (error: Error) => {
+        if (error.name !== 'NotFound') throw error;
+        const place =
+          region === 'us-east-1' ? undefined : { LocationConstraint: region as BucketLocationConstraint };
+        await s3.send(
+          new CreateBucketCommand({
+            Bucket,
+            ObjectLockEnabledForBucket: true,
+            CreateBucketConfiguration: place,
+          }),
+        );
+      });
+      await check();
+    },
+
+    // A lock keeps a version from being deleted, but not from being covered, so the oldest one counts.
+    async list(after) {
+      const found = new Map<string, { first?: ObjectVersion; count: number }>();
+      let page: ListObjectVersionsOutput = { IsTruncated: true, NextKeyMarker: after };
+      while (page.IsTruncated) {
+        const markers = { KeyMarker: page.NextKeyMarker, VersionIdMarker: page.NextVersionIdMarker };
+        page = await s3.send(new ListObjectVersionsCommand({ Bucket, Prefix: prefix, ...markers }));
+        for (const { Key = '' } of page.DeleteMarkers ?? [])
+          found.set(Key, { ...found.get(Key), count: Infinity });
+        // Versions come newest first.
+        for (const first of page.Versions ?? []) {
+          const { Key = '' } = first;
+          found.set(Key, { first, count: (found.get(Key)?.count ?? 0) + 1 });
+        }
+      }
+      return [...found]
+        .filter(([name]) => isAnchorName(name.slice(prefix.length)) && name > (after ?? ''))
+        .sort(([one], [other]) => (one < other ? -1 : 1))
+        .map(([name, { first, count }]) => ({ name, read: () => read(name, first, count > 1) }));
+    },
+
+    async put(checkpoint, note, lockUntil) {
+      const name = prefix + anchorName(checkpoint);
+      const lock = { ObjectLockMode: 'COMPLIANCE', ObjectLockRetainUntilDate: lockUntil } as const;
+      // The SDK's own retry would otherwise lay a second version on top, which reads as tampering.
+      const object = {
+        Bucket,
+        Key: name,
+        Body: note,
+        ContentType: 'text/plain; charset=utf-8',
+        IfNoneMatch: '*',
+      };
+      await s3.send(new PutObjectCommand({ ...object, ...lock }));
+      return { name, note, hidden: false, lock: { mode: 'COMPLIANCE', until: lockUntil.toISOString() } };
+    },
+  };
+}
+
+class UnlockedBucket extends Error {
+  override name = 'ConfigError';
+}

@@ -1,0 +1,32 @@
+import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type AnchorStore, anchorName, isAnchorName, noteBytesMax } from './store.ts';
+
+/** For development. Whoever can write to the folder can rewrite its anchors. */
+export function folderStore(folder: string): AnchorStore {
+  const create = async () => void (await mkdir(folder, { recursive: true }));
+  const stored = (name: string, note: string) => ({ name, note, hidden: false, lock: null });
+
+  async function read(name: string) {
+    const path = join(folder, name);
+    return stored(name, (await stat(path)).size > noteBytesMax ? '' : await readFile(path, 'utf8'));
+  }
+
+  return {
+    writeOnce: false,
+    create,
+    check: create,
+
+    async list(after = '') {
+      const names = (await readdir(folder)).filter((name) => isAnchorName(name) && name > after);
+      return names.sort().map((name) => ({ name, read: () => read(name) }));
+    },
+
+    async put(checkpoint, note) {
+      const path = join(folder, anchorName(checkpoint));
+      await writeFile(`${path}.new`, note, { flush: true });
+      await rename(`${path}.new`, path);
+      return stored(anchorName(checkpoint), note);
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Checkpoint } from '../checkpoint.ts';
+
+/** Far above a note with a full set of cosignatures. A larger object is no anchor, and is not read. */
+export const noteBytesMax = 64 * 1024;
+
+export interface StoredAnchor {
+  name: string;
+  /** The text that was first written under this name. Empty if there is none. */
+  note: string;
+  /** Whether a later version or a delete marker lies on top of it. */
+  hidden: boolean;
+  /** Null for an object that has no lock, and for a file. */
+  lock: { mode: string; until: string } | null;
+}
+
+export interface AnchorStore {
+  /** False for a folder. */
+  writeOnce: boolean;
+  /** Makes the bucket or folder if it is missing. */
+  create(): Promise<void>;
+  /** Throws unless anchors can be locked here, or this is a folder. */
+  check(): Promise<void>;
+  /** The anchors whose names sort after `after`, in that order, each with the way to read it. */
+  list(after?: string): Promise<{ name: string; read(): Promise<StoredAnchor> }[]>;
+  /** Gives the anchor as it was stored. */
+  put(checkpoint: Checkpoint, note: string, lockUntil: Date): Promise<StoredAnchor>;
+}
+
+/** Names sort as their anchors do. */
+export function anchorName({ size, time }: Checkpoint): string {
+  return `${String(size).padStart(15, '0')}-${time.replace(/[-:.]/g, '')}.checkpoint`;
+}
+
+export const isAnchorName = (name: string) => /^\d{15}-\w+\.checkpoint$/.test(name);

@@ -1,0 +1,161 @@
+import {
+  type ActionClaims,
+  canonicalJson,
+  type EvaluationClaims,
+  isFinal,
+  isKind,
+  type Kind,
+  kinds,
+  limits,
+  type ReceiptClaims,
+  type Statement,
+  satisfies,
+  type Voter,
+} from '@secondkey/protocol';
+import type { z } from 'zod';
+import type { Roster } from './roster.ts';
+
+export interface Step<Claims> {
+  seq: number;
+  statement: Statement<Claims>;
+}
+export type Revision = Step<ActionClaims> & { evaluation?: Statement };
+export type LoggedReceipt = Step<z.infer<typeof ReceiptClaims>>;
+
+/** One action's entries. Topics have no order between them, so neither have these. */
+export interface History {
+  revisions: Revision[];
+  receipts: LoggedReceipt[];
+}
+
+export interface Objection {
+  seq: number;
+  cause: string;
+  /** Whether a later entry could answer it. */
+  incomplete?: boolean;
+}
+
+const ran = ['executing', 'executed', 'failed', 'unknown'];
+
+/** The first thing in an action's history that lacks its authority, if any does. Pure. */
+export function objectionTo({ revisions, receipts }: History, roster: Roster): Objection | undefined {
+  const ordered = revisions.toSorted(
+    (a, b) => a.statement.claims.revision - b.statement.claims.revision || a.seq - b.seq,
+  );
+  for (const [index, { seq, statement }] of ordered.entries()) {
+    const { revision } = statement.claims;
+    if (revision <= index) return { seq, cause: `it is a second revision ${revision}` };
+    if (revision > index + 1) return { seq, cause: `revision ${index + 1} is missing`, incomplete: true };
+  }
+
+  for (const [index, revision] of ordered.entries()) {
+    const earlier = ordered.slice(0, index);
+    const cause =
+      checkStep(revision, earlier) ?? checkSeal(revision, earlier) ?? checkGrant(revision, earlier);
+    if (cause) return { seq: revision.seq, cause };
+    const doubt = checkStanding(revision, roster) ?? checkReceipt(revision, receipts);
+    if (doubt) return { seq: revision.seq, ...doubt };
+  }
+
+  const ungranted = receipts.find(({ statement: { claims: receipt } }) =>
+    ordered.every(
+      ({ statement: { claims } }) =>
+        claims.grant?.claim !== receipt.claim || claims.payloadHash !== receipt.payloadHash,
+    ),
+  );
+  return (
+    ungranted && { seq: ungranted.seq, cause: 'it is an execution that nobody granted', incomplete: true }
+  );
+}
+
+const claimsOf = (revisions: Revision[]) => revisions.map(({ statement }) => statement.claims);
+
+function checkStep({ statement }: Revision, earlier: Revision[]): string | undefined {
+  const { status, payloadHash, agent, seal, grant } = statement.claims;
+  const before = earlier.at(-1)?.statement;
+  if (!before)
+    return status === 'proposed' && !seal && !grant ? undefined : 'the action does not start as proposed';
+  if (
+    payloadHash !== before.claims.payloadHash ||
+    agent !== before.claims.agent ||
+    statement.tenant !== before.tenant
+  ) {
+    return 'the payload changed between revisions';
+  }
+  if (isFinal(before.claims.status) && status !== before.claims.status)
+    return `the action was already ${before.claims.status}`;
+  if ((status === 'approved') !== Boolean(seal)) return 'an approval and its seal do not go together';
+  if (grant && status !== 'executing') return 'a grant is on a revision that is not executing';
+  const granted = grant ?? claimsOf(earlier).some((claims) => claims.grant);
+  return ran.includes(status) && !granted ? 'it is an execution that nobody granted' : undefined;
+}
+
+/** The policy service's statement in a revision, if it is of this kind and about this very payload. */
+function evaluationIn({ statement, evaluation }: Revision, kind: Kind<unknown, EvaluationClaims>) {
+  if (!evaluation || !isKind(evaluation, kind) || evaluation.subject !== statement.subject) return undefined;
+  return evaluation.claims.payloadHash === statement.claims.payloadHash ? evaluation : undefined;
+}
+
+const verdictIn = (revisions: Revision[]) =>
+  revisions[1] && evaluationIn(revisions[1], kinds.verdict)?.claims;
+
+function checkSeal(revision: Revision, earlier: Revision[]): string | undefined {
+  const { subject, claims } = revision.statement;
+  const { seal } = claims;
+  if (!seal) return undefined;
+  if (claimsOf(earlier).some((before) => before.seal)) return 'it is a second seal';
+
+  const verdict = verdictIn([...earlier, revision]);
+  if (verdict?.toolHash !== seal.toolHash || verdict.policyVersion !== seal.policyVersion)
+    return 'its seal rests on no verdict';
+  const votes = claimsOf([...earlier, revision]).flatMap(({ vote }) => vote ?? []);
+  if (votes.some(({ decision }) => decision !== 'approve')) return 'it is sealed over a rejection';
+  const cast = new Set(votes.map((vote) => canonicalJson(vote)));
+  if (!seal.voters.every((voter) => cast.has(canonicalJson({ ...voter, decision: 'approve' })))) {
+    return 'its seal names a vote that was not cast';
+  }
+  return satisfies(subject, verdict, seal.voters) ? undefined : 'its votes do not satisfy the verdict';
+}
+
+function checkGrant(revision: Revision, earlier: Revision[]): string | undefined {
+  const { subject, time, claims } = revision.statement;
+  const { grant } = claims;
+  if (!grant) return undefined;
+  const seal = claimsOf(earlier).find((before) => before.seal)?.seal;
+  const verdict = verdictIn(earlier);
+  if (!seal || !verdict) return 'it is an execution that nobody approved';
+  if (Date.parse(time) >= Date.parse(seal.expiresAt)) return 'it was granted after its seal had expired';
+  if (claimsOf(earlier).some((before) => before.grant && before.grant.claim !== grant.claim))
+    return 'it was granted to a second claimant';
+
+  const recheck = evaluationIn(revision, kinds.recheck);
+  const isFresh = recheck && Date.parse(time) - Date.parse(recheck.time) <= limits.recheckAgeMsMax;
+  if (!isFresh || recheck.claims.toolHash !== seal.toolHash) return 'it was granted without a fresh recheck';
+  const isSealed = (voter: Voter) =>
+    seal.voters.some(({ id, roles }) => id === voter.id && voter.roles.every((role) => roles.includes(role)));
+  const enough =
+    grant.voters.every(isSealed) &&
+    [verdict, recheck.claims].every((demand) => satisfies(subject, demand, grant.voters));
+  return enough ? undefined : 'it was granted without enough approvals';
+}
+
+type Doubt = Omit<Objection, 'seq'>;
+
+function checkStanding({ statement: { tenant, time, claims } }: Revision, roster: Roster): Doubt | undefined {
+  const { vote, grant } = claims;
+  for (const voter of [...(vote ? [vote] : []), ...(grant?.voters ?? [])]) {
+    const held = roster.held(tenant, voter, voter === vote ? voter.at : time);
+    if (held === undefined) return { cause: `the log does not say who ${voter.id} is`, incomplete: true };
+    if (!held) return { cause: `${voter.id} did not hold those roles then` };
+  }
+  return undefined;
+}
+
+function checkReceipt({ statement: { claims } }: Revision, receipts: LoggedReceipt[]): Doubt | undefined {
+  if (!claims.receipt?.id) return undefined;
+  const receipt = receipts.find(({ statement }) => statement.id === claims.receipt?.id)?.statement;
+  if (!receipt) return { cause: 'its receipt is missing', incomplete: true };
+  return receipt.claims.outcome === claims.receipt.outcome
+    ? undefined
+    : { cause: 'its receipt says otherwise' };
+}

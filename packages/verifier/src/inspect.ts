@@ -1,0 +1,67 @@
+import {
+  dataOf,
+  decodeJws,
+  hashPayload,
+  isKind,
+  kinds,
+  LogLine,
+  Payload,
+  ServiceName,
+  type Statement,
+  sha256,
+  verifyStatement,
+} from '@secondkey/protocol';
+import { type Entry, parseEntry } from './entry.ts';
+import { leafHash } from './merkle.ts';
+
+/** A statement whose signature is that of `key`. Whether that key counts is for the log before it to say. */
+export interface Signed {
+  statement: Statement;
+  key: string;
+}
+
+export interface Inspected extends Omit<Entry, 'statement'>, Signed {
+  hash: string;
+  hasBody: boolean;
+  /** The policy service's statement inside a revision. */
+  evaluation?: Signed;
+}
+
+/** All that can be checked of a line on its own, which is most of the work. Gives the fault as text. */
+export function inspectLine(input: unknown, deployment: string): Inspected | string {
+  const line = LogLine.safeParse(input).data;
+  const entry = line && parseEntry(line.entry);
+  if (!line || !entry) return 'it is not a well-formed entry';
+  const signed = readSigned(entry.statement, deployment);
+  if (typeof signed === 'string') return signed;
+
+  const { statement } = signed;
+  const { body } = line;
+  if (body !== null && (!body.isWellFormed() || sha256(body) !== statement.bodyHash)) {
+    return 'its body is not the one that was signed';
+  }
+  const inspected = { ...entry, ...signed, hash: leafHash(line.entry), hasBody: body !== null };
+  if (!isKind(statement, kinds.action)) return inspected;
+
+  const { seal, payloadHash, evaluation: inner } = statement.claims;
+  if (seal && body !== null) {
+    const payload = Payload.safeParse(dataOf(body)).data;
+    if (!payload || hashPayload(payload) !== payloadHash)
+      return 'its seal is for another payload than it shows';
+  }
+  const evaluation = inner === undefined ? undefined : readSigned(inner, deployment);
+  return typeof evaluation === 'string'
+    ? `in the verdict that it holds, ${evaluation}`
+    : { ...inspected, evaluation };
+}
+
+function readSigned(jws: string, deployment: string): Signed | string {
+  const own = [decodeJws(jws, 'secondkey-statement')?.key ?? ''];
+  const keys = Object.fromEntries(ServiceName.options.map((service) => [service, own]));
+  const checked = verifyStatement(jws, { deployment, keys });
+  if (checked.ok) return { statement: checked.statement, key: checked.key };
+  if (checked.reason === 'wrong_signer') return 'its signature does not hold';
+  return checked.reason === 'wrong_deployment'
+    ? "its statement is another deployment's"
+    : 'its statement is malformed';
+}

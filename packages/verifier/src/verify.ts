@@ -1,0 +1,131 @@
+import type { StoredAnchor } from './anchors/store.ts';
+import { type AuditKey, logOrigin, type Note, parseNote } from './checkpoint.ts';
+import { noEntry } from './entry.ts';
+import { Histories } from './histories.ts';
+import type { Inspected } from './inspect.ts';
+import { Keyring } from './keyring.ts';
+import { Frontier } from './merkle.ts';
+
+/** How long a step may be on its way to the log, behind one that follows from it. */
+const inFlightMsMax = 60_000;
+
+export type Fault = { cause: string } & ({ entry: number } | { anchor: string });
+
+export interface Report {
+  valid: boolean;
+  /** The first bad entry, if there is one, and the anchors that do not hold. */
+  faults: Fault[];
+  entries: number;
+  actions: number;
+  anchors: number;
+  lastAnchor: { name: string; size: number; time: string } | null;
+  /** Entries that are newer than the last anchor, and so could still be changed unseen. */
+  unanchored: number;
+  /** Actions of which a recent, unanchored step has overtaken an earlier one. */
+  inFlight: number;
+}
+
+type Anchor = StoredAnchor & { checkpoint: Note };
+
+/** Checks a log, one entry at a time, against its anchors. Pure: the caller reads and inspects the lines. */
+export class LogCheck {
+  readonly #origin: string;
+  readonly #keyring: Keyring;
+  readonly #tree = new Frontier();
+  readonly #histories = new Histories();
+  readonly #faults: Fault[] = [];
+  /** Those that the log has not reached yet, the smallest last. */
+  readonly #ahead: Anchor[] = [];
+  readonly #held: Anchor[] = [];
+  /** One entry for each second of the last `inFlightMsMax` of the log. */
+  readonly #recent: { seq: number; at: number }[] = [];
+  #head = noEntry;
+  #stopped = false;
+
+  constructor(trusted: readonly [AuditKey, ...AuditKey[]], anchors: readonly StoredAnchor[]) {
+    this.#origin = logOrigin(trusted[0].deployment);
+    this.#keyring = new Keyring(trusted);
+    for (const anchor of anchors) {
+      const checkpoint = parseNote(anchor.note);
+      if (anchor.hidden)
+        this.#faults.push({ anchor: anchor.name, cause: 'a newer version or a delete marker hides it' });
+      if (checkpoint) this.#ahead.push({ ...anchor, checkpoint });
+      else this.#faults.push({ anchor: anchor.name, cause: 'it is not a checkpoint' });
+    }
+    this.#ahead.sort((a, b) => b.checkpoint.size - a.checkpoint.size || (a.name < b.name ? 1 : -1));
+  }
+
+  /** Takes what `inspectLine` gave. False at the first bad entry, after which nothing more can be said. */
+  add(entry: Inspected | string): boolean {
+    const seq = this.#tree.size;
+    if (typeof entry === 'string') return this.#stop(seq, entry);
+    if (entry.seq !== seq) return this.#stop(seq, `entry ${entry.seq} stands in its place`);
+    if (entry.prev !== this.#head)
+      return this.#stop(Math.max(seq - 1, 0), `it is not the one that entry ${seq} follows`);
+    if (!this.#keyring.admit(entry)) return this.#stop(seq, 'it is signed by a key that is not trusted');
+    if (!entry.hasBody) return this.#stop(seq, 'its body is gone');
+    const objection = this.#histories.add(entry);
+    if (objection) return this.#stop(objection.seq, objection.cause);
+
+    this.#head = entry.hash;
+    this.#tree.append(entry.hash);
+    this.#noteTime(seq, Date.parse(entry.time));
+    while (this.#ahead.at(-1)?.checkpoint.size === this.#tree.size)
+      this.#checkAnchor(this.#ahead.pop() as Anchor);
+    return true;
+  }
+
+  finish(): Report {
+    const { size } = this.#tree;
+    const last = this.#held.at(-1);
+    const anchored = last?.checkpoint.size ?? 0;
+
+    const settledBefore = Math.max(anchored, this.#recent[0]?.seq ?? 0);
+    const objections = this.#stopped ? [] : this.#histories.objections();
+    const [first] = objections
+      .filter(({ seq, incomplete }) => !incomplete || seq < settledBefore)
+      .sort((a, b) => a.seq - b.seq);
+    if (first) this.#stop(first.seq, first.cause);
+
+    const unreached = this.#ahead.at(-1);
+    if (unreached) {
+      const cause = `it covers ${unreached.checkpoint.size} entries, and only ${size} ${this.#stopped ? 'hold' : 'are there'}`;
+      this.#faults.push({ anchor: unreached.name, cause });
+    }
+    return {
+      valid: this.#faults.length === 0,
+      faults: this.#faults,
+      entries: size,
+      actions: this.#histories.actionCount,
+      anchors: this.#held.length,
+      lastAnchor: last ? { name: last.name, size: anchored, time: last.checkpoint.time } : null,
+      unanchored: size - anchored,
+      inFlight: objections.length,
+    };
+  }
+
+  #stop(entry: number, cause: string): false {
+    this.#faults.unshift({ entry, cause });
+    this.#stopped = true;
+    return false;
+  }
+
+  #noteTime(seq: number, at: number): void {
+    if (at >= (this.#recent.at(-1)?.at ?? 0) + 1000) this.#recent.push({ seq, at });
+    while ((this.#recent[0]?.at ?? at) < at - inFlightMsMax) this.#recent.shift();
+  }
+
+  #checkAnchor(anchor: Anchor): void {
+    const { checkpoint, name } = anchor;
+    if (checkpoint.origin !== this.#origin || !checkpoint.isSignedByOneOf(this.#keyring.auditKeys)) {
+      this.#faults.push({ anchor: name, cause: 'it is not signed by the audit key' });
+    } else if (checkpoint.root !== this.#tree.root || checkpoint.head !== this.#head) {
+      this.#faults.push({
+        anchor: name,
+        cause: `the first ${checkpoint.size} entries are not the ones that it covers`,
+      });
+    } else {
+      this.#held.push(anchor);
+    }
+  }
+}

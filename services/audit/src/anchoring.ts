@@ -1,0 +1,105 @@
+import { type AnchorInfo, Duration, toTime } from '@secondkey/protocol';
+import { type Env, groupCommit, readConfig, type ServiceContext } from '@secondkey/runtime';
+import {
+  type AnchorStore,
+  type Checkpoint,
+  extendRoot,
+  foldRoot,
+  leafHash,
+  logOrigin,
+  openAnchors,
+  parseNote,
+  type StoredAnchor,
+  signCheckpoint,
+} from '@secondkey/verifier';
+import { z } from 'zod';
+import type { Log } from './log.ts';
+
+const Config = z.object({
+  SECONDKEY_ANCHORS: z.string(),
+  SECONDKEY_ANCHOR_EVERY: Duration.prefault('24h'),
+  SECONDKEY_ANCHOR_RETENTION: Duration.prefault('2555d'),
+});
+
+/** How soon a scheduled anchor that failed is tried again. */
+const checkEveryMsMax = 60_000;
+
+type Anchor = StoredAnchor & { checkpoint: Checkpoint };
+export type Anchored = { anchor: AnchorInfo } | { refused: string };
+
+export function storeFrom(env: Env): Promise<AnchorStore> {
+  return openAnchors(readConfig(Config, env).SECONDKEY_ANCHORS, env);
+}
+
+const describe = ({ name, lock, checkpoint: { size, head, time } }: Anchor): AnchorInfo => ({
+  name,
+  size,
+  head,
+  time,
+  lockedUntil: lock?.until ?? null,
+});
+
+export function createAnchoring(context: ServiceContext, log: Log, store: AnchorStore) {
+  const { author } = context;
+  const { SECONDKEY_ANCHOR_EVERY: everyMs, SECONDKEY_ANCHOR_RETENTION: retentionMs } = readConfig(
+    Config,
+    context.env,
+  );
+  const origin = logOrigin(author.deployment);
+  let last: Anchor | undefined;
+
+  /**
+   * The bucket has the last word, since another copy may have anchored and the database may have been
+   * rolled back. Any checkpoint of this log counts, as one by a retired key binds just as much.
+   */
+  async function lastAnchor(): Promise<Anchor | undefined> {
+    for (const listed of (await store.list(last?.name)).reverse()) {
+      const stored = await listed.read();
+      const checkpoint = parseNote(stored.note);
+      if (checkpoint?.origin === origin) return (last = { ...stored, checkpoint });
+    }
+    return last;
+  }
+
+  async function anchor(): Promise<Anchored> {
+    const before = await lastAnchor();
+    const size = await log.size();
+    const [line] = (await log.page(size - 1, 1)).lines;
+    const [head] = await log.nodes([{ level: 0, index: size - 1 }]);
+    const root = await extendRoot(before?.checkpoint ?? { size: 0, root: foldRoot([]) }, size, (nodes) =>
+      log.nodes(nodes),
+    );
+    if (!root || !line || leafHash(line.entry) !== head) {
+      const refused = `The log does not extend ${before?.name ?? 'an empty log'}. Run audit verify.`;
+      context.log.error({ anchor: before?.name, size }, refused);
+      return { refused };
+    }
+
+    const now = Date.now();
+    const checkpoint = { origin, size, root, head, time: toTime(now) };
+    const stored = await store.put(
+      checkpoint,
+      signCheckpoint(checkpoint, author.key),
+      new Date(now + retentionMs),
+    );
+    last = { ...stored, checkpoint };
+    return { anchor: describe(last) };
+  }
+
+  /** Requests that overlap share one anchor. */
+  const anchorNow = groupCommit<void, Anchored>(async (requests) => {
+    const anchored = await anchor();
+    return requests.map(() => anchored);
+  });
+
+  const isDue = (known: Anchor | undefined) =>
+    !known || Date.now() - Date.parse(known.checkpoint.time) >= everyMs;
+
+  return {
+    anchorNow,
+    checkEveryMs: Math.min(everyMs, checkEveryMsMax),
+    async anchorIfDue(): Promise<void> {
+      if (isDue(last) && isDue(await lastAnchor())) await anchorNow();
+    },
+  };
+}

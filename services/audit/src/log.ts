@@ -1,0 +1,134 @@
+import { type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
+import { columns, type Database, groupCommit, type Queryable, setAsideTable } from '@secondkey/runtime';
+import { Frontier, formatEntry, leafHash, type Node, noEntry } from '@secondkey/verifier';
+
+/** A page ends early once it holds this much. */
+const pageBytesMax = 8 * 1024 * 1024;
+
+// `nodes` holds the hashes of the subtrees that an entry completes, by level, starting with its own.
+export const migrations = [
+  `CREATE TABLE audit.head (size bigint NOT NULL, hash text NOT NULL, frontier text[] NOT NULL);
+  INSERT INTO audit.head VALUES (0, '${noEntry}', '{}');
+  CREATE TABLE audit.entries (
+    seq bigint PRIMARY KEY,
+    record text COLLATE "C" NOT NULL UNIQUE,
+    subject text COLLATE "C" NOT NULL,
+    nodes bytea NOT NULL,
+    entry text NOT NULL,
+    body text
+  );
+  CREATE INDEX ON audit.entries (subject);
+  ${setAsideTable('audit')}`,
+];
+
+/** A record that has been believed. */
+export interface Believed {
+  record: SignedRecord;
+  statement: Pick<Statement, 'writer' | 'type' | 'id' | 'subject'>;
+}
+
+interface Head {
+  size: number;
+  hash: string;
+  frontier: string[];
+}
+
+/** What makes a second delivery a repeat. */
+const identityOf = ({ statement: { writer, type, id } }: Believed) => `${writer} ${type} ${id}`;
+
+const appendSql = `
+  WITH head AS (
+    UPDATE audit.head SET size = $2, hash = $3, frontier = $4::text[] WHERE size = $1 RETURNING size
+  ), added AS (
+    INSERT INTO audit.entries (seq, record, subject, nodes, entry, body)
+    SELECT seq, record, subject, decode(nodes, 'hex'), entry, body
+    FROM unnest($5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[])
+      AS line (seq, record, subject, nodes, entry, body)
+    WHERE EXISTS (TABLE head)
+  )
+  TABLE head`;
+
+/** Chains records after `head`, in one statement. Gives the new head, or nothing if the head has moved. */
+async function write(db: Queryable, head: Head, records: readonly Believed[]): Promise<Head | undefined> {
+  const tree = new Frontier(head.size, [...head.frontier]);
+  const time = toTime(Date.now());
+  let { hash } = head;
+  const rows = records.map((believed) => {
+    const { statement, body } = believed.record;
+    const seq = tree.size;
+    const entry = formatEntry({ seq, time, prev: hash, statement });
+    hash = leafHash(entry);
+    const nodes = tree.append(hash).join('');
+    return { seq, record: identityOf(believed), subject: believed.statement.subject, nodes, entry, body };
+  });
+  const lines = columns(rows, 'seq', 'record', 'subject', 'nodes', 'entry', 'body');
+  const moved = await db.query(appendSql, [head.size, tree.size, hash, tree.hashes, ...lines]);
+  return moved.length > 0 ? { size: tree.size, hash, frontier: tree.hashes } : undefined;
+}
+
+/** Appends the records that are not in the log yet, under the lock on its head. */
+export async function appendIn(transaction: Queryable, records: readonly Believed[]): Promise<Head> {
+  const [head] = await transaction.query<Head>('SELECT * FROM audit.head FOR UPDATE');
+  const fresh = new Map(records.toReversed().map((record) => [identityOf(record), record]));
+  const known = await transaction.query<{ record: string }>(
+    'SELECT record FROM audit.entries WHERE record = ANY($1::text[])',
+    [[...fresh.keys()]],
+  );
+  for (const { record } of known) fresh.delete(record);
+  const next = head && (await write(transaction, head, [...fresh.values()].reverse()));
+  if (!next) throw new Error('the log has lost its head');
+  return next;
+}
+
+export type Log = ReturnType<typeof createLog>;
+
+export function createLog(db: Database) {
+  /** Where this copy left the head, while it has seen no rival and no repeat. */
+  let expected: Head | undefined;
+
+  const append = groupCommit<Believed>(
+    async (records) => {
+      const head = expected;
+      expected = undefined;
+      // One round trip when the guess holds. A repeat breaks the unique index, and takes the long way.
+      expected = head && (await write(db, head, records).catch(() => undefined));
+      expected ??= await db.transaction((transaction) => appendIn(transaction, records));
+    },
+    { countMax: 1024, bytesOf: ({ record }) => record.body.length },
+  );
+
+  /** Counted from the entries, so that it is true even of a log that has been cut short. */
+  async function size(): Promise<number> {
+    const [last] = await db.query<{ seq: number | null }>('SELECT max(seq) AS seq FROM audit.entries');
+    return (last?.seq ?? -1) + 1;
+  }
+
+  return {
+    append,
+    size,
+
+    async page(from: number, limit: number): Promise<LogPage> {
+      const lines = await db.query<LogPage['lines'][number]>(
+        `SELECT entry, body FROM (
+           SELECT seq, entry, body, sum(octet_length(body)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
+           FROM audit.entries WHERE seq >= $1 ORDER BY seq LIMIT $2::int
+         ) page WHERE coalesce(before, 0) < ${pageBytesMax} ORDER BY seq`,
+        [from, limit],
+      );
+      return { lines, size: await size() };
+    },
+
+    /** A node that the log has lost is the empty string, which fits no tree. */
+    async nodes(nodes: Node[]): Promise<string[]> {
+      const lastLeaves = nodes.map(({ level, index }) => (index + 1) * 2 ** level - 1);
+      const rows = await db.query<{ seq: number; nodes: string }>(
+        `SELECT seq, encode(nodes, 'hex') AS nodes FROM audit.entries WHERE seq = ANY($1::bigint[])`,
+        [lastLeaves],
+      );
+      const stored = new Map(rows.map((row) => [row.seq, row.nodes]));
+      return nodes.map(
+        ({ level }, at) => stored.get(lastLeaves[at] ?? -1)?.slice(64 * level, 64 * (level + 1)) ?? '',
+      );
+    },
+  };
+}
