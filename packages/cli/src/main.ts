@@ -3,9 +3,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
+import * as actions from './commands/actions.ts';
+import * as audit from './commands/audit.ts';
+import * as demo from './commands/demo.ts';
 import * as dev from './commands/dev.ts';
+import * as halts from './commands/halts.ts';
+import * as init from './commands/init.ts';
+import * as principals from './commands/principals.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
+import * as stack from './commands/stack.ts';
 import { devDir, loadEnvFile } from './env-file.ts';
 import { CliError, exitCodes } from './errors.ts';
 
@@ -21,7 +28,8 @@ const program = new Command('secondkey')
   .exitOverride()
   .hook('preAction', (_program, command) => prepareEnvironment(command));
 
-for (const { register } of [dev, setup, serve]) register(program);
+for (const { register } of [init, dev, demo, setup, serve, stack, actions, principals, halts, audit])
+  register(program);
 
 function prepareEnvironment(command: Command): void {
   const { dotenv, token } = program.opts<{ dotenv?: string; token?: string }>();

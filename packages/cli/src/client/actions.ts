@@ -1,0 +1,121 @@
+import { Action, type Decision, hashPayload, IdempotencyKey, randomHex } from '@secondkey/protocol';
+import { type Api, apiFromEnv, pageOf, route } from '../api.ts';
+import { CliError, exitCodes } from '../errors.ts';
+import { describeAction, listActions } from '../terminal/action.ts';
+import { type Format, print } from '../terminal/text.ts';
+import { applySettings, readObject } from './json-input.ts';
+
+/** How long `propose` waits for the verdict, unless it is told to wait for the end. */
+const verdictWaitSeconds = 10;
+
+export interface ListOptions extends Format {
+  status?: string[];
+  tool?: string;
+  mine?: boolean;
+  limit: number;
+  cursor?: string;
+}
+
+export interface ShowOptions extends Format {
+  wait?: number;
+}
+
+export interface ProposeOptions extends ShowOptions {
+  args: string;
+  context: string;
+  key?: string;
+}
+
+export interface CloseOptions extends Format {
+  comment?: string;
+}
+
+export interface VoteOptions extends ShowOptions, CloseOptions {
+  hash?: string;
+  args?: string;
+  set?: string[];
+}
+
+export async function list({ status, tool, mine, limit, cursor, ...format }: ListOptions): Promise<void> {
+  const query = { status: status?.join(','), tool, awaiting: mine ? 'me' : undefined, limit, cursor };
+  const page = await apiFromEnv().get('/v1/actions', pageOf(Action), { query });
+  print(format, page, ({ items, nextCursor }) => [
+    ...listActions(items),
+    ...(nextCursor ? ['', `There are more. Add --cursor ${encodeURIComponent(nextCursor)}`] : []),
+  ]);
+}
+
+export async function show(id: string, options: ShowOptions): Promise<void> {
+  print(options, await fetchAction(apiFromEnv(), id, options.wait), describeAction);
+}
+
+export async function propose(tool: string, options: ProposeOptions): Promise<void> {
+  const { key = randomHex(), wait } = options;
+  if (!IdempotencyKey.safeParse(key).success)
+    throw new CliError('--key: use 1 to 255 printable ASCII characters.');
+  const api = apiFromEnv();
+  const body = {
+    tool,
+    args: readObject('--args', options.args),
+    context: readObject('--context', options.context),
+  };
+  const query = wait === undefined ? { wait: verdictWaitSeconds, until: 'pending' } : { wait };
+  const action = await api
+    .post('/v1/actions', Action, { query, body, headers: { 'idempotency-key': key } })
+    .catch((error: CliError) => {
+      if (error.exitCode !== exitCodes.unable) throw error;
+      throw new CliError(`${error.message}\nTo try again without making a second action, pass --key ${key}`);
+    });
+  print(options, action, describeAction);
+}
+
+export async function vote(decision: Decision, id: string, options: VoteOptions): Promise<void> {
+  const api = apiFromEnv();
+  const action = await fetchAction(api, id);
+  const { payloadHash } = action;
+  if (options.hash !== undefined && options.hash.toLowerCase() !== payloadHash) {
+    throw new CliError(
+      "--hash is not this action's hash, so no vote was cast. Read the action again.",
+      exitCodes.refused,
+    );
+  }
+
+  const args = decision === 'edit' ? editedArgs(action, options) : undefined;
+  const body = { decision, payloadHash, comment: options.comment, args };
+  const voted = await api.post(route`/v1/actions/${id}/votes`, Action, { body });
+  print(options, options.wait ? await fetchAction(api, voted.id, options.wait) : voted, describeAction);
+}
+
+export async function cancel(id: string, { comment, ...format }: CloseOptions): Promise<void> {
+  const action = await apiFromEnv().post(route`/v1/actions/${id}/cancel`, Action, { body: { comment } });
+  print(format, action, describeAction);
+}
+
+export async function resolve(
+  id: string,
+  outcome: string,
+  { comment, ...format }: CloseOptions,
+): Promise<void> {
+  const body = { outcome, comment };
+  print(
+    format,
+    await apiFromEnv().post(route`/v1/actions/${id}/resolution`, Action, { body }),
+    describeAction,
+  );
+}
+
+/** The hash is worked out here, so that the one a vote names is that of the arguments which were shown. */
+async function fetchAction(api: Api, id: string, wait?: number): Promise<Action> {
+  const action = await api.get(route`/v1/actions/${id}`, Action, { query: { wait } });
+  if (action.id === id && hashPayload(action) === action.payloadHash) return action;
+  throw new CliError(
+    `What the gate sent for ${id} does not match its id and hash. Do not trust it.`,
+    exitCodes.refused,
+  );
+}
+
+function editedArgs(action: Action, { args, set }: VoteOptions) {
+  if (args !== undefined) return readObject('--args', args);
+  if (set) return applySettings(action.args, set);
+  throw new CliError('Say what to change, with --set NAME=VALUE or --args JSON.');
+}

@@ -1,0 +1,60 @@
+import { Argument, type Command, Option } from 'commander';
+import { commaList, wholeNumber } from '../options.ts';
+
+const client = () => import('../client/actions.ts');
+
+const wait = () =>
+  new Option('--wait <seconds>', 'wait up to this long for the action to settle').argParser(
+    wholeNumber(0, 300),
+  );
+const comment = () => new Option('--comment <text>', 'words for the agent and the log');
+
+export function register(program: Command): void {
+  const actions = program.command('actions').description('read, propose and decide tool calls');
+  const report = (usage: string, description: string) =>
+    actions.command(usage).description(description).option('--json', 'print JSON');
+  const vote = (decision: 'approve' | 'reject' | 'edit', description: string) =>
+    report(`${decision} <id>`, description)
+      .addOption(comment())
+      .option('--hash <hash>', 'vote only if this is the hash of the payload')
+      .action(async (id, options) => (await client()).vote(decision, id, options));
+
+  report('list', 'list actions, newest first')
+    .option('--status <statuses>', 'only these, with commas between', commaList)
+    .option('--tool <tool>', 'only calls of this tool')
+    .option('--mine', 'only what you could help to approve, soonest deadline first')
+    .option('--limit <count>', 'how many to list', wholeNumber(1, 200), 50)
+    .option('--cursor <cursor>', 'go on from an earlier list')
+    .action(async (options) => (await client()).list(options));
+
+  report('show <id>', 'show an action with its exact arguments')
+    .addOption(wait())
+    .action(async (id, options) => (await client()).show(id, options));
+
+  report('propose <tool>', 'propose a call, as an agent')
+    .option('--args <json>', 'the arguments, or @FILE', '{}')
+    .option('--context <json>', 'what the agent says about the call, or @FILE', '{}')
+    .option('--key <key>', 'the idempotency key: the same key gives the same action (default: random)')
+    .addOption(wait())
+    .action(async (tool, options) => (await client()).propose(tool, options));
+
+  vote('approve', 'approve an action').addOption(wait());
+  vote('reject', 'reject an action, which ends it');
+  vote('edit', 'replace an action with one that has other arguments')
+    .option(
+      '--set <name=value>',
+      'change one argument; may be repeated',
+      (setting, earlier: string[] = []) => [...earlier, setting],
+    )
+    .addOption(new Option('--args <json>', 'all of the new arguments, or @FILE').conflicts('set'))
+    .addOption(wait());
+
+  report('cancel <id>', 'cancel an action that has not started to run')
+    .addOption(comment())
+    .action(async (id, options) => (await client()).cancel(id, options));
+
+  report('resolve <id>', 'say whether a call with an unknown outcome took effect')
+    .addArgument(new Argument('<outcome>', 'what you found').choices(['executed', 'failed']))
+    .addOption(comment())
+    .action(async (id, outcome, options) => (await client()).resolve(id, outcome, options));
+}

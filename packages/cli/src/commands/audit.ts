@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+
+export function register(program: Command): void {
+  const audit = program.command('audit').description('anchor, export and verify the log');
+
+  audit
+    .command('anchor')
+    .description('anchor the log now, as an auditor')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('../audit/live.ts')).anchor(options));
+
+  audit
+    .command('export')
+    .description('print the log as JSON Lines, as an auditor')
+    .action(async () => (await import('../audit/live.ts')).exportLog());
+
+  audit
+    .command('verify [file]')
+    .description(
+      'check an export, or the live log, against the anchors. Exits 0 valid, 1 tampered, 2 could not check',
+    )
+    .option('--until <time>', 'leave out anchors made after this time, to check an older export')
+    .option('--json', 'print JSON')
+    .action(async (file, options) => (await import('../audit/verify.ts')).runVerify(file, options));
+}

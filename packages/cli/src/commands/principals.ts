@@ -1,0 +1,45 @@
+import { type Command, Option } from 'commander';
+import { commaList } from '../options.ts';
+
+const client = () => import('../client/principals.ts');
+
+const roles = () =>
+  new Option('--roles <roles>', 'all of its roles, with commas between').argParser(commaList);
+const keys = () =>
+  new Option(
+    '--keys <keys>',
+    'all of its Ed25519 public keys: base64url, or @FILE with PEM or a JWK',
+  ).argParser(commaList);
+
+export function register(program: Command): void {
+  const principals = program.command('principals').description('manage agents and people, as an admin');
+  const report = (usage: string, description: string) =>
+    principals
+      .command(usage)
+      .description(description)
+      .option('--tenant <tenant>', 'a tenant other than your own')
+      .option('--json', 'print JSON');
+
+  report('list', 'list principals').action(async (options) => (await client()).list(options));
+
+  report('add <id>', 'add a principal and print its token, once')
+    .addOption(
+      new Option('--kind <kind>', 'agents propose; people vote')
+        .choices(['agent', 'person'])
+        .makeOptionMandatory(),
+    )
+    .addOption(roles())
+    .addOption(keys())
+    .action(async (id, options) => (await client()).add(id, options));
+
+  report('update <id>', "replace a principal's roles or keys, or disable it")
+    .addOption(roles())
+    .addOption(keys())
+    .addOption(new Option('--disable', 'refuse its token and stop counting its votes').conflicts('enable'))
+    .option('--enable', 'undo --disable')
+    .action(async (id, options) => (await client()).update(id, options));
+
+  report('rotate <id>', "replace a principal's token and print the new one, once").action(
+    async (id, options) => (await client()).rotate(id, options),
+  );
+}

@@ -1,0 +1,78 @@
+import { type Action, shorten, showHidden } from '@secondkey/protocol';
+import { quoted, quotedJson, table } from './text.ts';
+
+const summaryLengthMax = 60;
+
+/** The whole action. Nothing is cut, and whatever may hold an agent's, tool's or person's words is quoted. */
+export function describeAction(action: Action): string[] {
+  const { status, code, edit, closedBy, recheck } = action;
+  const fields = Object.entries({
+    Action: action.id,
+    Status: code && code !== status ? `${status} (${code})` : status,
+    Tool: action.tool,
+    Agent: action.agent,
+    Proposed: action.createdAt,
+    Deadline: action.expiresAt,
+    Replaces: action.supersedes,
+    'Replaced by': action.supersededBy,
+    Hash: action.payloadHash,
+  });
+
+  return [
+    ...table(fields.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+    ...section('Summary, filled in from the arguments', action.summary),
+    ...section(`Arguments, ${edit ? 'as edited' : 'written by the agent'}`, action.args),
+    ...section("The agent's own arguments, before the edit", edit?.original),
+    ...section(`Comment on the edit by ${edit?.editors.at(-1)}`, edit?.comment),
+    ...section('Context, written by the agent and not checked', action.context),
+    ...section('Facts that policy read', action.facts),
+    ...section(`Verdict: ${action.verdict}`, action.reason),
+    ...section(
+      `Verdict just before the call: ${recheck?.verdict}`,
+      recheck?.verdict === 'block' ? recheck.reason : null,
+    ),
+    ...describeSeats(action),
+    ...action.votes.flatMap(({ by, decision, at, comment }) =>
+      remark(`${by} voted ${decision} at ${at}`, comment),
+    ),
+    ...(closedBy ? remark(`Closed by ${closedBy.id}`, closedBy.comment) : []),
+    ...section(
+      `Result, from the tool${action.receipt?.truncated ? ', cut at the size limit' : ''}`,
+      action.result,
+    ),
+    ...section('Message to the agent', action.message),
+  ];
+}
+
+function section(heading: string, content: unknown): string[] {
+  if (content === null || content === undefined || JSON.stringify(content) === '{}') return [];
+  return ['', heading, ...(typeof content === 'string' ? quoted(content) : quotedJson(content))];
+}
+
+function remark(heading: string, comment: string | null): string[] {
+  return ['', heading, ...(comment ? quoted(comment) : [])];
+}
+
+function describeSeats({ seats }: Action): string[] {
+  if (seats.length === 0) return [];
+  const rows = seats.map(({ rule, roles, filledBy }) => [
+    `  ${rule}`,
+    roles.join(' or '),
+    filledBy ?? '(open)',
+  ]);
+  return ['', 'Reviewers, by rule and role', ...table(rows)];
+}
+
+export function listActions(actions: readonly Action[]): string[] {
+  if (actions.length === 0) return ['No actions.'];
+  return table([
+    ['ID', 'STATUS', 'AGENT', 'TOOL', 'SUMMARY'],
+    ...actions.map(({ id, status, agent, tool, summary }) => [
+      id,
+      status,
+      agent,
+      tool,
+      shorten(showHidden(summary ?? ''), summaryLengthMax),
+    ]),
+  ]);
+}
