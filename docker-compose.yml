@@ -56,13 +56,13 @@ services:
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
       KAFKA_LOG_DIRS: /var/lib/kafka/data
-      KAFKA_AUTO_CREATE_TOPICS_ENABLE: 'false'
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS: 1
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
-    volumes: ['kafka-data:/var/lib/kafka/data']
+    volumes: ["kafka-data:/var/lib/kafka/data"]
     healthcheck:
-      test: [CMD, bash, -c, ': </dev/tcp/127.0.0.1/9092']
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/9092"]
       interval: 3s
       start_period: 120s
 
@@ -71,7 +71,7 @@ services:
     image: postgres:18.6
     environment:
       POSTGRES_PASSWORD_FILE: /run/secondkey/secret
-    volumes: ['postgres:/run/secondkey:ro', 'postgres-data:/var/lib/postgresql']
+    volumes: ["postgres:/run/secondkey:ro", "postgres-data:/var/lib/postgresql"]
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=postgres]
       interval: 3s
@@ -84,10 +84,10 @@ services:
     environment:
       MINIO_ROOT_USER: secondkey
       MINIO_ROOT_PASSWORD_FILE: /run/secondkey/secret
-      MINIO_BROWSER: 'off'
-      MINIO_UPDATE: 'off'
-    ports: ['127.0.0.1:8701:9000']
-    volumes: ['minio:/run/secondkey:ro', 'minio-data:/data']
+      MINIO_BROWSER: "off"
+      MINIO_UPDATE: "off"
+    ports: ["127.0.0.1:8701:9000"]
+    volumes: ["minio:/run/secondkey:ro", "minio-data:/data"]
     healthcheck:
       test: [CMD, mc, ready, local]
       interval: 3s
@@ -96,7 +96,7 @@ services:
   setup:
     <<: *secondkey
     command: [--dotenv, /run/secondkey/env, setup]
-    volumes: ['setup:/run/secondkey:ro']
+    volumes: ["setup:/run/secondkey:ro"]
     depends_on:
       kafka: { condition: service_healthy }
       postgres: { condition: service_healthy }
@@ -105,28 +105,28 @@ services:
   approval:
     <<: *service
     command: [--dotenv, /run/secondkey/env, serve, approval]
-    ports: ['127.0.0.1:8700:8700']
-    volumes: ['approval:/run/secondkey:ro']
+    ports: ["127.0.0.1:8700:8700"]
+    volumes: ["approval:/run/secondkey:ro"]
 
   policy:
     <<: *service
     command: [--dotenv, /run/secondkey/env, serve, policy]
-    volumes: ['policy:/run/secondkey:ro', *policy]
+    volumes: ["policy:/run/secondkey:ro", *policy]
 
   executor:
     <<: *service
     command: [--dotenv, /run/secondkey/env, serve, executor]
-    volumes: ['executor:/run/secondkey:ro', *policy]
+    volumes: ["executor:/run/secondkey:ro", *policy]
 
   audit:
     <<: *service
     command: [--dotenv, /run/secondkey/env, serve, audit]
-    volumes: ['audit:/run/secondkey:ro']
+    volumes: ["audit:/run/secondkey:ro"]
 
   shop:
     <<: [*secondkey, *after-init]
     entrypoint: [node, /app/dist/compose/shop.js]
-    volumes: ['shop:/run/secondkey']
+    volumes: ["shop:/run/secondkey"]
 
 volumes:
   deployment:

@@ -1,4 +1,12 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import tsconfig from './tsconfig.base.json' with { type: 'json' };
+
+const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
+  find: new RegExp(`^${name}$`),
+  replacement: join(import.meta.dirname, path),
+}));
 
 const build = 'infra/testing/build.ts';
 const servers = 'infra/testing/servers.ts';
@@ -8,12 +16,13 @@ const commands = '{packages/cli/test,infra,examples,test}';
 
 // vitest runs a project's global setup only when one of that project's files has been selected.
 const project = (name, include, globalSetup) => ({
-  resolve: { tsconfigPaths: true },
+  resolve: { alias },
   test: {
     name,
     include,
     exclude: ['**/node_modules/**', ...(globalSetup.includes(servers) ? [] : ['**/*.servers.test.ts'])],
     globalSetup,
+    env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
     testTimeout: 30_000,
     hookTimeout: 60_000,
   },
@@ -21,6 +30,8 @@ const project = (name, include, globalSetup) => ({
 
 export default defineConfig({
   test: {
+    // Most tests wait on other processes, so even two cores can run two files at once.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       project('embedded', [`${libraries}/**/*.test.ts`], []),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),

@@ -106,12 +106,17 @@ export function createContext(
     subscribe,
 
     receive(topic, kind, handle, wants = () => true) {
+      const onDisbelief = faultLogger(
+        log,
+        `skipped a record on ${topic}; if it is honest, check trusted.json`,
+      );
       subscribe(topic, async (record) => {
         const unverified = peekStatement(record.statement);
         const claims = unverified?.type === kind.type ? kind.claims.safeParse(unverified.claims) : undefined;
         if (!unverified || !claims?.success || !wants({ ...unverified, claims: claims.data })) return;
         const opened = openRecord(record, kind, trust);
         if (opened.ok) await handle(opened);
+        else onDisbelief(new Error(`${opened.reason}: ${unverified.subject}`));
       });
     },
 

@@ -19,6 +19,8 @@ export interface Report {
   actions: number;
   anchors: number;
   lastAnchor: { name: string; size: number; time: string } | null;
+  /** Anchors that hold, but whose lock is missing, can be lifted or has run out. None counts as the last. */
+  weakAnchors: string[];
   /** Entries that are newer than the last anchor, and so could still be changed unseen. */
   unanchored: number;
   /** Actions of which a recent, unanchored step has overtaken an earlier one. */
@@ -26,6 +28,8 @@ export interface Report {
 }
 
 type Anchor = StoredAnchor & { checkpoint: Note };
+
+const isLocked = ({ lock }: Anchor, at: number) => lock?.mode === 'COMPLIANCE' && Date.parse(lock.until) > at;
 
 /** Checks a log, one entry at a time, against its anchors. Pure: the caller reads and inspects the lines. */
 export class LogCheck {
@@ -75,20 +79,21 @@ export class LogCheck {
     return true;
   }
 
-  finish(): Report {
+  /** An anchor protects only if it is locked at `lockedAt`. That is null for a folder, which has no locks. */
+  finish(lockedAt: number | null): Report {
     const { size } = this.#tree;
-    const last = this.#held.at(-1);
+    const weak = new Set(this.#held.filter((anchor) => lockedAt !== null && !isLocked(anchor, lockedAt)));
+    const last = this.#held.findLast((anchor) => !weak.has(anchor));
     const anchored = last?.checkpoint.size ?? 0;
 
-    const settledBefore = Math.max(anchored, this.#recent[0]?.seq ?? 0);
+    const settledBefore = Math.max(this.#held.at(-1)?.checkpoint.size ?? 0, this.#recent[0]?.seq ?? 0);
     const objections = this.#stopped ? [] : this.#histories.objections();
     const [first] = objections
       .filter(({ seq, incomplete }) => !incomplete || seq < settledBefore)
       .sort((a, b) => a.seq - b.seq);
     if (first) this.#stop(first.seq, first.cause);
 
-    const unreached = this.#ahead.at(-1);
-    if (unreached) {
+    for (const unreached of this.#ahead.toReversed()) {
       const cause = `it covers ${unreached.checkpoint.size} entries, and only ${size} ${this.#stopped ? 'hold' : 'are there'}`;
       this.#faults.push({ anchor: unreached.name, cause });
     }
@@ -99,6 +104,7 @@ export class LogCheck {
       actions: this.#histories.actionCount,
       anchors: this.#held.length,
       lastAnchor: last ? { name: last.name, size: anchored, time: last.checkpoint.time } : null,
+      weakAnchors: [...weak].map(({ name }) => name),
       unanchored: size - anchored,
       inFlight: objections.length,
     };

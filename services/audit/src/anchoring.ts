@@ -40,7 +40,7 @@ const describe = ({ name, lock, checkpoint: { size, head, time } }: Anchor): Anc
 });
 
 export function createAnchoring(context: ServiceContext, log: Log, store: AnchorStore) {
-  const { author } = context;
+  const { author, trust } = context;
   const { SECONDKEY_ANCHOR_EVERY: everyMs, SECONDKEY_ANCHOR_RETENTION: retentionMs } = readConfig(
     Config,
     context.env,
@@ -48,15 +48,17 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
   const origin = logOrigin(author.deployment);
   let last: Anchor | undefined;
 
-  /**
-   * The bucket has the last word, since another copy may have anchored and the database may have been
-   * rolled back. Any checkpoint of this log counts, as one by a retired key binds just as much.
-   */
+  /** The bucket has the last word: another copy may have anchored, or the database been rolled back. */
   async function lastAnchor(): Promise<Anchor | undefined> {
     for (const listed of (await store.list(last?.name)).reverse()) {
       const stored = await listed.read();
       const checkpoint = parseNote(stored.note);
-      if (checkpoint?.origin === origin) return (last = { ...stored, checkpoint });
+      if (checkpoint?.origin === origin && checkpoint.isSignedByOneOf(trust.keys.audit ?? []))
+        return (last = { ...stored, checkpoint });
+      context.log.error(
+        { anchor: stored.name },
+        'passed over an anchor that no trusted audit key has signed',
+      );
     }
     return last;
   }
@@ -92,8 +94,9 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
     return requests.map(() => anchored);
   });
 
+  // An anchor dated in the future must not put off the next.
   const isDue = (known: Anchor | undefined) =>
-    !known || Date.now() - Date.parse(known.checkpoint.time) >= everyMs;
+    !known || Math.abs(Date.now() - Date.parse(known.checkpoint.time)) >= everyMs;
 
   return {
     anchorNow,

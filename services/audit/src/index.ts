@@ -47,10 +47,9 @@ export const audit: Service = {
     };
     await log.append(own(signRecord(author, kinds.keys, keys)));
 
-    const setAside = setAsideLedger(
-      context,
-      async (transaction, summary) => void (await appendIn(transaction, [own(summary)])),
-    );
+    const setAside = setAsideLedger(context, async (transaction, summary) => {
+      await appendIn(transaction, [own(summary)]);
+    });
     for (const topic of topics) {
       const writer = topicWriters[topic];
       const fromWriter = { ...trust, keys: { [writer]: trust.keys[writer] } };

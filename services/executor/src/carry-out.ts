@@ -72,7 +72,7 @@ export function createCarryOut(context: ServiceContext, store: Store, currentPol
 
   async function settle(run: Run): Promise<void> {
     const retryMs = backoffMs(run.attempts.length - 1, retryMsFirst, retryMsMax);
-    if (maySend(run, Date.now() + retryMs)) return void (await store.release(run, retryMs));
+    if (maySend(run, Date.now() + retryMs)) return store.release(run, retryMs);
 
     const receipt = signReceipt(run);
     if (await store.finish(run, receipt)) return;
@@ -88,7 +88,8 @@ export function createCarryOut(context: ServiceContext, store: Store, currentPol
       const answer = await claim(run);
       if (answer.outcome === 'refused') {
         const isOwed = answer.held || mayHaveActed(run);
-        return void (await store.finish(run, isOwed ? signReceipt(run) : undefined));
+        await store.finish(run, isOwed ? signReceipt(run) : undefined);
+        return;
       }
       if (answer.outcome === 'wait') {
         await pause(backoffMs(waits, 20, claimAgainMs), stopping);

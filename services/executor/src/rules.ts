@@ -61,7 +61,10 @@ export function withAttempt(run: Run, at: number, exchange: Exchange, idempotent
   const mayRepeat = idempotentMs
     ? effect === 'unclear' || !sent || notNow.includes(httpStatus ?? 0)
     : !sent && run.attempts.length + 1 < unsentAttemptsMax;
-  const windowEnd = Math.min(since + (idempotentMs ?? Infinity), Date.parse(run.seal.expiresAt));
+  const windowEnd = Math.min(
+    since + (idempotentMs ?? Infinity),
+    run.attempts.at(-1)?.repeatUntil ?? Date.parse(run.seal.expiresAt),
+  );
   const attempt = { at: toTime(at), httpStatus, error, effect, repeatUntil: mayRepeat ? windowEnd : null };
   return {
     ...run,

@@ -85,7 +85,9 @@ export function authority(gate: Gate): void {
 
     it('keeps an agent to proposing, and to its own actions', async () => {
       const { agent, admin, support } = await gate.team();
-      const other = await admin.addPrincipal({ id: 'other-agent', kind: 'agent', roles: ['admin'] });
+      const agentAdmin = { id: 'other-agent', kind: 'agent', roles: ['admin'] };
+      expect((await admin.send('POST', '/v1/principals', agentAdmin)).status).toBe(400);
+      const other = await admin.addPrincipal({ id: 'other-agent', kind: 'agent', roles: ['support'] });
       const action = await agent.refund(shop.addOrder(), 50);
       expect((await other.send('GET', `/v1/actions/${action.id}`)).status).toBe(404);
       expect((await other.send('POST', '/v1/principals', { id: 'friend', kind: 'person' })).status).toBe(403);

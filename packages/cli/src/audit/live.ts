@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream/promises';
+import { setTimeout } from 'node:timers/promises';
 import { AnchorInfo, type LogLine, LogPage } from '@secondkey/protocol';
 import { type Api, apiFromEnv } from '../api.ts';
 import { type Format, print } from '../terminal/text.ts';
@@ -10,14 +11,24 @@ export async function anchor(format: Format): Promise<void> {
   ]);
 }
 
-/** The log in pages, up to where it ended when the first was read. */
+/** Long enough for a step to reach the log behind an anchored one that follows from it. */
+const settleMs = 1000;
+
+/** The log in pages, up to where it ends a moment after the reading began. */
 export async function* readLog(api: Api): AsyncGenerator<LogLine[]> {
-  for (let from = 0, end = Infinity; from < end; ) {
-    const { lines, size } = await api.get('/v1/audit/entries', LogPage, { query: { from } });
-    if (lines.length === 0) return;
-    end = Math.min(end, size);
-    from += lines.length;
-    yield lines;
+  const read = (from: number, limit?: number) =>
+    api.get('/v1/audit/entries', LogPage, { query: { from, limit } });
+  const settled = setTimeout(settleMs);
+  let from = 0;
+  for (const wait of [undefined, settled]) {
+    await wait;
+    const { size } = await read(from, 0);
+    while (from < size) {
+      const { lines } = await read(from);
+      if (lines.length === 0) return;
+      from += lines.length;
+      yield lines;
+    }
   }
 }
 

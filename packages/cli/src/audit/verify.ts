@@ -33,7 +33,14 @@ export async function runVerify(
     until,
   );
   print(options, report, describeReport);
-  if (!report.valid) process.exitCode = exitCodes.refused;
+  if (report.valid) return;
+  process.exitCode = exitCodes.refused;
+  if (
+    file !== undefined &&
+    report.faults.every((fault) => 'anchor' in fault && fault.cause.endsWith('are there'))
+  ) {
+    console.error('If this export was made before that anchor, pass --until with the time of the export.');
+  }
 }
 
 /** Trusts SECONDKEY_AUDIT_KEY and SECONDKEY_ANCHORS, and nothing that the lines say of themselves. */
@@ -50,7 +57,7 @@ export async function verifyLog(
   for await (const lines of pages) {
     if (!lines.every((line) => check.add(inspectLine(line, trusted[0].deployment)))) break;
   }
-  return { ...check.finish(), writeOnce };
+  return { ...check.finish(writeOnce ? Date.now() : null), writeOnce };
 }
 
 function auditKeys({ SECONDKEY_AUDIT_KEY: list = '' }: Env): [AuditKey, ...AuditKey[]] {
@@ -87,14 +94,21 @@ const describeFault = (fault: Fault) =>
 export function describeReport(report: Report & { writeOnce: boolean }): string[] {
   const { valid, faults, entries, actions, anchors, lastAnchor, unanchored, inFlight, writeOnce } = report;
   if (!valid) {
-    const more = faults.length > faultsShownMax ? [`And ${faults.length - faultsShownMax} more.`] : [];
-    return ['Tampered.', ...faults.slice(0, faultsShownMax).map(describeFault), ...more];
+    const lines = faults.map(describeFault);
+    const unshown = lines.length - faultsShownMax;
+    return [
+      'Tampered.',
+      ...(unshown > 1 ? lines.toSpliced(faultsShownMax - 1, unshown, `… ${unshown} more …`) : lines),
+    ];
   }
   return [
     `Valid. Entries: ${entries}. Actions: ${actions}. Anchors: ${anchors}. Every execution had its authority.`,
     lastAnchor
       ? `Entries newer than the last anchor (${lastAnchor.time}): ${unanchored}.`
       : 'There is no anchor, so any of it could have been rewritten.',
+    ...report.weakAnchors
+      .slice(-faultsShownMax)
+      .map((name) => showHidden(`Not counted, as its lock is weak or gone: ${name}`)),
     ...(inFlight > 0
       ? [`Not checked, as steps are still on their way to the log: ${inFlight} actions.`]
       : []),

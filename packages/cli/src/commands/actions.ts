@@ -44,7 +44,7 @@ export function register(program: Command): void {
     .option(
       '--set <name=value>',
       'change one argument; may be repeated',
-      (setting, earlier: string[] = []) => [...earlier, setting],
+      (setting, earlier: string[] | undefined) => [...(earlier ?? []), setting],
     )
     .addOption(new Option('--args <json>', 'all of the new arguments, or @FILE').conflicts('set'))
     .addOption(wait());

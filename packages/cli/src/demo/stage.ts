@@ -34,28 +34,28 @@ export function createStage(client: ClientEnv, tokens: ExampleTokens, shop: Shop
   return {
     client,
 
-    async propose(ticket: Ticket): Promise<Action> {
+    propose: async (ticket: Ticket): Promise<Action> => {
       const action = await read((await agent.askForRefund(ticket)).id);
       say('agent', `proposes: ${action.summary}`);
       say('gate', `${action.id} is ${action.status}. Policy said ${action.verdict}: ${action.reason}`);
       return action;
     },
 
-    async vote({ id, payloadHash }: Action, ballot: Ballot): Promise<void> {
+    vote: async ({ id, payloadHash }: Action, ballot: Ballot): Promise<void> => {
       const details = [ballot.args && JSON.stringify(ballot.args), ballot.comment && `“${ballot.comment}”`];
       say('reviewer', [`votes ${ballot.decision}`, ...details].filter(Boolean).join(' '));
       await reviewer.post(route`/v1/actions/${id}/votes`, Action, { body: { ...ballot, payloadHash } });
     },
 
     /** The action at which the agent's wait ends. After an edit it is another one. */
-    async outcome(action: Action): Promise<Action> {
+    outcome: async (action: Action): Promise<Action> => {
       const { id, message } = await agent.outcome(action);
       say('agent', `is told: ${message}`);
       return read(id);
     },
 
     /** Counts from now on what the shop is asked, and what it pays. */
-    watchShop() {
+    watchShop: () => {
       const before = shop.ledger();
       return () => {
         const { calls, refunds } = shop.ledger();

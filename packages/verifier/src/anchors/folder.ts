@@ -4,7 +4,7 @@ import { type AnchorStore, anchorName, isAnchorName, noteBytesMax } from './stor
 
 /** For development. Whoever can write to the folder can rewrite its anchors. */
 export function folderStore(folder: string): AnchorStore {
-  const create = async () => void (await mkdir(folder, { recursive: true }));
+  const create = () => mkdir(folder, { recursive: true });
   const stored = (name: string, note: string) => ({ name, note, hidden: false, lock: null });
 
   async function read(name: string) {

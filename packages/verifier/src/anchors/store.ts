@@ -17,9 +17,9 @@ export interface AnchorStore {
   /** False for a folder. */
   writeOnce: boolean;
   /** Makes the bucket or folder if it is missing. */
-  create(): Promise<void>;
+  create(): Promise<unknown>;
   /** Throws unless anchors can be locked here, or this is a folder. */
-  check(): Promise<void>;
+  check(): Promise<unknown>;
   /** The anchors whose names sort after `after`, in that order, each with the way to read it. */
   list(after?: string): Promise<{ name: string; read(): Promise<StoredAnchor> }[]>;
   /** Gives the anchor as it was stored. */

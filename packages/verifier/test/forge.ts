@@ -1,0 +1,127 @@
+// Writes logs by hand, as someone who holds every key could.
+import { generateKey, hashPayload, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
+import {
+  Frontier,
+  formatEntry,
+  inspectLine,
+  LogCheck,
+  leafHash,
+  logOrigin,
+  noEntry,
+  signCheckpoint,
+} from '../src/index.ts';
+
+export const deployment = 'test';
+export const at = Date.UTC(2030, 0, 1);
+export const id = `act_${'a'.repeat(32)}`;
+
+export const keys = Object.fromEntries(
+  ['approval', 'policy', 'executor', 'audit'].map((writer) => [writer, signingKey(generateKey())]),
+);
+export const trusted = [{ deployment, publicKey: keys.audit.publicKey }];
+
+export function record(kind, draft, key = keys[kind.writers[0]]) {
+  const author = { deployment, writer: kind.writers[0], key };
+  return signRecord(author, kind, { subject: id, tenant: 'default', at, data: {}, ...draft });
+}
+
+export function person(changes = {}, time = at) {
+  const claims = {
+    id: 'support-lead',
+    tenant: 'default',
+    kind: 'person',
+    roles: ['support'],
+    keys: [],
+    disabled: false,
+    revision: 1,
+    by: null,
+    ...changes,
+  };
+  return record(kinds.principal, { subject: claims.id, claims, at: time });
+}
+
+/** An approved refund's records, by step. `changes` alters a step's claims before it is signed. */
+export function story(changes = {}) {
+  const payload = {
+    id,
+    salt: 's',
+    tenant: 'default',
+    agent: 'agent',
+    tool: 'refund',
+    args: { amount: 42 },
+    context: { onBehalfOf: 'customer' },
+  };
+  const payloadHash = hashPayload(payload);
+  const terms = { toolHash: sha256('tool'), policyVersion: sha256('policy') };
+  const demand = {
+    ...terms,
+    payloadHash,
+    verdict: 'ask',
+    factsHash: sha256(''),
+    asks: [{ rule: 'review', seats: [['support']] }],
+    barred: [],
+  };
+  const verdict = record(kinds.verdict, { claims: { ...demand, ...changes.verdict } });
+  const recheck = record(kinds.recheck, { claims: { ...demand, ...changes.recheck } });
+  const voter = { id: 'support-lead', roles: ['support'], standing: 1, at: toTime(at), ...changes.voter };
+  const term = { voters: [voter], expiresAt: toTime(at + 10_000) };
+  const claim = sha256('nonce');
+  const revision = (revision, status, claims = {}) =>
+    record(kinds.action, {
+      data: { ...payload, ...changes.payload },
+      claims: { revision, status, code: null, agent: 'agent', payloadHash, ...claims, ...changes[status] },
+    });
+  const publicKeys = Object.fromEntries(
+    Object.entries(keys).map(([writer, key]) => [writer, [key.publicKey]]),
+  );
+
+  return {
+    keys: record(kinds.keys, { subject: 'keys', claims: { keys: publicKeys } }),
+    person: person(changes.person),
+    proposed: revision(1, 'proposed'),
+    verdict,
+    pending: revision(2, 'pending', { evaluation: verdict.statement }),
+    approved: revision(3, 'approved', {
+      vote: { ...voter, decision: 'approve' },
+      seal: { ...terms, ...term, ...changes.seal },
+    }),
+    executing: revision(4, 'executing', {
+      evaluation: recheck.statement,
+      grant: { claim, round: 1, ...term, ...changes.grant },
+    }),
+    receipt: record(kinds.receipt, {
+      id: 'receipt',
+      claims: { payloadHash, claim, outcome: 'executed', ...changes.receipt },
+    }),
+    executed: revision(5, 'executed', { receipt: { id: 'receipt', outcome: 'executed' } }),
+  };
+}
+
+/** Chains the records and anchors them all. */
+export function logOf(records, key = keys.audit) {
+  const tree = new Frontier();
+  let head = noEntry;
+  const lines = records.map(({ statement, body }, seq) => {
+    const entry = formatEntry({ seq, time: toTime(at), prev: head, statement });
+    head = leafHash(entry);
+    tree.append(head);
+    return { entry, body };
+  });
+  const checkpoint = {
+    origin: logOrigin(deployment),
+    size: tree.size,
+    root: tree.root,
+    head,
+    time: toTime(at),
+  };
+  return {
+    lines,
+    anchors: [{ name: 'anchor', note: signCheckpoint(checkpoint, key), hidden: false, lock: null }],
+  };
+}
+
+export function verify({ lines, anchors }, lockedAt = null) {
+  const check = new LogCheck(trusted, anchors);
+  lines.every((line) => check.add(inspectLine(line, deployment)));
+  return check.finish(lockedAt);
+}
