@@ -1,4 +1,11 @@
-import { canonicalJson, Context, type MatchedRule, type RunTerms, sha256 } from '@secondkey/protocol';
+import {
+  canonicalJson,
+  Context,
+  type JsonObject,
+  type MatchedRule,
+  type RunTerms,
+  sha256,
+} from '@secondkey/protocol';
 import { z } from 'zod';
 import { type ArgsCheck, compileArgs } from './args-schema.ts';
 import type { Variables } from './cel/environment.ts';
@@ -25,6 +32,7 @@ export interface Policy {
 export interface Review {
   seats: string[][];
   expiresInMs: number;
+  stepUp?: 'passkey';
 }
 
 export interface Rule extends MatchedRule {
@@ -42,6 +50,11 @@ export interface Tool {
   /** Of what a call does. Rules are left out: a changed rule is for the recheck to judge. */
   hash: string;
   risk: ToolEntry['risk'];
+  description: string | null;
+  args: JsonObject | null;
+  irreversible: string | null;
+  /** The share of allowed calls that get a spot check. */
+  sample: number;
   checkArgs: ArgsCheck | null;
   summary: Template | null;
   resource: Expression<string> | null;
@@ -78,6 +91,10 @@ function compileTool(entry: ToolEntry, defaultReview: Review, place: Place): Too
   const tool: Tool = {
     hash: sha256(canonicalJson({ args, run })),
     risk,
+    description: entry.description ?? null,
+    args: args ?? null,
+    irreversible: entry.irreversible ?? null,
+    sample: entry.sample ?? 0,
     checkArgs,
     summary: summary ? compileSummary(summary, shapes.args, place.at('summary')) : null,
     resource: resource ? compileKey(resource, shapes, place.at('resource')) : null,
@@ -115,11 +132,11 @@ function compileRules(
 ): Rule[] {
   const ids = new Set<string>();
   return entries.map((entry, index) => {
-    const { id, when, verdict, reason, reviewers, expiresIn } = entry;
+    const { id, when, verdict, reason, reviewers, expiresIn, stepUp } = entry;
     const at = place.at(index);
     if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);
     ids.add(id);
-    for (const key of ['reviewers', 'expiresIn'] as const) {
+    for (const key of ['reviewers', 'expiresIn', 'stepUp'] as const) {
       if (verdict !== 'ask' && entry[key]) throw at.at(key).error('applies only with verdict: ask');
     }
     return {
@@ -127,7 +144,7 @@ function compileRules(
       verdict,
       reason,
       when: when ? compileCondition(when, shapes, at.at('when')) : null,
-      review: { seats: reviewers ?? defaults.seats, expiresInMs: expiresIn ?? defaults.expiresInMs },
+      review: { seats: reviewers ?? defaults.seats, expiresInMs: expiresIn ?? defaults.expiresInMs, stepUp },
     };
   });
 }

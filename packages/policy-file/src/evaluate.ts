@@ -115,13 +115,22 @@ function judge(
     code: null,
     reason,
     rules: listed(matched),
-    asks: asking.map(({ id, review }) => ({ rule: id, seats: review.seats })),
+    asks: asking.map(({ id, review }) => ({
+      rule: id,
+      seats: review.seats,
+      ...(review.stepUp && { stepUp: review.stepUp }),
+    })),
     expiresInMs: asking.length > 0 ? Math.min(...asking.map(({ review }) => review.expiresInMs)) : null,
     resource: resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
+    spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < tool.sample),
+    irreversible: tool.irreversible,
     run: tool.terms,
   };
 }
+
+/** From 0 up to 1. It comes from the salt, so it is the same on redelivery and the agent cannot choose it. */
+const lotOf = ({ salt }: Payload) => Number.parseInt(sha256(salt).slice(0, 8), 16) / 2 ** 32;
 
 function variablesOf(
   { args, context, agent }: Payload,
@@ -184,6 +193,8 @@ function block(code: BlockCode, reason: string, matched: Rule[] = []): Ruling {
     expiresInMs: null,
     resource: null,
     editorMayApprove: false,
+    spotCheck: false,
+    irreversible: null,
     run: null,
   };
 }

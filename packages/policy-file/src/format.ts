@@ -27,6 +27,7 @@ const RuleEntry = z.strictObject({
   reason: Text.max(reasonLengthMax),
   reviewers: Reviewers.optional(),
   expiresIn: Duration.optional(),
+  stepUp: z.literal('passkey', 'expected passkey').optional(),
 });
 export type RuleEntry = z.infer<typeof RuleEntry>;
 
@@ -62,6 +63,8 @@ const ToolEntry = z.strictObject({
     [z.literal('agent'), z.strictObject({ http: HttpEntry })],
     'expected agent, or http: with a URL',
   ),
+  irreversible: Text.max(reasonLengthMax).optional(),
+  sample: z.number('expected a share from 0 to 1, such as 0.05').min(0).max(1).optional(),
   runWithin: Duration.optional(),
   reportWithin: Duration.optional(),
   rules: z.array(RuleEntry).default([]),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Ask, Evaluation, MatchedRule, Verdict } from './evaluation.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, Time } from './names.ts';
+import { Assertion } from './passkey.ts';
 import { Payload } from './payload.ts';
 import { Seat, Voter } from './quorum.ts';
 import { Outcome, Receipt } from './receipt.ts';
@@ -33,6 +34,7 @@ export const Vote = z.object({
   payloadHash: Hash,
   comment: z.string().nullable(),
   at: Time,
+  passkey: Voter.shape.passkey,
 });
 export type Vote = z.infer<typeof Vote>;
 
@@ -45,6 +47,12 @@ export const Edit = z.object({
   comment: z.string().nullable(),
 });
 export type Edit = z.infer<typeof Edit>;
+
+export const SpotCheck = z.object({
+  status: z.enum(['open', 'acknowledged', 'flagged']),
+  by: Name.nullable(),
+  comment: z.string().nullable(),
+});
 
 /** A full snapshot: the answer of the HTTP API and the data of a record on `decisions`. */
 export const Action = Payload.extend({
@@ -74,6 +82,8 @@ export const Action = Payload.extend({
     .object({ id: Name, comment: z.string().nullable() })
     .nullable()
     .describe('Who cancelled the action or resolved its unknown outcome.'),
+  irreversible: z.string().nullable().describe("The policy's warning, for a call that cannot be undone."),
+  spotCheck: SpotCheck.nullable().describe('Set once a warned or sampled call has run.'),
   edit: Edit.nullable(),
   supersedes: ActionId.nullable(),
   supersededBy: ActionId.nullable(),
@@ -119,6 +129,8 @@ export const ActionClaims = z.object({
   evaluation: z.string().optional(),
   /** On the action that an edit made, the edit appears as its editor's `approve` if it counts as one. */
   vote: Voter.extend({ decision: Decision }).optional(),
+  /** Beside a vote that names a passkey. */
+  assertion: Assertion.optional(),
   /** On the one `approved` revision. */
   seal: Seal.optional(),
   /** On each `executing` revision. */
@@ -126,5 +138,6 @@ export const ActionClaims = z.object({
   /** `id` is the executor's record, or null for an agent's own report. */
   receipt: z.object({ id: z.string().nullable(), outcome: Outcome }).optional(),
   closedBy: Name.optional(),
+  spotCheck: SpotCheck.omit({ comment: true }).optional(),
 });
 export type ActionClaims = z.infer<typeof ActionClaims>;

@@ -6,7 +6,11 @@ export const Verdict = z.enum(['allow', 'warn', 'ask', 'block']);
 export type Verdict = z.infer<typeof Verdict>;
 
 /** What one `ask` rule needs: a different person in each seat, holding any one of that seat's roles. */
-export const Ask = z.object({ rule: z.string(), seats: z.array(z.array(Name).min(1)).min(1) });
+export const Ask = z.object({
+  rule: z.string(),
+  seats: z.array(z.array(Name).min(1)).min(1),
+  stepUp: z.literal('passkey').optional(),
+});
 export type Ask = z.infer<typeof Ask>;
 
 export const MatchedRule = z.object({ id: z.string(), verdict: Verdict, reason: z.string() });
@@ -60,9 +64,22 @@ export const Evaluation = EvaluationClaims.extend({
   resource: Hash.nullable(),
   /** Whether the edit that made this action also counts as its editor's vote. */
   editorMayApprove: z.boolean(),
+  /** Whether the call, if it runs unreviewed, is put up for a look afterwards. */
+  spotCheck: z.boolean(),
+  irreversible: z.string().nullable(),
   /** How long reviewers have. Set when the verdict is `ask`. */
   expiresInMs: z.int().positive().nullable(),
   /** Null when the verdict is `block`. */
   run: RunTerms.nullable(),
 });
 export type Evaluation = z.infer<typeof Evaluation>;
+
+/** What agents and frontends may know of a tool. */
+export const ToolInfo = z.object({
+  name: z.string(),
+  description: z.string().nullable(),
+  risk: z.enum(['read', 'draft', 'write']),
+  args: JsonObjectSchema.nullable().describe('A JSON Schema.'),
+  runBy: RunTerms.shape.by,
+});
+export type ToolInfo = z.infer<typeof ToolInfo>;

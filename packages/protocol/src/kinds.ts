@@ -3,6 +3,7 @@ import { Action, ActionClaims } from './action.ts';
 import { Evaluation, EvaluationClaims } from './evaluation.ts';
 import { TrustedKeys } from './keys.ts';
 import { Hash, IdempotencyKey, Name, type ServiceName } from './names.ts';
+import { Assertion } from './passkey.ts';
 import { Call } from './payload.ts';
 import { Halt, Principal } from './principal.ts';
 import { Receipt, ReceiptClaims } from './receipt.ts';
@@ -54,8 +55,13 @@ export const kinds = {
   action: kind('action', ['approval'], Action, ActionClaims),
   /** A known principal's proposal or vote that was turned away. Its subject is the action's id. */
   refusal: kind('refusal', ['approval'], Refusal, Refusal.omit({ message: true })),
-  /** `by` is null for the first admin, whom the deployment's configuration names. */
-  principal: kind('principal', ['approval'], Principal, Principal.extend({ by: Name.nullable() })),
+  /** `by` is null where the deployment's configuration or its identity provider made the change. */
+  principal: kind(
+    'principal',
+    ['approval'],
+    Principal,
+    Principal.extend({ by: Name.nullable(), endorsement: Assertion.optional() }),
+  ),
   halt: kind(
     'halt',
     ['approval'],

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Edit } from './action.ts';
+import { ToolInfo } from './evaluation.ts';
 import { ActionId, JsonObjectSchema, type ServiceName, Time } from './names.ts';
 import { Payload } from './payload.ts';
 
@@ -62,6 +63,8 @@ export const AnchorInfo = z.object({
 });
 export type AnchorInfo = z.infer<typeof AnchorInfo>;
 
+export const LastAnchor = z.object({ anchor: AnchorInfo.nullable(), size: LogPage.shape.size });
+
 export const questions = {
   claim: question({ name: 'claim', from: 'executor', to: 'approval', query: Claim, answer: ClaimAnswer }),
 
@@ -74,6 +77,14 @@ export const questions = {
     answer: z.object({ key: z.string(), body: z.string(), statement: z.string() }),
   }),
 
+  tools: question({
+    name: 'tools',
+    from: 'approval',
+    to: 'policy',
+    query: z.object({ name: z.string().optional() }),
+    answer: z.array(ToolInfo),
+  }),
+
   /** Entries from the zero-based sequence number `from`. A page ends early once it is large. */
   readLog: question({
     name: 'read-log',
@@ -81,6 +92,14 @@ export const questions = {
     to: 'audit',
     query: z.object({ from: z.int().nonnegative(), limit: z.int().min(0).max(1000) }),
     answer: LogPage,
+  }),
+
+  lastAnchor: question({
+    name: 'last-anchor',
+    from: 'approval',
+    to: 'audit',
+    query: z.object({}),
+    answer: LastAnchor,
   }),
 
   /** Anchors the log now. */

@@ -9,6 +9,8 @@ export const Voter = z.object({
   /** The revision of the person's principal that gave them those roles. */
   standing: z.int().positive(),
   at: Time,
+  /** The id of the passkey with which they voted. */
+  passkey: z.string().optional(),
 });
 export type Voter = z.infer<typeof Voter>;
 
@@ -16,7 +18,7 @@ export const Seat = z.object({ rule: z.string(), roles: z.array(Name), filledBy:
 export type Seat = z.infer<typeof Seat>;
 
 type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
-type Candidate = Pick<Voter, 'id' | 'roles'>;
+type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey'>;
 
 /** Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. */
 export function satisfies(action: string, demand: Demand, voters: readonly Candidate[]): boolean {
@@ -29,8 +31,8 @@ export function satisfies(action: string, demand: Demand, voters: readonly Candi
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
 export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[]): Seat[] {
   const people = [...new Map(voters.map((voter) => [voter.id, voter])).values()];
-  return asks.flatMap(({ rule, seats }) => {
-    const seated = match(seats, people);
+  return asks.flatMap(({ rule, seats, stepUp }) => {
+    const seated = match(seats, stepUp ? people.filter(({ passkey }) => passkey) : people);
     return seats.map((roles, seat) => ({ rule, roles, filledBy: seated.get(seat)?.id ?? null }));
   });
 }
@@ -40,7 +42,9 @@ export function openRoles(asks: readonly Ask[], voters: readonly Candidate[]): s
   const filled = (people: readonly Candidate[]) =>
     fillSeats(asks, people).filter((s) => s.filledBy !== null).length;
   const filledNow = filled(voters);
-  return reviewerRoles(asks).filter((role) => filled([...voters, { id: '', roles: [role] }]) > filledNow);
+  return reviewerRoles(asks).filter(
+    (role) => filled([...voters, { id: '', roles: [role], passkey: 'any' }]) > filledNow,
+  );
 }
 
 export function reviewerRoles(asks: readonly Ask[]): string[] {

@@ -2,6 +2,7 @@ import {
   type ActionClaims,
   canonicalJson,
   type EvaluationClaims,
+  isAsserted,
   isFinal,
   isKind,
   type Kind,
@@ -11,6 +12,7 @@ import {
   type Statement,
   satisfies,
   type Voter,
+  voteChallenge,
 } from '@secondkey/protocol';
 import type { z } from 'zod';
 import type { Roster } from './roster.ts';
@@ -53,7 +55,8 @@ export function objectionTo({ revisions, receipts }: History, roster: Roster): O
     const cause =
       checkStep(revision, earlier) ?? checkSeal(revision, earlier) ?? checkGrant(revision, earlier);
     if (cause) return { seq: revision.seq, cause };
-    const doubt = checkStanding(revision, roster) ?? checkReceipt(revision, receipts);
+    const doubt =
+      checkStanding(revision, roster) ?? checkAssertion(revision, roster) ?? checkReceipt(revision, receipts);
     if (doubt) return { seq: revision.seq, ...doubt };
   }
 
@@ -132,7 +135,12 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   const isFresh = recheck && Date.parse(time) - Date.parse(recheck.time) <= limits.recheckAgeMsMax;
   if (!isFresh || recheck.claims.toolHash !== seal.toolHash) return 'it was granted without a fresh recheck';
   const isSealed = (voter: Voter) =>
-    seal.voters.some(({ id, roles }) => id === voter.id && voter.roles.every((role) => roles.includes(role)));
+    seal.voters.some(
+      ({ id, roles, passkey }) =>
+        id === voter.id &&
+        (voter.passkey ?? passkey) === passkey &&
+        voter.roles.every((role) => roles.includes(role)),
+    );
   const enough =
     grant.voters.every(isSealed) &&
     [verdict, recheck.claims].every((demand) => satisfies(subject, demand, grant.voters));
@@ -149,6 +157,19 @@ function checkStanding({ statement: { tenant, time, claims } }: Revision, roster
     if (!held) return { cause: `${voter.id} did not hold those roles then` };
   }
   return undefined;
+}
+
+function checkAssertion(
+  { statement: { subject: id, tenant, claims } }: Revision,
+  roster: Roster,
+): Doubt | undefined {
+  const { vote, assertion, payloadHash } = claims;
+  if (!vote?.passkey) return undefined;
+  const passkeys = roster.at(tenant, vote.id, vote.standing)?.passkeys ?? [];
+  const holds =
+    assertion?.passkey === vote.passkey &&
+    isAsserted(assertion, passkeys, voteChallenge({ id, payloadHash }, vote.decision));
+  return holds ? undefined : { cause: `the passkey of ${vote.id} did not sign this vote` };
 }
 
 function checkReceipt({ statement: { claims } }: Revision, receipts: LoggedReceipt[]): Doubt | undefined {

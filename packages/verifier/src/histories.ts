@@ -35,7 +35,8 @@ export class Histories {
   readonly #ended = new Fingerprints();
 
   add({ seq, statement, evaluation }: Inspected): Objection | undefined {
-    if (isKind(statement, kinds.principal)) this.roster.add(statement);
+    if (isKind(statement, kinds.principal) && !this.roster.add(seq, statement))
+      return { seq, cause: 'it repeats a revision of a principal' };
     if (isKind(statement, kinds.receipt)) return this.#addReceipt({ seq, statement });
     if (isKind(statement, kinds.action))
       return this.#addRevision({ seq, statement, evaluation: evaluation?.statement });
@@ -44,7 +45,10 @@ export class Histories {
 
   /** What stands against the actions that have not been closed. */
   objections(): Objection[] {
-    return [...this.#open].flatMap(([id, history]) => naming(id, objectionTo(history, this.roster)) ?? []);
+    const open = [...this.#open].flatMap(
+      ([id, history]) => naming(id, objectionTo(history, this.roster)) ?? [],
+    );
+    return [...open, ...this.roster.objections()];
   }
 
   #addReceipt(receipt: LoggedReceipt): Objection | undefined {
@@ -60,9 +64,9 @@ export class Histories {
     if (claims.revision === 1) this.actionCount++;
     if (this.#open.has(subject) || !this.#ended.has(subject))
       return this.#extend(subject, ({ revisions }) => revisions.push(revision));
-    // Only a late receipt can follow the end, and it changes no status.
-    const isLateReceipt = claims.receipt && !claims.seal && !claims.grant && !claims.vote;
-    if (isLateReceipt && this.#ended.has(subject, claims.payloadHash, claims.status)) return undefined;
+    // Only a late receipt or a spot check can follow the end, and neither changes the status.
+    const isAfterword = (claims.receipt ?? claims.spotCheck) && !claims.seal && !claims.grant && !claims.vote;
+    if (isAfterword && this.#ended.has(subject, claims.payloadHash, claims.status)) return undefined;
     return naming(subject, { seq: revision.seq, cause: 'the action had already ended' });
   }
 

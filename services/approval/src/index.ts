@@ -33,7 +33,7 @@ export const approval: Service = {
       await commit(addPrincipal(null, admin, config.SECONDKEY_ADMIN_TOKEN_HASH));
     }
 
-    serveApi(gate);
+    await serveApi(gate);
     receiveProposals(gate);
     context.receive('verdicts', kinds.verdict, ({ statement, data, record }) =>
       commit(takeVerdict(statement.subject, data, record.statement)),

@@ -100,6 +100,7 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
 
   return {
     anchorNow,
+    last: () => lastAnchor().then((found) => (found ? describe(found) : null)),
     checkEveryMs: Math.min(everyMs, checkEveryMsMax),
     async anchorIfDue(): Promise<void> {
       if (isDue(last) && isDue(await lastAnchor())) await anchorNow();

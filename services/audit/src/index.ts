@@ -63,6 +63,10 @@ export const audit: Service = {
 
     const anchoring = createAnchoring(context, log, store);
     context.answer(questions.readLog, ({ from, limit }) => log.page(from, limit));
+    context.answer(questions.lastAnchor, async () => ({
+      anchor: await anchoring.last(),
+      size: await log.size(),
+    }));
     context.answer(questions.anchor, () => anchoring.anchorNow());
     context.every('anchor the log', anchoring.checkEveryMs, () => anchoring.anchorIfDue());
   },

@@ -1,4 +1,11 @@
-import { evaluate, factRequests, FactsUnavailable, type Policy, watchPolicy } from '@secondkey/policy-file';
+import {
+  evaluate,
+  factRequests,
+  FactsUnavailable,
+  type Policy,
+  toolOf,
+  watchPolicy,
+} from '@secondkey/policy-file';
 import {
   type Evaluation,
   EvaluationClaims,
@@ -79,6 +86,24 @@ export const policy: Service = {
       },
       ({ claims }) => claims.status === 'proposed',
     );
+
+    context.answer(questions.tools, async ({ name }) => {
+      const current = await watch.latest();
+      return (name === undefined ? [...current.tools.keys()] : [name]).flatMap((each) => {
+        const tool = toolOf(current, each);
+        return tool
+          ? [
+              {
+                name: each,
+                description: tool.description,
+                risk: tool.risk,
+                args: tool.args,
+                runBy: tool.terms.by,
+              },
+            ]
+          : [];
+      });
+    });
 
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.

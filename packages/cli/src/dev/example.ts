@@ -84,3 +84,19 @@ async function refundableOrder(shopUrl: string): Promise<string | undefined> {
   }
   return undefined;
 }
+
+/** A one-time link into the console for each of these people, unless links are switched off. */
+export async function signInLinks(
+  client: ClientEnv,
+  pages: Record<string, string>,
+): Promise<Map<string, string>> {
+  const admin = createApi(client.SECONDKEY_URL, client.SECONDKEY_TOKEN);
+  const links = new Map<string, string>();
+  for (const [id, next] of Object.entries(pages)) {
+    const link = await admin
+      .post(route`/v1/principals/${id}/sign-in-link`, z.object({ url: z.string() }), { body: { next } })
+      .catch(refusedWith('unauthenticated'));
+    if (link) links.set(id, link.url);
+  }
+  return links;
+}

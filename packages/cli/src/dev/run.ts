@@ -9,8 +9,8 @@ import { keep } from '../deployment.ts';
 import { readEnvFile, writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
 import { type ClientEnv, startEmbeddedGate } from './embedded-gate.ts';
-import { ensurePrincipals, ensureWaitingRefund, examplePolicy } from './example.ts';
-import { type Seeded, welcome } from './welcome.ts';
+import { ensurePrincipals, ensureWaitingRefund, examplePolicy, signInLinks } from './example.ts';
+import { type Prepared, welcome } from './welcome.ts';
 
 export interface DevOptions {
   dir: string;
@@ -43,18 +43,25 @@ export async function runDev({ dir, port, policy, example }: DevOptions): Promis
       variables.SHOP_URL = shop.url;
     }
 
-    async function prepare(client: ClientEnv): Promise<Seeded | undefined> {
+    async function prepare(client: ClientEnv): Promise<Prepared> {
       const saved = existsSync(envFile) ? readEnvFile(envFile) : {};
       const tokens = ownPolicy ? undefined : await ensurePrincipals(client, saved);
       writeEnvFile(envFile, { ...client, ...variables, ...tokens });
-      if (!tokens) return undefined;
+      if (!tokens) return { links: await signInLinks(client, { admin: '/operations' }) };
+
       const agent = createApi(client.SECONDKEY_URL, tokens.SUPPORT_AGENT_TOKEN);
-      return { tokens, refund: await ensureWaitingRefund(agent, shop?.url ?? process.env.SHOP_URL ?? '') };
+      const refund = await ensureWaitingRefund(agent, shop?.url ?? process.env.SHOP_URL ?? '');
+      const pages = {
+        'support-lead': refund ? `/actions/${refund.id}` : '/',
+        'finance-lead': '/',
+        admin: '/operations',
+      };
+      return { links: await signInLinks(client, pages), seeded: { tokens, refund } };
     }
 
     const gate = await startEmbeddedGate({ dir, port, policyFile, variables, prepare });
     const stopped = stopSignal();
-    console.log(welcome({ url: gate.url, dir, policyFile, shopUrl: shop?.url, seeded: gate.prepared }));
+    console.log(welcome({ url: gate.url, dir, policyFile, shopUrl: shop?.url, ...gate.prepared }));
     await stopped;
     await gate.stop();
   } finally {

@@ -2,23 +2,29 @@ import { join, resolve } from 'node:path';
 import { type Action, showHidden } from '@secondkey/protocol';
 import { devDir } from '../env-file.ts';
 import { commandLine } from '../invocation.ts';
+import { table } from '../terminal/text.ts';
 import type { ExampleTokens } from './example.ts';
 
-export interface Seeded {
+interface Seeded {
   tokens: ExampleTokens;
   refund: Action | undefined;
 }
 
-interface Running {
+export interface Prepared {
+  /** One-time links into the console, by person. */
+  links: Map<string, string>;
+  seeded?: Seeded;
+}
+
+interface Running extends Prepared {
   url: string;
   dir: string;
   policyFile: string;
   shopUrl: string | undefined;
-  seeded: Seeded | undefined;
 }
 
 /** What `dev` prints once it is ready. Every command in it runs as it stands. */
-export function welcome({ url, dir, policyFile, shopUrl, seeded }: Running): string {
+export function welcome({ url, dir, policyFile, shopUrl, links, seeded }: Running): string {
   const envFile = join(dir, 'env');
   const dotenv = resolve(dir) === resolve(devDir) ? [] : ['--dotenv', envFile];
   const command = (...args: string[]) => `  ${commandLine([...dotenv, ...args])}`;
@@ -39,6 +45,11 @@ export function welcome({ url, dir, policyFile, shopUrl, seeded }: Running): str
           'In another terminal, in this folder:',
           command('actions', 'list'),
         ]),
+    '',
+    seeded?.refund
+      ? 'Or decide it in the browser. Each link signs you in once, as that person:'
+      : 'The console. The link signs you in once:',
+    ...table([...links].map(([id, link]) => [`  ${id}`, link])),
     '',
     'Ctrl-C stops it. The data is kept.',
   ].join('\n');

@@ -27,7 +27,7 @@ export function createServer(
   const http = Fastify({
     bodyLimit: limits.bodyBytesMax,
     requestTimeout: requestTimeoutMs,
-    routerOptions: { maxParamLength: 512 },
+    routerOptions: { maxParamLength: 2048 },
     return503OnClosing: false,
     frameworkErrors: (error, _request, reply) => answer(reply, error),
   });

@@ -3,7 +3,9 @@ import {
   actionId,
   Call,
   IdempotencyKey,
+  Name,
   type Principal,
+  SpotCheck,
   Status,
   ToolName,
 } from '@secondkey/protocol';
@@ -39,6 +41,15 @@ const ListQuery = z.strictObject({
     .optional()
     .describe('One status, or several with commas between.'),
   tool: ToolName.optional(),
+  agent: Name.optional(),
+  spotCheck: SpotCheck.shape.status.optional(),
+  q: z
+    .string()
+    .trim()
+    .max(200)
+    .regex(/^\P{Cc}*$/u, 'holds a control character')
+    .optional()
+    .describe('Text in the id, tool, agent, summary or arguments.'),
   awaiting: z
     .literal('me')
     .optional()

@@ -48,3 +48,8 @@ export function unlessRefused<Result>(result: Result | Refused): Result {
   if (result instanceof Refused) throw problemFor(result);
   return result;
 }
+
+export function requirePerson(caller: Principal): Principal {
+  if (caller.kind !== 'person') throw new Problem(403, 'forbidden', 'Only a person can see this.');
+  return caller;
+}

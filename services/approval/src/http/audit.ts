@@ -1,12 +1,19 @@
-import { AnchorInfo, defaultTenant, LogPage, type Principal, questions } from '@secondkey/protocol';
+import {
+  AnchorInfo,
+  defaultTenant,
+  LastAnchor,
+  LogPage,
+  type Principal,
+  questions,
+} from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Gate } from '../gate.ts';
 import { type Api, responses } from './api.ts';
 
 /** There is one log for all tenants, so only the deployment's own auditors may read it. */
-function requireAuditor({ tenant, roles }: Principal): void {
-  if (tenant === defaultTenant && roles.includes('auditor')) return;
+function requireAuditor({ tenant, roles }: Principal, or = 'auditor'): void {
+  if (tenant === defaultTenant && (roles.includes('auditor') || roles.includes(or))) return;
   throw new Problem(403, 'forbidden', `Only an auditor of the ${defaultTenant} tenant can do this.`);
 }
 
@@ -27,6 +34,21 @@ export function auditRoutes(api: Api, { context }: Gate): void {
     async ({ caller, query }) => {
       requireAuditor(caller);
       return context.ask(questions.readLog, query);
+    },
+  );
+
+  api.get(
+    '/audit/anchors/last',
+    {
+      schema: {
+        operationId: 'lastAnchor',
+        summary: "The last anchor, and the log's size now",
+        response: responses({ 200: LastAnchor }),
+      },
+    },
+    async ({ caller }) => {
+      requireAuditor(caller, 'admin');
+      return context.ask(questions.lastAnchor, {});
     },
   );
 

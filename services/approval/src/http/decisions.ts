@@ -5,6 +5,7 @@ import { cancel, resolve } from '../rules/outcome.ts';
 import { vote } from '../rules/vote.ts';
 import { ActionParams } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
+import { AssertionBody } from './passkeys.ts';
 import { waitFor } from './waiting.ts';
 
 /** How long the answer to an edit waits for the new action's verdict. */
@@ -13,12 +14,15 @@ const editWaitSeconds = 5;
 const comment = z.string().max(limits.commentLengthMax).optional();
 const payloadHash = z.string().max(128).describe('The hash of the payload that the voter saw.');
 
+const assertion = AssertionBody.optional();
+
 const Ballot = z.discriminatedUnion('decision', [
-  z.strictObject({ decision: z.enum(['approve', 'reject']), payloadHash, comment }),
+  z.strictObject({ decision: z.enum(['approve', 'reject']), payloadHash, comment, assertion }),
   z.strictObject({
     decision: z.literal('edit'),
     payloadHash,
     comment,
+    assertion,
     args: JsonObjectSchema.describe('All of the new arguments. An edit cannot change the tool.'),
   }),
 ]);

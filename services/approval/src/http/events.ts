@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import type { ServerResponse } from 'node:http';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Principal } from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Gate } from '../gate.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
+import type { Auth } from '../sign-in/auth.ts';
 import type { Api } from './api.ts';
-import type { Authenticate } from './auth.ts';
 
 /** Keeps proxies from closing the stream. The caller's credential is checked again each time. */
 const heartbeatMs = 10_000;
@@ -14,7 +14,7 @@ const unsentBytesMax = 1024 * 1024;
 
 const Position = z.coerce.number().int().nonnegative().optional();
 
-export function eventRoutes(api: Api, gate: Gate, authenticate: Authenticate): void {
+export function eventRoutes(api: Api, gate: Gate, auth: Auth): void {
   api.get(
     '/events',
     {
@@ -36,15 +36,15 @@ export function eventRoutes(api: Api, gate: Gate, authenticate: Authenticate): v
       const response = reply.hijack().raw;
       if (response.destroyed || stopping.aborted) return void response.destroy();
       response.writeHead(200, {
+        ...(reply.getHeaders() as OutgoingHttpHeaders),
         'content-type': 'text/event-stream',
-        'cache-control': 'no-store',
         'x-accel-buffering': 'no',
       });
       // The id lets a client resume even if it is cut off before the first event.
       response.write(`retry: 1000\nid: ${position}\n\n`);
 
       const end = () => void response.destroy();
-      const beat = () => authenticate(request).then(() => response.write(':\n\n'), end);
+      const beat = () => auth.authenticate(request).then(() => response.write(':\n\n'), end);
       const heartbeat = setInterval(() => void beat(), heartbeatMs);
       stopping.addEventListener('abort', end);
       response.once('close', () => {

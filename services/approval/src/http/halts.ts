@@ -1,9 +1,8 @@
 import { Halt, limits, Name, ToolName } from '@secondkey/protocol';
-import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Gate } from '../gate.ts';
 import { halt, resume } from '../rules/halts.ts';
-import { type Api, responses, unlessRefused } from './api.ts';
+import { type Api, requirePerson, responses, unlessRefused } from './api.ts';
 
 export function haltRoutes(api: Api, { commit, reads }: Gate): void {
   api.post(
@@ -35,10 +34,7 @@ export function haltRoutes(api: Api, { commit, reads }: Gate): void {
         response: responses({ 200: z.object({ items: z.array(Halt) }) }),
       },
     },
-    async ({ caller }) => {
-      if (caller.kind !== 'person') throw new Problem(403, 'forbidden', 'Only a person can list halts.');
-      return { items: await reads.halts(caller.tenant) };
-    },
+    async ({ caller }) => ({ items: await reads.halts(requirePerson(caller).tenant) }),
   );
 
   api.delete(

@@ -1,10 +1,13 @@
 import { createPublicKey } from 'node:crypto';
-import { JsonObjectSchema, Name, Principal, PublicKey, publicKeyOf } from '@secondkey/protocol';
+import { JsonObjectSchema, Name, Principal, PublicKey, publicKeyOf, Time, toTime } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Gate } from '../gate.ts';
 import { addPrincipal, changePrincipal, mayManage, notAnAdmin } from '../rules/principals.ts';
+import { accountKey } from '../rules/state.ts';
+import { type Auth, newToken } from '../sign-in/auth.ts';
 import { type Api, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
-import { newToken } from './auth.ts';
+import { NextPath } from './sign-in.ts';
 
 const AnyPublicKey = z
   .union([z.string(), JsonObjectSchema])
@@ -26,12 +29,21 @@ const AnyPublicKey = z
 
 const roles = z.array(Name).max(64);
 const keys = z.array(AnyPublicKey).max(16);
+const subject = z.string().min(1).max(255).describe('Who the person is at the identity provider.');
+const linkMs = 3_600_000;
 const WithToken = Principal.extend({ token: z.string().describe('Shown once.') });
 
 const TenantQuery = z.strictObject({ tenant: Name.optional() });
-const onPrincipal = { params: z.object({ id: Name }), querystring: TenantQuery };
+export const onPrincipal = { params: z.object({ id: Name }), querystring: TenantQuery };
 
-export function principalRoutes(api: Api, { commit, reads }: Gate): void {
+export function principalRoutes(api: Api, { commit, reads }: Gate, auth: Auth): void {
+  function loginOf(subject: string) {
+    const issuer = auth.settings.oidc?.SECONDKEY_OIDC_ISSUER;
+    if (!issuer)
+      throw new Problem(400, 'invalid_request', 'subject: this deployment has no identity provider.');
+    return { issuer, subject };
+  }
+
   api.get(
     '/me',
     { schema: { operationId: 'me', summary: 'Who the caller is', response: responses({ 200: Principal }) } },
@@ -50,13 +62,15 @@ export function principalRoutes(api: Api, { commit, reads }: Gate): void {
           roles: roles.default([]),
           tenant: Name.optional(),
           keys: keys.default([]),
+          subject: subject.optional(),
         }),
         response: responses({ 201: WithToken }),
       },
     },
     async ({ caller, body }, reply) => {
       const { token, tokenHash } = newToken();
-      const added = await commit(addPrincipal(caller, { tenant: caller.tenant, ...body }, tokenHash));
+      const login = body.subject === undefined ? undefined : loginOf(body.subject);
+      const added = await commit(addPrincipal(caller, { tenant: caller.tenant, ...body, login }, tokenHash));
       return reply.status(201).send({ ...unlessRefused(added), token });
     },
   );
@@ -85,12 +99,43 @@ export function principalRoutes(api: Api, { commit, reads }: Gate): void {
         ...onPrincipal,
         operationId: 'changePrincipal',
         summary: "Change a principal's roles or keys, or disable it",
-        body: z.strictObject({ roles, keys, disabled: z.boolean() }).partial(),
+        body: z.strictObject({ roles, keys, disabled: z.boolean(), subject: subject.nullable() }).partial(),
         response: responses({ 200: Principal }),
       },
     },
-    async ({ caller, params, query: { tenant = caller.tenant }, body }) =>
-      unlessRefused(await commit(changePrincipal(caller, tenant, params.id, body))),
+    async ({ caller, params, query: { tenant = caller.tenant }, body: { subject, ...changes } }) => {
+      const login = subject === undefined ? {} : { login: subject === null ? null : loginOf(subject) };
+      return unlessRefused(
+        await commit(changePrincipal(caller, tenant, params.id, { ...changes, ...login })),
+      );
+    },
+  );
+
+  api.post(
+    '/principals/:id/sign-in-link',
+    {
+      schema: {
+        ...onPrincipal,
+        operationId: 'signInLink',
+        summary: 'A link that signs a person in to the console, once',
+        body: z.strictObject({ next: NextPath.optional() }).nullish(),
+        response: responses({ 200: z.object({ url: z.url(), expiresAt: Time }) }),
+      },
+    },
+    async ({ caller, params, query: { tenant = caller.tenant }, body }) => {
+      if (!auth.settings.personalTokens)
+        throw new Problem(403, 'forbidden', 'Links are switched off with personal tokens.');
+      // A revision that changes nothing, so that the log shows who could have acted as this person.
+      const { kind } = unlessRefused(await commit(changePrincipal(caller, tenant, params.id, {})));
+      const account = await reads.account(accountKey(tenant, params.id));
+      if (!account || kind !== 'person')
+        throw new Problem(400, 'invalid_request', 'Only a person can sign in.');
+      const expires = Date.now() + linkMs;
+      const code = await auth.sessions.open('link', account, expires);
+      // In the fragment, the code reaches no log and no link preview.
+      const next = body?.next ? `&next=${encodeURIComponent(body.next).replaceAll('%2F', '/')}` : '';
+      return { url: `${auth.origin()}/sign-in#code=${code}${next}`, expiresAt: toTime(expires) };
+    },
   );
 
   api.post(

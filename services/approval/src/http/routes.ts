@@ -1,20 +1,39 @@
+import cookie from '@fastify/cookie';
+import cors from '@fastify/cors';
 import swagger from '@fastify/swagger';
 import { explainIssues } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import type { z } from 'zod';
 import type { Gate } from '../gate.ts';
+import { createAuth } from '../sign-in/auth.ts';
 import { actionRoutes } from './actions.ts';
 import { agentRunRoutes } from './agent-run.ts';
 import type { Api } from './api.ts';
 import { auditRoutes } from './audit.ts';
-import { createAuthenticate } from './auth.ts';
+import { serveConsole } from './console.ts';
 import { decisionRoutes } from './decisions.ts';
 import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
+import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
+import { reviewingRoutes } from './reviewing.ts';
+import { signInRoutes } from './sign-in.ts';
 
-export function serveApi(gate: Gate): void {
+const apiRoutes = [
+  actionRoutes,
+  decisionRoutes,
+  agentRunRoutes,
+  reviewingRoutes,
+  eventRoutes,
+  principalRoutes,
+  passkeyRoutes,
+  haltRoutes,
+  auditRoutes,
+];
+
+export async function serveApi(gate: Gate): Promise<void> {
+  const auth = await createAuth(gate);
   gate.context.http.register(async (http) => {
     http.setValidatorCompiler<z.ZodType>(({ schema }) => (input) => {
       const parsed = schema.safeParse(input);
@@ -36,25 +55,22 @@ export function serveApi(gate: Gate): void {
     });
     http.get('/openapi.json', { schema: { hide: true } }, async () => http.swagger());
 
+    await http.register(cookie);
+    await http.register(async (scope) => serveConsole(scope, auth));
+    await http.register(async (api: Api) => signInRoutes(api, gate, auth), { prefix: '/auth' });
+    // Another origin may send a token that it holds, and never the console's cookie.
+    const { corsOrigins } = auth.settings;
+    if (corsOrigins.length > 0)
+      await http.register(cors, { origin: corsOrigins, methods: ['GET', 'POST', 'PATCH', 'DELETE'] });
+
     await http.register(
       async (api: Api) => {
-        const authenticate = createAuthenticate(gate);
         api.decorateRequest('caller');
         api.addHook('onRequest', async (request, reply) => {
           reply.header('cache-control', 'no-store');
-          request.caller = await authenticate(request);
+          request.caller = await auth.authenticate(request);
         });
-        for (const routes of [
-          actionRoutes,
-          decisionRoutes,
-          agentRunRoutes,
-          principalRoutes,
-          haltRoutes,
-          auditRoutes,
-        ]) {
-          routes(api, gate);
-        }
-        eventRoutes(api, gate, authenticate);
+        for (const routes of apiRoutes) routes(api, gate, auth);
       },
       { prefix: '/v1' },
     );

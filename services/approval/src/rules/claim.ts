@@ -117,13 +117,14 @@ export function settleClaim(
   };
 }
 
-/** The sealed voters who are still enabled, each with the roles that they held then and still hold. */
+/** The sealed voters who are still enabled, each with the roles and the passkey that they held then and still hold. */
 function inGoodStanding(world: World, { action, seal }: Sealed): Voter[] {
   return seal.voters.flatMap((voter) => {
     const principal = world.accounts.get(accountKey(action.tenant, voter.id))?.principal;
     if (!principal || principal.disabled) return [];
     const roles = voter.roles.filter((role) => principal.roles.includes(role));
-    return [{ ...voter, roles, standing: principal.revision }];
+    const passkey = principal.passkeys.find(({ id }) => id === voter.passkey)?.id;
+    return [{ ...voter, roles, passkey, standing: principal.revision }];
   });
 }
 

@@ -1,10 +1,17 @@
-import { defaultTenant, kinds, type Principal } from '@secondkey/protocol';
+import {
+  type Assertion,
+  defaultTenant,
+  kinds,
+  type Login,
+  type Principal,
+  sha256,
+} from '@secondkey/protocol';
 import { Refused } from './refusal.ts';
 import { type Account, accountKey, isAdmin } from './state.ts';
 import { type Command, emit, type World } from './world.ts';
 
-type NewPrincipal = Pick<Principal, 'id' | 'kind' | 'roles' | 'keys' | 'tenant'>;
-type Changes = Partial<Pick<Principal, 'roles' | 'keys' | 'disabled'>> & { tokenHash?: string };
+type NewPrincipal = Pick<Principal, 'id' | 'kind' | 'roles' | 'keys' | 'tenant'> & { login?: Login };
+type Changes = Partial<Pick<Principal, 'roles' | 'keys' | 'disabled' | 'login'>> & { tokenHash?: string };
 
 /** Admins manage their own tenant. Those of the default tenant run the deployment, and manage any. */
 export function mayManage(caller: Principal, tenant: string): boolean {
@@ -12,22 +19,42 @@ export function mayManage(caller: Principal, tenant: string): boolean {
 }
 
 export const notAnAdmin = new Refused('forbidden', 'Only an admin of that tenant can do this.');
+export const noSuchPrincipal = new Refused('not_found', 'There is no such principal.');
+
+export const loginKey = ({ issuer, subject }: Login) => sha256(JSON.stringify([issuer, subject]));
+const loginKeys = (login: Login | null | undefined) => (login ? [loginKey(login)] : []);
+
+/** An account as it is before its first revision. */
+export function blankAccount(
+  { id, tenant, kind }: Pick<Principal, 'id' | 'tenant' | 'kind'>,
+  tokenHash: string,
+): Account {
+  const credentials = { keys: [], login: null, passkeys: [], passkeyPermit: null, hasEnrolled: false };
+  return {
+    principal: { id, tenant, kind, roles: [], disabled: false, revision: 0, ...credentials },
+    tokenHash,
+    epoch: 0,
+    aliases: [],
+    rolesAt: 0,
+  };
+}
 
 /** `admin` is null for the first principal, whom the deployment's configuration names. */
 export function addPrincipal(
   admin: Principal | null,
-  { id, tenant, kind, roles, keys }: NewPrincipal,
+  added: NewPrincipal,
   tokenHash: string,
 ): Command<Principal | Refused> {
+  const { id, tenant, roles, keys, login = null } = added;
   const key = accountKey(tenant, id);
   return {
     accounts: [key],
+    logins: loginKeys(login),
     run(world) {
       if (admin && !mayManage(admin, tenant)) return notAnAdmin;
       if (world.accounts.get(key))
         return new Refused('already_exists', `The principal ${id} already exists.`);
-      const principal = { id, tenant, kind, roles, keys, disabled: false, revision: 1 };
-      return store(world, { principal, tokenHash }, admin);
+      return store(world, blankAccount(added, tokenHash), { roles, keys, login }, { by: admin?.id ?? null });
     },
   };
 }
@@ -41,32 +68,55 @@ export function changePrincipal(
   const key = accountKey(tenant, id);
   return {
     accounts: [key],
+    logins: loginKeys(changes.login),
     run(world) {
       if (!mayManage(admin, tenant)) return notAnAdmin;
       const account = world.accounts.get(key);
-      if (!account) return new Refused('not_found', 'There is no such principal.');
+      if (!account) return noSuchPrincipal;
 
-      const principal = { ...account.principal, ...changes, revision: account.principal.revision + 1 };
-      if (key === accountKey(admin.tenant, admin.id) && (principal.disabled || !isAdmin(principal))) {
+      const changed = { ...account.principal, ...changes };
+      if (key === accountKey(admin.tenant, admin.id) && (changed.disabled || !isAdmin(changed))) {
         return new Refused('self_lockout', 'You cannot take away your own access. Ask another admin.');
       }
-      return store(world, { ...account, principal, tokenHash: tokenHash ?? account.tokenHash }, admin);
+      const endsSessions = tokenHash !== undefined || changes.disabled || changes.login !== undefined;
+      const credentials = {
+        tokenHash: tokenHash ?? account.tokenHash,
+        epoch: account.epoch + (endsSessions ? 1 : 0),
+      };
+      return store(world, { ...account, ...credentials }, changes, { by: admin.id });
     },
   };
 }
 
-function store(world: World, account: Account, admin: Principal | null): Principal | Refused {
-  const { principal } = account;
-  const { id, tenant, kind, roles } = principal;
+/** The one way a principal changes: a new revision and its record. */
+export function store(
+  world: World,
+  account: Account,
+  changes: Partial<Principal>,
+  authority: { by: string | null; endorsement?: Assertion },
+): Principal | Refused {
+  const before = account.principal;
+  const principal = { ...before, ...changes, revision: before.revision + 1 };
+  const { id, tenant, kind, roles, login } = principal;
+  const key = accountKey(tenant, id);
   if (kind === 'agent' && roles.includes('admin')) {
     return new Refused('invalid_request', 'An agent cannot be an admin: it could appoint its own reviewers.');
   }
-  world.accounts.set(accountKey(tenant, id), account);
+  if (kind === 'agent' && login) return new Refused('invalid_request', 'Only a person can sign in.');
+  if (changes.login && (world.logins.get(loginKey(changes.login)) ?? key) !== key) {
+    return new Refused('already_exists', 'Another principal signs in with that subject.');
+  }
+
+  if (changes.login !== undefined) {
+    if (before.login) world.logins.delete(loginKey(before.login));
+    if (login) world.logins.set(loginKey(login), key);
+  }
+  world.accounts.set(key, { ...account, principal });
   emit(world, kinds.principal, {
     subject: id,
     tenant,
     data: principal,
-    claims: { ...principal, by: admin?.id ?? null },
+    claims: { ...principal, ...authority },
   });
   return principal;
 }

@@ -32,8 +32,16 @@ export function takeVerdict(id: string, evaluation: Evaluation, statement: strin
         toolHash,
         summary,
         asks,
+        irreversible: evaluation.irreversible,
       };
-      const judged = { ...state, action: { ...action, runBy: run?.by ?? null }, barred, run, resource };
+      const judged = {
+        ...state,
+        action: { ...action, runBy: run?.by ?? null },
+        barred,
+        run,
+        resource,
+        wantsSpotCheck: evaluation.spotCheck,
+      };
       const claims = { evaluation: statement };
       if (verdict === 'block') {
         revise(world, judged, { action: { status: 'blocked', code: evaluation.code }, claims });
@@ -45,7 +53,8 @@ export function takeVerdict(id: string, evaluation: Evaluation, statement: strin
         state.edited?.deadline ?? Infinity,
       );
       judged.action.expiresAt = toTime(deadline);
-      const editor = evaluation.editorMayApprove ? state.edited?.editor : undefined;
+      // An editor's passkey has signed for the old payload, not for this one.
+      const editor = evaluation.editorMayApprove && !needsPasskey(action) ? state.edited?.editor : undefined;
       if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
         approve(world, judged, editor, null, claims);
       else sealOrWait(world, judged, claims);
@@ -55,6 +64,22 @@ export function takeVerdict(id: string, evaluation: Evaluation, statement: strin
 
 export function isReviewer({ roles }: Pick<Voter, 'roles'>, { asks }: Pick<Action, 'asks'>): boolean {
   return reviewerRoles(asks).some((role) => roles.includes(role));
+}
+
+export function needsPasskey({ asks }: Pick<Action, 'asks'>): boolean {
+  return asks.some(({ stepUp }) => stepUp);
+}
+
+/** How and when an action's wait for people ended, once it has. */
+export function reviewOf({ timeline }: Action) {
+  const index = timeline.findIndex(({ status }) => status === 'pending');
+  const [asked, ended] = [timeline[index], timeline[index + 1]];
+  if (!asked || !ended) return undefined;
+  return {
+    ending: ended.status,
+    at: Date.parse(ended.at),
+    tookMs: Date.parse(ended.at) - Date.parse(asked.at),
+  };
 }
 
 export function isBarred({ id }: Pick<Voter, 'id'>, { action, barred }: ActionState): boolean {
@@ -69,8 +94,16 @@ export function approve(
   claims?: Revision['claims'],
 ): ActionState {
   const { action, voters } = state;
-  const { id: by, roles, at } = voter;
-  const vote = { by, decision: 'approve' as const, roles, payloadHash: action.payloadHash, comment, at };
+  const { id: by, roles, at, passkey } = voter;
+  const vote = {
+    by,
+    decision: 'approve' as const,
+    roles,
+    payloadHash: action.payloadHash,
+    comment,
+    at,
+    passkey,
+  };
   const voted = {
     ...state,
     action: { ...action, votes: [...action.votes, vote] },

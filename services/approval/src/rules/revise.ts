@@ -33,6 +33,8 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   action.final = isFinal(status);
   if (action.final || status === 'unknown') action.expiresAt = null;
   if (timeline.at(-1)?.status !== status) action.timeline = [...timeline, { status, at }];
+  if (status === 'executed' && before.wantsSpotCheck)
+    action.spotCheck ??= { status: 'open', by: null, comment: null };
   action.message = messageFor(action);
 
   const claims: ActionClaims = {

@@ -10,10 +10,11 @@ export interface ActionState {
   barred: string[];
   run: RunTerms | null;
   resource: string | null;
+  wantsSpotCheck: boolean;
   /** Everyone who has approved. */
   voters: Voter[];
-  /** For an action that an edit made: its editor, and the deadline that it may not outlast. */
-  edited: { editor: Voter; deadline: number } | null;
+  /** For an action that an edit made: its editor, if they could vote, and the deadline that it may not outlast. */
+  edited: { editor: Voter | null; deadline: number } | null;
   seal: Seal | null;
   claim: { nonceHash: string; since: number; round: number } | null;
   /** The statement of the claim's latest round, or empty. */
@@ -25,6 +26,11 @@ export interface ActionState {
 export interface Account {
   principal: Principal;
   tokenHash: string;
+  /** Moves on when the person's sessions must end. */
+  epoch: number;
+  /** From the identity provider: the person's other names, folded, and when it last gave their roles. */
+  aliases: string[];
+  rolesAt: number;
 }
 
 /** Something that only one action may run on at a time. */

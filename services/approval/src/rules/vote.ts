@@ -1,6 +1,12 @@
 import {
+  type Action,
+  type Assertion,
   canonicalJson,
+  type Edit,
   editId,
+  foldPerson,
+  isAsserted,
+  voteChallenge,
   type JsonObject,
   limits,
   openRoles,
@@ -10,7 +16,7 @@ import {
 } from '@secondkey/protocol';
 import { callTooLarge, open, recordRefusal, sizeOf } from './propose.ts';
 import { noSuchAction, Refused, refusalStatus } from './refusal.ts';
-import { approve, isBarred, isReviewer } from './review.ts';
+import { approve, isBarred, isReviewer, needsPasskey } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
 import { type ActionState, accountKey } from './state.ts';
 import type { Command, World } from './world.ts';
@@ -18,7 +24,7 @@ import type { Command, World } from './world.ts';
 /** Past this many approvals, only one that fills a seat is taken. */
 const spareVotersMax = 50;
 
-export type Ballot = { payloadHash: string; comment?: string } & (
+export type Ballot = { payloadHash: string; comment?: string; assertion?: Assertion } & (
   | { decision: 'approve' | 'reject' }
   | { decision: 'edit'; args: JsonObject }
 );
@@ -56,10 +62,30 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
     return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
   }
 
-  const voter = { id: person.id, roles: person.roles, standing: person.revision, at: toTime(world.now) };
+  const { assertion, decision } = ballot;
+  if (assertion && !isAsserted(assertion, person.passkeys, voteChallenge(action, decision))) {
+    return new Refused(
+      'passkey_invalid',
+      'That assertion is not by a passkey of yours, or not for this vote.',
+    );
+  }
+  if (!assertion && needsPasskey(action)) {
+    return new Refused(
+      'passkey_required',
+      'A vote on this action needs your passkey. Open it in the console.',
+    );
+  }
+
+  const voter: Voter = {
+    id: person.id,
+    roles: person.roles,
+    standing: person.revision,
+    at: toTime(world.now),
+  };
+  if (assertion) voter.passkey = assertion.passkey;
   switch (ballot.decision) {
     case 'approve':
-      return castApproval(world, state, voter, ballot.comment || null);
+      return castApproval(world, state, voter, ballot);
     case 'reject':
       return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
     case 'edit':
@@ -67,13 +93,19 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   }
 }
 
+/** An agent may name a person by their subject, email address or user name as well as by their id. */
+function isOnOwnBehalf(world: World, { id }: Voter, { action: { tenant, context } }: ActionState): boolean {
+  const { aliases = [] } = world.accounts.get(accountKey(tenant, id)) ?? {};
+  return context.onBehalfOf !== undefined && aliases.includes(foldPerson(context.onBehalfOf));
+}
+
 function castApproval(
   world: World,
   state: ActionState,
   voter: Voter,
-  comment: string | null,
+  { comment, assertion }: Ballot,
 ): ActionState | Refused {
-  if (isBarred(voter, state)) {
+  if (isBarred(voter, state) || isOnOwnBehalf(world, voter, state)) {
     return new Refused(
       'conflict_of_interest',
       'You cannot approve a call that is on your behalf or that you edited.',
@@ -84,7 +116,7 @@ function castApproval(
     const fillsSeat = openRoles(state.action.asks, state.voters).some((role) => voter.roles.includes(role));
     if (!fillsSeat) return new Refused('no_open_seat', 'Every seat that you could fill is taken.');
   }
-  return approve(world, state, voter, comment);
+  return approve(world, state, voter, comment || null, { assertion });
 }
 
 function castEdit(
@@ -93,7 +125,7 @@ function castEdit(
   editor: Voter,
   ballot: Ballot & { decision: 'edit' },
 ): ActionState | Refused {
-  const { id, tenant, agent, tool, args, context, edit, expiresAt } = state.action;
+  const { id, tenant, agent, tool, args, context, expiresAt } = state.action;
   if (canonicalJson(ballot.args) === canonicalJson(args)) {
     return new Refused('edit_unchanged', 'The edit changes nothing. Approve the action instead.');
   }
@@ -101,20 +133,23 @@ function castEdit(
 
   const next = editId(id);
   end(world, state, editor, ballot, { status: 'superseded', code: 'edited', supersededBy: next });
-  const earlierEditors = edit?.editors.filter((earlier) => earlier !== editor.id) ?? [];
   return open(
     world,
     { id: next, tenant, agent, tool, args: ballot.args, context },
     {
       supersedes: id,
-      edit: {
-        original: edit?.original ?? args,
-        editors: [...earlierEditors, editor.id],
-        comment: ballot.comment || null,
+      edit: editBy(editor.id, state.action, ballot.comment || null),
+      edited: {
+        editor: isOnOwnBehalf(world, editor, state) ? null : { ...editor, passkey: undefined },
+        deadline: expiresAt ? Date.parse(expiresAt) : world.now,
       },
-      edited: { editor, deadline: expiresAt ? Date.parse(expiresAt) : world.now },
     },
   );
+}
+
+export function editBy(editor: string, { edit, args }: Action, comment: string | null): Edit {
+  const earlier = edit?.editors.filter((id) => id !== editor) ?? [];
+  return { original: edit?.original ?? args, editors: [...earlier, editor], comment };
 }
 
 function end(
@@ -132,9 +167,10 @@ function end(
     payloadHash,
     comment: comment || null,
     at: voter.at,
+    passkey: voter.passkey,
   };
   return revise(world, state, {
     action: { ...ending, votes: [...state.action.votes, cast] },
-    claims: { vote: { ...voter, decision } },
+    claims: { vote: { ...voter, decision }, assertion: ballot.assertion },
   });
 }

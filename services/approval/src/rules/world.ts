@@ -40,6 +40,8 @@ export interface World {
   readonly actions: Rows<ActionState>;
   readonly accounts: Rows<Account>;
   readonly resources: Rows<Resource>;
+  /** The key of the account that each login leads to. */
+  readonly logins: Rows<string>;
   /** Every halt in force. */
   readonly halts: Rows<Halt>;
   /** What this commit puts on `decisions`, and the revisions among it. */
@@ -54,6 +56,7 @@ export interface Command<Result> {
   actions?: string[];
   accounts?: string[];
   resources?: string[];
+  logins?: string[];
   /** Roughly how much text it brings or loads, if that can be much. */
   bytes?: number;
   run(world: World): Result;

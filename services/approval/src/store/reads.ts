@@ -15,6 +15,9 @@ export interface Page<Item> {
 export interface ActionFilter {
   status?: Status[];
   tool?: string;
+  agent?: string;
+  spotCheck?: string;
+  q?: string;
   awaiting?: 'me';
   /** The sort key of the last action of the page before. */
   after?: number[];
@@ -61,7 +64,10 @@ export function createReads(db: Queryable) {
     return (await db.query<{ doc: string }>(sql, params)).map(({ doc }) => JSON.parse(doc) as Row);
   }
 
+  const keyed = lookup<string>('keyed', 'key');
+
   return {
+    login: (key: string) => keyed(`logins/${key}`),
     action: lookup<ActionState>('actions', 'id'),
     account: lookup<Account>('accounts', 'key'),
     accountByToken: lookup<Account>('accounts', 'token_hash'),
@@ -73,13 +79,16 @@ export function createReads(db: Queryable) {
 
     actions(
       caller: Principal,
-      { status, tool, awaiting, after, limit }: ActionFilter,
+      { status, tool, agent, spotCheck, q, awaiting, after, limit }: ActionFilter,
     ): Promise<Page<ActionState>> {
       const params: unknown[] = [];
       const param = (value: unknown) => `$${params.push(value)}`;
       const where = [`tenant = ${param(caller.tenant)}`];
       if (caller.kind === 'agent') where.push(`agent = ${param(caller.id)}`);
       if (tool) where.push(`tool = ${param(tool)}`);
+      if (agent) where.push(`agent = ${param(agent)}`);
+      if (spotCheck) where.push(`spot_check = ${param(spotCheck)}`);
+      if (q) where.push(`strpos(search, ${param(q.toLowerCase())}) > 0`);
       // Plain equality lets the index give the order too.
       if (status?.length === 1) where.push(`status = ${param(status[0])}`);
       else if (status) where.push(`status = ANY(${param(status)}::text[])`);

@@ -1,34 +1,45 @@
-import { type Author, foldPerson, openRoles, randomHex, signRecord } from '@secondkey/protocol';
+import { type Author, randomHex, signRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, type Queryable } from '@secondkey/runtime';
-import { isBarred } from '../rules/review.ts';
-import type { ActionState } from '../rules/state.ts';
 import { type Command, Rows, type World } from '../rules/world.ts';
+import { actionColumns, columnsOf } from './action-columns.ts';
 
 export const changesChannel = 'secondkey_approval';
 
+/** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
+const keyedKinds = ['resources', 'logins'] as const;
+
 const loadSql = `
-  SELECT 'head' AS source, '' AS key, position::text AS doc FROM approval.head
-  UNION ALL SELECT 'actions', id, doc FROM approval.actions WHERE id = ANY($1::text[])
-  UNION ALL SELECT 'accounts', key, doc FROM approval.accounts WHERE key = ANY($2::text[])
-  UNION ALL SELECT 'resources', key, doc FROM approval.resources
-    WHERE key = ANY($3::text[] || ARRAY(SELECT resource FROM approval.actions WHERE id = ANY($1::text[])))
-  UNION ALL SELECT 'halts', key, doc FROM approval.halts`;
+  SELECT 'head/' AS key, position::text AS doc FROM approval.head
+  UNION ALL SELECT 'actions/' || id, doc FROM approval.actions WHERE id = ANY($1::text[])
+  UNION ALL SELECT 'accounts/' || key, doc FROM approval.accounts WHERE key = ANY($2::text[])
+  UNION ALL SELECT key, doc FROM approval.keyed WHERE key = ANY(
+    $3::text[] || ARRAY(SELECT unnest(string_to_array(needs, ' ')) FROM approval.actions WHERE id = ANY($1::text[]))
+  )
+  UNION ALL SELECT 'halts/' || key, doc FROM approval.halts`;
 
 /** Loads what the commands need in one statement, and so from one snapshot of the database. */
 export async function loadWorld(db: Queryable, author: Author, commands: Command<unknown>[]): Promise<World> {
-  const needed = (['actions', 'accounts', 'resources'] as const).map((rows) =>
-    commands.flatMap((command) => command[rows] ?? []),
-  );
-  const found = await db.query<{ source: string; key: string; doc: string }>(loadSql, needed);
-  const from = (table: string) => found.filter(({ source }) => source === table);
-  const rows = <Row>(table: string) =>
-    new Rows<Row>(from(table).map(({ key, doc }) => [key, JSON.parse(doc)]));
+  const needed = (kind: 'actions' | 'accounts' | (typeof keyedKinds)[number]) =>
+    commands.flatMap((command) => command[kind] ?? []);
+  const keyed = keyedKinds.flatMap((kind) => needed(kind).map((key) => `${kind}/${key}`));
+  const found = await db.query<{ key: string; doc: string }>(loadSql, [
+    needed('actions'),
+    needed('accounts'),
+    keyed,
+  ]);
+  const rows = <Row>(kind: string) =>
+    new Rows<Row>(
+      found
+        .filter(({ key }) => key.startsWith(`${kind}/`))
+        .map(({ key, doc }) => [key.slice(kind.length + 1), JSON.parse(doc)]),
+    );
   return {
     now: Date.now(),
-    position: Number(from('head')[0]?.doc),
+    position: rows<number>('head').get('') ?? 0,
     actions: rows('actions'),
     accounts: rows('accounts'),
     resources: rows('resources'),
+    logins: rows('logins'),
     halts: rows('halts'),
     records: [],
     revisions: [],
@@ -38,33 +49,35 @@ export async function loadWorld(db: Queryable, author: Author, commands: Command
 }
 
 const ifCurrent = 'EXISTS (TABLE head)';
+
+/** Writes and deletes rows of a table of keys and docs, given as two parameters. A null doc deletes. */
+const putOrDelete = (table: string, first: number) => `
+  ${table}_changes AS (
+    SELECT * FROM unnest($${first}::text[], $${first + 1}::text[]) AS change (key, doc) WHERE ${ifCurrent}
+  ), ${table}_put AS (
+    INSERT INTO approval.${table} SELECT * FROM ${table}_changes WHERE doc IS NOT NULL
+    ON CONFLICT (key) DO UPDATE SET doc = excluded.doc
+  ), ${table}_deleted AS (
+    DELETE FROM approval.${table} WHERE key = ANY(ARRAY(SELECT key FROM ${table}_changes WHERE doc IS NULL))
+  )`;
+
+const names = Object.keys(actionColumns) as (keyof typeof actionColumns)[];
+const changing = names.filter((name) => name !== 'id');
+
 const saveSql = `
   WITH head AS (
     UPDATE approval.head SET position = $2 WHERE position = $1 RETURNING position
-  ), actions AS (
-    INSERT INTO approval.actions
-      (id, tenant, agent, tool, status, created, changed, deadline, resource, open_roles, recused, doc)
-    SELECT * FROM unnest(
-      $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::bigint[], $10::bigint[], $11::bigint[],
-      $12::text[], $13::text[]::jsonb[], $14::text[]::jsonb[], $15::text[]
-    ) WHERE ${ifCurrent}
-    ON CONFLICT (id) DO UPDATE SET (status, changed, deadline, resource, open_roles, recused, doc) = (
-      excluded.status, excluded.changed, excluded.deadline, excluded.resource,
-      excluded.open_roles, excluded.recused, excluded.doc
-    )
+  ), records AS (
+    ${outboxInsert('approval', 4)} WHERE ${ifCurrent}
   ), accounts AS (
     INSERT INTO approval.accounts (key, token_hash, doc)
-    SELECT * FROM unnest($16::text[], $17::text[], $18::text[]) WHERE ${ifCurrent}
+    SELECT * FROM unnest($8::text[], $9::text[], $10::text[]) WHERE ${ifCurrent}
     ON CONFLICT (key) DO UPDATE SET token_hash = excluded.token_hash, doc = excluded.doc
-  ), resources AS (
-    INSERT INTO approval.resources (key, doc) SELECT * FROM unnest($19::text[], $20::text[]) WHERE ${ifCurrent}
-    ON CONFLICT (key) DO UPDATE SET doc = excluded.doc
-  ), halts AS (
-    INSERT INTO approval.halts (key, doc) SELECT * FROM unnest($21::text[], $22::text[]) WHERE ${ifCurrent}
-  ), lifted AS (
-    DELETE FROM approval.halts WHERE key = ANY($23::text[]) AND ${ifCurrent}
-  ), records AS (
-    ${outboxInsert('approval', 24)} WHERE ${ifCurrent}
+  ), ${putOrDelete('keyed', 11)}, ${putOrDelete('halts', 13)}, actions AS (
+    INSERT INTO approval.actions (${names.join()})
+    SELECT * FROM unnest(${names.map((name, index) => `$${15 + index}::text[]::${actionColumns[name]}[]`).join()})
+    WHERE ${ifCurrent}
+    ON CONFLICT (id) DO UPDATE SET (${changing.join()}) = (${changing.map((name) => `excluded.${name}`).join()})
   )
   SELECT pg_notify('${changesChannel}', $3) FROM head`;
 
@@ -77,50 +90,30 @@ export async function saveWorld(
   world: World,
   { loadedAt, copy, outbox }: { loadedAt: number; copy: string; outbox: unknown[][] },
 ): Promise<boolean> {
-  const actions = written(world.actions).map(({ row, doc }) => ({ ...indexed(row), doc }));
+  const actions = [...world.actions.written.values()].flatMap((state) => (state ? [columnsOf(state)] : []));
   const accounts = written(world.accounts).map(({ key, row, doc }) => ({
     key,
-    tokenHash: row.tokenHash,
+    tokenHash: row?.tokenHash,
     doc,
   }));
+  const keyed = keyedKinds.flatMap((kind) => written<unknown>(world[kind], `${kind}/`));
   const saved = await db.query(saveSql, [
     loadedAt,
     world.position,
     copy,
-    ...columns(actions, 'id', 'tenant', 'agent', 'tool', 'status', 'created', 'changed', 'deadline'),
-    ...columns(actions, 'resource', 'openRoles', 'recused', 'doc'),
-    ...columns(accounts, 'key', 'tokenHash', 'doc'),
-    ...columns(written(world.resources), 'key', 'doc'),
-    ...columns(written(world.halts), 'key', 'doc'),
-    [...world.halts.written].filter(([, row]) => !row).map(([key]) => key),
     ...outbox,
+    ...columns(accounts, 'key', 'tokenHash', 'doc'),
+    ...columns(keyed, 'key', 'doc'),
+    ...columns(written(world.halts), 'key', 'doc'),
+    ...columns(actions, ...names),
   ]);
   return saved.length > 0;
 }
 
-function written<Row>(rows: Rows<Row>): { key: string; row: Row; doc: string }[] {
-  return [...rows.written].flatMap(([key, row]) => (row ? [{ key, row, doc: JSON.stringify(row) }] : []));
-}
-
-function indexed(state: ActionState) {
-  const { action, created, changed, resource, voters } = state;
-  const { id, tenant, agent, tool, status, expiresAt, context, edit } = action;
-  // Who can still help to approve it: those with an open role, less the people named here.
-  const pending = status === 'pending';
-  const barred = [context.onBehalfOf ?? [], edit?.editors ?? []]
-    .flat()
-    .filter((id) => isBarred({ id }, state));
-  return {
-    id,
-    tenant,
-    agent,
-    tool,
-    status,
-    created,
-    changed,
-    resource,
-    deadline: expiresAt ? Date.parse(expiresAt) : null,
-    openRoles: JSON.stringify(pending ? openRoles(action.asks, voters) : []),
-    recused: JSON.stringify(pending ? [...barred, ...voters.map(({ id }) => id)].map(foldPerson) : []),
-  };
+function written<Row>(rows: Pick<Rows<Row>, 'written'>, prefix = '') {
+  return [...rows.written].map(([key, row]) => ({
+    key: prefix + key,
+    row,
+    doc: row === null ? null : JSON.stringify(row),
+  }));
 }

@@ -1,0 +1,122 @@
+import {
+  Assertion,
+  Decision,
+  endorsementChallenge,
+  JsonObjectSchema,
+  needsEndorsement,
+  Passkey,
+  Principal,
+  voteChallenge,
+} from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { enrol, permitPasskey, removePasskey } from '../rules/passkeys.ts';
+import type { Auth } from '../sign-in/auth.ts';
+import { ActionParams, readAction } from './actions.ts';
+import { type Api, responses, unlessRefused } from './api.ts';
+import { onPrincipal } from './principals.ts';
+
+// The library brings a certificate parser, which most processes never need.
+const webauthn = () => import('../sign-in/webauthn.ts');
+
+export const AssertionBody = z
+  .object({ id: Passkey.shape.id, response: Assertion.omit({ passkey: true }) })
+  .transform(({ id, response }): Assertion => ({ passkey: id, ...response }))
+  .describe("WebAuthn's AuthenticationResponseJSON.");
+
+const registration = JsonObjectSchema.describe("WebAuthn's RegistrationResponseJSON.");
+
+/** A leaked token must not be enough to enrol a passkey by script. */
+async function requireSession({ headers }: FastifyRequest): Promise<void> {
+  if (headers.authorization !== undefined)
+    throw new Problem(403, 'forbidden', 'Add a passkey in the console.');
+}
+
+export function passkeyRoutes(api: Api, gate: Gate, { origin }: Auth): void {
+  const { commit } = gate;
+  const { deployment } = gate.context.trust;
+
+  api.get(
+    '/actions/:id/passkey-options',
+    {
+      schema: {
+        operationId: 'passkeyOptions',
+        summary: 'What to ask an authenticator for, to cast this vote',
+        params: ActionParams,
+        querystring: z.strictObject({ decision: Decision }),
+      },
+    },
+    async ({ caller, params, query }) => {
+      const { action } = await readAction(gate, caller, params.id);
+      return (await webauthn()).requestOptions(origin(), caller, voteChallenge(action, query.decision));
+    },
+  );
+
+  api.get(
+    '/me/passkeys/options',
+    { onRequest: requireSession, schema: { hide: true } },
+    async ({ caller }) => ({
+      options: await (await webauthn()).creationOptions(deployment, origin(), caller),
+      needsEndorsement: needsEndorsement(caller, Date.now()),
+    }),
+  );
+
+  api.post(
+    '/me/passkeys/endorsement',
+    { onRequest: requireSession, schema: { hide: true, body: z.strictObject({ registration }) } },
+    async ({ caller, body }) => {
+      const { readRegistration, requestOptions } = await webauthn();
+      const added = await readRegistration(deployment, origin(), caller, body.registration);
+      return requestOptions(origin(), caller, endorsementChallenge(caller, added));
+    },
+  );
+
+  api.post(
+    '/me/passkeys',
+    {
+      onRequest: requireSession,
+      schema: { hide: true, body: z.strictObject({ registration, assertion: AssertionBody.optional() }) },
+    },
+    async ({ caller, body }, reply) => {
+      const added = await (await webauthn()).readRegistration(
+        deployment,
+        origin(),
+        caller,
+        body.registration,
+      );
+      const principal = unlessRefused(await commit(enrol(caller, added, body.assertion)));
+      return reply.status(201).send(principal);
+    },
+  );
+
+  api.post(
+    '/principals/:id/passkey-permit',
+    {
+      schema: {
+        ...onPrincipal,
+        operationId: 'permitPasskey',
+        summary: 'Let another person add one passkey within a day, without one that they have',
+        response: responses({ 200: Principal }),
+      },
+    },
+    async ({ caller, params, query: { tenant = caller.tenant } }) =>
+      unlessRefused(await commit(permitPasskey(caller, tenant, params.id))),
+  );
+
+  api.delete(
+    '/principals/:id/passkeys/:passkey',
+    {
+      schema: {
+        ...onPrincipal,
+        params: onPrincipal.params.extend({ passkey: Passkey.shape.id }),
+        operationId: 'removePasskey',
+        summary: "Remove another person's passkey",
+        response: responses({ 200: Principal }),
+      },
+    },
+    async ({ caller, params, query: { tenant = caller.tenant } }) =>
+      unlessRefused(await commit(removePasskey(caller, tenant, params.id, params.passkey))),
+  );
+}

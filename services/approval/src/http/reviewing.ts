@@ -1,0 +1,120 @@
+import {
+  Action,
+  editId,
+  Evaluation,
+  JsonObjectSchema,
+  limits,
+  payloadOf,
+  questions,
+  randomHex,
+  ToolInfo,
+  ToolName,
+} from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import { isReviewer, needsPasskey } from '../rules/review.ts';
+import { spotCheck } from '../rules/spot-check.ts';
+import { editBy } from '../rules/vote.ts';
+import { Counts, Stats } from '../store/stats.ts';
+import { ActionParams, readAction } from './actions.ts';
+import { type Api, requirePerson, responses, unlessRefused } from './api.ts';
+
+const Preview = Evaluation.pick({
+  verdict: true,
+  code: true,
+  reason: true,
+  rules: true,
+  facts: true,
+  summary: true,
+  asks: true,
+  editorMayApprove: true,
+});
+
+/** What a reviewer's frontend needs beside the actions themselves. */
+export function reviewingRoutes(api: Api, gate: Gate): void {
+  const { context, commit, stats } = gate;
+
+  api.get(
+    '/tools',
+    {
+      schema: {
+        operationId: 'listTools',
+        summary: 'The tools of the policy in force, or the one with this name',
+        querystring: z.strictObject({ name: ToolName.optional() }),
+        response: responses({ 200: z.object({ items: z.array(ToolInfo) }) }),
+      },
+    },
+    async ({ query }) => ({ items: await context.ask(questions.tools, query) }),
+  );
+
+  api.post(
+    '/actions/:id/preview',
+    {
+      schema: {
+        operationId: 'preview',
+        summary: 'What policy would make of an edit. Changes nothing',
+        params: ActionParams,
+        body: z.strictObject({ args: JsonObjectSchema }),
+        response: responses({ 200: Preview }),
+      },
+    },
+    async ({ caller, params, body: { args } }) => {
+      const { action } = await readAction(gate, caller, params.id);
+      // A preview reads facts with the policy service's credentials, so it is for those who could edit.
+      if (caller.kind !== 'person' || !isReviewer(caller, action))
+        throw new Problem(403, 'not_a_reviewer', 'Only a reviewer of this action can preview an edit.');
+      if (action.status !== 'pending')
+        throw new Problem(409, 'not_pending', `This action is ${action.status}.`);
+
+      const payload = { ...payloadOf(action), id: editId(action.id), salt: randomHex(), args };
+      const answer = await gate.evaluate({ payload, edit: editBy(caller.id, action, null), facts: null });
+      if (!answer) throw new Problem(503, 'unavailable', 'The policy service cannot be reached.', 1);
+      const preview = Preview.parse(answer.data);
+      return { ...preview, editorMayApprove: preview.editorMayApprove && !needsPasskey(preview) };
+    },
+  );
+
+  api.post(
+    '/actions/:id/spot-check',
+    {
+      schema: {
+        operationId: 'spotCheck',
+        summary: 'Acknowledge or flag a call that ran unreviewed',
+        params: ActionParams,
+        body: z.strictObject({
+          decision: z.enum(['acknowledge', 'flag']),
+          comment: z.string().max(limits.commentLengthMax).optional(),
+        }),
+        response: responses({ 200: Action }),
+      },
+    },
+    async ({ caller, params, body }) =>
+      unlessRefused(await commit(spotCheck(caller, params.id, body))).action,
+  );
+
+  api.get(
+    '/counts',
+    {
+      schema: {
+        operationId: 'counts',
+        summary: 'How much is waiting for the caller',
+        response: responses({ 200: Counts }),
+      },
+    },
+    ({ caller }) => stats.counts(requirePerson(caller)),
+  );
+
+  api.get(
+    '/stats',
+    {
+      schema: {
+        operationId: 'stats',
+        summary: 'How reviews ended and how long they took, by tool and by UTC day',
+        querystring: z.strictObject({ days: z.coerce.number().int().min(1).max(90).default(7) }),
+        response: responses({ 200: Stats }),
+      },
+    },
+    ({ caller, query }) => stats.reviews(requirePerson(caller).tenant, query.days),
+  );
+}

@@ -1,0 +1,102 @@
+import { Problem } from '@secondkey/runtime';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import type { Gate } from '../gate.ts';
+import type { Account } from '../rules/state.ts';
+import { type Auth, unauthenticated } from '../sign-in/auth.ts';
+import type { Api } from './api.ts';
+
+const flowSeconds = 600;
+
+/** A page of the console. Anything else could send a person elsewhere after they sign in. */
+export const NextPath = z
+  .string()
+  .max(512)
+  .regex(/^\/(?![/\\])[!-~]*$/, 'expected a path, such as /history');
+
+const Flow = z.object({ state: z.string(), nonce: z.string(), verifier: z.string(), next: NextPath });
+
+/** The ways into and out of a console session. */
+export function signInRoutes(api: Api, { context }: Gate, auth: Auth): void {
+  const { provider, settings, origin } = auth;
+  api.addHook('onRequest', async (request, reply) => {
+    reply.header('cache-control', 'no-store');
+    if (request.method === 'POST') auth.requireOwnOrigin(request);
+  });
+  const hidden = <Schema>(schema: Schema) => ({ schema: { ...schema, hide: true } });
+
+  async function admit(reply: FastifyReply, account: Account | undefined, refusal: string) {
+    if (!settings.personalTokens || account?.principal.kind !== 'person' || account.principal.disabled)
+      throw unauthenticated(refusal);
+    await auth.signIn(reply, 'token', account);
+    return reply.status(204).send();
+  }
+
+  api.get('/methods', hidden({}), async () => ({
+    oidc: Boolean(provider),
+    tokens: settings.personalTokens,
+    origin: origin(),
+  }));
+
+  api.post('/link', hidden({ body: z.strictObject({ code: z.string() }) }), async ({ body }, reply) =>
+    admit(
+      reply,
+      await auth.sessions.take(body.code, ['link']),
+      'This link has been used, or is too old. Ask for another.',
+    ),
+  );
+
+  api.post(
+    '/token',
+    hidden({ body: z.strictObject({ token: z.string().trim() }) }),
+    async ({ body }, reply) =>
+      admit(
+        reply,
+        await auth.byOwnToken(body.token),
+        "This is not a person's token, or it has been replaced.",
+      ),
+  );
+
+  api.post('/sign-out', hidden({}), async (request, reply) => {
+    await auth.signOut(request, reply);
+    return reply.status(204).send();
+  });
+
+  if (!provider) return;
+  const flowCookie = `${auth.cookieName}-flow`;
+  // Lax, because the way back starts at the provider's site.
+  const flowOptions = { ...auth.cookieOptions, sameSite: 'lax', maxAge: flowSeconds } as const;
+
+  function fail(reply: FastifyReply, error: unknown) {
+    context.log.warn({ err: error }, 'a sign-in failed');
+    return reply.redirect(`/sign-in?error=${error instanceof Problem ? error.code : 'sign_in_failed'}`);
+  }
+
+  api.get(
+    '/oidc',
+    hidden({ querystring: z.object({ next: NextPath.catch('/') }) }),
+    async ({ query }, reply) => {
+      try {
+        const { location, flow } = await provider.begin(`${origin()}/auth/oidc/callback`);
+        return reply
+          .setCookie(flowCookie, new URLSearchParams({ ...flow, ...query }).toString(), flowOptions)
+          .redirect(location);
+      } catch (error) {
+        return fail(reply, error);
+      }
+    },
+  );
+
+  api.get('/oidc/callback', hidden({}), async (request, reply) => {
+    reply.clearCookie(flowCookie, flowOptions);
+    try {
+      const flow = Flow.parse(Object.fromEntries(new URLSearchParams(request.cookies[flowCookie])));
+      const account = await auth.byIdentity(await provider.finish(new URL(request.url, origin()), flow));
+      if (account.principal.disabled) throw new Problem(403, 'disabled', 'This person is disabled.');
+      await auth.signIn(reply, 'oidc', account);
+      return reply.redirect(flow.next);
+    } catch (error) {
+      return fail(reply, error);
+    }
+  });
+}

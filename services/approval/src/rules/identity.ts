@@ -1,0 +1,65 @@
+import { foldPerson, type Login } from '@secondkey/protocol';
+import { blankAccount, loginKey, store } from './principals.ts';
+import { Refused } from './refusal.ts';
+import { type Account, accountKey } from './state.ts';
+import type { Command } from './world.ts';
+
+const aliasesMax = 16;
+
+/** What the identity provider has vouched for. */
+export interface Identity {
+  login: Login;
+  /** Where and under which id the person is added, if they are new. */
+  tenant: string;
+  id: string;
+  /** Undefined where roles are managed here. */
+  roles: string[] | undefined;
+  /** Other names by which an agent might say that it acts for this person. */
+  aliases: string[];
+  issuedAt: number;
+}
+
+/** What must change for an account to agree with the provider. An older token cannot bring back a role. */
+export function newsIn({ roles, aliases, issuedAt }: Identity, account: Account) {
+  const held = account.principal.roles;
+  const differ = roles && (roles.length !== held.length || roles.some((role) => !held.includes(role)));
+  const unknown = aliases.map(foldPerson).filter((alias) => !account.aliases.includes(alias));
+  const newRoles = differ && issuedAt >= account.rolesAt ? roles : undefined;
+  return newRoles || unknown.length > 0 ? { roles: newRoles, aliases: unknown } : undefined;
+}
+
+/** Adds or updates the person. `key` is the account that the login led to a moment ago, if any. */
+export function admitIdentity(
+  identity: Identity,
+  key = accountKey(identity.tenant, identity.id),
+): Command<Account | Refused> {
+  const { login, issuedAt } = identity;
+  return {
+    accounts: [key],
+    logins: [loginKey(login)],
+    run(world) {
+      const known = world.accounts.get(key);
+      // A matching name proves nothing: at many providers people choose their own.
+      if (known && world.logins.get(loginKey(login)) !== key) {
+        return new Refused(
+          'name_taken',
+          `The principal ${identity.id} exists. An admin can link it to your subject.`,
+        );
+      }
+      // Nobody holds a token with this hash.
+      const account = known ?? blankAccount({ ...identity, kind: 'person' }, world.random());
+      const news = newsIn(identity, account);
+      if (known && !news) return known;
+
+      const aliases = [...new Set([...account.aliases, ...(news?.aliases ?? [])])].slice(-aliasesMax);
+      const updated = { ...account, aliases, rolesAt: Math.max(issuedAt, account.rolesAt) };
+      const stored = store(
+        world,
+        updated,
+        { login, roles: news?.roles ?? account.principal.roles },
+        { by: null },
+      );
+      return stored instanceof Refused ? stored : { ...updated, principal: stored };
+    },
+  };
+}

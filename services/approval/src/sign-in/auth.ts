@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto';
+import type { AddressInfo } from 'node:net';
+import { type Principal, sha256 } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Gate } from '../gate.ts';
+import { unlessRefused } from '../http/api.ts';
+import { admitIdentity, type Identity, newsIn } from '../rules/identity.ts';
+import { loginKey } from '../rules/principals.ts';
+import type { Account } from '../rules/state.ts';
+import { createSessions, type SessionKind } from '../store/sessions.ts';
+import { readSettings } from './settings.ts';
+
+const tokenPrefix = 'sk2_';
+
+/** A token is 256 random bits, so one fast hash is enough to keep it out of the database. */
+export function newToken(): { token: string; tokenHash: string } {
+  const token = tokenPrefix + randomBytes(32).toString('base64url');
+  return { token, tokenHash: sha256(token) };
+}
+
+export const unauthenticated = (detail: string) => new Problem(401, 'unauthenticated', detail);
+
+export type Auth = Awaited<ReturnType<typeof createAuth>>;
+
+/** Who is calling: by our own token, the identity provider's, or the console's session cookie. */
+export async function createAuth({ context, commit, reads }: Gate) {
+  const settings = readSettings(context.env);
+  const provider = settings.oidc && (await import('./provider.ts')).createProvider(settings.oidc);
+  const sessions = createSessions(context.db);
+  const sessionKinds: SessionKind[] = settings.personalTokens ? ['oidc', 'token'] : ['oidc'];
+  context.every('forget expired sessions', 3_600_000, () => sessions.forgetExpired());
+
+  /** `localhost` by default, because passkeys do not work on an IP address. */
+  const origin = () =>
+    settings.publicUrl ?? `http://localhost:${(context.http.server.address() as AddressInfo).port}`;
+  const secure = settings.publicUrl?.startsWith('https:') ?? false;
+  // Cookies ignore ports, so two gates on one host need two names.
+  const cookieName = `${secure ? '__Host-' : ''}secondkey-${sha256(context.trust.deployment).slice(0, 8)}`;
+  const cookieOptions = { path: '/', httpOnly: true, secure, sameSite: 'strict' } as const;
+
+  function requireOwnOrigin(request: FastifyRequest): void {
+    if (request.headers.origin === origin()) return;
+    throw new Problem(
+      403,
+      'cross_site',
+      `Only pages of ${origin()} can do this. SECONDKEY_PUBLIC_URL sets that address.`,
+    );
+  }
+
+  async function byOwnToken(token: string): Promise<Account | undefined> {
+    const account = await reads.accountByToken(sha256(token));
+    if (account?.principal.kind !== 'person' || settings.personalTokens) return account;
+    throw unauthenticated('Personal tokens are switched off. Use single sign-on.');
+  }
+
+  async function byIdentity(identity: Identity): Promise<Account> {
+    const key = await reads.login(loginKey(identity.login));
+    const known = key === undefined ? undefined : await reads.account(key);
+    return known && !newsIn(identity, known)
+      ? known
+      : unlessRefused(await commit(admitIdentity(identity, key)));
+  }
+
+  async function byBearer(header: string): Promise<Account | undefined> {
+    const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
+    if (!token) throw unauthenticated('Send a token as Authorization: Bearer.');
+    const own = await byOwnToken(token);
+    // Our own tokens are never shown to the provider.
+    if (own || !provider || token.startsWith(tokenPrefix)) return own;
+    const identity = await provider.identify(token).catch((error: Error) => {
+      throw unauthenticated(`This is no access token that we take: ${error.message}.`);
+    });
+    return byIdentity(identity);
+  }
+
+  async function byCookie(request: FastifyRequest): Promise<Account | undefined> {
+    const secret = request.cookies[cookieName];
+    if (!secret) throw unauthenticated('Sign in, or send a token as Authorization: Bearer.');
+    if (request.method !== 'GET' && request.method !== 'HEAD') requireOwnOrigin(request);
+    return sessions.find(secret, sessionKinds);
+  }
+
+  return {
+    settings,
+    provider,
+    sessions,
+    origin,
+    cookieName,
+    cookieOptions,
+    requireOwnOrigin,
+    byOwnToken,
+    byIdentity,
+
+    async authenticate(request: FastifyRequest): Promise<Principal> {
+      const { authorization } = request.headers;
+      const account = await (authorization === undefined ? byCookie(request) : byBearer(authorization));
+      if (account && !account.principal.disabled) return account.principal;
+      throw unauthenticated('This token or session is unknown, over, replaced or disabled.');
+    },
+
+    async signIn(reply: FastifyReply, kind: SessionKind, account: Account): Promise<void> {
+      const secret = await sessions.open(kind, account, Date.now() + settings.sessionMs);
+      reply.setCookie(cookieName, secret, { ...cookieOptions, maxAge: Math.ceil(settings.sessionMs / 1000) });
+    },
+
+    async signOut(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+      await sessions.take(request.cookies[cookieName] ?? '', sessionKinds);
+      reply.clearCookie(cookieName, cookieOptions);
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { defaultTenant, type JsonObject, Name, sha256 } from '@secondkey/protocol';
+import type { Identity } from '../rules/identity.ts';
+import type { OidcSettings } from './settings.ts';
+
+/** As the roles claim, this leaves roles to Secondkey's own admins. */
+const noClaim = 'none';
+
+/** A claim by its whole name, which may hold dots as a URL does, or else by a dotted path. */
+function claimAt(claims: JsonObject, name: string): unknown {
+  const own = (value: unknown, key: string) =>
+    Object.hasOwn(Object(value), key) ? (value as JsonObject)[key] : undefined;
+  return own(claims, name) ?? name.split('.').reduce(own, claims);
+}
+
+export function lacksRoles(claims: JsonObject, { SECONDKEY_OIDC_ROLES_CLAIM: name }: OidcSettings): boolean {
+  return name !== noClaim && claimAt(claims, name) === undefined;
+}
+
+/** Reads a person out of claims that have been verified. */
+export function identityIn(claims: JsonObject, settings: OidcSettings): Identity {
+  const {
+    SECONDKEY_OIDC_NAME_CLAIM,
+    SECONDKEY_OIDC_ROLES_CLAIM: rolesClaim,
+    SECONDKEY_OIDC_TENANT_CLAIM,
+  } = settings;
+  const { sub: subject, iat } = claims;
+  if (typeof subject !== 'string' || subject === '') throw new Error('it names no subject');
+  const tenant = SECONDKEY_OIDC_TENANT_CLAIM
+    ? Name.safeParse(claimAt(claims, SECONDKEY_OIDC_TENANT_CLAIM)).data
+    : defaultTenant;
+  if (!tenant) throw new Error(`its ${SECONDKEY_OIDC_TENANT_CLAIM} claim names no tenant`);
+
+  const isUnverified = SECONDKEY_OIDC_NAME_CLAIM === 'email' && String(claims.email_verified) === 'false';
+  const name = isUnverified ? undefined : claimAt(claims, SECONDKEY_OIDC_NAME_CLAIM);
+  // Keycloak writes a group as a path. A role that is no name could not be in a policy anyway.
+  const roles = [claimAt(claims, rolesClaim)]
+    .flat()
+    .flatMap((role) => (typeof role === 'string' && Name.safeParse(role.replace(/^\//, '')).data) || []);
+  return {
+    login: { issuer: settings.SECONDKEY_OIDC_ISSUER, subject },
+    tenant,
+    id: Name.safeParse(name).data ?? Name.safeParse(subject).data ?? `person-${sha256(subject).slice(0, 16)}`,
+    roles: rolesClaim === noClaim ? undefined : [...new Set(roles)],
+    aliases: [subject, name, claims.email, claims.preferred_username].filter(
+      (alias) => typeof alias === 'string',
+    ),
+    issuedAt: typeof iat === 'number' ? iat * 1000 : Date.now(),
+  };
+}
+
+/** Why an access token's claims are not those of a person using this API, if they are not. */
+export function faultOfAccessToken(claims: JsonObject): string | undefined {
+  if ('at_hash' in claims || claims.typ === 'ID' || claims.token_use === 'id') return 'it is an ID token';
+  if ('cnf' in claims) return 'it is bound to a key, and only bearer tokens are taken';
+  const isClient =
+    [claims.client_id, claims.azp, claims.cid].includes(claims.sub) ||
+    /^client.credentials$/.test(String(claims.gty)) ||
+    claims.idtyp === 'app' ||
+    String(claims.preferred_username).startsWith('service-account-');
+  return isClient ? "it is a program's token, not a person's" : undefined;
+}

@@ -1,0 +1,115 @@
+import type { JsonObject } from '@secondkey/protocol';
+import { createRemoteJWKSet, jwtVerify } from 'jose';
+import * as client from 'openid-client';
+import type { Identity } from '../rules/identity.ts';
+import { faultOfAccessToken, identityIn, lacksRoles } from './claims.ts';
+import { isLoopback, type OidcSettings } from './settings.ts';
+
+const timeoutSeconds = 10;
+
+/** What the browser keeps between leaving for the provider and coming back. */
+export interface Flow {
+  state: string;
+  nonce: string;
+  verifier: string;
+}
+
+export type Provider = ReturnType<typeof createProvider>;
+
+/** The deployment's OpenID provider. It is first contacted when needed, so its outage stops no agent. */
+export function createProvider(settings: OidcSettings) {
+  const {
+    SECONDKEY_OIDC_ISSUER: url,
+    SECONDKEY_OIDC_CLIENT_ID: clientId,
+    SECONDKEY_OIDC_CLIENT_SECRET: secret,
+  } = settings;
+  const audience = settings.SECONDKEY_OIDC_AUDIENCE ?? clientId;
+
+  async function discover() {
+    const authentication = secret ? client.ClientSecretBasic(secret) : client.None();
+    const execute = [
+      client.enableNonRepudiationChecks,
+      ...(isLoopback(url) ? [client.allowInsecureRequests] : []),
+    ];
+    const config = await client.discovery(new URL(url), clientId, undefined, authentication, {
+      execute,
+      timeout: timeoutSeconds,
+    });
+    const metadata = config.serverMetadata();
+    return { config, metadata, keys: createRemoteJWKSet(new URL(metadata.jwks_uri ?? '')) };
+  }
+  let discovered: ReturnType<typeof discover> | undefined;
+  const provider = () =>
+    (discovered ??= discover().catch((error: unknown) => {
+      discovered = undefined;
+      throw error;
+    }));
+
+  /** Many providers put a person's details only in their userinfo answer. */
+  async function withUserInfo(claims: JsonObject, accessToken: string): Promise<JsonObject> {
+    const { config, metadata } = await provider();
+    const isComplete = !lacksRoles(claims, settings) && settings.SECONDKEY_OIDC_NAME_CLAIM in claims;
+    if (isComplete || !metadata.userinfo_endpoint) return claims;
+    return { ...(await client.fetchUserInfo(config, accessToken, String(claims.sub))), ...claims };
+  }
+
+  async function readAccessToken(token: string): Promise<JsonObject> {
+    const { config, metadata, keys } = await provider();
+    if (token.split('.').length === 3) {
+      const checks = { issuer: metadata.issuer, audience, requiredClaims: ['exp', 'sub'], clockTolerance: 5 };
+      const { payload, protectedHeader } = await jwtVerify(token, keys, checks);
+      // ID tokens are addressed to the client too, and only RFC 9068's type tells the two apart for certain.
+      if (
+        audience === clientId &&
+        !/at\+jwt$/i.test(protectedHeader.typ ?? '') &&
+        !['scope', 'scp'].some((name) => name in payload)
+      ) {
+        throw new Error('it is an ID token');
+      }
+      return payload;
+    }
+    const found = await client.tokenIntrospection(config, token);
+    if (!found.active) throw new Error('it is not active');
+    if (![found.aud ?? found.client_id].flat().includes(audience))
+      throw new Error('it is for another audience');
+    if (!/^bearer$/i.test(found.token_type ?? '')) throw new Error('it is no bearer access token');
+    return found.sub && !found.aud ? withUserInfo(found, token) : found;
+  }
+
+  return {
+    async begin(redirectUri: string): Promise<{ location: string; flow: Flow }> {
+      const flow = {
+        state: client.randomState(),
+        nonce: client.randomNonce(),
+        verifier: client.randomPKCECodeVerifier(),
+      };
+      const { href } = client.buildAuthorizationUrl((await provider()).config, {
+        redirect_uri: redirectUri,
+        scope: settings.SECONDKEY_OIDC_SCOPE,
+        state: flow.state,
+        nonce: flow.nonce,
+        code_challenge: await client.calculatePKCECodeChallenge(flow.verifier),
+        code_challenge_method: 'S256',
+      });
+      return { location: href, flow };
+    },
+
+    async finish(callback: URL, { state, nonce, verifier }: Flow): Promise<Identity> {
+      const { config } = await provider();
+      const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
+      const tokens = await client.authorizationCodeGrant(config, callback, checks);
+      return identityIn(await withUserInfo({ ...tokens.claims() }, tokens.access_token), settings);
+    },
+
+    /** Throws the reason why a token is not taken. */
+    async identify(accessToken: string): Promise<Identity> {
+      const claims = await readAccessToken(accessToken);
+      const fault = faultOfAccessToken(claims);
+      if (fault) throw new Error(fault);
+      // Taking silence for no roles would void the votes that this person has cast elsewhere.
+      if (lacksRoles(claims, settings))
+        throw new Error(`it has no ${settings.SECONDKEY_OIDC_ROLES_CLAIM} claim`);
+      return identityIn(claims, settings);
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { Duration } from '@secondkey/protocol';
+import { type Env, readConfig } from '@secondkey/runtime';
+import { z } from 'zod';
+
+const Origin = z
+  .url({ protocol: /^https?$/ })
+  .refine((url) => URL.parse(url)?.pathname === '/', 'expected an origin, with no path')
+  .transform((url) => new URL(url).origin);
+
+export const isLoopback = (url: string) =>
+  ['localhost', '127.0.0.1', '[::1]'].includes(new URL(url).hostname);
+
+const Config = z.object({
+  SECONDKEY_PUBLIC_URL: Origin.optional(),
+  SECONDKEY_CORS_ORIGINS: z
+    .string()
+    .transform((list) => list.trim().split(/[\s,]+/))
+    .pipe(z.array(Origin))
+    .default([]),
+  SECONDKEY_PERSONAL_TOKENS: z.stringbool().default(true),
+  SECONDKEY_SESSION_LIFETIME: Duration.prefault('12h'),
+});
+
+const OidcConfig = z.object({
+  SECONDKEY_OIDC_ISSUER: z
+    .url({ abort: true })
+    .refine((url) => url.startsWith('https:') || isLoopback(url), 'must be https')
+    .transform((url) => new URL(url).href),
+  SECONDKEY_OIDC_CLIENT_ID: z.string(),
+  SECONDKEY_OIDC_CLIENT_SECRET: z.string().optional(),
+  SECONDKEY_OIDC_SCOPE: z.string().default('openid profile email'),
+  SECONDKEY_OIDC_AUDIENCE: z.string().optional(),
+  SECONDKEY_OIDC_NAME_CLAIM: z.string().default('email'),
+  SECONDKEY_OIDC_ROLES_CLAIM: z.string().default('roles'),
+  SECONDKEY_OIDC_TENANT_CLAIM: z.string().optional(),
+});
+export type OidcSettings = z.infer<typeof OidcConfig>;
+
+export function readSettings(env: Env) {
+  const config = readConfig(Config, env);
+  return {
+    publicUrl: config.SECONDKEY_PUBLIC_URL,
+    corsOrigins: config.SECONDKEY_CORS_ORIGINS,
+    personalTokens: config.SECONDKEY_PERSONAL_TOKENS,
+    sessionMs: config.SECONDKEY_SESSION_LIFETIME,
+    oidc: env.SECONDKEY_OIDC_ISSUER ? readConfig(OidcConfig, env) : undefined,
+  };
+}

@@ -1,0 +1,60 @@
+import { foldPerson, openRoles, shorten } from '@secondkey/protocol';
+import { isBarred, reviewOf } from '../rules/review.ts';
+import type { ActionState } from '../rules/state.ts';
+
+/** How much of an action's words a search looks at. */
+const searchLengthMax = 1000;
+
+/** `doc` is the whole state as JSON text. The other columns are derived from it, for lookups. */
+export const actionColumns = {
+  id: 'text',
+  tenant: 'text',
+  agent: 'text',
+  tool: 'text',
+  status: 'text',
+  created: 'bigint',
+  changed: 'bigint',
+  deadline: 'bigint',
+  /** The keyed rows that are loaded with the action, with spaces between. */
+  needs: 'text',
+  open_roles: 'jsonb',
+  recused: 'jsonb',
+  spot_check: 'text',
+  review: 'text',
+  reviewed_at: 'bigint',
+  review_ms: 'bigint',
+  search: 'text',
+  doc: 'text',
+};
+
+export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
+  const { action, created, changed, resource, voters } = state;
+  const { id, tenant, agent, tool, status, expiresAt, context, edit, summary, args } = action;
+  // Who can still help to approve it: those with an open role, less the people named here.
+  const pending = status === 'pending';
+  const barred = () =>
+    [context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state));
+  const review = reviewOf(action);
+  const words = [id, tool, agent, summary, context.onBehalfOf, context.runId, JSON.stringify(args)].join(
+    '\n',
+  );
+  return {
+    id,
+    tenant,
+    agent,
+    tool,
+    status,
+    created: `${created}`,
+    changed: `${changed}`,
+    deadline: expiresAt && `${Date.parse(expiresAt)}`,
+    needs: resource && `resources/${resource}`,
+    open_roles: JSON.stringify(pending ? openRoles(action.asks, voters) : []),
+    recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
+    spot_check: action.spotCheck?.status ?? null,
+    review: review?.ending ?? null,
+    reviewed_at: review ? `${review.at}` : null,
+    review_ms: review ? `${review.tookMs}` : null,
+    search: shorten(words, searchLengthMax).toLowerCase(),
+    doc: JSON.stringify(state),
+  };
+}

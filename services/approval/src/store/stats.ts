@@ -1,0 +1,56 @@
+import { foldPerson, type Principal } from '@secondkey/protocol';
+import type { Queryable } from '@secondkey/runtime';
+import { z } from 'zod';
+
+const dayMs = 86_400_000;
+
+export const Counts = z.object({ awaiting: z.int(), spotChecks: z.int(), unknown: z.int() });
+
+const Reviews = z.object({
+  tool: z.string(),
+  asked: z.int().describe('Reviews that have ended, in any way.'),
+  approved: z.int(),
+  rejected: z.int(),
+  expired: z.int(),
+  medianMs: z.number().nullable().describe('From asking to approval.'),
+  p90Ms: z.number().nullable(),
+});
+export const Stats = z.object({
+  tools: z.array(Reviews),
+  days: z.array(Reviews.extend({ day: z.iso.date() })),
+});
+
+const percentile = (fraction: number) =>
+  `percentile_cont(${fraction}) WITHIN GROUP (ORDER BY review_ms) FILTER (WHERE review = 'approved')`;
+const countOf = (ending: string) => `count(*) FILTER (WHERE review = '${ending}') AS ${ending}`;
+
+export function createStats(db: Queryable) {
+  return {
+    async counts({ tenant, roles, id }: Principal): Promise<z.infer<typeof Counts>> {
+      const count = (where: string) =>
+        `(SELECT count(*) FROM approval.actions WHERE tenant = $1 AND ${where})`;
+      const [counts] = await db.query(
+        `SELECT ${count("status = 'pending' AND open_roles ?| $2::text[] AND NOT recused ? $3 AND deadline > $4")} AS awaiting,
+           ${count("spot_check = 'open'")} AS "spotChecks", ${count("status = 'unknown'")} AS unknown`,
+        [tenant, roles, foldPerson(id), Date.now()],
+      );
+      return Counts.parse(counts);
+    },
+
+    async reviews(tenant: string, days: number): Promise<z.infer<typeof Stats>> {
+      const rows = await db.query<z.infer<typeof Reviews> & { day: number | null }>(
+        `SELECT tool, reviewed_at / ${dayMs} AS day, count(*) AS asked, ${['approved', 'rejected', 'expired'].map(countOf).join(', ')},
+           ${percentile(0.5)} AS "medianMs", ${percentile(0.9)} AS "p90Ms"
+         FROM approval.actions WHERE tenant = $1 AND reviewed_at >= $2
+         GROUP BY tool, ROLLUP (2) ORDER BY 2, 1`,
+        [tenant, (Math.floor(Date.now() / dayMs) - days + 1) * dayMs],
+      );
+      return {
+        tools: rows.flatMap(({ day, ...row }) => (day === null ? [row] : [])),
+        days: rows.flatMap(({ day, ...row }) =>
+          day === null ? [] : [{ ...row, day: new Date(day * dayMs).toISOString().slice(0, 10) }],
+        ),
+      };
+    },
+  };
+}
