@@ -11,8 +11,8 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
 const build = 'infra/testing/build.ts';
 const servers = 'infra/testing/servers.ts';
 
-const libraries = '{packages/!(cli),services/*}/test';
-const commands = '{packages/cli/test,infra,examples,test}';
+const libraries = '{packages/!(cli|console),services/*}/test';
+const commands = '{packages/cli/test,packages/console/test,infra,examples,test}';
 
 // vitest runs a project's global setup only when one of that project's files has been selected.
 const project = (name, include, globalSetup) => ({
@@ -20,7 +20,11 @@ const project = (name, include, globalSetup) => ({
   test: {
     name,
     include,
-    exclude: ['**/node_modules/**', ...(globalSetup.includes(servers) ? [] : ['**/*.servers.test.ts'])],
+    exclude: [
+      '**/node_modules/**',
+      ...(globalSetup.includes(servers) ? [] : ['**/*.servers.test.ts']),
+      ...(name === 'browser' ? [] : ['**/*.browser.test.ts']),
+    ],
     globalSetup,
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
     testTimeout: 30_000,
@@ -35,6 +39,7 @@ export default defineConfig({
     projects: [
       project('embedded', [`${libraries}/**/*.test.ts`], []),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),
+      project('browser', [`${commands}/**/*.browser.test.ts`], [build]),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
     ],

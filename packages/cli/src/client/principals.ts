@@ -9,6 +9,7 @@ import { readObject } from './json-input.ts';
 const pageSize = 200;
 
 const WithToken = Principal.extend({ token: z.string() });
+const Link = z.object({ url: z.url(), expiresAt: z.string() });
 
 export interface Scope extends Format {
   tenant?: string;
@@ -18,6 +19,7 @@ export interface AddOptions extends Scope {
   kind: Principal['kind'];
   roles?: string[];
   keys?: string[];
+  subject?: string;
 }
 
 export interface UpdateOptions extends Omit<AddOptions, 'kind'> {
@@ -39,17 +41,25 @@ export async function list({ tenant, ...format }: Scope): Promise<void> {
   print(format, { items }, () => describe(items));
 }
 
-export async function add(id: string, { kind, roles, keys, tenant, ...format }: AddOptions): Promise<void> {
-  const body = { id, kind, roles, keys: keys?.map(readKey), tenant };
+export async function add(
+  id: string,
+  { kind, roles, keys, subject, tenant, ...format }: AddOptions,
+): Promise<void> {
+  const body = { id, kind, roles, keys: keys?.map(readKey), subject, tenant };
   print(format, await apiFromEnv().post('/v1/principals', WithToken, { body }), describeWithToken);
 }
 
 export async function update(id: string, options: UpdateOptions): Promise<void> {
-  const { roles, keys, disable, enable, tenant } = options;
-  if (!roles && !keys && !disable && !enable) {
-    throw new CliError('Say what to change, with --roles, --keys, --disable or --enable.');
+  const { roles, keys, subject, disable, enable, tenant } = options;
+  if (!roles && !keys && subject === undefined && !disable && !enable) {
+    throw new CliError('Say what to change, with --roles, --keys, --subject, --disable or --enable.');
   }
-  const body = { roles, keys: keys?.map(readKey), disabled: enable ? false : disable };
+  const body = {
+    roles,
+    keys: keys?.map(readKey),
+    subject: subject === '' ? null : subject,
+    disabled: enable ? false : disable,
+  };
   const changed = await apiFromEnv().patch(route`/v1/principals/${id}`, Principal, {
     query: { tenant },
     body,
@@ -62,6 +72,11 @@ export async function rotate(id: string, { tenant, ...format }: Scope): Promise<
     query: { tenant },
   });
   print(format, rotated, describeWithToken);
+}
+
+export async function link(id: string, { tenant, ...format }: Scope): Promise<void> {
+  const made = await apiFromEnv().post(route`/v1/principals/${id}/sign-in-link`, Link, { query: { tenant } });
+  print(format, made, ({ url }) => [showHidden(url)]);
 }
 
 function readKey(key: string): string | object {

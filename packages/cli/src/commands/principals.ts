@@ -11,6 +11,8 @@ const keys = () =>
     'all of its Ed25519 public keys: base64url, or @FILE with PEM or a JWK',
   ).argParser(commaList);
 
+const subject = () => new Option('--subject <subject>', 'who the person is at the identity provider');
+
 export function register(program: Command): void {
   const principals = program.command('principals').description('manage agents and people, as an admin');
   const report = (usage: string, description: string) =>
@@ -30,14 +32,20 @@ export function register(program: Command): void {
     )
     .addOption(roles())
     .addOption(keys())
+    .addOption(subject())
     .action(async (id, options) => (await client()).add(id, options));
 
   report('update <id>', "replace a principal's roles or keys, or disable it")
     .addOption(roles())
     .addOption(keys())
+    .addOption(subject())
     .addOption(new Option('--disable', 'refuse its token and stop counting its votes').conflicts('enable'))
     .option('--enable', 'undo --disable')
     .action(async (id, options) => (await client()).update(id, options));
+
+  report('link <id>', 'print a link that signs a person in to the console, once').action(
+    async (id, options) => (await client()).link(id, options),
+  );
 
   report('rotate <id>', "replace a principal's token and print the new one, once").action(
     async (id, options) => (await client()).rotate(id, options),
