@@ -1,4 +1,4 @@
-import { type kinds, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
+import { defaultTenant, type kinds, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
 import type { z } from 'zod';
 
 /** Two copies' clocks may differ, so only a change well before a vote tells against it. */
@@ -58,6 +58,7 @@ export class Roster {
 function isRightlyEnrolled(before: Standing | undefined, after: Standing): boolean {
   const known = new Set(before?.passkeys.map((passkey) => JSON.stringify(passkey)));
   const [added, ...more] = after.passkeys.filter((passkey) => !known.has(JSON.stringify(passkey)));
+  if (after.passkeyPermit?.by === after.id && after.tenant === defaultTenant) return false;
   if ((before?.hasEnrolled || added) && !after.hasEnrolled) return false;
   return (
     !added ||

@@ -49,6 +49,7 @@ describe('a second passkey', () => {
   it.each([
     ['neither', {}, undefined],
     ['its own endorsement', {}, other.assert(endorsing)],
+    ['a permit from its own holder', { passkeyPermit: { by: holder.id, until: toTime(at + 1) } }, undefined],
     ['a permit that had run out', permit(at), undefined],
   ])('fails with %s', (_what, before, endorsement) => {
     expect(causeWith(before, endorsement)).toContain('added without authority');

@@ -28,7 +28,7 @@ export const AssertionBody = z
 
 const registration = JsonObjectSchema.describe("WebAuthn's RegistrationResponseJSON.");
 
-/** A leaked token must not be enough to enrol a passkey by script. */
+/** An access token that a person gave to some frontend must not be enough to enrol a passkey. */
 async function requireSession({ headers }: FastifyRequest): Promise<void> {
   if (headers.authorization !== undefined)
     throw new Problem(403, 'forbidden', 'Add a passkey in the console.');

@@ -46,6 +46,9 @@ export function admitIdentity(
           `The principal ${identity.id} exists. An admin can link it to your subject.`,
         );
       }
+      // A person sees all of a tenant's actions, and an account at a public provider is anyone's for the asking.
+      if (!known && !identity.roles?.length)
+        return new Refused('forbidden', 'You have no role here. Ask an admin.');
       // Nobody holds a token with this hash.
       const account = known ?? blankAccount({ ...identity, kind: 'person' }, world.random());
       const news = newsIn(identity, account);

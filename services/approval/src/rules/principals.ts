@@ -82,6 +82,7 @@ export function changePrincipal(
       const credentials = {
         tokenHash: tokenHash ?? account.tokenHash,
         epoch: account.epoch + (endsSessions ? 1 : 0),
+        rolesAt: changes.roles ? world.now : account.rolesAt,
       };
       return store(world, { ...account, ...credentials }, changes, { by: admin.id });
     },

@@ -2,6 +2,7 @@ import {
   type Action,
   type Evaluation,
   fillSeats,
+  foldPerson,
   personTag,
   reviewerRoles,
   satisfies,
@@ -9,7 +10,7 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { current, type Revision, revise } from './revise.ts';
-import type { ActionState } from './state.ts';
+import { type ActionState, accountKey } from './state.ts';
 import type { Command, World } from './world.ts';
 
 /** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
@@ -84,6 +85,17 @@ export function reviewOf({ timeline }: Action) {
 
 export function isBarred({ id }: Pick<Voter, 'id'>, { action, barred }: ActionState): boolean {
   return barred.includes(personTag(action.id, id));
+}
+
+/** An agent may name a person by their subject, email address or user name as well as by their id. */
+export function isOnOwnBehalf(
+  world: World,
+  { id }: Pick<Voter, 'id'>,
+  { action: { tenant, context } }: ActionState,
+): boolean {
+  const account = world.accounts.get(accountKey(tenant, id));
+  const names = [account?.aliases ?? [], account?.principal.login?.subject ?? []].flat().map(foldPerson);
+  return context.onBehalfOf !== undefined && names.includes(foldPerson(context.onBehalfOf));
 }
 
 export function approve(

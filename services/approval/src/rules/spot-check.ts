@@ -1,8 +1,8 @@
 import type { Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from './refusal.ts';
-import { isBarred } from './review.ts';
+import { isBarred, isOnOwnBehalf } from './review.ts';
 import { currentFor, revise } from './revise.ts';
-import type { ActionState } from './state.ts';
+import { type ActionState, accountKey } from './state.ts';
 import type { Command } from './world.ts';
 
 const statusAfter = { acknowledge: 'acknowledged', flag: 'flagged' } as const;
@@ -15,10 +15,16 @@ export function spotCheck(
 ): Command<ActionState | Refused> {
   return {
     actions: [id],
+    accounts: [accountKey(person.tenant, person.id)],
     run(world) {
       const state = currentFor(world, person, id);
       if (!state) return noSuchAction;
-      if (person.kind !== 'person' || person.roles.length === 0 || isBarred(person, state)) {
+      if (
+        person.kind !== 'person' ||
+        person.roles.length === 0 ||
+        isBarred(person, state) ||
+        isOnOwnBehalf(world, person, state)
+      ) {
         return new Refused(
           'forbidden',
           'Only a person with a role can check a call, and not one made on their behalf.',

@@ -4,7 +4,6 @@ import {
   canonicalJson,
   type Edit,
   editId,
-  foldPerson,
   isAsserted,
   voteChallenge,
   type JsonObject,
@@ -16,7 +15,7 @@ import {
 } from '@secondkey/protocol';
 import { callTooLarge, open, recordRefusal, sizeOf } from './propose.ts';
 import { noSuchAction, Refused, refusalStatus } from './refusal.ts';
-import { approve, isBarred, isReviewer, needsPasskey } from './review.ts';
+import { approve, isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
 import { type ActionState, accountKey } from './state.ts';
 import type { Command, World } from './world.ts';
@@ -91,12 +90,6 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
     case 'edit':
       return castEdit(world, state, voter, ballot);
   }
-}
-
-/** An agent may name a person by their subject, email address or user name as well as by their id. */
-function isOnOwnBehalf(world: World, { id }: Voter, { action: { tenant, context } }: ActionState): boolean {
-  const { aliases = [] } = world.accounts.get(accountKey(tenant, id)) ?? {};
-  return context.onBehalfOf !== undefined && aliases.includes(foldPerson(context.onBehalfOf));
 }
 
 function castApproval(

@@ -16,6 +16,16 @@ export function lacksRoles(claims: JsonObject, { SECONDKEY_OIDC_ROLES_CLAIM: nam
   return name !== noClaim && claimAt(claims, name) === undefined;
 }
 
+/** Okta's ID tokens have in `sub` what its access tokens have in `uid`, so `sub` stands in for a missing claim. */
+function subjectIn(claims: JsonObject, { SECONDKEY_OIDC_SUBJECT_CLAIM: name }: OidcSettings): string {
+  // Entra gives one person another `sub` in each application, which would let them fill two seats.
+  if (name === 'sub' && 'oid' in claims && 'tid' in claims)
+    throw new Error('SECONDKEY_OIDC_SUBJECT_CLAIM must be oid for this provider');
+  const subject = claimAt(claims, name) ?? claims.sub;
+  if (typeof subject !== 'string' || subject === '') throw new Error('it names no subject');
+  return subject;
+}
+
 /** Reads a person out of claims that have been verified. */
 export function identityIn(claims: JsonObject, settings: OidcSettings): Identity {
   const {
@@ -23,8 +33,7 @@ export function identityIn(claims: JsonObject, settings: OidcSettings): Identity
     SECONDKEY_OIDC_ROLES_CLAIM: rolesClaim,
     SECONDKEY_OIDC_TENANT_CLAIM,
   } = settings;
-  const { sub: subject, iat } = claims;
-  if (typeof subject !== 'string' || subject === '') throw new Error('it names no subject');
+  const subject = subjectIn(claims, settings);
   const tenant = SECONDKEY_OIDC_TENANT_CLAIM
     ? Name.safeParse(claimAt(claims, SECONDKEY_OIDC_TENANT_CLAIM)).data
     : defaultTenant;
@@ -44,7 +53,7 @@ export function identityIn(claims: JsonObject, settings: OidcSettings): Identity
     aliases: [subject, name, claims.email, claims.preferred_username].filter(
       (alias) => typeof alias === 'string',
     ),
-    issuedAt: typeof iat === 'number' ? iat * 1000 : Date.now(),
+    issuedAt: typeof claims.iat === 'number' ? claims.iat * 1000 : Date.now(),
   };
 }
 
@@ -53,7 +62,8 @@ export function faultOfAccessToken(claims: JsonObject): string | undefined {
   if ('at_hash' in claims || claims.typ === 'ID' || claims.token_use === 'id') return 'it is an ID token';
   if ('cnf' in claims) return 'it is bound to a key, and only bearer tokens are taken';
   const isClient =
-    [claims.client_id, claims.azp, claims.cid].includes(claims.sub) ||
+    [claims.client_id, claims.azp, claims.cid, claims.oid].includes(claims.sub) ||
+    String(claims.sub).endsWith('@clients') ||
     /^client.credentials$/.test(String(claims.gty)) ||
     claims.idtyp === 'app' ||
     String(claims.preferred_username).startsWith('service-account-');

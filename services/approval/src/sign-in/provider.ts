@@ -26,7 +26,8 @@ export function createProvider(settings: OidcSettings) {
   const audience = settings.SECONDKEY_OIDC_AUDIENCE ?? clientId;
 
   async function discover() {
-    const authentication = secret ? client.ClientSecretBasic(secret) : client.None();
+    const withSecret = { basic: client.ClientSecretBasic, post: client.ClientSecretPost };
+    const authentication = secret ? withSecret[settings.SECONDKEY_OIDC_CLIENT_AUTH](secret) : client.None();
     const execute = [
       client.enableNonRepudiationChecks,
       ...(isLoopback(url) ? [client.allowInsecureRequests] : []),

@@ -28,6 +28,8 @@ const OidcConfig = z.object({
     .transform((url) => new URL(url).href),
   SECONDKEY_OIDC_CLIENT_ID: z.string(),
   SECONDKEY_OIDC_CLIENT_SECRET: z.string().optional(),
+  SECONDKEY_OIDC_CLIENT_AUTH: z.enum(['basic', 'post']).default('basic'),
+  SECONDKEY_OIDC_SUBJECT_CLAIM: z.string().default('sub'),
   SECONDKEY_OIDC_SCOPE: z.string().default('openid profile email'),
   SECONDKEY_OIDC_AUDIENCE: z.string().optional(),
   SECONDKEY_OIDC_NAME_CLAIM: z.string().default('email'),
