@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { buildConsole } from './build-console.js';
 import { root } from './install.js';
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -23,7 +24,8 @@ const { outputFiles } = await build({
 
 // Services may be running from `dist`, so a file is replaced whole or not at all, chunks first.
 const isChunk = (file) => Number(dirname(file.path).endsWith('chunks'));
-for (const { path, text } of outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a))) {
+const files = [...outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a)), ...(await buildConsole())];
+for (const { path, text } of files) {
   if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });

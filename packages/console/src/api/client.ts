@@ -1,0 +1,43 @@
+import { QueryClient } from '@tanstack/react-query';
+
+/** A problem that the gate answered with, or with status 0, no answer at all. */
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const cache = new QueryClient({
+  defaultOptions: {
+    queries: {
+      networkMode: 'always',
+      retry: (failures, error) =>
+        failures < 2 && error instanceof ApiError && (error.status === 0 || error.status >= 500),
+    },
+    // A vote made offline must fail now, and not be sent when its voter has walked away.
+    mutations: { networkMode: 'always', gcTime: 0 },
+  },
+});
+
+export async function send<Answer = void>(method: string, path: string, body?: unknown): Promise<Answer> {
+  const json = { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const response = await fetch(path, { method, ...(body !== undefined && json) }).catch(() => {
+    throw new ApiError(0, 'The gate cannot be reached. Check your connection and try again.');
+  });
+  if (response.ok) return (response.status === 204 ? undefined : await response.json()) as Answer;
+
+  if (response.status === 401 && path.startsWith('/v1/')) cache.setQueryData(['me'], null);
+  const problem = (await response.json().catch(() => ({}))) as { detail?: string };
+  throw new ApiError(response.status, problem.detail ?? `The gate answered with status ${response.status}.`);
+}
+
+export type Query = Record<string, string | undefined>;
+
+export function get<Answer>(path: string, query: Query = {}): Promise<Answer> {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value) search.set(name, value);
+  return send('GET', search.size > 0 ? `${path}?${search}` : path);
+}

@@ -1,0 +1,64 @@
+import type { Action, Halt, Principal, ToolInfo } from '@secondkey/protocol';
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { cache, get, type Query } from './client.ts';
+
+export interface PageOf<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+// Answers and events race, so the higher revision wins whichever comes last.
+cache.setQueryDefaults(['action'], {
+  structuralSharing: (old, fresh) =>
+    old && (old as Action).revision >= (fresh as Action).revision ? old : fresh,
+});
+
+export const remember = (action: Action) => cache.setQueryData(['action', action.id], action);
+export const refresh = (...queryKey: string[]) => cache.invalidateQueries({ queryKey });
+
+export function useAction(id: string) {
+  return useQuery({
+    queryKey: ['action', id],
+    queryFn: () => get<Action>(`/v1/actions/${encodeURIComponent(id)}`),
+  });
+}
+
+function usePages<Item>(key: string, path: string, query: Query) {
+  return useInfiniteQuery({
+    queryKey: [key, query],
+    queryFn: ({ pageParam }) => get<PageOf<Item>>(path, { ...query, cursor: pageParam }),
+    initialPageParam: '',
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    placeholderData: keepPreviousData,
+    // Coming back to a list starts at its first page, and shows nothing that was decided meanwhile.
+    gcTime: 0,
+  });
+}
+
+/** Everything under the key `lists` is read again when an action changes. */
+export const useActions = (query: Query) => usePages<Action>('lists', '/v1/actions', query);
+export const usePrincipals = () => usePages<Principal>('principals', '/v1/principals', {});
+
+export function useCounts() {
+  return useQuery({
+    queryKey: ['lists', 'counts'],
+    queryFn: () => get<{ awaiting: number; spotChecks: number; unknown: number }>('/v1/counts'),
+  });
+}
+
+export function useTools() {
+  return useQuery({
+    queryKey: ['tools'],
+    queryFn: async () => (await get<{ items: ToolInfo[] }>('/v1/tools')).items,
+    staleTime: 30_000,
+  });
+}
+
+export function useHalts() {
+  return useQuery({
+    queryKey: ['halts'],
+    queryFn: async () => (await get<{ items: Halt[] }>('/v1/halts')).items,
+    refetchInterval: 15_000,
+  });
+}

@@ -1,0 +1,16 @@
+import type { Action, Principal } from '@secondkey/protocol';
+
+export const titleOf = ({ summary, tool }: Action) => summary || tool;
+
+export const needsPasskey = ({ asks }: Action) => asks.some(({ stepUp }) => stepUp);
+
+export const isReviewer = ({ roles }: Principal, { asks }: Action) =>
+  asks.some(({ seats }) => seats.flat().some((role) => roles.includes(role)));
+
+export const hasVoted = ({ id }: Principal, { votes }: Action) => votes.some(({ by }) => by === id);
+
+/** How many more people must approve. One person can fill a seat in each rule at once. */
+export function approvalsMissing({ asks, seats }: Action): number {
+  const openIn = (rule: string) => seats.filter((seat) => seat.rule === rule && !seat.filledBy).length;
+  return Math.max(0, ...asks.map(({ rule }) => openIn(rule)));
+}

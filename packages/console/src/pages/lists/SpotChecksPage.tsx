@@ -1,0 +1,48 @@
+import { ScanEye } from 'lucide-react';
+import { useActions } from '../../api/queries.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Page } from '../../ui/Page.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { SpotCheckButtons } from '../review/SpotCheck.tsx';
+import { ActionList } from './ActionList.tsx';
+import { Choice, Filters, KeyHints, NoMatch, useFilter, useFilters } from './Filters.tsx';
+
+const allChecked = (
+  <Empty icon={ScanEye} title="Nothing to check">
+    Calls that ran with a warning, or were picked as a sample, appear here.
+  </Empty>
+);
+
+export function SpotChecksPage() {
+  const { filters, isFiltered } = useFilters();
+  const [state] = useFilter('state');
+  const query = useActions({ ...filters, spotCheck: state || 'open' });
+
+  return (
+    <Page title="Spot checks" lead="These calls ran without review. Say whether each looks right.">
+      <Filters>
+        <Choice
+          name="state"
+          label="State"
+          options={[
+            ['', 'Open'],
+            ['flagged', 'Flagged'],
+            ['acknowledged', 'Acknowledged'],
+          ]}
+        />
+      </Filters>
+      <div className="card">
+        <ActionList query={query} empty={isFiltered || state ? <NoMatch /> : allChecked}>
+          {(action) => (
+            <>
+              {action.verdict === 'warn' ? <Badge tone="warn">Warned</Badge> : <Badge>Sampled</Badge>}
+              {action.spotCheck?.by && <small>Checked by {action.spotCheck.by}</small>}
+              <SpotCheckButtons action={action} />
+            </>
+          )}
+        </ActionList>
+      </div>
+      <KeyHints />
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import { Link, useLocation } from 'wouter';
+import { useActions } from '../../api/queries.ts';
+import { isAdmin, useMe } from '../../api/session.ts';
+import { Card } from '../../ui/Card.tsx';
+import { Page } from '../../ui/Page.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { ActionList } from '../lists/ActionList.tsx';
+import { Anchor } from './Anchor.tsx';
+import { Halts } from './Halts.tsx';
+import { Principals } from './principals/Principals.tsx';
+import { Reviews } from './Reviews.tsx';
+
+const tabs = { '/operations': 'Overview', '/operations/principals': 'People and agents' };
+
+export function OperationsPage() {
+  const me = useMe();
+  const [path] = useLocation();
+  return (
+    <Page title="Operations" lead="Stop the gate, settle what is in doubt, and see how reviews are going.">
+      {isAdmin(me) && (
+        <nav className="tabs" aria-label="Sections">
+          {Object.entries(tabs).map(([href, label]) => (
+            <Link key={href} href={href} aria-current={path === href ? 'page' : undefined}>
+              {label}
+            </Link>
+          ))}
+        </nav>
+      )}
+      {path === '/operations' ? <Overview /> : <Principals />}
+    </Page>
+  );
+}
+
+function Overview() {
+  const me = useMe();
+  const unknown = useActions({ status: 'unknown', limit: '10' });
+  const maySeeLog = me.tenant === 'default' && (isAdmin(me) || me.roles.includes('auditor'));
+  return (
+    <>
+      <Halts />
+      <Card title="Unknown outcomes">
+        <ActionList
+          query={unknown}
+          empty={<p className="body muted">None. Every call’s outcome is known.</p>}
+        >
+          {(action) => <Ago time={action.updatedAt} />}
+        </ActionList>
+      </Card>
+      <Reviews />
+      {maySeeLog && <Anchor />}
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { ChartColumn } from 'lucide-react';
+import { useState } from 'react';
+import { get } from '../../api/client.ts';
+import { formatDuration, formatPercent } from '../../lib/format.ts';
+import { Card } from '../../ui/Card.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Bars, DailyChart, type DayOfReviews } from './charts.tsx';
+
+interface ToolReviews extends Omit<DayOfReviews, 'day'> {
+  tool: string;
+  medianMs: number | null;
+  p90Ms: number | null;
+}
+
+export function Reviews() {
+  const [dayCount, setDayCount] = useState(7);
+  const query = useQuery({
+    queryKey: ['stats', dayCount],
+    queryFn: () =>
+      get<{ tools: ToolReviews[]; days: DayOfReviews[] }>('/v1/stats', { days: String(dayCount) }),
+    placeholderData: keepPreviousData,
+    refetchInterval: 60_000,
+  });
+  const period = (
+    <select aria-label="Period" value={dayCount} onChange={({ target }) => setDayCount(Number(target.value))}>
+      {[7, 30, 90].map((count) => (
+        <option key={count} value={count}>
+          Last {count} days
+        </option>
+      ))}
+    </select>
+  );
+
+  return (
+    <Card title="Reviews" aside={period}>
+      <Loaded query={query}>
+        {({ tools, days }) =>
+          tools.length === 0 ? (
+            <Empty icon={ChartColumn} title="No reviews in this period">
+              Charts appear once an action has been approved, rejected or left to expire.
+            </Empty>
+          ) : (
+            <div className="body charts">
+              <DailyChart days={days} dayCount={dayCount} />
+              <Bars title="Median time to approval" tone="accent" bars={latencies(tools)} />
+              <Bars title="Rejection rate" tone="bad" bars={rates(tools, 'rejected')} />
+              <Bars title="Expiry rate" tone="warn" bars={rates(tools, 'expired')} />
+            </div>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function latencies(tools: ToolReviews[]) {
+  const longest = Math.max(1, ...tools.map(({ p90Ms }) => p90Ms ?? 0));
+  return tools.map(({ tool, medianMs, p90Ms }) => ({
+    label: tool,
+    fraction: (medianMs ?? 0) / longest,
+    value: medianMs === null ? '–' : formatDuration(medianMs),
+    note: p90Ms === null ? 'None approved' : `90% within ${formatDuration(p90Ms + 999)}`,
+  }));
+}
+
+function rates(tools: ToolReviews[], ending: 'rejected' | 'expired') {
+  return tools.map(({ tool, asked, [ending]: count }) => ({
+    label: tool,
+    fraction: count / asked,
+    value: formatPercent(count / asked),
+    note: `${count.toLocaleString()} of ${asked.toLocaleString()}`,
+  }));
+}

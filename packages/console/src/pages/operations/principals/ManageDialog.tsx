@@ -1,0 +1,104 @@
+import type { Principal } from '@secondkey/protocol';
+import { refresh } from '../../../api/queries.ts';
+import { useSignInMethods } from '../../../api/session.ts';
+import { formatTime } from '../../../lib/format.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { Field, withFields } from '../../../ui/Field.tsx';
+import { Failure } from '../../../ui/Notice.tsx';
+import { PasskeyList } from '../../account/PasskeyList.tsx';
+import { parseRoles, pathOf, useChange } from './requests.ts';
+import { SecretDialog } from './SecretDialog.tsx';
+
+interface Props {
+  principal: Principal;
+  isMe: boolean;
+  onClose: () => void;
+}
+
+export function ManageDialog({ principal, isMe, onClose }: Props) {
+  const { id, kind, roles, disabled, login } = principal;
+  const save = useChange();
+  const link = useChange<{ url: string }>();
+  const hasLinks = useSignInMethods().data?.tokens;
+  if (link.data)
+    return <SecretDialog title={`A sign-in link for ${id}`} secret={link.data.url} onClose={onClose} />;
+
+  function onSuccess() {
+    if (isMe) void refresh('me');
+    onClose();
+  }
+  const submit = withFields((fields) =>
+    save.mutate(
+      ['PATCH', pathOf(principal), { roles: parseRoles(fields.roles), disabled: 'disabled' in fields }],
+      {
+        onSuccess,
+      },
+    ),
+  );
+
+  return (
+    <Dialog title={id} onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <Field
+          label="Roles"
+          hint={login ? 'The identity provider may set these again at sign-in.' : 'With commas between.'}
+        >
+          {(control) => (
+            <input {...control} name="roles" defaultValue={roles.join(', ')} autoCapitalize="off" />
+          )}
+        </Field>
+        <label className="check">
+          <input type="checkbox" name="disabled" defaultChecked={disabled} /> Disabled
+        </label>
+        {kind === 'person' && !isMe && principal.hasEnrolled && <TheirPasskeys person={principal} />}
+        <Failure error={save.error ?? link.error} />
+        <footer className="buttons">
+          {kind === 'person' && hasLinks && !disabled && (
+            <Button
+              variant="quiet"
+              busy={link.isPending}
+              onClick={() => link.mutate(['POST', `${pathOf(principal)}/sign-in-link`])}
+            >
+              Make a sign-in link
+            </Button>
+          )}
+          <Button onClick={onClose}>Back</Button>
+          <Button type="submit" variant="primary" busy={save.isPending}>
+            Save
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
+
+function TheirPasskeys({ person }: { person: Principal }) {
+  const { mutate, isPending, error } = useChange();
+  const { passkeys, passkeyPermit } = person;
+  return (
+    <>
+      <hr />
+      <PasskeyList
+        passkeys={passkeys}
+        action={(id) => (
+          <Button busy={isPending} onClick={() => mutate(['DELETE', `${pathOf(person)}/passkeys/${id}`])}>
+            Remove
+          </Button>
+        )}
+      />
+      <div className="spread">
+        <small role="status">
+          {passkeyPermit
+            ? `Permitted until ${formatTime(passkeyPermit.until)}.`
+            : 'If they have lost theirs:'}
+        </small>
+        <Button busy={isPending} onClick={() => mutate(['POST', `${pathOf(person)}/passkey-permit`])}>
+          Permit a new passkey
+        </Button>
+      </div>
+      <Failure error={error} />
+      <hr />
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import type { Action } from '@secondkey/protocol';
+import { useState } from 'react';
+import { isAdmin, useMe } from '../../api/session.ts';
+import { isReviewer } from '../../lib/action.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CommentDialog } from '../../ui/CommentDialog.tsx';
+import { useActionRequest } from './requests.ts';
+
+const outcomes = {
+  executed: { title: 'The call took effect', hint: 'The agent is told not to repeat it. Say how you know.' },
+  failed: {
+    title: 'The call took no effect',
+    hint: 'The agent may then propose it again. Say how you know.',
+  },
+};
+type Outcome = keyof typeof outcomes;
+
+export function Resolution({ action }: { action: Action }) {
+  const me = useMe();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const resolve = useActionRequest<{ outcome: Outcome; comment?: string }>(action, 'resolution');
+  if (action.status !== 'unknown' || !(isAdmin(me) || isReviewer(me, action))) return null;
+  return (
+    <>
+      <div className="decision">
+        <Button onClick={() => setOutcome('failed')}>Mark as failed</Button>
+        <Button onClick={() => setOutcome('executed')}>Mark as executed</Button>
+      </div>
+      {outcome && (
+        <CommentDialog
+          {...outcomes[outcome]}
+          submit="Resolve"
+          variant="primary"
+          request={resolve}
+          onSubmit={(comment) => resolve.mutate({ outcome, comment })}
+          onClose={() => setOutcome(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+export function Cancel({ action }: { action: Action }) {
+  const me = useMe();
+  const [isAsking, setAsking] = useState(false);
+  const cancel = useActionRequest<{ comment?: string }>(action, 'cancel');
+  if (!isAdmin(me) || !['proposed', 'pending', 'approved'].includes(action.status)) return null;
+  return (
+    <>
+      <Button variant="quiet" onClick={() => setAsking(true)}>
+        Cancel this action
+      </Button>
+      {isAsking && (
+        <CommentDialog
+          title="Cancel this action"
+          hint="The call will not run. The agent reads this."
+          submit="Send cancellation"
+          request={cancel}
+          onSubmit={(comment) => cancel.mutate({ comment })}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}

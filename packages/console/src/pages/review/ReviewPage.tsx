@@ -1,0 +1,88 @@
+import type { Action } from '@secondkey/protocol';
+import { ShieldX, TriangleAlert } from 'lucide-react';
+import { useMemo } from 'react';
+import { useAction } from '../../api/queries.ts';
+import { titleOf } from '../../lib/action.ts';
+import { checkPayload } from '../../lib/payload.ts';
+import { shorten, showHidden } from '../../lib/protocol.ts';
+import { StatusBadge } from '../../ui/Badge.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Text } from '../../ui/Text.tsx';
+import { Ago, Countdown } from '../../ui/time.tsx';
+import { AgentContext } from './AgentContext.tsx';
+import { Cancel, Resolution } from './Closing.tsx';
+import { Decision } from './Decision.tsx';
+import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
+import { useVote } from './requests.ts';
+import { Seats } from './Seats.tsx';
+import { SpotCheck } from './SpotCheck.tsx';
+import { Standing } from './Standing.tsx';
+import { Timeline } from './Timeline.tsx';
+
+export function ReviewPage({ id }: { id: string }) {
+  return (
+    <div className="page review">
+      <Loaded query={useAction(id)}>{(action) => <Review action={action} />}</Loaded>
+    </div>
+  );
+}
+
+function Review({ action }: { action: Action }) {
+  const { payload, text, isIntact } = useMemo(() => checkPayload(action), [action]);
+  const vote = useVote(action);
+
+  return (
+    <>
+      <title>{`${showHidden(shorten(titleOf(action), 80))} · Secondkey`}</title>
+      <header className="review-head">
+        <div>
+          <p className="meta">
+            <StatusBadge status={action.status} />
+            {action.status === 'pending' && action.expiresAt && <Countdown until={action.expiresAt} />}
+          </p>
+          <h1>
+            <Text>{titleOf(action)}</Text>
+          </h1>
+          <p className="muted">
+            <strong>{payload.agent}</strong> proposed <code>{payload.tool}</code>{' '}
+            <Ago time={action.createdAt} />
+          </p>
+        </div>
+        {isIntact && <Decision action={action} args={payload.args} vote={vote} />}
+        <Resolution action={action} />
+      </header>
+
+      {!isIntact && (
+        <Notice tone="bad" icon={ShieldX} role="alert">
+          <strong>This call does not match its hash, so you cannot vote on it.</strong> It was changed on its
+          way to this page. Tell an admin.
+        </Notice>
+      )}
+      {action.irreversible && !action.final && (
+        <Notice tone="bad" icon={TriangleAlert}>
+          <strong>This cannot be undone.</strong> <Text>{action.irreversible}</Text>
+        </Notice>
+      )}
+      <Standing action={action} vote={vote} />
+
+      <div className="review-body">
+        <div className="stack">
+          <SpotCheck action={action} />
+          <EditMade action={action} args={payload.args} />
+          <Arguments args={payload.args} isIntact={isIntact} />
+          <Facts action={action} />
+          <AgentContext context={payload.context} />
+          <Result action={action} />
+        </div>
+        <div className="stack">
+          <Rules action={action} />
+          <Seats action={action} />
+          <Timeline action={action} />
+          <Identifiers action={action} payloadText={text} />
+          <Cancel action={action} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { Action } from '@secondkey/protocol';
+import { CircleCheck, Fingerprint } from 'lucide-react';
+import { needsPasskey } from '../../lib/action.ts';
+import { Avatar } from '../../ui/Avatar.tsx';
+import { Badge } from '../../ui/Badge.tsx';
+import { Card } from '../../ui/Card.tsx';
+import { Text } from '../../ui/Text.tsx';
+
+export function Seats({ action }: { action: Action }) {
+  const { seats, asks, status } = action;
+  if (seats.length === 0) return null;
+  const filled = seats.filter(({ filledBy }) => filledBy).length;
+  return (
+    <Card title="Seats" aside={<small>{`${filled} of ${seats.length} filled`}</small>}>
+      <ul className="body items">
+        {seats.map(({ rule, roles, filledBy }, index) => (
+          <li key={index}>
+            <Avatar id={filledBy} />
+            <div>
+              {filledBy ?? (status === 'pending' ? 'Open' : 'Not filled')}
+              <small>
+                <Text>{roles.join(' or ') + (asks.length > 1 ? `, for rule ${rule}` : '')}</Text>
+              </small>
+            </div>
+            {filledBy && <CircleCheck data-tone="good" />}
+            {!filledBy && needsPasskey(action) && <Badge icon={Fingerprint}>Passkey</Badge>}
+          </li>
+        ))}
+      </ul>
+      {asks.length > 1 && status === 'pending' && <footer>One approval can fill a seat in each rule.</footer>}
+    </Card>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Action } from '@secondkey/protocol';
+import { Check, Flag } from 'lucide-react';
+import { useState } from 'react';
+import { Button } from '../../ui/Button.tsx';
+import { Card } from '../../ui/Card.tsx';
+import { CommentDialog } from '../../ui/CommentDialog.tsx';
+import { Failure } from '../../ui/Notice.tsx';
+import { Text } from '../../ui/Text.tsx';
+import { useActionRequest } from './requests.ts';
+
+export function SpotCheck({ action }: { action: Action }) {
+  if (!action.spotCheck) return null;
+  const { status, by, comment } = action.spotCheck;
+  return (
+    <Card title="Spot check">
+      <div className="body spread">
+        <div role="status">
+          {status === 'open'
+            ? 'This call ran without review. Does it look right?'
+            : `${status === 'flagged' ? 'Flagged' : 'Acknowledged'} by ${by}.`}
+          {comment && (
+            <blockquote>
+              <Text keepLines>{comment}</Text>
+            </blockquote>
+          )}
+        </div>
+        <div className="buttons">
+          <SpotCheckButtons action={action} />
+        </div>
+      </div>
+    </Card>
+  );
+}
+
+export function SpotCheckButtons({ action }: { action: Action }) {
+  const [isFlagging, setFlagging] = useState(false);
+  const check = useActionRequest<{ decision: 'acknowledge' | 'flag'; comment?: string }>(
+    action,
+    'spot-check',
+  );
+  const status = action.spotCheck?.status;
+  if (status === 'flagged') return null;
+  return (
+    <>
+      <Button icon={Flag} onClick={() => setFlagging(true)}>
+        Flag
+      </Button>
+      {status === 'open' && (
+        <Button icon={Check} busy={check.isPending} onClick={() => check.mutate({ decision: 'acknowledge' })}>
+          Acknowledge
+        </Button>
+      )}
+      {isFlagging ? (
+        <CommentDialog
+          title="Flag this call"
+          hint="Say what looks wrong. A flag goes into the audit log, and does not undo the call."
+          submit="Send flag"
+          request={check}
+          onSubmit={(comment) => check.mutate({ decision: 'flag', comment })}
+          onClose={() => setFlagging(false)}
+        />
+      ) : (
+        <Failure error={check.error} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import type { Action } from '@secondkey/protocol';
+import { ArrowRight, Fingerprint } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import { Link } from 'wouter';
+import { ApiError } from '../../api/client.ts';
+import { useActions } from '../../api/queries.ts';
+import { useMe } from '../../api/session.ts';
+import { needsPasskey } from '../../lib/action.ts';
+import { statuses } from '../../ui/Badge.tsx';
+import { Failure, Notice } from '../../ui/Notice.tsx';
+import { Text } from '../../ui/Text.tsx';
+import { describeStanding } from './describe.ts';
+import type { VoteRequest } from './requests.ts';
+
+/** What has become of the action and of the reader's vote, and where to go next. */
+export function Standing({ action, vote }: { action: Action; vote: VoteRequest }) {
+  const me = useMe();
+  const standing = describeStanding(action, me);
+  const { tone, icon } = statuses[action.status];
+  const isLate = action.status !== 'pending' && vote.error instanceof ApiError && vote.error.status === 409;
+  const failure = vote.variables?.decision === 'approve' && !isLate ? vote.error : null;
+
+  // The button that had the focus is gone or has failed, and on a phone this may be off the screen.
+  const region = useRef<HTMLDivElement>(null);
+  const isAnswered = vote.isSuccess || isLate || failure !== null;
+  useEffect(() => {
+    if (isAnswered) region.current?.focus();
+  }, [isAnswered]);
+
+  return (
+    <div ref={region} className="standing" tabIndex={-1}>
+      {isLate && (
+        <Notice tone="warn" role="alert">
+          <strong>Your vote did not count.</strong> This action was settled just before it arrived.
+        </Notice>
+      )}
+      <Failure error={failure} />
+      <div role="status">
+        {standing && (
+          <Notice tone={tone} icon={icon} action={<Onward action={action} />}>
+            <strong>{standing[0]}</strong> <Text>{standing[1]}</Text>
+          </Notice>
+        )}
+      </div>
+      {!standing && needsPasskey(action) && me.passkeys.length === 0 && (
+        <Notice tone="warn" icon={Fingerprint} action={<Go href="/account">Add a passkey</Go>}>
+          A vote on this action needs a passkey, and you have none yet.
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function Onward({ action }: { action: Action }) {
+  const { data: waiting } = useActions({ awaiting: 'me', limit: '2' });
+  if (action.supersededBy) return <Go href={`/actions/${action.supersededBy}`}>See the edit</Go>;
+  if (!waiting || action.status === 'unknown') return null;
+  const next = waiting.find(({ id }) => id !== action.id);
+  return next ? <Go href={`/actions/${next.id}`}>Next action</Go> : <Go href="/">Back to inbox</Go>;
+}
+
+function Go({ href, children }: { href: string; children: string }) {
+  return (
+    <Link className="button plain" href={href}>
+      {children} <ArrowRight />
+    </Link>
+  );
+}

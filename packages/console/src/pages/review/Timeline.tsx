@@ -1,0 +1,44 @@
+import type { Action } from '@secondkey/protocol';
+import { formatTime } from '../../lib/format.ts';
+import { statuses, type Tone } from '../../ui/Badge.tsx';
+import { Card } from '../../ui/Card.tsx';
+import { Text } from '../../ui/Text.tsx';
+
+const verbs = { approve: 'approved', reject: 'rejected', edit: 'edited' };
+
+interface Step {
+  at: string;
+  label: string;
+  tone: Tone;
+  comment?: string | null;
+}
+
+function stepsOf({ timeline, votes }: Action): Step[] {
+  const changes = timeline.map(({ status, at }) => ({ at, ...statuses[status] }));
+  const cast = votes.map(({ at, by, decision, comment, passkey }): Step => {
+    const label = `${by} ${verbs[decision]}${passkey ? ' with a passkey' : ''}`;
+    return { at, label, comment, tone: 'neutral' };
+  });
+  // A vote has the same time as the status that it brings about, and comes before it.
+  return [...cast, ...changes].sort((a, b) => a.at.localeCompare(b.at));
+}
+
+export function Timeline({ action }: { action: Action }) {
+  return (
+    <Card title="Timeline">
+      <ol className="body timeline">
+        {stepsOf(action).map(({ at, label, tone, comment }, index) => (
+          <li key={index} data-tone={tone}>
+            {label}
+            <time dateTime={at}>{formatTime(at)}</time>
+            {comment && (
+              <blockquote>
+                <Text keepLines>{comment}</Text>
+              </blockquote>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}

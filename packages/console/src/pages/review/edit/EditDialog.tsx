@@ -1,0 +1,101 @@
+import type { Action, JsonObject } from '@secondkey/protocol';
+import { useEffect, useMemo, useRef, useState } from 'react';
+import { useTools } from '../../../api/queries.ts';
+import { limits } from '../../../lib/protocol.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { Field, withFields } from '../../../ui/Field.tsx';
+import { Failure } from '../../../ui/Notice.tsx';
+import { Loaded } from '../../../ui/states.tsx';
+import { changedNames, Diff } from '../Diff.tsx';
+import type { VoteRequest } from '../requests.ts';
+import { ArgumentInput } from './ArgumentInput.tsx';
+import { applyEdits, fieldsFor } from './fields.ts';
+import { Preview, usePreview } from './Preview.tsx';
+
+interface Props {
+  action: Action;
+  args: JsonObject;
+  request: VoteRequest;
+  onSubmit: (edit: { args: JsonObject; comment?: string }) => void;
+  onClose: () => void;
+}
+
+export function EditDialog(props: Props) {
+  return (
+    <Dialog title="Edit the arguments" wide onClose={props.onClose}>
+      <Loaded query={useTools()}>
+        {(tools) => (
+          <EditForm {...props} schema={tools.find(({ name }) => name === props.action.tool)?.args ?? null} />
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function EditForm({
+  action,
+  args,
+  schema,
+  request,
+  onSubmit,
+  onClose,
+}: Props & { schema: JsonObject | null }) {
+  const fields = useMemo(() => fieldsFor(args, schema), [args, schema]);
+  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
+  const { edited, problems } = applyEdits(args, fields, typed);
+  const isReady = problems.size === 0 && changedNames(args, edited).length > 0;
+  const preview = usePreview(action.id, isReady ? edited : undefined);
+  const maySend = isReady && preview.data !== undefined && preview.data.verdict !== 'block';
+
+  // The schema may arrive after the dialog has opened and placed the focus.
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector<HTMLElement>('input, textarea, select')?.focus(), []);
+
+  return (
+    <form
+      ref={form}
+      className="edit"
+      onSubmit={withFields(
+        ({ comment }) => maySend && onSubmit({ args: edited, comment: comment?.trim() || undefined }),
+      )}
+    >
+      <div className="stack">
+        {fields.map((field) => (
+          <ArgumentInput
+            key={field.name}
+            field={field}
+            value={typed.get(field.name) ?? field.initial}
+            problem={problems.get(field.name)}
+            onChange={(text) => setTyped(new Map(typed).set(field.name, text))}
+          />
+        ))}
+        <hr />
+        <Field label="Comment" hint="Optional. The agent reads this.">
+          {(control) => <textarea {...control} name="comment" rows={2} maxLength={limits.commentLengthMax} />}
+        </Field>
+      </div>
+      <section className="preview" aria-label="Preview" aria-live="polite">
+        <h3>Preview</h3>
+        {isReady ? (
+          <>
+            <Diff before={args} after={edited} />
+            <Loaded query={preview}>{(data) => <Preview preview={data} />}</Loaded>
+          </>
+        ) : (
+          <p className="muted">
+            {problems.size > 0 ? 'Correct the marked field' : 'Change an argument'} to see what policy makes
+            of it.
+          </p>
+        )}
+      </section>
+      <Failure error={request.error} />
+      <footer className="buttons">
+        <Button onClick={onClose}>Back</Button>
+        <Button type="submit" variant="primary" disabled={!maySend} busy={request.isPending}>
+          Send edit
+        </Button>
+      </footer>
+    </form>
+  );
+}

@@ -1,0 +1,141 @@
+import type { Action, JsonObject, MatchedRule } from '@secondkey/protocol';
+import { Bot, Database, ShieldCheck } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import { Badge, VerdictBadge } from '../../ui/Badge.tsx';
+import { Card } from '../../ui/Card.tsx';
+import { Text } from '../../ui/Text.tsx';
+import { Value } from '../../ui/Value.tsx';
+import { Diff } from './Diff.tsx';
+
+export function Arguments({ args, isIntact }: { args: JsonObject; isIntact: boolean }) {
+  return (
+    <Card title="Arguments" aside={<Badge icon={Bot}>From the agent</Badge>}>
+      <div className="body arguments">
+        {Object.keys(args).length > 0 ? <Value value={args} /> : <p className="muted">This call has none.</p>}
+      </div>
+      {isIntact && (
+        <footer>
+          <ShieldCheck data-tone="good" /> Exactly what the tool gets. Your browser checked the hash.
+        </footer>
+      )}
+    </Card>
+  );
+}
+
+export function EditMade({ action: { edit, supersedes }, args }: { action: Action; args: JsonObject }) {
+  return (
+    edit && (
+      <Card
+        title={`Edited by ${edit.editors.join(', ')}`}
+        aside={supersedes && <Link href={`/actions/${supersedes}`}>Earlier version</Link>}
+      >
+        <div className="body">
+          <Diff before={edit.original} after={args} />
+          {edit.comment && (
+            <blockquote>
+              <Text keepLines>{edit.comment}</Text>
+            </blockquote>
+          )}
+        </div>
+      </Card>
+    )
+  );
+}
+
+export function Facts({ action: { facts, recheck } }: { action: Action }) {
+  if (Object.keys(facts).length === 0) return null;
+  const hasChanged = recheck && JSON.stringify(recheck.facts) !== JSON.stringify(facts);
+  return (
+    <Card
+      title="Facts"
+      aside={
+        <Badge tone="good" icon={Database}>
+          Fetched by the gate
+        </Badge>
+      }
+    >
+      <div className="body">
+        <Value value={facts} />
+        {hasChanged && (
+          <>
+            <h3>Changed by the time of the call</h3>
+            <Diff before={facts} after={recheck.facts} />
+          </>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+export function Rules({ action: { rules, reason, verdict, recheck } }: { action: Action }) {
+  return (
+    verdict && (
+      <Card title="Policy">
+        <div className="body">
+          <RuleList rules={rules} verdict={verdict} reason={reason ?? ''} />
+          {recheck && recheck.verdict !== verdict && (
+            <>
+              <h3>Just before the call</h3>
+              <RuleList {...recheck} />
+            </>
+          )}
+        </div>
+      </Card>
+    )
+  );
+}
+
+/** The rules that matched or, if none did, the verdict with its reason. */
+export function RuleList({ rules, verdict, reason }: { rules: MatchedRule[] } & Omit<MatchedRule, 'id'>) {
+  const shown = rules.some((rule) => rule.verdict === verdict)
+    ? rules
+    : [{ id: '', verdict, reason }, ...rules];
+  return (
+    <ul className="items">
+      {shown.map((rule) => (
+        <li key={rule.id}>
+          <div>
+            <Text>{rule.reason}</Text>
+            {rule.id && (
+              <small>
+                Rule <Text>{rule.id}</Text>
+              </small>
+            )}
+          </div>
+          <VerdictBadge verdict={rule.verdict} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Result({ action: { result, receipt } }: { action: Action }) {
+  if (result === null || result === undefined) return null;
+  return (
+    <Card title="The tool’s answer" aside={receipt?.truncated && <Badge tone="warn">Cut short</Badge>}>
+      <div className="body">
+        <Value value={result} />
+      </div>
+    </Card>
+  );
+}
+
+export function Identifiers({ action, payloadText }: { action: Action; payloadText: string }) {
+  const [isOpen, setOpen] = useState(false);
+  const { id, payloadHash, policyVersion } = action;
+  return (
+    <details className="card identifiers" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Ids and hashes</summary>
+      {isOpen && (
+        <div className="body">
+          <Value value={{ Action: id, 'Policy version': policyVersion, 'Payload hash': payloadHash }} />
+          <h3>The text that was hashed</h3>
+          <code>
+            <Text>{payloadText}</Text>
+          </code>
+        </div>
+      )}
+    </details>
+  );
+}

@@ -1,0 +1,38 @@
+import type { Action, JsonObject } from '@secondkey/protocol';
+import { useMutation } from '@tanstack/react-query';
+import { send } from '../../api/client.ts';
+import { assertVote } from '../../api/passkeys.ts';
+import { refresh, remember } from '../../api/queries.ts';
+import { needsPasskey } from '../../lib/action.ts';
+
+/** Posts to one of an action's routes. Whatever the answer, the page ends up with the action as it stands. */
+export function useActionRequest<Body extends object>(
+  { id }: Action,
+  route: string,
+  prepare?: (body: Body) => Promise<object>,
+) {
+  return useMutation({
+    mutationFn: async (body: Body) =>
+      send<Action>('POST', `/v1/actions/${id}/${route}`, (await prepare?.(body)) ?? body),
+    onSuccess(action) {
+      remember(action);
+      void refresh('lists');
+    },
+    onError: () => refresh('action', id),
+  });
+}
+
+type Ballot = { comment?: string } & (
+  | { decision: 'approve' | 'reject' }
+  | { decision: 'edit'; args: JsonObject }
+);
+
+export function useVote(action: Action) {
+  return useActionRequest<Ballot>(action, 'votes', async (ballot) => ({
+    ...ballot,
+    payloadHash: action.payloadHash,
+    assertion: needsPasskey(action) ? await assertVote(action.id, ballot.decision) : undefined,
+  }));
+}
+
+export type VoteRequest = ReturnType<typeof useVote>;

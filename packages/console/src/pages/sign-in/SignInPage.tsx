@@ -1,0 +1,102 @@
+import type { Principal } from '@secondkey/protocol';
+import { useMutation } from '@tanstack/react-query';
+import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
+import { send } from '../../api/client.ts';
+import { refresh } from '../../api/queries.ts';
+import { useSignInMethods } from '../../api/session.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Field, withFields } from '../../ui/Field.tsx';
+import logo from '../../ui/logo.svg';
+import { Failure, Notice } from '../../ui/Notice.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { safePath } from './link.ts';
+
+const errors = new Map([
+  ['disabled', 'Your account is disabled. Ask an admin to enable it.'],
+  ['name_taken', 'Your name already belongs to another account here. Ask an admin to link the two.'],
+  ['link_spent', 'This link has been used, or is too old. Ask for another.'],
+]);
+
+/** Stands in for any page while nobody is signed in, and goes on to that page afterwards. */
+export function SignInPage({ me }: { me: Principal | null }) {
+  const [path] = useLocation();
+  const [search] = useSearchParams();
+  const methods = useSignInMethods();
+  const error = search.get('error');
+  const next = safePath(path === '/sign-in' ? search.get('next') : path + location.search);
+  if (me && !error) return <Redirect href={next} replace />;
+
+  return (
+    <main className="sign-in">
+      <title>Sign in · Secondkey</title>
+      <header>
+        <img src={logo} alt="" />
+        <h1>Sign in to Secondkey</h1>
+        <p className="muted">Review what your agents want to do.</p>
+      </header>
+      <div className="card stack padded">
+        {error && (
+          <Notice tone="bad" role="alert">
+            {errors.get(error) ?? 'Signing in did not work. Try again.'}
+          </Notice>
+        )}
+        {me && (
+          <Link className="button primary" href={next}>
+            Continue as {me.id}
+          </Link>
+        )}
+        <Loaded query={methods}>
+          {({ oidc, tokens, origin }) =>
+            origin === location.origin ? (
+              <>
+                {oidc && (
+                  <a className="button primary" href={`/auth/oidc?${new URLSearchParams({ next })}`}>
+                    Sign in with single sign-on
+                  </a>
+                )}
+                {oidc && tokens && <p className="or">or</p>}
+                {tokens && <TokenForm next={next} isOnlyWay={!oidc} />}
+              </>
+            ) : (
+              <Notice tone="warn">
+                This console signs people in at <a href={origin + next}>{origin}</a>. The setting
+                SECONDKEY_PUBLIC_URL changes that address.
+              </Notice>
+            )
+          }
+        </Loaded>
+      </div>
+    </main>
+  );
+}
+
+function TokenForm({ next, isOnlyWay }: { next: string; isOnlyWay: boolean }) {
+  const [, navigate] = useLocation();
+  const signIn = useMutation({
+    mutationFn: (token?: string) => send('POST', '/auth/token', { token }),
+    async onSuccess() {
+      navigate(next, { replace: true });
+      await refresh('me');
+    },
+  });
+  return (
+    <form className="stack" onSubmit={withFields(({ token }) => signIn.mutate(token))}>
+      <Field label="Token" hint="An admin can give you one, or a sign-in link.">
+        {(control) => (
+          <input
+            {...control}
+            name="token"
+            type="password"
+            autoComplete="current-password"
+            placeholder="sk2_…"
+            required
+          />
+        )}
+      </Field>
+      <Failure error={signIn.error} />
+      <Button type="submit" variant={isOnlyWay ? 'primary' : 'plain'} busy={signIn.isPending}>
+        Sign in
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,63 @@
+import { Compass } from 'lucide-react';
+import { useEffect } from 'react';
+import { Link, Route, Switch, useLocation } from 'wouter';
+import { cache } from '../api/client.ts';
+import { Me, useSession } from '../api/session.ts';
+import { AccountPage } from '../pages/account/AccountPage.tsx';
+import { HistoryPage } from '../pages/lists/HistoryPage.tsx';
+import { InboxPage } from '../pages/lists/InboxPage.tsx';
+import { SpotChecksPage } from '../pages/lists/SpotChecksPage.tsx';
+import { OperationsPage } from '../pages/operations/OperationsPage.tsx';
+import { ReviewPage } from '../pages/review/ReviewPage.tsx';
+import { SignInPage } from '../pages/sign-in/SignInPage.tsx';
+import { Page } from '../ui/Page.tsx';
+import { Empty, Loaded } from '../ui/states.tsx';
+import { Shell } from './Shell.tsx';
+
+export function App() {
+  const session = useSession();
+  const [path] = useLocation();
+  const isSignedOut = session.data === null;
+
+  // Whoever signs in next must see nothing that the last person read.
+  useEffect(() => {
+    if (isSignedOut) cache.removeQueries({ type: 'inactive' });
+  }, [isSignedOut]);
+
+  return (
+    <Loaded query={session}>
+      {(me) =>
+        !me || path === '/sign-in' ? (
+          <SignInPage me={me} />
+        ) : (
+          <Me value={me}>
+            <Shell>
+              <Pages />
+            </Shell>
+          </Me>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Pages() {
+  return (
+    <Switch>
+      <Route path="/" component={InboxPage} />
+      <Route path="/history" component={HistoryPage} />
+      <Route path="/spot-checks" component={SpotChecksPage} />
+      <Route path="/actions/:id">{({ id }) => <ReviewPage key={id} id={id} />}</Route>
+      <Route path="/operations" component={OperationsPage} />
+      <Route path="/operations/principals" component={OperationsPage} />
+      <Route path="/account" component={AccountPage} />
+      <Route>
+        <Page title="Not found">
+          <Empty icon={Compass} title="There is no such page">
+            Check the address, or <Link href="/">start again</Link>.
+          </Empty>
+        </Page>
+      </Route>
+    </Switch>
+  );
+}

@@ -1,0 +1,43 @@
+import { limits } from '../lib/protocol.ts';
+import { Button } from './Button.tsx';
+import { Dialog } from './Dialog.tsx';
+import { Field, withFields } from './Field.tsx';
+import { Failure } from './Notice.tsx';
+
+interface Props {
+  title: string;
+  hint: string;
+  submit: string;
+  variant?: 'primary' | 'danger';
+  request: { isPending: boolean; error: Error | null };
+  onSubmit: (comment: string | undefined) => void;
+  onClose: () => void;
+}
+
+/** Confirms a decision, with a comment if the person has one. */
+export function CommentDialog({
+  title,
+  hint,
+  submit,
+  variant = 'danger',
+  request,
+  onSubmit,
+  onClose,
+}: Props) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form className="stack" onSubmit={withFields(({ comment }) => onSubmit(comment?.trim() || undefined))}>
+        <Field label="Comment" hint={hint}>
+          {(control) => <textarea {...control} name="comment" rows={3} maxLength={limits.commentLengthMax} />}
+        </Field>
+        <Failure error={request.error} />
+        <footer className="buttons">
+          <Button onClick={onClose}>Back</Button>
+          <Button type="submit" variant={variant} busy={request.isPending}>
+            {submit}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { showHidden } from '../lib/protocol.ts';
+
+/** Past this many, escapes are still shown but not highlighted, so that no text can freeze the page. */
+const highlightsMax = 200;
+
+/** Text that somebody else wrote. A hidden character shows as an escape, set apart from a typed one. */
+export function Text({ children: text, keepLines = false }: { children: string; keepLines?: boolean }) {
+  const parts: ReactNode[] = [];
+  let end = 0;
+  for (const { 0: character, index } of text.matchAll(/[^ -~]/gu)) {
+    if (parts.length >= highlightsMax * 2) break;
+    const shown = showHidden(character, { keepLines });
+    if (shown === character) continue;
+    parts.push(
+      text.slice(end, index),
+      <span key={index} className="escape" title="A hidden character">
+        {shown}
+      </span>,
+    );
+    end = index + character.length;
+  }
+  return (
+    <bdi className="text" dir="ltr">
+      {parts}
+      {showHidden(text.slice(end), { keepLines })}
+    </bdi>
+  );
+}

@@ -1,0 +1,43 @@
+import { Text } from './Text.tsx';
+
+const rowsMax = 100;
+const depthMax = 2;
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Without its quotes, such a string would pass for another type, or lose its edges. */
+const needsQuotes = (text: string) => /^(|true|false|null|-?\d[\d.e+-]*)$|^[\s"[{]|\s$/.test(text);
+
+const isLong = (value: unknown) => Number(typeof value === 'string' && value.length > 120);
+
+/** Any JSON value, whole. An object is a table of its fields, with long text last. */
+export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) {
+  if (typeof value === 'string') {
+    return <Text keepLines>{needsQuotes(value) ? `"${value}"` : value}</Text>;
+  }
+  const entries = isObject(value) && depth < depthMax ? Object.entries(value) : [];
+  if (entries.length === 0 || entries.length > rowsMax) {
+    return (
+      <code className="literal">
+        <Text keepLines>{JSON.stringify(value ?? null, null, 2)}</Text>
+      </code>
+    );
+  }
+  return (
+    <dl className="fields">
+      {entries
+        .sort(([, a], [, b]) => isLong(a) - isLong(b))
+        .map(([name, field]) => (
+          <div key={name}>
+            <dt>
+              <Text>{name}</Text>
+            </dt>
+            <dd>
+              <Value value={field} depth={depth + 1} />
+            </dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

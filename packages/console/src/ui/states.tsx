@@ -1,0 +1,62 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from './Button.tsx';
+import { Failure } from './Notice.tsx';
+
+interface Props<Data> {
+  query: { data: Data | undefined; error: Error | null; refetch(): unknown };
+  children(data: Data): ReactNode;
+}
+
+/** A query's data once it is there, and until then a placeholder or what went wrong. */
+export function Loaded<Data>({ query, children }: Props<Data>) {
+  if (query.data !== undefined) return children(query.data);
+  if (query.error) {
+    return (
+      <Failure error={query.error} action={<Button onClick={() => query.refetch()}>Try again</Button>} />
+    );
+  }
+  return (
+    <div className="skeleton" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function Empty({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children: ReactNode;
+}) {
+  return (
+    <div className="empty">
+      <Icon />
+      <strong>{title}</strong>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+interface Pages {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage(): unknown;
+}
+
+export function ShowMore({ query }: { query: Pages }) {
+  return (
+    query.hasNextPage && (
+      <div className="more">
+        <Button busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+          Show more
+        </Button>
+      </div>
+    )
+  );
+}
