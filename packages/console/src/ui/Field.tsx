@@ -10,7 +10,7 @@ interface Props {
   label: ReactNode;
   hint?: ReactNode;
   problem?: string;
-  children(control: ControlProps): ReactNode;
+  children: (control: ControlProps) => ReactNode;
 }
 
 export function Field({ label, hint, problem, children }: Props) {

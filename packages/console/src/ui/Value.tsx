@@ -29,7 +29,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
       {entries
         .sort(([, a], [, b]) => isLong(a) - isLong(b))
         .map(([name, field]) => (
-          <div key={name}>
+          <div key={name} className={isLong(field) ? 'long' : undefined}>
             <dt>
               <Text>{name}</Text>
             </dt>

@@ -5,7 +5,7 @@ import { Failure } from './Notice.tsx';
 
 interface Props<Data> {
   query: { data: Data | undefined; error: Error | null; refetch(): unknown };
-  children(data: Data): ReactNode;
+  children: (data: Data) => ReactNode;
 }
 
 /** A query's data once it is there, and until then a placeholder or what went wrong. */

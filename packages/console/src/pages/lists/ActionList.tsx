@@ -7,6 +7,7 @@ import { useShortcuts } from '../../lib/hooks.ts';
 import { shorten } from '../../lib/protocol.ts';
 import { statuses } from '../../ui/Badge.tsx';
 import { Loaded, ShowMore } from '../../ui/states.tsx';
+import { Summary } from '../../ui/Summary.tsx';
 import { Text } from '../../ui/Text.tsx';
 
 interface Props {
@@ -51,13 +52,13 @@ export function ActionList({ query, empty, children }: Props) {
 
 function Row({ action, children }: { action: Action; children: ReactNode }) {
   const { icon: Icon, tone } = statuses[action.status];
-  const details = [action.tool, action.agent, action.reason].filter(Boolean).join(' · ');
+  const details = [action.agent, action.reason].filter(Boolean).join(' · ');
   return (
     <li className="row">
       <Icon data-tone={tone} />
       <div className="row-text">
         <Link href={`/actions/${action.id}`}>
-          <Text>{shorten(titleOf(action), 200)}</Text>
+          <Summary tool={action.tool} text={shorten(titleOf(action), 200)} />
         </Link>
         <small>
           <Text>{shorten(details, 200)}</Text>

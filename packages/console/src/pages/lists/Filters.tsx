@@ -39,7 +39,7 @@ export function Filters({ children }: { children?: ReactNode }) {
           ref={input}
           type="search"
           aria-label="Search"
-          placeholder="Search summaries, arguments, agents"
+          placeholder="Search actions"
           maxLength={200}
           value={text}
           onChange={({ target }) => setText(target.value)}

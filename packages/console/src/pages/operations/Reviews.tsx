@@ -60,7 +60,7 @@ function latencies(tools: ToolReviews[]) {
     label: tool,
     fraction: (medianMs ?? 0) / longest,
     value: medianMs === null ? '–' : formatDuration(medianMs),
-    note: p90Ms === null ? 'None approved' : `90% within ${formatDuration(p90Ms + 999)}`,
+    note: p90Ms === null ? 'None approved' : `90% within ${formatDuration(Math.ceil(p90Ms / 1000) * 1000)}`,
   }));
 }
 

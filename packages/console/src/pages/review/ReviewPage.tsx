@@ -8,6 +8,7 @@ import { shorten, showHidden } from '../../lib/protocol.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Summary } from '../../ui/Summary.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Ago, Countdown } from '../../ui/time.tsx';
 import { AgentContext } from './AgentContext.tsx';
@@ -42,7 +43,7 @@ function Review({ action }: { action: Action }) {
             {action.status === 'pending' && action.expiresAt && <Countdown until={action.expiresAt} />}
           </p>
           <h1>
-            <Text>{titleOf(action)}</Text>
+            <Summary tool={action.tool} text={titleOf(action)} />
           </h1>
           <p className="muted">
             <strong>{payload.agent}</strong> proposed <code>{payload.tool}</code>{' '}
@@ -70,7 +71,7 @@ function Review({ action }: { action: Action }) {
         <div className="stack">
           <SpotCheck action={action} />
           <EditMade action={action} args={payload.args} />
-          <Arguments args={payload.args} isIntact={isIntact} />
+          <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
           <Facts action={action} />
           <AgentContext context={payload.context} />
           <Result action={action} />

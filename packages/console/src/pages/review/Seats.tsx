@@ -19,7 +19,7 @@ export function Seats({ action }: { action: Action }) {
             <div>
               {filledBy ?? (status === 'pending' ? 'Open' : 'Not filled')}
               <small>
-                <Text>{roles.join(' or ') + (asks.length > 1 ? `, for rule ${rule}` : '')}</Text>
+                <Text>{roles.join(' or ') + (asks.length > 1 ? `, for “${rule}”` : '')}</Text>
               </small>
             </div>
             {filledBy && <CircleCheck data-tone="good" />}

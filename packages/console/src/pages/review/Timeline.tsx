@@ -14,13 +14,14 @@ interface Step {
 }
 
 function stepsOf({ timeline, votes }: Action): Step[] {
-  const changes = timeline.map(({ status, at }) => ({ at, ...statuses[status] }));
+  const changes = timeline.map(({ status, at }): Step => ({ at, ...statuses[status] }));
   const cast = votes.map(({ at, by, decision, comment, passkey }): Step => {
     const label = `${by} ${verbs[decision]}${passkey ? ' with a passkey' : ''}`;
     return { at, label, comment, tone: 'neutral' };
   });
   // A vote has the same time as the status that it brings about, and comes before it.
-  return [...cast, ...changes].sort((a, b) => a.at.localeCompare(b.at));
+  const later = [...cast, ...changes.slice(1)].sort((a, b) => a.at.localeCompare(b.at));
+  return [...changes.slice(0, 1), ...later];
 }
 
 export function Timeline({ action }: { action: Action }) {

@@ -8,9 +8,18 @@ import { Text } from '../../ui/Text.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { Diff } from './Diff.tsx';
 
-export function Arguments({ args, isIntact }: { args: JsonObject; isIntact: boolean }) {
+interface ArgumentsProps {
+  args: JsonObject;
+  isEdited: boolean;
+  isIntact: boolean;
+}
+
+export function Arguments({ args, isEdited, isIntact }: ArgumentsProps) {
   return (
-    <Card title="Arguments" aside={<Badge icon={Bot}>From the agent</Badge>}>
+    <Card
+      title="Arguments"
+      aside={<Badge icon={Bot}>{isEdited ? 'From the agent, edited' : 'From the agent'}</Badge>}
+    >
       <div className="body arguments">
         {Object.keys(args).length > 0 ? <Value value={args} /> : <p className="muted">This call has none.</p>}
       </div>
@@ -99,7 +108,10 @@ export function RuleList({ rules, verdict, reason }: { rules: MatchedRule[] } & 
             <Text>{rule.reason}</Text>
             {rule.id && (
               <small>
-                Rule <Text>{rule.id}</Text>
+                Rule{' '}
+                <code>
+                  <Text>{rule.id}</Text>
+                </code>
               </small>
             )}
           </div>

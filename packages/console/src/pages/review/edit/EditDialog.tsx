@@ -80,7 +80,7 @@ function EditForm({
         {isReady ? (
           <>
             <Diff before={args} after={edited} />
-            <Loaded query={preview}>{(data) => <Preview preview={data} />}</Loaded>
+            <Loaded query={preview}>{(data) => <Preview tool={action.tool} preview={data} />}</Loaded>
           </>
         ) : (
           <p className="muted">

@@ -2,7 +2,7 @@ import type { Evaluation, JsonObject } from '@secondkey/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { send } from '../../../api/client.ts';
 import { useDebounced } from '../../../lib/hooks.ts';
-import { Text } from '../../../ui/Text.tsx';
+import { Summary } from '../../../ui/Summary.tsx';
 import { RuleList } from '../evidence.tsx';
 
 type Previewed = Pick<Evaluation, 'verdict' | 'reason' | 'rules' | 'summary' | 'editorMayApprove'>;
@@ -27,11 +27,11 @@ function consequenceOf({ verdict, editorMayApprove }: Previewed): string {
     : 'This goes back for review, and sending it does not count as an approval.';
 }
 
-export function Preview({ preview }: { preview: Previewed }) {
+export function Preview({ tool, preview }: { tool: string; preview: Previewed }) {
   return (
     <>
       <strong>
-        <Text>{preview.summary}</Text>
+        <Summary tool={tool} text={preview.summary} />
       </strong>
       <RuleList {...preview} />
       <p className="muted">{consequenceOf(preview)}</p>
