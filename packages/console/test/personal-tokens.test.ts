@@ -21,7 +21,10 @@ describe('with personal tokens off, and an audience of its own', () => {
     const visitor = new Visitor(originOf(gate));
     expect((await visitor.send('POST', '/auth/token', { token: gate.root.token })).status).toBe(401);
     expect(await visitor.isSignedIn()).toBe(false);
-    expect(await (await fetch(`${gate.url}/auth/methods`)).json()).toMatchObject({ oidc: true, tokens: false });
+    expect(await (await fetch(`${gate.url}/auth/methods`)).json()).toMatchObject({
+      oidc: true,
+      tokens: false,
+    });
   });
 
   it("an agent's token and the provider's still work", async () => {

@@ -67,7 +67,11 @@ describe('a session', () => {
   ])('changes nothing when the Origin is %s', async (_, headers) => {
     const { admin, agent, support } = await gate.team();
     const action = await agent.refund(gate.shop.addOrder(), 42);
-    const [reviewer, operator, stranger] = [await signIn(admin, support), await signIn(admin, admin), visitor()];
+    const [reviewer, operator, stranger] = [
+      await signIn(admin, support),
+      await signIn(admin, admin),
+      visitor(),
+    ];
     const vote = [`/v1/actions/${action.id}/votes`, { decision: 'approve', payloadHash: action.payloadHash }];
 
     const replies = [
@@ -109,7 +113,9 @@ describe('a session', () => {
     const { admin, support } = await gate.team();
     const started = Date.now();
     const session = await signIn(admin, support);
-    await until('the session has expired', () => setTimeout(200).then(async () => !(await session.isSignedIn())));
+    await until('the session has expired', () =>
+      setTimeout(200).then(async () => !(await session.isSignedIn())),
+    );
     expect(Date.now() - started).toBeGreaterThanOrEqual(lifetimeMs);
     expect(Date.now() - started).toBeLessThan(2 * lifetimeMs);
   });

@@ -29,7 +29,10 @@ export class Authenticator {
 
   /** From now on it signs without saying that it has verified the user. */
   async stopVerifying(): Promise<void> {
-    await this.#devTools.send('WebAuthn.setResponseOverrideBits', { authenticatorId: this.#id, isBadUV: true });
+    await this.#devTools.send('WebAuthn.setResponseOverrideBits', {
+      authenticatorId: this.#id,
+      isBadUV: true,
+    });
   }
 
   register(options) {

@@ -56,7 +56,8 @@ export function useBrowser(origins: () => string[]) {
 type Scope = Page | Locator;
 
 export const heading = (page: Page) => page.getByRole('heading', { level: 1 });
-export const button = (scope: Scope, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
+export const button = (scope: Scope, name: string | RegExp) =>
+  scope.getByRole('button', { name, exact: true });
 export const link = (scope: Scope, name: string | RegExp) => scope.getByRole('link', { name });
 export const field = (scope: Scope, name: string | RegExp) => scope.getByLabel(name);
 
@@ -71,7 +72,9 @@ export async function shows(scope: Scope, text: string | RegExp): Promise<void> 
 /** Waits until a screen reader would have been told the text. */
 export async function announces(page: Page, text: RegExp): Promise<void> {
   const live = page.getByRole('status').or(page.getByRole('alert'));
-  await expect.poll(async () => (await live.allInnerTexts()).join('\n'), { timeout: patienceMs }).toMatch(text);
+  await expect
+    .poll(async () => (await live.allInnerTexts()).join('\n'), { timeout: patienceMs })
+    .toMatch(text);
 }
 
 /** Presses Tab until the element has the focus. */

@@ -53,7 +53,13 @@ export class IdentityProvider {
   /** Adds or changes an account, and makes it the one that signs in next. */
   expect(changes: Partial<Account> = {}): Account {
     const sub = changes.sub ?? unique('subject');
-    const account = { sub, email: `${sub}@example.com`, email_verified: true, groups: ['support'], ...changes };
+    const account = {
+      sub,
+      email: `${sub}@example.com`,
+      email_verified: true,
+      groups: ['support'],
+      ...changes,
+    };
     this.#accounts.set(sub, account);
     this.#atKeyboard = sub;
     return account;
@@ -73,7 +79,12 @@ export class IdentityProvider {
     });
     const back = await new Visitor(this.issuer).follow(`/auth?${query}`, (url) => url.origin !== this.issuer);
     const code = back.searchParams.get('code') ?? '';
-    return this.#token(client, { ...shared, grant_type: 'authorization_code', code, code_verifier: verifier });
+    return this.#token(client, {
+      ...shared,
+      grant_type: 'authorization_code',
+      code,
+      code_verifier: verifier,
+    });
   }
 
   machineTokens(client: string, resource?: Resource): Promise<Env> {
@@ -146,7 +157,8 @@ export class IdentityProvider {
   }
 }
 
-const indicator = (resource?: Resource) => resource && { resource: `urn:${resource.format}:${resource.audience}` };
+const indicator = (resource?: Resource) =>
+  resource && { resource: `urn:${resource.format}:${resource.audience}` };
 
 /** One provider for the file, and a gate that trusts it and reads roles from `groups`. */
 export function useGateWithProvider(settings: Env = {}) {
