@@ -70,6 +70,39 @@ describe('by keyboard alone', () => {
     expect(shop.callsWith(action.args.text)).toHaveLength(1);
   });
 
+  it('an admin cancels an action', async () => {
+    const { admin, agent } = await gate.team();
+    const action = await agent.refund(shop.addOrder(), 42);
+    const page = await open(admin, admin, `/actions/${action.id}`);
+    await press(button(page, 'Cancel this action'));
+    await press(button(page, 'Send cancellation'));
+    expect((await agent.settled(action)).status).toBe('cancelled');
+  });
+
+  it('a person is added, given another role and disabled', async () => {
+    const { admin } = await gate.team();
+    const page = await open(admin, admin, '/operations/principals');
+    await press(button(page, 'Add'));
+    await type(field(page, 'Name'), 'night-lead');
+    await type(field(page, 'Roles'), 'support');
+    await press(button(page, 'Create'));
+    const person = new Client(gate.url, '', await page.getByRole('dialog').locator('code').innerText());
+    const me = () => expect.poll(async () => (await person.send('GET', '/v1/me')).body, soon);
+    await me().toMatchObject({ id: 'night-lead', roles: ['support'] });
+    await press(button(page, 'Done'));
+
+    await press(button(page, 'Manage night-lead'));
+    await type(field(page, 'Roles'), 'support, finance');
+    await press(button(page, 'Save'));
+    await me().toMatchObject({ roles: expect.arrayContaining(['support', 'finance']) });
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
+
+    await press(button(page, 'Manage night-lead'));
+    await press(field(page, 'Disabled'), 'Space');
+    await press(button(page, 'Save'));
+    await me().toMatchObject({ code: 'unauthenticated' });
+  });
+
   it('a token is rotated, and shown once', async () => {
     const { admin, agent } = await gate.team();
     const page = await open(admin, admin, '/operations/principals');

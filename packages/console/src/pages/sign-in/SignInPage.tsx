@@ -14,6 +14,7 @@ import { safePath } from './link.ts';
 const errors = new Map([
   ['disabled', 'Your account is disabled. Ask an admin to enable it.'],
   ['name_taken', 'Your name already belongs to another account here. Ask an admin to link the two.'],
+  ['forbidden', 'You have no role here yet. Ask an admin for one.'],
   ['link_spent', 'This link has been used, or is too old. Ask for another.'],
 ]);
 
