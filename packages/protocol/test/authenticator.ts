@@ -19,7 +19,7 @@ export function authenticator(type = 'P-256') {
       origin,
       addedAt: '2030-01-01T00:00:00.000Z',
     },
-    assert(challenge, { flags = 0b101, host = new URL(origin).hostname, ...changes } = {}) {
+    assert: (challenge, { flags = 0b101, host = new URL(origin).hostname, ...changes } = {}) => {
       const client = Buffer.from(JSON.stringify({ type: 'webauthn.get', challenge, origin, ...changes }));
       const data = Buffer.concat([hash('sha256', host, 'buffer'), Buffer.of(flags, 0, 0, 0, 0)]);
       const signed = Buffer.concat([data, hash('sha256', client, 'buffer')]);

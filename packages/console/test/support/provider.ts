@@ -33,7 +33,7 @@ export class IdentityProvider {
   readonly #server = createServer();
   #atKeyboard = '';
   #gateOrigin = () => '';
-  #provider: Provider | undefined;
+  #provider?: Provider;
 
   get issuer(): string {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
