@@ -35,6 +35,9 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
+      '@noble/hashes':
+        specifier: 2.5.1
+        version: 2.5.1
       '@simplewebauthn/server':
         specifier: 14.0.3
         version: 14.0.3
@@ -47,6 +50,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      eventsource-parser:
+        specifier: 3.0.8
+        version: 3.0.8
       fastify:
         specifier: 5.12.10
         version: 5.12.10
@@ -111,9 +117,6 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      '@noble/hashes':
-        specifier: 2.5.1
-        version: 2.5.1
       '@openai/agents':
         specifier: 0.20.0
         version: 0.20.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(undici@7.30.4)(ws@8.23.4)(zod@4.6.7)
@@ -342,6 +345,9 @@ importers:
 
   packages/sdk:
     dependencies:
+      '@noble/hashes':
+        specifier: 2.5.1
+        version: 2.5.1
       eventsource-parser:
         specifier: 3.0.8
         version: 3.0.8
@@ -420,6 +426,9 @@ importers:
 
   services/executor:
     dependencies:
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file

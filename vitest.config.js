@@ -11,8 +11,8 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
 const build = 'infra/testing/build.ts';
 const servers = 'infra/testing/servers.ts';
 
-const libraries = '{packages/!(cli|console),services/*}/test';
-const commands = '{packages/cli/test,packages/console/test,infra,examples,test}';
+const libraries = '{packages/!(cli|console|sdk|python|mcp-gateway),services/*}/test';
+const commands = '{packages/{cli,console,sdk,python,mcp-gateway}/test,infra,examples,test}';
 
 // vitest runs a project's global setup only when one of that project's files has been selected.
 const project = (name, include, globalSetup) => ({

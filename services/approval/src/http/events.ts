@@ -41,7 +41,7 @@ export function eventRoutes(api: Api, gate: Gate, auth: Auth): void {
         'x-accel-buffering': 'no',
       });
       // The id lets a client resume even if it is cut off before the first event.
-      response.write(`retry: 1000\nid: ${position}\n\n`);
+      response.write(`retry: 1000\nevent: start\nid: ${position}\ndata: {}\n\n`);
 
       const end = () => void response.destroy();
       const beat = () => auth.authenticate(request).then(() => response.write(':\n\n'), end);

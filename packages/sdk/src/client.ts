@@ -1,0 +1,173 @@
+import type { Action, Context, JsonObject, Outcome, Principal, Status, ToolInfo } from '@secondkey/protocol';
+import { SecondkeyError } from './error.ts';
+import { type ActionEvent, type EventOptions, followEvents } from './events.ts';
+import { countdown, sleep } from './time.ts';
+import { type ClientOptions, type Request, Transport } from './transport.ts';
+
+export interface Call<Args = JsonObject> {
+  tool: string;
+  args: Args;
+  context?: Context;
+}
+
+export interface Abortable {
+  signal?: AbortSignal;
+}
+
+export interface WaitOptions extends Abortable {
+  /** When this time is up, the action is given as it then stands. */
+  waitMs?: number;
+  /** Also stop waiting once a person has been asked. */
+  until?: 'pending';
+}
+
+export interface ProposeOptions extends WaitOptions {
+  /** The same key and call always give the same action. See `callKey`. */
+  key: string;
+}
+
+export interface ListFilter extends Abortable {
+  status?: Status[];
+  tool?: string;
+  agent?: string;
+  /** Text to find. */
+  q?: string;
+  awaiting?: 'me';
+  limit?: number;
+  cursor?: string;
+}
+
+export type Ballot = { comment?: string } & (
+  | { decision: 'approve' | 'reject' }
+  | { decision: 'edit'; args: JsonObject }
+);
+
+export type Claimed = Action & { grant: { statement: string; expiresAt: string } };
+
+export interface Report {
+  nonce: string;
+  outcome: Outcome;
+  result?: unknown;
+}
+
+export const defaultWaitMs = 5 * 60_000;
+/** A gate that is shutting down answers at once, and must not be asked in a tight loop. */
+const pollGapMs = 100;
+
+/** A typed client of the HTTP API. Methods reject with a `SecondkeyError`, or with their signal's reason. */
+export class Secondkey {
+  readonly #transport: Transport;
+
+  constructor(options: ClientOptions = {}) {
+    this.#transport = new Transport(options);
+  }
+
+  /** Get-or-create. With `waitMs`, it goes on as `wait` does. */
+  async propose(
+    { tool, args, context }: Call,
+    { key, waitMs = 0, until, signal }: ProposeOptions,
+  ): Promise<Action> {
+    if (!/^[ -~]{1,255}$/.test(key ?? '')) {
+      throw new SecondkeyError(
+        'invalid_request',
+        'key: use 1 to 255 printable ASCII characters, as callKey gives.',
+      );
+    }
+    const timeLeft = countdown(waitMs);
+    const action = await this.#transport.send<Action>({
+      method: 'POST',
+      path: '/actions',
+      query: { until },
+      // Quoted, so that the key's own spaces and quotes survive.
+      headers: { 'idempotency-key': JSON.stringify(key) },
+      body: { tool, args, context },
+      waitMs,
+      signal,
+    });
+    return this.#follow(action, timeLeft, { until, signal });
+  }
+
+  /** Waits, for five minutes by default, until the action has settled. After an edit it gives the new one. */
+  async wait(id: string, { waitMs = defaultWaitMs, until, signal }: WaitOptions = {}): Promise<Action> {
+    const timeLeft = countdown(waitMs);
+    return this.#follow(await this.#read(id, { waitMs, until, signal }), timeLeft, { until, signal });
+  }
+
+  get(id: string, { signal }: Abortable = {}): Promise<Action> {
+    return this.#read(id, { signal });
+  }
+
+  list({
+    signal,
+    status,
+    ...filter
+  }: ListFilter = {}): Promise<{ items: Action[]; nextCursor: string | null }> {
+    return this.#transport.send({
+      method: 'GET',
+      path: '/actions',
+      query: { ...filter, status: status?.join() },
+      signal,
+    });
+  }
+
+  /** Votes on the payload that was shown. It is sent once: after `unreachable`, read the action. */
+  vote(
+    { id, payloadHash }: Pick<Action, 'id' | 'payloadHash'>,
+    ballot: Ballot,
+    { signal }: Abortable = {},
+  ): Promise<Action> {
+    return this.#post(id, 'votes', { body: { ...ballot, payloadHash }, once: true, signal });
+  }
+
+  cancel(id: string, { comment, signal }: Abortable & { comment?: string } = {}): Promise<Action> {
+    return this.#post(id, 'cancel', { body: { comment }, signal });
+  }
+
+  claim(id: string, nonce: string, { signal }: Abortable = {}): Promise<Claimed> {
+    return this.#post(id, 'claim', { body: { nonce }, signal });
+  }
+
+  report(id: string, report: Report, { signal }: Abortable = {}): Promise<Action> {
+    return this.#post(id, 'result', { body: report, signal });
+  }
+
+  me({ signal }: Abortable = {}): Promise<Principal> {
+    return this.#transport.send({ method: 'GET', path: '/me', signal });
+  }
+
+  async tools({ signal }: Abortable = {}): Promise<ToolInfo[]> {
+    return (await this.#transport.send<{ items: ToolInfo[] }>({ method: 'GET', path: '/tools', signal }))
+      .items;
+  }
+
+  /** Every change to the actions that the caller can see, as a full snapshot. */
+  events(options: EventOptions = {}): AsyncGenerator<ActionEvent> {
+    return followEvents(this.#transport, options);
+  }
+
+  async #follow(first: Action, timeLeft: () => number, { until, signal }: WaitOptions): Promise<Action> {
+    let action = first;
+    while (action.supersededBy || (timeLeft() > 0 && !isSettled(action) && action.status !== until)) {
+      if (!action.supersededBy) await sleep(Math.min(pollGapMs, timeLeft()), signal);
+      action = await this.#read(action.supersededBy ?? action.id, { waitMs: timeLeft(), until, signal });
+    }
+    return action;
+  }
+
+  async #read(id: string, { waitMs, until, signal }: WaitOptions): Promise<Action> {
+    return this.#transport.send({ method: 'GET', path: pathOf(id), query: { until }, waitMs, signal });
+  }
+
+  async #post<Answer>(id: string, route: string, request: Partial<Request>): Promise<Answer> {
+    return this.#transport.send({ ...request, method: 'POST', path: `${pathOf(id)}/${route}` });
+  }
+}
+
+export const isClaimable = ({ status, runBy }: Action) => status === 'approved' && runBy === 'agent';
+
+const isSettled = (action: Action) => action.final || action.status === 'unknown' || isClaimable(action);
+
+function pathOf(id: string): string {
+  if (!/^\w+$/.test(id)) throw new SecondkeyError('invalid_request', "This is not an action's id.");
+  return `/actions/${id}`;
+}

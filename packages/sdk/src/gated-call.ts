@@ -1,0 +1,173 @@
+import type { Action, Context, JsonObject } from '@secondkey/protocol';
+import {
+  type Abortable,
+  type Call,
+  defaultWaitMs,
+  isClaimable,
+  type ProposeOptions,
+  type Report,
+  type Secondkey,
+  type WaitOptions,
+} from './client.ts';
+import { NoEffect, SecondkeyError } from './error.ts';
+import { type Outcome, outcomeOf, outcomeOfError } from './outcome.ts';
+import { countdown, sleep } from './time.ts';
+
+export interface RunDetails extends Abortable {
+  /** Send it on as the `Idempotency-Key` of whatever the function calls. */
+  approvalId: string;
+}
+
+export type Run<Args, Result> = (args: Args, details: RunDetails) => Result | Promise<Result>;
+
+export interface PerformOptions<Args, Result> extends ProposeOptions {
+  /** Gets the sealed arguments of a `run: agent` tool. It is not called for a tool that the executor runs. */
+  run?: Run<Args, Result>;
+}
+
+export type Acquired = Outcome & ({ granted: true; action: Action } | { granted: false });
+
+const verdictWaitMs = 15_000;
+const claimAgainMs = 500;
+const claimWaitCodes = ['halted', 'resource_busy', 'recheck_unavailable'];
+
+/** Proposes, and waits only for policy. Runs nothing. A framework should pause if the status is `pending`. */
+export function check(
+  client: Secondkey,
+  call: Call,
+  options: Omit<ProposeOptions, 'until'>,
+): Promise<Outcome> {
+  const { waitMs = verdictWaitMs } = options;
+  return client.propose(call, { ...options, waitMs, until: 'pending' }).then(outcomeOf, outcomeOfError);
+}
+
+/**
+ * Proposes, waits and claims, for a host that runs the tool itself. If `granted`, run `action.args` at once
+ * and report with the same nonce.
+ */
+export async function acquire(
+  client: Secondkey,
+  call: Call,
+  { nonce, ...options }: ProposeOptions & { nonce: string },
+): Promise<Acquired> {
+  const { waitMs = defaultWaitMs, signal } = options;
+  const timeLeft = countdown(waitMs);
+  try {
+    const action = await client.propose(call, { ...options, waitMs });
+    return isClaimable(action)
+      ? await claim(client, action, nonce, timeLeft, signal)
+      : { ...outcomeOf(action), granted: false };
+  } catch (error) {
+    return { ...outcomeOfError(error), granted: false };
+  }
+}
+
+async function claim(
+  client: Secondkey,
+  approved: Action,
+  nonce: string,
+  timeLeft: () => number,
+  signal?: AbortSignal,
+): Promise<Acquired> {
+  const { id } = approved;
+  const askedAt = performance.now();
+  const answer = await client.claim(id, nonce, { signal }).catch((error: unknown) => {
+    if (error instanceof SecondkeyError && (error.status === 409 || claimWaitCodes.includes(error.code)))
+      return error;
+    throw error;
+  });
+
+  if (!(answer instanceof SecondkeyError)) {
+    const { grant, ...action } = answer;
+    if (action.status !== 'executing') return { ...outcomeOf(action), granted: false };
+    // Lengths of time are compared, so this machine's clock need not agree with the gate's.
+    const grantMs = Date.parse(grant.expiresAt) - Date.parse(action.updatedAt);
+    if (performance.now() - askedAt < grantMs) return { ...outcomeOf(action), action, granted: true };
+    const late = { nonce, outcome: 'failed', result: 'The permission to start came too late.' } as const;
+    return { ...outcomeOf(await client.report(id, late)), granted: false };
+  }
+  // Another claimant has won, or the recheck has ended the action. Either way the gate has the answer.
+  if (answer.status === 409)
+    return { ...outcomeOf(await client.wait(id, { waitMs: timeLeft(), signal })), granted: false };
+  if (timeLeft() <= claimAgainMs) {
+    const message = `The call is approved, but could not start (${answer.code}) and has not run. Do not propose it again.`;
+    return { ...outcomeOf(approved), message, granted: false };
+  }
+  await sleep(claimAgainMs, signal);
+  return claim(client, approved, nonce, timeLeft, signal);
+}
+
+/**
+ * Takes a call all the way: propose, wait, and for a `run: agent` tool claim, run and report. However often
+ * and wherever it is called with one key, the tool runs at most once. Rejects only when the signal aborts.
+ */
+export async function perform<Result = unknown, Args extends object = JsonObject>(
+  client: Secondkey,
+  typedCall: Call<Args>,
+  { run, ...options }: PerformOptions<Args, Result>,
+): Promise<Outcome<Result>> {
+  const call = typedCall as Call;
+  if (!run) {
+    const { waitMs = defaultWaitMs } = options;
+    return client.propose(call, { ...options, waitMs }).then(outcomeOf<Result>, outcomeOfError);
+  }
+  // Never stored: a process that dies with it leaves `unknown`, which is the truth.
+  const nonce = crypto.randomUUID();
+  const { granted, ...outcome } = await acquire(client, call, { ...options, nonce });
+  const { action } = outcome;
+  if (!granted || !action) return outcome as Outcome<Result>;
+
+  let report: Report;
+  try {
+    const result = await run(structuredClone(action.args) as Args, {
+      approvalId: action.id,
+      signal: options.signal,
+    });
+    report = { nonce, outcome: 'executed', result };
+  } catch (error) {
+    const result = { error: error instanceof Error ? error.message : String(error) };
+    report = { nonce, outcome: error instanceof NoEffect ? 'failed' : 'unknown', result };
+  }
+  return (await settle(client, action, report)) as Outcome<Result>;
+}
+
+/** Reports what came of a granted call. The call has happened, so its outcome is given even if the gate is gone. */
+export async function settle(client: Secondkey, action: Action, report: Report): Promise<Outcome> {
+  const result = report.result ?? null;
+  try {
+    const reported = await client.report(action.id, report).catch((error: unknown) => {
+      if (!(error instanceof SecondkeyError && ['invalid_json', 'too_large'].includes(error.code)))
+        throw error;
+      return client.report(action.id, {
+        ...report,
+        result: `The result could not be stored: ${error.code}.`,
+      });
+    });
+    return { ...outcomeOf(reported), result };
+  } catch (error) {
+    if (!(error instanceof SecondkeyError)) throw error;
+    const what = { executed: 'ran', failed: 'took no effect', unknown: 'may have taken effect' }[
+      report.outcome
+    ];
+    const edited = action.edit ? ` with a reviewer's arguments, ${JSON.stringify(action.args)}` : '';
+    const message = `The call ${what}${edited}, but the approval gate could not be told. Do not repeat it.`;
+    return { status: report.outcome, message, result, action };
+  }
+}
+
+export interface GateOptions extends Omit<WaitOptions, 'signal'> {
+  context?: Context;
+}
+
+/** Puts any function behind the gate. Each call needs a `key` that is the same when that call is retried. */
+export function gate<Args extends object, Result>(
+  client: Secondkey,
+  tool: string,
+  run: Run<Args, Result>,
+  defaults: GateOptions = {},
+): (args: Args, options: ProposeOptions & GateOptions) => Promise<Outcome<Result>> {
+  return (args, options) => {
+    const context = { ...defaults.context, ...options.context };
+    return perform(client, { tool, args, context }, { ...defaults, ...options, run });
+  };
+}

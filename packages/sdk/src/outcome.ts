@@ -1,0 +1,45 @@
+import type { Action, Status } from '@secondkey/protocol';
+import { SecondkeyError } from './error.ts';
+import { isPassing } from './transport.ts';
+
+/** What came of a gated call. Only `executed` means that it ran. */
+export interface Outcome<Result = unknown> {
+  /** Beside an action's statuses: the gate gave no answer, or would not take the proposal. */
+  status: Status | 'unavailable' | 'refused';
+  /** For the model: what happened, what a person changed or said, and whether to try again. */
+  message: string;
+  /** The tool's answer. On a repeat it is the stored one, which has been through JSON. */
+  result: Result | null;
+  /** The latest action, after any edits. */
+  action: Action | null;
+}
+
+export function outcomeOf<Result>(action: Action): Outcome<Result> {
+  return { status: action.status, message: action.message, result: action.result as Result | null, action };
+}
+
+/** Turns the gate's refusal or silence into a "no". Any other error is the caller's, and is thrown on. */
+export function outcomeOfError(error: unknown): Outcome<never> {
+  if (!(error instanceof SecondkeyError)) throw error;
+  const nothing = { result: null, action: null };
+  if (!isPassing(error)) {
+    return {
+      ...nothing,
+      status: 'refused',
+      message: `The call was refused and did not run: ${error.message}`,
+    };
+  }
+  const advice = 'Do not assume that it ran, and do not try it again or in another way. Tell the user.';
+  return {
+    ...nothing,
+    status: 'unavailable',
+    message: `The approval gate cannot take or report on the call now. ${advice}`,
+  };
+}
+
+/** The bare result of a call that ran as proposed, and otherwise what the model has to be told. */
+export function forModel({ status, message, result, action }: Outcome): unknown {
+  const hasNews = action?.edit || action?.closedBy || action?.votes.some(({ comment }) => comment);
+  if (status === 'executed' && !hasNews && result !== null) return result;
+  return result === null ? { status, message } : { status, message, result };
+}
