@@ -1,4 +1,5 @@
 import { canonicalJson, type JsonObject } from '@secondkey/protocol';
+import { Ajv, type Options } from 'ajv';
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
 import { z } from 'zod';
@@ -30,8 +31,9 @@ function linearRegExp(pattern: string) {
   }
 }
 
-function createAjv(): Ajv2020 {
-  const ajv = new Ajv2020({
+function createAjv(Dialect: typeof Ajv | typeof Ajv2020, options?: Options) {
+  const ajv = new Dialect({
+    ...options,
     strictTypes: false,
     strictTuples: false,
     allowMatchingProperties: true,
@@ -58,10 +60,10 @@ function createAjv(): Ajv2020 {
     });
 }
 
-let shared: Ajv2020 | undefined;
+let shared: ReturnType<typeof createAjv> | undefined;
 
 export function compileArgs(schema: JsonObject, place: Place): ArgsCheck {
-  const ajv = (shared ??= createAjv());
+  const ajv = (shared ??= createAjv(Ajv2020));
   try {
     const validate = ajv.compile(schema);
     return (args) => (validate(args) ? undefined : explain(validate.errors?.at(-1)));
@@ -75,6 +77,26 @@ export function compileArgs(schema: JsonObject, place: Place): ArgsCheck {
     // Ajv would keep every schema of every version of the file.
     ajv.removeSchema(schema);
   }
+}
+
+/**
+ * For a schema that an MCP server wrote, which the policy's author cannot mend. It is compiled on first use,
+ * its unknown keywords are passed over, and one that cannot be used blocks only its own tool.
+ */
+export function compileForeignArgs({ $schema, ...schema }: JsonObject): ArgsCheck {
+  function compile(): ArgsCheck {
+    try {
+      const Dialect = /draft-0[67]/.test(String($schema)) ? Ajv : Ajv2020;
+      const validate = createAjv(Dialect, { strict: false, logger: false, validateSchema: false }).compile(
+        schema,
+      );
+      return (args) => (validate(args) ? undefined : explain(validate.errors?.at(-1)));
+    } catch (error) {
+      return () => `the server's schema for this tool cannot be used: ${(error as Error).message}`;
+    }
+  }
+  let check: ArgsCheck | undefined;
+  return (args) => (check ??= compile())(args);
 }
 
 function findQuoted(value: unknown, message: string): Path | undefined {

@@ -1,166 +1,120 @@
-import {
-  canonicalJson,
-  Context,
-  type JsonObject,
-  type MatchedRule,
-  type RunTerms,
-  sha256,
-} from '@secondkey/protocol';
-import { z } from 'zod';
-import { type ArgsCheck, compileArgs } from './args-schema.ts';
-import type { Variables } from './cel/environment.ts';
-import { compileCondition, compileKey, type Expression } from './cel/expression.ts';
-import type { PolicyEntry, RuleEntry, ToolEntry } from './format.ts';
-import { compileEndpoint, compileHttp, type Endpoint, type HttpRun } from './http.ts';
+import { canonicalJson, Risk, sha256 } from '@secondkey/protocol';
+import { RE2JS } from 're2js';
+import { compileEntry, type Entry } from './entry.ts';
+import type { PolicyEntry } from './format.ts';
+import type { Lock } from './lock.ts';
 import type { Place } from './place.ts';
-import { objectWith, type Shape, typeOf } from './shape.ts';
-import { compileSummary } from './summary.ts';
-import type { Template } from './template.ts';
+import type { Policy, PolicySource, Review, Settings, Tool } from './policy.ts';
+import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
 
 const defaultRunWithinMs = 3_600_000;
 const defaultReportWithinMs = 15 * 60_000;
 const defaultExpiresInMs = 24 * 3_600_000;
 
-export interface Policy {
-  /** SHA-256 of the file. */
-  version: string;
-  text: string;
-  tools: ReadonlyMap<string, Tool>;
-}
+const isPattern = (key: string) => key.includes('*');
 
-/** Who is asked, and how long they have. */
-export interface Review {
-  seats: string[][];
-  expiresInMs: number;
-  stepUp?: 'passkey';
-}
-
-export interface Rule extends MatchedRule {
-  /** Null if the rule always matches. */
-  when: Expression<boolean> | null;
-  review: Review;
-}
-
-export interface FactSource extends Endpoint {
-  name: string;
-  pick: readonly string[] | null;
-}
-
-export interface Tool {
-  /** Of what a call does. Rules are left out: a changed rule is for the recheck to judge. */
-  hash: string;
-  risk: ToolEntry['risk'];
-  description: string | null;
-  args: JsonObject | null;
-  irreversible: string | null;
-  /** The share of allowed calls that get a spot check. */
-  sample: number;
-  checkArgs: ArgsCheck | null;
-  summary: Template | null;
-  resource: Expression<string> | null;
-  editorMayApprove: Expression<boolean> | null;
-  facts: readonly FactSource[];
-  rules: readonly Rule[];
-  defaultReview: Review;
-  /** Null for `run: agent`. */
-  http: HttpRun | null;
-  terms: RunTerms;
-}
-
-export function toolOf(policy: Policy, name: string): Tool | undefined {
-  return policy.tools.get(name);
-}
-
-export function compileTools({ tools, defaults }: PolicyEntry, place: Place): Map<string, Tool> {
-  const review = { seats: defaults.reviewers ?? [], expiresInMs: defaults.expiresIn ?? defaultExpiresInMs };
-  return new Map(
-    Object.entries(tools).map(([name, entry]) => [name, compileTool(entry, review, place.at('tools', name))]),
-  );
-}
-
-function compileTool(entry: ToolEntry, defaultReview: Review, place: Place): Tool {
-  const { risk, args, summary, resource, editorMayApprove, run } = entry;
-  const checkArgs = args ? compileArgs(args, place.at('args')) : null;
-  const shapes = shapesOf(entry);
-  if ((typeOf(shapes.args) ?? 'object') !== 'object') {
-    throw place.at('args', 'type').error('must be object, as arguments always are');
-  }
-  const http = run === 'agent' ? null : compileHttp(run.http, shapes.args, place.at('run', 'http'));
-  if (http && entry.reportWithin) throw place.at('reportWithin').error('applies only with run: agent');
-
-  const tool: Tool = {
-    hash: sha256(canonicalJson({ args, run })),
-    risk,
-    description: entry.description ?? null,
-    args: args ?? null,
-    irreversible: entry.irreversible ?? null,
-    sample: entry.sample ?? 0,
-    checkArgs,
-    summary: summary ? compileSummary(summary, shapes.args, place.at('summary')) : null,
-    resource: resource ? compileKey(resource, shapes, place.at('resource')) : null,
-    editorMayApprove: editorMayApprove
-      ? compileCondition(editorMayApprove, shapes, place.at('editorMayApprove'))
-      : null,
-    facts: Object.entries(entry.facts).map(([name, source]) => ({
-      ...compileEndpoint(source, shapes.args, place.at('facts', name)),
+export function compilePolicy(
+  written: PolicyEntry,
+  lock: Lock,
+  place: Place,
+): Omit<Policy, keyof PolicySource | 'version'> {
+  const { reviewers = [], expiresIn = defaultExpiresInMs } = written.defaults;
+  const defaults = { seats: reviewers, expiresInMs: expiresIn };
+  const servers = new Map(
+    Object.entries(written.servers).map(([name, server]) => [
       name,
-      pick: source.pick ?? null,
-    })),
-    rules: compileRules(entry.rules, shapes, defaultReview, place.at('rules')),
+      compileServer(name, server, place.at('servers', name)),
+    ]),
+  );
+  const pinned = pinnedTools(servers, lock);
+  const entries = Object.entries(written.tools).map(([key, entry]) =>
+    compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, defaults, place.at('tools', key)),
+  );
+  const entriesFor = matcherOf(entries);
+
+  function assemble(name: string): Tool | undefined {
+    const mcp = pinned.get(name) ?? null;
+    // Whatever a pattern says, nothing but a pinned tool goes by a server's name.
+    return !mcp && servers.has(serverNameIn(name)) ? undefined : merge(entriesFor(name), mcp, defaults);
+  }
+
+  const named = entries.filter(({ key }) => !isPattern(key));
+  const tools = new Map(
+    [...named.map(({ key }) => key), ...pinned.keys()].map((name) => [name, assemble(name)]),
+  );
+  for (const { key, written: entry, place: at } of named) {
+    const server = serverNameIn(key);
+    if (servers.has(server)) {
+      if (entry.run) throw at.at('run').error(`does not apply, as the server ${server} runs this tool`);
+      if (!lock.has(server)) continue;
+      if (!pinned.has(key)) throw at.error(`the lock file has no such tool of the server ${server}`);
+    }
+    if (tools.get(key)) continue;
+    throw at.at(entriesFor(key).some((each) => each.written.risk) ? 'run' : 'risk').error('is missing');
+  }
+
+  return {
+    names: [...tools].flatMap(([name, tool]) => (tool ? [name] : [])),
+    servers,
+    endpoints: {
+      facts: entries.flatMap(({ facts }) => facts),
+      run: entries.flatMap(({ http }) => http ?? []),
+    },
+    // Agents choose names, so a tool that only a pattern admits is not kept.
+    tool: (name) => tools.get(name) ?? assemble(name),
+  };
+}
+
+/** Gives the function that finds the entries which apply to a name, in the file's order. */
+function matcherOf(entries: readonly Entry[]): (name: string) => Entry[] {
+  const matchers = entries.map(({ key }) => {
+    if (!isPattern(key)) return (name: string) => name === key;
+    const pattern = RE2JS.compile(
+      key
+        .split('*')
+        .map((text) => RE2JS.quote(text))
+        .join('.*'),
+    );
+    return (name: string) => pattern.matches(name);
+  });
+  return (name) => entries.filter((_, index) => matchers[index]?.(name));
+}
+
+const specificity = ({ key }: Entry) =>
+  isPattern(key) ? key.replaceAll('*', '').length : Number.MAX_SAFE_INTEGER;
+
+/** Every entry's rules and schema hold, and the highest risk. For the rest, the most specific entry decides. */
+function merge(entries: readonly Entry[], mcp: McpRun | null, defaultReview: Review): Tool | undefined {
+  const ranked = entries.toSorted((a, b) => specificity(a) - specificity(b));
+  const written = <Key extends keyof Entry['written']>(key: Key) =>
+    ranked.findLast((entry) => entry.written[key] !== undefined)?.written[key];
+  const risk = Risk.options.findLast((each) => entries.some((entry) => entry.written.risk === each));
+  const run = mcp ? { server: mcp.server.hash, definition: mcp.definition } : written('run');
+  if (!risk || !run) return undefined;
+
+  const http = mcp ? null : (ranked.findLast((entry) => entry.written.run)?.http ?? null);
+  const pinned: Settings = { description: mcp?.definition.description, args: mcp?.definition.inputSchema };
+  const settings: Settings = Object.fromEntries(
+    [pinned, ...ranked.map((entry) => entry.settings)]
+      .flatMap(Object.entries)
+      .filter(([, value]) => value !== undefined),
+  );
+  const checks = [mcp, ...ranked].flatMap((layer) => layer?.checkArgs ?? []);
+  return {
+    ...settings,
+    hash: sha256(canonicalJson({ args: settings.args, run })),
+    risk,
+    checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
+    facts: [...new Map(ranked.flatMap(({ facts }) => facts).map((fact) => [fact.name, fact])).values()],
+    rules: entries.flatMap(({ rules }) => rules),
     defaultReview,
     http,
+    mcp,
     terms: {
-      by: http ? 'executor' : 'agent',
-      withinMs: entry.runWithin ?? defaultRunWithinMs,
-      timeoutMs: http?.timeoutMs ?? entry.reportWithin ?? defaultReportWithinMs,
+      by: run === 'agent' ? 'agent' : 'executor',
+      withinMs: written('runWithin') ?? defaultRunWithinMs,
+      timeoutMs: (mcp?.server ?? http)?.timeoutMs ?? written('reportWithin') ?? defaultReportWithinMs,
       idempotentMs: http?.idempotentMs ?? null,
     },
-  };
-  // Even where every rule names its reviewers, an edit can take a call out of their reach.
-  const canAsk = risk === 'write' || tool.rules.some(({ verdict }) => verdict === 'ask');
-  if (canAsk && defaultReview.seats.length === 0) {
-    throw place.error('this tool can need review, so the file must set defaults.reviewers');
-  }
-  return tool;
-}
-
-function compileRules(
-  entries: RuleEntry[],
-  shapes: Variables<Shape>,
-  defaults: Review,
-  place: Place,
-): Rule[] {
-  const ids = new Set<string>();
-  return entries.map((entry, index) => {
-    const { id, when, verdict, reason, reviewers, expiresIn, stepUp } = entry;
-    const at = place.at(index);
-    if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);
-    ids.add(id);
-    for (const key of ['reviewers', 'expiresIn', 'stepUp'] as const) {
-      if (verdict !== 'ask' && entry[key]) throw at.at(key).error('applies only with verdict: ask');
-    }
-    return {
-      id,
-      verdict,
-      reason,
-      when: when ? compileCondition(when, shapes, at.at('when')) : null,
-      review: { seats: reviewers ?? defaults.seats, expiresInMs: expiresIn ?? defaults.expiresInMs, stepUp },
-    };
-  });
-}
-
-const contextShape: Shape = z.toJSONSchema(Context);
-
-function shapesOf({ args = {}, facts }: ToolEntry): Variables<Shape> {
-  const picked = (pick?: string[]) =>
-    pick ? objectWith(Object.fromEntries(pick.map((name) => [name, {}]))) : {};
-  return {
-    args,
-    original: args,
-    facts: objectWith(
-      Object.fromEntries(Object.entries(facts).map(([name, { pick }]) => [name, picked(pick)])),
-    ),
-    context: contextShape,
-    agent: objectWith({ id: { type: 'string' } }),
   };
 }

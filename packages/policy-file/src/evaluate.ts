@@ -13,9 +13,9 @@ import {
 } from '@secondkey/protocol';
 import type { Env } from '@secondkey/runtime';
 import { toCel, type Variables } from './cel/environment.ts';
-import { type Policy, type Rule, type Tool, toolOf } from './compile.ts';
 import { defaultRuleId } from './format.ts';
 import { type Address, addressOf } from './http.ts';
+import type { Policy, Rule, Tool } from './policy.ts';
 import { summarise } from './summary.ts';
 import { urlProblem } from './url.ts';
 
@@ -37,7 +37,7 @@ export interface FactRequest extends Address {
 
 /** What to fetch before `evaluate`. Nothing, for a call that is blocked whatever the facts are. */
 export function factRequests(policy: Policy, { tool: name, args }: Payload, env: Env): FactRequest[] {
-  const tool = toolOf(policy, name);
+  const tool = policy.tool(name);
   if (!tool?.facts.length || argsProblem(tool, args)) return [];
   return tool.facts.map((source) => ({
     name: source.name,
@@ -58,7 +58,7 @@ export function evaluate(
   edit: Edit | null,
   given: JsonObject | FactsUnavailable,
 ): Evaluation {
-  const tool = toolOf(policy, payload.tool);
+  const tool = policy.tool(payload.tool);
   const ruling = judge(tool, payload, edit, given);
   const facts = given instanceof FactsUnavailable ? {} : given;
   const { onBehalfOf } = payload.context;
@@ -81,7 +81,7 @@ export function evaluate(
 
 function argsProblem({ checkArgs, facts, http }: Tool, args: JsonObject): string | undefined {
   const endpoints = http ? [...facts, http] : facts;
-  return checkArgs?.(args) ?? endpoints.map(({ url }) => urlProblem(url, args)).find(Boolean);
+  return checkArgs(args) ?? endpoints.map(({ url }) => urlProblem(url, args)).find(Boolean);
 }
 
 function judge(
@@ -123,8 +123,8 @@ function judge(
     expiresInMs: asking.length > 0 ? Math.min(...asking.map(({ review }) => review.expiresInMs)) : null,
     resource: resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
-    spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < tool.sample),
-    irreversible: tool.irreversible,
+    spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < (tool.sample ?? 0)),
+    irreversible: tool.irreversible ?? null,
     run: tool.terms,
   };
 }

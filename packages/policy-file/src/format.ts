@@ -1,4 +1,4 @@
-import { Duration, JsonObjectSchema, Name, ToolName, Verdict } from '@secondkey/protocol';
+import { Duration, JsonObjectSchema, Name, Risk, Verdict } from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Place } from './place.ts';
 
@@ -42,27 +42,46 @@ const EndpointEntry = z.strictObject({
 });
 export type EndpointEntry = z.infer<typeof EndpointEntry>;
 
+const Timeout = Duration.refine((ms) => ms <= timeoutMsMax, 'may be at most 1h');
+
 const HttpEntry = EndpointEntry.extend({
   method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
-  timeout: Duration.refine((ms) => ms <= timeoutMsMax, 'may be at most 1h').optional(),
+  timeout: Timeout.optional(),
   idempotent: Duration.optional(),
 });
 export type HttpEntry = z.infer<typeof HttpEntry>;
+
+const ServerEntry = EndpointEntry.partial().extend({
+  command: Text.optional(),
+  args: z.array(z.string('expected text in quotes')).optional(),
+  env: z
+    .record(z.string().regex(/^\w+$/, 'is no variable name'), z.string('expected text in quotes'))
+    .optional(),
+  timeout: Timeout.optional(),
+});
+export type ServerEntry = z.infer<typeof ServerEntry>;
+
+const ServerName = z
+  .string()
+  .regex(/^[A-Za-z\d]+([-_][A-Za-z\d]+)*$/, 'use letters and digits, with single - or _ between');
+
+const NameOrPattern = z
+  .string()
+  .regex(/^[\w.:/*-]{1,128}$/, 'use up to 128 letters, digits and _.:/-, and * for any text');
 
 const FactName = z.string().regex(/^[A-Za-z]\w*$/, 'use letters, digits and _, starting with a letter');
 
 const ToolEntry = z.strictObject({
   description: z.string().optional(),
-  risk: z.enum(['read', 'draft', 'write']),
+  risk: Risk.optional(),
   args: JsonObjectSchema.optional(),
   summary: Text.optional(),
   resource: Expression.optional(),
   editorMayApprove: Expression.optional(),
   facts: z.record(FactName, EndpointEntry.extend({ pick: z.array(Text).min(1).optional() })).default({}),
-  run: z.union(
-    [z.literal('agent'), z.strictObject({ http: HttpEntry })],
-    'expected agent, or http: with a URL',
-  ),
+  run: z
+    .union([z.literal('agent'), z.strictObject({ http: HttpEntry })], 'expected agent, or http: with a URL')
+    .optional(),
   irreversible: Text.max(reasonLengthMax).optional(),
   sample: z.number('expected a share from 0 to 1, such as 0.05').min(0).max(1).optional(),
   runWithin: Duration.optional(),
@@ -73,7 +92,8 @@ export type ToolEntry = z.infer<typeof ToolEntry>;
 
 const PolicyEntry = z.strictObject({
   version: z.literal(1, 'expected the number 1, the only version of this format'),
-  tools: z.record(ToolName, ToolEntry),
+  servers: z.record(ServerName, ServerEntry).default({}),
+  tools: z.record(NameOrPattern, ToolEntry),
   defaults: z.strictObject({ reviewers: Reviewers.optional(), expiresIn: Duration.optional() }).default({}),
 });
 export type PolicyEntry = z.infer<typeof PolicyEntry>;

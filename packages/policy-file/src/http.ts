@@ -3,10 +3,10 @@ import type { Env } from '@secondkey/runtime';
 import type { EndpointEntry, HttpEntry } from './format.ts';
 import type { Place } from './place.ts';
 import type { Shape } from './shape.ts';
-import { ownValue, parseTemplate, type Template, valuesOf } from './template.ts';
+import { fillVariables, parseVariables, readVariable, type Template, valuesOf } from './template.ts';
 import { checkUrl, compileUrl, fillUrl } from './url.ts';
 
-const defaultTimeoutMs = 30_000;
+export const defaultTimeoutMs = 30_000;
 
 /** The executor and the HTTP client set these. */
 const reservedHeaders = [
@@ -42,14 +42,9 @@ export function compileEndpoint(entry: EndpointEntry, args: Shape, place: Place)
   for (const [written, text] of Object.entries(entry.headers ?? {})) {
     const name = written.toLowerCase();
     const at = place.at('headers', written);
-    const header = parseTemplate(text, at);
     if (reservedHeaders.includes(name)) throw at.error('Secondkey sets this header itself');
     if (headers.has(name)) throw at.error('duplicate header');
-    const mistyped = valuesOf(header, 'text').some((piece) => /\$[{A-Z]/.test(piece));
-    if (mistyped || valuesOf(header, 'argument').length > 0) {
-      throw at.error('a header can hold ${VARIABLE}, and no other placeholder');
-    }
-    headers.set(name, header);
+    headers.set(name, parseVariables(text, at));
   }
   return { url: compileUrl(entry.url, args, place.at('url')), headers };
 }
@@ -67,7 +62,7 @@ export function compileHttp(entry: HttpEntry, args: Shape, place: Place): HttpRu
 export function checkEndpoint({ url, headers }: Endpoint, env: Env): void {
   checkUrl(url, (name) => readVariable(env, name, url));
   for (const header of headers.values()) {
-    if (/^[\t -~]*$/.test(fillHeader(header, env))) continue;
+    if (/^[\t -~]*$/.test(fillVariables(header, env))) continue;
     const names = valuesOf(header, 'variable').map((name) => `. Check ${name}`);
     throw header.place.error(`holds a line break or a character outside ASCII${names.join('')}`);
   }
@@ -76,7 +71,7 @@ export function checkEndpoint({ url, headers }: Endpoint, env: Env): void {
 export function addressOf({ url, headers }: Endpoint, args: JsonObject, env: Env): Address {
   return {
     url: fillUrl(url, args, (name) => readVariable(env, name, url)),
-    headers: Object.fromEntries([...headers].map(([name, header]) => [name, fillHeader(header, env)])),
+    headers: Object.fromEntries([...headers].map(([name, header]) => [name, fillVariables(header, env)])),
   };
 }
 
@@ -95,18 +90,4 @@ export function requestFor(
     headers: { 'content-type': 'application/json', ...headers },
     body: canonicalJson(args),
   };
-}
-
-function fillHeader(header: Template, env: Env): string {
-  return header.parts
-    .map(({ kind, value }) => (kind === 'text' ? value : readVariable(env, value, header)))
-    .join('');
-}
-
-function readVariable(env: Env, name: string, { place }: Template): string {
-  const value = ownValue(env, name);
-  // A secret that came from a file usually ends in a line break.
-  const trimmed = typeof value === 'string' ? value.trim() : '';
-  if (trimmed === '') throw place.error(`the environment variable ${name} is not set`);
-  return trimmed;
 }

@@ -1,30 +1,41 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { sha256 } from '@secondkey/protocol';
-import { compileTools, type Policy } from './compile.ts';
+import { compilePolicy } from './compile.ts';
 import { checkFormat } from './format.ts';
+import { lockFileOf, parseLock } from './lock.ts';
 import { PolicyError } from './place.ts';
+import type { Policy, PolicySource } from './policy.ts';
 import { parseYaml } from './yaml.ts';
 
-const fileBytesMax = 1024 * 1024;
+const policyMiBMax = 1;
+const lockMiBMax = 8;
 
 export function loadPolicy(file: string): Policy {
-  return parsePolicy(readPolicyText(file), file);
+  const { text, lock } = readPolicySource(file);
+  return parsePolicy(text, file, lock);
+}
+
+export function readPolicySource(file: string): PolicySource {
+  const text = readText(file, 'the policy', policyMiBMax);
+  const lockFile = lockFileOf(file);
+  return { text, lock: existsSync(lockFile) ? readText(lockFile, 'the lock file', lockMiBMax) : null };
 }
 
 /** Keeps a byte order mark, so that the text's hash is the file's. */
-export function readPolicyText(file: string): string {
+function readText(file: string, what: string, mibMax: number): string {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error('it is not a file');
-    if (stats.size > fileBytesMax) throw new Error('it is larger than 1 MiB');
+    if (stats.size > mibMax * 2 ** 20) throw new Error(`it is larger than ${mibMax} MiB`);
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
-    throw new PolicyError(file, null, `cannot read the policy: ${(error as Error).message}`);
+    throw new PolicyError(file, null, `cannot read ${what}: ${(error as Error).message}`);
   }
 }
 
 /** `file` only names the text in errors. */
-export function parsePolicy(text: string, file: string): Policy {
+export function parsePolicy(text: string, file: string, lock: string | null = null): Policy {
   const { value, place } = parseYaml(text, file);
-  return { version: sha256(text), text, tools: compileTools(checkFormat(value, place), place) };
+  const compiled = compilePolicy(checkFormat(value, place), parseLock(lock, file), place);
+  return { ...compiled, text, lock, version: sha256(lock === null ? text : `${text}\0${lock}`) };
 }

@@ -1,3 +1,4 @@
+import type { Env } from '@secondkey/runtime';
 import type { Place } from './place.ts';
 import { fieldOf, noSuchField, type Shape } from './shape.ts';
 
@@ -33,4 +34,28 @@ export function checkArguments(template: Template, args: Shape): void {
 
 export function ownValue(object: Readonly<Record<string, unknown>>, name: string): unknown {
   return Object.hasOwn(object, name) ? object[name] : undefined;
+}
+
+/** For text that no argument may reach, such as a header or a command. */
+export function parseVariables(text: string, place: Place): Template {
+  const template = parseTemplate(text, place);
+  const mistyped = valuesOf(template, 'text').some((piece) => /\$[{A-Z]/.test(piece));
+  if (mistyped || valuesOf(template, 'argument').length > 0) {
+    throw place.error('can hold ${VARIABLE}, and no other placeholder');
+  }
+  return template;
+}
+
+export function fillVariables(template: Template, env: Env): string {
+  return template.parts
+    .map(({ kind, value }) => (kind === 'text' ? value : readVariable(env, value, template)))
+    .join('');
+}
+
+export function readVariable(env: Env, name: string, { place }: Template): string {
+  const value = ownValue(env, name);
+  // A secret that came from a file usually ends in a line break.
+  const trimmed = typeof value === 'string' ? value.trim() : '';
+  if (trimmed === '') throw place.error(`the environment variable ${name} is not set`);
+  return trimmed;
 }

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Env, faultLogger, persist, readConfig, type ServiceContext } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Policy } from './compile.ts';
 import { checkEndpoint } from './http.ts';
-import { parsePolicy, readPolicyText } from './load.ts';
+import { parsePolicy, readPolicySource } from './load.ts';
 import { PolicyError } from './place.ts';
+import type { Policy, PolicySource } from './policy.ts';
 
 const Config = z.object({ SECONDKEY_POLICY: z.string() });
 
@@ -32,7 +33,7 @@ export function watchPolicy(
 ): PolicyWatch {
   const { env, log, stopping } = context;
   const file = readConfig(Config, env).SECONDKEY_POLICY;
-  const first = prepare(readPolicyText(file), file, needs, env);
+  const first = prepare(readPolicySource(file), file, needs, env);
   const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
   let current = beforeUse ? undefined : first;
 
@@ -47,13 +48,13 @@ export function watchPolicy(
     context.warmUp('put the policy in force', async () => resolve(await adopt(first))),
   );
 
-  const changed = settledChanges(file, first.text);
+  const changed = settledChanges(file, { text: first.text, lock: first.lock });
   context.every('reload the policy', pollMs, async () => {
     if (!current) return;
     try {
-      const text = changed();
-      if (text === undefined || text === current.text) return;
-      latest = adopt(prepare(text, file, needs, env));
+      const source = changed();
+      if (!source || (source.text === current.text && source.lock === current.lock)) return;
+      latest = adopt(prepare(source, file, needs, env));
       await latest;
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
@@ -73,27 +74,26 @@ export function watchPolicy(
   };
 }
 
-function prepare(text: string, file: string, needs: Needs, env: Env): Policy {
-  const policy = parsePolicy(text, file);
-  for (const { facts, http } of policy.tools.values()) {
-    for (const endpoint of needs === 'facts' ? facts : [http]) if (endpoint) checkEndpoint(endpoint, env);
-  }
+function prepare({ text, lock }: PolicySource, file: string, needs: Needs, env: Env): Policy {
+  const policy = parsePolicy(text, file, lock);
+  for (const endpoint of policy.endpoints[needs]) checkEndpoint(endpoint, env);
+  if (needs === 'run') for (const server of policy.servers.values()) server.locate(env);
   return policy;
 }
 
 /** Each call reads the file. A new text is returned, or a new failure thrown, once: when it has settled. */
-function settledChanges(file: string, initial: string): () => string | undefined {
-  let previous = initial;
+function settledChanges(file: string, initial: PolicySource): () => PolicySource | undefined {
+  let previous: PolicySource | string = initial;
   let reads = readsToSettle;
-  const settles = (seen: string) => {
-    reads = seen === previous ? reads + 1 : 1;
+  const settles = (seen: typeof previous) => {
+    reads = isDeepStrictEqual(seen, previous) ? reads + 1 : 1;
     previous = seen;
     return reads === readsToSettle;
   };
   return () => {
     try {
-      const text = readPolicyText(file);
-      return settles(text) ? text : undefined;
+      const source = readPolicySource(file);
+      return settles(source) ? source : undefined;
     } catch (error) {
       if (settles((error as Error).message)) throw error;
       return undefined;

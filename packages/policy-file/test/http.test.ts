@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, factRequests, requestFor, toolOf } from '../src/index.ts';
+import { evaluate, factRequests, requestFor } from '../src/index.ts';
 import { payload, policyWith, refunds } from './support.ts';
 
 const env = { SHOP_URL: 'https://shop.example/api/', SHOP_TOKEN: 'secret\n' };
-const request = (policy, tool, args, variables = env) =>
-  requestFor(toolOf(policy, tool).http, args, variables);
+const request = (policy, tool, args, variables = env) => requestFor(policy.tool(tool).http, args, variables);
 
 describe('an argument in a URL', () => {
   it.each([

@@ -74,12 +74,17 @@ export const Evaluation = EvaluationClaims.extend({
 });
 export type Evaluation = z.infer<typeof Evaluation>;
 
+/** From the most harmless. */
+export const Risk = z.enum(['read', 'draft', 'write']);
+export type Risk = z.infer<typeof Risk>;
+
 /** What agents and frontends may know of a tool. */
 export const ToolInfo = z.object({
   name: z.string(),
   description: z.string().nullable(),
-  risk: z.enum(['read', 'draft', 'write']),
+  risk: Risk,
   args: JsonObjectSchema.nullable().describe('A JSON Schema.'),
   runBy: RunTerms.shape.by,
+  server: z.string().nullable().describe("Set for an MCP server's tool, whose result is a CallToolResult."),
 });
 export type ToolInfo = z.infer<typeof ToolInfo>;

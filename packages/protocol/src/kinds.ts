@@ -74,7 +74,12 @@ export const kinds = {
   /** The answer to a claim's question. It is on no topic: the revision that acts on it holds its statement. */
   recheck: kind('recheck', ['policy'], Evaluation, EvaluationClaims),
   /** Its id and subject are the version. */
-  policy: kind('policy', ['policy'], z.object({ text: z.string() }), z.object({ version: Hash })),
+  policy: kind(
+    'policy',
+    ['policy'],
+    z.object({ text: z.string(), lock: z.string().nullable() }),
+    z.object({ version: Hash }),
+  ),
 
   receipt: kind('receipt', ['executor'], Receipt, ReceiptClaims),
 

@@ -25,6 +25,8 @@ export const Claim = z.object({
   round: z.int().positive(),
   /** Whether an attempt may have reached the tool. If so, the facts are not read again. */
   called: z.boolean(),
+  /** Set by an executor that has found the tool's server offering another definition than the pinned one. */
+  toolChanged: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof Claim>;
 

@@ -1,7 +1,7 @@
-import { type Policy, requestFor, toolOf } from '@secondkey/policy-file';
+import type { Policy } from '@secondkey/policy-file';
 import { type Grant, kinds, questions, ReceiptClaims, signRecord } from '@secondkey/protocol';
 import { backoffMs, faultLogger, pause, persist, type ServiceContext } from '@secondkey/runtime';
-import { createSender } from './http.ts';
+import type { Callers } from './callers.ts';
 import {
   checkGrant,
   interrupted,
@@ -21,9 +21,13 @@ const retryMsFirst = 250;
 const retryMsMax = 60_000;
 
 /** Takes a run as far as it can go now: claim, store the attempt, call, store what came of it. */
-export function createCarryOut(context: ServiceContext, store: Store, currentPolicy: () => Policy) {
-  const { author, trust, env, log, stopping } = context;
-  const send = createSender();
+export function createCarryOut(
+  context: ServiceContext,
+  store: Store,
+  callers: Callers,
+  currentPolicy: () => Policy,
+) {
+  const { author, trust, log, stopping } = context;
   const onClaimFault = faultLogger(log, 'got no usable answer to a claim; asking again');
   const onStoreFault = faultLogger(log, 'could not store what came of a call; trying again');
 
@@ -35,7 +39,8 @@ export function createCarryOut(context: ServiceContext, store: Store, currentPol
   }
 
   async function claim(run: Run) {
-    const query = { id: run.payload.id, nonce: run.nonce, round: run.round + 1, called: mayHaveActed(run) };
+    const { payload, nonce, round, toolChanged } = run;
+    const query = { id: payload.id, nonce, round: round + 1, called: mayHaveActed(run), toolChanged };
     try {
       const answer = await context.ask(questions.claim, query);
       if (answer.outcome !== 'granted') return answer;
@@ -50,24 +55,19 @@ export function createCarryOut(context: ServiceContext, store: Store, currentPol
 
   /** Gives the run with this attempt in it, or nothing if another copy has taken the run over. */
   async function attempt(run: Run, grant: Grant): Promise<Run | undefined> {
-    const { id, tool: name, args } = run.payload;
     const at = Date.now();
-    const tool = toolOf(currentPolicy(), name);
+    const tool = currentPolicy().tool(run.payload.tool);
     // The policy service has just vouched for the sealed definition, so this copy's file lags behind.
-    if (!tool?.http || tool.hash !== run.seal.toolHash)
-      return withAttempt(run, at, unsent('tool_differs'), null);
+    if (tool?.hash !== run.seal.toolHash) return withAttempt(run, at, unsent('tool_differs'), null);
+    const send = await callers.prepare(tool);
+    // The next claim says so, and ends the action as blocked.
+    if (send === 'changed') return { ...run, toolChanged: true };
+    if (send === 'unreachable') return withAttempt(run, at, unsent(send), null);
 
-    const { timeoutMs, idempotentMs } = tool.http;
-    const request = requestFor(tool.http, args, env);
+    const { idempotentMs } = tool.terms;
     if (!(await store.save(withAttempt(run, at, interrupted, idempotentMs)))) return undefined;
-    const exchange = await send({
-      ...request,
-      headers: { ...request.headers, 'idempotency-key': id },
-      timeoutMs,
-      idempotent: idempotentMs !== null,
-      startBy: Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity),
-    });
-    return withAttempt(run, at, exchange, idempotentMs);
+    const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);
+    return withAttempt(run, at, await send(run.payload, startBy), idempotentMs);
   }
 
   async function settle(run: Run): Promise<void> {

@@ -62,7 +62,7 @@ export function createSender(): (call: HttpCall) => Promise<Exchange> {
 }
 
 /** JSON if it parses unchanged, else text, so that any answer can be stored and signed. */
-function toResult(answer: Buffer): unknown {
+export function toResult(answer: Buffer): unknown {
   if (answer.length === 0) return null;
   const text = new TextDecoder().decode(answer);
   try {

@@ -2,6 +2,7 @@ import { watchPolicy } from '@secondkey/policy-file';
 import { hashPayload, kinds, payloadOf, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
+import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import type { Run } from './rules.ts';
 import { createStore, leaseMs, migrations } from './store.ts';
@@ -17,7 +18,8 @@ export const executor: Service = {
     const { log, stopping } = context;
     const policy = watchPolicy(context, 'run');
     const store = createStore(context);
-    const carryOut = createCarryOut(context, store, () => policy.current());
+    const callers = createCallers(context.env);
+    const carryOut = createCarryOut(context, store, callers, () => policy.current());
     const workload = new Workload();
     const onFault = faultLogger(log, 'dropped a run, which will be taken up again');
     const duplicates = new Counter({
@@ -66,6 +68,13 @@ export const executor: Service = {
     const renewal = setInterval(() => {
       if (workload.ids.length > 0) store.renew(workload.ids).catch(onFault);
     }, leaseMs / 4).unref();
-    context.onStop(() => workload.finished().finally(() => clearInterval(renewal)));
+    context.onStop(async () => {
+      await workload.finished();
+      clearInterval(renewal);
+      await callers.close();
+    });
   },
 };
+
+/** Lets `mcp import` see a server's tools exactly as the executor will. */
+export const loadMcp = () => import('./mcp.ts');

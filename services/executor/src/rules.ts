@@ -27,12 +27,16 @@ export interface Run {
   /** The last round of the claim that has been used up. */
   round: number;
   attempts: Tried[];
+  toolChanged?: boolean;
   /** What the tool last answered. */
   answer: Pick<Receipt, 'result' | 'truncated'>;
 }
 
+type Effect = 'yes' | 'no' | 'unclear';
+
 export interface Tried extends Attempt {
-  effect: 'yes' | 'no' | 'unclear';
+  effect: Effect;
+  answered: boolean;
   /** Until when the call may be sent again, or null if it may not. */
   repeatUntil: number | null;
 }
@@ -41,6 +45,8 @@ export interface Tried extends Attempt {
 export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<Attempt, 'at'> {
   /** False only if not one byte can have reached the tool. */
   sent: boolean;
+  /** What the answer says of the effect, where no HTTP status says it. */
+  said?: Effect;
 }
 
 export function unsent(error: string): Exchange {
@@ -55,7 +61,8 @@ const notNow = [408, 409, 425, 429];
 
 export function withAttempt(run: Run, at: number, exchange: Exchange, idempotentMs: number | null): Run {
   const { sent, httpStatus, error, result, truncated } = exchange;
-  const effect = effectOf(exchange);
+  const effect = exchange.said ?? effectOf(exchange);
+  const answered = httpStatus !== null || exchange.said !== undefined;
   // The tool's memory of the key starts with the first attempt.
   const since = run.attempts[0] ? Date.parse(run.attempts[0].at) : at;
   const mayRepeat = idempotentMs
@@ -65,11 +72,18 @@ export function withAttempt(run: Run, at: number, exchange: Exchange, idempotent
     since + (idempotentMs ?? Infinity),
     run.attempts.at(-1)?.repeatUntil ?? Date.parse(run.seal.expiresAt),
   );
-  const attempt = { at: toTime(at), httpStatus, error, effect, repeatUntil: mayRepeat ? windowEnd : null };
+  const attempt = {
+    at: toTime(at),
+    httpStatus,
+    error,
+    effect,
+    answered,
+    repeatUntil: mayRepeat ? windowEnd : null,
+  };
   return {
     ...run,
     attempts: [...run.attempts, attempt],
-    answer: httpStatus === null ? run.answer : { result, truncated },
+    answer: answered ? { result, truncated } : run.answer,
   };
 }
 
@@ -93,7 +107,7 @@ export function mayHaveActed({ attempts }: Run): boolean {
 /** After an unclear attempt only a success settles the outcome: a later refusal may be about the repeat. */
 export function receiptFor(run: Run): Receipt {
   const { payloadHash, nonce, attempts, answer } = run;
-  const refused = attempts.some(({ httpStatus }) => httpStatus !== null);
+  const refused = attempts.some(({ answered }) => answered);
   const ending: Pick<Receipt, 'outcome' | 'code'> = attempts.some(({ effect }) => effect === 'yes')
     ? { outcome: 'executed', code: null }
     : mayHaveActed(run)

@@ -1,11 +1,4 @@
-import {
-  evaluate,
-  factRequests,
-  FactsUnavailable,
-  type Policy,
-  toolOf,
-  watchPolicy,
-} from '@secondkey/policy-file';
+import { evaluate, factRequests, FactsUnavailable, type Policy, watchPolicy } from '@secondkey/policy-file';
 import {
   type Evaluation,
   EvaluationClaims,
@@ -32,14 +25,14 @@ export const policy: Service = {
     const readFacts = createFactsReader();
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
 
-    const watch = watchPolicy(context, 'facts', ({ version, text }) =>
+    const watch = watchPolicy(context, 'facts', ({ version, text, lock }) =>
       context.publish(
         signRecord(author, kinds.policy, {
           id: version,
           subject: version,
           tenant: null,
           at: Date.now(),
-          data: { text },
+          data: { text, lock },
           claims: { version },
         }),
       ),
@@ -89,19 +82,11 @@ export const policy: Service = {
 
     context.answer(questions.tools, async ({ name }) => {
       const current = await watch.latest();
-      return (name === undefined ? [...current.tools.keys()] : [name]).flatMap((each) => {
-        const tool = toolOf(current, each);
-        return tool
-          ? [
-              {
-                name: each,
-                description: tool.description,
-                risk: tool.risk,
-                args: tool.args,
-                runBy: tool.terms.by,
-              },
-            ]
-          : [];
+      return (name === undefined ? current.names : [name]).flatMap((each) => {
+        const tool = current.tool(each);
+        if (!tool) return [];
+        const { description = null, args = null, risk, terms, mcp } = tool;
+        return [{ name: each, description, risk, args, runBy: terms.by, server: mcp?.server.name ?? null }];
       });
     });
 

@@ -33,6 +33,11 @@ export interface Admitted {
   position: number;
 }
 
+const toolChanged = {
+  code: 'tool_changed',
+  reason: "the tool's definition is no longer the one that was judged",
+};
+
 const refuse = (code: string, held = false): ClaimAnswer => ({ outcome: 'refused', code, held });
 
 /** The first half of a claim: all that can be said without asking policy again. */
@@ -104,7 +109,7 @@ export function settleClaim(
       }
 
       const voters = inGoodStanding(world, state);
-      const objection = objectionTo(world, state, recheck.data, voters);
+      const objection = claim.toolChanged ? toolChanged : objectionTo(world, state, recheck.data, voters);
       if (!objection) return grant(world, state, claim, recheck, voters);
       // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
       if (claim.called && state.claim) return refuse(objection.code, true);
@@ -136,9 +141,7 @@ function objectionTo(
 ): { code: string; reason: string } | undefined {
   const { id, verdict, asks, tenant, agent } = action;
   if (recheck.verdict === 'block') return { code: recheck.code ?? 'policy_rule', reason: recheck.reason };
-  if (recheck.toolHash !== seal.toolHash) {
-    return { code: 'tool_changed', reason: "the tool's definition changed after the call was judged" };
-  }
+  if (recheck.toolHash !== seal.toolHash) return toolChanged;
   if (world.accounts.get(accountKey(tenant, agent))?.principal.disabled !== false) {
     return { code: 'agent_disabled', reason: 'the agent has been disabled' };
   }

@@ -1,0 +1,42 @@
+import { format, parse } from 'node:path';
+import { explainIssues, JsonObjectSchema, parseJson } from '@secondkey/protocol';
+import { z } from 'zod';
+import { PolicyError } from './place.ts';
+
+/** All of an MCP tool that could change what a model or a reviewer takes it to do. */
+export const Definition = z.object({
+  name: z.string(),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  inputSchema: JsonObjectSchema,
+  outputSchema: JsonObjectSchema.optional(),
+  annotations: JsonObjectSchema.optional(),
+});
+export type Definition = z.infer<typeof Definition>;
+
+/** The pinned tools, by server. */
+export type Lock = ReadonlyMap<string, readonly Definition[]>;
+
+const LockFile = z.strictObject({
+  version: z.literal(1),
+  servers: z.record(z.string(), z.array(Definition)),
+});
+
+export function lockFileOf(policyFile: string): string {
+  const { dir, name } = parse(policyFile);
+  return format({ dir, name, ext: '.lock.json' });
+}
+
+export function formatLock(lock: Lock): string {
+  return `${JSON.stringify({ version: 1, servers: Object.fromEntries(lock) }, null, 2)}\n`;
+}
+
+export function parseLock(text: string | null, policyFile: string): Lock {
+  if (text === null) return new Map();
+  try {
+    return new Map(Object.entries(LockFile.parse(parseJson(text.trim())).servers));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? explainIssues(error) : (error as Error).message;
+    throw new PolicyError(lockFileOf(policyFile), null, `remove it and run mcp import again. ${cause}`);
+  }
+}

@@ -1,0 +1,68 @@
+import type { JsonObject, MatchedRule, Risk, RunTerms } from '@secondkey/protocol';
+import type { ArgsCheck } from './args-schema.ts';
+import type { Expression } from './cel/expression.ts';
+import type { Endpoint, HttpRun } from './http.ts';
+import type { McpRun, Server } from './servers.ts';
+import type { Template } from './template.ts';
+
+export interface PolicySource {
+  text: string;
+  /** The text of the lock file, if there is one. */
+  lock: string | null;
+}
+
+export interface Policy extends PolicySource {
+  /** SHA-256 of the file, and of its lock file after a NUL. */
+  version: string;
+  /** The tools that are known by name. A pattern can admit others. */
+  names: readonly string[];
+  servers: ReadonlyMap<string, Server>;
+  /** Every address in the file, by the service that uses it. */
+  endpoints: Record<'facts' | 'run', readonly Endpoint[]>;
+  tool(name: string): Tool | undefined;
+}
+
+/** Who is asked, and how long they have. */
+export interface Review {
+  seats: string[][];
+  expiresInMs: number;
+  stepUp?: 'passkey';
+}
+
+export interface Rule extends MatchedRule {
+  /** Null if the rule always matches. */
+  when: Expression<boolean> | null;
+  review: Review;
+}
+
+export interface FactSource extends Endpoint {
+  name: string;
+  pick: readonly string[] | null;
+}
+
+/** What one entry of the file can set, and a more specific entry can replace. */
+export interface Settings {
+  description?: string;
+  args?: JsonObject;
+  irreversible?: string;
+  /** The share of allowed calls that get a spot check. */
+  sample?: number;
+  summary?: Template;
+  resource?: Expression<string>;
+  editorMayApprove?: Expression<boolean>;
+}
+
+/** All that the file says about one tool's name. */
+export interface Tool extends Settings {
+  /** Of what a call does. Rules are left out: a changed rule is for the recheck to judge. */
+  hash: string;
+  risk: Risk;
+  checkArgs: ArgsCheck;
+  facts: readonly FactSource[];
+  rules: readonly Rule[];
+  defaultReview: Review;
+  /** With neither of these, the agent runs it. */
+  http: HttpRun | null;
+  mcp: McpRun | null;
+  terms: RunTerms;
+}

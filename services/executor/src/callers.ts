@@ -1,0 +1,39 @@
+import { requestFor, type Tool } from '@secondkey/policy-file';
+import type { Payload } from '@secondkey/protocol';
+import type { Env } from '@secondkey/runtime';
+import { createSender } from './http.ts';
+import type { createMcp } from './mcp.ts';
+import type { Exchange } from './rules.ts';
+
+/** Makes one attempt, unless it cannot start before `startBy`. Never throws. */
+type Send = (payload: Payload, startBy: number) => Promise<Exchange>;
+
+export type Callers = ReturnType<typeof createCallers>;
+
+/** The ways to reach a tool. */
+export function createCallers(env: Env) {
+  const sendHttp = createSender();
+  // The MCP SDK is large, so it is loaded only for a policy that uses it.
+  let mcp: Promise<ReturnType<typeof createMcp>> | undefined;
+
+  return {
+    /** Does all that can fail before anything is sent. */
+    async prepare({ http, mcp: run }: Tool): Promise<Send | 'changed' | 'unreachable'> {
+      if (run)
+        return (await (mcp ??= import('./mcp.ts').then((loaded) => loaded.createMcp(env)))).prepare(run);
+      if (!http) return 'unreachable';
+      return ({ id, args }, startBy) => {
+        const request = requestFor(http, args, env);
+        const headers = { ...request.headers, 'idempotency-key': id };
+        return sendHttp({
+          ...request,
+          headers,
+          timeoutMs: http.timeoutMs,
+          idempotent: http.idempotentMs !== null,
+          startBy,
+        });
+      };
+    },
+    close: async () => (await mcp)?.close(),
+  };
+}
