@@ -271,11 +271,8 @@ importers:
         specifier: workspace:*
         version: link:../protocol
       '@secondkey/sdk':
-        specifier: workspace:*
+        specifier: workspace:secondkey-sdk@*
         version: link:../sdk
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   packages/policy-file:
     dependencies:
@@ -345,12 +342,40 @@ importers:
 
   packages/sdk:
     dependencies:
+      '@anthropic-ai/claude-agent-sdk':
+        specifier: ^0.3.358
+        version: 0.3.358(@anthropic-ai/sdk@1.25.0(zod@4.6.7))(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))(zod@4.6.7)
+      '@langchain/core':
+        specifier: ^1.5.1
+        version: 1.5.1(@opentelemetry/api@1.10.0)(openai@7.79.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(undici@7.30.4)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4)
+      '@langchain/langgraph':
+        specifier: ^1.7.5
+        version: 1.7.5(@langchain/core@1.5.1(@opentelemetry/api@1.10.0)(openai@7.79.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(undici@7.30.4)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4))(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(zod@4.6.7)
       '@noble/hashes':
         specifier: 2.5.1
         version: 2.5.1
+      '@openai/agents':
+        specifier: '>=0.20.0 <1'
+        version: 0.20.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(undici@7.30.4)(ws@8.23.4)(zod@4.6.7)
+      ai:
+        specifier: ^6.0.347 || ^7.1.5
+        version: 7.1.5(zod@4.6.7)
+      canonicalize:
+        specifier: 4.0.0
+        version: 4.0.0
       eventsource-parser:
         specifier: 3.0.8
         version: 3.0.8
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
 
   packages/verifier:
     dependencies:

@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
 import { connect } from 'node:net';
 import kafkajs, { type Kafka } from 'kafkajs';
 import { z } from 'zod';
 import { type Env, readConfig } from '../../config.ts';
+import './idle-timer.ts';
 
 const Config = z.object({
   SECONDKEY_KAFKA_BROKERS: z.string().transform((list) => list.split(',').map((broker) => broker.trim())),
@@ -32,17 +32,3 @@ export function kafkaClient(env: Env): KafkaClient {
   });
   return { kafka, prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}` };
 }
-
-// kafkajs 2.2.4 re-arms a timer every millisecond while it has nothing to send. This is mended here and
-// not by a package patch, which would not reach installed copies.
-interface RequestQueue {
-  pending: unknown[];
-  scheduleCheckPendingRequests: (this: RequestQueue) => void;
-}
-const requestQueue: RequestQueue = createRequire(import.meta.url)(
-  'kafkajs/src/network/requestQueue',
-).prototype;
-const schedule = requestQueue.scheduleCheckPendingRequests;
-requestQueue.scheduleCheckPendingRequests = function () {
-  if (this.pending.length > 0) schedule.call(this);
-};

@@ -1,10 +1,7 @@
 import { type SignedRecord, statementHeader } from '@secondkey/protocol';
-import type { Consumer, EachBatchPayload, KafkaMessage, TopicPartitionOffset } from 'kafkajs';
-import type { Logger } from 'pino';
-import { faultLogger } from '../../log.ts';
+import type { Consumer, EachBatchPayload, Kafka, KafkaMessage, TopicPartitionOffset } from 'kafkajs';
 import { pause, persist } from '../../retry.ts';
 import type { Deliver } from '../bus.ts';
-import type { KafkaClient } from './client.ts';
 
 /** The broker's minimum. It is how long a killed copy's partitions wait for a new owner. */
 const sessionTimeoutMs = 6000;
@@ -20,12 +17,12 @@ function toRecord({ key, value, headers }: KafkaMessage): SignedRecord {
 }
 
 /**
- * One service's member of its consumer group. Fetching runs ahead of handling, up to a limit, and an
+ * One member of a consumer group. Fetching runs ahead of handling, up to a limit, and an
  * offset is committed in the background once everything before it has been handled.
  */
 export class KafkaConsumer {
   receiving = false;
-  readonly #client: KafkaClient;
+  readonly #kafka: Kafka;
   readonly #groupId: string;
   readonly #topics: ReadonlyMap<string, Deliver>;
   readonly #onFault: (error: unknown) => void;
@@ -36,14 +33,16 @@ export class KafkaConsumer {
   readonly #unhandled = { bytes: 0, count: 0 };
   #running: Promise<void> | undefined;
 
-  constructor(client: KafkaClient, groupId: string, topics: ReadonlyMap<string, Deliver>, log: Logger) {
-    this.#client = client;
+  constructor(
+    kafka: Kafka,
+    groupId: string,
+    topics: ReadonlyMap<string, Deliver>,
+    onFault: (error: unknown) => void,
+  ) {
+    this.#kafka = kafka;
     this.#groupId = groupId;
     this.#topics = topics;
-    this.#onFault = faultLogger(
-      log,
-      `cannot read from Kafka as ${groupId}; trying again (has setup been run?)`,
-    );
+    this.#onFault = onFault;
   }
 
   /** Resolves once the group has been joined. */
@@ -62,7 +61,7 @@ export class KafkaConsumer {
 
   /** One consumer's life. kafkajs gives up for good on some faults, so after any fault it is built anew. */
   async #consume(joined: () => void): Promise<void> {
-    const consumer = this.#client.kafka.consumer({
+    const consumer = this.#kafka.consumer({
       groupId: this.#groupId,
       sessionTimeout: sessionTimeoutMs,
       rebalanceTimeout: 10_000,

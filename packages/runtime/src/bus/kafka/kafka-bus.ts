@@ -1,31 +1,50 @@
-import type { ServiceName, Topic } from '@secondkey/protocol';
+import type { ServiceName, SignedRecord, Topic } from '@secondkey/protocol';
 import type { Logger } from 'pino';
 import type { Env } from '../../config.ts';
+import { groupCommit } from '../../group-commit.ts';
+import { faultLogger } from '../../log.ts';
+import { persist } from '../../retry.ts';
 import type { Bus, Deliver } from '../bus.ts';
 import { kafkaClient } from './client.ts';
 import { KafkaConsumer } from './consumer.ts';
-import { kafkaProducer } from './producer.ts';
+import { batchLimits, kafkaProducer } from './producer.ts';
 
 export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
-  const client = kafkaClient(env);
-  const producers = new Map<Topic, ReturnType<typeof kafkaProducer>>();
+  const { kafka, prefixed } = kafkaClient(env);
+  const producers = new Map<Topic, ReturnType<typeof producerOf>>();
   const subscriptions = new Map<ServiceName, Map<string, Deliver>>();
   let consumers: KafkaConsumer[] = [];
 
+  function producerOf(topic: string) {
+    const onFault = faultLogger(log, `cannot publish to ${topic}; trying again`);
+    const { send, close } = kafkaProducer(kafka, topic, onFault);
+    const publish = groupCommit<SignedRecord>(
+      (records) => persist(() => send(records), closed, onFault),
+      batchLimits,
+    );
+    return { publish, close };
+  }
+
+  function consumerOf(groupId: string, topics: Map<string, Deliver>): KafkaConsumer {
+    const onFault = faultLogger(
+      log,
+      `cannot read from Kafka as ${groupId}; trying again (has setup been run?)`,
+    );
+    return new KafkaConsumer(kafka, groupId, topics, onFault);
+  }
+
   return {
     publish(topic, record) {
-      const producer = producers.get(topic) ?? kafkaProducer(client, topic, log, closed);
+      const producer = producers.get(topic) ?? producerOf(prefixed(topic));
       producers.set(topic, producer);
       return producer.publish(record);
     },
     subscribe(service, topic, deliver) {
       const topics = subscriptions.get(service) ?? new Map<string, Deliver>();
-      subscriptions.set(service, topics.set(client.prefixed(topic), deliver));
+      subscriptions.set(service, topics.set(prefixed(topic), deliver));
     },
     async start() {
-      consumers = [...subscriptions].map(
-        ([service, topics]) => new KafkaConsumer(client, client.prefixed(service), topics, log),
-      );
+      consumers = [...subscriptions].map(([service, topics]) => consumerOf(prefixed(service), topics));
       await Promise.all(consumers.map((consumer) => consumer.start()));
     },
     isReceiving: () => consumers.every((consumer) => consumer.receiving),

@@ -1,27 +1,22 @@
-import { recordContentType, type SignedRecord, statementHeader, type Topic } from '@secondkey/protocol';
-import kafkajs, { type Producer } from 'kafkajs';
-import type { Logger } from 'pino';
-import { groupCommit } from '../../group-commit.ts';
-import { faultLogger } from '../../log.ts';
-import { persist } from '../../retry.ts';
-import type { KafkaClient } from './client.ts';
+import { recordContentType, type SignedRecord, statementHeader } from '@secondkey/protocol';
+import kafkajs, { type Kafka, type Producer } from 'kafkajs';
+import type { GroupLimits } from '../../group-commit.ts';
 
 /** A batch to one partition counts against the topic's record limit as a whole. */
-const batchBytesMax = 4 * 1024 * 1024;
+export const batchLimits: GroupLimits<SignedRecord> = {
+  countMax: 1024,
+  bytesMax: 4 * 1024 * 1024,
+  bytesOf: ({ body, statement }) => Buffer.byteLength(body) + statement.length,
+};
 const ackTimeoutMs = 10_000;
 
 /**
  * Sends one topic's records, one batch at a time. kafkajs reports success for records that it has lost,
  * both when it retries across a failover and when its idempotent producer reuses a sequence number. So
- * it does neither: a failed batch is sent again whole, on fresh connections, and readers drop repeats.
+ * it does neither: a batch fails whole, the caller sends it again on fresh connections, and readers drop
+ * repeats.
  */
-export function kafkaProducer(
-  { kafka, prefixed }: KafkaClient,
-  topic: Topic,
-  log: Logger,
-  closed: AbortSignal,
-) {
-  const onFault = faultLogger(log, `cannot publish to ${prefixed(topic)}; trying again`);
+export function kafkaProducer(kafka: Kafka, topic: string, onFault: (error: unknown) => void) {
   let producer: Producer | undefined;
   /** The partitions that the batch in flight is going to. */
   const awaited = new Set<number>();
@@ -48,7 +43,7 @@ export function kafkaProducer(
       }
       awaited.clear();
       const answers = await producer.send({
-        topic: prefixed(topic),
+        topic,
         acks: -1,
         timeout: ackTimeoutMs,
         messages: records.map(({ key, body, statement }) => ({
@@ -72,10 +67,5 @@ export function kafkaProducer(
     await old?.disconnect().catch(onFault);
   }
 
-  const publish = groupCommit<SignedRecord>((records) => persist(() => send(records), closed, onFault), {
-    countMax: 1024,
-    bytesMax: batchBytesMax,
-    bytesOf: ({ body, statement }) => Buffer.byteLength(body) + statement.length,
-  });
-  return { publish, close };
+  return { send, close };
 }
