@@ -1,5 +1,12 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, rename, rm } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
+import { dependencies } from '../../package.json';
+import { unique } from './names.ts';
+
+const pgliteVersion = dependencies['@electric-sql/pglite'];
 
 export type Sql = <Row = Record<string, string>>(text: string, params?: unknown[]) => Promise<Row[]>;
 
@@ -11,6 +18,18 @@ export async function withPostgres<T>(url: string, work: (sql: Sql) => Promise<T
   } finally {
     await client.end();
   }
+}
+
+/** Making an empty PGlite takes seconds, so that is done once and copied. */
+export async function copyEmptyPglite(folder: string): Promise<void> {
+  const kept = fileURLToPath(new URL(`../../node_modules/.cache/pglite-${pgliteVersion}`, import.meta.url));
+  if (!existsSync(kept)) {
+    const draft = `${kept}-${process.pid}-${unique('draft')}`;
+    await mkdir(draft, { recursive: true });
+    await withPglite(draft, async () => {});
+    await rename(draft, kept).catch(() => rm(draft, { recursive: true }));
+  }
+  await cp(kept, folder, { recursive: true });
 }
 
 export async function withPglite<T>(folder: string, work: (sql: Sql) => Promise<T>): Promise<T> {

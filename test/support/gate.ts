@@ -6,7 +6,7 @@ import { parseEnv } from 'node:util';
 import type { Action, AnchorInfo } from '@secondkey/protocol';
 import { Daemon, type Env, freePort, type Output, runCli } from './cli.ts';
 import { addTeam, Client, ok, type Team } from './client.ts';
-import { type Sql, withPglite, withPostgres } from './database.ts';
+import { copyEmptyPglite, type Sql, withPglite, withPostgres } from './database.ts';
 import { Topics } from './kafka.ts';
 import { type LogEntry, readLog } from './log.ts';
 import { unique } from './names.ts';
@@ -194,6 +194,7 @@ export class Gate {
 
   async #openDev(): Promise<this> {
     const port = await freePort();
+    await copyEmptyPglite(join(this.dir, 'data/database/pgdata'));
     const args = ['dev', '--dir', 'data', '--port', String(port), '--policy', this.#policyPath];
     const daemon = new Daemon(args, { ...this.env }, this.dir, port);
     for (const service of services) this.#processes.set(service, daemon);
