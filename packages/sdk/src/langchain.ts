@@ -1,0 +1,92 @@
+import { ToolMessage } from '@langchain/core/messages';
+import {
+  type ClientTool,
+  DynamicStructuredTool,
+  isStructuredTool,
+  type ServerTool,
+  type StructuredToolInterface,
+  type ToolRunnableConfig,
+} from '@langchain/core/tools';
+import { Validator } from '@langchain/core/utils/json_schema';
+import { interopParseAsync, isInteropZodSchema } from '@langchain/core/utils/types';
+import { interrupt, isCommand } from '@langchain/langgraph';
+import { Adapter, type AdapterOptions, type Args, cannotGate, matches, vet } from './adapter.ts';
+import { forModel, type Outcome, type Secondkey } from './index.ts';
+
+export { approvalId } from './adapter.ts';
+/** `runId` is the graph's `thread_id` unless it is given. */
+export type GateOptions = Partial<AdapterOptions<ToolRunnableConfig>>;
+
+/**
+ * Gates tools for `createAgent` or a `ToolNode`. The gate is inside each tool, where no middleware can
+ * change, repeat or release a call after it.
+ */
+export function gateTools<Tool extends ClientTool | ServerTool>(
+  client: Secondkey,
+  tools: readonly Tool[],
+  options: GateOptions = {},
+): (Tool | DynamicStructuredTool)[] {
+  const adapter = new Adapter(client, { ...options, runId: options.runId ?? threadId });
+  return tools.map((tool) => {
+    const { name, type } = tool as { name?: string; type?: string };
+    const label = name ?? type ?? 'a tool with no name';
+    if (adapter.skips(label)) return tool;
+    if (!isStructuredTool(tool as ClientTool)) throw cannotGate(label, 'it is not a tool that runs here');
+    return gateTool(adapter, tool as StructuredToolInterface);
+  });
+}
+
+function threadId({ configurable }: ToolRunnableConfig): string {
+  if (configurable?.thread_id === undefined) throw new TypeError('A gated tool needs a thread_id or a runId');
+  return String(configurable.thread_id);
+}
+
+function gateTool(adapter: Adapter<ToolRunnableConfig>, tool: StructuredToolInterface): DynamicStructuredTool {
+  const { name, description, schema, returnDirect, extras } = tool;
+
+  async function parse(args: Args): Promise<unknown> {
+    if (isInteropZodSchema(schema)) return named(await interopParseAsync(schema, args));
+    const { errors } = new Validator(structuredClone(schema) as object).validate(args);
+    if (errors.length > 0) throw new Error(errors.map(({ error }) => error).join(' '));
+    return args;
+  }
+
+  /** The tool parses its input again, so it needs one that parses to the sealed arguments. */
+  async function inputFor(sealed: Args, asked: Args): Promise<Args> {
+    if (matches(await parse(asked), sealed)) return asked;
+    await vet(sealed, parse);
+    return sealed;
+  }
+
+  async function func(input: unknown, _: unknown, config: ToolRunnableConfig = {}): Promise<unknown> {
+    const { id = '', args: asked = {} } = config.toolCall ?? {};
+    const call = { id, tool: name, input: named(input), host: config, signal: config.signal };
+    // A resume value is only a wake-up: whatever it says, the gate is asked again.
+    for (let held = await adapter.pending(call); held; held = await adapter.pending(call))
+      interrupt({ approvalId: held.action?.id, tool: name, args: held.action?.args, message: held.message });
+
+    let output: unknown;
+    const outcome = await adapter.perform(call, async (sealed) => {
+      output = await tool.invoke({ type: 'tool_call', id, name, args: await inputFor(sealed, asked) }, config);
+      return replyIn(output, id)?.content ?? null;
+    });
+    const own = replyIn(output, id);
+    const reply = own ?? new ToolMessage({ name, tool_call_id: id, content: '', status: statusOf(outcome) });
+    const told = forModel(outcome);
+    if (!own || told !== outcome.result) reply.content = typeof told === 'string' ? told : JSON.stringify(told);
+    return isCommand(output) ? output : reply;
+  }
+
+  return new DynamicStructuredTool({ name, description, schema, returnDirect, extras, func });
+}
+
+/** A tool that takes one string has it under `input`. */
+const named = (input: unknown) => (typeof input === 'string' ? { input } : input);
+
+const statusOf = ({ status }: Outcome) => (status === 'executed' ? 'success' : 'error');
+
+/** A tool answers with a message, or with a command that adds one. */
+function replyIn(output: unknown, id: string): ToolMessage | undefined {
+  const messages = isCommand(output) ? (output.update as { messages?: unknown } | undefined)?.messages : output;
+  return [messages].flat().find((item): item is ToolMessage => ToolMessage.isInstance(item) && item.tool_call_id === id);
+}

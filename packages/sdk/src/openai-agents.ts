@@ -1,0 +1,127 @@
+import {
+  type Agent,
+  type FunctionTool,
+  Handoff,
+  type RunContext,
+  tool as sdkTool,
+  type Tool,
+} from '@openai/agents';
+import { Adapter, type AdapterOptions, type Args, cannotGate, matches, vet } from './adapter.ts';
+import { forModel, type Secondkey } from './index.ts';
+
+export { approvalId } from './adapter.ts';
+export type GateOptions<Context = unknown> = AdapterOptions<RunContext<Context>>;
+
+type AnyAgent = Agent<any, any>;
+type Details = Parameters<FunctionTool['invoke']>[2];
+
+/** The options of `tool()`, as far as the gate reads them. */
+interface Definition {
+  execute(input: unknown, host: RunContext, details: Details): unknown;
+  outputSchema?: { parse?(output: unknown): unknown };
+  timeoutMs?: number;
+}
+
+const build = sdkTool as unknown as (definition: object) => FunctionTool;
+const definitions = new WeakMap<Tool, Definition>();
+const gatedAgents = new WeakSet<AnyAgent>();
+const gatedTools = new WeakSet<Tool>();
+
+/**
+ * The SDK's `tool()`, remembering its options. A built tool hides its schema's defaults and transforms
+ * and turns a throw into text, so the gate could neither show what will run nor tell whether it did.
+ */
+export const tool = ((definition: Definition) => {
+  const built = build(definition);
+  definitions.set(built, definition);
+  return built;
+}) as unknown as typeof sdkTool;
+
+/** Gates, in place, the agent's tools and MCP servers, and every agent that it can hand off to. */
+export function gateAgent<Context, Gated extends Agent<Context, any>>(
+  client: Secondkey,
+  agent: Gated & Agent<Context, any>,
+  options: GateOptions<Context>,
+): Gated {
+  if (gatedAgents.has(agent)) throw new TypeError(`The agent ${agent.name} is gated already`);
+  install(new Adapter(client, options as GateOptions), agent);
+  return agent;
+}
+
+function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
+  if (gatedAgents.has(agent)) return;
+  const replacements = new WeakMap<Tool, Tool>();
+  const replace = (original: Tool) => {
+    const replacement = replacements.get(original) ?? gateTool(adapter, original);
+    replacements.set(original, replacement);
+    return replacement;
+  };
+  const followHandoffs = () => {
+    for (const target of agent.handoffs) install(adapter, target instanceof Handoff ? target.agent : target);
+  };
+  agent.tools.forEach(replace);
+  gatedAgents.add(agent);
+
+  const getAllTools = agent.getAllTools.bind(agent);
+  const getMcpTools = agent.getMcpTools.bind(agent);
+  const asTool = agent.asTool.bind(agent) as (options: unknown) => Tool;
+  const clone = agent.clone.bind(agent);
+  // The runner asks before every turn, so tools and handoffs that were added later are caught too.
+  agent.getAllTools = async (...args) => {
+    followHandoffs();
+    return (await getAllTools(...args)).map(replace);
+  };
+  // A lost answer has to reach the gate as an error, not as text for the model.
+  agent.mcpConfig = { ...agent.mcpConfig, errorFunction: null };
+  agent.getMcpTools = async (...args) => (await getMcpTools(...args)).map(defineMcpTool);
+  agent.asTool = ((options: unknown) => trust(asTool(options))) as AnyAgent['asTool'];
+  agent.clone = (config) => {
+    const copy = clone(config);
+    install(adapter, copy);
+    return copy;
+  };
+  followHandoffs();
+}
+
+function trust(gated: Tool): Tool {
+  gatedTools.add(gated);
+  return gated;
+}
+
+function defineMcpTool(remote: Tool): Tool {
+  if (remote.type !== 'function') return remote;
+  const execute: Definition['execute'] = (input, host, details) =>
+    remote.invoke(host, JSON.stringify(input), details);
+  definitions.set(remote, { ...remote, outputSchema: undefined, execute });
+  return remote;
+}
+
+function gateTool(adapter: Adapter<RunContext>, original: Tool): Tool {
+  const { name } = original;
+  if (gatedTools.has(original) || adapter.skips(name)) return original;
+  if (original.type !== 'function') throw cannotGate(name, 'it is a hosted or built-in tool');
+  const definition = definitions.get(original);
+  if (!definition) {
+    const remedy = 'make it with tool() from secondkey/sdk/openai-agents, or gate its agent before asTool()';
+    throw cannotGate(name, remedy);
+  }
+  // A refusal does not fit the output schema, so that is applied to the tool's own answer alone.
+  const { outputSchema, timeoutMs, ...rest } = definition;
+  const parser = build({ ...rest, name, errorFunction: null, execute: (input: unknown) => input });
+
+  const needsApproval = async (host: RunContext, input: unknown, id?: string) =>
+    (await adapter.pending({ id, tool: name, input, host })) !== undefined;
+
+  const execute: Definition['execute'] = async (input, host, details) => {
+    const run = async (sealed: Args) => {
+      if (!matches(input, sealed)) await vet(sealed, (args) => parser.invoke(host, JSON.stringify(args)));
+      const output = await definition.execute(sealed, host, details);
+      return outputSchema?.parse ? outputSchema.parse(output) : output;
+    };
+    const call = { id: details?.toolCall?.callId, tool: name, input, host, signal: details?.signal };
+    // The tool's time limit covers the wait, so half of it is kept for the tool itself.
+    return forModel(await adapter.perform(call, run, timeoutMs && timeoutMs / 2));
+  };
+
+  return trust(build({ ...rest, name, timeoutMs, isEnabled: true, needsApproval, execute }));
+}
