@@ -216,6 +216,9 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@secondkey/sdk':
+        specifier: workspace:secondkey-sdk@*
+        version: link:../sdk
       '@secondkey/verifier':
         specifier: workspace:*
         version: link:../verifier

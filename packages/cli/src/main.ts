@@ -8,7 +8,9 @@ import * as audit from './commands/audit.ts';
 import * as demo from './commands/demo.ts';
 import * as dev from './commands/dev.ts';
 import * as halts from './commands/halts.ts';
+import * as hook from './commands/hook.ts';
 import * as init from './commands/init.ts';
+import * as mcp from './commands/mcp.ts';
 import * as principals from './commands/principals.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
@@ -28,7 +30,20 @@ const program = new Command('secondkey')
   .exitOverride()
   .hook('preAction', (_program, command) => prepareEnvironment(command));
 
-for (const { register } of [init, dev, demo, setup, serve, stack, actions, principals, halts, audit])
+for (const { register } of [
+  init,
+  dev,
+  demo,
+  setup,
+  serve,
+  stack,
+  actions,
+  principals,
+  halts,
+  hook,
+  audit,
+  mcp,
+])
   register(program);
 
 function prepareEnvironment(command: Command): void {
@@ -41,7 +56,8 @@ function prepareEnvironment(command: Command): void {
   const isClient = !(command.parent === program && serverCommands.includes(command.name()));
   const namesAGate = process.env.SECONDKEY_URL || process.env.SECONDKEY_AUDIT_KEY;
   const devEnv = join(devDir, 'env');
-  if (isClient && !namesAGate && existsSync(devEnv)) loadEnvFile(devEnv);
+  // The hook acts as an agent, from whichever folder Claude is in, so the dev admin's token is not for it.
+  if (isClient && command.name() !== 'hook' && !namesAGate && existsSync(devEnv)) loadEnvFile(devEnv);
 }
 
 async function report(error: Error): Promise<number> {

@@ -15,13 +15,16 @@ import { serveConsole } from './console.ts';
 import { decisionRoutes } from './decisions.ts';
 import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
+import { serveMcp } from './mcp.ts';
 import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
 import { reviewingRoutes } from './reviewing.ts';
+import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
 
 const apiRoutes = [
   actionRoutes,
+  seriesRoutes,
   decisionRoutes,
   agentRunRoutes,
   reviewingRoutes,
@@ -62,6 +65,7 @@ export async function serveApi(gate: Gate): Promise<void> {
     const { corsOrigins } = auth.settings;
     if (corsOrigins.length > 0)
       await http.register(cors, { origin: corsOrigins, methods: ['GET', 'POST', 'PATCH', 'DELETE'] });
+    await http.register(async (scope) => serveMcp(scope, gate, auth));
 
     await http.register(
       async (api: Api) => {

@@ -1,0 +1,19 @@
+import { type Command, Option } from 'commander';
+
+export function register(program: Command): void {
+  const mcp = program
+    .command('mcp')
+    .description("serve the policy's tools to an MCP client on standard input and output, as an agent")
+    .addOption(
+      new Option('--hold <duration>', 'how long a call waits before it is answered as pending')
+        .env('SECONDKEY_MCP_HOLD')
+        .default('20s'),
+    )
+    .action(async (options) => (await import('../mcp/serve.ts')).runGateway(options));
+
+  mcp
+    .command('import')
+    .description("pin the tools of the policy's MCP servers in its lock file")
+    .option('--policy <file>', 'the policy file')
+    .action(async (options) => (await import('../mcp/import.ts')).runImport(options));
+}

@@ -1,0 +1,78 @@
+import { type CallToolResult, isCallToolResult } from '@modelcontextprotocol/server';
+import type { Action } from '@secondkey/protocol';
+import type { SecondkeyError } from '@secondkey/sdk';
+import { repeatTool, statusTool } from './catalogue.ts';
+import { endOf } from './series.ts';
+
+export interface Circumstances {
+  /** The tool is an MCP server's, so its result is relayed. */
+  relay: boolean;
+  /** The action had ended before this request, which a model that wanted a new call must be told. */
+  stored: boolean;
+}
+
+const metaKey = 'secondkey/action';
+const text = (text: string) => ({ type: 'text' as const, text });
+
+/** The tool's result as it is if the call ran as proposed, and otherwise after a notice for the model. */
+export function answerFor(action: Action, { relay, stored }: Circumstances): CallToolResult {
+  const { id: ticket, status, code, result } = action;
+  const { content, structuredContent, isError } = relay && isRelayable(result) ? result : asText(result);
+  const notice = noticeFor(action, stored);
+  return {
+    content: notice ? [text(notice), ...content] : content,
+    // A host may show the model the structured form alone.
+    ...(structuredContent !== undefined && {
+      structuredContent:
+        notice && isObject(structuredContent)
+          ? { ...structuredContent, secondkey: notice }
+          : structuredContent,
+    }),
+    isError: status !== 'executed' || isError === true,
+    _meta: { [metaKey]: { status, code, ticket, stored } },
+  };
+}
+
+export function answerForError({ status, code, message }: SecondkeyError): CallToolResult {
+  if (code !== 'unreachable' && status !== null && status < 500 && status !== 429) {
+    return refusal(code, message);
+  }
+  const notice =
+    'The approval gate gave no answer. Do not assume that the call ran, and do not do it in another way. ' +
+    'It is safe to send exactly this request again later.';
+  return { content: [text(notice)], isError: true, _meta: { [metaKey]: { status: 'unavailable', code } } };
+}
+
+export function refusal(code: string, why: string): CallToolResult {
+  return {
+    content: [text(`The request was refused: ${why}`)],
+    isError: true,
+    _meta: { [metaKey]: { status: 'refused', code } },
+  };
+}
+
+function noticeFor(action: Action, stored: boolean): string | undefined {
+  const { id, status, final, message, edit, closedBy, votes, receipt, result } = action;
+  const ticket = JSON.stringify({ ticket: id });
+  if (status === 'unknown') return `${message} Later, ${statusTool} with ${ticket} says what they found.`;
+  if (!final) return `Pending. ${message} To collect the result, call ${statusTool} with ${ticket}.`;
+
+  const cut = receipt?.truncated ? ' The result was too long and is cut short.' : '';
+  const again = `Only if it is needed once more, on purpose, call ${repeatTool} with ${ticket}.`;
+  if (stored) {
+    return `Nothing ran just now: this is the answer to the same call, which ended at ${endOf(action)}. ${message}${cut} ${again}`;
+  }
+  const hasNews = edit || closedBy || cut || votes.some(({ comment }) => comment);
+  return status !== 'executed' || hasNews || result === null ? message + cut : undefined;
+}
+
+const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const isRelayable = (result: unknown): result is CallToolResult =>
+  isObject(result) && 'content' in result && isCallToolResult(result);
+
+function asText(result: unknown): CallToolResult {
+  if (result === null) return { content: [] };
+  return { content: [text(typeof result === 'string' ? result : JSON.stringify(result))] };
+}

@@ -1,0 +1,108 @@
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import { type Action, ActionId, type JsonObject, type ToolInfo } from '@secondkey/protocol';
+import { Secondkey, SecondkeyError } from '@secondkey/sdk';
+import { version } from '../../../package.json';
+import { countdown } from '../../sdk/src/time.ts';
+import { Transport } from '../../sdk/src/transport.ts';
+import { answerFor, answerForError, refusal } from './answer.ts';
+import { catalogue, isOffered, mcpName, repeatTool, statusTool } from './catalogue.ts';
+import { isSpent, seriesName } from './series.ts';
+
+export interface GatewayOptions {
+  url: string;
+  /** An agent's. */
+  token: string;
+  /** How long a call is held before it is answered as pending. */
+  holdMs: number;
+}
+
+/** Short, so that a silent gate is reported well before the MCP client gives up. */
+const retryForMs = 5000;
+
+const instructions =
+  'Calls to these tools pass an approval gate, and some wait for a person. ' +
+  `If an answer says "Pending", the call has not run: collect it with ${statusTool}. ` +
+  'Never work around a call that was rejected or blocked.';
+
+/** One request's time left and cancellation. */
+interface Hold {
+  timeLeft: () => number;
+  signal: AbortSignal;
+}
+
+/** Turns MCP calls into one agent's actions. It keeps nothing between requests. */
+export class Gateway {
+  readonly #client: Secondkey;
+  readonly #transport: Transport;
+  readonly #holdMs: number;
+
+  constructor({ url, token, holdMs }: GatewayOptions) {
+    this.#client = new Secondkey({ url, token, retryForMs });
+    this.#transport = new Transport({ url, token, retryForMs });
+    this.#holdMs = holdMs;
+  }
+
+  createServer(): Server {
+    const server = new Server({ name: 'secondkey', version }, { capabilities: { tools: {} }, instructions });
+    server.setRequestHandler('tools/list', async (_request, { mcpReq: { signal } }) => ({
+      tools: catalogue(await this.#client.tools({ signal })),
+    }));
+    server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
+      const hold = { timeLeft: countdown(this.#holdMs), signal };
+      const answer = await this.#answer(params.name, params.arguments ?? {}, hold).catch((error: unknown) => {
+        if (error instanceof SecondkeyError) return answerForError(error);
+        throw error;
+      });
+      return server.projectCallToolResult(answer, undefined);
+    });
+    return server;
+  }
+
+  async #answer(name: string, args: JsonObject, hold: Hold): Promise<CallToolResult> {
+    const { signal } = hold;
+    const tools = (await this.#client.tools({ signal })).filter(isOffered);
+    if (name !== statusTool && name !== repeatTool) {
+      const tool = tools.find((tool) => mcpName(tool.name) === name);
+      if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no tool of that name.');
+      return this.#call(tool, args, hold);
+    }
+
+    const { data: ticket } = ActionId.safeParse(args.ticket);
+    if (!ticket) return refusal('invalid_request', 'Pass the ticket exactly as an earlier answer gave it.');
+    const waitMs = name === statusTool ? hold.timeLeft() : 0;
+    const action = await this.#client.wait(ticket, { waitMs, signal });
+    const tool = tools.find((tool) => tool.name === action.tool);
+    if (name === statusTool) return answerFor(action, { relay: Boolean(tool?.server), stored: false });
+    if (!tool) return refusal('unknown_tool', 'The tool of that call is not offered here.');
+    return this.#call(tool, action.edit?.original ?? action.args, hold, action);
+  }
+
+  /**
+   * Joins the last action of the call's series, or proposes the next. Racing requests derive the same key.
+   * A repeat names the action that it follows, so sending it twice adds one action and not two.
+   */
+  async #call(
+    tool: ToolInfo,
+    args: JsonObject,
+    { timeLeft, signal }: Hold,
+    repeated?: Action,
+  ): Promise<CallToolResult> {
+    const call = { tool: tool.name, args };
+    const relay = Boolean(tool.server);
+    const name = seriesName(call);
+    const { length, lastId } = await this.#transport.send<{ length: number; lastId: string | null }>({
+      method: 'GET',
+      path: `/series/${name}`,
+      signal,
+    });
+    const last = lastId === null ? undefined : await this.#client.wait(lastId, { waitMs: 0, signal });
+
+    if (!last || isSpent(last, tool.risk, this.#holdMs) || (repeated?.final && repeated.id === last.id)) {
+      const key = `${name}.${length + 1}`;
+      const action = await this.#client.propose(call, { key, waitMs: timeLeft(), signal });
+      return answerFor(action, { relay, stored: false });
+    }
+    const action = last.final ? last : await this.#client.wait(last.id, { waitMs: timeLeft(), signal });
+    return answerFor(action, { relay, stored: last.final });
+  }
+}

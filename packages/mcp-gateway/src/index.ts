@@ -1,0 +1,3 @@
+export { answerHttp } from './http.ts';
+export type { GatewayOptions } from './gateway.ts';
+export { serveOverStdio } from './stdio.ts';

@@ -1,0 +1,70 @@
+import { isUtf8 } from 'node:buffer';
+import { Transform } from 'node:stream';
+import { ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { JsonError, limits, parseJson } from '@secondkey/protocol';
+import { Gateway, type GatewayOptions } from './gateway.ts';
+
+/** Above the gate's own limit, so that a call that is merely too large gets the gate's answer. */
+const lineBytesMax = 4 * limits.bodyBytesMax;
+const lineFeed = 0x0a;
+
+/** Serves either revision on this process's standard input and output, until the input ends. */
+export function serveOverStdio(options: GatewayOptions): void {
+  const gateway = new Gateway(options);
+  const input = strictLines((id, message) => {
+    void transport.send({ jsonrpc: '2.0', id, error: { code: ProtocolErrorCode.ParseError, message } });
+  });
+  const transport = new StdioServerTransport(process.stdin.pipe(input), process.stdout);
+  serveStdio(() => gateway.createServer(), { transport });
+}
+
+type Id = string | number | undefined;
+
+/**
+ * Passes on only the lines that `/v1` would take. The MCP SDK reads with `JSON.parse`, which would round a
+ * long number or drop a duplicate key, and so propose something that the agent never sent.
+ */
+function strictLines(refuse: (id: Id, why: string) => void): Transform {
+  let parts: Buffer[] = [];
+  let bytes = 0;
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      for (let start = 0; start < chunk.length; ) {
+        const end = chunk.indexOf(lineFeed, start) + 1 || chunk.length;
+        bytes += end - start;
+        if (bytes <= lineBytesMax) parts.push(chunk.subarray(start, end));
+        start = end;
+        if (chunk[end - 1] !== lineFeed) break;
+
+        const line = Buffer.concat(parts);
+        const fault = bytes > lineBytesMax ? `The message is over ${lineBytesMax} bytes.` : faultIn(line);
+        if (fault) refuse(idIn(line), fault);
+        else this.push(line);
+        parts = [];
+        bytes = 0;
+      }
+      done();
+    },
+  });
+}
+
+function faultIn(line: Buffer): string | undefined {
+  if (!isUtf8(line)) return 'The message is not UTF-8. Send it as UTF-8.';
+  const text = line.toString();
+  try {
+    if (text.trim()) parseJson(text);
+  } catch (error) {
+    if (error instanceof JsonError) return error.message;
+    throw error;
+  }
+}
+
+function idIn(line: Buffer): Id {
+  try {
+    const { id } = JSON.parse(line.toString()) as { id?: unknown };
+    return typeof id === 'string' || typeof id === 'number' ? id : undefined;
+  } catch {
+    return undefined;
+  }
+}

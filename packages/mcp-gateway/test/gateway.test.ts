@@ -1,0 +1,283 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { freePort, Gate, ok, unique, until } from '../../../test/support/index.ts';
+import { asked, built, connect, overHttp, overStdio, root } from './support.ts';
+
+const gate = new Gate('dev');
+const { shop } = gate;
+
+beforeAll(async () => {
+  gate.env.SECONDKEY_MCP_HOLD = '1s';
+  await gate.open();
+  await gate.setPolicy(({ tools }) => {
+    tools['notes/add:v2'] = { ...tools.save_note, args: { properties: { text: true, never: false } } };
+    tools.private_order = {
+      ...tools.get_order,
+      rules: [{ id: 'private', verdict: 'ask', reason: 'private' }],
+    };
+  });
+});
+afterAll(() => gate.close());
+
+async function setUp(over = overHttp, kind?) {
+  const team = await gate.team();
+  const orderId = shop.addOrder();
+  const actions = async () => (await team.agent.list()).items;
+  return { ...team, ...(await connect(over(team.agent), kind)), orderId, actions };
+}
+
+describe.concurrent.for([
+  ['stdio', '2025-11-25'],
+  ['stdio', '2026-07-28'],
+  ['stdio', 'v1'],
+  ['http', '2025-11-25'],
+  ['http', '2026-07-28'],
+  ['http', 'v1'],
+])('over %s, as %s', ([transport, kind]) => {
+  test('tools are listed, and a refund is pending, approved and collected as one action', async () => {
+    const over = transport === 'http' ? overHttp : overStdio;
+    const { client, call, collect, support, orderId, actions } = await setUp(over, kind);
+    if (kind !== 'v1') expect(client.getNegotiatedProtocolVersion()).toBe(kind);
+    const names = (await client.listTools()).tools.map(({ name }) => name);
+    expect(names).toEqual(expect.arrayContaining(['issue_refund', 'secondkey_status', 'secondkey_repeat']));
+    expect(names).not.toContain('run_command');
+
+    const args = { orderId, amount: 300 };
+    const pending = await call('issue_refund', args);
+    expect(pending).toMatchObject({ isError: true, text: expect.stringMatching(/^Pending\./) });
+    expect(pending.text).toContain(pending.ticket);
+    const action = await asked(support, pending);
+    expect(shop.callsWith(orderId)).toEqual([]);
+
+    await ok(support.approve(action));
+    const collected = await collect(pending);
+    expect(collected.isError).toBe(false);
+    expect(JSON.parse(collected.text)).toMatchObject({ amount: 300 });
+    const again = await call('issue_refund', { amount: 300, orderId });
+    expect(again).toMatchObject({ isError: false, stored: true, ticket: action.id });
+    expect(again.content.at(-1).text).toBe(collected.text);
+    expect(await actions()).toHaveLength(1);
+    expect(shop.callsWith(orderId)).toHaveLength(1);
+  });
+});
+
+describe.concurrent('what the model is told', () => {
+  test('an approval within the hold is answered in the same call', async () => {
+    const { call, support, orderId, actions } = await setUp((agent) => overStdio(agent, '20s'), 'v1');
+    const answer = call('issue_refund', { orderId, amount: 300 });
+    await ok(
+      support.approve(
+        await until('it is pending', async () => (await actions()).find((a) => a.status === 'pending')),
+      ),
+    );
+    expect(JSON.parse((await answer).text)).toMatchObject({ amount: 300 });
+  });
+
+  test('an edit, by ticket and by the same call; a repeat asks for the original again', async () => {
+    const { call, collect, support, orderId } = await setUp();
+    const pending = await call('issue_refund', { orderId, amount: 300 });
+    await ok(support.edit(await asked(support, pending), { amount: 120 }));
+    for (const answer of [await collect(pending), await call('issue_refund', { orderId, amount: 300 })]) {
+      expect(answer).toMatchObject({
+        isError: false,
+        text: expect.stringContaining('amount from 300 to 120'),
+      });
+    }
+    const repeat = await asked(support, await call('secondkey_repeat', { ticket: pending.ticket }));
+    expect(repeat).toMatchObject({ status: 'pending', args: { amount: 300 } });
+    expect(shop.callsWith(orderId).map(({ body }) => JSON.parse(body).amount)).toEqual([120]);
+  });
+
+  test('a rejection, which asking again does not put to the reviewer twice', async () => {
+    const { call, support, orderId, actions } = await setUp();
+    const args = { orderId, amount: 300 };
+    await ok(support.reject(await asked(support, await call('issue_refund', args)), 'Offer a voucher'));
+    const answer = await call('issue_refund', args);
+    expect(answer).toMatchObject({ isError: true, status: 'rejected' });
+    expect(answer.text).toContain('Offer a voucher');
+    expect(await actions()).toHaveLength(1);
+    expect(shop.callsWith(orderId)).toEqual([]);
+  });
+
+  test('a block, and an expiry when nobody answers', async () => {
+    const { run, orderId } = await setUp();
+    const blocked = await run('issue_refund', { orderId, amount: 900 });
+    expect(blocked).toMatchObject({ isError: true, status: 'blocked', code: 'policy_rule' });
+    expect(blocked.text).toContain('over the hard limit');
+    expect(await run('urgent_refund', { orderId, amount: 300 })).toMatchObject({
+      isError: true,
+      status: 'expired',
+    });
+    expect(shop.callsWith(orderId)).toEqual([]);
+  });
+
+  test("that the gate's port is closed, well before the client's timeout", async () => {
+    const { call } = await connect(
+      overStdio({ url: `http://127.0.0.1:${await freePort()}`, token: 'any' }),
+      'v1',
+    );
+    const answer = await call('issue_refund', { orderId: 'any', amount: 5 });
+    expect(answer).toMatchObject({ isError: true, status: 'unavailable' });
+  });
+});
+
+describe.concurrent('retries and repeats', () => {
+  test('identical calls at once are one action, and so are repeats of one ticket', async () => {
+    const { call, run, orderId } = await setUp();
+    const race = async (name, args) => {
+      const answers = await Promise.all(Array.from({ length: 6 }, () => run(name, args)));
+      expect(new Set(answers.map(({ status, ticket }) => `${status} ${ticket}`)).size).toBe(1);
+      return answers[0];
+    };
+    const args = { orderId, amount: 5 };
+    const first = await race('issue_refund', args);
+    const stored = await call('issue_refund', args);
+    expect(stored.text).toMatch(/^Nothing ran just now.*secondkey_repeat/);
+    expect(shop.callsWith(orderId)).toHaveLength(1);
+
+    const second = await race('secondkey_repeat', { ticket: first.ticket });
+    expect(await call('secondkey_repeat', { ticket: first.ticket })).toMatchObject({ ticket: second.ticket });
+    expect(await call('issue_refund', args)).toMatchObject({ ticket: second.ticket, stored: true });
+    expect(shop.effectsWith(orderId)).toHaveLength(2);
+  });
+
+  test('a reply that is lost with its gateway is collected from the next', async () => {
+    const {
+      agent,
+      client,
+      call,
+      orderId: note,
+    } = await setUp((agent) => overStdio(agent, '20s'), '2025-11-25');
+    const held = shop.hold(note);
+    const lost = call('save_note', { note }).catch(() => 'lost');
+    const { release, answer } = await held;
+    await client.close();
+    release();
+    expect(await lost).toBe('lost');
+    const again = await (await connect(overHttp(agent))).run('save_note', { note });
+    expect(JSON.parse(again.content.at(-1).text)).toEqual(answer.body);
+    expect(shop.callsWith(note)).toHaveLength(1);
+  });
+
+  test('a call that is pending or unknown cannot be repeated', async () => {
+    const { call, run, orderId, actions } = await setUp();
+    const note = unique('note');
+    shop.override(note, (response) => response.destroy());
+    const open = [await run('save_note', { note }), await call('issue_refund', { orderId, amount: 300 })];
+    expect(open[0]).toMatchObject({ isError: true, status: 'unknown' });
+    for (const { ticket } of open)
+      expect(await call('secondkey_repeat', { ticket })).toMatchObject({ ticket });
+    expect(await actions()).toHaveLength(2);
+  });
+
+  test('a read is fresh every time', async () => {
+    const { call, orderId, actions } = await setUp((agent) => overStdio(agent, '20s'), '2025-11-25');
+    for (let refunded = 0; refunded < 7; refunded++) {
+      shop.addOrder({ id: orderId, refunded });
+      expect(JSON.parse((await call('get_order', { orderId })).text)).toMatchObject({ refunded });
+    }
+    expect(await actions()).toHaveLength(7);
+  });
+
+  test('a read that needed a person is collected, and dated', async () => {
+    const { call, collect, support, orderId, actions } = await setUp();
+    const pending = await call('private_order', { orderId });
+    await ok(support.approve(await asked(support, pending)));
+    await collect(pending);
+    expect((await call('private_order', { orderId })).text).toMatch(/which ended at 20.*"paid":1000/s);
+    expect(await actions()).toHaveLength(1);
+  });
+
+  test("one agent's calls and tickets are not another's", async () => {
+    const { run, tenant, orderId: note } = await setUp();
+    const other = await connect(
+      overHttp(await gate.root.addPrincipal({ id: 'other', kind: 'agent', tenant })),
+    );
+    const { ticket } = await run('save_note', { note });
+    for (const tool of ['secondkey_status', 'secondkey_repeat']) {
+      expect(await other.call(tool, { ticket })).toMatchObject({ status: 'refused', code: 'not_found' });
+    }
+    expect((await other.run('save_note', { note })).ticket).not.toBe(ticket);
+  });
+});
+
+describe.concurrent('odd input', () => {
+  test('a name that MCP forbids and a schema with no type still work', async () => {
+    const { client, run, actions } = await setUp(overHttp, 'v1');
+    const tool = (await client.listTools()).tools.find(({ name }) => name.startsWith('notes_add_v2--'));
+    expect(tool.inputSchema).toEqual({ type: 'object', properties: { text: {}, never: { not: {} } } });
+    expect(await run(tool.name, { text: 'hello' })).toMatchObject({ status: 'executed' });
+    expect(await actions()).toMatchObject([{ tool: 'notes/add:v2' }]);
+  });
+
+  test("an unknown tool, an agent's own tool and a bad ticket propose nothing", async () => {
+    const { call, actions } = await setUp();
+    for (const name of ['nothing', 'run_command']) await expect(call(name, {})).rejects.toThrow('no tool');
+    expect(await call('secondkey_status', { ticket: 7 })).toMatchObject({ isError: true, status: 'refused' });
+    expect(await actions()).toEqual([]);
+  });
+
+  const request = (args) =>
+    `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"save_note","arguments":${args}}}`;
+  const lossy = ['{"a":1,"a":2}', '{"a":0.1234567890123456789012}', '{"__proto__":{}}'];
+  const accept = 'application/json, text/event-stream';
+
+  test('/mcp takes an agent, from no foreign page, with strict JSON', async () => {
+    const { agent, support } = await gate.team();
+    const post = async (who, args, headers = {}) => {
+      const { status, body } = await who.send('POST', '/mcp', request(args), { accept, ...headers });
+      return [status, body.code];
+    };
+    expect(await post(support, '{}')).toEqual([403, 'forbidden']);
+    expect(await post(agent, '{}', { authorization: 'Bearer wrong' })).toEqual([401, 'unauthenticated']);
+    expect(await post(agent, '{}', { origin: 'https://elsewhere.example' })).toEqual([403, 'cross_site']);
+    for (const args of lossy) expect(await post(agent, args)).toEqual([400, 'invalid_json']);
+    const bare = await fetch(`${gate.url}/mcp`, { method: 'POST' });
+    expect([bare.status, (await bare.json()).detail]).toEqual([
+      401,
+      expect.stringContaining("agent's token"),
+    ]);
+    expect((await agent.send('GET', '/mcp', undefined, { accept })).status).toBe(405);
+    expect((await agent.list()).items).toEqual([]);
+  });
+
+  test('stdio refuses lossy JSON and an endless line, goes on, and ends with its input', async () => {
+    const { agent } = await gate.team();
+    const { args, env } = overStdio(agent);
+    const child = spawn(process.execPath, [built, ...args], { env });
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const send = async (line) => {
+      child.stdin.write(`${line}\r\n`);
+      return JSON.parse((await lines.next()).value);
+    };
+    for (const args of lossy)
+      expect(await send(request(args))).toMatchObject({ id: 7, error: { code: -32700 } });
+    expect((await send('x'.repeat(9 << 20))).error.message).toContain('is over');
+    expect(await send('{"jsonrpc":"2.0","id":8,"method":"ping"}')).toMatchObject({ id: 8, result: {} });
+    child.stdin.end();
+    expect(await once(child, 'close')).toEqual([0, null]);
+    expect((await agent.list()).items).toEqual([]);
+  });
+
+  test('a hold with no unit is refused', async () => {
+    const { code, stderr } = await gate.cli(['mcp', '--hold', '20']);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('--hold: expected a duration')]);
+  });
+});
+
+test('the samples in the docs connect', async () => {
+  const page = readFileSync(join(root, 'docs/integrations/mcp.md'), 'utf8');
+  const samples = (language) => page.match(new RegExp(`(?<=\`\`\`${language}\n)[^\`]+`, 'g'));
+  const { stdout } = await gate.cli(samples('sh')[0].trim().split(' ').slice(1));
+  const [token] = /sk2_\S+/.exec(stdout);
+  expect(samples('json')).toHaveLength(2);
+  for (const sample of samples('json')) {
+    const filled = sample.replace('http://127.0.0.1:8700', gate.url).replace('AGENT_TOKEN', token);
+    const { run } = await connect(JSON.parse(filled).mcpServers.secondkey, '2025-11-25');
+    expect(await run('get_order', { orderId: shop.addOrder() })).toMatchObject({ status: 'executed' });
+  }
+});

@@ -1,0 +1,44 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { mcpName } from '../src/catalogue.ts';
+import { isSpent, seriesName } from '../src/series.ts';
+
+test('every tool name becomes one that MCP allows, and that no other tool has', () => {
+  const names = fc.oneof(fc.stringMatching(/^[\w.:/-]{1,128}$/), fc.constant('secondkey_status'));
+  fc.assert(
+    fc.property(names, (name) => {
+      const alias = mcpName(name);
+      expect(alias).toMatch(/^[\w.-]{1,128}$/);
+      expect(alias).not.toBe('secondkey_status');
+      if (alias !== name) expect(mcpName(alias)).not.toBe(alias);
+    }),
+    { seed: 1 },
+  );
+  expect(mcpName('a/b')).not.toBe(mcpName('a:b'));
+  expect(mcpName('files__write_file')).toBe('files__write_file');
+});
+
+test('the order of keys does not make another call', () => {
+  const name = (args) => seriesName({ tool: 'pay', args });
+  expect(name({ a: 1, b: 2 })).toBe(name({ b: 2, a: 1 }));
+  expect(name({ a: 1 })).not.toBe(name({ a: '1' }));
+});
+
+test.each([
+  ['read', ['executed'], 'executed', 10, true],
+  ['read', ['executed'], 'executed', 2000, false],
+  ['read', ['pending', 'executed'], 'executed', 10, false],
+  ['read', ['unknown'], 'outcome_unclear', 10, false],
+  ['write', ['blocked'], 'facts_unavailable', 10, true],
+  ['write', ['pending', 'blocked'], 'policy_rule', 10, false],
+  ['write', ['failed'], 'not_sent', 10, true],
+  ['write', ['failed'], 'tool_refused', 10, false],
+  ['write', ['executed'], 'executed', 10, false],
+  ['draft', ['executed'], 'executed', 10, false],
+])('after a %s that went %j (%s) in %i ms, the same call is new: %s', (risk, steps, code, ms, spent) => {
+  const status = steps.at(-1);
+  const timeline = steps.map((status) => ({ status, at: new Date(ms).toISOString() }));
+  const createdAt = new Date(0).toISOString();
+  const last = { status, code, final: status !== 'unknown', edit: null, timeline, createdAt };
+  expect(isSpent(last, risk, 1000)).toBe(spent);
+});
