@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
+import { compileFunction } from 'node:vm';
 import { generateKey } from '@secondkey/protocol';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
@@ -108,6 +109,26 @@ test('a published refund is reviewed from decisions and paid once, in records th
       expect(body({ ...JSON.parse(value), data: {} })).toBe(false);
     }
   }
+});
+
+test('the sample in the docs proposes a refund and hears that it is pending', async () => {
+  const privateKey = generateKey();
+  const { tenant } = await publishingTeam({ privateKey });
+  const docs = readFileSync(join(import.meta.dirname, '../docs/kafka.md'), 'utf8');
+  const [, sample] = /```ts\nimport .*?\n(.*?)```/s.exec(docs);
+  const shown = [];
+  const given = {
+    consumeDecisions,
+    ProposalPublisher,
+    connection: connection(),
+    tenant,
+    privateKey,
+    orderId: gate.shop.addOrder(),
+    trusted: JSON.parse(readFileSync(join(gate.env.SECONDKEY_KEYS, 'trusted.json'), 'utf8')),
+    show: ({ status }) => shown.push(status),
+  };
+  await compileFunction(`return (async () => {${sample}})()`, Object.keys(given))(...Object.values(given));
+  expect(shown).toEqual(['proposed', 'pending']);
 });
 
 describe.concurrent('the publisher', () => {
