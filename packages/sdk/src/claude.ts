@@ -1,0 +1,81 @@
+import type { CanUseTool, HookCallback, Options, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
+import { type AnswerOptions, answerHook, hookEvents, slackMs, type ToolEvent } from './claude/answer.ts';
+import type { Secondkey } from './index.ts';
+
+export interface ClaudeGateOptions extends Pick<AnswerOptions, 'context' | 'stateDir'> {
+  /** How long a call waits for a reviewer. Five minutes by default, a day at most. */
+  waitMs?: number;
+  /** Tools, by exact name, that end the run when they need a person, to be resumed later. Others wait. */
+  pause?: readonly string[];
+}
+
+const waitMsMax = 24 * 60 * 60 * 1000;
+
+/** Gives `query` options under which every tool call, a sub-agent's too, goes through the gate. */
+export function gateOptions(
+  client: Secondkey,
+  options: Options = {},
+  { waitMs = 300_000, pause = [], ...shared }: ClaudeGateOptions = {},
+): Options {
+  if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
+  /** What `canUseTool` is to say of each call that the hook allowed. */
+  const permissions = new Map<string, PermissionResult>();
+
+  const hook: HookCallback = async (input, _use, { signal }) => {
+    const event = input as ToolEvent;
+    const mayPause = pause.includes(event.tool_name);
+    // A sub-agent's call waits, since resuming one is not known to work.
+    const defer = mayPause && !input.agent_id;
+    const output = await answerHook(client, event, { ...shared, waitMs, defer, signal });
+    const said = output.hookSpecificOutput;
+    if (said?.hookEventName !== 'PreToolUse') permissions.delete(event.tool_use_id);
+    else if (mayPause && said.permissionDecision === 'allow')
+      permissions.set(event.tool_use_id, { behavior: 'allow', updatedInput: said.updatedInput });
+    return output;
+  };
+
+  const timeout = Math.ceil((waitMs + slackMs.hosts) / 1000);
+  const hooks = { ...options.hooks };
+  for (const event of hookEvents)
+    hooks[event] = [...(hooks[event] ?? []), { hooks: [hook], timeout, onFailure: 'block' }];
+  return { ...options, hooks, ...(pause.length > 0 && backDefer(options, pause, permissions)) };
+}
+
+/**
+ * The host ignores `defer` in a turn with several calls, and falls back on its own permissions. So an `ask` rule
+ * sends each tool that may pause to `canUseTool`, which lets through only what the hook allowed.
+ */
+function backDefer(
+  { settings = {}, permissionMode = 'default', allowedTools = [], canUseTool: own }: Options,
+  pause: readonly string[],
+  permissions: Map<string, PermissionResult>,
+): Options {
+  if (typeof settings === 'string')
+    throw new TypeError('With pause, give settings as an object, not a path.');
+  if (permissionMode !== 'default')
+    throw new TypeError(
+      `With pause, permissionMode must be 'default': '${permissionMode}' can skip canUseTool.`,
+    );
+  const allowed = allowedTools.find((rule) =>
+    pause.some((tool) => tool.startsWith(rule.replace(/[(*].*/s, ''))),
+  );
+  if (allowed !== undefined)
+    throw new TypeError(`Take '${allowed}' out of allowedTools: it could run a call that is still pending.`);
+
+  const canUseTool: CanUseTool = async (tool, input, details) => {
+    if (!pause.includes(tool))
+      return own ? own(tool, input, details) : { behavior: 'deny', message: `${tool} is not permitted.` };
+    const permission = permissions.get(details.toolUseID);
+    permissions.delete(details.toolUseID);
+    const message =
+      "The call has not run: it needs a person's approval. Make the same call again, alone in its turn and with " +
+      'exactly the same input: that does not make a second request.';
+    return permission ?? { behavior: 'deny', message };
+  };
+  const ask = [...(settings.permissions?.ask ?? []), ...pause];
+  return {
+    permissionMode,
+    canUseTool,
+    settings: { ...settings, permissions: { ...settings.permissions, ask } },
+  };
+}

@@ -1,0 +1,389 @@
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { Secondkey } from '@secondkey/sdk';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { gateOptions } from '../../packages/sdk/src/claude.ts';
+import { runSample, samples } from '../../packages/sdk/test/samples.ts';
+import { freePort, Gate, ok, runCli, unique, until } from '../support/index.ts';
+import { callbacks, commands, eventFor, shell, useTool } from './host.ts';
+
+const root = join(import.meta.dirname, '../..');
+const hookLine = `'${process.execPath}' '${root}/dist/secondkey.js' hook`;
+const [waitSample, pauseSample] = samples('docs/integrations/claude.md');
+
+const gate = new Gate('dev');
+const hung = createServer((socket) => socket.on('error', () => {})).unref();
+let agent, reviewer, stateDir;
+
+beforeAll(async () => {
+  await Promise.all([gate.open(), once(hung.listen(0, '127.0.0.1'), 'listening')]);
+  stateDir = join(gate.dir, "Dana's notes");
+  const example = parse(readFileSync(join(root, 'examples/claude-code.yaml'), 'utf8'));
+  await gate.setPolicy((policy) => {
+    const rules = [{ id: 'hurry', verdict: 'ask', reason: 'urgent', expiresIn: '1s' }];
+    const { probe, save_note } = policy.tools;
+    Object.assign(policy, example, {
+      tools: { ...example.tools, probe, save_note, Hurry: { risk: 'write', run: 'agent', rules } },
+    });
+  });
+  agent = await gate.root.addPrincipal({ id: 'claude-code', kind: 'agent' });
+  reviewer = await gate.root.addPrincipal({ id: 'dana', kind: 'person', roles: ['developer'] });
+});
+afterAll(() => Promise.all([hung.close(), gate.close()]));
+
+const callOf = (tool_name, tool_input, session_id = unique('session')) => ({
+  session_id,
+  tool_use_id: unique('toolu'),
+  tool_name,
+  tool_input,
+});
+const bash = (command, session?) => callOf('Bash', { command, description: 'A command' }, session);
+const retryOf = (call) => ({ ...call, tool_use_id: unique('toolu') });
+const actionsOf = async ({ session_id }) =>
+  (await reviewer.list('?limit=200')).items.filter(({ context }) => context.runId === session_id);
+const pending = (call) =>
+  until('the call is pending', async () =>
+    (await actionsOf(call)).find(
+      ({ status, args }) => status === 'pending' && args.command === call.tool_input.command,
+    ),
+  );
+const envOf = ({ url = gate.url, token = agent.token } = {}) => ({
+  SECONDKEY_URL: url,
+  SECONDKEY_TOKEN: token,
+});
+const clientOf = ({ url = gate.url, token = agent.token } = {}) => new Secondkey({ url, token });
+
+async function settingsFor({ wait = 20, ...who } = {}) {
+  const dotenv = `${unique('agent')}.env`;
+  const lines = Object.entries(envOf(who)).map((pair) => pair.join('='));
+  writeFileSync(join(gate.dir, dotenv), lines.join('\n'));
+  const flags = ['--wait', String(wait), '--dotenv', dotenv, '--state-dir', stateDir];
+  return JSON.parse((await runCli(['hook', '--print-settings', ...flags], {}, gate.dir)).stdout);
+}
+
+/** Each event gets a new adapter or a new process, so nothing can be carried in memory. */
+const hosts = {
+  adapter:
+    ({ wait = 20, ...who } = {}) =>
+    (event) =>
+      callbacks(gateOptions(clientOf(who), {}, { waitMs: wait * 1000, stateDir }))(event),
+  hook: async (options?) => commands(await settingsFor(options)),
+};
+
+describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
+  const host = hosts[name];
+  let patient, hasty;
+  beforeAll(async () => {
+    [patient, hasty] = await Promise.all([host(), host({ wait: 0 })]);
+  });
+
+  test('case 1: denies in time when the gate is closed or hung', async () => {
+    const ports = [await freePort(), hung.address().port];
+    const tries = ports.map(async (port) =>
+      useTool(await host({ wait: 0, url: `http://127.0.0.1:${port}` }), bash('git status')),
+    );
+    for (const use of await Promise.all(tries)) expect(use.decision).toBe('deny');
+  });
+
+  test('case 12: of one turn, runs the approved calls and the read, and not the rejected one', async () => {
+    const session = unique('session');
+    const [a, b, c] = ['make a', 'make b', 'make c'].map((command) => bash(command, session));
+    const uses = [a, b, c].map((call) => useTool(patient, call));
+    expect((await useTool(patient, callOf('Read', { file_path: '/p/a' }, session))).decision).toBe('allow');
+    await ok(reviewer.approve(await pending(c)));
+    await ok(reviewer.reject(await pending(b), 'Not on a Friday'));
+    await ok(reviewer.approve(await pending(a)));
+
+    expect(await Promise.all(uses)).toEqual([
+      { decision: 'allow', ran: a.tool_input, told: '' },
+      { decision: 'deny', told: expect.stringContaining('Not on a Friday') },
+      { decision: 'allow', ran: c.tool_input, told: '' },
+    ]);
+    const ended = (await actionsOf(a)).map(({ status, result }) => `${status} ${result?.stdout}`);
+    expect(ended.toSorted()).toEqual([...Array(3).fill('executed done'), 'rejected undefined']);
+  });
+
+  test("runs a reviewer's edit of a sub-agent's call, and says so", async () => {
+    const call = { ...bash('rm -r build cache'), agent_id: 'worker' };
+    const use = useTool(patient, call);
+    const edited = await ok(reviewer.edit(await pending(call), { command: 'rm -r build' }));
+    const second = await gate.root.addPrincipal({ id: unique('lee'), kind: 'person', roles: ['developer'] });
+    await ok(second.approve(await agent.read(edited, '?wait=20&until=pending')));
+    expect(await use).toMatchObject({
+      ran: { command: 'rm -r build', description: 'A command' },
+      told: expect.stringContaining('from "rm -r build cache" to "rm -r build"'),
+    });
+    expect((await agent.read(edited)).status).toBe('executed');
+  });
+
+  test("denies what is blocked, expired, run by the executor, or asked with an admin's token", async () => {
+    const uses = await Promise.all([
+      useTool(patient, bash('git push --force')),
+      useTool(patient, callOf('Hurry', {})),
+      useTool(patient, callOf('save_note', { text: name })),
+      useTool(await host({ token: gate.root.token }), bash('git status')),
+    ]);
+    expect(uses).toEqual(
+      [/never force-push/, /expired/, /The call ran.*\nResult: /, /agent/].map((words) => ({
+        decision: 'deny',
+        told: expect.stringMatching(words),
+      })),
+    );
+  });
+
+  test('case 1: answers pending, and a later try with a new id uses that one approval once', async () => {
+    const call = bash('make deploy');
+    expect(await useTool(hasty, call)).toEqual({
+      decision: 'deny',
+      told: expect.stringMatching(/waiting for/),
+    });
+    const reordered = { ...retryOf(call), tool_input: { description: 'A command', command: 'make deploy' } };
+    expect((await useTool(hasty, reordered)).decision).toBe('deny');
+    await ok(reviewer.approve(await pending(call)));
+
+    expect((await useTool(hasty, retryOf(call))).decision).toBe('allow');
+    for (const replay of [call, reordered]) expect((await useTool(hasty, replay)).decision).toBe('deny');
+    expect(await actionsOf(call)).toMatchObject([{ status: 'executed' }]);
+    expect((await useTool(hasty, retryOf(call))).decision).toBe('deny');
+    expect(await actionsOf(call)).toMatchObject([{ status: 'pending' }, { status: 'executed' }]);
+  });
+
+  test('tells a later try of a rejection in between', async () => {
+    const call = bash('make clean');
+    await useTool(hasty, call);
+    await ok(reviewer.reject(await pending(call), 'Keep the cache'));
+    expect((await useTool(hasty, retryOf(call))).told).toContain('Keep the cache');
+  });
+
+  test('allows a raced and replayed call once', async () => {
+    const call = bash('make release');
+    const race = Promise.all([1, 2, 3].map(() => useTool(patient, call)));
+    await ok(reviewer.approve(await pending(call)));
+    const uses = [...(await race), await useTool(patient, call)];
+    expect(uses.map(({ decision }) => decision).toSorted()).toEqual(['allow', 'deny', 'deny', 'deny']);
+    expect(await actionsOf(call)).toMatchObject([{ status: 'executed' }]);
+  });
+
+  test('records a failure without guessing', async () => {
+    const call = bash('ls');
+    expect((await useTool(patient, call, { error: 'Interrupted', is_interrupt: true })).told).toMatch(
+      /Nobody/,
+    );
+    expect(await actionsOf(call)).toMatchObject([{ status: 'unknown', result: { error: 'Interrupted' } }]);
+  });
+});
+
+describe.concurrent('the shared rules', () => {
+  test.each([
+    ['Bash', { error: 'Exit code 1\nno such file' }, 'executed'],
+    ['Read', { error: 'File does not exist.' }, 'failed'],
+    ['Read', { tool_response: 'a\0b' }, 'executed'],
+    ['Read', { tool_response: 'x'.repeat(3_000_000) }, 'executed'],
+  ])('report %s, case %#', async (tool, after, status) => {
+    const call = callOf(tool, { command: 'ls' });
+    await useTool(hosts.adapter(), call, after);
+    expect(await actionsOf(call)).toMatchObject([{ status }]);
+  });
+
+  test.each([
+    ['Grep', { pattern: 'x' }, 'allow'],
+    ['Read', { file_path: '/p/.env' }, 'block'],
+    ['Grep', { pattern: 'x', path: '/home/dana/.ssh' }, 'block'],
+    ['Edit', { file_path: '/p/src/a.ts' }, 'warn'],
+    ['Write', { file_path: '/p/src/../package.json' }, 'ask'],
+    ['Write', { file_path: '/p/.claude/settings.json' }, 'ask'],
+    ['Bash', { command: 'git status; make' }, 'ask'],
+    ['WebFetch', { url: 'https://example.com' }, 'ask'],
+    ['mcp__github__merge', {}, 'ask'],
+    ['Unlisted', {}, 'block'],
+  ])('the example policy judges %s %j: %s', async (tool, args, verdict) => {
+    const action = await agent.propose(tool, args);
+    expect(action.verdict).toBe(verdict);
+    expect(action.code).not.toBe('condition_error');
+  });
+
+  test('deny when notes cannot be kept, and warn of a call that was never allowed', async () => {
+    const options = gateOptions(clientOf(), {}, { stateDir: join(gate.dir, 'policy.yaml') });
+    expect((await useTool(callbacks(options), bash('ls'))).told).toContain('ENOTDIR');
+    const { systemMessage } = await hosts.adapter()(eventFor('PostToolUse', bash('ls')));
+    expect(systemMessage).toContain('no note of allowing it');
+  });
+
+  test('clear away old sessions, and nothing else', async () => {
+    const dir = join(gate.dir, 'old');
+    const [old, recent] = ['0', '1'].map((digit) => `session-${digit.repeat(64)}`);
+    for (const name of [old, recent, 'mine']) mkdirSync(join(dir, name), { recursive: true });
+    for (const name of [old, 'mine']) utimesSync(join(dir, name), 0, 0);
+    await useTool(callbacks(gateOptions(clientOf(), {}, { stateDir: dir })), bash('ls'));
+    expect(readdirSync(dir)).not.toContain(old);
+    expect(readdirSync(dir)).toEqual(expect.arrayContaining([recent, 'mine']));
+  });
+});
+
+describe.concurrent('pausing', () => {
+  const pausing = (options = {}) =>
+    gateOptions(clientOf(), options, { pause: ['Bash'], waitMs: 0, stateDir });
+
+  test('canUseTool denies a call whose defer was ignored, and passes an allowed one once', async () => {
+    const options = pausing({ settings: { permissions: { ask: ['Write'] } } });
+    expect(options.settings.permissions.ask).toEqual(['Write', 'Bash']);
+    const call = bash('make site');
+    const decide = async (event) =>
+      (await callbacks(options)(eventFor('PreToolUse', event))).hookSpecificOutput.permissionDecision;
+    const permit = async ({ tool_use_id: toolUseID }) =>
+      (await options.canUseTool('Bash', call.tool_input, { toolUseID })).behavior;
+
+    expect([await decide(call), await permit(call)]).toEqual(['defer', 'deny']);
+    expect(await decide({ ...retryOf(call), agent_id: 'worker' })).toBe('deny');
+    await ok(reviewer.approve(await pending(call)));
+    const retry = retryOf(call);
+    expect([await decide(retry), await permit(retry), await permit(retry)]).toEqual([
+      'allow',
+      'allow',
+      'deny',
+    ]);
+    expect(await actionsOf(call)).toHaveLength(1);
+  });
+
+  test.each([
+    [{ allowedTools: ['Read', 'Bash(git *)'] }, "'Bash(git *)'"],
+    [{ permissionMode: 'bypassPermissions' }, 'permissionMode'],
+    [{ settings: 'settings.json' }, 'settings'],
+  ])('refuses %j', (options, words) => expect(() => pausing(options)).toThrow(words));
+});
+
+describe.concurrent('the hook exits 2', () => {
+  const event = JSON.stringify(eventFor('PreToolUse', bash('ls')));
+  const start = (flags = '', options = {}) =>
+    shell(`exec ${hookLine} --state-dir notes ${flags}`, { cwd: gate.dir, env: envOf(), ...options });
+  const blocked = (words) => ({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
+
+  test('on input that never ends', async () => {
+    expect(await start().ended).toEqual(blocked('did not end'));
+  });
+
+  test.each([
+    ['an unknown flag', '--wiat 5', event, 'unknown option'],
+    ['a bad wait', '--wait soon', event, 'whole number'],
+    ['a missing dotenv file', '--dotenv absent', event, 'Cannot read absent'],
+    ['cut-off input', '', event.slice(0, -9), 'JSON'],
+    ['another event', '', '{"hook_event_name":"Stop"}', 'hook_event_name'],
+    ['too much input', '', ' '.repeat(33 * 1024 * 1024), 'over'],
+  ])('on %s', async (_what, flags, input, words) => {
+    const { child, ended } = start(flags);
+    child.stdin.end(input);
+    expect(await ended).toEqual(blocked(words));
+  });
+
+  test("without a token, even beside the dev admin's", async () => {
+    const cwd = join(gate.dir, 'project');
+    mkdirSync(join(cwd, '.secondkey/dev'), { recursive: true });
+    writeFileSync(join(cwd, '.secondkey/dev/env'), readFileSync(join(gate.dir, 'data/env')));
+    const { child, ended } = start('', { cwd, env: {} });
+    child.stdin.end(event);
+    expect(await ended).toEqual(blocked("an agent's SECONDKEY_TOKEN"));
+  });
+
+  test('on an uncaught exception', async () => {
+    const fault = "process.on('newListener', (name) => name === 'SIGTERM' && setImmediate(() => null.x))";
+    writeFileSync(join(gate.dir, 'fault.cjs'), fault);
+    const { ended } = start('', { env: { ...envOf(), NODE_OPTIONS: '--require ./fault.cjs' } });
+    expect(await ended).toEqual(blocked('TypeError'));
+  });
+
+  test('on a signal during the wait', async () => {
+    const call = bash('make docs');
+    const { child, ended } = start();
+    child.stdin.end(JSON.stringify(eventFor('PreToolUse', call)));
+    await pending(call);
+    child.kill('SIGTERM');
+    expect(await ended).toEqual(blocked('SIGTERM'));
+  });
+
+  test('when the program in the printed settings is missing', async () => {
+    const [{ command, ...rest }] = (await settingsFor({ wait: 60 })).hooks.PreToolUse[0].hooks;
+    expect(rest).toEqual({ type: 'command', timeout: 90, onFailure: 'block' });
+    for (const part of [process.execPath, 'secondkey.js'])
+      expect((await shell(command.replace(part, `${part}.gone`)).ended).code).toBe(2);
+  });
+});
+
+describe.concurrent('the docs', () => {
+  /** Each run has a home of its own, so it has no notes from an earlier one. */
+  async function run(sample, { token }, session?) {
+    const code = sample
+      .replace('@anthropic-ai/claude-agent-sdk', './host.ts')
+      .replace('process.argv[2]', JSON.stringify(session));
+    const env = { ...envOf({ token }), HOME: join(gate.dir, unique('home')) };
+    return (await runSample(code, env, { resolveDir: import.meta.dirname })).trim();
+  }
+
+  async function approveNext({ id }) {
+    const next = async () => (await reviewer.list(`?status=pending&agent=${id}`)).items[0];
+    await ok(reviewer.approve(await until('the sample has asked', next)));
+  }
+
+  test('the first sample waits for an approval', async () => {
+    const own = await gate.root.addPrincipal({ id: 'waiter', kind: 'agent' });
+    const printed = run(waitSample, own);
+    await approveNext(own);
+    expect(await printed).toBe('Ran make deploy');
+  });
+
+  test('the second pauses, and of two new processes that resume it one runs the call', async () => {
+    const own = await gate.root.addPrincipal({ id: 'pauser', kind: 'agent' });
+    const [, session] = /^Paused: (.+)$/.exec(await run(pauseSample, own));
+    expect(await run(pauseSample, own, session)).toBe(`Paused: ${session}`);
+    await approveNext(own);
+    const printed = await Promise.all([run(pauseSample, own, session), run(pauseSample, own, session)]);
+    expect(printed.filter((line) => line === 'Ran make deploy')).toHaveLength(1);
+  });
+
+  test("the samples, the adapter and the hook's JSON fit the SDK's published types", async () => {
+    const fire = await hosts.hook();
+    const answer = await fire(eventFor('PreToolUse', bash('ls')));
+    const contract = `
+      import type { HookInput, HookJSONOutput, Settings } from '@anthropic-ai/claude-agent-sdk';
+      export const settings: Settings = ${JSON.stringify(await settingsFor())};
+      export const input: HookInput = ${JSON.stringify(eventFor('PreToolUse', bash('ls')))};
+      export const output: HookJSONOutput = ${JSON.stringify(answer)};
+      // @ts-expect-error The types are really there.
+      export const wrong: HookJSONOutput = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'no' } };`;
+    const cwd = join(gate.dir, 'types');
+    mkdirSync(cwd);
+    [waitSample, pauseSample, contract].forEach((code, index) =>
+      writeFileSync(join(cwd, `${index}.ts`), code),
+    );
+    const paths = Object.entries({
+      'secondkey/sdk': join(root, 'packages/sdk/src/index.ts'),
+      'secondkey/sdk/claude': join(root, 'packages/sdk/src/claude.ts'),
+      '@secondkey/protocol': join(root, 'packages/protocol/src/index.ts'),
+      '@anthropic-ai/claude-agent-sdk': join(root, 'node_modules/@anthropic-ai/claude-agent-sdk/sdk.d.ts'),
+    }).map(([name, path]) => [name, [path]]);
+    const compilerOptions = {
+      paths: Object.fromEntries(paths),
+      typeRoots: [join(root, 'node_modules/@types')],
+    };
+    writeFileSync(
+      join(cwd, 'tsconfig.json'),
+      JSON.stringify({ extends: join(root, 'tsconfig.base.json'), compilerOptions }),
+    );
+    const tsc = shell(`'${root}/node_modules/.bin/tsc'`, { cwd, env: { PATH: process.env.PATH } });
+    expect(await tsc.ended).toMatchObject({ code: 0, stdout: '' });
+  });
+});
+
+test('case 1: both deny a call that policy has not judged', async () => {
+  // Facts that never come hold the verdict back, as a policy service that is down does.
+  await gate.setPolicy((policy) => {
+    const facts = { slow: { url: `http://127.0.0.1:${hung.address().port}/` } };
+    policy.tools.Read = { risk: 'read', run: 'agent', facts };
+  });
+  const tries = Object.values(hosts).map(async (host) =>
+    useTool(await host({ wait: 0 }), callOf('Read', {})),
+  );
+  for (const use of await Promise.all(tries)) expect(use.decision).toBe('deny');
+});
