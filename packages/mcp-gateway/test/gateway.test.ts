@@ -281,3 +281,16 @@ test('the samples in the docs connect', async () => {
     expect(await run('get_order', { orderId: shop.addOrder() })).toMatchObject({ status: 'executed' });
   }
 });
+
+test('a gate that stops under a held call says so, and the call is collected after its restart', async () => {
+  const { agent, call, run, support, orderId, actions } = await setUp();
+  const args = { orderId, amount: 300 };
+  const held = call('issue_refund', args);
+  const action = await until('it is proposed', async () => (await actions())[0]);
+  await gate.stop();
+  expect(await held).toMatchObject({ isError: true });
+  await gate.start();
+  await ok(support.approve(await asked(agent, { ticket: action.id })));
+  expect(await run('issue_refund', args)).toMatchObject({ status: 'executed', ticket: action.id });
+  expect(shop.callsWith(orderId)).toHaveLength(1);
+}, 60_000);
