@@ -33,7 +33,9 @@ export async function resume<Message extends { role: string }>(
 ): Promise<Message[] | undefined> {
   const history = messages as unknown as ModelMessage[];
   const parts = partsOf(history);
-  const answered = new Set(parts.flatMap((part) => (part.type === 'tool-approval-response' ? part.approvalId : [])));
+  const answered = new Set(
+    parts.flatMap((part) => (part.type === 'tool-approval-response' ? part.approvalId : [])),
+  );
   const answers = [];
   for (const request of parts) {
     if (request.type !== 'tool-approval-request' || answered.has(request.approvalId)) continue;
@@ -42,7 +44,8 @@ export async function resume<Message extends { role: string }>(
     const adapter = call && adapters.get(tools[call.toolName] ?? {});
     // A request from an ungated tool is the application's to answer.
     if (!call || !adapter) return undefined;
-    if (await adapter.pending({ id, tool: call.toolName, input: call.input, host: undefined })) return undefined;
+    if (await adapter.pending({ id, tool: call.toolName, input: call.input, host: undefined }))
+      return undefined;
     answers.push({ type: 'tool-approval-response', approvalId: request.approvalId, approved: true });
   }
   if (answers.length === 0) return [...messages];
@@ -84,7 +87,7 @@ function gateTool(adapter: Adapter<void>, name: string, tool: Tool): Tool {
     const convert = (output: unknown) => tool.toModelOutput?.({ ...part, output });
     if (part.output?.secondkey !== true) return (await convert(part.output)) ?? plain(part.output);
     const { secondkey: _, ...notice } = part.output as { secondkey: true; result?: unknown };
-    const converted = notice.result == null ? undefined : await convert(notice.result);
+    const converted = 'result' in notice ? await convert(notice.result) : undefined;
     return plain(converted ? { ...notice, result: 'value' in converted ? converted.value : null } : notice);
   };
 

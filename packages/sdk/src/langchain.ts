@@ -41,7 +41,10 @@ function threadId({ configurable }: ToolRunnableConfig): string {
   return String(configurable.thread_id);
 }
 
-function gateTool(adapter: Adapter<ToolRunnableConfig>, tool: StructuredToolInterface): DynamicStructuredTool {
+function gateTool(
+  adapter: Adapter<ToolRunnableConfig>,
+  tool: StructuredToolInterface,
+): DynamicStructuredTool {
   const { name, description, schema, returnDirect, extras } = tool;
 
   async function parse(args: Args): Promise<unknown> {
@@ -67,13 +70,17 @@ function gateTool(adapter: Adapter<ToolRunnableConfig>, tool: StructuredToolInte
 
     let output: unknown;
     const outcome = await adapter.perform(call, async (sealed) => {
-      output = await tool.invoke({ type: 'tool_call', id, name, args: await inputFor(sealed, asked) }, config);
+      output = await tool.invoke(
+        { type: 'tool_call', id, name, args: await inputFor(sealed, asked) },
+        config,
+      );
       return replyIn(output, id)?.content ?? null;
     });
     const own = replyIn(output, id);
     const reply = own ?? new ToolMessage({ name, tool_call_id: id, content: '', status: statusOf(outcome) });
     const told = forModel(outcome);
-    if (!own || told !== outcome.result) reply.content = typeof told === 'string' ? told : JSON.stringify(told);
+    if (!own || told !== outcome.result)
+      reply.content = typeof told === 'string' ? told : JSON.stringify(told);
     return isCommand(output) ? output : reply;
   }
 
@@ -87,6 +94,10 @@ const statusOf = ({ status }: Outcome) => (status === 'executed' ? 'success' : '
 
 /** A tool answers with a message, or with a command that adds one. */
 function replyIn(output: unknown, id: string): ToolMessage | undefined {
-  const messages = isCommand(output) ? (output.update as { messages?: unknown } | undefined)?.messages : output;
-  return [messages].flat().find((item): item is ToolMessage => ToolMessage.isInstance(item) && item.tool_call_id === id);
+  const messages = isCommand(output)
+    ? (output.update as { messages?: unknown } | undefined)?.messages
+    : output;
+  return [messages]
+    .flat()
+    .find((item): item is ToolMessage => ToolMessage.isInstance(item) && item.tool_call_id === id);
 }

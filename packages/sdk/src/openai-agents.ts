@@ -1,8 +1,10 @@
 import {
   type Agent,
+  type AgentOutputType,
   type FunctionTool,
   Handoff,
   type RunContext,
+  type RunState,
   tool as sdkTool,
   type Tool,
 } from '@openai/agents';
@@ -12,7 +14,7 @@ import { forModel, type Secondkey } from './index.ts';
 export { approvalId } from './adapter.ts';
 export type GateOptions<Context = unknown> = AdapterOptions<RunContext<Context>>;
 
-type AnyAgent = Agent<any, any>;
+type AnyAgent = Handoff['agent'];
 type Details = Parameters<FunctionTool['invoke']>[2];
 
 /** The options of `tool()`, as far as the gate reads them. */
@@ -24,8 +26,9 @@ interface Definition {
 
 const build = sdkTool as unknown as (definition: object) => FunctionTool;
 const definitions = new WeakMap<Tool, Definition>();
-const gatedAgents = new WeakSet<AnyAgent>();
+const gatedAgents = new WeakSet<object>();
 const gatedTools = new WeakSet<Tool>();
+const pendingChecks = new WeakMap<Tool, (host: RunContext, json: string, id: string) => Promise<boolean>>();
 
 /**
  * The SDK's `tool()`, remembering its options. A built tool hides its schema's defaults and transforms
@@ -38,14 +41,32 @@ export const tool = ((definition: Definition) => {
 }) as unknown as typeof sdkTool;
 
 /** Gates, in place, the agent's tools and MCP servers, and every agent that it can hand off to. */
-export function gateAgent<Context, Gated extends Agent<Context, any>>(
+export function gateAgent<Context, Output extends AgentOutputType>(
   client: Secondkey,
-  agent: Gated & Agent<Context, any>,
+  agent: Agent<Context, Output>,
   options: GateOptions<Context>,
-): Gated {
+): Agent<Context, Output> {
   if (gatedAgents.has(agent)) throw new TypeError(`The agent ${agent.name} is gated already`);
-  install(new Adapter(client, options as GateOptions), agent);
+  install(new Adapter(client, options as GateOptions), agent as unknown as AnyAgent);
   return agent;
+}
+
+/**
+ * Wakes the paused calls that the gate has decided, either way, and leaves the others paused. Without it,
+ * the SDK cannot load a state in which only some of a turn's calls have gone on.
+ */
+export async function resume<State extends Pick<RunState<unknown, AnyAgent>, 'getInterruptions' | 'approve'>>(
+  state: State & { _context: unknown },
+): Promise<State> {
+  const host = state._context as RunContext;
+  for (const item of state.getInterruptions()) {
+    const { agent, rawItem: call } = item;
+    if (call.type !== 'function_call') continue;
+    const called = (await agent.getAllTools(host)).find(({ name }) => name === call.name);
+    const isPending = called && pendingChecks.get(called);
+    if (isPending && !(await isPending(host, call.arguments, call.callId))) state.approve(item);
+  }
+  return state;
 }
 
 function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
@@ -123,5 +144,9 @@ function gateTool(adapter: Adapter<RunContext>, original: Tool): Tool {
     return forModel(await adapter.perform(call, run, timeoutMs && timeoutMs / 2));
   };
 
-  return trust(build({ ...rest, name, timeoutMs, isEnabled: true, needsApproval, execute }));
+  const gated = build({ ...rest, name, timeoutMs, isEnabled: true, needsApproval, execute });
+  pendingChecks.set(gated, async (host, json, id) =>
+    needsApproval(host, await parser.invoke(host, json), id),
+  );
+  return trust(gated);
 }

@@ -19,7 +19,9 @@ export async function compile(code, { resolveDir = import.meta.dirname, alias = 
   const cache = join(root, 'node_modules/.cache');
   mkdirSync(cache, { recursive: true });
   const outfile = join(mkdtempSync(join(cache, 'sample-')), 'sample.mjs');
-  const toSource = ({ path }) => ({ path: join(root, 'packages/sdk/src', `${path.split('/')[2] ?? 'index'}.ts`) });
+  const toSource = ({ path }) => ({
+    path: join(root, 'packages/sdk/src', `${path.split('/')[2] ?? 'index'}.ts`),
+  });
   await build({
     stdin: { contents: code, loader: 'ts', resolveDir },
     outfile,
