@@ -32,7 +32,10 @@ beforeAll(async () => {
   agent = await gate.root.addPrincipal({ id: 'claude-code', kind: 'agent' });
   reviewer = await gate.root.addPrincipal({ id: 'dana', kind: 'person', roles: ['developer'] });
 });
-afterAll(() => Promise.all([hung.close(), gate.close()]));
+afterAll(async () => {
+  hung.close();
+  await gate.close();
+});
 
 const callOf = (tool_name, tool_input, session_id = unique('session')) => ({
   session_id,
@@ -120,11 +123,12 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
   });
 
   test("denies what is blocked, expired, run by the executor, or asked with an admin's token", async () => {
+    const asAdmin = await host({ token: gate.root.token });
     const uses = await Promise.all([
       useTool(patient, bash('git push --force')),
       useTool(patient, callOf('Hurry', {})),
       useTool(patient, callOf('save_note', { text: name })),
-      useTool(await host({ token: gate.root.token }), bash('git status')),
+      useTool(asAdmin, bash('git status')),
     ]);
     expect(uses).toEqual(
       [/never force-push/, /expired/, /The call ran.*\nResult: /, /agent/].map((words) => ({
@@ -163,7 +167,7 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const race = Promise.all([1, 2, 3].map(() => useTool(patient, call)));
     await ok(reviewer.approve(await pending(call)));
     const uses = [...(await race), await useTool(patient, call)];
-    expect(uses.map(({ decision }) => decision).toSorted()).toEqual(['allow', 'deny', 'deny', 'deny']);
+    expect(uses.filter(({ decision }) => decision !== 'deny')).toMatchObject([{ decision: 'allow' }]);
     expect(await actionsOf(call)).toMatchObject([{ status: 'executed' }]);
   });
 
