@@ -1,0 +1,72 @@
+"""What the four adapters share."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypedDict, Unpack
+
+from ._calls import WAIT_SECONDS, Body, approval_id, call_key, carry_out, storable
+from ._client import Client, Secondkey
+from ._flow import Flow
+from ._models import Context, Outcome
+
+
+class Options(TypedDict, total=False):
+    client: Client
+    """By default, made from SECONDKEY_URL and SECONDKEY_TOKEN."""
+    pause: bool
+    """Whether a call that needs a person pauses the run. By default it waits."""
+    wait: float
+    """How long a call waits, in seconds."""
+    context: Callable[[Any], Context]
+    """Given the framework's own context. It must give the same answer on a resume."""
+
+
+class Adapter:
+    def __init__(self, run_id_advice: str, **options: Unpack[Options]) -> None:
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
+        self.client = options.get("client") or Secondkey()
+        self._options = options
+        self._run_id_advice = run_id_advice
+
+    @property
+    def pauses(self) -> bool:
+        """A sub-agent waits: the call that it runs in has been claimed, so it could not be resumed."""
+        return self._options.get("pause", False) and approval_id() is None
+
+    def perform(
+        self, tool: str, args: Any, body: Body | None, *, run_id: object, call_id: str | None, host: object
+    ) -> Flow[Outcome[Any]]:
+        """With no `body` it only asks where the call stands."""
+        run = approval_id() or run_id
+        if run is None or run == "":
+            raise ValueError(f"Secondkey needs the run's id, to know a repeated call. {self._run_id_advice}")
+        if not call_id:
+            raise ValueError(f"The model's call to {tool} has no id, so a repeat could not be known.")
+        describe = self._options.get("context")
+        context: Context = {"run_id": str(run)}
+        if describe:
+            context.update(describe(host))
+        return carry_out(
+            self.client._api,
+            tool,
+            args,
+            key=call_key(str(run), call_id),
+            context=context,
+            body=body,
+            wait=self._options.get("wait", WAIT_SECONDS) if body else 0,
+            until="pending" if self.pauses else None,
+        )
+
+
+def as_text(outcome: Outcome[Any]) -> str:
+    told = outcome.for_model()
+    return told if isinstance(told, str) else json.dumps(storable(told), ensure_ascii=False)
+
+
+def cannot_gate(what: str) -> ValueError:
+    return ValueError(f"Secondkey cannot gate {what}, as it does not run through this process. Remove it.")
+
+
+def has_own_approval(tool: str, setting: str) -> ValueError:
+    return ValueError(f"Remove {setting} from the tool {tool}: Secondkey's policy decides who must approve.")

@@ -1,0 +1,184 @@
+"""A gated call from end to end: propose, wait, claim, run the sealed arguments, report."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import asdict, is_dataclass
+from time import monotonic
+from typing import Any, Literal
+
+from ._api import HOLDS, Api, Until, is_passing
+from ._flow import Flow, Sleep
+from ._flow import NoEffect as NoEffect
+from ._models import Action, Claim, Context, Json, Outcome, SecondkeyError
+
+WAIT_SECONDS = 300
+VERDICT_SECONDS = 15
+"""The least that a call waits for policy's verdict, however short its wait for a person."""
+
+Ending = Literal["executed", "failed", "unknown"]
+Body = Callable[[Json], Flow[Any]]
+
+_HAPPENED = {"executed": "ran", "failed": "took no effect", "unknown": "may have taken effect"}
+
+_running: ContextVar[str | None] = ContextVar("secondkey_approval_id", default=None)
+
+
+def approval_id() -> str | None:
+    """Inside a gated tool, its approval id: send it downstream as the idempotency key."""
+    return _running.get()
+
+
+def call_key(*parts: str) -> str:
+    """An idempotency key from any text, such as a run's id and a tool call's id."""
+    if not parts or not all(isinstance(part, str) for part in parts):
+        raise TypeError("call_key takes one or more strings.")
+    text = json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+
+
+def check(
+    api: Api, tool: str, args: Mapping[str, Any], *, key: str, context: Context | None = None
+) -> Flow[Outcome[Any]]:
+    """Proposes, and waits only until the call is pending or settled. Runs nothing."""
+    return carry_out(
+        api, tool, args, key=key, context=context, body=None, wait=VERDICT_SECONDS, until="pending"
+    )
+
+
+def perform(
+    api: Api,
+    tool: str,
+    args: Mapping[str, Any],
+    *,
+    key: str,
+    run: Callable[[Json], Any] | None = None,
+    context: Context | None = None,
+    wait: float = WAIT_SECONDS,
+    until: Until = None,
+) -> Flow[Outcome[Any]]:
+    """Proposes and waits. For a `run: agent` tool it then claims, calls `run(sealed_args)` and reports.
+
+    A repeat, or the loser of a race, gets the stored result.
+    """
+
+    def body(sealed: Json) -> Flow[Any]:
+        assert run is not None
+        return (yield lambda: run(sealed))
+
+    return carry_out(
+        api, tool, args, key=key, context=context, body=body if run else None, wait=wait, until=until
+    )
+
+
+def carry_out(
+    api: Api,
+    tool: str,
+    args: Mapping[str, Any],
+    *,
+    key: str,
+    context: Context | None,
+    body: Body | None,
+    wait: float,
+    until: Until,
+) -> Flow[Outcome[Any]]:
+    deadline = monotonic() + wait
+    nonce = secrets.token_hex(16)
+    action = None
+    try:
+        action = yield from api.propose(
+            tool, args, key=key, context=context, wait=VERDICT_SECONDS, until="pending"
+        )
+        if not action.settled and action.status != until:
+            action = yield from api.wait(action.id, wait=deadline - monotonic(), until=until)
+        if body is None or not action.claimable:
+            return _outcome_of(action)
+        try:
+            claim = yield from _claim(api, action.id, nonce, deadline)
+        except SecondkeyError as error:
+            if error.code in HOLDS:
+                message = (
+                    f"The call is approved, but could not start ({error.code}) and has not run. "
+                    "Do not propose it again."
+                )
+                return Outcome("approved", message, action=action)
+            if error.status != 409:
+                raise
+            return _outcome_of((yield from api.wait(action.id, wait=deadline - monotonic())))
+    except SecondkeyError as error:
+        return _outcome_without_answer(error, action)
+    if claim.action.status != "executing":
+        return _outcome_of(claim.action)
+    ending, result = yield from _run(claim, body)
+    return (yield from _report(api, claim.action, nonce, ending, result))
+
+
+def _claim(api: Api, id: str, nonce: str, deadline: float) -> Flow[Claim]:
+    while True:
+        try:
+            return (yield from api.claim(id, nonce))
+        except SecondkeyError as error:
+            if error.code not in HOLDS or monotonic() >= deadline:
+                raise
+        yield Sleep(0.5)
+
+
+def _run(claim: Claim, body: Body) -> Flow[tuple[Ending, Any]]:
+    if claim.seconds_left <= 0:
+        return "failed", "The permission to start came too late."
+    token = _running.set(claim.action.id)
+    try:
+        return "executed", (yield from body(claim.action.args))
+    except Exception as error:
+        # Frameworks wrap a tool's error in one of their own.
+        sure = next((each for each in (error, error.__cause__) if isinstance(each, NoEffect)), None)
+        return "failed" if sure else "unknown", {"error": str(sure or error) or type(error).__name__}
+    finally:
+        _running.reset(token)
+
+
+def _report(api: Api, action: Action, nonce: str, ending: Ending, result: Any) -> Flow[Outcome[Any]]:
+    """The call has happened, so its result is kept whatever becomes of the report."""
+    for stored in (storable(result), "The result could not be stored."):
+        try:
+            action = yield from api.report(action.id, nonce, ending, stored)
+        except SecondkeyError as error:
+            if error.code == "invalid_json" or error.status in (400, 413):
+                continue
+            break
+        return Outcome(ending, action.message, result, action)
+    edited = f" with a reviewer's arguments, {json.dumps(action.args)}" if action.edit else ""
+    message = (
+        f"The call {_HAPPENED[ending]}{edited}, but the approval gate could not be told. Do not repeat it."
+    )
+    return Outcome(ending, message, result, action)
+
+
+def storable(value: object) -> Any:
+    """The nearest thing to `value` that JSON can hold."""
+
+    def plain(item: Any) -> Any:
+        if is_dataclass(item) and not isinstance(item, type):
+            return asdict(item)
+        return item.model_dump(mode="json") if hasattr(item, "model_dump") else str(item)
+
+    try:
+        return json.loads(json.dumps(value, default=plain), parse_constant=str)
+    except (TypeError, ValueError, RecursionError):
+        return repr(value)
+
+
+def _outcome_of(action: Action) -> Outcome[Any]:
+    return Outcome(action.status, action.message, action.result, action)
+
+
+def _outcome_without_answer(error: SecondkeyError, action: Action | None) -> Outcome[Any]:
+    if action is None and error.code != "unreachable" and not is_passing(error):
+        return Outcome("refused", f"The call was refused and did not run: {error}")
+    message = (
+        "The approval gate cannot take or report on the call now. "
+        "Do not assume that it ran, and do not try it again or in another way. Tell the user."
+    )
+    return Outcome("unavailable", message, action=action)

@@ -1,0 +1,60 @@
+import asyncio
+import json
+
+from agent_framework import (
+    Agent,
+    AgentSession,
+    BaseChatClient,
+    ChatMiddlewareLayer,
+    ChatResponse,
+    ChatResponseUpdate,
+    Content,
+    FunctionInvocationLayer,
+    Message,
+)
+from shop import TOOLS
+
+from secondkey.agent_framework import gate_agent, wake
+
+
+class Model(FunctionInvocationLayer, ChatMiddlewareLayer, BaseChatClient):
+    def __init__(self, calls):
+        super().__init__()
+        self.calls = calls
+
+    def _inner_get_response(self, *, messages, stream, options, **_):
+        results = [
+            each for message in messages for each in message.contents if each.type == "function_result"
+        ]
+        contents = [
+            Content.from_function_call(f"c{n}", name, arguments=json.dumps(args))
+            for n, (name, args) in enumerate(self.calls)
+        ]
+        if results:
+            contents = [Content.from_text(json.dumps({each.call_id: each.result for each in results}))]
+
+        async def whole():
+            return ChatResponse(messages=[Message("assistant", contents)])
+
+        async def updates():
+            yield ChatResponseUpdate(role="assistant", contents=contents)
+
+        return self._build_response_stream(updates()) if stream else whole()
+
+
+async def finish(agent, saved=None, **settings):
+    session, message = AgentSession(session_id="run-1"), "Help"
+    if saved:
+        stored, requests = json.loads(saved)
+        session, message = AgentSession.from_dict(stored), wake(map(Content.from_dict, requests))
+    response = await agent.run(message, session=session, **settings)
+    if requests := response.user_input_requests:
+        return {"saved": json.dumps([session.to_dict(), [request.to_dict() for request in requests]])}
+    return {"told": json.loads(response.text)}
+
+
+def run(calls, saved=None, nested=False, **options):
+    agent = Agent(Model(calls), tools=TOOLS)
+    if nested:
+        agent = Agent(Model([["delegate", {"task": "Help"}]]), tools=[agent.as_tool(name="delegate")])
+    return asyncio.run(finish(gate_agent(agent, **options), saved))

@@ -1,0 +1,40 @@
+import json
+
+from haystack.components.agents import Agent
+from haystack.components.generators.chat import MockChatGenerator
+from haystack.dataclasses import ChatMessage, ToolCall
+from haystack.tools import AgentTool, create_tool_from_function
+from shop import TOOLS
+
+from secondkey.haystack import Paused, gate_agent
+
+CONTEXT = {"run_id": "run-1"}
+ASK = [ChatMessage.from_user("Help")]
+
+
+def model(calls, ids=True):
+    def respond(messages):
+        told = {each.origin.id: each.result for message in messages for each in message.tool_call_results}
+        asked = [ToolCall(name, args, id=f"c{n}" if ids else None) for n, (name, args) in enumerate(calls)]
+        return json.dumps(told) if told else ChatMessage.from_assistant(tool_calls=asked)
+
+    return MockChatGenerator(response_fn=respond)
+
+
+def clerk(calls, ids=True, **settings):
+    tools = [create_tool_from_function(tool) for tool in TOOLS]
+    return Agent(chat_generator=model(calls, ids), tools=tools, **settings)
+
+
+def run(calls, saved=None, nested=False, **options):
+    agent = clerk(calls)
+    if nested:
+        tool = AgentTool(agent, name="delegate", description="Ask a colleague")
+        task = {"messages": [{"role": "user", "content": "Help"}]}
+        agent = Agent(chat_generator=model([["delegate", task]]), tools=[tool])
+    messages = [ChatMessage.from_dict(each) for each in json.loads(saved)] if saved else ASK
+    try:
+        result = gate_agent(agent, **options).run(messages, hook_context=CONTEXT)
+    except Paused as paused:
+        return {"saved": json.dumps([message.to_dict() for message in paused.messages])}
+    return {"told": json.loads(result["last_message"].text)}

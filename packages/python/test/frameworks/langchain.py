@@ -1,0 +1,53 @@
+import json
+import os
+
+from langchain.agents import create_agent
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langgraph.checkpoint.sqlite import SqliteSaver
+from shop import TOOLS
+
+from secondkey.langchain import SecondkeyMiddleware
+
+CONFIG = {"configurable": {"thread_id": "run-1"}}
+ASK = {"messages": ["Help"]}
+
+
+class Model(BaseChatModel):
+    calls: list
+    _llm_type = "scripted"
+
+    def bind_tools(self, tools, **_):
+        return self
+
+    def _generate(self, messages, *_, **__):
+        told = {each.tool_call_id: each.text for each in messages if each.type == "tool"}
+        calls = [{"name": name, "args": args, "id": f"c{n}"} for n, (name, args) in enumerate(self.calls)]
+        reply = AIMessage(json.dumps(told)) if told else AIMessage("", tool_calls=calls)
+        return ChatResult(generations=[ChatGeneration(message=reply)])
+
+
+def told(result):
+    return json.loads(result["messages"][-1].text)
+
+
+def delegating(sub_agent, **options):
+    def delegate(task: str) -> str:
+        """Ask a colleague."""
+        return sub_agent.invoke(ASK)["messages"][-1].text
+
+    model = Model(calls=[["delegate", {"task": "Help"}]])
+    return create_agent(model, [delegate], middleware=[SecondkeyMiddleware(**options)])
+
+
+def run(calls, saved=None, nested=False, **options):
+    agent = create_agent(Model(calls=calls), TOOLS, middleware=[SecondkeyMiddleware(**options)])
+    if nested:  # A LangChain sub-agent is hidden in a function, so it has to be gated by hand.
+        agent = delegating(agent, **options)
+    with SqliteSaver.from_conn_string(f"{os.environ['SHOP_DIR']}/checkpoints") as agent.checkpointer:
+        # A resume names its checkpoint, which is the form in which a replay runs a tool again.
+        result = agent.invoke(None, json.loads(saved)) if saved else agent.invoke(ASK, CONFIG)
+        if "__interrupt__" in result:
+            return {"saved": json.dumps(agent.get_state(CONFIG).config)}
+        return {"told": told(result)}

@@ -1,0 +1,44 @@
+import asyncio
+import json
+
+from agents import Agent, Runner, RunState, function_tool
+from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
+from shop import TOOLS
+
+from secondkey.openai_agents import gate_agent, wake
+
+CONTEXT = {"run_id": "run-1"}
+
+
+def scripted(name, calls, **settings):
+    def respond(call):
+        outputs = [each for each in call.input if each.get("type") == "function_call_output"]
+        told = {each["call_id"]: each["output"] for each in outputs if each["call_id"].startswith(name[0])}
+        if told:
+            return [assistant_message(json.dumps(told))]
+        return [function_call(tool, args, call_id=f"{name[0]}{n}") for n, (tool, args) in enumerate(calls)]
+
+    return Agent(name, model=ScriptedModel([ModelStep.respond(respond)] * 2), **settings)
+
+
+def clerk(calls):
+    return scripted("clerk", calls, tools=[function_tool(tool) for tool in TOOLS])
+
+
+async def finish(agent, saved=None):
+    if saved:
+        state = await RunState.from_string(agent, saved)
+        await wake(state)
+        result = await Runner.run(agent, state)
+    else:
+        result = await Runner.run(agent, "Help", context=CONTEXT)
+    if result.interruptions:
+        return {"saved": result.to_state().to_string()}
+    return {"told": json.loads(result.final_output)}
+
+
+def run(calls, saved=None, nested=False, **options):
+    agent = clerk(calls)
+    if nested:
+        agent = scripted("chief", [["delegate", {"input": "Help"}]], tools=[agent.as_tool("delegate", "Ask")])
+    return asyncio.run(finish(gate_agent(agent, **options), saved))

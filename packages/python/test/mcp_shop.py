@@ -1,0 +1,6 @@
+import shop
+from mcp.server import MCPServer
+
+server = MCPServer("shop")
+server.tool()(shop.issue_refund)
+server.run()

@@ -1,0 +1,36 @@
+version: 1
+
+tools:
+  get_order: { risk: read, run: agent, args: { type: object } }
+  delegate: { risk: read, run: agent, args: { type: object } }
+  crash: { risk: read, run: agent, args: { type: object } }
+
+  issue_refund:
+    risk: write
+    run: agent
+    args:
+      type: object
+      properties:
+        order: { type: string }
+        amount: { type: number, exclusiveMinimum: 0 }
+      required: [order, amount]
+      additionalProperties: false
+    editorMayApprove: args.amount <= original.amount
+    rules:
+      - { id: limit, when: args.amount > 500, verdict: block, reason: over the hard limit }
+      - { id: small, when: args.amount <= 20, verdict: allow, reason: small enough }
+      - { id: urgent, when: args.order == "urgent", verdict: ask, reason: urgent, expiresIn: 1s }
+
+  unchecked_refund: # Nothing serves its facts.
+    risk: read
+    run: agent
+    args: { type: object }
+    facts:
+      order:
+        url: ${CLOSED_URL}/order
+    rules:
+      - { id: exists, when: facts.order == null, verdict: block, reason: order not found }
+
+defaults:
+  reviewers: [support]
+  expiresIn: 1h

@@ -1,0 +1,179 @@
+"""What every adapter has to do, with the real framework and a running gate."""
+
+import importlib
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from shop import refund
+
+from secondkey import Secondkey
+
+A = [refund("A", 300)]
+
+
+@pytest.fixture(params=["langchain", "openai_agents", "agent_framework", "haystack"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def run(name, team):
+    return importlib.import_module(f"frameworks.{name}").run
+
+
+@pytest.fixture(params=["wait", "pause"])
+def start(request, run, background):
+    """Starts a run either way, and gives the function that finishes it."""
+
+    def start(calls):
+        if request.param == "wait":
+            running = background(run, calls, wait=30)
+            return lambda: running.result()["told"]
+        saved = run(calls, pause=True)["saved"]
+        return lambda: run(calls, saved, pause=True)["told"]
+
+    return start
+
+
+def status(text):
+    return json.loads(text)["status"]
+
+
+def test_approve(team, start):
+    finish = start(A)
+    action = team.pending()["A"]
+    assert (action.args, action.context, team.effects) == (A[0][1], {"runId": "run-1"}, [])
+    team.reviewer.vote(action, "approve")
+    assert finish() == {"c0": "refunded 300"}
+    assert team.effects == ["A 300"]
+    assert team.agent.get(action.id).result == "refunded 300"
+
+
+def test_edit(team, start):
+    finish = start(A)
+    team.reviewer.vote(team.pending()["A"], "edit", args={"order": "A", "amount": 120}, comment="part only")
+    told = json.loads(finish()["c0"])
+    assert (told["status"], told["result"]) == ("executed", "refunded 120")
+    assert all(word in told["message"] for word in ("300", "120", "part only"))
+    assert team.effects == ["A 120"]
+
+
+def test_reject(team, start):
+    finish = start(A)
+    team.reviewer.vote(team.pending()["A"], "reject", comment="looks like fraud")
+    told = finish()["c0"]
+    assert (status(told), team.effects) == ("rejected", [])
+    assert "looks like fraud" in told
+
+
+@pytest.mark.parametrize("pause", [False, True])
+def test_block(team, run, pause):
+    unknown_argument = ["issue_refund", {"order": "A", "amount": 5, "to": "me"}]
+    calls = [
+        refund("A", 900),
+        refund("A", "5"),
+        refund("A", -5),
+        refund("A", 5, "unlisted"),
+        unknown_argument,
+    ]
+    told = run(calls, pause=pause)["told"]
+    assert [status(text) for text in told.values()] == ["blocked"] * 5
+    assert "over the hard limit" in told["c0"]
+    assert team.effects == []
+
+
+def test_expire(team, run):
+    assert status(run([refund("urgent", 300)], wait=30)["told"]["c0"]) == "expired"
+    assert team.effects == []
+
+
+def test_resume_in_a_new_process(team, run, name):
+    saved = run(A, pause=True)["saved"]
+    team.reviewer.vote(team.pending()["A"], "approve")
+    command = [sys.executable, "-m", "frameworks"]
+    job = json.dumps([name, A, saved])
+    output = subprocess.check_output(command, input=job, text=True, cwd=Path(__file__).parent)
+    assert json.loads(output) == {"told": {"c0": "refunded 300"}}
+    assert team.effects == ["A 300"]
+
+
+def test_a_resume_raced_and_replayed_has_one_effect(team, run, background):
+    saved = run(A, pause=True)["saved"]
+    team.reviewer.vote(team.pending()["A"], "approve")
+    racers = [background(run, A, saved, pause=True) for _ in range(4)]
+    ends = [*(racer.result() for racer in racers), run(A, saved, pause=True)]
+    assert ends == [{"told": {"c0": "refunded 300"}}] * 5
+    assert team.effects == ["A 300"]
+
+
+def test_a_resume_approves_nothing(team, run):
+    saved = run(A, run(A, pause=True)["saved"], pause=True)["saved"]
+    assert team.effects == []
+    team.reviewer.vote(team.pending()["A"], "approve")
+    assert run(A, saved, pause=True) == {"told": {"c0": "refunded 300"}}
+
+
+def test_nobody_answers(team, run):
+    began = time.monotonic()
+    assert status(run(A, wait=0.5)["told"]["c0"]) == "pending"
+    assert time.monotonic() - began < 10
+    assert team.effects == []
+
+
+def test_policy_cannot_reach_its_facts(team, run):
+    assert status(run([refund("A", 5, "unchecked_refund")])["told"]["c0"]) == "blocked"
+    assert team.effects == []
+
+
+@pytest.mark.parametrize("pause", [False, True])
+def test_the_port_is_closed(team, run, closed_url, pause):
+    client = Secondkey(closed_url, team.token, retry_for=0.1)
+    assert status(run([refund("A", 5)], client=client, pause=pause)["told"]["c0"]) == "unavailable"
+    assert team.effects == []
+
+
+SEVERAL = [refund("A", 100), refund("B", 200), refund("C", 300), ["get_order", {"order": "A"}]]
+
+
+def assert_all_four_ended(team, told):
+    assert status(told.pop("c1")) == "rejected"
+    assert told == {"c0": "refunded 100", "c2": "refunded 300", "c3": "paid 900"}
+    assert team.effects == ["A 100", "C 300"]
+
+
+def test_several_calls_in_one_turn(team, start):
+    finish = start(SEVERAL)
+    pending = team.pending(3)
+    assert sorted(pending) == ["A", "B", "C"]
+    for order, decision in [("C", "approve"), ("B", "reject"), ("A", "approve")]:
+        team.reviewer.vote(pending[order], decision)
+    assert_all_four_ended(team, finish())
+
+
+def test_several_calls_resumed_after_each_vote(team, run):
+    state = run(SEVERAL, pause=True)
+    pending = team.pending(3)
+    for order, decision in [("C", "approve"), ("B", "reject"), ("A", "approve")]:
+        team.reviewer.vote(pending[order], decision)
+        state = run(SEVERAL, state["saved"], pause=True)
+    assert_all_four_ended(team, state["told"])
+
+
+def test_an_error_in_the_tool_is_unknown(team, run):
+    told = run([refund("A", 5, "crash")])["told"]["c0"]
+    assert status(told) == "unknown"
+    assert "connection reset" in told
+    assert [action.status for action in team.agent.list().items] == ["unknown"]
+
+
+def test_a_sub_agent_waits_for_approval(team, run, background):
+    running = background(run, A, nested=True, pause=True, wait=30)
+    action = team.pending()["A"]
+    assert team.effects == []
+    team.reviewer.vote(action, "approve")
+    assert "refunded 300" in running.result()["told"]["c0"]
+    assert team.effects == ["A 300"]
