@@ -41,7 +41,7 @@ it('plays the demo', async () => {
 }, 60_000);
 
 it('shows a policy that loads', () => {
-  expect([...parsePolicy(blocks('yaml')[0], 'README.md').tools.keys()]).toEqual(['issue_refund']);
+  expect(parsePolicy(blocks('yaml')[0], 'README.md').names).toEqual(['issue_refund']);
 });
 
 it('links only to pages that are there', () => {

@@ -77,7 +77,7 @@ export const kinds = {
   policy: kind(
     'policy',
     ['policy'],
-    z.object({ text: z.string(), lock: z.string().nullable() }),
+    z.object({ text: z.string(), lock: z.string().nullish() }),
     z.object({ version: Hash }),
   ),
 
