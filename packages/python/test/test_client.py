@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import random
+import time
 from decimal import Decimal
 
 import httpx
@@ -83,7 +84,9 @@ def test_the_result_is_kept_when_the_report_cannot_be_sent(team):
     with Secondkey(retry_for=0, event_hooks={"request": [cut]}) as client:
         outcome = client.perform("issue_refund", SMALL, key="k", run=pay)
     assert (outcome.status, outcome.result) == ("executed", "refunded 5")
+    began = time.monotonic()
     assert team.agent.perform("issue_refund", SMALL, key="k", run=pay, wait=0).status == "executing"
+    assert time.monotonic() - began < 10
     assert team.effects == ["A 5"]
 
 

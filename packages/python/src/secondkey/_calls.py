@@ -85,14 +85,13 @@ def carry_out(
     until: Until,
 ) -> Flow[Outcome[Any]]:
     deadline = monotonic() + wait
+    verdict_deadline = monotonic() + VERDICT_SECONDS
     nonce = secrets.token_hex(16)
     action = None
     try:
-        action = yield from api.propose(
-            tool, args, key=key, context=context, wait=VERDICT_SECONDS, until="pending"
-        )
-        if not action.settled and action.status != until:
-            action = yield from api.wait(action.id, wait=deadline - monotonic(), until=until)
+        action = yield from api.propose(tool, args, key=key, context=context, wait=max(wait, 1), until=until)
+        while action.status == "proposed" and monotonic() < verdict_deadline:
+            action = yield from api.wait(action.id, wait=1, until="pending")
         if body is None or not action.claimable:
             return _outcome_of(action)
         try:
