@@ -16,14 +16,17 @@ const payload = {
   context: {},
 };
 const unset =
-  'code summary verdict reason policyVersion toolHash runBy recheck result receipt closedBy irreversible spotCheck edit supersedes supersededBy expiresAt';
+  'code summary verdict reason policyVersion toolHash runBy recheck result receipt closedBy irreversible spotCheck edit supersedes supersededBy undoes undoneBy expiresAt';
 const honest = {
   ...payload,
   ...Object.fromEntries(unset.split(' ').map((name) => [name, null])),
-  ...Object.fromEntries(['rules', 'asks', 'seats', 'votes', 'timeline'].map((name) => [name, []])),
+  ...Object.fromEntries(
+    ['rules', 'asks', 'seats', 'escalatedTo', 'votes', 'timeline'].map((name) => [name, []]),
+  ),
   revision: 2,
   status: 'pending',
   final: false,
+  undoable: false,
   message: '',
   facts: {},
   payloadHash: hashPayload(payload),

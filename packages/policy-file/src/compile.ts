@@ -11,10 +11,15 @@ const defaultRunWithinMs = 3_600_000;
 const defaultReportWithinMs = 15 * 60_000;
 const defaultExpiresInMs = 24 * 3_600_000;
 
+const defaultRememberRejectionMs = 10 * 60_000;
+
+/** Holds the file's own `rules`. No key of `tools` is empty. */
+const everyTool = '';
+
 const isPattern = (key: string) => key.includes('*');
 
 export function compilePolicy(
-  written: PolicyEntry,
+  written: PolicyEntry & { rulesComeFirst: boolean },
   lock: Lock,
   place: Place,
 ): Omit<Policy, keyof PolicySource | 'version'> {
@@ -30,12 +35,16 @@ export function compilePolicy(
   const entries = Object.entries(written.tools).map(([key, entry]) =>
     compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, defaults, place.at('tools', key)),
   );
-  const entriesFor = matcherOf(entries);
+  const common = compileEntry(everyTool, { facts: {}, rules: written.rules }, undefined, defaults, place);
+  const entriesFor = matcherOf(written.rulesComeFirst ? [common, ...entries] : [...entries, common]);
+  const { rememberRejection = defaultRememberRejectionMs, eraseAfter } = written.defaults;
 
   function assemble(name: string): Tool | undefined {
     const mcp = pinned.get(name) ?? null;
     // Whatever a pattern says, nothing but a pinned tool goes by a server's name.
-    return !mcp && servers.has(serverNameIn(name)) ? undefined : merge(entriesFor(name), mcp, defaults);
+    return !mcp && servers.has(serverNameIn(name))
+      ? undefined
+      : merge(entriesFor(name), mcp, defaults, { rememberRejection, eraseAfter });
   }
 
   const named = entries.filter(({ key }) => !isPattern(key));
@@ -53,9 +62,24 @@ export function compilePolicy(
     throw at.at(entriesFor(key).some((each) => each.written.risk) ? 'run' : 'risk').error('is missing');
   }
 
+  for (const { undo } of entries.map(({ settings }) => settings)) {
+    // An unpinned server's tools are not known yet.
+    if (!undo || (servers.has(serverNameIn(undo.tool)) && !lock.has(serverNameIn(undo.tool)))) continue;
+    const by = assemble(undo.tool)?.terms.by;
+    if (by === 'executor') continue;
+    throw undo.place
+      .at('tool')
+      .error(
+        by
+          ? 'must be a tool that the executor runs, as no agent waits for a rollback'
+          : 'there is no such tool',
+      );
+  }
+
   return {
     names: [...tools].flatMap(([name, tool]) => (tool ? [name] : [])),
     servers,
+    defaults: { eraseAfter },
     endpoints: {
       facts: entries.flatMap(({ facts }) => facts),
       run: entries.flatMap(({ http }) => http ?? []),
@@ -68,6 +92,7 @@ export function compilePolicy(
 /** Gives the function that finds the entries which apply to a name, in the file's order. */
 function matcherOf(entries: readonly Entry[]): (name: string) => Entry[] {
   const matchers = entries.map(({ key }) => {
+    if (key === everyTool) return () => true;
     if (!isPattern(key)) return (name: string) => name === key;
     const pattern = RE2JS.compile(
       key
@@ -84,7 +109,12 @@ const specificity = ({ key }: Entry) =>
   isPattern(key) ? key.replaceAll('*', '').length : Number.MAX_SAFE_INTEGER;
 
 /** Every entry's rules and schema hold, and the highest risk. For the rest, the most specific entry decides. */
-function merge(entries: readonly Entry[], mcp: McpRun | null, defaultReview: Review): Tool | undefined {
+function merge(
+  entries: readonly Entry[],
+  mcp: McpRun | null,
+  defaultReview: Review,
+  defaults: Settings,
+): Tool | undefined {
   const ranked = entries.toSorted((a, b) => specificity(a) - specificity(b));
   const written = <Key extends keyof Entry['written']>(key: Key) =>
     ranked.findLast((entry) => entry.written[key] !== undefined)?.written[key];
@@ -95,7 +125,7 @@ function merge(entries: readonly Entry[], mcp: McpRun | null, defaultReview: Rev
   const http = mcp ? null : (ranked.findLast((entry) => entry.written.run)?.http ?? null);
   const pinned: Settings = { description: mcp?.definition.description, args: mcp?.definition.inputSchema };
   const settings: Settings = Object.fromEntries(
-    [pinned, ...ranked.map((entry) => entry.settings)]
+    [defaults, pinned, ...ranked.map((entry) => entry.settings)]
       .flatMap(Object.entries)
       .filter(([, value]) => value !== undefined),
   );

@@ -2,11 +2,12 @@ import { Context, type JsonObject } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type ArgsCheck, compileArgs } from './args-schema.ts';
 import type { Variables } from './cel/environment.ts';
-import { compileCondition, compileKey } from './cel/expression.ts';
-import type { RuleEntry, ToolEntry } from './format.ts';
+import { compileCondition, compileKey, compileValue } from './cel/expression.ts';
+import type { ToolEntry } from './format.ts';
 import { compileEndpoint, compileHttp, type HttpRun } from './http.ts';
 import type { Place } from './place.ts';
 import type { FactSource, Review, Rule, Settings } from './policy.ts';
+import { compileRules } from './rules.ts';
 import { objectWith, type Shape, typeOf } from './shape.ts';
 import { compileSummary } from './summary.ts';
 
@@ -32,6 +33,7 @@ export function compileEntry(
   place: Place,
 ): Entry {
   const { description, args, irreversible, sample, summary, resource, editorMayApprove, run } = written;
+  const { requireOnBehalfOf, rememberRejection, eraseAfter, undo } = written;
   const checkArgs = args && compileArgs(args, place.at('args'));
   const shapes = shapesOf(args ?? pinnedArgs, written.facts);
   if ((typeOf(shapes.args) ?? 'object') !== 'object') {
@@ -40,7 +42,28 @@ export function compileEntry(
   const http = typeof run === 'object' ? compileHttp(run.http, shapes.args, place.at('run', 'http')) : null;
   if (http && written.reportWithin) throw place.at('reportWithin').error('applies only with run: agent');
 
-  const settings: Settings = { description, args, irreversible, sample };
+  const settings: Settings = {
+    description,
+    args,
+    irreversible,
+    sample,
+    requireOnBehalfOf,
+    rememberRejection,
+    eraseAfter,
+  };
+  if (undo) {
+    const { original: _original, facts: _facts, ...sealed } = shapes;
+    const at = place.at('undo');
+    const values = Object.entries(undo.args);
+    settings.undo = {
+      tool: undo.tool,
+      args: values.map(([name, source]) => [
+        name,
+        compileValue(source, { ...sealed, result: {} }, at.at('args', name)),
+      ]),
+      place: at,
+    };
+  }
   if (summary) settings.summary = compileSummary(summary, shapes.args, place.at('summary'));
   if (resource) settings.resource = compileKey(resource, shapes, place.at('resource'));
   if (editorMayApprove)
@@ -50,7 +73,7 @@ export function compileEntry(
     name,
     pick: source.pick ?? null,
   }));
-  const rules = compileRules(written.rules, shapes, defaults, place.at('rules'));
+  const rules = compileRules(key, written.rules, shapes, defaults, place.at('rules'));
 
   // Even where every rule names its reviewers, an edit can take a call out of their reach.
   const canAsk = written.risk === 'write' || rules.some(({ verdict }) => verdict === 'ask');
@@ -60,34 +83,9 @@ export function compileEntry(
   return { key, written, place, settings, checkArgs, facts, rules, http };
 }
 
-function compileRules(
-  entries: RuleEntry[],
-  shapes: Variables<Shape>,
-  defaults: Review,
-  place: Place,
-): Rule[] {
-  const ids = new Set<string>();
-  return entries.map((entry, index) => {
-    const { id, when, verdict, reason, reviewers, expiresIn, stepUp } = entry;
-    const at = place.at(index);
-    if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);
-    ids.add(id);
-    for (const key of ['reviewers', 'expiresIn', 'stepUp'] as const) {
-      if (verdict !== 'ask' && entry[key]) throw at.at(key).error('applies only with verdict: ask');
-    }
-    return {
-      id,
-      verdict,
-      reason,
-      when: when ? compileCondition(when, shapes, at.at('when')) : null,
-      review: { seats: reviewers ?? defaults.seats, expiresInMs: expiresIn ?? defaults.expiresInMs, stepUp },
-    };
-  });
-}
-
 const contextShape: Shape = z.toJSONSchema(Context);
 
-function shapesOf(args: Shape = {}, facts: ToolEntry['facts'] = {}): Variables<Shape> {
+function shapesOf(args: Shape = {}, facts: ToolEntry['facts'] = {}) {
   const picked = (pick?: string[]) =>
     pick ? objectWith(Object.fromEntries(pick.map((name) => [name, {}]))) : {};
   return {
@@ -98,5 +96,6 @@ function shapesOf(args: Shape = {}, facts: ToolEntry['facts'] = {}): Variables<S
     ),
     context: contextShape,
     agent: objectWith({ id: { type: 'string' } }),
-  };
+    tool: objectWith({ name: { type: 'string' } }),
+  } satisfies Variables<Shape>;
 }

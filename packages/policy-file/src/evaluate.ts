@@ -1,8 +1,10 @@
 import {
   type BlockCode,
   canonicalJson,
+  defaultRuleId,
   type Edit,
   type Evaluation,
+  type HistoryRule,
   hashPayload,
   type JsonObject,
   type Payload,
@@ -13,7 +15,7 @@ import {
 } from '@secondkey/protocol';
 import type { Env } from '@secondkey/runtime';
 import { toCel, type Variables } from './cel/environment.ts';
-import { defaultRuleId } from './format.ts';
+import { keyOf, testFor } from './history.ts';
 import { type Address, addressOf } from './http.ts';
 import type { Policy, Rule, Tool } from './policy.ts';
 import { summarise } from './summary.ts';
@@ -48,7 +50,7 @@ export function factRequests(policy: Policy, { tool: name, args }: Payload, env:
 
 type Ruling = Omit<
   Evaluation,
-  'payloadHash' | 'policyVersion' | 'toolHash' | 'facts' | 'factsHash' | 'barred' | 'summary'
+  'payloadHash' | 'policyVersion' | 'toolHash' | 'facts' | 'factsHash' | 'barred' | 'summary' | 'eraseAfterMs'
 >;
 
 /** What a policy makes of a call, given its facts. Pure. */
@@ -75,6 +77,7 @@ export function evaluate(
     facts,
     factsHash: sha256(payload.salt + canonicalJson(facts)),
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
+    eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: summarise(tool?.summary ?? null, payload.tool, payload.args),
   };
 }
@@ -93,10 +96,13 @@ function judge(
   if (!tool) return block('unknown_tool', `the policy has no tool named ${payload.tool}`);
   const problem = argsProblem(tool, payload.args);
   if (problem) return block('invalid_args', problem);
+  if (tool.requireOnBehalfOf && !payload.context.onBehalfOf?.trim()) {
+    return block('on_behalf_of_required', 'the call must say in context.onBehalfOf whom it is for');
+  }
   if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
 
   const variables = variablesOf(payload, edit, facts);
-  const { matched, error } = match(tool.rules, variables);
+  const { matched, tests, marks, error } = match(tool.rules, payload, variables);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
   if (blocking) return block('policy_rule', blocking.reason, matched);
   if (error) return block('condition_error', error, matched);
@@ -107,7 +113,9 @@ function judge(
   }
 
   const deciding = decide(tool, matched, edit !== null);
-  const [{ verdict, reason }] = deciding;
+  const [first] = deciding;
+  const { verdict, reason } = first;
+  const { rememberRejection: withinMs } = tool;
   const asking = verdict === 'ask' ? deciding : [];
   const mayApprove = edit && tool.editorMayApprove?.(variables);
   return {
@@ -115,25 +123,39 @@ function judge(
     code: null,
     reason,
     rules: listed(matched),
-    asks: asking.map(({ id, review }) => ({
-      rule: id,
-      seats: review.seats,
-      ...(review.stepUp && { stepUp: review.stepUp }),
-    })),
+    asks: asking.map(askOf),
     expiresInMs: asking.length > 0 ? Math.min(...asking.map(({ review }) => review.expiresInMs)) : null,
     resource: resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
     spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < (tool.sample ?? 0)),
     irreversible: tool.irreversible ?? null,
+    undoable: tool.undo !== undefined,
+    history: tests.map(({ rule, ref, test }) => ({
+      ref,
+      test,
+      id: rule.id,
+      verdict: rule.verdict,
+      reason: rule.reason,
+      ask: rule.verdict === 'ask' ? askOf(rule) : null,
+      expiresInMs: rule.verdict === 'ask' ? rule.review.expiresInMs : null,
+      precedes: tool.rules.indexOf(rule) < tool.rules.indexOf(first),
+    })),
+    marks,
+    repeats:
+      typeof withinMs === 'number'
+        ? { key: keyOf(payload.tenant, payload.agent, payload.tool, payload.args), withinMs }
+        : null,
     run: tool.terms,
   };
 }
 
+const askOf = ({ id, review: { expiresInMs: _time, ...ask } }: Rule) => ({ rule: id, ...ask });
+
 /** From 0 up to 1. It comes from the salt, so it is the same on redelivery and the agent cannot choose it. */
 const lotOf = ({ salt }: Payload) => Number.parseInt(sha256(salt).slice(0, 8), 16) / 2 ** 32;
 
-function variablesOf(
-  { args, context, agent }: Payload,
+export function variablesOf(
+  { args, context, agent, tool }: Payload,
   edit: Edit | null,
   facts: JsonObject,
 ): Variables<unknown> {
@@ -144,19 +166,30 @@ function variablesOf(
     facts: toCel(facts),
     context: toCel(context),
     agent: toCel({ id: agent }),
+    tool: toCel({ name: tool }),
   };
 }
 
 /** Tries every rule, so that the order of the file decides nothing but the reason. */
-function match(rules: readonly Rule[], variables: Variables<unknown>): { matched: Rule[]; error?: string } {
+function match(rules: readonly Rule[], payload: Payload, variables: Variables<unknown>) {
   const matched: Rule[] = [];
+  const tests: ({ rule: Rule } & Pick<HistoryRule, 'ref' | 'test'>)[] = [];
+  const marks: string[] = [];
   let error: string | undefined;
   for (const rule of rules) {
-    const result = rule.when?.(variables) ?? { value: true };
-    if ('error' in result) error ??= `rule ${rule.id} could not be checked: ${result.error}`;
-    else if (result.value) matched.push(rule);
+    const { id, when, history } = rule;
+    const applies = when?.(variables) ?? { value: true };
+    const test = history && testFor(history, payload, variables);
+    // A value is seen by any call that runs with it, whether or not the rule applies to that call.
+    if (test && 'value' in test && test.value.kind === 'firstSeen') marks.push(test.value.key);
+
+    if ('value' in applies && !applies.value) continue;
+    const fault = [applies, test].find((result) => result && 'error' in result);
+    if (fault && 'error' in fault) error ??= `rule ${id} could not be checked: ${fault.error}`;
+    else if (history && test && 'value' in test) tests.push({ rule, ref: history.ref, test: test.value });
+    else matched.push(rule);
   }
-  return { matched, error };
+  return { matched, tests, marks, error };
 }
 
 const riskDefaults = {
@@ -195,6 +228,10 @@ function block(code: BlockCode, reason: string, matched: Rule[] = []): Ruling {
     editorMayApprove: false,
     spotCheck: false,
     irreversible: null,
+    undoable: false,
+    history: [],
+    marks: [],
+    repeats: null,
     run: null,
   };
 }

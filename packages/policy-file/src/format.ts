@@ -1,8 +1,14 @@
-import { Duration, JsonObjectSchema, Name, Risk, Verdict } from '@secondkey/protocol';
+import {
+  Duration,
+  defaultRuleId,
+  JsonObjectSchema,
+  Name,
+  Risk,
+  ToolName,
+  Verdict,
+} from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Place } from './place.ts';
-
-export const defaultRuleId = 'default';
 
 const seatsMax = 16;
 const reasonLengthMax = 1000;
@@ -28,6 +34,17 @@ const RuleEntry = z.strictObject({
   reviewers: Reviewers.optional(),
   expiresIn: Duration.optional(),
   stepUp: z.literal('passkey', 'expected passkey').optional(),
+  chat: z.boolean().optional(),
+  escalate: z.strictObject({ after: Duration, to: Seat }).optional(),
+  firstSeen: Expression.optional(),
+  over: z
+    .strictObject({
+      sum: Expression.optional(),
+      by: Expression.optional(),
+      max: z.number().min(0),
+      window: Duration,
+    })
+    .optional(),
 });
 export type RuleEntry = z.infer<typeof RuleEntry>;
 
@@ -71,6 +88,11 @@ const NameOrPattern = z
 
 const FactName = z.string().regex(/^[A-Za-z]\w*$/, 'use letters, digits and _, starting with a letter');
 
+const RememberRejection = z.union(
+  [z.literal('never'), Duration],
+  'expected a duration such as 10m, or never',
+);
+
 const ToolEntry = z.strictObject({
   description: z.string().optional(),
   risk: Risk.optional(),
@@ -84,6 +106,10 @@ const ToolEntry = z.strictObject({
     .optional(),
   irreversible: Text.max(reasonLengthMax).optional(),
   sample: z.number('expected a share from 0 to 1, such as 0.05').min(0).max(1).optional(),
+  requireOnBehalfOf: z.boolean().optional(),
+  rememberRejection: RememberRejection.optional(),
+  eraseAfter: Duration.optional(),
+  undo: z.strictObject({ tool: ToolName, args: z.record(z.string(), Expression).default({}) }).optional(),
   runWithin: Duration.optional(),
   reportWithin: Duration.optional(),
   rules: z.array(RuleEntry).default([]),
@@ -94,7 +120,15 @@ const PolicyEntry = z.strictObject({
   version: z.literal(1, 'expected the number 1, the only version of this format'),
   servers: z.record(ServerName, ServerEntry).default({}),
   tools: z.record(NameOrPattern, ToolEntry),
-  defaults: z.strictObject({ reviewers: Reviewers.optional(), expiresIn: Duration.optional() }).default({}),
+  rules: z.array(RuleEntry).default([]),
+  defaults: z
+    .strictObject({
+      reviewers: Reviewers.optional(),
+      expiresIn: Duration.optional(),
+      rememberRejection: RememberRejection.optional(),
+      eraseAfter: Duration.optional(),
+    })
+    .default({}),
 });
 export type PolicyEntry = z.infer<typeof PolicyEntry>;
 

@@ -6,3 +6,4 @@ export { PolicyError } from './place.ts';
 export type { Policy, Tool } from './policy.ts';
 export { type McpRun, type Server, serverToolName } from './servers.ts';
 export { watchPolicy } from './watch.ts';
+export { undoCall } from './undo.ts';

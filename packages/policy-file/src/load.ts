@@ -36,6 +36,9 @@ function readText(file: string, what: string, mibMax: number): string {
 /** `file` only names the text in errors. */
 export function parsePolicy(text: string, file: string, lock: string | null = null): Policy {
   const { value, place } = parseYaml(text, file);
-  const compiled = compilePolicy(checkFormat(value, place), parseLock(lock, file), place);
+  const written = checkFormat(value, place);
+  const rulesComeFirst =
+    Object.keys(Object(value)).find((key) => key === 'rules' || key === 'tools') === 'rules';
+  const compiled = compilePolicy({ ...written, rulesComeFirst }, parseLock(lock, file), place);
   return { ...compiled, text, lock, version: sha256(lock === null ? text : `${text}\0${lock}`) };
 }

@@ -1,7 +1,8 @@
-import type { JsonObject, MatchedRule, Risk, RunTerms } from '@secondkey/protocol';
+import type { Ask, JsonObject, MatchedRule, Risk, RunTerms } from '@secondkey/protocol';
 import type { ArgsCheck } from './args-schema.ts';
 import type { Expression } from './cel/expression.ts';
 import type { Endpoint, HttpRun } from './http.ts';
+import type { Place } from './place.ts';
 import type { McpRun, Server } from './servers.ts';
 import type { Template } from './template.ts';
 
@@ -19,21 +20,28 @@ export interface Policy extends PolicySource {
   servers: ReadonlyMap<string, Server>;
   /** Every address in the file, by the service that uses it. */
   endpoints: Record<'facts' | 'run', readonly Endpoint[]>;
+  defaults: Settings;
   tool(name: string): Tool | undefined;
 }
 
 /** Who is asked, and how long they have. */
-export interface Review {
-  seats: string[][];
+export interface Review extends Omit<Ask, 'rule'> {
   expiresInMs: number;
-  stepUp?: 'passkey';
 }
 
 export interface Rule extends MatchedRule {
   /** Null if the rule always matches. */
   when: Expression<boolean> | null;
   review: Review;
+  /** With this, the rule matches only if the approval service finds that history says so too. */
+  history?: History;
 }
+
+/** `ref` names the rule within the whole policy. */
+export type History = { ref: string } & (
+  | { kind: 'firstSeen'; source: string; value: Expression<string> }
+  | { kind: 'over'; sum?: Expression<number>; by?: Expression<string>; max: number; windowMs: number }
+);
 
 export interface FactSource extends Endpoint {
   name: string;
@@ -50,6 +58,10 @@ export interface Settings {
   summary?: Template;
   resource?: Expression<string>;
   editorMayApprove?: Expression<boolean>;
+  requireOnBehalfOf?: boolean;
+  rememberRejection?: number | 'never';
+  eraseAfter?: number;
+  undo?: { tool: string; args: [name: string, value: Expression<unknown>][]; place: Place };
 }
 
 /** All that the file says about one tool's name. */

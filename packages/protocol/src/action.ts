@@ -35,6 +35,7 @@ export const Vote = z.object({
   comment: z.string().nullable(),
   at: Time,
   passkey: Voter.shape.passkey,
+  via: Voter.shape.via,
 });
 export type Vote = z.infer<typeof Vote>;
 
@@ -72,6 +73,7 @@ export const Action = Payload.extend({
   runBy: z.enum(['executor', 'agent']).nullable(),
   asks: z.array(Ask),
   seats: z.array(Seat),
+  escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
   votes: z.array(Vote),
   recheck: Evaluation.pick({ verdict: true, reason: true, rules: true, facts: true, policyVersion: true })
     .nullable()
@@ -87,6 +89,9 @@ export const Action = Payload.extend({
   edit: Edit.nullable(),
   supersedes: ActionId.nullable(),
   supersededBy: ActionId.nullable(),
+  undoable: z.boolean().describe('Whether policy has a way to roll the call back.'),
+  undoes: ActionId.nullable().describe('Set on a rollback, whose `agent` is the person who asked for it.'),
+  undoneBy: ActionId.nullable().describe('The latest rollback that was asked for, whatever came of it.'),
   createdAt: Time,
   updatedAt: Time,
   expiresAt: Time.nullable().describe("The current status's deadline."),
@@ -124,9 +129,15 @@ export const ActionClaims = z.object({
   code: z.string().nullable(),
   agent: Name,
   payloadHash: Hash,
+  /** The revision's place in the approval service's one order of changes. */
+  position: z.int().optional(),
   supersedes: ActionId.optional(),
+  undoes: ActionId.optional(),
+  undoneBy: ActionId.optional(),
   /** The policy service's own statement of the verdict or recheck, whole. */
   evaluation: z.string().optional(),
+  /** Beside it, the history rules that have tripped. */
+  tripped: z.array(z.string()).optional(),
   /** On the action that an edit made, the edit appears as its editor's `approve` if it counts as one. */
   vote: Voter.extend({ decision: Decision }).optional(),
   /** Beside a vote that names a passkey. */

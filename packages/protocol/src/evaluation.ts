@@ -10,11 +10,42 @@ export const Ask = z.object({
   rule: z.string(),
   seats: z.array(z.array(Name).min(1)).min(1),
   stepUp: z.literal('passkey').optional(),
+  /** Whether a vote may come from a chat message. */
+  chat: z.literal(true).optional(),
+  /** Who else can fill any seat, with a vote cast this long after the asking or later. */
+  escalate: z.object({ afterMs: z.int().positive(), to: z.array(Name).min(1) }).optional(),
 });
 export type Ask = z.infer<typeof Ask>;
 
 export const MatchedRule = z.object({ id: z.string(), verdict: Verdict, reason: z.string() });
 export type MatchedRule = z.infer<typeof MatchedRule>;
+
+/** Stands for the review that no rule asked for. */
+export const defaultRuleId = 'default';
+
+/** What a rule about history demands if it trips. `ref` names it within the whole policy. */
+const HistoryDemand = z.object({ ref: z.string(), verdict: Verdict, ask: Ask.nullable() });
+
+/** A count of millionths, so that sums are exact. */
+const Millionths = z.string().regex(/^\d+$/);
+
+export const HistoryRule = HistoryDemand.extend({
+  ...MatchedRule.shape,
+  expiresInMs: z.int().positive().nullable(),
+  /** Whether it stands in the file before the rule that gave the verdict's reason. */
+  precedes: z.boolean(),
+  test: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('firstSeen'), key: Hash }),
+    z.object({
+      kind: z.literal('over'),
+      key: Hash,
+      amount: Millionths,
+      max: Millionths,
+      windowMs: z.int().positive(),
+    }),
+  ]),
+});
+export type HistoryRule = z.infer<typeof HistoryRule>;
 
 export const BlockCode = z.enum([
   'policy_rule',
@@ -22,6 +53,8 @@ export const BlockCode = z.enum([
   'invalid_args',
   'condition_error',
   'facts_unavailable',
+  'on_behalf_of_required',
+  'recently_rejected',
 ]);
 export type BlockCode = z.infer<typeof BlockCode>;
 
@@ -49,6 +82,8 @@ export const EvaluationClaims = z.object({
   asks: z.array(Ask),
   /** The `personTag` of each person who may not approve. */
   barred: z.array(z.string()),
+  /** Rules that only the approval service can settle. Each can make the verdict stricter, never milder. */
+  history: z.array(HistoryDemand).default([]),
 });
 export type EvaluationClaims = z.infer<typeof EvaluationClaims>;
 
@@ -67,6 +102,13 @@ export const Evaluation = EvaluationClaims.extend({
   /** Whether the call, if it runs unreviewed, is put up for a look afterwards. */
   spotCheck: z.boolean(),
   irreversible: z.string().nullable(),
+  undoable: z.boolean(),
+  history: z.array(HistoryRule),
+  /** The `firstSeen` keys that count as seen once the call has run. */
+  marks: z.array(Hash),
+  /** What makes a later call identical to this one, and for how long a rejection of this one answers it. */
+  repeats: z.object({ key: Hash, withinMs: z.int().positive() }).nullable(),
+  eraseAfterMs: z.int().positive().nullable(),
   /** How long reviewers have. Set when the verdict is `ask`. */
   expiresInMs: z.int().positive().nullable(),
   /** Null when the verdict is `block`. */

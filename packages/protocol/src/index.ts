@@ -2,6 +2,7 @@ export * from './action.ts';
 export * from './duration.ts';
 export * from './evaluation.ts';
 export * from './hash.ts';
+export * from './history.ts';
 export * from './json.ts';
 export * from './jws.ts';
 export * from './keys.ts';

@@ -60,6 +60,11 @@ export function editId(supersededId: string): string {
   return deriveId('secondkey.edit.v1', supersededId);
 }
 
+/** The id of a rollback: the first of `undoneId`, or the one after `earlierId` came to nothing. */
+export function undoId(undoneId: string, earlierId: string | null): string {
+  return deriveId('secondkey.undo.v1', undoneId, earlierId ?? '');
+}
+
 /** A change of case or spacing does not make another person. */
 export function foldPerson(person: string): string {
   return person.normalize('NFKC').trim().toLowerCase();

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Edit } from './action.ts';
+import { Action, Edit } from './action.ts';
 import { ToolInfo } from './evaluation.ts';
-import { ActionId, JsonObjectSchema, type ServiceName, Time } from './names.ts';
-import { Payload } from './payload.ts';
+import { ActionId, Hash, JsonObjectSchema, Name, type ServiceName, Time } from './names.ts';
+import { Call, Payload } from './payload.ts';
 
 /** Something one service asks another directly, because a stale answer would be wrong. */
 export interface Question<Query = unknown, Answer = unknown> {
@@ -79,6 +79,29 @@ export const questions = {
     answer: z.object({ key: z.string(), body: z.string(), statement: z.string() }),
   }),
 
+  /** The call that rolls back one that ran. */
+  undo: question({
+    name: 'undo',
+    from: 'approval',
+    to: 'policy',
+    query: z.object({ payload: Payload, result: z.unknown() }),
+    answer: z.union([Call.omit({ context: true }), z.object({ refused: z.string() })]),
+  }),
+  /** The notifier vouches for who pressed the button. The rest is checked as for any vote. */
+  chatVote: question({
+    name: 'chat-vote',
+    from: 'notifier',
+    to: 'approval',
+    query: z.object({
+      tenant: Name,
+      person: Name,
+      id: ActionId,
+      payloadHash: Hash,
+      decision: z.enum(['approve', 'reject']),
+      via: Name,
+    }),
+    answer: z.union([z.object({ action: Action }), z.object({ code: z.string(), message: z.string() })]),
+  }),
   tools: question({
     name: 'tools',
     from: 'approval',

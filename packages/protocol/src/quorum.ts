@@ -11,6 +11,10 @@ export const Voter = z.object({
   at: Time,
   /** The id of the passkey with which they voted. */
   passkey: z.string().optional(),
+  /** The chat that the vote came from. */
+  via: Name.optional(),
+  /** How long the action had been pending, where a rule escalates. */
+  waitedMs: z.int().nonnegative().optional(),
 });
 export type Voter = z.infer<typeof Voter>;
 
@@ -18,7 +22,7 @@ export const Seat = z.object({ rule: z.string(), roles: z.array(Name), filledBy:
 export type Seat = z.infer<typeof Seat>;
 
 type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
-type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey'>;
+type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs'>;
 
 /** Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. */
 export function satisfies(action: string, demand: Demand, voters: readonly Candidate[]): boolean {
@@ -31,20 +35,35 @@ export function satisfies(action: string, demand: Demand, voters: readonly Candi
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
 export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[]): Seat[] {
   const people = [...new Map(voters.map((voter) => [voter.id, voter])).values()];
-  return asks.flatMap(({ rule, seats, stepUp }) => {
-    const seated = match(seats, stepUp ? people.filter(({ passkey }) => passkey) : people);
+  return asks.flatMap(({ rule, seats, stepUp, chat, escalate }) => {
+    const able = people.filter(({ passkey, via }) => (passkey || !stepUp) && (chat || !via));
+    // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
+    const widened = able.map((person) => {
+      const fitsAny =
+        escalate &&
+        (person.waitedMs ?? 0) >= escalate.afterMs &&
+        escalate.to.some((role) => person.roles.includes(role));
+      return fitsAny ? { ...person, roles: seats.flat() } : person;
+    });
+    const seated = match(seats, widened);
     return seats.map((roles, seat) => ({ rule, roles, filledBy: seated.get(seat)?.id ?? null }));
   });
 }
 
 /** The roles with which one more person would fill a seat, perhaps by moving a voter to another. */
-export function openRoles(asks: readonly Ask[], voters: readonly Candidate[]): string[] {
+export function openRoles(asks: readonly Ask[], voters: readonly Candidate[], waitedMs = 0): string[] {
   const filled = (people: readonly Candidate[]) =>
     fillSeats(asks, people).filter((s) => s.filledBy !== null).length;
   const filledNow = filled(voters);
-  return reviewerRoles(asks).filter(
-    (role) => filled([...voters, { id: '', roles: [role], passkey: 'any' }]) > filledNow,
+  return [...new Set([...reviewerRoles(asks), ...escalatedRoles(asks, waitedMs)])].filter(
+    (role) => filled([...voters, { id: '', roles: [role], passkey: 'any', waitedMs }]) > filledNow,
   );
+}
+
+export function escalatedRoles(asks: readonly Ask[], waitedMs: number): string[] {
+  return [
+    ...new Set(asks.flatMap(({ escalate }) => (escalate && waitedMs >= escalate.afterMs ? escalate.to : []))),
+  ];
 }
 
 export function reviewerRoles(asks: readonly Ask[]): string[] {

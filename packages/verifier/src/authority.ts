@@ -1,6 +1,7 @@
 import {
   type ActionClaims,
   canonicalJson,
+  demandOf,
   type EvaluationClaims,
   isAsserted,
   isFinal,
@@ -74,7 +75,7 @@ export function objectionTo({ revisions, receipts }: History, roster: Roster): O
 const claimsOf = (revisions: Revision[]) => revisions.map(({ statement }) => statement.claims);
 
 function checkStep({ statement }: Revision, earlier: Revision[]): string | undefined {
-  const { status, payloadHash, agent, seal, grant } = statement.claims;
+  const { status, payloadHash, agent, seal, grant, vote } = statement.claims;
   const before = earlier.at(-1)?.statement;
   if (!before)
     return status === 'proposed' && !seal && !grant ? undefined : 'the action does not start as proposed';
@@ -88,6 +89,9 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
   if (isFinal(before.claims.status) && status !== before.claims.status)
     return `the action was already ${before.claims.status}`;
   if ((status === 'approved') !== Boolean(seal)) return 'an approval and its seal do not go together';
+  const askedAt = Date.parse((earlier[1]?.statement ?? statement).time);
+  if ((vote?.waitedMs ?? 0) > Math.max(Date.parse(statement.time) - askedAt, 0))
+    return 'its vote claims an escalation that had not come';
   if (grant && status !== 'executing') return 'a grant is on a revision that is not executing';
   const granted = grant ?? claimsOf(earlier).some((claims) => claims.grant);
   return ran.includes(status) && !granted ? 'it is an execution that nobody granted' : undefined;
@@ -99,8 +103,11 @@ function evaluationIn({ statement, evaluation }: Revision, kind: Kind<unknown, E
   return evaluation.claims.payloadHash === statement.claims.payloadHash ? evaluation : undefined;
 }
 
-const verdictIn = (revisions: Revision[]) =>
-  revisions[1] && evaluationIn(revisions[1], kinds.verdict)?.claims;
+/** The first verdict, with the history rules that tripped. */
+function verdictIn([, judged]: Revision[]) {
+  const verdict = judged && evaluationIn(judged, kinds.verdict)?.claims;
+  return verdict && { ...verdict, ...demandOf(verdict, judged.statement.claims.tripped) };
+}
 
 function checkSeal(revision: Revision, earlier: Revision[]): string | undefined {
   const { subject, claims } = revision.statement;
@@ -136,14 +143,18 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   if (!isFresh || recheck.claims.toolHash !== seal.toolHash) return 'it was granted without a fresh recheck';
   const isSealed = (voter: Voter) =>
     seal.voters.some(
-      ({ id, roles, passkey }) =>
+      ({ id, roles, passkey, via, waitedMs }) =>
         id === voter.id &&
+        via === voter.via &&
+        waitedMs === voter.waitedMs &&
         (voter.passkey ?? passkey) === passkey &&
         voter.roles.every((role) => roles.includes(role)),
     );
   const enough =
     grant.voters.every(isSealed) &&
-    [verdict, recheck.claims].every((demand) => satisfies(subject, demand, grant.voters));
+    [verdict, demandOf(recheck.claims, claims.tripped)].every((demand) =>
+      satisfies(subject, demand, grant.voters),
+    );
   return enough ? undefined : 'it was granted without enough approvals';
 }
 

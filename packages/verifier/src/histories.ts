@@ -64,8 +64,12 @@ export class Histories {
     if (claims.revision === 1) this.actionCount++;
     if (this.#open.has(subject) || !this.#ended.has(subject))
       return this.#extend(subject, ({ revisions }) => revisions.push(revision));
-    // Only a late receipt or a spot check can follow the end, and neither changes the status.
-    const isAfterword = (claims.receipt ?? claims.spotCheck) && !claims.seal && !claims.grant && !claims.vote;
+    // Only a late receipt, a spot check or a rollback can follow the end, and none changes the status.
+    const isAfterword =
+      (claims.receipt ?? claims.spotCheck ?? claims.undoneBy) &&
+      !claims.seal &&
+      !claims.grant &&
+      !claims.vote;
     if (isAfterword && this.#ended.has(subject, claims.payloadHash, claims.status)) return undefined;
     return naming(subject, { seq: revision.seq, cause: 'the action had already ended' });
   }

@@ -5,9 +5,13 @@ import { createGate, type Gate } from './gate.ts';
 import { serveApi } from './http/routes.ts';
 import { receiveProposals } from './records/proposals.ts';
 import { sweep, takeReceipt } from './rules/outcome.ts';
-import { addPrincipal } from './rules/principals.ts';
+import { addPrincipal, noSuchPrincipal } from './rules/principals.ts';
+import { Refused } from './rules/refusal.ts';
 import { takeVerdict } from './rules/review.ts';
+import { accountKey } from './rules/state.ts';
+import { vote } from './rules/vote.ts';
 import { migrations } from './store/migrations.ts';
+import { forgetLapsed } from './store/world.ts';
 
 const Config = z.object({ SECONDKEY_ADMIN_TOKEN_HASH: Hash.optional() });
 const sweepEveryMs = 500;
@@ -42,6 +46,14 @@ export const approval: Service = {
       commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
     );
     context.answer(questions.claim, (claim) => gate.claim('executor', claim));
+    context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
+      const principal = (await gate.reads.account(accountKey(tenant, person)))?.principal;
+      const result = principal ? await commit(vote(principal, id, ballot)) : noSuchPrincipal;
+      return result instanceof Refused
+        ? { code: result.code, message: result.message }
+        : { action: result.action };
+    });
+    context.every('forget lapsed allowances and rejections', 600_000, () => forgetLapsed(context.db));
     context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(gate));
   },
 };

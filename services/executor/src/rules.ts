@@ -1,5 +1,6 @@
 import {
   type Attempt,
+  demandOf,
   type Grant,
   kinds,
   limits,
@@ -142,6 +143,6 @@ export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefin
     recheck.claims.toolHash === seal.toolHash &&
     expiresAt <= Math.min(Date.parse(seal.expiresAt), Date.parse(recheck.time) + recheckWindowMs) &&
     grant.voters.every((voter) => seal.voters.some(({ id }) => id === voter.id)) &&
-    satisfies(payload.id, recheck.claims, grant.voters);
+    satisfies(payload.id, demandOf(recheck.claims, granted.claims.tripped), grant.voters);
   return holds ? grant : undefined;
 }

@@ -1,4 +1,11 @@
-import { evaluate, factRequests, FactsUnavailable, type Policy, watchPolicy } from '@secondkey/policy-file';
+import {
+  evaluate,
+  factRequests,
+  FactsUnavailable,
+  type Policy,
+  undoCall,
+  watchPolicy,
+} from '@secondkey/policy-file';
 import {
   type Evaluation,
   EvaluationClaims,
@@ -89,6 +96,10 @@ export const policy: Service = {
         return [{ name: each, description, risk, args, runBy: terms.by, server: mcp?.server.name ?? null }];
       });
     });
+
+    context.answer(questions.undo, async ({ payload, result }) =>
+      undoCall(await watch.latest(), payload, result),
+    );
 
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.

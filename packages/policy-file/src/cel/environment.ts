@@ -1,8 +1,18 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
 
-export const variableNames = ['args', 'original', 'facts', 'context', 'agent'] as const;
-export type Variables<Value> = Record<(typeof variableNames)[number], Value>;
+export const variableNames = [
+  'args',
+  'original',
+  'facts',
+  'context',
+  'agent',
+  'tool',
+  'result',
+  'response',
+] as const;
+/** Each kind of expression has some of them. */
+export type Variables<Value> = Partial<Record<(typeof variableNames)[number], Value>>;
 
 /** Works on the digits that JSON would show, because 19.99 * 100 is not 1999. */
 function cents(amount: unknown): bigint {
@@ -58,4 +68,19 @@ export function toCel(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(toCel);
   if (typeof value !== 'object' || value === null) return value;
   return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner)]));
+}
+
+/** The JSON value of an expression's result. */
+export function fromCel(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(fromCel);
+  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (typeof value === 'number' || typeof value === 'bigint') {
+    if (Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER) return Number(value);
+    throw new RangeError('the result is not a number between -2^53 and 2^53');
+  }
+  const isPlain =
+    typeof value === 'object' && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  if (!isPlain && !(value instanceof Map)) throw new TypeError('the result has no JSON form');
+  const fields = value instanceof Map ? [...value] : Object.entries(value as object);
+  return Object.fromEntries(fields.map(([key, inner]) => [String(key), fromCel(inner)]));
 }

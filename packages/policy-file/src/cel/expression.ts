@@ -1,7 +1,7 @@
 import type { ParseResult } from '@marcbachmann/cel-js';
 import type { Place } from '../place.ts';
 import { type Shape, typeOf } from '../shape.ts';
-import { environment, type Variables } from './environment.ts';
+import { environment, fromCel, type Variables } from './environment.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 
 /** Takes values from `toCel`. */
@@ -38,6 +38,26 @@ export function compileKey(source: string, shapes: Variables<Shape>, place: Plac
     if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
       return `${value}`;
     throw new TypeError('the result is not a string or a number');
+  });
+}
+
+/** An expression whose result is JSON. */
+export function compileValue(source: string, shapes: Variables<Shape>, place: Place): Expression<unknown> {
+  const run = compile(source, place, ({ ast }) => void inspect(ast, shapes));
+  return guard((variables) => fromCel(run(variables)));
+}
+
+/** An expression that gives a number. A negative one would add to an allowance. */
+export function compileAmount(source: string, shapes: Variables<Shape>, place: Place): Expression<number> {
+  const run = compile(source, place, ({ ast }, type) => {
+    const types = [type, typeOf(inspect(ast, shapes)) ?? 'dyn'];
+    if (!types.every((one) => ['dyn', 'number', 'int', 'double'].includes(one)))
+      throw new Error(`${source} is not a number`);
+  });
+  return guard((variables) => {
+    const value = fromCel(run(variables));
+    if (typeof value === 'number' && value >= 0) return value;
+    throw new TypeError('the result is not a number of zero or more');
   });
 }
 

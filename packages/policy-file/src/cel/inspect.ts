@@ -1,8 +1,8 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { fieldOf, itemOf, noSuchField, type Shape, typeOf } from '../shape.ts';
-import { compilePattern } from './environment.ts';
+import { compilePattern, variableNames } from './environment.ts';
 
-type Scope = Readonly<Record<string, Shape>>;
+type Scope = Readonly<Partial<Record<string, Shape>>>;
 
 const boolean: Shape = { type: 'boolean' };
 const comprehensions = ['all', 'exists', 'exists_one', 'filter', 'map'];
@@ -26,6 +26,8 @@ export function inspect(node: ASTNode, scope: Scope): Shape {
     case 'value':
       return { type: literalTypes[typeof node.args] };
     case 'id':
+      if (!scope[node.args] && variableNames.some((name) => name === node.args))
+        throw new Error(`${node.args} cannot be read here`);
       return scope[node.args] ?? {};
     case '.':
     case '.?':

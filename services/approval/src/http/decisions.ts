@@ -6,10 +6,7 @@ import { vote } from '../rules/vote.ts';
 import { ActionParams } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
 import { AssertionBody } from './passkeys.ts';
-import { waitFor } from './waiting.ts';
-
-/** How long the answer to an edit waits for the new action's verdict. */
-const editWaitSeconds = 5;
+import { waitForVerdict } from './waiting.ts';
 
 const comment = z.string().max(limits.commentLengthMax).optional();
 const payloadHash = z.string().max(128).describe('The hash of the payload that the voter saw.');
@@ -44,15 +41,7 @@ export function decisionRoutes(api: Api, gate: Gate): void {
     },
     ({ caller, params: { id }, body }, reply) => {
       const cast = async () => unlessRefused(await commit(vote(caller, id, body))).action;
-      if (body.decision !== 'edit') return cast();
-      return waitFor(
-        gate,
-        reply,
-        editId(id),
-        { wait: editWaitSeconds },
-        cast,
-        ({ status }) => status !== 'proposed',
-      );
+      return body.decision === 'edit' ? waitForVerdict(gate, reply, editId(id), cast) : cast();
     },
   );
 

@@ -21,11 +21,13 @@ import { principalRoutes } from './principals.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
+import { undoRoutes } from './undo.ts';
 
 const apiRoutes = [
   actionRoutes,
   seriesRoutes,
   decisionRoutes,
+  undoRoutes,
   agentRunRoutes,
   reviewingRoutes,
   eventRoutes,

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Gate } from '../gate.ts';
 
 const waitSecondsMax = 300;
+const verdictWaitSeconds = 5;
 
 export const WaitQuery = z.strictObject({
   wait: z.coerce
@@ -37,4 +38,14 @@ export async function waitFor(
     reply.raw.off('close', end);
     stopping.removeEventListener('abort', end);
   }
+}
+
+/** For a request that makes a new action: holds it a little, so that the answer has the verdict. */
+export function waitForVerdict(
+  gate: Gate,
+  reply: FastifyReply,
+  id: string,
+  make: () => Promise<Action>,
+): Promise<Action> {
+  return waitFor(gate, reply, id, { wait: verdictWaitSeconds }, make, ({ status }) => status !== 'proposed');
 }

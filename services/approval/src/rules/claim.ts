@@ -13,7 +13,8 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
-import { current, revise } from './revise.ts';
+import { historyKeys, withHistory } from './history.ts';
+import { current, type Revision, revise } from './revise.ts';
 import { type ActionState, accountKey, canSee } from './state.ts';
 import type { Command, World } from './world.ts';
 
@@ -92,13 +93,13 @@ export function settleClaim(
     ? admitted.state.resource
     : (recheck.data.resource ?? admitted.state.resource);
   return {
+    ...historyKeys(recheck.data),
     actions: [claim.id],
     accounts: [action.agent, ...seal.voters.map(({ id }) => id)].map((id) => accountKey(action.tenant, id)),
     resources: resource ? [resource] : [],
     run(world) {
       const again = admit(world, claimant, claim);
       if (again.outcome !== 'admitted') return again;
-      const state = { ...again.state, resource };
 
       const { holder, freed = 0 } = (resource ? world.resources.get(resource) : undefined) ?? {};
       if (holder !== claim.id && (holder || freed > admitted.position))
@@ -108,14 +109,24 @@ export function settleClaim(
         return { outcome: 'wait', code: 'recheck_unavailable' };
       }
 
+      // A rule about history that the first verdict lacked is settled now. After an attempt it is too late.
+      const asked = claim.called
+        ? {
+            ...recheck.data,
+            history: recheck.data.history.filter(({ ref }) => again.state.history.refs.includes(ref)),
+          }
+        : recheck.data;
+      const { evaluation, history, tripped } = withHistory(world, again.state, asked);
+      const state = { ...again.state, resource, history };
+      const settled = { evaluation, claims: { evaluation: recheck.record.statement, tripped } };
       const voters = inGoodStanding(world, state);
-      const objection = claim.toolChanged ? toolChanged : objectionTo(world, state, recheck.data, voters);
-      if (!objection) return grant(world, state, claim, recheck, voters);
+      const objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
+      if (!objection) return grant(world, state, claim, settled, voters);
       // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
       if (claim.called && state.claim) return refuse(objection.code, true);
       revise(world, state, {
-        action: { status: 'blocked', ...objection, recheck: summarise(recheck.data) },
-        claims: { evaluation: recheck.record.statement },
+        action: { status: 'blocked', ...objection, recheck: summarise(evaluation) },
+        claims: settled.claims,
       });
       return refuse(objection.code);
     },
@@ -161,7 +172,7 @@ function grant(
   world: World,
   state: Sealed,
   { nonce, round }: Claim,
-  recheck: Recheck,
+  recheck: { evaluation: Evaluation; claims: Revision['claims'] },
   voters: Voter[],
 ): ClaimAnswer {
   const { seal, run } = state;
@@ -173,10 +184,10 @@ function grant(
   const deadline = run.timeoutMs + (run.by === 'executor' ? lastAttempt + receiptSlackMs : world.now);
 
   const granted = revise(world, state, {
-    action: { status: 'executing', recheck: summarise(recheck.data), expiresAt: toTime(deadline) },
+    action: { status: 'executing', recheck: summarise(recheck.evaluation), expiresAt: toTime(deadline) },
     state: { claim: { nonceHash, since, round } },
     claims: {
-      evaluation: recheck.record.statement,
+      ...recheck.claims,
       grant: { claim: nonceHash, round, voters, expiresAt: toTime(grantEnd) },
     },
   });

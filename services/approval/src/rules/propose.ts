@@ -9,6 +9,7 @@ import {
   type Principal,
   type Refusal,
   toTime,
+  unsettled,
 } from '@secondkey/protocol';
 import { Refused } from './refusal.ts';
 import { current, revise } from './revise.ts';
@@ -61,7 +62,7 @@ export const callTooLarge = new Refused(
 export function open(
   world: World,
   unsalted: Omit<Payload, 'salt'>,
-  from?: Pick<Action, 'edit' | 'supersedes'> & Pick<ActionState, 'edited'>,
+  from?: Partial<Pick<Action, 'edit' | 'supersedes' | 'undoes'> & Pick<ActionState, 'edited'>>,
 ): ActionState {
   const payload = { ...unsalted, salt: world.random() };
   const at = toTime(world.now);
@@ -83,6 +84,7 @@ export function open(
     runBy: null,
     asks: [],
     seats: [],
+    escalatedTo: [],
     votes: [],
     recheck: null,
     result: null,
@@ -93,6 +95,9 @@ export function open(
     edit: from?.edit ?? null,
     supersedes: from?.supersedes ?? null,
     supersededBy: null,
+    undoable: false,
+    undoes: from?.undoes ?? null,
+    undoneBy: null,
     createdAt: at,
     updatedAt: at,
     expiresAt: toTime(Math.min(world.now + verdictWithinMs, from?.edited?.deadline ?? Infinity)),
@@ -106,6 +111,11 @@ export function open(
     run: null,
     resource: null,
     wantsSpotCheck: false,
+    marks: [],
+    repeats: null,
+    eraseAfterMs: null,
+    history: unsettled,
+    escalatedMs: 0,
     voters: [],
     edited: from?.edited ?? null,
     seal: null,

@@ -9,22 +9,26 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
+import { historyKeys, unlessRejected, withHistory } from './history.ts';
 import { current, type Revision, revise } from './revise.ts';
 import { type ActionState, accountKey } from './state.ts';
 import type { Command, World } from './world.ts';
 
 /** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
-export function takeVerdict(id: string, evaluation: Evaluation, statement: string): Command<void> {
+export function takeVerdict(id: string, signed: Evaluation, statement: string): Command<void> {
   return {
+    ...historyKeys(signed),
     actions: [id],
     run(world) {
       const state = current(world, id);
-      if (state?.action.status !== 'proposed' || state.action.payloadHash !== evaluation.payloadHash) return;
+      if (state?.action.status !== 'proposed' || state.action.payloadHash !== signed.payloadHash) return;
 
-      const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks, barred, run, resource } =
-        evaluation;
-      const action = {
-        ...state.action,
+      const { evaluation, history, tripped } = withHistory(
+        world,
+        state,
+        unlessRejected(world, state, signed),
+      );
+      const {
         verdict,
         reason,
         rules,
@@ -33,17 +37,36 @@ export function takeVerdict(id: string, evaluation: Evaluation, statement: strin
         toolHash,
         summary,
         asks,
-        irreversible: evaluation.irreversible,
+        irreversible,
+        undoable,
+      } = evaluation;
+      const { barred, run, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
+      const shown = {
+        verdict,
+        reason,
+        rules,
+        facts,
+        policyVersion,
+        toolHash,
+        summary,
+        asks,
+        irreversible,
+        undoable,
       };
+      const action = { ...state.action, ...shown, runBy: run?.by ?? null };
       const judged = {
         ...state,
-        action: { ...action, runBy: run?.by ?? null },
+        action,
         barred,
         run,
         resource,
-        wantsSpotCheck: evaluation.spotCheck,
+        marks,
+        repeats,
+        eraseAfterMs,
+        wantsSpotCheck,
+        history,
       };
-      const claims = { evaluation: statement };
+      const claims = { evaluation: statement, tripped };
       if (verdict === 'block') {
         revise(world, judged, { action: { status: 'blocked', code: evaluation.code }, claims });
         return;
@@ -63,8 +86,8 @@ export function takeVerdict(id: string, evaluation: Evaluation, statement: strin
   };
 }
 
-export function isReviewer({ roles }: Pick<Voter, 'roles'>, { asks }: Pick<Action, 'asks'>): boolean {
-  return reviewerRoles(asks).some((role) => roles.includes(role));
+export function isReviewer({ roles }: Pick<Voter, 'roles'>, { asks, escalatedTo }: Action): boolean {
+  return [...reviewerRoles(asks), ...escalatedTo].some((role) => roles.includes(role));
 }
 
 export function needsPasskey({ asks }: Pick<Action, 'asks'>): boolean {
@@ -106,7 +129,7 @@ export function approve(
   claims?: Revision['claims'],
 ): ActionState {
   const { action, voters } = state;
-  const { id: by, roles, at, passkey } = voter;
+  const { id: by, roles, at, passkey, via } = voter;
   const vote = {
     by,
     decision: 'approve' as const,
@@ -115,6 +138,7 @@ export function approve(
     comment,
     at,
     passkey,
+    via,
   };
   const voted = {
     ...state,

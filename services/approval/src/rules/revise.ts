@@ -1,12 +1,15 @@
 import {
   type Action,
   type ActionClaims,
+  escalatedRoles,
   isFinal,
   kinds,
   type Principal,
   type Status,
   toTime,
 } from '@secondkey/protocol';
+import { escalatesAt, waitedMs } from './escalation.ts';
+import { remember } from './history.ts';
 import { messageFor } from './message.ts';
 import { type ActionState, canSee } from './state.ts';
 import { emit, type World } from './world.ts';
@@ -43,14 +46,17 @@ export function revise(world: World, before: ActionState, revision: Revision): A
     code,
     agent,
     payloadHash,
+    position: world.position + 1,
     ...revision.claims,
   };
   if (supersedes) claims.supersedes = supersedes;
+  if (action.undoes) claims.undoes = action.undoes;
   const { statement } = emit(world, kinds.action, { subject: id, tenant, data: action, claims });
 
   const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
   if (claims.grant) after.grant = statement;
   if (after.claim && after.resource) trackResource(world, after.resource, action);
+  if (action.final && !before.action.final) remember(world, after);
   world.actions.set(id, after);
   world.revisions.push(after);
   return after;
@@ -66,7 +72,15 @@ function trackResource(world: World, key: string, { id, status }: Action): void 
 /** An action as it stands now. Every rule reads through here, so no deadline depends on the sweeper. */
 export function current(world: World, id: string): ActionState | undefined {
   const state = world.actions.get(id);
-  if (!state?.action.expiresAt || Date.parse(state.action.expiresAt) > world.now) return state;
+  if (!state?.action.expiresAt) return state;
+  if (Date.parse(state.action.expiresAt) > world.now) {
+    if (escalatesAt(state) > world.now) return state;
+    const escalatedMs = waitedMs(state.action, world.now) ?? 0;
+    return revise(world, state, {
+      action: { escalatedTo: escalatedRoles(state.action.asks, escalatedMs) },
+      state: { escalatedMs },
+    });
+  }
   return revise(world, state, {
     action:
       state.action.status === 'executing'

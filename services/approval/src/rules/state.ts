@@ -1,4 +1,4 @@
-import type { Action, Principal, RunTerms, Seal, Voter } from '@secondkey/protocol';
+import type { Action, Evaluation, Principal, RunTerms, Seal, Settled, Voter } from '@secondkey/protocol';
 
 /** An action, and what the service must remember about it that is no part of its snapshot. */
 export interface ActionState {
@@ -11,6 +11,12 @@ export interface ActionState {
   run: RunTerms | null;
   resource: string | null;
   wantsSpotCheck: boolean;
+  marks: string[];
+  repeats: Evaluation['repeats'];
+  eraseAfterMs: number | null;
+  history: Settled;
+  /** How long the action had been pending when it last escalated. */
+  escalatedMs: number;
   /** Everyone who has approved. */
   voters: Voter[];
   /** For an action that an edit made: its editor, if they could vote, and the deadline that it may not outlast. */
@@ -31,6 +37,12 @@ export interface Account {
   /** From the identity provider: the person's other names, folded, and when it last gave their roles. */
   aliases: string[];
   rolesAt: number;
+}
+
+/** A person's no, which answers identical calls for a while. */
+export interface Rejection {
+  until: number;
+  comment: string | null;
 }
 
 /** Something that only one action may run on at a time. */

@@ -13,6 +13,7 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
+import { waitedMs } from './escalation.ts';
 import { callTooLarge, open, recordRefusal, sizeOf } from './propose.ts';
 import { noSuchAction, Refused, refusalStatus } from './refusal.ts';
 import { approve, isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
@@ -23,7 +24,7 @@ import type { Command, World } from './world.ts';
 /** Past this many approvals, only one that fills a seat is taken. */
 const spareVotersMax = 50;
 
-export type Ballot = { payloadHash: string; comment?: string; assertion?: Assertion } & (
+export type Ballot = { payloadHash: string; comment?: string; assertion?: Assertion; via?: string } & (
   | { decision: 'approve' | 'reject' }
   | { decision: 'edit'; args: JsonObject }
 );
@@ -75,13 +76,21 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
     );
   }
 
+  if (ballot.via && !action.asks.every(({ chat }) => chat)) {
+    return new Refused(
+      'chat_not_allowed',
+      'This action cannot be decided from a chat. Open it in the console.',
+    );
+  }
   const voter: Voter = {
     id: person.id,
     roles: person.roles,
     standing: person.revision,
     at: toTime(world.now),
+    passkey: assertion?.passkey,
+    via: ballot.via,
+    waitedMs: waitedMs(action, world.now),
   };
-  if (assertion) voter.passkey = assertion.passkey;
   switch (ballot.decision) {
     case 'approve':
       return castApproval(world, state, voter, ballot);
@@ -106,7 +115,9 @@ function castApproval(
   }
   if (state.voters.some(({ id }) => id === voter.id)) return state;
   if (state.voters.length >= spareVotersMax) {
-    const fillsSeat = openRoles(state.action.asks, state.voters).some((role) => voter.roles.includes(role));
+    const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
+      voter.roles.includes(role),
+    );
     if (!fillsSeat) return new Refused('no_open_seat', 'Every seat that you could fill is taken.');
   }
   return approve(world, state, voter, comment || null, { assertion });
@@ -131,9 +142,12 @@ function castEdit(
     { id: next, tenant, agent, tool, args: ballot.args, context },
     {
       supersedes: id,
+      undoes: state.action.undoes,
       edit: editBy(editor.id, state.action, ballot.comment || null),
       edited: {
-        editor: isOnOwnBehalf(world, editor, state) ? null : { ...editor, passkey: undefined },
+        editor: isOnOwnBehalf(world, editor, state)
+          ? null
+          : { ...editor, passkey: undefined, waitedMs: undefined },
         deadline: expiresAt ? Date.parse(expiresAt) : world.now,
       },
     },
@@ -161,6 +175,7 @@ function end(
     comment: comment || null,
     at: voter.at,
     passkey: voter.passkey,
+    via: voter.via,
   };
   return revise(world, state, {
     action: { ...ending, votes: [...state.action.votes, cast] },

@@ -1,5 +1,5 @@
-import type { Draft, Halt, Kind, SignedRecord } from '@secondkey/protocol';
-import type { Account, ActionState, Resource } from './state.ts';
+import type { Allowance, Draft, Halt, Kind, SignedRecord } from '@secondkey/protocol';
+import type { Account, ActionState, Rejection, Resource } from './state.ts';
 
 /** Loaded rows that know which of them have been written. Null marks one that was removed. */
 export class Rows<Row> {
@@ -40,6 +40,9 @@ export interface World {
   readonly actions: Rows<ActionState>;
   readonly accounts: Rows<Account>;
   readonly resources: Rows<Resource>;
+  readonly allowances: Rows<Allowance>;
+  readonly seen: Rows<true>;
+  readonly rejections: Rows<Rejection>;
   /** The key of the account that each login leads to. */
   readonly logins: Rows<string>;
   /** Every halt in force. */
@@ -51,12 +54,15 @@ export interface World {
   readonly sign: <Data, Claims>(kind: Kind<Data, Claims>, draft: Draft<Data, Claims>) => SignedRecord;
 }
 
-/** One step of the rules, with the keys of the rows that it needs. An action's own resource comes with it. */
+/** One step of the rules, with the keys of the rows that it needs. An action's own resource and allowances come with it. */
 export interface Command<Result> {
   actions?: string[];
   accounts?: string[];
   resources?: string[];
   logins?: string[];
+  allowances?: string[];
+  seen?: string[];
+  rejections?: string[];
   /** Roughly how much text it brings or loads, if that can be much. */
   bytes?: number;
   run(world: World): Result;

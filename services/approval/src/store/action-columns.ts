@@ -1,4 +1,5 @@
 import { foldPerson, openRoles, shorten } from '@secondkey/protocol';
+import { escalatesAt } from '../rules/escalation.ts';
 import { isBarred, reviewOf } from '../rules/review.ts';
 import type { ActionState } from '../rules/state.ts';
 
@@ -15,6 +16,8 @@ export const actionColumns = {
   created: 'bigint',
   changed: 'bigint',
   deadline: 'bigint',
+  /** When the sweeper must next look at it. */
+  due: 'bigint',
   /** The keyed rows that are loaded with the action, with spaces between. */
   needs: 'text',
   open_roles: 'jsonb',
@@ -28,7 +31,7 @@ export const actionColumns = {
 };
 
 export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
-  const { action, created, changed, resource, voters } = state;
+  const { action, created, changed, resource, voters, history, escalatedMs } = state;
   const { id, tenant, agent, tool, status, expiresAt, context, edit, summary, args } = action;
   // Who can still help to approve it: those with an open role, less the people named here.
   const pending = status === 'pending';
@@ -47,8 +50,11 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     created: `${created}`,
     changed: `${changed}`,
     deadline: expiresAt && `${Date.parse(expiresAt)}`,
-    needs: resource && `resources/${resource}`,
-    open_roles: JSON.stringify(pending ? openRoles(action.asks, voters) : []),
+    due: expiresAt && `${Math.min(Date.parse(expiresAt), escalatesAt(state))}`,
+    needs: [resource ? `resources/${resource}` : [], history.shares.map(({ key }) => `allowances/${key}`)]
+      .flat()
+      .join(' '),
+    open_roles: JSON.stringify(pending ? openRoles(action.asks, voters, escalatedMs) : []),
     recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
     spot_check: action.spotCheck?.status ?? null,
     review: review?.ending ?? null,

@@ -14,6 +14,7 @@ export const migrations = [
      created bigint NOT NULL,
      changed bigint NOT NULL,
      deadline bigint,
+     due bigint,
      needs text,
      open_roles jsonb NOT NULL,
      recused jsonb NOT NULL,
@@ -27,7 +28,7 @@ export const migrations = [
    CREATE INDEX ON approval.actions (changed);
    CREATE INDEX ON approval.actions (tenant, created);
    CREATE INDEX ON approval.actions (tenant, status, created);
-   CREATE INDEX ON approval.actions (deadline) WHERE deadline IS NOT NULL;
+   CREATE INDEX ON approval.actions (due) WHERE due IS NOT NULL;
    CREATE INDEX ON approval.actions (tenant, deadline, created) WHERE status = 'pending';
   CREATE INDEX ON approval.actions (tenant, spot_check, created) WHERE spot_check IS NOT NULL;
   CREATE INDEX ON approval.actions (tenant, reviewed_at) WHERE reviewed_at IS NOT NULL;

@@ -115,7 +115,7 @@ export function createReads(db: Queryable) {
     overdue(now: number): Promise<{ id: string; bytes: number }[]> {
       return db.query(
         `SELECT id, octet_length(doc) AS bytes FROM approval.actions
-         WHERE deadline <= $1 ORDER BY deadline LIMIT ${sweepCountMax}`,
+         WHERE due <= $1 ORDER BY due LIMIT ${sweepCountMax}`,
         [now],
       );
     },

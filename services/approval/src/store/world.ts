@@ -6,7 +6,7 @@ import { actionColumns, columnsOf } from './action-columns.ts';
 export const changesChannel = 'secondkey_approval';
 
 /** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
-const keyedKinds = ['resources', 'logins'] as const;
+const keyedKinds = ['resources', 'logins', 'allowances', 'seen', 'rejections'] as const;
 
 const loadSql = `
   SELECT 'head/' AS key, position::text AS doc FROM approval.head
@@ -40,6 +40,9 @@ export async function loadWorld(db: Queryable, author: Author, commands: Command
     accounts: rows('accounts'),
     resources: rows('resources'),
     logins: rows('logins'),
+    allowances: rows('allowances'),
+    seen: rows('seen'),
+    rejections: rows('rejections'),
     halts: rows('halts'),
     records: [],
     revisions: [],
@@ -116,4 +119,13 @@ function written<Row>(rows: Pick<Rows<Row>, 'written'>, prefix = '') {
     row,
     doc: row === null ? null : JSON.stringify(row),
   }));
+}
+
+/** The rules pass over an allowance or a rejection whose time is up, so deleting one needs no commit. */
+export async function forgetLapsed(db: Queryable): Promise<void> {
+  await db.query(
+    `DELETE FROM approval.keyed
+     WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%') AND (doc::json->>'until')::bigint < $1`,
+    [Date.now() - 60_000],
+  );
 }

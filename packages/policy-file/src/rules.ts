@@ -1,0 +1,82 @@
+import type { Variables } from './cel/environment.ts';
+import { compileAmount, compileCondition, compileKey } from './cel/expression.ts';
+import type { RuleEntry } from './format.ts';
+import type { Place } from './place.ts';
+import type { History, Review, Rule } from './policy.ts';
+import type { Shape } from './shape.ts';
+
+/** `owner` is the key of the entry that holds the rules. */
+export function compileRules(
+  owner: string,
+  entries: RuleEntry[],
+  shapes: Variables<Shape>,
+  defaults: Review,
+  place: Place,
+): Rule[] {
+  const ids = new Set<string>();
+  return entries.map((entry, index) => {
+    const { id, when, verdict, reason } = entry;
+    const at = place.at(index);
+    if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);
+    ids.add(id);
+    return {
+      id,
+      verdict,
+      reason,
+      when: when ? compileCondition(when, shapes, at.at('when')) : null,
+      review: compileReview(entry, defaults, at),
+      history: compileHistory(`${owner}#${id}`, entry, shapes, at),
+    };
+  });
+}
+
+function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review {
+  const {
+    verdict,
+    reviewers = defaults.seats,
+    expiresIn = defaults.expiresInMs,
+    stepUp,
+    chat,
+    escalate,
+  } = entry;
+  for (const key of ['reviewers', 'expiresIn', 'stepUp', 'chat', 'escalate'] as const) {
+    if (verdict !== 'ask' && entry[key]) throw place.at(key).error('applies only with verdict: ask');
+  }
+  if (chat && stepUp) throw place.at('chat').error('cannot go with stepUp, as a chat message has no passkey');
+  if (escalate && escalate.after >= expiresIn) {
+    throw place.at('escalate', 'after').error('must be shorter than expiresIn, or it would never happen');
+  }
+  return {
+    seats: reviewers,
+    expiresInMs: expiresIn,
+    ...(stepUp && { stepUp }),
+    ...(chat && { chat }),
+    ...(escalate && { escalate: { afterMs: escalate.after, to: escalate.to } }),
+  };
+}
+
+function compileHistory(
+  ref: string,
+  { verdict, over, firstSeen }: RuleEntry,
+  shapes: Variables<Shape>,
+  place: Place,
+): History | undefined {
+  if (over && firstSeen) throw place.at('firstSeen').error('cannot go with over: write two rules');
+  if ((over || firstSeen) && verdict === 'allow') {
+    throw place.at('verdict').error('a rule about history can warn, ask or block, but not allow');
+  }
+  if (firstSeen) {
+    const value = compileKey(firstSeen, shapes, place.at('firstSeen'));
+    return { ref, kind: 'firstSeen', source: firstSeen, value };
+  }
+  return (
+    over && {
+      ref,
+      kind: 'over',
+      sum: over.sum ? compileAmount(over.sum, shapes, place.at('over', 'sum')) : undefined,
+      by: over.by ? compileKey(over.by, shapes, place.at('over', 'by')) : undefined,
+      max: over.max,
+      windowMs: over.window,
+    }
+  );
+}

@@ -1,0 +1,127 @@
+// Rules about history, `over` and `firstSeen`. The approval service, the backtest and `policy test` settle
+// them here; the executor and the verifier learn from `demandOf` what that made of a verdict.
+import {
+  defaultRuleId,
+  type Evaluation,
+  type EvaluationClaims,
+  type HistoryRule,
+  Verdict,
+} from './evaluation.ts';
+
+/** Past this many shares, a new one's end is rounded up to this fraction of the window, to bound the row. */
+const exactSharesMax = 256;
+
+/** What has been drawn on one `over` limit. */
+export interface Allowance {
+  /** The amounts that still count, in millionths, by the time at which they stop counting. */
+  drawn: Record<number, string>;
+  /** When the last of them does. */
+  until: number;
+}
+
+export interface Share {
+  key: string;
+  until: number;
+  amount: string;
+}
+
+export interface HistoryStore {
+  allowances: { get(key: string): Allowance | undefined; set(key: string, allowance: Allowance): unknown };
+  seen: { get(key: string): true | undefined };
+}
+
+/** What one action's history rules have come to. */
+export interface Settled {
+  refs: string[];
+  tripped: string[];
+  shares: Share[];
+}
+
+export const unsettled: Settled = { refs: [], tripped: [], shares: [] };
+
+/** Settles the rules that `earlier` has not, and draws the call's shares whether or not they trip. */
+export function settleHistory(
+  store: HistoryStore,
+  rules: readonly HistoryRule[],
+  now: number,
+  earlier = unsettled,
+): Settled {
+  const { refs, tripped, shares } = {
+    refs: [...earlier.refs],
+    tripped: [...earlier.tripped],
+    shares: [...earlier.shares],
+  };
+  for (const { ref, test } of rules) {
+    if (refs.includes(ref)) continue;
+    refs.push(ref);
+    if (test.kind === 'firstSeen') {
+      if (!store.seen.get(test.key)) tripped.push(ref);
+      continue;
+    }
+    const { key, amount, max, windowMs } = test;
+    const live = Object.entries(store.allowances.get(key)?.drawn ?? {}).filter(
+      ([until]) => Number(until) > now,
+    );
+    const total = live.reduce((sum, [, drawn]) => sum + BigInt(drawn), BigInt(amount));
+    if (total > BigInt(max)) tripped.push(ref);
+    const grainMs = live.length < exactSharesMax ? 1 : Math.ceil(windowMs / exactSharesMax);
+    const until = Math.ceil((now + windowMs) / grainMs) * grainMs;
+    store.allowances.set(key, adjusted(Object.fromEntries(live), until, BigInt(amount)));
+    shares.push({ key, until, amount });
+  }
+  return { refs, tripped, shares };
+}
+
+/** For a call that has ended without running. */
+export function giveBack({ allowances }: HistoryStore, shares: readonly Share[]): void {
+  for (const { key, until, amount } of shares) {
+    const drawn = allowances.get(key)?.drawn;
+    if (drawn?.[until]) allowances.set(key, adjusted(drawn, until, -BigInt(amount)));
+  }
+}
+
+function adjusted({ ...drawn }: Allowance['drawn'], until: number, change: bigint): Allowance {
+  const amount = BigInt(drawn[until] ?? 0) + change;
+  if (amount > 0n) drawn[until] = String(amount);
+  else delete drawn[until];
+  return { drawn, until: Math.max(0, ...Object.keys(drawn).map(Number)) };
+}
+
+type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
+
+/** What a signed evaluation demands once these of its history rules have tripped. */
+export function demandOf(
+  { verdict: own, asks, barred, history }: Demand & Pick<EvaluationClaims, 'history'>,
+  tripped: readonly string[] = [],
+): Demand {
+  const hit = history.filter(({ ref }) => tripped.includes(ref));
+  const verdict =
+    Verdict.options.findLast((each) => each === own || hit.some((rule) => rule.verdict === each)) ?? own;
+  const added = hit.flatMap(({ ask }) => ask ?? []);
+  // As with any rule, the default reviewers are asked only when no rule asks.
+  const kept = asks.filter(({ rule }) => rule !== defaultRuleId || added.length === 0);
+  return { verdict, barred, asks: verdict === 'ask' ? [...kept, ...added] : [] };
+}
+
+/** The evaluation as it would have been had the tripped rules simply matched. */
+export function applyHistory(evaluation: Evaluation, tripped: readonly string[]): Evaluation {
+  const hit = evaluation.history.filter(({ ref }) => tripped.includes(ref));
+  if (hit.length === 0) return evaluation;
+  const { verdict, asks } = demandOf(evaluation, tripped);
+  const deciding = hit.filter((rule) => rule.verdict === verdict);
+  const standing = evaluation.rules.some((rule) => rule.verdict === verdict);
+  const [first] = deciding.filter(({ precedes }) => precedes || !standing);
+  const times = [standing || deciding.length === 0 ? evaluation : [], deciding]
+    .flat()
+    .flatMap(({ expiresInMs }) => expiresInMs ?? []);
+  return {
+    ...evaluation,
+    verdict,
+    asks,
+    reason: first?.reason ?? evaluation.reason,
+    rules: [...evaluation.rules, ...hit.map(({ id, verdict, reason }) => ({ id, verdict, reason }))],
+    expiresInMs: verdict === 'ask' ? Math.min(...times) : null,
+    spotCheck: verdict === 'warn',
+    ...(verdict === 'block' && { code: 'policy_rule', run: null }),
+  };
+}

@@ -1,0 +1,39 @@
+import { Action, payloadOf, questions, undoId } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import type { Gate } from '../gate.ts';
+import { cameToNothing, objectionToUndo, undo } from '../rules/undo.ts';
+import { ActionParams, readAction } from './actions.ts';
+import { type Api, responses, unlessRefused } from './api.ts';
+import { waitForVerdict } from './waiting.ts';
+
+export function undoRoutes(api: Api, gate: Gate): void {
+  api.post(
+    '/actions/:id/undo',
+    {
+      schema: {
+        operationId: 'undo',
+        summary: 'Ask for a rollback, or get the one that is under way or done',
+        params: ActionParams,
+        response: responses({ 200: Action }),
+      },
+    },
+    async ({ caller, params }, reply) => {
+      const latest = async (id: string): Promise<Action> => {
+        const { action } = await readAction(gate, caller, id);
+        return action.supersededBy ? latest(action.supersededBy) : action;
+      };
+      const { action } = await readAction(gate, caller, params.id);
+      unlessRefused(objectionToUndo(caller, action));
+      const earlier = action.undoneBy && (await latest(action.undoneBy));
+      if (earlier && !cameToNothing(earlier)) return earlier;
+
+      const call = await gate.context.ask(questions.undo, {
+        payload: payloadOf(action),
+        result: action.result,
+      });
+      if ('refused' in call) throw new Problem(409, 'not_undoable', call.refused);
+      const propose = async () => unlessRefused(await gate.commit(undo(caller, action, call))).action;
+      return waitForVerdict(gate, reply, undoId(action.id, action.undoneBy), propose);
+    },
+  );
+}

@@ -1,0 +1,44 @@
+import { applyHistory, type Evaluation, giveBack, settleHistory } from '@secondkey/protocol';
+import type { ActionState } from './state.ts';
+import type { Command, World } from './world.ts';
+
+/** The rows that settling an evaluation reads. */
+export function historyKeys({ history, repeats }: Evaluation): Partial<Command<never>> {
+  const keysOf = (kind: string) => history.flatMap(({ test }) => (test.kind === kind ? test.key : []));
+  return { allowances: keysOf('over'), seen: keysOf('firstSeen'), rejections: repeats ? [repeats.key] : [] };
+}
+
+/** Settles the history rules that this action has not met yet, and gives the evaluation that results. */
+export function withHistory(world: World, state: ActionState, evaluation: Evaluation) {
+  const history = settleHistory(world, evaluation.history, world.now, state.history);
+  const tripped = history.tripped.length > 0 ? history.tripped : undefined;
+  return { history, tripped, evaluation: applyHistory(evaluation, history.tripped) };
+}
+
+/** Blocks an agent's call that a person has just rejected. A reviewer's own edit or rollback is not one. */
+export function unlessRejected(world: World, { action }: ActionState, evaluation: Evaluation): Evaluation {
+  const rejection = evaluation.repeats && world.rejections.get(evaluation.repeats.key);
+  if (!rejection || rejection.until <= world.now || action.edit || action.undoes) return evaluation;
+  const reason = `a reviewer has just rejected the same call${rejection.comment ? `, saying “${rejection.comment}”` : ''}`;
+  return {
+    ...evaluation,
+    verdict: 'block',
+    code: 'recently_rejected',
+    reason,
+    asks: [],
+    history: [],
+    run: null,
+  };
+}
+
+/** What an action that has just ended leaves for later calls. */
+export function remember(world: World, { action, history, marks, repeats }: ActionState): void {
+  if (action.status === 'executed') for (const key of marks) world.seen.set(key, true);
+  else giveBack(world, history.shares);
+  if (action.status === 'rejected' && repeats) {
+    world.rejections.set(repeats.key, {
+      until: world.now + repeats.withinMs,
+      comment: action.votes.at(-1)?.comment ?? null,
+    });
+  }
+}
