@@ -4,6 +4,7 @@ import { api } from './behaviours/api.ts';
 import { authority } from './behaviours/authority.ts';
 import { crashes } from './behaviours/crashes.ts';
 import { burst, evidence, twoAuditServices } from './behaviours/evidence.ts';
+import { history } from './behaviours/history.ts';
 import { input } from './behaviours/input.ts';
 import { kafka } from './behaviours/kafka.ts';
 import { policy } from './behaviours/policy.ts';
@@ -19,7 +20,8 @@ export function acceptance(way: Way, servers?: Env): void {
     beforeAll(() => gate.open());
     afterAll(() => gate.close());
 
-    for (const behaviour of [refunds, authority, api, input, tools, policy, crashes, burst]) behaviour(gate);
+    for (const behaviour of [refunds, authority, api, input, tools, history, policy, crashes, burst])
+      behaviour(gate);
     // Last, so that everything above is delivered again, and nothing above has to read the largest records.
     if (way === 'kafka') kafka(gate);
 

@@ -32,6 +32,36 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
     save_draft: { risk: 'draft', args, run: post('/drafts', '30s') },
     impatient_note: { risk: 'write', args, run: post('/notes', '2s'), rules: allow },
     urgent_refund: { ...policy.tools.issue_refund, rules: hurry },
+    grant_access: {
+      risk: 'write',
+      run: post('/grants', '30s'),
+      rules: allow,
+      undo: { tool: 'revoke_access', args: { grant: 'result.effect', user: 'args.user' } },
+    },
+    revoke_access: { risk: 'write', run: post('/revocations', '30s') },
+    goodwill: {
+      risk: 'write',
+      run: post('/credits', '30s'),
+      rules: [
+        ...allow,
+        {
+          id: 'daily',
+          over: { sum: 'args.amount', by: 'agent.id', max: 100, window: '24h' },
+          verdict: 'ask',
+          reason: 'allowance used',
+        },
+      ],
+    },
+    send_invoice: {
+      risk: 'write',
+      run: post('/invoices', '30s'),
+      rules: [...allow, { id: 'new', firstSeen: 'args.to', verdict: 'ask', reason: 'new address' }],
+    },
+    stuck_note: {
+      risk: 'write',
+      run: post('/notes', '30s'),
+      rules: [{ id: 'stuck', verdict: 'ask', reason: 'urgent', escalate: { after: '2s', to: ['finance'] } }],
+    },
     run_command: { risk: 'write', args, run: 'agent' },
   });
   change?.(policy);

@@ -237,6 +237,17 @@ describe('the inbox', () => {
 });
 
 describe('by keyboard alone', () => {
+  it('a rollback is asked for, and leads back to what it undoes', async () => {
+    const { admin, agent, support } = await gate.team();
+    const granted = await agent.settled(await agent.propose('grant_access', { user: unique('user') }));
+    const page = await open(admin, support, `/actions/${granted.id}`);
+    await press(button(page, 'Undo'));
+    await press(button(page, 'Ask for it'));
+    await shows(page, 'This is a rollback of');
+    await press(link(page, 'an earlier action'));
+    await shows(page, 'Someone asked for a rollback');
+  });
+
   /** From the inbox to the button of that name on a new refund. */
   async function begin(name: string) {
     const { admin, agent, support } = await gate.team();

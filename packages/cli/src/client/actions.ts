@@ -91,6 +91,10 @@ export async function cancel(id: string, { comment, ...format }: CloseOptions): 
   print(format, action, describeAction);
 }
 
+export async function undo(id: string, format: Format): Promise<void> {
+  print(format, await apiFromEnv().post(route`/v1/actions/${id}/undo`, Action), describeAction);
+}
+
 export async function resolve(
   id: string,
   outcome: string,

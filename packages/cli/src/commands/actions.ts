@@ -53,6 +53,10 @@ export function register(program: Command): void {
     .addOption(comment())
     .action(async (id, options) => (await client()).cancel(id, options));
 
+  report('undo <id>', 'ask for a rollback of an action that ran, as a new action').action(
+    async (id, options) => (await client()).undo(id, options),
+  );
+
   report('resolve <id>', 'say whether a call with an unknown outcome took effect')
     .addArgument(new Argument('<outcome>', 'what you found').choices(['executed', 'failed']))
     .addOption(comment())

@@ -15,11 +15,15 @@ export function describeAction(action: Action): string[] {
     Deadline: action.expiresAt,
     Replaces: action.supersedes,
     'Replaced by': action.supersededBy,
+    Undoes: action.undoes,
+    Rollback: action.undoneBy,
+    'Escalated to': action.escalatedTo.join(', '),
     Hash: action.payloadHash,
   });
 
   return [
     ...table(fields.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+    ...section('This cannot be undone', action.irreversible),
     ...section('Summary, filled in from the arguments', action.summary),
     ...section(`Arguments, ${edit ? 'as edited' : 'written by the agent'}`, action.args),
     ...section("The agent's own arguments, before the edit", edit?.original),

@@ -4,8 +4,8 @@ export const titleOf = ({ summary, tool }: Action) => summary || tool;
 
 export const needsPasskey = ({ asks }: Action) => asks.some(({ stepUp }) => stepUp);
 
-export const isReviewer = ({ roles }: Principal, { asks }: Action) =>
-  asks.some(({ seats }) => seats.flat().some((role) => roles.includes(role)));
+export const isReviewer = ({ roles }: Principal, { asks, escalatedTo }: Action) =>
+  [...asks.flatMap(({ seats }) => seats.flat()), ...escalatedTo].some((role) => roles.includes(role));
 
 export const hasVoted = ({ id }: Principal, { votes }: Action) => votes.some(({ by }) => by === id);
 

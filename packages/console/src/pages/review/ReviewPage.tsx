@@ -20,6 +20,7 @@ import { Seats } from './Seats.tsx';
 import { SpotCheck } from './SpotCheck.tsx';
 import { Standing } from './Standing.tsx';
 import { Timeline } from './Timeline.tsx';
+import { Undo, UndoLinks } from './Undo.tsx';
 
 export function ReviewPage({ id }: { id: string }) {
   return (
@@ -52,6 +53,7 @@ function Review({ action }: { action: Action }) {
         </div>
         {isIntact && <Decision action={action} args={payload.args} vote={vote} />}
         <Resolution action={action} />
+        <Undo action={action} />
       </header>
 
       {!isIntact && (
@@ -65,6 +67,7 @@ function Review({ action }: { action: Action }) {
           <strong>This cannot be undone.</strong> <Text>{action.irreversible}</Text>
         </Notice>
       )}
+      <UndoLinks action={action} />
       <Standing action={action} vote={vote} />
 
       <div className="review-body">

@@ -7,7 +7,7 @@ import { Card } from '../../ui/Card.tsx';
 import { Text } from '../../ui/Text.tsx';
 
 export function Seats({ action }: { action: Action }) {
-  const { seats, asks, status } = action;
+  const { seats, asks, status, escalatedTo } = action;
   if (seats.length === 0) return null;
   const filled = seats.filter(({ filledBy }) => filledBy).length;
   return (
@@ -27,6 +27,7 @@ export function Seats({ action }: { action: Action }) {
           </li>
         ))}
       </ul>
+      {escalatedTo.length > 0 && <footer>Escalated to {escalatedTo.join(' and ')}.</footer>}
       {asks.length > 1 && status === 'pending' && <footer>One approval can fill a seat in each rule.</footer>}
     </Card>
   );

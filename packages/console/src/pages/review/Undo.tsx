@@ -1,0 +1,62 @@
+import type { Action } from '@secondkey/protocol';
+import { Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import { useMe } from '../../api/session.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Failure, Notice } from '../../ui/Notice.tsx';
+import { useActionRequest } from './requests.ts';
+
+export function Undo({ action }: { action: Action }) {
+  const me = useMe();
+  const [, navigate] = useLocation();
+  const [isAsking, setAsking] = useState(false);
+  const undo = useActionRequest(action, 'undo');
+  if (action.status !== 'executed' || !action.undoable || me.roles.length === 0) return null;
+  return (
+    <div className="decision">
+      <Button icon={Undo2} onClick={() => setAsking(true)}>
+        Undo
+      </Button>
+      {isAsking && (
+        <Dialog title="Ask for a rollback" onClose={() => setAsking(false)}>
+          <div className="stack">
+            <p>
+              A rollback is a new action. Policy judges it like any other, and you cannot approve it yourself.
+            </p>
+            <Failure error={undo.error} />
+            <footer className="buttons">
+              <Button onClick={() => setAsking(false)}>Back</Button>
+              <Button
+                variant="primary"
+                busy={undo.isPending}
+                onClick={() => undo.mutate({}, { onSuccess: ({ id }) => navigate(`/actions/${id}`) })}
+              >
+                Ask for it
+              </Button>
+            </footer>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+/** The way from a rollback to what it undoes, and back. */
+export function UndoLinks({ action: { undoes, undoneBy } }: { action: Action }) {
+  return (
+    <>
+      {undoes && (
+        <Notice tone="accent" icon={Undo2}>
+          This is a rollback of <Link href={`/actions/${undoes}`}>an earlier action</Link>.
+        </Notice>
+      )}
+      {undoneBy && (
+        <Notice tone="accent" icon={Undo2}>
+          Someone asked for <Link href={`/actions/${undoneBy}`}>a rollback</Link> of this action.
+        </Notice>
+      )}
+    </>
+  );
+}
