@@ -3,8 +3,9 @@ import { createInterface } from 'node:readline';
 import { CliError } from '../errors.ts';
 
 /** Each line of an export as JSON, or as undefined if it is none. Blank lines are skipped. `-` is standard input. */
-export async function* readExport(path: string): AsyncGenerator<unknown[]> {
+export async function* readExport(path: string, onRead?: (bytes: number) => void): AsyncGenerator<unknown[]> {
   const input = path === '-' ? process.stdin : createReadStream(path);
+  input.on('data', (chunk: Buffer) => onRead?.(chunk.length));
   let isFirst = true;
   try {
     for await (const text of createInterface({ input, crlfDelay: Infinity })) {
