@@ -1,0 +1,85 @@
+import { sha256 } from '@secondkey/protocol';
+import { expect, it } from 'vitest';
+import { sweep } from '../src/rules/outcome.ts';
+import { minute, scene } from './world.ts';
+
+const key = sha256('allowance');
+const ask = { rule: 'daily', seats: [['support']] };
+const daily = {
+  ref: 'pay#daily',
+  id: 'daily',
+  verdict: 'ask',
+  reason: 'used up',
+  ask,
+  expiresInMs: minute,
+  precedes: false,
+};
+const allowed = { verdict: 'allow', asks: [], expiresInMs: null };
+const drawing = (amount) => ({
+  ...allowed,
+  history: [
+    { ...daily, test: { kind: 'over', key, amount: `${amount}`, max: '100', windowMs: 600 * minute } },
+  ],
+});
+
+it('a verdict that is delivered again draws nothing more', () => {
+  const { open, judge, action } = scene();
+  judge(open(drawing(50)), drawing(50));
+  expect([50, 1].map((amount) => action(open(drawing(amount))).status)).toEqual(['approved', 'pending']);
+});
+
+it.each([
+  ['failed', 'approved'],
+  ['unknown', 'pending'],
+  ['executed', 'pending'],
+])('after a call that ends %s, the next is %s', (outcome, status) => {
+  const { open, claim, receipt, action } = scene();
+  const id = open(drawing(100));
+  claim(id, { recheck: drawing(100) });
+  receipt(id, outcome);
+  expect(action(open(drawing(100))).status).toBe(status);
+});
+
+it('a limit that is added while calls wait is settled at their claims', () => {
+  const { open, claim } = scene();
+  const ids = [open(allowed), open(allowed)];
+  expect(ids.map((id) => claim(id, { recheck: drawing(60) }))).toMatchObject([
+    { outcome: 'granted' },
+    { code: 'approvals_insufficient' },
+  ]);
+});
+
+it('a rejection is remembered for its time, and no longer', () => {
+  const { open, cast, action, support, world } = scene();
+  const same = { repeats: { key, withinMs: minute } };
+  cast(support, open(same), { decision: 'reject' });
+  world.now += minute - 1;
+  expect(action(open(same)).code).toBe('recently_rejected');
+  world.now += 1;
+  expect(action(open(same)).status).toBe('pending');
+});
+
+it('escalation admits its roles on time, and an action that nobody answers still expires', () => {
+  const { open, cast, run, action, finance, world } = scene();
+  const asks = [{ ...ask, escalate: { afterMs: minute, to: ['finance'] } }];
+  const [answered, ignored] = [open({ asks }), open({ asks })];
+  world.now += minute - 1;
+  expect(cast(finance, answered)).toMatchObject({ code: 'not_a_reviewer' });
+  world.now += 1;
+  expect(cast(finance, answered).action.status).toBe('approved');
+  run(sweep(ignored, 0));
+  world.now += 60 * minute;
+  run(sweep(ignored, 0));
+  expect(action(ignored)).toMatchObject({ status: 'expired', escalatedTo: ['finance'] });
+});
+
+it('a vote from a chat counts only while every rule allows it', () => {
+  const { open, cast, claim, support } = scene();
+  const chat = { ...ask, chat: true };
+  expect(cast(support, open({ asks: [chat, { ...ask, rule: 'other' }] }), { via: 'slack' })).toMatchObject({
+    code: 'chat_not_allowed',
+  });
+  const id = open({ asks: [chat] });
+  expect(cast(support, id, { via: 'slack' }).action.status).toBe('approved');
+  expect(claim(id, { recheck: { asks: [ask] } })).toMatchObject({ code: 'approvals_insufficient' });
+});
