@@ -11,6 +11,7 @@ import * as halts from './commands/halts.ts';
 import * as hook from './commands/hook.ts';
 import * as init from './commands/init.ts';
 import * as mcp from './commands/mcp.ts';
+import * as policy from './commands/policy.ts';
 import * as principals from './commands/principals.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
@@ -40,6 +41,7 @@ for (const { register } of [
   actions,
   principals,
   halts,
+  policy,
   hook,
   audit,
   mcp,

@@ -4,6 +4,8 @@ import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
 import { z } from 'zod';
 import type { Path, Place } from './place.ts';
+import { checkRequired } from './shape.ts';
+import { didYouMean } from './suggest.ts';
 
 /** Says what is wrong with the arguments, if anything. It never changes them. */
 export type ArgsCheck = (args: JsonObject) => string | undefined;
@@ -63,6 +65,7 @@ function createAjv(Dialect: typeof Ajv | typeof Ajv2020, options?: Options) {
 let shared: ReturnType<typeof createAjv> | undefined;
 
 export function compileArgs(schema: JsonObject, place: Place): ArgsCheck {
+  checkRequired(schema, place);
   const ajv = (shared ??= createAjv(Ajv2020));
   try {
     const validate = ajv.compile(schema);
@@ -72,7 +75,9 @@ export function compileArgs(schema: JsonObject, place: Place): ArgsCheck {
     if (invalid) throw place.at(...stepsOf(invalid)).error(complaintOf(invalid));
     // Ajv gives no position for these, but quotes the keyword, format, pattern or reference.
     const cause = (error as Error).message.replace('strict mode: ', '').replace(/ ignored in schema.*/, '');
-    throw place.at(...(findQuoted(schema, cause) ?? [])).error(cause);
+    const [, kind, word = ''] = /^unknown (keyword|format):? "(.*)"/.exec(cause) ?? [];
+    const hint = didYouMean(word, Object.keys(kind === 'format' ? formats : ajv.RULES.keywords));
+    throw place.at(...(findQuoted(schema, cause) ?? [])).error(cause + hint);
   } finally {
     // Ajv would keep every schema of every version of the file.
     ajv.removeSchema(schema);

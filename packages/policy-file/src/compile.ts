@@ -3,9 +3,10 @@ import { RE2JS } from 're2js';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
 import type { Lock } from './lock.ts';
-import type { Place } from './place.ts';
+import { mapAll, type Place } from './place.ts';
 import type { Policy, PolicySource, Review, Settings, Tool } from './policy.ts';
 import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
+import { didYouMean } from './suggest.ts';
 
 const defaultRunWithinMs = 3_600_000;
 const defaultReportWithinMs = 15 * 60_000;
@@ -16,7 +17,7 @@ const defaultRememberRejectionMs = 10 * 60_000;
 /** Holds the file's own `rules`. No key of `tools` is empty. */
 const everyTool = '';
 
-const isPattern = (key: string) => key.includes('*');
+export const isPattern = (key: string) => key.includes('*');
 
 export function compilePolicy(
   written: PolicyEntry & { rulesComeFirst: boolean },
@@ -32,7 +33,7 @@ export function compilePolicy(
     ]),
   );
   const pinned = pinnedTools(servers, lock);
-  const entries = Object.entries(written.tools).map(([key, entry]) =>
+  const entries = mapAll(Object.entries(written.tools), ([key, entry]) =>
     compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, defaults, place.at('tools', key)),
   );
   const common = compileEntry(everyTool, { facts: {}, rules: written.rules }, undefined, defaults, place);
@@ -56,7 +57,11 @@ export function compilePolicy(
     if (servers.has(server)) {
       if (entry.run) throw at.at('run').error(`does not apply, as the server ${server} runs this tool`);
       if (!lock.has(server)) continue;
-      if (!pinned.has(key)) throw at.error(`the lock file has no such tool of the server ${server}`);
+      if (!pinned.has(key)) {
+        throw at.error(
+          `the lock file has no such tool of the server ${server}${didYouMean(key, pinned.keys())}`,
+        );
+      }
     }
     if (tools.get(key)) continue;
     throw at.at(entriesFor(key).some((each) => each.written.risk) ? 'run' : 'risk').error('is missing');
@@ -72,7 +77,7 @@ export function compilePolicy(
       .error(
         by
           ? 'must be a tool that the executor runs, as no agent waits for a rollback'
-          : 'there is no such tool',
+          : `there is no such tool${didYouMean(undo.tool, tools.keys())}`,
       );
   }
 
@@ -90,7 +95,9 @@ export function compilePolicy(
 }
 
 /** Gives the function that finds the entries which apply to a name, in the file's order. */
-function matcherOf(entries: readonly Entry[]): (name: string) => Entry[] {
+export function matcherOf<Keyed extends { key: string }>(
+  entries: readonly Keyed[],
+): (name: string) => Keyed[] {
   const matchers = entries.map(({ key }) => {
     if (key === everyTool) return () => true;
     if (!isPattern(key)) return (name: string) => name === key;

@@ -27,7 +27,9 @@ export function conform<Schema extends z.ZodType>(
 
 /** A finished issue no longer says which object it is about, so its message carries that object's keys. */
 const knownKeys: z.core.$ZodErrorMap = ({ code, inst }) =>
-  code === 'unrecognized_keys' && inst instanceof z.ZodObject ? Object.keys(inst.shape).join(', ') : undefined;
+  code === 'unrecognized_keys' && inst instanceof z.ZodObject
+    ? Object.keys(inst.shape).join(', ')
+    : undefined;
 
 function explain(issue: Issue, at: Place): PolicyError | PolicyError[] {
   const { input, message } = issue;

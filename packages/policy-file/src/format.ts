@@ -8,6 +8,7 @@ import {
   Verdict,
 } from '@secondkey/protocol';
 import { z } from 'zod';
+import { conform } from './conform.ts';
 import type { Place } from './place.ts';
 
 const seatsMax = 16;
@@ -21,22 +22,24 @@ const Seat = z.union(
   [Name.transform((role) => [role]), z.array(Name).min(1, 'a seat needs a role')],
   'expected a role, or a list of roles',
 );
-const Reviewers = z
+export const Reviewers = z
   .array(Seat, 'expected a list of seats, such as [support]')
   .min(1, 'needs at least one seat')
   .max(seatsMax, `has more than ${seatsMax} seats`);
 
 const RuleEntry = z.strictObject({
   id: Name.refine((id) => id !== defaultRuleId, 'is reserved for the review that no rule asked for'),
-  when: Expression.optional(),
-  verdict: Verdict,
-  reason: Text.max(reasonLengthMax),
-  reviewers: Reviewers.optional(),
-  expiresIn: Duration.optional(),
+  when: Expression.optional().describe('A CEL condition. Without one, the rule always matches'),
+  verdict: Verdict.describe('The strictest verdict of the matching rules wins'),
+  reason: Text.max(reasonLengthMax).describe('Shown to the agent and to reviewers'),
+  reviewers: Reviewers.optional().describe(
+    'One seat for each item: a role, or a list of roles of which any will do',
+  ),
+  expiresIn: Duration.optional().describe('How long reviewers have, such as 24h'),
   stepUp: z.literal('passkey', 'expected passkey').optional(),
   chat: z.boolean().optional(),
   escalate: z.strictObject({ after: Duration, to: Seat }).optional(),
-  firstSeen: Expression.optional(),
+  firstSeen: Expression.optional().describe('Matches if no call that ran had this value'),
   over: z
     .strictObject({
       sum: Expression.optional(),
@@ -64,7 +67,13 @@ const Timeout = Duration.refine((ms) => ms <= timeoutMsMax, 'may be at most 1h')
 const HttpEntry = EndpointEntry.extend({
   method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
   timeout: Timeout.optional(),
-  idempotent: Duration.optional(),
+  idempotent: Duration.optional().describe('For how long the tool remembers an Idempotency-Key'),
+  encoding: z.enum(['json', 'form']).optional(),
+  body: z
+    .record(z.string(), z.unknown(), 'expected a map of names to expressions')
+    .optional()
+    .describe('An expression for each field. One whose name ends in ? is left out if its argument is absent'),
+  failedWhen: Expression.optional().describe('A condition on response that makes a 2xx answer a failure'),
 });
 export type HttpEntry = z.infer<typeof HttpEntry>;
 
@@ -95,11 +104,11 @@ const RememberRejection = z.union(
 
 const ToolEntry = z.strictObject({
   description: z.string().optional(),
-  risk: Risk.optional(),
-  args: JsonObjectSchema.optional(),
-  summary: Text.optional(),
-  resource: Expression.optional(),
-  editorMayApprove: Expression.optional(),
+  risk: Risk.optional().describe('Without a rule, read allows, draft warns and write asks'),
+  args: JsonObjectSchema.optional().describe('A JSON Schema for the arguments'),
+  summary: Text.optional().describe('The line that reviewers see. {name} is an argument'),
+  resource: Expression.optional().describe('Calls with the same value run one at a time'),
+  editorMayApprove: Expression.optional().describe('When those who edited a call may approve it'),
   facts: z.record(FactName, EndpointEntry.extend({ pick: z.array(Text).min(1).optional() })).default({}),
   run: z
     .union([z.literal('agent'), z.strictObject({ http: HttpEntry })], 'expected agent, or http: with a URL')
@@ -110,16 +119,18 @@ const ToolEntry = z.strictObject({
   rememberRejection: RememberRejection.optional(),
   eraseAfter: Duration.optional(),
   undo: z.strictObject({ tool: ToolName, args: z.record(z.string(), Expression).default({}) }).optional(),
-  runWithin: Duration.optional(),
+  runWithin: Duration.optional().describe('How long an approval is good for'),
   reportWithin: Duration.optional(),
   rules: z.array(RuleEntry).default([]),
 });
 export type ToolEntry = z.infer<typeof ToolEntry>;
 
-const PolicyEntry = z.strictObject({
+export const PolicyEntry = z.strictObject({
   version: z.literal(1, 'expected the number 1, the only version of this format'),
   servers: z.record(ServerName, ServerEntry).default({}),
-  tools: z.record(NameOrPattern, ToolEntry),
+  tools: z
+    .record(NameOrPattern, ToolEntry)
+    .describe('By name, or by a pattern with *. Any other tool is blocked'),
   rules: z.array(RuleEntry).default([]),
   defaults: z
     .strictObject({
@@ -137,31 +148,5 @@ export function checkFormat(value: unknown, place: Place): PolicyEntry {
   if (!JsonObjectSchema.safeParse(value).success) {
     throw place.error('expected a policy, with the keys version and tools');
   }
-  const parsed = PolicyEntry.safeParse(value, { reportInput: true });
-  if (parsed.success) return parsed.data;
-
-  const issues = parsed.error.issues.flatMap(narrow);
-  // A misspelt key is also a missing one, and the misspelling is the cause.
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  if (!issue) throw parsed.error;
-  const at = place.at(...issue.path);
-  if (issue.code === 'unrecognized_keys') throw at.at(...issue.keys.slice(0, 1)).error('unknown key');
-  if (issue.code === 'invalid_key') throw at.error(issue.issues[0]?.message ?? issue.message);
-  if (issue.input === undefined) throw at.error('is missing');
-  if (issue.input === null) throw at.error('has no value');
-  if (issue.code === 'invalid_value' && issue.values.length > 1) {
-    throw at.error(`${JSON.stringify(issue.input)} is not one of ${issue.values.join(', ')}`);
-  }
-  throw at.error(issue.message);
-}
-
-/** Of a union's alternatives, reports on the one that the author was plainly writing. */
-function narrow(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
-  if (issue.code !== 'invalid_union') return [issue];
-  const meant = issue.errors.find((issues) =>
-    issues.every(
-      ({ code, path }) => path.length > 0 || (code !== 'invalid_type' && code !== 'invalid_value'),
-    ),
-  );
-  return meant?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+  return conform(PolicyEntry, value, place);
 }

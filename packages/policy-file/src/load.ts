@@ -22,7 +22,7 @@ export function readPolicySource(file: string): PolicySource {
 }
 
 /** Keeps a byte order mark, so that the text's hash is the file's. */
-function readText(file: string, what: string, mibMax: number): string {
+export function readText(file: string, what: string, mibMax: number): string {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error('it is not a file');

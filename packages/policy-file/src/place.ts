@@ -9,12 +9,45 @@ export class PolicyError extends ConfigError {
   readonly file: string;
   /** Null when the fault lies with the file as a whole. */
   readonly line: number | null;
+  /** The message without the file and line. */
+  readonly problem: string;
+  /** The other faults that were found along with this one. */
+  others: PolicyError[] = [];
 
   constructor(file: string, line: number | null, cause: string) {
-    super(`${file}${line === null ? '' : `:${line}`}: ${showHidden(shorten(cause, causeLengthMax))}`);
+    const problem = showHidden(shorten(cause, causeLengthMax));
+    super(`${file}${line === null ? '' : `:${line}`}: ${problem}`);
+    this.problem = problem;
     this.file = file;
     this.line = line;
   }
+}
+
+/** Throws the first of these in the file, if there is any, with the rest as its `others`. */
+export function throwAll(errors: readonly PolicyError[]): void {
+  const [first, ...others] = errors
+    .flatMap((error) => [error, ...error.others.splice(0)])
+    .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  if (first) throw Object.assign(first, { others });
+}
+
+/** Like `map`, but goes on past an item's fault, so that the author hears of them all at once. */
+export function mapAll<Item, Result>(
+  items: readonly Item[],
+  convert: (item: Item, index: number) => Result,
+): Result[] {
+  const errors: PolicyError[] = [];
+  const results = items.flatMap((item, index) => {
+    try {
+      return [convert(item, index)];
+    } catch (error) {
+      if (!(error instanceof PolicyError)) throw error;
+      errors.push(error);
+      return [];
+    }
+  });
+  throwAll(errors);
+  return results;
 }
 
 export type Path = readonly PropertyKey[];
@@ -22,12 +55,14 @@ export type Path = readonly PropertyKey[];
 /** Where a value stands in the file, so that whoever finds fault with it can name the line. */
 export interface Place {
   at(...path: Path): Place;
+  line(): number;
   error(cause: string): PolicyError;
 }
 
 export function placeIn(file: string, lineOf: (path: Path) => number, path: Path = []): Place {
   return {
     at: (...more) => placeIn(file, lineOf, [...path, ...more]),
+    line: () => lineOf(path),
     error: (cause) =>
       new PolicyError(file, lineOf(path), path.length > 0 ? `${path.join('.')}: ${cause}` : cause),
   };

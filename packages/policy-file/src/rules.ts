@@ -1,7 +1,7 @@
 import type { Variables } from './cel/environment.ts';
 import { compileAmount, compileCondition, compileKey } from './cel/expression.ts';
 import type { RuleEntry } from './format.ts';
-import type { Place } from './place.ts';
+import { mapAll, type Place } from './place.ts';
 import type { History, Review, Rule } from './policy.ts';
 import type { Shape } from './shape.ts';
 
@@ -14,7 +14,7 @@ export function compileRules(
   place: Place,
 ): Rule[] {
   const ids = new Set<string>();
-  return entries.map((entry, index) => {
+  return mapAll(entries, (entry, index) => {
     const { id, when, verdict, reason } = entry;
     const at = place.at(index);
     if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);

@@ -1,4 +1,6 @@
 import type { JsonObject } from '@secondkey/protocol';
+import type { Place } from './place.ts';
+import { didYouMean } from './suggest.ts';
 
 /** What is known of a value before any call is made: a JSON Schema. `{}` says nothing. */
 export type Shape = JsonObject;
@@ -34,5 +36,23 @@ export function fieldOf(shape: Shape, name: string): Shape | undefined {
 
 export function noSuchField(owner: string, shape: Shape, name: string): string {
   const known = Object.keys(asShape(shape.properties));
-  return `${owner} has no field "${name}"${known.length > 0 ? ` (it has ${known.join(', ')})` : ''}`;
+  return `${owner} has no field "${name}"${known.length > 0 ? ` (it has ${known.join(', ')})` : ''}${didYouMean(name, known)}`;
+}
+
+/** A required field that a closed object does not list would block every call. */
+export function checkRequired(shape: Shape, place: Place): void {
+  const properties = asShape(shape.properties);
+  if (shape.additionalProperties === false && !shape.patternProperties && Array.isArray(shape.required)) {
+    for (const [index, name] of shape.required.entries()) {
+      if (typeof name !== 'string' || Object.hasOwn(properties, name)) continue;
+      const hint = didYouMean(name, Object.keys(properties));
+      throw place.at('required', index).error(`"${name}" is not in properties, so nothing can fit${hint}`);
+    }
+  }
+  if (shape.items) checkRequired(asShape(shape.items), place.at('items'));
+  for (const keyword of ['properties', '$defs', 'prefixItems', 'allOf', 'anyOf', 'oneOf']) {
+    for (const [key, inner] of Object.entries(asShape(shape[keyword]))) {
+      checkRequired(asShape(inner), place.at(keyword, key));
+    }
+  }
 }

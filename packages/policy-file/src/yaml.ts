@@ -22,7 +22,7 @@ const needsQuotes =
 const advice: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: needsQuotes,
   DUPLICATE_KEY: 'duplicate key: it is already set above',
-  MULTIPLE_DOCS: 'a second YAML document starts here, and a policy is one',
+  MULTIPLE_DOCS: 'a second YAML document starts here, and the file must hold one',
   TAG_RESOLVE_FAILED: leadingBang,
   UNEXPECTED_TOKEN: needsQuotes,
 };
@@ -62,6 +62,13 @@ function nodeProblem(node: Node, anchors: ReadonlySet<string>): string | undefin
   if (node.tag === '!') return leadingBang;
   if (node.anchor?.startsWith('&')) return 'YAML reads a leading && as an anchor: remove it';
   if (isAlias(node) && !anchors.has(node.source)) return `no anchor &${node.source} is set above`;
+  // In `{ amount: 1,200 }`, YAML sees the number 1 and a key 200.
+  const bare = isMap(node) && node.flow ? node.items.find(({ value }) => value === null) : undefined;
+  if (bare)
+    return `"${String(bare.key)}" has no value. Inside { }, a comma ends a value unless it is in quotes`;
+  if (isScalar(node) && typeof node.value === 'number' && /^[-+]?0\d/.test(node.source ?? '')) {
+    return `YAML reads ${node.source} as ${node.value}: put it in quotes, or drop the leading zero`;
+  }
   if (
     isScalar(node) &&
     typeof node.value === 'number' &&

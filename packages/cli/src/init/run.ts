@@ -5,12 +5,14 @@ import { ensureDeployment } from '../deployment.ts';
 import { writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
 import { commandLine, shellLine } from '../invocation.ts';
+import { editorSchemas } from '../policy/schemas.ts';
 import { table } from '../terminal/text.ts';
 import starterPolicy from './starter.yaml';
 
 export async function runInit(dir: string): Promise<void> {
   const home = join(dir, '.secondkey');
   const policyFile = join(dir, 'secondkey.yaml');
+  const schemaFile = join(dir, 'secondkey.schema.json');
   const keysDir = join(home, 'keys');
   const envFile = join(home, 'env');
   if (existsSync(envFile) && !existsSync(keysDir)) {
@@ -21,6 +23,7 @@ export async function runInit(dir: string): Promise<void> {
   const state = (path: string) => (existsSync(path) ? 'kept' : 'wrote');
   const report = table([
     [state(policyFile), policyFile, 'the policy'],
+    [state(schemaFile), schemaFile, 'its JSON Schema, for editors'],
     [state(keysDir), keysDir, "each service's key, for `serve`"],
     [state(envFile), envFile, "settings for `serve`, with the first admin's token"],
   ]);
@@ -29,6 +32,7 @@ export async function runInit(dir: string): Promise<void> {
   const deployment = await ensureDeployment(home);
   await writeNew(join(home, '.gitignore'), '*\n');
   await writeNew(policyFile, starterPolicy);
+  await writeNew(schemaFile, `${JSON.stringify(editorSchemas['policy.json'], null, 2)}\n`);
   if (!existsSync(envFile)) {
     writeEnvFile(envFile, {
       ...deployment,

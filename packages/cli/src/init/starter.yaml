@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=secondkey.schema.json
 # What your agents may do. A tool that is not listed here is blocked.
 # A running gate reloads this file when it changes, and keeps the last good one if it has a mistake.
 version: 1

@@ -1,7 +1,8 @@
 import type { ParseResult } from '@marcbachmann/cel-js';
 import type { Place } from '../place.ts';
 import { type Shape, typeOf } from '../shape.ts';
-import { environment, fromCel, type Variables } from './environment.ts';
+import { didYouMean } from '../suggest.ts';
+import { environment, fromCel, type Variables, variableNames } from './environment.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 
 /** Takes values from `toCel`. */
@@ -73,8 +74,19 @@ function compile(
     check(parsed, type);
     return parsed;
   } catch (error) {
-    throw place.error(causeOf(error));
+    const cause = causeOf(error);
+    throw place.error(cause + hintFor(cause));
   }
+}
+
+function hintFor(cause: string): string {
+  const [, variable] = /^Unknown variable: (\w+)/.exec(cause) ?? [];
+  if (variable) return didYouMean(variable, [...variableNames, 'true', 'false', 'null']);
+  const [, called = ''] = /no matching overload for '[^(]*?(\w+)\(/.exec(cause) ?? [];
+  return didYouMean(
+    called,
+    environment.getDefinitions().functions.map(({ name }) => name),
+  );
 }
 
 function guard<Value>(run: (variables: Variables<unknown>) => Value): Expression<Value> {

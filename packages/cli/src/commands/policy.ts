@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+
+export function register(program: Command): void {
+  const policy = program.command('policy').description('check, test and backtest a policy');
+
+  policy
+    .command('check')
+    .description('find mistakes in a policy, offline. Exits 0 good, 1 bad, 2 could not check')
+    .argument('[file]', 'the policy (default: SECONDKEY_POLICY, or secondkey.yaml)')
+    .option('--json', 'print JSON')
+    .action(async (file, options) => (await import('../policy/check.ts')).runCheck(file, options));
+
+  policy
+    .command('test')
+    .description('judge a table of calls, offline. Exits 0 passed, 1 failed, 2 could not run')
+    .argument('[tests]', 'the table (default: NAME.test.yaml, beside the policy NAME.yaml)')
+    .option('--policy <file>', 'the policy (default: NAME.yaml, beside the table NAME.test.yaml)')
+    .option('--json', 'print JSON')
+    .action(async (tests, options) => (await import('../policy/test.ts')).runTests(tests, options));
+
+  policy
+    .command('backtest')
+    .description('replay recorded calls through a candidate policy, and report what would change')
+    .argument('<file>', 'the candidate policy')
+    .option('--log <export>', 'read a file from `audit export`, in place of the live log')
+    .option('--json', 'print JSON')
+    .action(async (file, options) => (await import('../policy/backtest.ts')).runBacktest(file, options));
+
+  policy
+    .command('schema')
+    .description("print the policy's JSON Schema, for editors")
+    .option('--tests', 'print that of a table of tests')
+    .action(async (options) => (await import('../policy/schemas.ts')).printSchema(options));
+}

@@ -1,0 +1,53 @@
+import { PolicyError, parsePolicy, readPolicySource, warningsOf } from '@secondkey/policy-file';
+import { exitCodes } from '../errors.ts';
+import { type Format, print } from '../terminal/text.ts';
+
+export interface Finding {
+  file: string;
+  line: number | null;
+  message: string;
+}
+
+export const defaultPolicyFile = () => process.env.SECONDKEY_POLICY || 'secondkey.yaml';
+
+export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+const toFinding = ({ file, line, problem }: PolicyError): Finding => ({ file, line, message: problem });
+
+/** Every fault that was found with `error`. Anything but a fault in a file is thrown again. */
+export function findingsOf(error: unknown): Finding[] {
+  if (!(error instanceof PolicyError)) throw error;
+  return [error, ...error.others].map(toFinding);
+}
+
+/** As compilers write them, so that editors and CI can link to the line. */
+export const findingLines = (label: string, findings: readonly Finding[]) =>
+  findings.map(
+    ({ file, line, message }) => `${file}${line === null ? '' : `:${line}`}: ${label}: ${message}`,
+  );
+
+function check(file: string): { errors: Finding[]; warnings: Finding[]; exitCode: number } {
+  let exitCode: number = exitCodes.unable;
+  try {
+    const { text, lock } = readPolicySource(file);
+    exitCode = exitCodes.refused;
+    return {
+      errors: [],
+      warnings: warningsOf(parsePolicy(text, file, lock), file).map(toFinding),
+      exitCode: 0,
+    };
+  } catch (error) {
+    return { errors: findingsOf(error), warnings: [], exitCode };
+  }
+}
+
+export function runCheck(given: string | undefined, format: Format): void {
+  const file = given ?? defaultPolicyFile();
+  const { errors, warnings, exitCode } = check(file);
+  print(format, { ok: exitCode === 0, errors, warnings }, () => [
+    ...findingLines('error', errors),
+    ...findingLines('warning', warnings),
+    `${file}: ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}`,
+  ]);
+  process.exitCode = exitCode;
+}

@@ -1,0 +1,120 @@
+import { didYouMean, evaluate, FactsUnavailable, type Place, type Policy } from '@secondkey/policy-file';
+import {
+  type Allowance,
+  applyHistory,
+  type Evaluation,
+  giveBack,
+  type JsonObject,
+  JsonObjectSchema,
+  settleHistory,
+} from '@secondkey/protocol';
+import type { Call, Case, Expectation } from './test-file.ts';
+
+/** Any time will do that is later than the longest `ago`. */
+const now = Date.UTC(3000, 0);
+const unavailable = new FactsUnavailable('the facts could not be read');
+
+/** How the policy's answer differs from what the case expects. Throws if the case itself is at fault. */
+export function runCase(policy: Policy, testCase: Case): string[] {
+  const { earlier, expect, place } = testCase;
+  if (!policy.tool(testCase.tool) && expect.code !== 'unknown_tool') {
+    throw place.at('tool').error(`the policy has no such tool${didYouMean(testCase.tool, policy.names)}`);
+  }
+  const own = judge(policy, testCase, place);
+  const store = { allowances: new Map<string, Allowance>(), seen: new Map<string, true>() };
+
+  function play(evaluation: Evaluation, time: number): Evaluation {
+    const { tripped, shares } = settleHistory(store, evaluation.history, time);
+    const settled = applyHistory(evaluation, tripped);
+    if (settled.verdict === 'block') giveBack(store, shares);
+    else for (const key of settled.marks) store.seen.set(key, true);
+    return settled;
+  }
+
+  const calls = earlier.map(({ times, ago = 0, ...changes }, index) => {
+    const at = place.at('earlier', index);
+    const isSameTool = (changes.tool ?? testCase.tool) === testCase.tool;
+    const evaluation = judge(
+      policy,
+      { ...testCase, ...(!isSameTool && { args: {}, facts: {} }), ...changes },
+      at,
+    );
+    if (isMishap(evaluation)) throw at.error(`could never have run: ${outcomeOf(evaluation)}`);
+    return { evaluation, times, ago };
+  });
+  for (const { evaluation, times, ago } of calls.toSorted((a, b) => b.ago - a.ago)) {
+    for (let played = 0; played < times; played++) play(evaluation, now - ago);
+  }
+  return differences(expect, play(own, now));
+}
+
+function judge(policy: Policy, { tool, args, facts, context, agent }: Call, place: Place): Evaluation {
+  const payload = { id: `act_${'0'.repeat(32)}`, salt: '', tenant: 'default', agent, tool, args, context };
+  const withoutFacts = evaluate(policy, payload, null, unavailable);
+  // A call that is blocked whatever the facts are needs none.
+  if (withoutFacts.code !== 'facts_unavailable') return withoutFacts;
+  const sources = policy.tool(tool)?.facts ?? [];
+  if (facts === 'unavailable') {
+    if (sources.length === 0) throw place.at('facts').error(`${tool} has no facts`);
+    return withoutFacts;
+  }
+  checkKeys(
+    facts,
+    sources.map(({ name }) => name),
+    `is no fact of ${tool}`,
+    place.at('facts'),
+  );
+  for (const { name, pick } of sources) {
+    const at = place.at('facts', name);
+    if (!Object.hasOwn(facts, name))
+      throw at.error(`is missing, and ${tool} needs it. null stands for a 404`);
+    if (!pick || facts[name] === null) continue;
+    const fact = JsonObjectSchema.safeParse(facts[name]);
+    if (!fact.success) throw at.error(`expected null, or an object with ${pick.join(', ')}`);
+    checkKeys(fact.data, pick, 'is not picked by the policy', at);
+  }
+  return evaluate(policy, payload, null, facts);
+}
+
+function checkKeys(given: JsonObject, known: readonly string[], problem: string, place: Place): void {
+  const stray = Object.keys(given).find((key) => !known.includes(key));
+  if (stray !== undefined) throw place.at(stray).error(problem + didYouMean(stray, known));
+}
+
+/** A block that no rule asked for, such as a slip in the case would cause. */
+const isMishap = ({ code }: Evaluation) => code !== null && code !== 'policy_rule';
+
+const outcomeOf = ({ verdict, code, reason }: Evaluation) =>
+  `${verdict}${code ? ` (${code})` : ''}: ${reason}`;
+
+const listOf = (items: readonly string[]) => `[${items.toSorted().join(', ')}]`;
+const seatsOf = (seats: readonly string[][]) =>
+  listOf(seats.map((roles) => (roles.length > 1 ? listOf(roles) : roles.join())));
+
+/** A vote counts towards every rule, so a seat that several rules name is listed as often as any one names it. */
+function seatsAsked({ asks }: Evaluation): string[][] {
+  const numbered = asks.flatMap(({ seats }) => {
+    const names = seats.map(listOf);
+    const nth = (index: number) => names.slice(0, index).filter((name) => name === names[index]).length;
+    return seats.map((seat, index) => [`${names[index]}${nth(index)}`, seat] as const);
+  });
+  return [...new Map(numbered).values()];
+}
+
+function differences(expected: Expectation, actual: Evaluation): string[] {
+  const outcome = outcomeOf(actual);
+  if (expected.verdict !== actual.verdict) return [`expected ${expected.verdict}, got ${outcome}`];
+  if (!expected.code && isMishap(actual)) {
+    return [`expected a rule to block (set code for any other cause), got ${outcome}`];
+  }
+  const { code, reason, rules, reviewers } = expected;
+  const pairs = {
+    code: [code, actual.code ?? 'none'],
+    reason: [reason === undefined ? undefined : `"${reason}"`, `"${actual.reason}"`],
+    rules: [rules && listOf(rules), listOf(actual.rules.map(({ id }) => id))],
+    reviewers: [reviewers && seatsOf(reviewers), seatsOf(seatsAsked(actual))],
+  };
+  return Object.entries(pairs).flatMap(([key, [wanted, got]]) =>
+    wanted === undefined || wanted === got ? [] : `expected ${key} ${wanted}, got ${got}`,
+  );
+}

@@ -1,0 +1,53 @@
+import { loadPolicy, mapAll } from '@secondkey/policy-file';
+import { showHidden } from '@secondkey/protocol';
+import { exitCodes } from '../errors.ts';
+import { type Format, print } from '../terminal/text.ts';
+import { count, defaultPolicyFile, type Finding, findingLines, findingsOf } from './check.ts';
+import { runCase } from './test-case.ts';
+import { readCases } from './test-file.ts';
+
+interface Result {
+  name: string;
+  line: number;
+  /** Empty if the case passed. */
+  failures: string[];
+}
+
+const testsSuffix = /\.test(\.ya?ml)$/;
+
+function run(testsFile: string, policyFile: string): { cases: Result[]; errors: Finding[] } {
+  try {
+    const table = readCases(testsFile);
+    const policy = loadPolicy(policyFile);
+    const cases = mapAll(table, (each) => ({
+      name: each.name,
+      line: each.place.line(),
+      failures: runCase(policy, each),
+    }));
+    return { cases, errors: [] };
+  } catch (error) {
+    return { cases: [], errors: findingsOf(error) };
+  }
+}
+
+export function runTests(given: string | undefined, options: Format & { policy?: string }): void {
+  const beside = given && testsSuffix.test(given) ? given.replace(testsSuffix, '$1') : undefined;
+  const policy = options.policy ?? beside ?? defaultPolicyFile();
+  const file = given ?? policy.replace(/(\.ya?ml)?$/, (extension) => `.test${extension || '.yaml'}`);
+  const { cases, errors } = run(file, policy);
+  const failed = cases.filter(({ failures }) => failures.length > 0);
+
+  print(options, { ok: errors.length + failed.length === 0, file, policy, cases, errors }, () => [
+    ...findingLines('error', errors),
+    ...failed.flatMap(({ name, line, failures }) =>
+      [`${file}:${line}: failed: ${name}`, ...failures.map((text) => `  ${text}`)].map((text) =>
+        showHidden(text),
+      ),
+    ),
+    errors.length > 0
+      ? `${count(errors.length, 'error')}, so nothing was tested`
+      : `${policy}: ${cases.length - failed.length} passed, ${failed.length} failed`,
+  ]);
+  if (errors.length > 0) process.exitCode = exitCodes.unable;
+  else if (failed.length > 0) process.exitCode = exitCodes.refused;
+}
