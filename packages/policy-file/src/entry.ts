@@ -39,7 +39,7 @@ export function compileEntry(
   if ((typeOf(shapes.args) ?? 'object') !== 'object') {
     throw place.at('args', 'type').error('must be object, as arguments always are');
   }
-  const http = typeof run === 'object' ? compileHttp(run.http, shapes.args, place.at('run', 'http')) : null;
+  const http = typeof run === 'object' ? compileHttp(run.http, shapes, place.at('run', 'http')) : null;
   if (http && written.reportWithin) throw place.at('reportWithin').error('applies only with run: agent');
 
   const settings: Settings = {

@@ -112,6 +112,11 @@ function judge(
     return block('condition_error', `the resource could not be named: ${resource.error}`, matched);
   }
 
+  const body = tool.http?.body?.(payload);
+  if (body && 'error' in body) {
+    return block('condition_error', `the request's body could not be made: ${body.error}`, matched);
+  }
+
   const deciding = decide(tool, matched, edit !== null);
   const [first] = deciding;
   const { verdict, reason } = first;

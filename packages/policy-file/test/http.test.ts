@@ -4,7 +4,8 @@ import { evaluate, factRequests, requestFor } from '../src/index.ts';
 import { payload, policyWith, refunds } from './support.ts';
 
 const env = { SHOP_URL: 'https://shop.example/api/', SHOP_TOKEN: 'secret\n' };
-const request = (policy, tool, args, variables = env) => requestFor(policy.tool(tool).http, args, variables);
+const request = (policy, tool, args, variables = env) =>
+  requestFor(policy.tool(tool).http, payload(tool, args), variables);
 
 describe('an argument in a URL', () => {
   it.each([

@@ -1,9 +1,10 @@
 import { requestFor, type Tool } from '@secondkey/policy-file';
 import type { Payload } from '@secondkey/protocol';
 import type { Env } from '@secondkey/runtime';
+import { readAnswer } from './answer.ts';
 import { createSender } from './http.ts';
 import type { createMcp } from './mcp.ts';
-import type { Exchange } from './rules.ts';
+import { type Exchange, unsent } from './rules.ts';
 
 /** Makes one attempt, unless it cannot start before `startBy`. Never throws. */
 type Send = (payload: Payload, startBy: number) => Promise<Exchange>;
@@ -22,16 +23,18 @@ export function createCallers(env: Env) {
       if (run)
         return (await (mcp ??= import('./mcp.ts').then((loaded) => loaded.createMcp(env)))).prepare(run);
       if (!http) return 'unreachable';
-      return ({ id, args }, startBy) => {
-        const request = requestFor(http, args, env);
-        const headers = { ...request.headers, 'idempotency-key': id };
-        return sendHttp({
+      return async (payload, startBy) => {
+        const request = requestFor(http, payload, env);
+        if ('error' in request) return unsent('body_error');
+        const headers = { ...request.headers, 'idempotency-key': payload.id };
+        const exchange = await sendHttp({
           ...request,
           headers,
           timeoutMs: http.timeoutMs,
           idempotent: http.idempotentMs !== null,
           startBy,
         });
+        return readAnswer(exchange, http.failedWhen, Date.now());
       };
     },
     close: async () => (await mcp)?.close(),

@@ -71,7 +71,8 @@ export function createCarryOut(
   }
 
   async function settle(run: Run): Promise<void> {
-    const retryMs = backoffMs(run.attempts.length - 1, retryMsFirst, retryMsMax);
+    const askedMs = (run.attempts.at(-1)?.notBefore ?? 0) - Date.now();
+    const retryMs = Math.max(askedMs, backoffMs(run.attempts.length - 1, retryMsFirst, retryMsMax));
     if (maySend(run, Date.now() + retryMs)) return store.release(run, retryMs);
 
     const receipt = signReceipt(run);

@@ -13,11 +13,16 @@ export interface HttpCall {
   startBy: number;
 }
 
+export interface HttpExchange extends Exchange {
+  /** Of the answer, by lowercase name. */
+  headers: Record<string, string | string[] | undefined>;
+}
+
 /** Names the cause in a receipt. The HTTP client's own messages quote addresses from the environment. */
 const stop = (code: string) => Object.assign(new Error(code), { code });
 
 /** Sends a request once, follows no redirect and never throws. */
-export function createSender(): (call: HttpCall) => Promise<Exchange> {
+export function createSender(): (call: HttpCall) => Promise<HttpExchange> {
   const timeouts = { connectTimeout: limits.grantMs, headersTimeout: 0, bodyTimeout: 0 };
   const pooled = new Agent(timeouts);
   // A server may close an idle connection just as it is reused, which would make a sound call `unknown`.
@@ -28,13 +33,15 @@ export function createSender(): (call: HttpCall) => Promise<Exchange> {
       const chunks: Buffer[] = [];
       let bytes = 0;
       let httpStatus: number | null = null;
+      let answerHeaders: HttpExchange['headers'] = {};
       let timer: NodeJS.Timeout | undefined;
 
       function end(error: string | null): void {
         clearTimeout(timer);
         const answer = Buffer.concat(chunks, Math.min(bytes, limits.responseBytesMax));
         const truncated = httpStatus !== null && error !== null;
-        resolve({ sent: timer !== undefined, httpStatus, error, truncated, result: toResult(answer) });
+        const sent = timer !== undefined;
+        resolve({ sent, httpStatus, headers: answerHeaders, error, truncated, result: toResult(answer) });
       }
 
       const handler: Dispatcher.DispatchHandler = {
@@ -44,8 +51,10 @@ export function createSender(): (call: HttpCall) => Promise<Exchange> {
           if (Date.now() >= startBy) return controller.abort(stop('grant_expired'));
           timer = setTimeout(() => controller.abort(stop('timeout')), timeoutMs);
         },
-        onResponseStart(_controller, status) {
-          if (status >= 200) httpStatus = status;
+        onResponseStart(_controller, status, received) {
+          if (status < 200) return;
+          httpStatus = status;
+          answerHeaders = received;
         },
         onResponseData(controller, chunk) {
           chunks.push(chunk);

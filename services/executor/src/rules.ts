@@ -40,14 +40,19 @@ export interface Tried extends Attempt {
   answered: boolean;
   /** Until when the call may be sent again, or null if it may not. */
   repeatUntil: number | null;
+  notBefore?: number;
 }
 
 /** What came of sending a request. */
 export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<Attempt, 'at'> {
   /** False only if not one byte can have reached the tool. */
   sent: boolean;
-  /** What the answer says of the effect, where no HTTP status says it. */
+  /** What the answer says of the effect, which outranks its HTTP status. */
   said?: Effect;
+  /** Whether the answer says that a repeat is of use, which outranks its HTTP status. */
+  repeat?: boolean;
+  /** The tool has asked not to be called again before this time. */
+  notBefore?: number;
 }
 
 export function unsent(error: string): Exchange {
@@ -61,13 +66,13 @@ export const interrupted: Exchange = { ...unsent('interrupted'), sent: true };
 const notNow = [408, 409, 425, 429];
 
 export function withAttempt(run: Run, at: number, exchange: Exchange, idempotentMs: number | null): Run {
-  const { sent, httpStatus, error, result, truncated } = exchange;
+  const { sent, httpStatus, error, result, truncated, repeat, notBefore } = exchange;
   const effect = exchange.said ?? effectOf(exchange);
   const answered = httpStatus !== null || exchange.said !== undefined;
   // The tool's memory of the key starts with the first attempt.
   const since = run.attempts[0] ? Date.parse(run.attempts[0].at) : at;
   const mayRepeat = idempotentMs
-    ? effect === 'unclear' || !sent || notNow.includes(httpStatus ?? 0)
+    ? (repeat ?? (effect === 'unclear' || !sent || notNow.includes(httpStatus ?? 0)))
     : !sent && run.attempts.length + 1 < unsentAttemptsMax;
   const windowEnd = Math.min(
     since + (idempotentMs ?? Infinity),
@@ -80,6 +85,7 @@ export function withAttempt(run: Run, at: number, exchange: Exchange, idempotent
     effect,
     answered,
     repeatUntil: mayRepeat ? windowEnd : null,
+    notBefore,
   };
   return {
     ...run,

@@ -6,6 +6,7 @@ export const variableNames = [
   'original',
   'facts',
   'context',
+  'action',
   'agent',
   'tool',
   'result',
