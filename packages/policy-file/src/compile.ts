@@ -5,6 +5,7 @@ import type { PolicyEntry } from './format.ts';
 import type { Lock } from './lock.ts';
 import { mapAll, type Place } from './place.ts';
 import type { Policy, PolicySource, Review, Settings, Tool } from './policy.ts';
+import { everyTool } from './rules.ts';
 import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
 import { didYouMean } from './suggest.ts';
 
@@ -13,9 +14,6 @@ const defaultReportWithinMs = 15 * 60_000;
 const defaultExpiresInMs = 24 * 3_600_000;
 
 const defaultRememberRejectionMs = 10 * 60_000;
-
-/** Holds the file's own `rules`. No key of `tools` is empty. */
-const everyTool = '';
 
 export const isPattern = (key: string) => key.includes('*');
 
@@ -39,6 +37,11 @@ export function compilePolicy(
   const common = compileEntry(everyTool, { facts: {}, rules: written.rules }, undefined, defaults, place);
   const entriesFor = matcherOf(written.rulesComeFirst ? [common, ...entries] : [...entries, common]);
   const { rememberRejection = defaultRememberRejectionMs, eraseAfter } = written.defaults;
+
+  for (const name of [...Object.keys(written.tools), ...pinned.keys()]) {
+    const clash = clashIn(entriesFor(name));
+    if (clash) throw clash.error(`another entry for ${name} has a fact of this name: rename one`);
+  }
 
   function assemble(name: string): Tool | undefined {
     const mcp = pinned.get(name) ?? null;
@@ -115,6 +118,14 @@ export function matcherOf<Keyed extends { key: string }>(
 const specificity = ({ key }: Entry) =>
   isPattern(key) ? key.replaceAll('*', '').length : Number.MAX_SAFE_INTEGER;
 
+/** Where two entries name one fact, the rules of one would read the other's source. */
+function clashIn(entries: readonly Entry[]): Place | undefined {
+  const facts = entries.flatMap(({ facts, place }) =>
+    facts.map(({ name }) => ({ name, place: place.at('facts', name) })),
+  );
+  return facts.find(({ name }, index) => facts.findIndex((other) => other.name === name) < index)?.place;
+}
+
 /** Every entry's rules and schema hold, and the highest risk. For the rest, the most specific entry decides. */
 function merge(
   entries: readonly Entry[],
@@ -127,7 +138,7 @@ function merge(
     ranked.findLast((entry) => entry.written[key] !== undefined)?.written[key];
   const risk = Risk.options.findLast((each) => entries.some((entry) => entry.written.risk === each));
   const run = mcp ? { server: mcp.server.hash, definition: mcp.definition } : written('run');
-  if (!risk || !run) return undefined;
+  if (!risk || !run || clashIn(entries)) return undefined;
 
   const http = mcp ? null : (ranked.findLast((entry) => entry.written.run)?.http ?? null);
   const pinned: Settings = { description: mcp?.definition.description, args: mcp?.definition.inputSchema };
@@ -142,7 +153,7 @@ function merge(
     hash: sha256(canonicalJson({ args: settings.args, run })),
     risk,
     checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
-    facts: [...new Map(ranked.flatMap(({ facts }) => facts).map((fact) => [fact.name, fact])).values()],
+    facts: entries.flatMap(({ facts }) => facts),
     rules: entries.flatMap(({ rules }) => rules),
     defaultReview,
     http,

@@ -6,6 +6,7 @@ import {
   type Evaluation,
   type HistoryRule,
   hashPayload,
+  hasSameSeats,
   type JsonObject,
   type Payload,
   personTag,
@@ -218,7 +219,14 @@ function decide({ risk, defaultReview }: Tool, matched: Rule[], edited: boolean)
   if (edited) candidates.push(byDefault({ verdict: 'ask', reason: 'an edited call needs review' }));
 
   const first = candidates.reduce((one, other) => (strictness(other) > strictness(one) ? other : one));
-  return [first, ...matched.filter((rule) => rule !== first && rule.verdict === first.verdict)];
+  const deciding = [
+    first,
+    ...matched.filter((rule) => rule !== first && rule.verdict === first.verdict),
+  ] as const;
+  // An agent that sets off a rule for every tool must not get milder reviewers than the tool's own by it.
+  const fallback = candidates.find(({ id, verdict }) => id === defaultRuleId && verdict === 'ask');
+  const isCovered = deciding.some(({ isCommon, review }) => !isCommon || hasSameSeats(review, defaultReview));
+  return fallback && !isCovered ? [...deciding, fallback] : [...deciding];
 }
 
 function block(code: BlockCode, reason: string, matched: Rule[] = []): Ruling {

@@ -33,6 +33,8 @@ export interface Rule extends MatchedRule {
   /** Null if the rule always matches. */
   when: Expression<boolean> | null;
   review: Review;
+  /** Whether it is one of the file's own rules, for every tool. */
+  isCommon?: boolean;
   /** With this, the rule matches only if the approval service finds that history says so too. */
   history?: History;
 }

@@ -5,6 +5,9 @@ import { mapAll, type Place } from './place.ts';
 import type { History, Review, Rule } from './policy.ts';
 import type { Shape } from './shape.ts';
 
+/** Owns the file's own `rules`. No key of `tools` is empty. */
+export const everyTool = '';
+
 /** `owner` is the key of the entry that holds the rules. */
 export function compileRules(
   owner: string,
@@ -24,6 +27,7 @@ export function compileRules(
       verdict,
       reason,
       when: when ? compileCondition(when, shapes, at.at('when')) : null,
+      isCommon: owner === everyTool,
       review: compileReview(entry, defaults, at),
       history: compileHistory(`${owner}#${id}`, entry, shapes, at),
     };

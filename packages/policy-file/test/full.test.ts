@@ -75,7 +75,7 @@ it('a history rule that trips gives what a plain rule in its place would', () =>
             id: `r${n}`,
             verdict,
             reason: `reason ${n}`,
-            ...(verdict === 'ask' && { expiresIn: `${hours}h`, reviewers: [`role${n}`] }),
+            ...(verdict === 'ask' && { expiresIn: `${hours}h` }),
             ...(asHistory && isHistory && verdict !== 'allow' && { firstSeen: 'args.to' }),
           }));
           const judged = evaluate(withRules(rules, risk), payload('pay', { to: 'x' }), null, {});
@@ -109,3 +109,19 @@ it.each([
 ])('refuses %j', (rule, cause) =>
   expect(() => withRules([{ id: 'r', reason: 'why', ...rule }])).toThrow(cause),
 );
+
+it('a rule for every tool adds to the default reviewers, and a tool cannot replace the fact of a pattern', () => {
+  const unsure = { id: 'unsure', verdict: 'ask', reason: 'unsure', reviewers: ['support'] };
+  const load = (tools) =>
+    parsePolicy(
+      JSON.stringify({ version: 1, defaults: { reviewers: ['finance'] }, rules: [unsure], tools }),
+      'policy.yaml',
+    );
+  const pay = { risk: 'write', run: 'agent' };
+  expect(evaluate(load({ pay }), payload('pay', {}), null, {}).asks.map(({ seats }) => seats)).toEqual([
+    [['support']],
+    [['finance']],
+  ]);
+  const facts = { account: { url: 'http://127.0.0.1/account' } };
+  expect(() => load({ 'pay*': { facts }, pay: { ...pay, facts } })).toThrow('rename one');
+});

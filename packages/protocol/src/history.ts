@@ -1,6 +1,7 @@
 // Rules about history, `over` and `firstSeen`. The approval service, the backtest and `policy test` settle
 // them here; the executor and the verifier learn from `demandOf` what that made of a verdict.
 import {
+  type Ask,
   defaultRuleId,
   type Evaluation,
   type EvaluationClaims,
@@ -20,7 +21,10 @@ export interface Allowance {
 }
 
 export interface Share {
+  ref: string;
   key: string;
+  /** The limit that it was held to. */
+  max: string;
   until: number;
   amount: string;
 }
@@ -39,37 +43,41 @@ export interface Settled {
 
 export const unsettled: Settled = { refs: [], tripped: [], shares: [] };
 
-/** Settles the rules that `earlier` has not, and draws the call's shares whether or not they trip. */
+/**
+ * Settles the rules that `earlier` has not, or that now count the call for more or allow less. It draws the
+ * call's shares whether or not they trip.
+ */
 export function settleHistory(
   store: HistoryStore,
   rules: readonly HistoryRule[],
   now: number,
   earlier = unsettled,
 ): Settled {
-  const { refs, tripped, shares } = {
-    refs: [...earlier.refs],
-    tripped: [...earlier.tripped],
-    shares: [...earlier.shares],
-  };
+  const tripped = new Set(earlier.tripped);
+  const shares = new Map(earlier.shares.map((share) => [share.ref, share]));
   for (const { ref, test } of rules) {
-    if (refs.includes(ref)) continue;
-    refs.push(ref);
     if (test.kind === 'firstSeen') {
-      if (!store.seen.get(test.key)) tripped.push(ref);
+      if (!earlier.refs.includes(ref) && !store.seen.get(test.key)) tripped.add(ref);
       continue;
     }
     const { key, amount, max, windowMs } = test;
+    const held = shares.get(ref);
+    if (held?.key === key && BigInt(amount) <= BigInt(held.amount) && BigInt(max) >= BigInt(held.max))
+      continue;
+    if (held) giveBack(store, [held]);
+
     const live = Object.entries(store.allowances.get(key)?.drawn ?? {}).filter(
       ([until]) => Number(until) > now,
     );
     const total = live.reduce((sum, [, drawn]) => sum + BigInt(drawn), BigInt(amount));
-    if (total > BigInt(max)) tripped.push(ref);
+    if (total > BigInt(max)) tripped.add(ref);
     const grainMs = live.length < exactSharesMax ? 1 : Math.ceil(windowMs / exactSharesMax);
     const until = Math.ceil((now + windowMs) / grainMs) * grainMs;
     store.allowances.set(key, adjusted(Object.fromEntries(live), until, BigInt(amount)));
-    shares.push({ key, until, amount });
+    shares.set(ref, { ref, key, max, until, amount });
   }
-  return { refs, tripped, shares };
+  const refs = new Set([...earlier.refs, ...rules.map(({ ref }) => ref)]);
+  return { refs: [...refs], tripped: [...tripped], shares: [...shares.values()] };
 }
 
 /** For a call that has ended without running. */
@@ -80,12 +88,21 @@ export function giveBack({ allowances }: HistoryStore, shares: readonly Share[])
   }
 }
 
+/** For a call that was thought not to have run, and did. */
+export function drawAgain({ allowances }: HistoryStore, shares: readonly Share[]): void {
+  for (const { key, until, amount } of shares)
+    allowances.set(key, adjusted(allowances.get(key)?.drawn ?? {}, until, BigInt(amount)));
+}
+
 function adjusted({ ...drawn }: Allowance['drawn'], until: number, change: bigint): Allowance {
   const amount = BigInt(drawn[until] ?? 0) + change;
   if (amount > 0n) drawn[until] = String(amount);
   else delete drawn[until];
   return { drawn, until: Math.max(0, ...Object.keys(drawn).map(Number)) };
 }
+
+export const hasSameSeats = (one: Pick<Ask, 'seats'>, other: Pick<Ask, 'seats'>) =>
+  JSON.stringify(one.seats) === JSON.stringify(other.seats);
 
 type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
 
@@ -98,8 +115,10 @@ export function demandOf(
   const verdict =
     Verdict.options.findLast((each) => each === own || hit.some((rule) => rule.verdict === each)) ?? own;
   const added = hit.flatMap(({ ask }) => ask ?? []);
-  // As with any rule, the default reviewers are asked only when no rule asks.
-  const kept = asks.filter(({ rule }) => rule !== defaultRuleId || added.length === 0);
+  // History adds reviewers and never takes the default ones away.
+  const kept = asks.filter(
+    (ask) => ask.rule !== defaultRuleId || !added.some((other) => hasSameSeats(ask, other)),
+  );
   return { verdict, barred, asks: verdict === 'ask' ? [...kept, ...added] : [] };
 }
 
@@ -111,7 +130,7 @@ export function applyHistory(evaluation: Evaluation, tripped: readonly string[])
   const deciding = hit.filter((rule) => rule.verdict === verdict);
   const standing = evaluation.rules.some((rule) => rule.verdict === verdict);
   const [first] = deciding.filter(({ precedes }) => precedes || !standing);
-  const times = [standing || deciding.length === 0 ? evaluation : [], deciding]
+  const times = [evaluation.asks.some((ask) => asks.includes(ask)) ? evaluation : [], deciding]
     .flat()
     .flatMap(({ expiresInMs }) => expiresInMs ?? []);
   return {

@@ -1,6 +1,6 @@
 import { sha256 } from '@secondkey/protocol';
 import { expect, it } from 'vitest';
-import { sweep } from '../src/rules/outcome.ts';
+import { resolve, sweep } from '../src/rules/outcome.ts';
 import { minute, scene } from './world.ts';
 
 const key = sha256('allowance');
@@ -82,4 +82,22 @@ it('a vote from a chat counts only while every rule allows it', () => {
   const id = open({ asks: [chat] });
   expect(cast(support, id, { via: 'slack' }).action.status).toBe('approved');
   expect(claim(id, { recheck: { asks: [ask] } })).toMatchObject({ code: 'approvals_insufficient' });
+});
+
+it('a call that counts for more at its claim is settled again', () => {
+  const { open, claim } = scene();
+  expect(claim(open(drawing(10)), { recheck: drawing(5000) })).toMatchObject({
+    code: 'approvals_insufficient',
+  });
+  expect(claim(open(drawing(10)), { recheck: drawing(100) })).toMatchObject({ outcome: 'granted' });
+});
+
+it('a late receipt takes back the share that a wrong resolution freed', () => {
+  const { open, claim, receipt, action, run, admin } = scene();
+  const id = open(drawing(100));
+  claim(id, { recheck: drawing(100) });
+  receipt(id, 'unknown');
+  run(resolve(admin, id, { outcome: 'failed' }));
+  receipt(id, 'executed');
+  expect(action(open(drawing(1))).status).toBe('pending');
 });

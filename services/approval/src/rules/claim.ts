@@ -109,14 +109,7 @@ export function settleClaim(
         return { outcome: 'wait', code: 'recheck_unavailable' };
       }
 
-      // A rule about history that the first verdict lacked is settled now. After an attempt it is too late.
-      const asked = claim.called
-        ? {
-            ...recheck.data,
-            history: recheck.data.history.filter(({ ref }) => again.state.history.refs.includes(ref)),
-          }
-        : recheck.data;
-      const { evaluation, history, tripped } = withHistory(world, again.state, asked);
+      const { evaluation, history, tripped } = withHistory(world, again.state, recheck.data, claim.called);
       const state = { ...again.state, resource, history };
       const settled = { evaluation, claims: { evaluation: recheck.record.statement, tripped } };
       const voters = inGoodStanding(world, state);

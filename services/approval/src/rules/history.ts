@@ -1,4 +1,11 @@
-import { applyHistory, type Evaluation, giveBack, settleHistory } from '@secondkey/protocol';
+import {
+  type Action,
+  applyHistory,
+  drawAgain,
+  type Evaluation,
+  giveBack,
+  settleHistory,
+} from '@secondkey/protocol';
 import type { ActionState } from './state.ts';
 import type { Command, World } from './world.ts';
 
@@ -8,9 +15,9 @@ export function historyKeys({ history, repeats }: Evaluation): Partial<Command<n
   return { allowances: keysOf('over'), seen: keysOf('firstSeen'), rejections: repeats ? [repeats.key] : [] };
 }
 
-/** Settles the history rules that this action has not met yet, and gives the evaluation that results. */
-export function withHistory(world: World, state: ActionState, evaluation: Evaluation) {
-  const history = settleHistory(world, evaluation.history, world.now, state.history);
+/** Settles the history rules, and gives the evaluation that results. After an attempt it is too late to settle any. */
+export function withHistory(world: World, state: ActionState, evaluation: Evaluation, called = false) {
+  const history = called ? state.history : settleHistory(world, evaluation.history, world.now, state.history);
   const tripped = history.tripped.length > 0 ? history.tripped : undefined;
   return { history, tripped, evaluation: applyHistory(evaluation, history.tripped) };
 }
@@ -31,10 +38,20 @@ export function unlessRejected(world: World, { action }: ActionState, evaluation
   };
 }
 
-/** What an action that has just ended leaves for later calls. */
-export function remember(world: World, { action, history, marks, repeats }: ActionState): void {
-  if (action.status === 'executed') for (const key of marks) world.seen.set(key, true);
+/** A late receipt outweighs a person's word that a call took no effect. */
+export const tookEffect = ({ status, receipt }: Action) =>
+  status === 'executed' || receipt?.outcome === 'executed';
+
+/** What a revision of an action that has ended leaves for later calls. */
+export function remember(
+  world: World,
+  before: Action,
+  { action, history, marks, repeats }: ActionState,
+): void {
+  if (before.final && tookEffect(before) === tookEffect(action)) return;
+  if (tookEffect(action)) for (const key of marks) world.seen.set(key, true);
   else giveBack(world, history.shares);
+  if (before.final) drawAgain(world, history.shares);
   if (action.status === 'rejected' && repeats) {
     world.rejections.set(repeats.key, {
       until: world.now + repeats.withinMs,

@@ -56,7 +56,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
   if (claims.grant) after.grant = statement;
   if (after.claim && after.resource) trackResource(world, after.resource, action);
-  if (action.final && !before.action.final) remember(world, after);
+  if (action.final) remember(world, before.action, after);
   world.actions.set(id, after);
   world.revisions.push(after);
   return after;

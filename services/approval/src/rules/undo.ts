@@ -1,4 +1,5 @@
 import { type Action, type Call, limits, type Principal, undoId } from '@secondkey/protocol';
+import { tookEffect } from './history.ts';
 import { callTooLarge, open, sizeOf } from './propose.ts';
 import { noSuchAction, Refused } from './refusal.ts';
 import { currentFor, revise } from './revise.ts';
@@ -14,7 +15,7 @@ export function objectionToUndo({ kind, roles }: Principal, { status }: Action):
 }
 
 /** Whether a rollback has ended with no effect, so that another may be asked for. */
-export const cameToNothing = ({ final, status }: Action) => final && status !== 'executed';
+export const cameToNothing = (rollback: Action) => rollback.final && !tookEffect(rollback);
 
 /**
  * Proposes a rollback as the person, and on their behalf, so that they cannot approve it. `undone` is the
