@@ -41,6 +41,7 @@ services:
       - policy:/volumes/policy
       - executor:/volumes/executor
       - audit:/volumes/audit
+      - notifier:/volumes/notifier
       - postgres:/volumes/postgres
       - minio:/volumes/minio
       - shop:/volumes/shop
@@ -96,6 +97,8 @@ services:
   setup:
     <<: *secondkey
     command: [--dotenv, /run/secondkey/env, setup]
+    environment:
+      SECONDKEY_NOTIFIER: ${SECONDKEY_NOTIFIER:-}
     volumes: ["setup:/run/secondkey:ro"]
     depends_on:
       kafka: { condition: service_healthy }
@@ -123,6 +126,22 @@ services:
     command: [--dotenv, /run/secondkey/env, serve, audit]
     volumes: ["audit:/run/secondkey:ro"]
 
+  # Optional. See docs/notifier.md.
+  notifier:
+    <<: *service
+    profiles: [notifier]
+    command: [--dotenv, /run/secondkey/env, serve, notifier]
+    environment:
+      SECONDKEY_NOTIFIER: /etc/secondkey/notifier.yaml
+    env_file: [{ path: .secondkey/notifier.env, required: false }]
+    ports: ["127.0.0.1:8702:8700"]
+    volumes:
+      - notifier:/run/secondkey:ro
+      - type: bind
+        source: ${SECONDKEY_NOTIFIER:-./examples/notifier.yaml}
+        target: /etc/secondkey/notifier.yaml
+        read_only: true
+
   shop:
     <<: [*secondkey, *after-init]
     entrypoint: [node, /app/dist/compose/shop.js]
@@ -135,6 +154,7 @@ volumes:
   policy:
   executor:
   audit:
+  notifier:
   postgres:
   minio:
   shop:

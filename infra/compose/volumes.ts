@@ -35,6 +35,7 @@ export async function fillVolumes(root: string): Promise<void> {
     SECONDKEY_APPROVAL_DATABASE_URL: database('secondkey_approval'),
     SECONDKEY_EXECUTOR_DATABASE_URL: database('secondkey_executor'),
     SECONDKEY_AUDIT_DATABASE_URL: database('secondkey_audit'),
+    SECONDKEY_NOTIFIER_DATABASE_URL: database('secondkey_notifier'),
     SECONDKEY_APPROVAL_URL: 'http://approval:8700',
     SECONDKEY_POLICY_URL: 'http://policy:8700',
     SECONDKEY_AUDIT_URL: 'http://audit:8700',
@@ -42,7 +43,7 @@ export async function fillVolumes(root: string): Promise<void> {
     SHOP_TOKEN: secret('shop'),
   };
 
-  for (const service of ['approval', 'policy', 'executor', 'audit'] as const) {
+  for (const service of ['approval', 'policy', 'executor', 'audit', 'notifier'] as const) {
     const own = await folder(service);
     for (const file of [`${service}.key`, 'trusted.json']) {
       await copyFile(join(deployment.SECONDKEY_KEYS, file), join(own, file));

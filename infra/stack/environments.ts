@@ -1,7 +1,7 @@
 import type { Env } from '@secondkey/runtime';
 
 export type Variables = Record<string, string>;
-export type StackService = 'approval' | 'policy' | 'executor' | 'audit';
+export type StackService = 'approval' | 'policy' | 'executor' | 'audit' | 'notifier';
 
 const everyone = [
   'SECONDKEY_DEPLOYMENT',
@@ -18,6 +18,7 @@ const needs: Record<StackService, readonly string[]> = {
   approval: [...everyone, 'SECONDKEY_APPROVAL_DATABASE_URL', 'SECONDKEY_ADMIN_TOKEN_HASH'],
   policy: [...everyone, ...tools],
   executor: [...everyone, ...tools, 'SECONDKEY_EXECUTOR_DATABASE_URL'],
+  notifier: [...everyone, 'SECONDKEY_NOTIFIER', 'SECONDKEY_NOTIFIER_DATABASE_URL'],
   audit: [
     ...everyone,
     'SECONDKEY_AUDIT_DATABASE_URL',

@@ -11,7 +11,7 @@ import { answersOk, freePort, loopback, requireFree } from '../processes/ports.t
 import { run } from '../processes/run.ts';
 import { type Program, type Supervisor, supervise } from '../processes/supervisor.ts';
 import { type StackService, serviceEnv, stackEnv, type Variables } from './environments.ts';
-import { roleUrls, type Settings, stackSettings, urlOf } from './settings.ts';
+import { notifierSettings, roleUrls, type Settings, stackSettings, urlOf } from './settings.ts';
 
 export interface StackOptions {
   dir: string;
@@ -82,7 +82,9 @@ export async function runStack({ dir, port, policy }: StackOptions, cli: string)
 
 async function start(supervisor: Supervisor, plan: Plan, signal: AbortSignal): Promise<void> {
   const { cli, settings, policyEnv } = plan;
-  const ports = { ...settings.ports, approval: plan.port };
+  const notifierFile = process.env.SECONDKEY_NOTIFIER;
+  const notifier = notifierFile ? await notifierSettings(supervisor.dir) : undefined;
+  const ports = { ...settings.ports, approval: plan.port, notifier: notifier?.port ?? 0 };
   const servers = await superviseServers(supervisor, report, signal);
   const variables: Variables = {
     SECONDKEY_URL: urlOf(ports.approval),
@@ -97,6 +99,12 @@ async function start(supervisor: Supervisor, plan: Plan, signal: AbortSignal): P
     ...roleUrls(settings, servers),
     ...policyEnv,
   };
+  if (notifierFile && notifier) {
+    Object.assign(variables, roleUrls({ passwords: { notifier: notifier.password } }, servers), {
+      SECONDKEY_NOTIFIER: resolve(notifierFile),
+      SECONDKEY_NOTIFIER_URL: urlOf(notifier.port),
+    });
+  }
   writeEnvFile(join(supervisor.dir, 'env'), variables);
 
   report('Setting up the database, topics and bucket');
@@ -116,6 +124,7 @@ async function start(supervisor: Supervisor, plan: Plan, signal: AbortSignal): P
   });
   report('Starting the services');
   await supervisor.start([service('policy'), service('executor'), service('audit')], signal);
+  if (notifier) await supervisor.start([service('notifier')], signal);
   // Last, so that the API's /readyz speaks for the whole stack.
   await supervisor.start([service('approval')], signal);
 }

@@ -26,8 +26,16 @@ export function stackSettings(dir: string): Promise<Settings> {
   }));
 }
 
+/** Apart from the rest, so that a stack can be given a notifier later. */
+export function notifierSettings(dir: string): Promise<{ port: number; password: string }> {
+  return kept(join(dir, 'notifier.json'), z.object({ port: Port, password: z.string() }), async () => ({
+    port: await freePort(),
+    password: newSecret(),
+  }));
+}
+
 /** Each service's own role, in the database that the administrator's URL names. */
-export function roleUrls({ passwords }: Settings, servers: Variables): Variables {
+export function roleUrls({ passwords }: { passwords: Variables }, servers: Variables): Variables {
   return Object.fromEntries(
     Object.entries(passwords).map(([service, password]) => {
       const url = new URL(z.string().parse(servers.SECONDKEY_DATABASE_URL));

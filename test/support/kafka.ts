@@ -67,8 +67,9 @@ export class Topics {
   }
 
   /** Resolves once every service has acknowledged every record, and none has been added meanwhile. */
-  async drained(): Promise<void> {
+  async drained(optional: { notifier?: ['decisions'] } = {}): Promise<void> {
     const readers = {
+      ...optional,
       approval: ['proposals', 'verdicts', 'executions'],
       policy: ['decisions'],
       executor: ['decisions'],

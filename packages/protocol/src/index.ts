@@ -9,6 +9,7 @@ export * from './keys.ts';
 export * from './kinds.ts';
 export * from './limits.ts';
 export * from './names.ts';
+export * from './notice.ts';
 export * from './passkey.ts';
 export * from './payload.ts';
 export * from './principal.ts';

@@ -3,6 +3,7 @@ import { Action, ActionClaims } from './action.ts';
 import { Evaluation, EvaluationClaims } from './evaluation.ts';
 import { TrustedKeys } from './keys.ts';
 import { Hash, IdempotencyKey, Name, type ServiceName } from './names.ts';
+import { NoticeClaims, NoticeReport } from './notice.ts';
 import { Assertion } from './passkey.ts';
 import { Call } from './payload.ts';
 import { Halt, Principal } from './principal.ts';
@@ -82,6 +83,7 @@ export const kinds = {
   ),
 
   receipt: kind('receipt', ['executor'], Receipt, ReceiptClaims),
+  notice: kind('notice', ['notifier'], NoticeReport, NoticeClaims),
 
   /** Introduces service keys to the log, so that a verifier needs only the audit key. */
   keys: kind('keys', ['audit'], z.object({}), z.object({ keys: TrustedKeys })),

@@ -1,0 +1,81 @@
+import {
+  type KnownBlock,
+  LogLevel,
+  WebAPIHTTPError,
+  WebAPIPlatformError,
+  WebAPIRateLimitedError,
+  WebClient,
+} from '@slack/web-api';
+import type { Slack } from '../config.ts';
+import { detailsOf } from '../rules/notice.ts';
+import { type Parcel, type Send, timeoutMs, Undelivered } from './channel.ts';
+
+/** Any other error can be mended by inviting the app or replacing its token. */
+const finalErrors = ['message_not_found', 'cant_update_message', 'edit_window_closed', 'invalid_blocks'];
+
+export function slackClient({ token, apiUrl }: Slack): WebClient {
+  return new WebClient(token, {
+    slackApiUrl: apiUrl,
+    timeout: timeoutMs,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    logLevel: LogLevel.ERROR,
+  });
+}
+
+export function slackSender(account: Slack, channel: string): Send {
+  const { chat } = slackClient(account);
+  return async (parcel) => {
+    // Slack reads `text` as markup, so it gets only our own words.
+    const content = { text: parcel.notice.headline, blocks: blocksOf(parcel, account.votes !== undefined) };
+    try {
+      if (parcel.message) {
+        const [postedIn = '', ts = ''] = parcel.message.split(' ');
+        await chat.update({ ...content, channel: postedIn, ts });
+        return null;
+      }
+      const posted = await chat.postMessage({
+        ...content,
+        channel,
+        unfurl_links: false,
+        unfurl_media: false,
+      });
+      return `${posted.channel} ${posted.ts}`;
+    } catch (error) {
+      throw explain(error);
+    }
+  };
+}
+
+function explain(error: unknown): unknown {
+  if (error instanceof WebAPIRateLimitedError) return Undelivered.http(429, String(error.retryAfter));
+  if (error instanceof WebAPIHTTPError)
+    return Undelivered.http(error.statusCode, error.headers['retry-after']);
+  if (!(error instanceof WebAPIPlatformError)) return error;
+  return new Undelivered(error.data.error, { isFinal: finalErrors.includes(error.data.error) });
+}
+
+const plain = (text: string) => ({ type: 'plain_text' as const, text, emoji: false });
+
+/** Slack reads these three as markup, even where it reads nothing else. */
+const escape = (text: string) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+function blocksOf({ notice, payloadHash }: Parcel, takesVotes: boolean): KnownBlock[] {
+  const { headline, summary, url, tenant, action } = notice;
+  const blocks: KnownBlock[] = [
+    { type: 'header', text: plain(headline) },
+    { type: 'section', text: plain(escape(summary)) },
+    { type: 'context', elements: detailsOf(notice).map((line) => plain(escape(line))) },
+    { type: 'section', text: { type: 'mrkdwn', text: `<${url}|Open in Secondkey>`, verbatim: true } },
+  ];
+  if (!takesVotes || !payloadHash || !action) return blocks;
+  const value = `${tenant} ${action.id} ${payloadHash}`;
+  return blocks.concat({
+    type: 'actions',
+    elements: [
+      { type: 'button', action_id: 'approve', text: plain('Approve'), style: 'primary', value },
+      { type: 'button', action_id: 'reject', text: plain('Reject'), style: 'danger', value },
+    ],
+  });
+}

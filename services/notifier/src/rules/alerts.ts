@@ -1,0 +1,115 @@
+import {
+  type Action,
+  defaultTenant,
+  type Kind,
+  kinds,
+  type Statement,
+  type Status,
+  toTime,
+} from '@secondkey/protocol';
+import type { Config } from '../config.ts';
+import { type Notice, noticeOf } from './notice.ts';
+import { type Delivery, deliveryId } from './plan.ts';
+
+const headlines = {
+  unknown: 'Outcome unknown: someone must check',
+  blocked: 'Policy blocked a call',
+  vote_refused: 'A vote was refused',
+  set_aside: 'Records were set aside as unsigned, malformed or forged',
+  halted: 'Execution is halted',
+  resumed: 'A halt was lifted',
+};
+
+export interface Alert {
+  kind: keyof typeof headlines;
+  /** What makes a second raising a repeat. */
+  id: string;
+  subject: string;
+  /** Null for the deployment as a whole, which the default tenant speaks for. */
+  tenant: string | null;
+  at: number;
+  about: Action | string;
+}
+
+type Reading = Pick<Alert, 'kind' | 'about'> | false;
+
+function reader<Claims>(kind: Kind<unknown, Claims>, read: (claims: Claims) => Reading) {
+  return [kind.type, (claims: unknown) => read(kind.claims.parse(claims))] as const;
+}
+
+/** The records, other than actions, that raise an alert. They read claims, which hold nobody's free text. */
+const readers = new Map([
+  reader(
+    kinds.refusal,
+    ({ attempted, principal, code }) =>
+      attempted === 'vote' && { kind: 'vote_refused', about: `By ${principal}: ${code}` },
+  ),
+  reader(kinds.halt, ({ lifted, by, tool, agent }) => ({
+    kind: lifted ? 'resumed' : 'halted',
+    about: `By ${by}, for ${tool ?? 'every tool'} and ${agent ?? 'every agent'}`,
+  })),
+  reader(kinds.setAside, ({ count }) => ({ kind: 'set_aside', about: `${count} on proposals` })),
+]);
+
+export function alertOfRecord({ type, id, subject, tenant, time, claims }: Statement): Alert | undefined {
+  const reading = readers.get(type)?.(claims);
+  return reading ? { ...reading, id: `${type} ${id}`, subject, tenant, at: Date.parse(time) } : undefined;
+}
+
+export function alertOfAction(action: Action): Alert | undefined {
+  const { id, tenant, status, code, updatedAt } = action;
+  if (status !== 'unknown' && (status !== 'blocked' || code === 'recently_rejected')) return undefined;
+  return {
+    kind: status,
+    id: `${status} ${id}`,
+    subject: id,
+    tenant,
+    at: Date.parse(updatedAt),
+    about: action,
+  };
+}
+
+/** Of one kind of alert a route gets, in each period, the first at once and the rest as one count. */
+export function planAlert(alert: Alert, config: Config, origin: string, now: number) {
+  const { kind, subject, about } = alert;
+  if (alert.at + config.giveUpAfter <= now) return [];
+  const tenant = alert.tenant ?? defaultTenant;
+  const event = kind === 'unknown' ? 'unknown' : 'security';
+  const period = Math.floor(now / config.collapseAlerts);
+  // A second later, so that the period's last alerts have been counted.
+  const restAt = (period + 1) * config.collapseAlerts + 1000;
+
+  const told = { headline: headlines[kind], alert: { kind, count: 1 } };
+  const plain = { ...told, event, tenant, url: origin, time: toTime(alert.at), action: null } as const;
+  const notice: Notice =
+    typeof about === 'string' ? { ...plain, summary: about } : { ...noticeOf(event, about, origin), ...told };
+  const whileStatus: Status | null = kind === 'unknown' ? 'unknown' : null;
+
+  return (
+    config.routes
+      .filter((route) => route.tenant === tenant && route.events.includes(event))
+      // A webhook is told of each unknown outcome by `plan`, so that its platform can resume.
+      .filter((route) => kind !== 'unknown' || route.channel !== 'webhook')
+      .map(({ id: route, channel }): Record<'first' | 'rest', Delivery> => {
+        const at = (dueAt: number, part: string) => {
+          const id = deliveryId(route, kind, period, part);
+          return { id, route, channel, dueAt, giveUpAt: dueAt + config.giveUpAfter };
+        };
+        return {
+          first: { ...at(now, 'first'), subject, whileStatus, notice },
+          rest: {
+            ...at(restAt, 'rest'),
+            subject: kind,
+            whileStatus: null,
+            notice: { ...plain, summary: '' },
+          },
+        };
+      })
+  );
+}
+
+/** The notice that stands for the alerts after a period's first. */
+export function withCount(notice: Notice, count: number): Notice {
+  const summary = `${count} more since ${new Date(notice.time).toUTCString()}`;
+  return { ...notice, summary, alert: notice.alert && { ...notice.alert, count } };
+}
