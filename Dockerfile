@@ -5,7 +5,7 @@ COPY . .
 RUN node scripts/run.js --version \
  && npx esbuild infra/compose/init.ts infra/compose/shop.ts --outdir=dist/compose \
       --bundle --format=esm --platform=node --packages=external --tsconfig=tsconfig.base.json \
- && for volume in deployment setup approval policy executor audit postgres minio shop; do \
+ && for volume in deployment setup approval policy executor audit notifier postgres minio shop; do \
       install -d -o node -g node "/volumes/$volume"; \
     done \
  && install -d -o node -g node /run/secondkey

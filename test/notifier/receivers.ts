@@ -19,7 +19,7 @@ export async function startReceivers() {
   /** By path, what to do in place of answering 200. */
   const faults = new Map();
 
-  const http = createServer(async (request, response) => {
+  async function answer(request, response) {
     const seen = { path: request.url, headers: request.headers, body: await text(request), at: Date.now() };
     requests.push(seen);
     if (faults.get(seen.path)?.(response)) return;
@@ -27,21 +27,22 @@ export async function startReceivers() {
     seen.ts = `1700000000.${requests.length}`;
     response.setHeader('content-type', 'application/json');
     response.end(JSON.stringify({ ok: true, channel, ts: seen.ts, workflow_run_id: 'run' }));
-  }).listen(0, '127.0.0.1');
+  }
+  const http = createServer((request, response) => void answer(request, response)).listen(0, '127.0.0.1');
   await once(http, 'listening');
 
+  async function keep(stream, envelope) {
+    const raw = await text(stream);
+    const [head, ...rest] = raw.split('\r\n\r\n');
+    const body = rest.join('\n\n').replaceAll('=\r\n', '');
+    mails.push({ to: envelope.rcptTo.map(({ address }) => address), head, body });
+  }
   const smtp = new SMTPServer({
     authOptional: true,
     disableReverseLookup: true,
     onRcptTo: ({ address }, _session, done) =>
       done(address.startsWith('nobody') && Object.assign(new Error('No such user'), { responseCode: 550 })),
-    async onData(stream, { envelope }, done) {
-      const raw = await text(stream);
-      const [head, ...rest] = raw.split('\r\n\r\n');
-      const body = rest.join('\n\n').replaceAll('=\r\n', '');
-      mails.push({ to: envelope.rcptTo.map(({ address }) => address), head, body });
-      done();
-    },
+    onData: (stream, { envelope }, done) => void keep(stream, envelope).then(done, done),
   });
   await once(smtp.listen(0, '127.0.0.1'), 'listening');
 
