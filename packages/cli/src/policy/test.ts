@@ -13,7 +13,7 @@ interface Result {
   failures: string[];
 }
 
-const testsSuffix = /\.test(\.ya?ml)$/;
+const testsSuffix = /\.test(\.ya?ml)$/i;
 
 function run(testsFile: string, policyFile: string): { cases: Result[]; errors: Finding[] } {
   try {
@@ -33,7 +33,7 @@ function run(testsFile: string, policyFile: string): { cases: Result[]; errors: 
 export function runTests(given: string | undefined, options: Format & { policy?: string }): void {
   const beside = given && testsSuffix.test(given) ? given.replace(testsSuffix, '$1') : undefined;
   const policy = options.policy ?? beside ?? defaultPolicyFile();
-  const file = given ?? policy.replace(/(\.ya?ml)?$/, (extension) => `.test${extension || '.yaml'}`);
+  const file = given ?? policy.replace(/(\.ya?ml)?$/i, (extension) => `.test${extension || '.yaml'}`);
   const { cases, errors } = run(file, policy);
   const failed = cases.filter(({ failures }) => failures.length > 0);
 
