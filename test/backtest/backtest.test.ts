@@ -132,9 +132,10 @@ it('counts erased actions and those with no verdict, and changes nothing for the
 });
 
 it('refuses a damaged export, an empty one, a bad policy and a token that is no auditor’s', async () => {
+  const [cut, empty] = await Promise.all([saved(asText(log.slice(0, 5)).slice(0, -40)), saved('')]);
   const runs = await Promise.all([
-    backtest(gate, undefined, '--log', await saved(asText(log.slice(0, 5)).slice(0, -40))),
-    backtest(gate, undefined, '--log', await saved('')),
+    backtest(gate, undefined, '--log', cut),
+    backtest(gate, undefined, '--log', empty),
     backtest(gate, (policy) => (rule(policy, 'small').verdict = 'alow')),
     backtest(gate, undefined, '--token', traffic.agent.token),
   ]);

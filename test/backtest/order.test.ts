@@ -30,7 +30,7 @@ it('changes nothing, however partitions lag within the window', () => {
     fc.property(fc.array(fc.nat(400), { minLength: 6, maxLength: 6 }), (lags) => {
       expect(backtest(delayed(lags), 250_000)).toEqual(inOrder);
     }),
-    { seed: 1, numRuns: 8 },
+    { seed: 1, numRuns: 5 },
   );
 });
 

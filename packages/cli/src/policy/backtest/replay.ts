@@ -76,7 +76,10 @@ export class Replay {
       return (ending) => this.#forgoEdit(id, ending);
     }
     const unsettled = this.#evaluate(recorded);
-    if (typeof unsettled === 'string') return void this.#tally.skip(unsettled);
+    if (typeof unsettled === 'string') {
+      this.#tally.skip(unsettled);
+      return undefined;
+    }
 
     const admitted = this.#unlessRejected(recorded, unsettled, now);
     const settled = settleHistory(this.#past, admitted.history, now);
@@ -150,17 +153,13 @@ export class Replay {
     }
     if (to === 'ask' || runsUnreviewed(from)) {
       if (to === 'ask' && from !== 'ask') this.#tally.assumed.approved++;
-      return this.#endAsRecorded(legacy);
+      return (ending, at) => this.#past.remember(legacy, ending, at);
     }
     this.#past.remember(legacy, 'executed', now);
     return this.#runAtOnce(exampleOf(recorded, evaluation), legacy, code === 'recently_rejected');
   }
 
-  // These two stand apart so that an open action keeps no more than they are given.
-  #endAsRecorded(legacy: Legacy): OnEnd {
-    return (ending, now) => this.#past.remember(legacy, ending, now);
-  }
-
+  /** For a call that was held back, and would now run as soon as it is judged. */
   #runAtOnce(example: Example, legacy: Legacy, isRepeat: boolean): OnEnd {
     this.#tally.assumed.ran++;
     return (ending, now) => {
