@@ -3,6 +3,7 @@ import { type Env, Gate, type Way } from '../support/index.ts';
 import { api } from './behaviours/api.ts';
 import { authority } from './behaviours/authority.ts';
 import { crashes } from './behaviours/crashes.ts';
+import { erasure } from './behaviours/erasure.ts';
 import { burst, evidence, twoAuditServices } from './behaviours/evidence.ts';
 import { history } from './behaviours/history.ts';
 import { input } from './behaviours/input.ts';
@@ -20,7 +21,7 @@ export function acceptance(way: Way, servers?: Env): void {
     beforeAll(() => gate.open());
     afterAll(() => gate.close());
 
-    for (const behaviour of [refunds, authority, api, input, tools, history, policy, crashes, burst])
+    for (const behaviour of [refunds, authority, api, input, tools, erasure, history, policy, crashes, burst])
       behaviour(gate);
     // Last, so that everything above is delivered again, and nothing above has to read the largest records.
     if (way === 'kafka') kafka(gate);

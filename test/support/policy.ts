@@ -62,6 +62,7 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
       run: post('/notes', '30s'),
       rules: [{ id: 'stuck', verdict: 'ask', reason: 'urgent', escalate: { after: '2s', to: ['finance'] } }],
     },
+    fleeting_command: { risk: 'read', run: 'agent', eraseAfter: '200ms' },
     run_command: { risk: 'write', args, run: 'agent' },
   });
   change?.(policy);

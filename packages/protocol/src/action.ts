@@ -94,6 +94,9 @@ export const Action = Payload.extend({
   undoneBy: ActionId.nullable().describe('The latest rollback that was asked for, whatever came of it.'),
   createdAt: Time,
   updatedAt: Time,
+  erasedAt: Time.nullable().describe(
+    'Once this is set, the content is gone and no longer matches `payloadHash`.',
+  ),
   expiresAt: Time.nullable().describe("The current status's deadline."),
   timeline: z.array(z.object({ status: Status, at: Time })),
 });
@@ -149,6 +152,8 @@ export const ActionClaims = z.object({
   /** `id` is the executor's record, or null for an agent's own report. */
   receipt: z.object({ id: z.string().nullable(), outcome: Outcome }).optional(),
   closedBy: Name.optional(),
+  /** Makes this the entry that erases every body about the action. `by` is null under `eraseAfter`. */
+  erased: z.object({ by: Name.nullable() }).optional(),
   spotCheck: SpotCheck.omit({ comment: true }).optional(),
 });
 export type ActionClaims = z.infer<typeof ActionClaims>;

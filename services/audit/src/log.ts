@@ -1,4 +1,4 @@
-import { type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
+import { isKind, kinds, type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
 import { columns, type Database, groupCommit, type Queryable, setAsideTable } from '@secondkey/runtime';
 import { Frontier, formatEntry, leafHash, type Node, noEntry } from '@secondkey/verifier';
 
@@ -18,13 +18,14 @@ export const migrations = [
     body text
   );
   CREATE INDEX ON audit.entries (subject);
+  CREATE TABLE audit.erased (subject text COLLATE "C" PRIMARY KEY);
   ${setAsideTable('audit')}`,
 ];
 
 /** A record that has been believed. */
 export interface Believed {
   record: SignedRecord;
-  statement: Pick<Statement, 'writer' | 'type' | 'id' | 'subject'>;
+  statement: Statement;
 }
 
 interface Head {
@@ -36,12 +37,18 @@ interface Head {
 /** What makes a second delivery a repeat. */
 const identityOf = ({ statement: { writer, type, id } }: Believed) => `${writer} ${type} ${id}`;
 
+// An erasure takes the bodies of its action's entries with it, and of those that arrive later.
 const appendSql = `
   WITH head AS (
     UPDATE audit.head SET size = $2, hash = $3, frontier = $4::text[] WHERE size = $1 RETURNING size
+  ), erasing AS (
+    INSERT INTO audit.erased SELECT unnest($11::text[]) WHERE EXISTS (TABLE head) ON CONFLICT DO NOTHING
+  ), emptied AS (
+    UPDATE audit.entries SET body = NULL WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
   ), added AS (
     INSERT INTO audit.entries (seq, record, subject, nodes, entry, body)
-    SELECT seq, record, subject, decode(nodes, 'hex'), entry, body
+    SELECT seq, record, subject, decode(nodes, 'hex'), entry,
+      CASE WHEN subject <> ALL($11::text[]) AND NOT EXISTS (SELECT FROM audit.erased WHERE erased.subject = line.subject) THEN body END
     FROM unnest($5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[])
       AS line (seq, record, subject, nodes, entry, body)
     WHERE EXISTS (TABLE head)
@@ -62,7 +69,10 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
     return { seq, record: identityOf(believed), subject: believed.statement.subject, nodes, entry, body };
   });
   const lines = columns(rows, 'seq', 'record', 'subject', 'nodes', 'entry', 'body');
-  const moved = await db.query(appendSql, [head.size, tree.size, hash, tree.hashes, ...lines]);
+  const erased = records.flatMap(({ statement }) =>
+    isKind(statement, kinds.action) && statement.claims.erased ? statement.subject : [],
+  );
+  const moved = await db.query(appendSql, [head.size, tree.size, hash, tree.hashes, ...lines, erased]);
   return moved.length > 0 ? { size: tree.size, hash, frontier: tree.hashes } : undefined;
 }
 

@@ -68,6 +68,13 @@ export function createIntake(db: Database, config: Config, origin: () => string)
 
     async follow(action: Action): Promise<void> {
       const { id, revision, status } = action;
+      if (action.erasedAt) {
+        await db.query(
+          `UPDATE notifier.deliveries SET doc = jsonb_set(doc::jsonb, '{notice,summary}', to_jsonb($2::text))::text
+           WHERE subject = $1 AND doc IS NOT NULL`,
+          [id, action.tool],
+        );
+      }
       const planned = plan(action, config, origin(), Date.now());
       const alert = alertOfAction(action);
       const mayOutdate = hasBeen(action, 'pending') || hasBeen(action, 'unknown') || action.runBy === 'agent';

@@ -73,6 +73,7 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   const api = apiFromEnv();
   const action = await fetchAction(api, id);
   const { payloadHash } = action;
+  if (action.erasedAt) throw new CliError('This action has ended and been erased.', exitCodes.refused);
   if (options.hash !== undefined && options.hash.toLowerCase() !== payloadHash) {
     throw new CliError(
       "--hash is not this action's hash, so no vote was cast. Read the action again.",
@@ -111,7 +112,8 @@ export async function resolve(
 /** The hash is worked out here, so that the one a vote names is that of the arguments which were shown. */
 async function fetchAction(api: Api, id: string, wait?: number): Promise<Action> {
   const action = await api.get(route`/v1/actions/${id}`, Action, { query: { wait } });
-  if (action.id === id && hashPayload(action) === action.payloadHash) return action;
+  const isErased = action.erasedAt && action.final;
+  if (action.id === id && (isErased || hashPayload(action) === action.payloadHash)) return action;
   throw new CliError(
     `What the gate sent for ${id} does not match its id and hash. Do not trust it.`,
     exitCodes.refused,

@@ -22,4 +22,12 @@ export function register(program: Command): void {
     .option('--until <time>', 'leave out anchors made after this time, to check an older export')
     .option('--json', 'print JSON')
     .action(async (file, options) => (await import('../audit/verify.ts')).runVerify(file, options));
+
+  audit
+    .command('erase [id]')
+    .description('erase the content of an ended action and its edits, for good, as an admin')
+    .option('--on-behalf-of <person>', 'every ended action that was on behalf of this person')
+    .option('--tenant <tenant>', 'a tenant other than your own')
+    .option('--json', 'print JSON')
+    .action(async (id, options) => (await import('../client/erase.ts')).erase(id, options));
 }

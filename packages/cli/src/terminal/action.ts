@@ -18,6 +18,7 @@ export function describeAction(action: Action): string[] {
     Undoes: action.undoes,
     Rollback: action.undoneBy,
     'Escalated to': action.escalatedTo.join(', '),
+    Erased: action.erasedAt,
     Hash: action.payloadHash,
   });
 

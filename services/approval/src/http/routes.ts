@@ -13,6 +13,7 @@ import type { Api } from './api.ts';
 import { auditRoutes } from './audit.ts';
 import { serveConsole } from './console.ts';
 import { decisionRoutes } from './decisions.ts';
+import { erasureRoutes } from './erasures.ts';
 import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
 import { serveMcp } from './mcp.ts';
@@ -35,6 +36,7 @@ const apiRoutes = [
   passkeyRoutes,
   haltRoutes,
   auditRoutes,
+  erasureRoutes,
 ];
 
 export async function serveApi(gate: Gate): Promise<void> {

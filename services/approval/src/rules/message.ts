@@ -7,7 +7,9 @@ const doNotRetry = 'Do not try it again unchanged.';
 
 /** What the model is told: what a person changed or said, what happened, and whether to try again. */
 export function messageFor(action: Action): string {
-  const { edit, args } = action;
+  const { edit, args, status, erasedAt } = action;
+  if (erasedAt)
+    return `The call ended as ${status}, and its content has since been erased. Do not repeat it.`;
   const outcome = describeContradiction(action) ?? describeStatus(action);
   return edit ? `${describeEdit(edit, args)} ${outcome}` : outcome;
 }

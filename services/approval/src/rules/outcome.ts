@@ -1,4 +1,5 @@
 import { type Action, type Outcome, type Principal, type Receipt, sha256 } from '@secondkey/protocol';
+import { eraseContent, erasesAt } from './erase.ts';
 import { noSuchAction, Refused } from './refusal.ts';
 import { isReviewer } from './review.ts';
 import { current, currentFor, revise } from './revise.ts';
@@ -131,7 +132,14 @@ function close(
   });
 }
 
-/** The sweeper's step. Reading an action is enough to end it if it is overdue. */
+/** The sweeper's step. Reading an action is enough to end or escalate it if that is due. */
 export function sweep(id: string, bytes: number): Command<void> {
-  return { actions: [id], bytes, run: (world) => void current(world, id) };
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      const state = current(world, id);
+      if (state && erasesAt(state) <= world.now) eraseContent(world, state, null);
+    },
+  };
 }

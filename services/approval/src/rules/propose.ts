@@ -39,7 +39,11 @@ export function propose(agent: Principal, id: string, call: Call): Command<Propo
       const payload = { id, tenant: agent.tenant, agent: agent.id, tool, args, context };
       const known = current(world, id);
       if (!known) return { state: open(world, payload), isNew: true };
-      if (hashPayload({ ...payload, salt: known.action.salt }) === known.action.payloadHash) {
+      // An erased call cannot be compared, and its key stays used.
+      if (
+        known.action.erasedAt ||
+        hashPayload({ ...payload, salt: known.action.salt }) === known.action.payloadHash
+      ) {
         return { state: known, isNew: false };
       }
       const advice = 'Send the same tool, arguments and context, or use a new key.';
@@ -100,6 +104,7 @@ export function open(
     undoneBy: null,
     createdAt: at,
     updatedAt: at,
+    erasedAt: null,
     expiresAt: toTime(Math.min(world.now + verdictWithinMs, from?.edited?.deadline ?? Infinity)),
     timeline: [],
   };

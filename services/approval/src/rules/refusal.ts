@@ -17,6 +17,7 @@ export const refusalStatus = {
   no_open_seat: 409,
   too_late: 409,
   not_unknown: 409,
+  not_ended: 409,
   not_undoable: 409,
   not_approved: 409,
   already_claimed: 409,

@@ -8,6 +8,7 @@ import {
   type Status,
   toTime,
 } from '@secondkey/protocol';
+import { withoutContent } from './content.ts';
 import { escalatesAt, waitedMs } from './escalation.ts';
 import { remember } from './history.ts';
 import { messageFor } from './message.ts';
@@ -26,12 +27,14 @@ const holdsResource = (status: Status) => status === 'executing' || status === '
 /** The one way an action changes: a new revision, its record, and whatever follows from its status. */
 export function revise(world: World, before: ActionState, revision: Revision): ActionState {
   const at = toTime(world.now);
-  const action: Action = {
+  const changed = {
     ...before.action,
     ...revision.action,
     revision: before.action.revision + 1,
     updatedAt: at,
   };
+  // Here, so that a late receipt or a comment cannot bring content back.
+  const action = changed.erasedAt ? withoutContent(changed) : changed;
   const { id, tenant, agent, status, code, payloadHash, supersedes, timeline } = action;
   action.final = isFinal(status);
   if (action.final || status === 'unknown') action.expiresAt = null;

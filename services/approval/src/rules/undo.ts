@@ -6,9 +6,13 @@ import { currentFor, revise } from './revise.ts';
 import type { ActionState } from './state.ts';
 import type { Command } from './world.ts';
 
-export function objectionToUndo({ kind, roles }: Principal, { status }: Action): Refused | undefined {
+export function objectionToUndo(
+  { kind, roles }: Principal,
+  { status, erasedAt }: Action,
+): Refused | undefined {
   if (kind !== 'person' || roles.length === 0)
     return new Refused('forbidden', 'Only a person with a role can ask for a rollback.');
+  if (erasedAt) return new Refused('not_undoable', 'This action has been erased.');
   return status === 'executed'
     ? undefined
     : new Refused('not_undoable', `This action is ${status}, so there is nothing to undo.`);

@@ -1,4 +1,5 @@
 import { foldPerson, openRoles, shorten } from '@secondkey/protocol';
+import { erasesAt, personKey } from '../rules/erase.ts';
 import { escalatesAt } from '../rules/escalation.ts';
 import { isBarred, reviewOf } from '../rules/review.ts';
 import type { ActionState } from '../rules/state.ts';
@@ -18,6 +19,7 @@ export const actionColumns = {
   deadline: 'bigint',
   /** When the sweeper must next look at it. */
   due: 'bigint',
+  person: 'text',
   /** The keyed rows that are loaded with the action, with spaces between. */
   needs: 'text',
   open_roles: 'jsonb',
@@ -37,6 +39,7 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
   const pending = status === 'pending';
   const barred = () =>
     [context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state));
+  const due = Math.min(expiresAt ? Date.parse(expiresAt) : Infinity, escalatesAt(state), erasesAt(state));
   const review = reviewOf(action);
   const words = [id, tool, agent, summary, context.onBehalfOf, context.runId, JSON.stringify(args)].join(
     '\n',
@@ -50,7 +53,8 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     created: `${created}`,
     changed: `${changed}`,
     deadline: expiresAt && `${Date.parse(expiresAt)}`,
-    due: expiresAt && `${Math.min(Date.parse(expiresAt), escalatesAt(state))}`,
+    due: Number.isFinite(due) ? `${due}` : null,
+    person: context.onBehalfOf ? personKey(context.onBehalfOf) : null,
     needs: [resource ? `resources/${resource}` : [], history.shares.map(({ key }) => `allowances/${key}`)]
       .flat()
       .join(' '),

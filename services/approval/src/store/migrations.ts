@@ -15,6 +15,7 @@ export const migrations = [
      changed bigint NOT NULL,
      deadline bigint,
      due bigint,
+     person text,
      needs text,
      open_roles jsonb NOT NULL,
      recused jsonb NOT NULL,
@@ -26,6 +27,7 @@ export const migrations = [
      doc text NOT NULL
    );
    CREATE INDEX ON approval.actions (changed);
+   CREATE INDEX ON approval.actions (tenant, person) WHERE person IS NOT NULL;
    CREATE INDEX ON approval.actions (tenant, created);
    CREATE INDEX ON approval.actions (tenant, status, created);
    CREATE INDEX ON approval.actions (due) WHERE due IS NOT NULL;

@@ -1,4 +1,4 @@
-import { foldPerson, type Halt, type Principal, type Status } from '@secondkey/protocol';
+import { foldPerson, type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
 import { groupCommit, type Queryable } from '@secondkey/runtime';
 import { type Account, type ActionState, accountKey } from '../rules/state.ts';
 
@@ -118,6 +118,16 @@ export function createReads(db: Queryable) {
          WHERE due <= $1 ORDER BY due LIMIT ${sweepCountMax}`,
         [now],
       );
+    },
+
+    async onBehalfOf(tenant: string, person: string, limit: number) {
+      const find = (isOpen: boolean) =>
+        db.query<{ id: string; bytes: number }>(
+          `SELECT id, octet_length(doc) AS bytes FROM approval.actions
+           WHERE tenant = $1 AND person = $2 AND (status = ANY($3::text[])) = $4 LIMIT $5::int`,
+          [tenant, person, Status.options.filter((status) => !isFinal(status)), isOpen, limit],
+        );
+      return { ended: await find(false), open: (await find(true)).map(({ id }) => id) };
     },
 
     async principals(tenant: string, afterId: string, limit: number): Promise<Page<Principal>> {

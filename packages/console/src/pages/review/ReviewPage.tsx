@@ -1,5 +1,5 @@
 import type { Action } from '@secondkey/protocol';
-import { ShieldX, TriangleAlert } from 'lucide-react';
+import { Eraser, ShieldX, TriangleAlert } from 'lucide-react';
 import { useMemo } from 'react';
 import { useAction } from '../../api/queries.ts';
 import { titleOf } from '../../lib/action.ts';
@@ -56,7 +56,13 @@ function Review({ action }: { action: Action }) {
         <Undo action={action} />
       </header>
 
-      {!isIntact && (
+      {action.erasedAt && (
+        <Notice tone="neutral" icon={Eraser}>
+          The content of this action was erased <Ago time={action.erasedAt} />. Who decided it is still on
+          record.
+        </Notice>
+      )}
+      {!isIntact && !action.erasedAt && (
         <Notice tone="bad" icon={ShieldX} role="alert">
           <strong>This call does not match its hash, so you cannot vote on it.</strong> It was changed on its
           way to this page. Tell an admin.
@@ -74,7 +80,9 @@ function Review({ action }: { action: Action }) {
         <div className="stack">
           <SpotCheck action={action} />
           <EditMade action={action} args={payload.args} />
-          <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
+          {!action.erasedAt && (
+            <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
+          )}
           <Facts action={action} />
           <AgentContext context={payload.context} />
           <Result action={action} />

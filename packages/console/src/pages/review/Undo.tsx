@@ -13,7 +13,8 @@ export function Undo({ action }: { action: Action }) {
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);
   const undo = useActionRequest(action, 'undo');
-  if (action.status !== 'executed' || !action.undoable || me.roles.length === 0) return null;
+  if (action.status !== 'executed' || !action.undoable || action.erasedAt || me.roles.length === 0)
+    return null;
   return (
     <div className="decision">
       <Button icon={Undo2} onClick={() => setAsking(true)}>

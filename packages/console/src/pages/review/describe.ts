@@ -42,7 +42,10 @@ export function describeStanding(
         'The call may have taken effect. Look in the tool’s own records, then say which.',
       ];
     case 'blocked':
-      return ['Blocked by policy:', `${action.reason?.replace(/\.$/, '')}. The call did not run.`];
+      return [
+        'Blocked by policy:',
+        `${action.reason?.replace(/\.$/, '') ?? 'the reason has been erased'}. The call did not run.`,
+      ];
     case 'rejected':
       return [`Rejected by ${name(last?.by)}.`, `The call did not run.${saying(last?.comment)}`];
     case 'expired': {

@@ -1,0 +1,46 @@
+import { foldPerson, type Principal, sha256, toTime } from '@secondkey/protocol';
+import { noSuchAction, Refused } from './refusal.ts';
+import { current, revise } from './revise.ts';
+import type { ActionState } from './state.ts';
+import type { Command, World } from './world.ts';
+
+/** Finds the actions that were on one person's behalf. */
+export const personKey = (person: string) => sha256(foldPerson(person));
+
+/** When `eraseAfter` falls due, or Infinity. */
+export function erasesAt({ action: { final, erasedAt, timeline }, eraseAfterMs }: ActionState): number {
+  return final && !erasedAt && eraseAfterMs ? Date.parse(timeline.at(-1)?.at ?? '') + eraseAfterMs : Infinity;
+}
+
+export function erase(
+  admin: Principal,
+  tenant: string,
+  id: string,
+  bytes: number,
+): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.tenant !== tenant) return noSuchAction;
+      if (!state.action.final)
+        return new Refused(
+          'not_ended',
+          `${id} is ${state.action.status}, and only an action that has ended can be erased.`,
+        );
+      return eraseContent(world, state, admin.id);
+    },
+  };
+}
+
+/** The audit service erases its bodies when it logs this revision. */
+export function eraseContent(world: World, state: ActionState, by: string | null): ActionState {
+  if (state.action.erasedAt) return state;
+  if (state.repeats && state.action.status === 'rejected') world.rejections.delete(state.repeats.key);
+  return revise(world, state, {
+    action: { erasedAt: toTime(world.now) },
+    state: { repeats: null, marks: [], resource: null },
+    claims: { erased: { by } },
+  });
+}
