@@ -31,6 +31,11 @@ export const notifier: Service = {
     startCourier(context, config.routes);
     if (config.slack) takeSlackVotes(context, config.slack, intake);
 
+    context.onGap(async (record) => {
+      const checked = verifyRecord(record, context.trust);
+      const alert = checked.ok && alertOfRecord(checked.statement);
+      if (alert) await intake.raise(alert);
+    });
     // Not `receive`, which would skip a forged record in silence.
     context.subscribe('decisions', async (record) => {
       const checked = verifyRecord(record, context.trust);

@@ -1,6 +1,13 @@
 import { ConfigError } from '../config.ts';
 import type { Database } from './database.ts';
 
+/** What the runtime keeps for each service: which database it lives in, and how far it has read each partition. */
+const runtimeTables = (schema: string) => `
+  CREATE TABLE IF NOT EXISTS ${schema}.home (cluster text NOT NULL, "table" text NOT NULL, timeline text NOT NULL);
+  CREATE TABLE IF NOT EXISTS ${schema}.offsets (
+    topic text, partition int, "offset" bigint NOT NULL, PRIMARY KEY (topic, partition)
+  )`;
+
 /** Runs the scripts that a schema has not had yet, all or none. Copies that start together take turns. */
 export async function migrate(db: Database, schema: string, migrations: readonly string[]): Promise<void> {
   await db.transaction(async (transaction) => {
@@ -11,6 +18,7 @@ export async function migrate(db: Database, schema: string, migrations: readonly
     await transaction.script(
       `CREATE TABLE IF NOT EXISTS ${schema}.migrations (id int PRIMARY KEY, ran_at timestamptz NOT NULL DEFAULT now())`,
     );
+    await transaction.script(runtimeTables(schema));
 
     const done = (await transaction.query(`SELECT id FROM ${schema}.migrations`)).length;
     if (done > migrations.length) {

@@ -37,7 +37,12 @@ export function databaseUrl(env: Env, service: string): string {
   return url;
 }
 
-export async function openPostgres(connectionString: string, log: Logger): Promise<Database> {
+/** A new connection is used only if `admit` resolves. */
+export async function openPostgres(
+  connectionString: string,
+  log: Logger,
+  admit = async (_connection: Queryable) => {},
+): Promise<Database> {
   const settings: pg.PoolConfig = {
     connectionString,
     types,
@@ -48,7 +53,12 @@ export async function openPostgres(connectionString: string, log: Logger): Promi
     idle_in_transaction_session_timeout: idleTransactionMsMax,
   };
   const onFault = faultLogger(log, 'lost a database connection');
-  const pool = new pg.Pool({ ...settings, max: connectionsMax, idleTimeoutMillis: 60_000 });
+  const pool = new pg.Pool({
+    ...settings,
+    max: connectionsMax,
+    idleTimeoutMillis: 60_000,
+    verify: (client, done) => void admit(queryable(client)).then(() => done(), done),
+  });
   // A connection that breaks between queries emits `error`, which would otherwise end the process.
   pool.on('error', onFault).on('connect', (client) => client.on('error', onFault));
   const closing = new AbortController();

@@ -67,6 +67,8 @@ function describeStatus({
     case 'superseded':
       return `A reviewer edited the call, so it did not run as proposed.${lastComment} Follow ${action.supersededBy} in its place.`;
     case 'cancelled':
+      if (code === 'restored')
+        return 'The gate was restored from a backup and will not run the call, but may have run it before. Do not try it again: a person must check first.';
       return `The call was cancelled and did not run.${closingComment} Propose it again only if it is still needed.`;
   }
 }

@@ -1,6 +1,7 @@
 import {
   type Action,
   defaultTenant,
+  describeGap,
   type Kind,
   kinds,
   type Statement,
@@ -16,6 +17,7 @@ const headlines = {
   blocked: 'Policy blocked a call',
   vote_refused: 'A vote was refused',
   set_aside: 'Records were set aside as unsigned, malformed or forged',
+  gap: 'Kafka dropped records before a service had read them',
   halted: 'Execution is halted',
   resumed: 'A halt was lifted',
 };
@@ -33,8 +35,8 @@ export interface Alert {
 
 type Reading = Pick<Alert, 'kind' | 'about'> | false;
 
-function reader<Claims>(kind: Kind<unknown, Claims>, read: (claims: Claims) => Reading) {
-  return [kind.type, (claims: unknown) => read(kind.claims.parse(claims))] as const;
+function reader<Claims>(kind: Kind<unknown, Claims>, read: (claims: Claims, writer: string) => Reading) {
+  return [kind.type, (claims: unknown, writer: string) => read(kind.claims.parse(claims), writer)] as const;
 }
 
 /** The records, other than actions, that raise an alert. They read claims, which hold nobody's free text. */
@@ -48,11 +50,13 @@ const readers = new Map([
     kind: lifted ? 'resumed' : 'halted',
     about: `By ${by}, for ${tool ?? 'every tool'} and ${agent ?? 'every agent'}`,
   })),
+  reader(kinds.gap, (gap, writer) => ({ kind: 'gap', about: describeGap(writer, gap) })),
   reader(kinds.setAside, ({ count }) => ({ kind: 'set_aside', about: `${count} on proposals` })),
 ]);
 
-export function alertOfRecord({ type, id, subject, tenant, time, claims }: Statement): Alert | undefined {
-  const reading = readers.get(type)?.(claims);
+export function alertOfRecord(statement: Statement): Alert | undefined {
+  const { writer, type, id, subject, tenant, time, claims } = statement;
+  const reading = readers.get(type)?.(claims, writer);
   return reading ? { ...reading, id: `${type} ${id}`, subject, tenant, at: Date.parse(time) } : undefined;
 }
 

@@ -1,7 +1,8 @@
-import { type SignedRecord, statementHeader } from '@secondkey/protocol';
-import type { Consumer, EachBatchPayload, Kafka, KafkaMessage, TopicPartitionOffset } from 'kafkajs';
+import { readTrace, type SignedRecord, statementHeader } from '@secondkey/protocol';
+import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
 import { pause, persist } from '../../retry.ts';
 import type { Deliver } from '../bus.ts';
+import { type GapKeeper, GapWatch, type Place, placeKey } from './gap-watch.ts';
 
 /** The broker's minimum. It is how long a killed copy's partitions wait for a new owner. */
 const sessionTimeoutMs = 6000;
@@ -11,9 +12,15 @@ const unhandledBytesMax = 24 * 1024 * 1024;
 const unhandledCountMax = 4096;
 
 /** Any part of a record can be missing, and a repeated header arrives as an array. */
-function toRecord({ key, value, headers }: KafkaMessage): SignedRecord {
+export function toRecord({ key, value, headers }: KafkaMessage): SignedRecord {
   const text = (part: unknown) => (Buffer.isBuffer(part) ? part.toString() : '');
-  return { key: text(key), body: text(value), statement: text(headers?.[statementHeader]) };
+  const trace = readTrace({ traceparent: text(headers?.traceparent), tracestate: text(headers?.tracestate) });
+  return {
+    key: text(key),
+    body: text(value),
+    statement: text(headers?.[statementHeader]),
+    ...(trace && { trace }),
+  };
 }
 
 /**
@@ -29,8 +36,12 @@ export class KafkaConsumer {
   readonly #stopping = new AbortController();
   /** Per partition: settles when all that was fetched from it has been handled. */
   readonly #handled = new Map<string, Promise<unknown>>();
-  readonly #toCommit = new Map<string, TopicPartitionOffset>();
+  readonly #toCommit = new Map<string, Place>();
   readonly #unhandled = { bytes: 0, count: 0 };
+  readonly #keeper: GapKeeper | undefined;
+  readonly #gaps: GapWatch | undefined;
+  /** Settles when any gap in the partitions that were last assigned has been reported. */
+  #checked: Promise<void> | undefined;
   #running: Promise<void> | undefined;
 
   constructor(
@@ -38,11 +49,14 @@ export class KafkaConsumer {
     groupId: string,
     topics: ReadonlyMap<string, Deliver>,
     onFault: (error: unknown) => void,
+    keeper?: GapKeeper,
   ) {
     this.#kafka = kafka;
     this.#groupId = groupId;
     this.#topics = topics;
     this.#onFault = onFault;
+    this.#keeper = keeper;
+    this.#gaps = keeper && new GapWatch(kafka, groupId, [...topics.keys()], keeper);
   }
 
   /** Resolves once the group has been joined. */
@@ -73,7 +87,15 @@ export class KafkaConsumer {
     const crash = new AbortController();
     const ended = AbortSignal.any([crash.signal, this.#stopping.signal]);
     consumer.on(consumer.events.CRASH, ({ payload }) => crash.abort(payload.error));
-    consumer.on(consumer.events.GROUP_JOIN, () => {
+    // Before kafkajs has fetched, and with that overwritten an offset that is out of range.
+    let found = await this.#gaps?.check();
+    consumer.on(consumer.events.GROUP_JOIN, ({ payload: { memberAssignment } }) => {
+      const isOwn = ({ topic, partition }: Place) => memberAssignment[topic]?.includes(partition);
+      this.#checked = Promise.resolve(found ?? this.#gaps?.check()).then((places) =>
+        places?.filter(isOwn).forEach((place) => this.#commitAfter(place)),
+      );
+      this.#checked.catch((error) => crash.abort(error));
+      found = undefined;
       this.receiving = true;
       joined();
     });
@@ -98,25 +120,40 @@ export class KafkaConsumer {
     const { topic, partition, messages } = payload.batch;
     const deliver = this.#topics.get(topic);
     if (!deliver) throw new Error(`not subscribed to ${topic}`);
+    await this.#watch(payload.batch);
 
     const bytes = messages.reduce((sum, { value }) => sum + (value?.length ?? 0), 0);
     this.#count(bytes, messages.length);
     const delivered = Promise.all(messages.map((message) => deliver(toRecord(message)))).finally(() =>
       this.#count(-bytes, -messages.length),
     );
-    const place = `${topic}/${partition}`;
-    const offset = String(BigInt(payload.batch.lastOffset()) + 1n);
-    const handled = Promise.all([this.#handled.get(place), delivered]).then(() => {
-      this.#toCommit.set(place, { topic, partition, offset });
-    });
-    // A delivery is only ever given up at shutdown, and then its offset stays uncommitted.
-    handled.catch(() => {});
-    this.#handled.set(place, handled);
+    const next = { topic, partition, offset: Number(payload.batch.lastOffset()) + 1 };
+    this.#gaps?.reached(next);
+    this.#commitAfter(next, delivered);
 
     while (this.#isFull() && !this.#stopping.signal.aborted) {
       await pause(10, this.#stopping.signal);
       await payload.heartbeat();
     }
+  }
+
+  /** Retention can also overtake a copy that is running, if it is frozen or far behind. */
+  async #watch(batch: EachBatchPayload['batch']): Promise<void> {
+    if (!this.#gaps) return;
+    await this.#checked;
+    const { topic, partition, fetchedOffset } = batch as typeof batch & { fetchedOffset: unknown };
+    if (!this.#gaps.expects({ topic, partition, offset: Number(String(fetchedOffset)) }))
+      await this.#gaps.check();
+  }
+
+  #commitAfter(place: Place, delivered?: Promise<unknown>): void {
+    const key = placeKey(place);
+    const handled = Promise.all([this.#handled.get(key), delivered]).then(() => {
+      this.#toCommit.set(key, place);
+    });
+    // A delivery is only ever given up at shutdown, and then its offset stays uncommitted.
+    handled.catch(() => {});
+    this.#handled.set(key, handled);
   }
 
   #count(bytes: number, count: number): void {
@@ -131,7 +168,9 @@ export class KafkaConsumer {
   async #commit(consumer: Consumer): Promise<void> {
     const offsets = [...this.#toCommit];
     if (offsets.length === 0) return;
-    await consumer.commitOffsets(offsets.map(([, offset]) => offset));
+    const places = offsets.map(([, place]) => place);
+    await consumer.commitOffsets(places.map((place) => ({ ...place, offset: String(place.offset) })));
+    await this.#keeper?.remember(places);
     for (const [place, offset] of offsets)
       if (this.#toCommit.get(place) === offset) this.#toCommit.delete(place);
   }

@@ -1,0 +1,139 @@
+import {
+  LogLine,
+  peekStatement,
+  type SignedRecord,
+  verifyRecord,
+  verifyStatement,
+} from '@secondkey/protocol';
+import {
+  ConfigError,
+  type Journal,
+  type JournalEntry,
+  type Queryable,
+  type Recovering,
+} from '@secondkey/runtime';
+import { leafHash, logOrigin, parseEntry, parseNote } from '@secondkey/verifier';
+import { storeFrom } from './anchoring.ts';
+import { appendIn, type Believed, createLog } from './log.ts';
+
+const linesAtOnce = 200;
+const subjectsAtOnce = 500;
+
+async function hashAt(db: Queryable, seq: number): Promise<string | undefined> {
+  const [row] = await db.query<{ entry: string }>('SELECT entry FROM audit.entries WHERE seq = $1', [seq]);
+  return row && leafHash(row.entry);
+}
+
+async function lastAnchor({ env, trust }: Recovering) {
+  for (const listed of (await (await storeFrom(env)).list()).reverse()) {
+    const note = parseNote((await listed.read()).note);
+    if (note?.origin === logOrigin(trust.deployment) && note.isSignedByOneOf(trust.keys.audit ?? []))
+      return { name: listed.name, size: note.size, head: note.head };
+  }
+  return undefined;
+}
+
+/**
+ * Puts back the entries that an export has and the log lacks, byte for byte. Changes nothing unless the log then
+ * holds its last anchor, since any other continuation would be a fork.
+ */
+export async function restoreEntries(
+  audit: Recovering,
+  lines: AsyncIterable<unknown[]> | Iterable<unknown[]>,
+) {
+  const { db, trust } = audit;
+  const anchor = await lastAnchor(audit);
+  const had = await createLog(db).size();
+
+  function believe(seq: number, { entry: text, body }: LogLine): Believed {
+    const { statement = '', time } = parseEntry(text) ?? {};
+    const record = { key: '', statement, body: body ?? '' };
+    // The body of an erased entry is emptied again when its erasure is appended.
+    const checked = body === null ? verifyStatement(statement, trust) : verifyRecord(record, trust);
+    if (checked.ok) return { record, statement: checked.statement, time };
+    throw new ConfigError(`Entry ${seq} of the export is not to be believed: ${checked.reason}.`);
+  }
+
+  return db.transaction(async (transaction) => {
+    let size = 0;
+    let batch: LogLine[] = [];
+    async function flush(): Promise<void> {
+      const last = batch.at(-1);
+      const first = size - batch.length;
+      const fresh = batch.flatMap((line, at) => (first + at < had ? [] : believe(first + at, line)));
+      batch = [];
+      if (fresh.length > 0) await appendIn(transaction, fresh);
+      if (last && (await hashAt(transaction, size - 1)) !== leafHash(last.entry))
+        throw new ConfigError(`The export and the restored log differ at or before entry ${size - 1}.`);
+    }
+
+    for await (const page of lines) {
+      for (const input of page) {
+        const line = LogLine.safeParse(input).data;
+        if (!line) throw new ConfigError(`Entry ${size} of the export is not well-formed.`);
+        size++;
+        if (batch.push(line) === linesAtOnce) await flush();
+      }
+    }
+    await flush();
+
+    size = Math.max(size, had);
+    if (anchor && (await hashAt(transaction, anchor.size - 1)) !== anchor.head) {
+      throw new ConfigError(
+        `The log has ${size} entries and does not hold the anchor ${anchor.name}, which covers ${anchor.size}. ` +
+          'Give an export that was made after that anchor.',
+      );
+    }
+    return { added: size - had };
+  });
+}
+
+/** Appends those of the records that are signed and not in the log yet, and gives their number. */
+export function appendMissing({ db, trust }: Recovering, records: SignedRecord[]): Promise<number> {
+  const believed = records.flatMap((record) => {
+    const checked = verifyRecord(record, trust);
+    return checked.ok ? { record, statement: checked.statement } : [];
+  });
+  return db.transaction(async (transaction) => {
+    const before = await appendIn(transaction, []);
+    return (await appendIn(transaction, believed)).size - before.size;
+  });
+}
+
+/** When the approval service signed the last of its records that the log has, or 0. */
+export async function lastDecisionAt({ db }: Recovering): Promise<number> {
+  const [last] = await db.query<{ entry: string }>(
+    `SELECT entry FROM audit.entries WHERE starts_with(record, 'approval ') ORDER BY seq DESC LIMIT 1`,
+  );
+  const statement = peekStatement(parseEntry(last?.entry ?? '')?.statement ?? '');
+  return statement ? Date.parse(statement.time) : 0;
+}
+
+export async function* readJournal({ db }: Recovering): Journal {
+  async function bodyAt(seq: number): Promise<string | null> {
+    const [row] = await db.query<{ body: string | null }>('SELECT body FROM audit.entries WHERE seq = $1', [
+      seq,
+    ]);
+    return row?.body ?? null;
+  }
+
+  for (let after: string | undefined = ''; after !== undefined; ) {
+    const rows: { seq: number; subject: string; entry: string }[] = await db.query(
+      `SELECT seq, subject, entry FROM audit.entries WHERE subject IN (
+         SELECT DISTINCT subject FROM audit.entries WHERE subject > $1 ORDER BY subject LIMIT ${subjectsAtOnce}
+       ) ORDER BY subject, seq`,
+      [after],
+    );
+    const subjects = new Map<string, JournalEntry[]>();
+    for (const { seq, subject, entry } of rows) {
+      const jws = parseEntry(entry)?.statement ?? '';
+      const statement = peekStatement(jws);
+      if (!statement) throw new ConfigError(`Entry ${seq} of the log is not well-formed.`);
+      const entries = subjects.get(subject) ?? [];
+      entries.push({ statement, jws, body: () => bodyAt(seq) });
+      subjects.set(subject, entries);
+    }
+    yield [...subjects.values()];
+    after = rows.at(-1)?.subject;
+  }
+}

@@ -1,0 +1,9 @@
+import type { Recovering } from '@secondkey/runtime';
+
+/**
+ * A restored run has forgotten any attempt that came after the backup, so none is taken up again. A run that
+ * the backup lacks needs no row: the approval service refuses its claim.
+ */
+export async function dropRuns({ db }: Recovering): Promise<void> {
+  await db.query('UPDATE executor.runs SET holder = NULL, due = NULL, doc = NULL WHERE due IS NOT NULL');
+}

@@ -1,0 +1,158 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, inject, onTestFinished, test } from 'vitest';
+import { Gate, ok, unique, until, withPostgres } from '../support/index.ts';
+import { backUp, exportLog } from './restore.ts';
+
+const servers = inject('servers');
+
+test.concurrent.for(['serve', 'kafka'] as const)(
+  '%s: a restored gate is halted, and repeats nothing that ran after the backup',
+  { timeout: 180_000 },
+  async (way, { expect, onTestFinished }) => {
+    const gate = new Gate(way, servers);
+    onTestFinished(() => gate.close());
+    const { shop, root } = await gate.open();
+    const { tenant, agent, admin, support, colleague, finance } = await gate.team();
+    const keyed = (tool, args, key = unique('key')) => {
+      return (query = '?wait=45') => ok(agent.submit({ tool, args }, { key, query }));
+    };
+    const becomes = (action, status) =>
+      until(`it is ${status}`, async () => (await agent.read(action)).status === status);
+
+    // Open at the backup. save_note is not idempotent: the shop performs every call that it gets.
+    const underWay = shop.hold('under-way');
+    const executing = await keyed('save_note', { text: 'under-way' })('');
+    const { release } = await underWay;
+    const resume = await admin.halt();
+    const approved = await keyed('save_note', { text: 'waiting' })('');
+    await becomes(approved, 'approved');
+    const orders = [shop.addOrder(), shop.addOrder(), shop.addOrder()];
+    const [toApprove, toReject, undecided] = await Promise.all(orders.map((id) => agent.refund(id, 50)));
+    const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
+
+    release();
+    await resume();
+    await ok(support.approve(toApprove));
+    await ok(support.reject(toReject, 'no'));
+    await Promise.all([executing, approved, toApprove].map((action) => becomes(action, 'executed')));
+    await ok(admin.send('PATCH', `/v1/principals/${colleague.id}`, { disabled: true }));
+    await ok(admin.send('POST', `/v1/principals/${finance.id}/token`));
+    await ok(root.send('PATCH', '/v1/principals/admin', { roles: ['admin', 'auditor', 'support'] }));
+    await admin.halt({ tool: 'send_invoice' });
+    const erased = await keyed('save_note', { text: 'to-forget' }, 'erased')();
+    await ok(admin.send('POST', '/v1/audit/erasures', { action: erased.id }));
+    await gate.anchor();
+    // On Kafka all that follows is newer than the export.
+    let exported = way === 'kafka' ? await exportLog(gate, 'log.jsonl') : '';
+
+    const later = keyed('save_note', { text: 'later' });
+    const ranLater = await later();
+    expect(await keyed('goodwill', { amount: 80 })()).toMatchObject({ status: 'executed' });
+    const neverAnswered = shop.hold('cut-off');
+    const cutOff = await keyed('save_note', { text: 'cut-off' })('');
+    await neverAnswered;
+    await gate.logged(await agent.read(cutOff));
+    if (way === 'serve') exported = await exportLog(gate, 'log.jsonl');
+    const effects = shop.effects.length;
+    expect(effects).toBe(7);
+
+    // Nobody says that it was restored.
+    await restore();
+    const started = gate.start();
+    await until(
+      'it refuses',
+      async () => (await agent.submit({ tool: 'save_note', args: {} })).body.code === 'restored',
+    );
+
+    const unaided = await gate.cli(['recover', '--accept-loss']);
+    expect(unaided).toMatchObject({ code: 2, stderr: expect.stringContaining('does not hold the anchor') });
+    const recovered = await gate.cli(['recover', 'log.jsonl', '--json']);
+    expect(recovered.code, recovered.stderr).toBe(0);
+    const report = JSON.parse(recovered.stdout);
+    expect(report.halts.map((halt) => halt.tenant)).toEqual(['default', tenant]);
+    expect(report.ended.map(({ id }) => id).sort()).toEqual([undecided.id, cutOff.id].sort());
+    expect(report.withoutToken).toEqual([{ tenant, id: finance.id }]);
+    await started;
+
+    for (const gone of [colleague, finance, root])
+      expect((await gone.send('GET', '/v1/actions')).status).toBe(401);
+    gate.env.SECONDKEY_TOKEN = /New token for admin: (\S+)/.exec(recovered.stderr)[1];
+    const halts = (await ok(admin.send('GET', '/v1/halts'))).items;
+    expect(halts).toMatchObject([{ tool: 'send_invoice' }, { tool: null, by: 'recovery' }]);
+    const fresh = await keyed('save_note', { text: 'fresh' })('?wait=1');
+    await becomes(fresh, 'approved');
+    expect(shop.effects).toHaveLength(effects);
+    await ok(admin.send('DELETE', `/v1/halts/${halts[1].id}`));
+    await becomes(fresh, 'executed');
+
+    if (way === 'kafka') await gate.topics.redeliver();
+    expect(await later()).toEqual(ranLater);
+    expect(await keyed('save_note', { text: 'to-forget' }, 'erased')()).toMatchObject({
+      status: 'executed',
+      args: {},
+    });
+    expect((await support.approve(toReject)).status).toBe(409);
+    const all = [executing, approved, toApprove, toReject, undecided, cutOff];
+    expect(await Promise.all(all.map((action) => agent.read(action)))).toMatchObject([
+      { status: 'executed' },
+      { status: 'executed' },
+      { status: 'executed', votes: [{ by: support.id }] },
+      { status: 'rejected' },
+      { status: 'cancelled', code: 'restored' },
+      { status: 'unknown', code: 'restored' },
+    ]);
+    expect(await agent.propose('goodwill', { amount: 80 })).toMatchObject({ reason: 'allowance used' });
+    await gate.logged(await ok(admin.post(cutOff, 'resolution', { outcome: 'executed' })));
+
+    await gate.anchor();
+    const [verified, now] = await Promise.all([
+      gate.cli(['audit', 'verify', '--json']),
+      exportLog(gate, 'now.jsonl'),
+    ]);
+    expect(JSON.parse(verified.stdout)).toMatchObject({ valid: true, inFlight: 0, unanchored: 0 });
+    expect(now.slice(0, exported.length)).toBe(exported);
+    expect(shop.calls.filter(({ method }) => method !== 'GET')).toHaveLength(effects + 1);
+  },
+);
+
+test('recover refuses a live database, a changed export, and to go on without evidence', {
+  timeout: 120_000,
+}, async () => {
+  const gate = new Gate('serve', servers);
+  onTestFinished(() => gate.close());
+  await gate.open();
+  const { agent } = await gate.team();
+  await until(
+    'the first anchor is made',
+    async () => (await ok(gate.root.send('GET', '/v1/audit/anchors/last'))).anchor,
+  );
+  const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
+  await gate.logged(await agent.propose('save_note', { text: 'honest' }));
+  const exported = await exportLog(gate, 'log.jsonl');
+  const refusal = async (...args) => {
+    const { code, stderr } = await gate.cli(['recover', ...args]);
+    expect(code).toBe(2);
+    return stderr;
+  };
+  expect(await refusal()).toContain('does not look restored');
+
+  // As after a failover: the connections break, and the new ones find another timeline.
+  await withPostgres(gate.databaseUrl, async (sql) => {
+    await sql(`UPDATE approval.home SET timeline = '00000000'`);
+    await sql(
+      `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+       WHERE datname = current_database() AND application_name = 'secondkey'`,
+    );
+  });
+  await until('it says why', () => gate.process('approval').log.includes('The database was restored'));
+  expect((await agent.submit({ tool: 'save_note', args: {} })).status).toBe(503);
+
+  await restore();
+  await writeFile(join(gate.dir, 'changed.jsonl'), exported.replaceAll('honest', 'forged'));
+  await writeFile(join(gate.dir, 'holed.jsonl'), exported.split('\n').toSpliced(-4, 1).join('\n'));
+  expect(await refusal('changed.jsonl')).toContain('body_changed');
+  expect(await refusal('holed.jsonl')).toContain('differ');
+  expect(await refusal()).toContain('--accept-loss');
+  expect((await gate.cli(['recover', '--accept-loss'])).stdout).toContain('Halted: default.');
+});
