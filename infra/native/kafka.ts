@@ -25,17 +25,29 @@ const pom = `<project>
 </project>
 `;
 
-const Settings = z.object({ port: Port, controllerPort: Port, clusterId: z.string() });
+const Ports = z.object({ port: Port, controllerPort: Port });
+type Ports = z.infer<typeof Ports>;
+const Settings = Ports.extend({ clusterId: z.string() });
 
-const properties = ({ port, controllerPort }: z.infer<typeof Settings>) => `\
+/** A broker, which is also a controller. Its id is its place among `voters`, from 1. */
+interface Broker extends z.infer<typeof Settings> {
+  id: number;
+  voters: readonly Ports[];
+}
+
+const newPorts = async (): Promise<Ports> => ({ port: await freePort(), controllerPort: await freePort() });
+const newClusterId = () => randomBytes(16).toString('base64url').replace(/^-/, 'A');
+
+const properties = ({ id, port, controllerPort, voters }: Broker) => `\
 process.roles=broker,controller
-node.id=1
+node.id=${id}
 listeners=PLAINTEXT://${loopback}:${port},CONTROLLER://${loopback}:${controllerPort}
 controller.listener.names=CONTROLLER
-controller.quorum.voters=1@${loopback}:${controllerPort}
+controller.quorum.voters=${voters.map((voter, index) => `${index + 1}@${loopback}:${voter.controllerPort}`).join()}
 log.dirs=data
 auto.create.topics.enable=false
-offsets.topic.replication.factor=1
+offsets.topic.replication.factor=${voters.length}
+min.insync.replicas=${Math.min(voters.length, 2)}
 offsets.topic.num.partitions=1
 group.initial.rebalance.delay.ms=0
 log.cleaner.dedupe.buffer.size=16777216
@@ -66,30 +78,51 @@ export const kafka: NativeServer = {
 
   async prepare(dir, downloaded, signal) {
     const settings = await kept(join(dir, 'settings.json'), Settings, async () => ({
-      port: await freePort(),
-      controllerPort: await freePort(),
-      clusterId: randomBytes(16).toString('base64url').replace(/^-/, 'A'),
+      ...(await newPorts()),
+      clusterId: newClusterId(),
     }));
-    const { port, controllerPort, clusterId } = settings;
-    await writeFile(join(dir, 'server.properties'), properties(settings));
-    const java = (...args: string[]): Command => ({
-      argv: ['java', '-Xmx768m', '-XX:+UseSerialGC', '-cp', join(downloaded, 'libs', '*'), ...args],
-      env: serverEnv(),
-      cwd: dir,
-    });
-
-    if (!existsSync(join(dir, 'data', 'meta.properties'))) {
-      const format = ['kafka.tools.StorageTool', 'format', '-t', clusterId, '-c', 'server.properties'];
-      await run("format Kafka's storage", java('-XX:TieredStopAtLevel=1', ...format), signal);
-    }
-    return {
-      env: { SECONDKEY_KAFKA_BROKERS: `${loopback}:${port}` },
-      program: {
-        ...java('-Dlog4j2.level=WARN', 'kafka.Kafka', 'server.properties'),
-        ports: [port, controllerPort],
-        // The broker opens its port last.
-        isReady: () => accepts(port),
-      },
-    };
+    return prepareBroker({ ...settings, id: 1, voters: [settings] }, dir, downloaded, signal);
   },
 };
+
+/** The three brokers of a new cluster, each for a new folder. None is ready until two are running. */
+export async function kafkaCluster(): Promise<NativeServer[]> {
+  const voters = await Promise.all([newPorts(), newPorts(), newPorts()]);
+  const clusterId = newClusterId();
+  return voters.map((ports, index) => ({
+    ...kafka,
+    prepare: (...where) => prepareBroker({ ...ports, clusterId, id: index + 1, voters }, ...where),
+  }));
+}
+
+async function prepareBroker(
+  broker: Broker,
+  dir: string,
+  downloaded: string,
+  signal: AbortSignal,
+): ReturnType<NativeServer['prepare']> {
+  const { port, controllerPort, clusterId, voters } = broker;
+  await writeFile(join(dir, 'server.properties'), properties(broker));
+  const java = (...args: string[]): Command => ({
+    argv: ['java', '-Xmx768m', '-XX:+UseSerialGC', '-cp', join(downloaded, 'libs', '*'), ...args],
+    env: serverEnv(),
+    cwd: dir,
+  });
+  const quickStart = '-XX:TieredStopAtLevel=1';
+
+  if (!existsSync(join(dir, 'data', 'meta.properties'))) {
+    const format = ['kafka.tools.StorageTool', 'format', '-t', clusterId, '-c', 'server.properties'];
+    await run("format Kafka's storage", java(quickStart, ...format), signal);
+  }
+  // Several optimising compilers at once would take all of a small machine.
+  const options = voters.length > 1 ? [quickStart] : [];
+  return {
+    env: { SECONDKEY_KAFKA_BROKERS: voters.map((voter) => `${loopback}:${voter.port}`).join() },
+    program: {
+      ...java(...options, '-Dlog4j2.level=WARN', 'kafka.Kafka', 'server.properties'),
+      ports: [port, controllerPort],
+      // The broker opens its port last.
+      isReady: () => accepts(port),
+    },
+  };
+}

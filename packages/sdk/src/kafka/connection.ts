@@ -1,4 +1,5 @@
 import { explainIssues, type Topic } from '@secondkey/protocol';
+import { inTurn } from '@secondkey/runtime/kafka';
 import kafkajs, { type Kafka, type KafkaConfig } from 'kafkajs';
 import type { z } from 'zod';
 import { SecondkeyError } from '../error.ts';
@@ -14,8 +15,10 @@ export interface KafkaOptions {
 
 export function connection(options: KafkaOptions, name: Topic): { kafka: Kafka; topic: string } {
   const defaults = { clientId: 'secondkey-sdk', connectionTimeout: 3000, logLevel: kafkajs.logLevel.NOTHING };
+  const given = options.kafka.brokers;
+  const brokers = Array.isArray(given) ? inTurn(given) : given;
   return {
-    kafka: new kafkajs.Kafka({ ...defaults, ...options.kafka }),
+    kafka: new kafkajs.Kafka({ ...defaults, ...options.kafka, brokers }),
     topic: `${options.topicPrefix ?? 'secondkey'}.${name}`,
   };
 }

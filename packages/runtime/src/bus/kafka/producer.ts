@@ -1,5 +1,5 @@
 import { recordContentType, type SignedRecord, statementHeader } from '@secondkey/protocol';
-import kafkajs, { type Kafka, type Producer } from 'kafkajs';
+import kafkajs, { type Kafka } from 'kafkajs';
 import type { GroupLimits } from '../../group-commit.ts';
 
 /** A batch to one partition counts against the topic's record limit as a whole. */
@@ -8,7 +8,21 @@ export const batchLimits: GroupLimits<SignedRecord> = {
   bytesMax: 4 * 1024 * 1024,
   bytesOf: ({ body, statement }) => Buffer.byteLength(body) + statement.length,
 };
-const ackTimeoutMs = 10_000;
+/** How long a batch waits for its answer, beyond the time that a slow link needs to carry it. */
+const answerMs = 5000;
+const slowLinkBytesPerMs = 256;
+
+/**
+ * A list for kafkajs's `brokers` that starts each client at the next address. Left to itself, every client
+ * starts at the first, and stays there if that broker accepts connections but does not answer.
+ */
+export function inTurn(brokers: readonly string[]): () => string[] {
+  let turn = 0;
+  return () => {
+    const next = turn++ % brokers.length;
+    return brokers.slice(next, next + 1);
+  };
+}
 
 /**
  * Sends one topic's records, one batch at a time. kafkajs reports success for records that it has lost,
@@ -17,55 +31,71 @@ const ackTimeoutMs = 10_000;
  * repeats.
  */
 export function kafkaProducer(kafka: Kafka, topic: string, onFault: (error: unknown) => void) {
-  let producer: Producer | undefined;
-  /** The partitions that the batch in flight is going to. */
-  const awaited = new Set<number>();
-
-  function createPartitioner(): ReturnType<typeof kafkajs.Partitioners.DefaultPartitioner> {
-    const partitionOf = kafkajs.Partitioners.DefaultPartitioner();
-    return (message) => {
-      const partition = partitionOf(message);
-      awaited.add(partition);
-      return partition;
-    };
-  }
+  let current: ReturnType<typeof connections> | undefined;
 
   async function send(records: SignedRecord[]): Promise<void> {
+    const used = (current ??= connections(kafka, topic));
+    const sent = used.send(records);
+    const bytes = records.reduce((sum, { body }) => sum + body.length, 0);
     try {
-      if (!producer) {
-        producer = kafka.producer({
-          idempotent: false,
-          retry: { retries: 0 },
-          allowAutoTopicCreation: false,
-          createPartitioner,
-        });
-        await producer.connect();
-      }
-      awaited.clear();
-      const answers = await producer.send({
-        topic,
-        acks: -1,
-        timeout: ackTimeoutMs,
-        messages: records.map(({ key, body, statement }) => ({
-          key,
-          value: body,
-          headers: { 'content-type': recordContentType, [statementHeader]: statement },
-        })),
-      });
-      // kafkajs leaves out a partition that has no leader, without a word.
-      for (const { partition } of answers) awaited.delete(partition);
-      if (awaited.size > 0) throw new Error(`no answer for partition ${[...awaited].join(', ')}`);
+      await within(answerMs + Math.round(bytes / slowLinkBytesPerMs), sent);
     } catch (error) {
-      void close();
+      current = undefined;
+      // kafkajs cannot be interrupted, and would open again what was closed under it.
+      sent.then(used.close, used.close).catch(onFault);
       throw error;
     }
   }
 
   async function close(): Promise<void> {
-    const old = producer;
-    producer = undefined;
-    await old?.disconnect().catch(onFault);
+    const old = current;
+    current = undefined;
+    await old?.close().catch(onFault);
   }
 
   return { send, close };
+}
+
+/** One kafkajs producer, which must not be used again after a failure. */
+function connections(kafka: Kafka, topic: string) {
+  /** The partitions that the batch in flight is going to. */
+  const awaited = new Set<number>();
+  const partitionOf = kafkajs.Partitioners.DefaultPartitioner();
+  const producer = kafka.producer({
+    idempotent: false,
+    retry: { retries: 0 },
+    allowAutoTopicCreation: false,
+    createPartitioner: () => (message) => {
+      const partition = partitionOf(message);
+      awaited.add(partition);
+      return partition;
+    },
+  });
+  const connected = producer.connect();
+
+  async function send(records: SignedRecord[]): Promise<void> {
+    await connected;
+    const answers = await producer.send({
+      topic,
+      acks: -1,
+      timeout: answerMs,
+      messages: records.map(({ key, body, statement }) => ({
+        key,
+        value: body,
+        headers: { 'content-type': recordContentType, [statementHeader]: statement },
+      })),
+    });
+    // kafkajs leaves out a partition that has no leader, without a word.
+    for (const { partition } of answers) awaited.delete(partition);
+    if (awaited.size > 0) throw new Error(`no answer for partition ${[...awaited].join(', ')}`);
+  }
+
+  return { send, close: () => producer.disconnect() };
+}
+
+function within(ms: number, task: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`no answer within ${ms} ms`)), ms);
+    task.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

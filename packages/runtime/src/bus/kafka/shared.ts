@@ -4,4 +4,4 @@ import './idle-timer.ts';
 export { groupCommit } from '../../group-commit.ts';
 export { persist } from '../../retry.ts';
 export { KafkaConsumer } from './consumer.ts';
-export { batchLimits, kafkaProducer } from './producer.ts';
+export { batchLimits, inTurn, kafkaProducer } from './producer.ts';

@@ -1,0 +1,67 @@
+import { seeded } from './random.ts';
+
+export type Args = Record<string, string | number>;
+export type Reviewer = 'support' | 'finance';
+
+/** What an agent and its reviewers mean to do. The judges hold the shop's ledger against this. */
+export interface Errand {
+  /** The idempotency key, and the order's id or the email's subject. */
+  name: string;
+  kind: keyof typeof kinds;
+  via: 'http' | 'kafka';
+  tool: 'issue_refund' | 'send_email';
+  args: Args;
+  votes: { by: Reviewer; decision: 'approve' | 'reject' | 'edit'; args?: Args }[];
+  /** The only arguments that may reach the shop, if any may. */
+  permitted: Args | null;
+}
+
+const approve = (by: Reviewer) => ({ by, decision: 'approve' as const });
+const reject = (by: Reviewer) => ({ by, decision: 'reject' as const });
+
+function refund(orderId: string, amount: number, ...votes: Errand['votes']) {
+  const args = { orderId, amount };
+  return { tool: 'issue_refund' as const, args, votes, permitted: args };
+}
+
+/** By the rules of examples/refunds.yaml. `n` is from 1 to 20. */
+const kinds = {
+  allowed: (name: string, n: number) => refund(name, n),
+  approved: (name: string, n: number) => refund(name, 100 + n, approve('support')),
+  'two-person': (name: string, n: number) => refund(name, 400 + n, approve('support'), approve('finance')),
+  edited(name: string, n: number) {
+    const args = { orderId: name, amount: 50 + n };
+    return { ...refund(name, 300 + n, { by: 'support', decision: 'edit', args }), permitted: args };
+  },
+  rejected: (name: string, n: number) => ({ ...refund(name, 200 + n, reject('support')), permitted: null }),
+  overruled: (name: string, n: number) => ({
+    ...refund(name, 450 + n, approve('support'), reject('finance')),
+    permitted: null,
+  }),
+  forbidden: (name: string, n: number) => ({ ...refund(name, 500 + n), permitted: null }),
+  email(subject: string, n: number) {
+    const args = { to: `customer-${n}@example.com`, subject, body: 'Your refund is on its way.' };
+    return { tool: 'send_email' as const, args, votes: [approve('support')], permitted: args };
+  },
+};
+
+const shares = {
+  allowed: 6,
+  approved: 3,
+  'two-person': 1,
+  edited: 2,
+  rejected: 1,
+  overruled: 1,
+  forbidden: 1,
+  email: 5,
+};
+const mix = Object.entries(shares).flatMap(([kind, share]) =>
+  Array<Errand['kind']>(share).fill(kind as Errand['kind']),
+);
+
+export function drawErrand(seed: number, index: number): Errand {
+  const draw = seeded(seed, 'errand', index);
+  const name = `errand-${index}`;
+  const kind = mix[draw(mix.length)];
+  return { name, kind, via: draw(4) === 0 ? 'kafka' : 'http', ...kinds[kind](name, 1 + draw(20)) };
+}

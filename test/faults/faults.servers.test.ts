@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { type Evidence, verify } from './evidence.ts';
+import { pauseMsMin as pauseMs } from './faults.ts';
+import { judge } from './judges.ts';
+import { producerTests } from './producer.ts';
+import { Rig } from './rig.ts';
+import { runFaults } from './run.ts';
+
+// The pauses come first, so that they run beside the kills.
+const faults = [
+  { target: 'executor-1', pauseMs },
+  { target: 'approval-2', pauseMs },
+  { target: 'minio' },
+  { target: 'shop' },
+  { target: 'policy-1' },
+  { target: 'executor-2' },
+  { target: 'kafka-2' },
+  { target: 'audit-1' },
+  { target: 'postgres' },
+  { target: 'approval-1' },
+];
+
+let rig: Rig;
+beforeAll(() => (rig = new Rig()).startServers(), 240_000);
+afterAll(async () => {
+  await rig.close();
+  expect(existsSync(rig.dir)).toBe(false);
+});
+
+describe('a short fault run', () => {
+  let evidence: Evidence;
+  beforeAll(async () => {
+    await rig.startServices();
+    evidence = await runFaults(rig, { seed: 1, actions: 400, faults }, () => {});
+  }, 480_000);
+
+  test('keeps every promise', () => {
+    expect(judge(evidence)).toEqual([]);
+    expect(evidence.strikes).toHaveLength(faults.length);
+    expect(evidence.calls.length).toBeGreaterThan(200);
+  });
+
+  const executed = ({ actions }) => actions.find(({ status }) => status === 'executed');
+  const traceOf = ({ traces }, kind) =>
+    traces.find((trace) => trace.kind === kind && trace.counted.length > 0);
+  const email = ({ calls }) => calls.find(({ path }) => path === '/emails');
+  const remove = (list, isGone) => list.splice(list.findIndex(isGone), 1);
+  const refundOf = (run, kind) => run.calls.find(({ args }) => args.orderId === traceOf(run, kind).name);
+
+  test.each([
+    ['an email sent twice', /^Twice/, (run) => run.calls.push(email(run))],
+    [
+      'a proposal that made two actions',
+      /^Twice/,
+      (run) => run.actions.push({ ...executed(run), id: 'act_0' }),
+    ],
+    [
+      'a rejected refund that was paid',
+      /^No authority/,
+      (run) => run.calls.push({ ...refundOf(run, 'approved'), args: traceOf(run, 'rejected').args }),
+    ],
+    [
+      'a refund paid before its second vote',
+      /^No authority/,
+      (run) => (refundOf(run, 'two-person').at = traceOf(run, 'two-person').decidedAt - 1),
+    ],
+    [
+      'an edit that was ignored',
+      /^Other arguments/,
+      (run) => (refundOf(run, 'edited').args = traceOf(run, 'edited').args),
+    ],
+    ['a lost action', /^Lost: errand/, (run) => remove(run.actions, ({ id }) => id === run.traces[0].id)],
+    ['a lost vote', /^Lost: the vote/, (run) => run.actions.forEach((action) => (action.votes = []))],
+    ['a stuck action', /^Stuck/, (run) => Object.assign(executed(run), { status: 'approved', final: false })],
+    [
+      '`executed` without an effect',
+      /^Untrue.*no such effect/,
+      (run) => remove(run.calls, ({ key }) => key === executed(run).id),
+    ],
+    ['`failed` with an effect', /^Untrue.*had an effect/, (run) => (executed(run).status = 'failed')],
+    ['an approved action that expired', /^Wrong end/, (run) => (executed(run).status = 'expired')],
+    ['a revision missing from the log', /^Log.* 0 times/, (run) => run.logged.shift()],
+    ['a revision logged twice', /^Log.* 2 times/, (run) => run.logged.push(run.logged[0])],
+    ['a fault with no load', /^Idle/, (run) => (run.strikes[0].underWay = 0)],
+  ])('would have failed on %s', (_what, problem, spoil) => {
+    const run = structuredClone(evidence);
+    spoil(run);
+    expect(judge(run)).toContainEqual(expect.stringMatching(problem));
+  });
+
+  test('would have failed on a log that is shorter than its anchor', async () => {
+    const file = join(rig.dir, 'export.jsonl');
+    const lines = (await rig.cli('audit', 'export')).stdout.split('\n');
+    await writeFile(file, `${lines.slice(0, 100).join('\n')}\n`);
+    expect(judge({ ...evidence, verification: await verify(rig, file) })).toEqual([
+      expect.stringMatching(/^Log: audit verify exited with 1/),
+    ]);
+  }, 120_000);
+});
+
+describe('the Kafka producer', { timeout: 180_000 }, () => producerTests(() => rig));

@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Action } from '@secondkey/protocol';
+import type { Evidence, ShopCall } from './evidence.ts';
+import type { Trace } from './load.ts';
+
+const paths = { issue_refund: '/refunds', send_email: '/emails' };
+
+/** The name of the errand that some arguments belong to. */
+const errandOf = ({ args }: { args: Record<string, unknown> }) => String(args.orderId ?? args.subject);
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return groups;
+}
+
+/** What went wrong, a line each, led by the promise that it breaks. */
+export function judge(evidence: Evidence): string[] {
+  return [effects, outcomes, errands, revisions, verified, spanned].flatMap((each) => [...each(evidence)]);
+}
+
+/** The ledger against what people decided. Nothing that the gate says comes into it. */
+function* effects({ traces, calls }: Evidence) {
+  const byName = new Map(traces.map((trace) => [trace.name, trace]));
+  for (const [name, own] of groupBy(calls, errandOf)) {
+    const count = own.filter(({ effect }) => effect).length;
+    if (count > 1) yield `Twice: ${name} had ${count} effects`;
+    const trace = byName.get(name);
+    for (const { at, path, args } of own) {
+      if (!trace?.permitted) yield `No authority: ${name} reached the shop`;
+      else if (at < (trace.decidedAt ?? Infinity))
+        yield `No authority: ${name} reached the shop before its last vote`;
+      else if (path !== paths[trace.tool] || !isDeepStrictEqual(args, trace.permitted))
+        yield `Other arguments: ${name} reached ${path} with ${JSON.stringify(args)}`;
+    }
+  }
+}
+
+/** What each action says against the ledger. */
+function* outcomes({ actions, calls }: Evidence) {
+  const done = new Map<string, ShopCall>(
+    calls.filter(({ effect }) => effect).map((call) => [call.key, call]),
+  );
+  for (const { id, status, final, args } of actions) {
+    const effect = done.get(id);
+    done.delete(id);
+    if (!final && status !== 'unknown') yield `Stuck: ${id} is ${status}`;
+    else if (status === 'executed' && !isDeepStrictEqual(effect?.args, args))
+      yield `Untrue: ${id} is executed, and the shop has no such effect`;
+    else if (effect && status !== 'executed' && status !== 'unknown')
+      yield `Untrue: ${id} is ${status}, and had an effect`;
+  }
+  for (const key of done.keys()) yield `No authority: the effect with the key ${key} has no action`;
+}
+
+/** What was acknowledged against what the gate has at the end. */
+function* errands({ traces, actions }: Evidence) {
+  const byId = new Map(actions.map((action) => [action.id, action]));
+  const byErrand = groupBy(actions, errandOf);
+  for (const trace of traces) {
+    const { name, id, told, error } = trace;
+    if (error) yield `Refused: ${name}: ${error}`;
+    const first = byId.get(id ?? '');
+    const last = first?.supersededBy ? byId.get(first.supersededBy) : first;
+    if (!first || !last) {
+      yield id ? `Lost: ${name} was acknowledged as ${id}` : `Stuck: ${name} was never acknowledged`;
+      continue;
+    }
+    if (byErrand.get(name)?.length !== new Set([first, last]).size)
+      yield `Twice: ${name} made another action`;
+    for (const { by, decision } of trace.counted) {
+      if (!first.votes.some((vote) => vote.by === by && vote.decision === decision))
+        yield `Lost: the vote of ${by} on ${id}`;
+    }
+    if (!told) yield `Stuck: the agent never heard how ${id} ended`;
+    else if (told.status !== 'unknown' && told.status !== last.status)
+      yield `Untrue: the agent heard that ${told.id} was ${told.status}, and it is ${last.status}`;
+    if (last.final || last.status === 'unknown') {
+      if (!mayEndSo(trace, last))
+        yield `Wrong end: ${last.id} (${trace.kind}) is ${last.status}, ${last.code}`;
+    }
+  }
+}
+
+/** Without this, a gate that ran nothing would pass. */
+function mayEndSo({ kind, tool, permitted }: Trace, { status, code }: Action): boolean {
+  // A first verdict fails closed while the shop cannot give the order.
+  if (status === 'blocked') return kind === 'forbidden' || code === 'facts_unavailable';
+  if (!permitted) return status === 'rejected';
+  // An email is not sent again, so a fault can leave it unsent or in doubt.
+  return status === 'executed' || (tool === 'send_email' && (status === 'unknown' || code === 'not_sent'));
+}
+
+function* revisions({ actions, logged }: Evidence) {
+  const byAction = groupBy(logged, ({ id }) => id);
+  for (const { id, revision: last, status } of actions) {
+    const own = byAction.get(id) ?? [];
+    byAction.delete(id);
+    for (let revision = 1; revision <= last; revision++) {
+      const entries = own.filter((entry) => entry.revision === revision);
+      if (entries.length !== 1) yield `Log: revision ${revision} of ${id} is there ${entries.length} times`;
+      else if (revision === last && entries[0].status !== status) yield `Log: ${id} is not ${status} there`;
+    }
+  }
+  for (const id of byAction.keys()) yield `Lost: ${id} is in the log, and the gate does not have it`;
+}
+
+function* verified({ verification: { code, complaint, anchors, unanchored, inFlight } }: Evidence) {
+  if (code !== 0) yield `Log: audit verify exited with ${String(code)}: ${complaint}`;
+  else if (anchors === 0 || unanchored > 0) yield `Log: ${anchors} anchors leave ${unanchored} entries out`;
+  else if (inFlight > 0) yield `Log: audit verify could not check ${inFlight} actions`;
+}
+
+function* spanned({ strikes }: Evidence) {
+  for (const { target, underWay } of strikes)
+    if (underWay === 0) yield `Idle: no load when ${target} was struck`;
+}

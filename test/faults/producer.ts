@@ -1,0 +1,116 @@
+import { connect } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
+import kafkajs, { type Kafka } from 'kafkajs';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { kafkaClient } from '../../packages/runtime/src/bus/kafka/client.ts';
+import { kafkaProducer } from '../../packages/runtime/src/bus/kafka/producer.ts';
+import { persist } from '../../packages/runtime/src/retry.ts';
+import { unique } from '../support/names.ts';
+import { until } from '../support/until.ts';
+import type { Rig } from './rig.ts';
+
+const withinMs = 60_000;
+/** One for each of three partitions. */
+const keys = ['f', 'a', 'b'];
+const batch = (name: string) => keys.map((key) => ({ key, body: `${name} ${key}`, statement: '' }));
+const bodies = (name: string) => batch(name).map(({ body }) => body);
+
+export function producerTests(getRig: () => Rig): void {
+  let rig: Rig;
+  let kafka: Kafka;
+  let topic: string;
+
+  // Each broker leads one partition.
+  beforeEach(async () => {
+    rig = getRig();
+    await rig.ready('kafka-1', 'kafka-2', 'kafka-3');
+    ({ kafka } = kafkaClient(rig.env));
+    topic = unique('topic');
+    const replicaAssignment = [
+      [1, 2, 3],
+      [2, 3, 1],
+      [3, 1, 2],
+    ].map((replicas, partition) => ({ partition, replicas }));
+    const admin = kafka.admin();
+    await admin.connect();
+    await until('the cluster is whole', async () => (await admin.describeCluster()).brokers.length === 3);
+    await admin.createTopics({ waitForLeaders: false, topics: [{ topic, replicaAssignment }] });
+    await admin.disconnect();
+  }, 240_000);
+
+  /** `publish` repeats a batch until it succeeds, as the outbox does. */
+  function producer(client = kafka) {
+    const { send, close } = kafkaProducer(client, topic, () => {});
+    onTestFinished(() => void close());
+    const publish = (name: string) =>
+      persist(
+        () => send(batch(name)),
+        AbortSignal.timeout(withinMs),
+        () => {},
+      );
+    return { send, publish };
+  }
+
+  /** Everything that the topic holds, which is known once a last batch has been read on every partition. */
+  async function stored(): Promise<string[]> {
+    await producer().publish('last');
+    const read = new Map<string, number>();
+    const consumer = kafka.consumer({ groupId: unique('reader'), maxWaitTimeInMs: 100 });
+    onTestFinished(() => void consumer.disconnect());
+    await consumer.connect();
+    await consumer.subscribe({ topic, fromBeginning: true });
+    await consumer.run({
+      autoCommit: false,
+      eachMessage: async ({ partition, message }) => void read.set(String(message.value), partition),
+    });
+    await until('the topic has been read', () => bodies('last').every((body) => read.has(body)), withinMs);
+    expect(new Set(read.values()).size).toBe(3);
+    return [...read.keys()];
+  }
+
+  test('loses nothing after a batch that was stored and never answered', async () => {
+    const cutOff = new kafkajs.Kafka({
+      brokers: rig.env.SECONDKEY_KAFKA_BROKERS.split(','),
+      logLevel: kafkajs.logLevel.NOTHING,
+      socketFactory({ host, port, onConnect }) {
+        const socket = connect({ host, port }, onConnect);
+        const write = socket.write.bind(socket);
+        socket.write = (request, ...rest) => {
+          if (request.includes('unanswered'))
+            socket.removeAllListeners('data').once('data', () => socket.destroy(new Error('cut off')));
+          return write(request, ...rest);
+        };
+        return socket;
+      },
+    });
+    const { send, publish } = producer(cutOff);
+    await publish('before');
+    await expect(send(batch('unanswered'))).rejects.toThrow();
+    await publish('after');
+    expect(await stored()).toEqual(expect.arrayContaining(['before', 'unanswered', 'after'].flatMap(bodies)));
+  });
+
+  test('goes on sending while the first broker in its list is frozen', async () => {
+    const { publish } = producer();
+    await publish('before');
+    rig.signal('kafka-1', 'SIGSTOP');
+    try {
+      await publish('during');
+    } finally {
+      rig.signal('kafka-1', 'SIGCONT');
+    }
+    expect(await stored()).toEqual(expect.arrayContaining(['before', 'during'].flatMap(bodies)));
+  });
+
+  test('loses nothing when a partition moves to a broker that has already answered', async () => {
+    const { publish } = producer();
+    await publish('before');
+    // Frozen first, so that it dies with its part of the batch unread.
+    rig.signal('kafka-3', 'SIGSTOP');
+    const published = publish('during');
+    await setTimeout(1000);
+    rig.signal('kafka-3', 'SIGKILL');
+    await published;
+    expect(await stored()).toEqual(expect.arrayContaining(['before', 'during'].flatMap(bodies)));
+  });
+}

@@ -1,0 +1,45 @@
+// The shop of a fault run, as a process of its own: `node shop.js PORT LEDGER`. Every order has 1000 paid.
+// A call is one appended line, written before the answer, so the ledger survives `kill -9`.
+import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+
+/** The time between an effect and its answer, so that faults fall into it. */
+const answerAfterMs = 150;
+
+const [port, ledger] = process.argv.slice(2);
+const refundKeys = new Set();
+const refunded = new Map();
+
+function book({ path, key, args, effect }) {
+  if (!effect || path !== '/refunds') return;
+  refundKeys.add(key);
+  refunded.set(args.orderId, (refunded.get(args.orderId) ?? 0) + args.amount);
+}
+
+// A line that a kill cut short was never answered.
+const written = readFileSync(ledger);
+truncateSync(ledger, written.lastIndexOf('\n') + 1);
+for (const line of written.toString().split('\n').slice(0, -1)) book(JSON.parse(line));
+
+async function answer(request) {
+  const { method, url: path, headers } = request;
+  if (method === 'GET') return { paid: 1000, refunded: refunded.get(path.split('/').at(-1)) ?? 0 };
+
+  const args = await json(request);
+  const key = headers['idempotency-key'];
+  // Only refunds honour the key: a second call sends a second email.
+  const call = { at: Date.now(), path, key, args, effect: !refundKeys.has(key) };
+  appendFileSync(ledger, `${JSON.stringify(call)}\n`);
+  book(call);
+  await setTimeout(answerAfterMs);
+  return { done: key };
+}
+
+createServer((request, response) => {
+  answer(request).then(
+    (body) => response.setHeader('content-type', 'application/json').end(JSON.stringify(body)),
+    () => response.destroy(),
+  );
+}).listen(Number(port), '127.0.0.1');
