@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, inject, onTestFinished, test } from 'vitest';
+import { inject, test } from 'vitest';
 import { Gate, ok, unique, until, withPostgres } from '../support/index.ts';
 import { backUp, exportLog } from './restore.ts';
 
@@ -71,7 +71,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     expect(recovered.code, recovered.stderr).toBe(0);
     const report = JSON.parse(recovered.stdout);
     expect(report.halts.map((halt) => halt.tenant)).toEqual(['default', tenant]);
-    expect(report.ended.map(({ id }) => id).sort()).toEqual([undecided.id, cutOff.id].sort());
+    expect(new Set(report.ended.map(({ id }) => id))).toEqual(new Set([undecided.id, cutOff.id]));
     expect(report.withoutToken).toEqual([{ tenant, id: finance.id }]);
     await started;
 
@@ -116,9 +116,9 @@ test.concurrent.for(['serve', 'kafka'] as const)(
   },
 );
 
-test('recover refuses a live database, a changed export, and to go on without evidence', {
+test.concurrent('recover refuses a live database, a changed export, and to go on without evidence', {
   timeout: 120_000,
-}, async () => {
+}, async ({ expect, onTestFinished }) => {
   const gate = new Gate('serve', servers);
   onTestFinished(() => gate.close());
   await gate.open();

@@ -35,18 +35,18 @@ async function openTopic() {
     heard,
     create,
     committed: (offset) => soon(() => expect(kept).toMatchObject([{ offset }])),
-    async cutAt(offset) {
+    cutAt: async (offset) => {
       // kafkajs looks for the leader only in metadata that it already has.
       await admin.fetchTopicOffsets(topic);
       await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: `${offset}` }] });
     },
     close: () => admin.deleteTopics({ topics: [topic] }).finally(() => admin.disconnect()),
-    async send(...bodies) {
+    send: async (...bodies) => {
       const producer = kafkaProducer(kafka, topic, () => {});
       await patiently(() => producer.send(bodies.map((body) => ({ key: 'k', body, statement: '' }))));
       await producer.close();
     },
-    async read(handled = Promise.resolve()) {
+    read: async (handled = Promise.resolve()) => {
       const deliver = ({ body }) => (heard.push(body), handled);
       const consumer = new KafkaConsumer(kafka, topic, new Map([[topic, deliver]]), () => {}, keeper);
       await consumer.start();
