@@ -29,6 +29,7 @@ function ledger() {
   });
   server.setRequestHandler('tools/call', ({ params }) => {
     appendFileSync(join(dir, 'calls'), `${String(params.arguments.mark)}\n`);
+    appendFileSync(join(dir, 'meta'), `${JSON.stringify(params._meta)}\n`);
     return tools[params.name]();
   });
   return server;

@@ -107,6 +107,17 @@ describe.concurrent.for(['local', 'remote'])('the %s server', (server) => {
     expect(calls()).toHaveLength(1);
   });
 
+  test.sequential("is given the proposal's trace context", async () => {
+    const { agent, support } = await gate.team();
+    const trace = { traceparent: `00-${'a1'.repeat(16)}-${'b2'.repeat(8)}-01`, tracestate: 'ledger=1' };
+    const call = { tool: `${server}__post`, args: { mark: unique('mark') } };
+    const headers = { 'idempotency-key': 'traced', ...trace };
+    const action = await ok(agent.send('POST', '/v1/actions?wait=20&until=pending', call, headers));
+    await agent.settled(await ok(support.approve(action)));
+    const lines = readFileSync(pathTo(server, 'meta'), 'utf8').split('\n');
+    expect(JSON.parse(lines.find((line) => line.includes(action.id)))).toMatchObject(trace);
+  });
+
   test.sequential('has an edit told in both forms of its result', async () => {
     const { answer } = await reviewed('post', async (support, action, colleague) => {
       const edited = await ok(support.edit(action, { note: 'checked' }));

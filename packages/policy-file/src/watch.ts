@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Env, faultLogger, persist, readConfig, type ServiceContext } from '@secondkey/runtime';
+import {
+  type Env,
+  faultLogger,
+  persist,
+  readConfig,
+  readOnScrape,
+  type ServiceContext,
+} from '@secondkey/runtime';
 import { z } from 'zod';
 import { checkEndpoint } from './http.ts';
 import { parsePolicy, readPolicySource } from './load.ts';
@@ -37,6 +44,17 @@ export function watchPolicy(
   const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
   let current = beforeUse ? undefined : first;
 
+  let refused = false;
+  readOnScrape(
+    context.metrics,
+    {
+      name: 'secondkey_policy_reload_failed',
+      help: '1 while the policy file is refused, and the last good one is in force',
+      labelNames: ['service'],
+    },
+    () => [{ labels: { service: needs === 'facts' ? 'policy' : 'executor' }, value: Number(refused) }],
+  );
+
   async function adopt(policy: Policy): Promise<Policy> {
     if (beforeUse) await persist(() => beforeUse(policy), stopping, onFault);
     current = policy;
@@ -53,11 +71,13 @@ export function watchPolicy(
     if (!current) return;
     try {
       const source = changed();
+      if (source) refused = false;
       if (!source || (source.text === current.text && source.lock === current.lock)) return;
       latest = adopt(prepare(source, file, needs, env));
       await latest;
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
+      refused = true;
       log.error(
         { file, line: error.line, version: current.version },
         `kept the last good policy: ${error.message}`,

@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import { Registry } from 'prom-client';
 import { describe, expect, it, vi } from 'vitest';
 import { watchPolicy } from '../src/index.ts';
 import { fileWith, refundsText } from './support.ts';
@@ -13,6 +14,7 @@ async function watching({ text = refundsText, needs = 'facts', env = {}, beforeU
     env: { SECONDKEY_POLICY: file, SHOP_URL: 'https://shop.example', ...env },
     log,
     stopping: new AbortController().signal,
+    metrics: new Registry(),
     warmUp: vi.fn(),
     every: vi.fn(),
   };

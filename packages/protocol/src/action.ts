@@ -5,6 +5,7 @@ import { Assertion } from './passkey.ts';
 import { Payload } from './payload.ts';
 import { Seat, Voter } from './quorum.ts';
 import { Outcome, Receipt } from './receipt.ts';
+import { Trace } from './trace.ts';
 
 const openStatuses = ['proposed', 'pending', 'approved', 'executing', 'unknown'] as const;
 const finalStatuses = [
@@ -92,6 +93,7 @@ export const Action = Payload.extend({
   undoable: z.boolean().describe('Whether policy has a way to roll the call back.'),
   undoes: ActionId.nullable().describe('Set on a rollback, whose `agent` is the person who asked for it.'),
   undoneBy: ActionId.nullable().describe('The latest rollback that was asked for, whatever came of it.'),
+  trace: Trace.nullable().describe("The proposal's W3C trace context. It is no part of the payload."),
   createdAt: Time,
   updatedAt: Time,
   erasedAt: Time.nullable().describe(

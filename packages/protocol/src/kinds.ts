@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Action, ActionClaims } from './action.ts';
 import { Evaluation, EvaluationClaims } from './evaluation.ts';
-import { TrustedKeys } from './keys.ts';
+import { Gap } from './gap.ts';
+import { RetiredKey, TrustedKeys } from './keys.ts';
 import { Hash, IdempotencyKey, Name, type ServiceName } from './names.ts';
 import { NoticeClaims, NoticeReport } from './notice.ts';
 import { Assertion } from './passkey.ts';
@@ -42,6 +43,7 @@ export const SetAsideReason = z.enum([
   'wrong_signer',
   'wrong_deployment',
   'body_changed',
+  'too_many_refusals',
 ]);
 export type SetAsideReason = z.infer<typeof SetAsideReason>;
 
@@ -86,7 +88,14 @@ export const kinds = {
   notice: kind('notice', ['notifier'], NoticeReport, NoticeClaims),
 
   /** Introduces service keys to the log, so that a verifier needs only the audit key. */
-  keys: kind('keys', ['audit'], z.object({}), z.object({ keys: TrustedKeys })),
+  keys: kind(
+    'keys',
+    ['audit'],
+    z.object({}),
+    z.object({ keys: TrustedKeys, retired: z.array(RetiredKey).optional() }),
+  ),
+  /** Written by the service that missed the records. */
+  gap: kind('gap', ['approval', 'policy', 'executor', 'audit', 'notifier'], z.object({}), Gap),
   /** Records that were not believed: how many, and the first few by their SHA-256. */
   setAside: kind(
     'set-aside',

@@ -3,6 +3,8 @@ import { Action, Edit } from './action.ts';
 import { ToolInfo } from './evaluation.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, type ServiceName, Time } from './names.ts';
 import { Call, Payload } from './payload.ts';
+import { Proof } from './proof.ts';
+import { Trace } from './trace.ts';
 
 /** Something one service asks another directly, because a stale answer would be wrong. */
 export interface Question<Query = unknown, Answer = unknown> {
@@ -44,6 +46,7 @@ export const EvaluationQuery = z.object({
   edit: Edit.nullable(),
   /** Facts to judge by, in place of fresh ones. */
   facts: JsonObjectSchema.nullable(),
+  trace: Trace.nullish(),
 });
 export type EvaluationQuery = z.infer<typeof EvaluationQuery>;
 
@@ -66,6 +69,12 @@ export const AnchorInfo = z.object({
 export type AnchorInfo = z.infer<typeof AnchorInfo>;
 
 export const LastAnchor = z.object({ anchor: AnchorInfo.nullable(), size: LogPage.shape.size });
+
+export const ProofAnswer = z.union([
+  z.object({ proof: Proof }),
+  z.object({ code: z.enum(['not_proven', 'unprovable']), message: z.string() }),
+]);
+export type ProofAnswer = z.infer<typeof ProofAnswer>;
 
 export const questions = {
   claim: question({ name: 'claim', from: 'executor', to: 'approval', query: Claim, answer: ClaimAnswer }),
@@ -125,6 +134,15 @@ export const questions = {
     to: 'audit',
     query: z.object({}),
     answer: LastAnchor,
+  }),
+
+  /** Evidence for an action, from at least this revision. It may anchor the log first. */
+  prove: question({
+    name: 'prove',
+    from: 'approval',
+    to: 'audit',
+    query: z.object({ id: ActionId, tenant: Name, revision: z.int().positive(), withPolicy: z.boolean() }),
+    answer: ProofAnswer,
   }),
 
   /** Anchors the log now. */

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { randomHex, sha256 } from './hash.ts';
 import { decodeJws, signJws } from './jws.ts';
-import type { SigningKey, TrustedKeys } from './keys.ts';
+import type { RetiredKey, SigningKey, TrustedKeys } from './keys.ts';
 import { type Kind, kinds, type SetAsideReason, type Writer } from './kinds.ts';
 import { Hash, Name, ServiceName, Time, toTime } from './names.ts';
+import type { Trace } from './trace.ts';
 
 export const statementHeader = 'secondkey-statement';
 export const recordContentType = 'application/cloudevents+json; charset=UTF-8';
@@ -14,6 +15,8 @@ export interface SignedRecord {
   key: string;
   body: string;
   statement: string;
+  /** From a Kafka record's own headers, which nobody has signed. */
+  trace?: Trace;
 }
 
 export const Statement = z.object({
@@ -46,12 +49,13 @@ export interface Draft<Data, Claims> {
   at: number;
   data: Data;
   claims: Claims;
+  trace?: Trace | null;
 }
 
 export function signRecord<Data, Claims>(
   { deployment, writer, key }: Author,
   { type }: Kind<Data, Claims>,
-  { id = randomHex(), subject, tenant, at, data, claims }: Draft<NoInfer<Data>, NoInfer<Claims>>,
+  { id = randomHex(), subject, tenant, at, data, claims, trace }: Draft<NoInfer<Data>, NoInfer<Claims>>,
 ): SignedRecord {
   const time = toTime(at);
   const source = `/secondkey/${encodeURIComponent(deployment)}/${writer}`;
@@ -64,6 +68,7 @@ export function signRecord<Data, Claims>(
     subject,
     time,
     salt: randomHex(),
+    ...trace,
     data,
   });
   const statement: Statement = {
@@ -85,6 +90,12 @@ export function signRecord<Data, Claims>(
 export interface Trust {
   deployment: string;
   keys: TrustedKeys & { agent?: string[] };
+  retired?: RetiredKey[];
+}
+
+function keysFor({ writer, time }: Statement, { keys, retired = [] }: Trust): string[] {
+  const since = retired.filter(({ service, at }) => service === writer && Date.parse(time) <= Date.parse(at));
+  return [...(keys[writer] ?? []), ...since.map(({ key }) => key)];
 }
 
 export type Checked<T> = ({ ok: true } & T) | { ok: false; reason: SetAsideReason };
@@ -109,8 +120,7 @@ export function verifyStatement(jws: string, trust: Trust): Checked<{ statement:
   const decoded = decodeJws(jws, 'secondkey-statement');
   const statement = Statement.safeParse(decoded?.payload).data;
   if (!decoded || !statement) return { ok: false, reason: 'malformed' };
-  if (!decoded.isSignedByOneOf(trust.keys[statement.writer] ?? []))
-    return { ok: false, reason: 'wrong_signer' };
+  if (!decoded.isSignedByOneOf(keysFor(statement, trust))) return { ok: false, reason: 'wrong_signer' };
   if (statement.deployment !== trust.deployment) return { ok: false, reason: 'wrong_deployment' };
 
   const kind = kindsByType.get(statement.type);

@@ -14,11 +14,13 @@ import { z } from 'zod';
 import { type Bus, inOrderByKey } from './bus/bus.ts';
 import { type Env, readConfig } from './config.ts';
 import type { Database } from './database/database.ts';
+import { gapKeeper } from './gaps.ts';
 import { answerOverHttp, askOverHttp } from './http/questions.ts';
-import { loadIdentity } from './identity.ts';
+import { keysReloadMs, loadIdentity } from './identity.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { faultLogger } from './log.ts';
 import { Outbox } from './outbox.ts';
+import { readOnScrape } from './readings.ts';
 import { persist } from './retry.ts';
 import type { Service, ServiceContext } from './service.ts';
 
@@ -44,7 +46,9 @@ export function createContext(
 ): ServiceContext {
   const { env, metrics, http, bus, lifecycle, answerers } = shared;
   const log = shared.log.child({ service: name });
-  const { author, trust } = loadIdentity(env, name);
+  const identity = loadIdentity(env, name);
+  const { author, trust, keys } = identity;
+  lifecycle.every(log, 'reload the keys', keysReloadMs, () => identity.reload());
   const ownTopic = (Object.keys(topicWriters) as Topic[]).find((topic) => topicWriters[topic] === name);
 
   function need<T>(part: T | undefined, what: string): T {
@@ -60,15 +64,37 @@ export function createContext(
     lifecycle.every(log, 'recover the outbox', 2000, () => started.recover());
     lifecycle.every(log, 'empty the outbox', 250, () => started.deleteSent());
     lifecycle.onStop(() => started.deleteSent());
+    readOnScrape(
+      metrics,
+      {
+        name: 'secondkey_outbox_depth_records',
+        help: 'Committed records that have not yet been passed on',
+        labelNames: ['service'],
+      },
+      async () => [{ labels: { service: name }, value: await started.depth() }],
+    );
     return started;
   }
   const outbox = database && ownTopic && startOutbox(database);
 
+  const gapHandlers = ownTopic ? [publish] : [];
+  bus.watchGaps(
+    name,
+    gapKeeper({ author, log, metrics, db: database }, async (record) => {
+      await Promise.all(gapHandlers.map((handle) => handle(record)));
+    }),
+  );
+
   function subscribe(topic: Topic, handle: (record: SignedRecord) => Promise<void>): void {
     const inOrder = inOrderByKey();
     const onFault = faultLogger(log, `could not handle a record from ${topic}; trying again`);
+    const take = async (record: SignedRecord) => {
+      // Agents' keys are on their principals.
+      if (topic !== 'proposals') await identity.catchUpWith(record);
+      await handle(record);
+    };
     bus.subscribe(name, topic, (record) =>
-      inOrder(record.key, () => persist(() => handle(record), lifecycle.closed, onFault)),
+      inOrder(record.key, () => persist(() => take(record), lifecycle.closed, onFault)),
     );
   }
 
@@ -90,6 +116,7 @@ export function createContext(
   return {
     author,
     trust,
+    keys,
     env,
     log,
     metrics,
@@ -104,6 +131,7 @@ export function createContext(
     },
     publish,
     subscribe,
+    onGap: (handle) => gapHandlers.push(handle),
 
     receive(topic, kind, handle, wants = () => true) {
       const onDisbelief = faultLogger(

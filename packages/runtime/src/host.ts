@@ -6,10 +6,11 @@ import { ConfigError, type Env, readConfig } from './config.ts';
 import { createContext, type Shared } from './context.ts';
 import type { Database } from './database/database.ts';
 import { migrate } from './database/migrate.ts';
-import { databaseUrl, openPostgres } from './database/postgres.ts';
 import { createServer } from './http/server.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { createLog } from './log.ts';
+import { readOnScrape } from './readings.ts';
+import { openWhenRecovered } from './restore/hold.ts';
 import type { Service } from './service.ts';
 
 const Config = z.object({
@@ -43,6 +44,15 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
 
   const distributed = Boolean(env.SECONDKEY_KAFKA_BROKERS);
   const bus = distributed ? kafkaBus(env, log, lifecycle.closed) : inProcessBus();
+  readOnScrape(
+    metrics,
+    {
+      name: 'secondkey_consumer_lag_records',
+      help: 'Records on Kafka that a service has not yet handled',
+      labelNames: ['service', 'topic'],
+    },
+    async () => (await bus.lag()).map(({ records, ...labels }) => ({ labels, value: records })),
+  );
   const databases = new Set<Database>();
   let started = false;
 
@@ -73,24 +83,24 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
     if (embedded) databases.add(embedded);
     const shared: Shared = { env, log, metrics, http, bus, lifecycle, distributed, answerers: new Map() };
 
+    const address = { host: config.SECONDKEY_HOST, port: config.SECONDKEY_PORT };
+    const owned = new Map<Service, Database>();
     for (const service of services) {
-      let db: Database | undefined;
-      if (service.migrations) {
-        db = embedded || (await openPostgres(databaseUrl(env, service.name), log));
-        databases.add(db);
-        await migrate(db, service.name, service.migrations);
-      }
-      await service.start(createContext(service, shared, db));
+      const { name, migrations } = service;
+      if (!migrations) continue;
+      if (embedded) await migrate(embedded, name, migrations);
+      const db = embedded || (await openWhenRecovered({ name, migrations }, env, log, address));
+      databases.add(db);
+      owned.set(service, db);
     }
+    for (const service of services) await service.start(createContext(service, shared, owned.get(service)));
 
-    const url = await http
-      .listen({ host: config.SECONDKEY_HOST, port: config.SECONDKEY_PORT })
-      .catch((cause) => {
-        if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
-        throw new ConfigError(
-          `Port ${config.SECONDKEY_PORT} is in use. Stop what is on it, or choose another port.`,
-        );
-      });
+    const url = await http.listen(address).catch((cause) => {
+      if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
+      throw new ConfigError(
+        `Port ${config.SECONDKEY_PORT} is in use. Stop what is on it, or choose another port.`,
+      );
+    });
     await Promise.all([bus.start(), lifecycle.start()]);
     started = true;
     log.info({ url, services: services.map(({ name }) => name) }, 'ready');

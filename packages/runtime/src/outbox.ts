@@ -73,6 +73,11 @@ export class Outbox {
     for (const id of ids) this.#held.delete(id);
   }
 
+  async depth(): Promise<number> {
+    const [found] = await this.#db.query<{ count: number }>(`SELECT count(*) FROM ${this.#schema}.outbox`);
+    return found?.count ?? 0;
+  }
+
   /** Sends the oldest rows that nobody is sending. */
   async recover(ageMs = orphanAfterMs): Promise<void> {
     const rows = await this.#db.query<OutboxRow>(

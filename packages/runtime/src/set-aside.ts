@@ -59,7 +59,7 @@ export function setAsideLedger(
     gapMs =
       at - reportedAt < 2 * gapMs + summaryGapMsMin ? Math.min(2 * gapMs, summaryGapMsMax) : summaryGapMsMin;
     reportedAt = at;
-    log.warn({ count }, 'set aside records that were unsigned, malformed or wrongly signed');
+    log.warn({ count }, 'set aside records that were unsigned, malformed, wrongly signed or part of a flood');
     const draft = { subject: 'set-aside', tenant: null, at, data: { samples }, claims: { count } };
     return report(transaction, signRecord(author, kinds.setAside, draft));
   }

@@ -1,4 +1,13 @@
-import type { Action, Context, JsonObject, Outcome, Principal, Status, ToolInfo } from '@secondkey/protocol';
+import type {
+  Action,
+  Context,
+  JsonObject,
+  Outcome,
+  Principal,
+  Status,
+  ToolInfo,
+  Trace,
+} from '@secondkey/protocol';
 import { SecondkeyError } from './error.ts';
 import { type ActionEvent, type EventOptions, followEvents } from './events.ts';
 import { countdown, sleep } from './time.ts';
@@ -24,6 +33,8 @@ export interface WaitOptions extends Abortable {
 export interface ProposeOptions extends WaitOptions {
   /** The same key and call always give the same action. See `callKey`. */
   key: string;
+  /** W3C trace context, as OpenTelemetry's `propagation.inject` writes it. The gate drops an invalid one. */
+  trace?: Partial<Trace>;
 }
 
 export interface ListFilter extends Abortable {
@@ -65,7 +76,7 @@ export class Secondkey {
   /** Get-or-create. With `waitMs`, it goes on as `wait` does. */
   async propose(
     { tool, args, context }: Call,
-    { key, waitMs = 0, until, signal }: ProposeOptions,
+    { key, trace, waitMs = 0, until, signal }: ProposeOptions,
   ): Promise<Action> {
     if (!/^[ -~]{1,255}$/.test(key ?? '')) {
       throw new SecondkeyError(
@@ -79,7 +90,7 @@ export class Secondkey {
       path: '/actions',
       query: { until },
       // Quoted, so that the key's own spaces and quotes survive.
-      headers: { 'idempotency-key': JSON.stringify(key) },
+      headers: { 'idempotency-key': JSON.stringify(key), ...traceHeaders(trace) },
       body: { tool, args, context },
       waitMs,
       signal,
@@ -166,6 +177,15 @@ export class Secondkey {
 export const isClaimable = ({ status, runBy }: Action) => status === 'approved' && runBy === 'agent';
 
 const isSettled = (action: Action) => action.final || action.status === 'unknown' || isClaimable(action);
+
+/** Leaves out what `fetch` would refuse, so that a bad trace cannot fail a proposal. */
+function traceHeaders({ traceparent, tracestate }: Partial<Trace> = {}): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries({ traceparent, tracestate }).flatMap(([name, value = '']) =>
+      /^[\t -~]{1,4096}$/.test(value) ? [[name, value]] : [],
+    ),
+  );
+}
 
 function pathOf(id: string): string {
   if (!/^\w+$/.test(id)) throw new SecondkeyError('invalid_request', "This is not an action's id.");

@@ -9,6 +9,7 @@ import {
   questions,
 } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
+import type { Metrics } from './metrics.ts';
 import { admitClaim, type Claimant, type Recheck, settleClaim } from './rules/claim.ts';
 import type { Commit } from './store/commit.ts';
 
@@ -34,16 +35,26 @@ export function createEvaluate(context: ServiceContext): Evaluate {
 export type AnswerClaim = (claimant: Claimant, claim: Claim) => Promise<ClaimAnswer>;
 
 /** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
-export function createClaims(commit: Commit, evaluate: Evaluate): AnswerClaim {
-  return async (claimant, claim) => {
+export function createClaims(commit: Commit, evaluate: Evaluate, metrics: Metrics): AnswerClaim {
+  const decide: AnswerClaim = async (claimant, claim) => {
     const admitted = await commit(admitClaim(claimant, claim));
     if (admitted.outcome !== 'admitted') return admitted;
 
     const { action } = admitted.state;
     // The first attempt may itself have changed the facts.
     const facts = claim.called ? (action.recheck?.facts ?? null) : null;
-    const recheck = await evaluate({ payload: payloadOf(action), edit: action.edit, facts });
+    const recheck = await evaluate({
+      payload: payloadOf(action),
+      edit: action.edit,
+      facts,
+      trace: action.trace,
+    });
     if (!recheck) return { outcome: 'wait', code: 'recheck_unavailable' };
     return commit(settleClaim(claimant, claim, admitted, recheck));
+  };
+  return async (claimant, claim) => {
+    const answer = await decide(claimant, claim);
+    metrics.claimAnswered(answer);
+    return answer;
   };
 }

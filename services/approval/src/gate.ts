@@ -1,6 +1,8 @@
 import type { ServiceContext } from '@secondkey/runtime';
 import { type AnswerClaim, createClaims, createEvaluate, type Evaluate } from './claims.ts';
 import { Feed } from './feed.ts';
+import { type AgentLimits, createLimits } from './limits.ts';
+import { createMetrics, type Metrics } from './metrics.ts';
 import { type Commit, createCommit } from './store/commit.ts';
 import { createReads, type Reads } from './store/reads.ts';
 import { createStats } from './store/stats.ts';
@@ -14,12 +16,15 @@ export interface Gate {
   feed: Feed;
   evaluate: Evaluate;
   claim: AnswerClaim;
+  limits: AgentLimits;
+  metrics: Metrics;
 }
 
 export async function createGate(context: ServiceContext): Promise<Gate> {
   const reads = createReads(context.db);
   const feed = new Feed(context, reads, await reads.position());
-  const commit = createCommit(context, feed);
+  const metrics = createMetrics(context);
+  const commit = createCommit(context, feed, metrics);
   const evaluate = createEvaluate(context);
   return {
     context,
@@ -28,6 +33,8 @@ export async function createGate(context: ServiceContext): Promise<Gate> {
     stats: createStats(context.db),
     feed,
     evaluate,
-    claim: createClaims(commit, evaluate),
+    claim: createClaims(commit, evaluate, metrics),
+    limits: createLimits(context.env),
+    metrics,
   };
 }

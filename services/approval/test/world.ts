@@ -37,6 +37,7 @@ export function scene() {
     allowances: new Rows(),
     seen: new Rows(),
     rejections: new Rows(),
+    backlogs: new Rows(),
     halts: new Rows(),
     records: [],
     revisions: [],

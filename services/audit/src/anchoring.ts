@@ -1,5 +1,5 @@
 import { type AnchorInfo, Duration, toTime } from '@secondkey/protocol';
-import { type Env, groupCommit, readConfig, type ServiceContext } from '@secondkey/runtime';
+import { type Env, groupCommit, readConfig, readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import {
   type AnchorStore,
   type Checkpoint,
@@ -13,6 +13,7 @@ import {
   signCheckpoint,
 } from '@secondkey/verifier';
 import { z } from 'zod';
+import { keysEverOf } from './keys.ts';
 import type { Log } from './log.ts';
 
 const Config = z.object({
@@ -40,7 +41,7 @@ const describe = ({ name, lock, checkpoint: { size, head, time } }: Anchor): Anc
 });
 
 export function createAnchoring(context: ServiceContext, log: Log, store: AnchorStore) {
-  const { author, trust } = context;
+  const { author, keys } = context;
   const { SECONDKEY_ANCHOR_EVERY: everyMs, SECONDKEY_ANCHOR_RETENTION: retentionMs } = readConfig(
     Config,
     context.env,
@@ -48,12 +49,23 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
   const origin = logOrigin(author.deployment);
   let last: Anchor | undefined;
 
+  readOnScrape(
+    context.metrics,
+    { name: 'secondkey_anchor_age_seconds', help: 'Since the last anchor that this copy knows of, or +Inf' },
+    () => [{ value: last ? (Date.now() - Date.parse(last.checkpoint.time)) / 1000 : Infinity }],
+  );
+  readOnScrape(
+    context.metrics,
+    { name: 'secondkey_anchor_interval_seconds', help: 'How often the log should be anchored' },
+    () => [{ value: everyMs / 1000 }],
+  );
+
   /** The bucket has the last word: another copy may have anchored, or the database been rolled back. */
   async function lastAnchor(): Promise<Anchor | undefined> {
     for (const listed of (await store.list(last?.name)).reverse()) {
       const stored = await listed.read();
       const checkpoint = parseNote(stored.note);
-      if (checkpoint?.origin === origin && checkpoint.isSignedByOneOf(trust.keys.audit ?? []))
+      if (checkpoint?.origin === origin && checkpoint.isSignedByOneOf(keysEverOf(keys.current, 'audit')))
         return (last = { ...stored, checkpoint });
       context.log.error(
         { anchor: stored.name },
@@ -64,6 +76,17 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
   }
 
   async function anchor(): Promise<Anchored> {
+    // The bucket may have been out of reach at the start, or replaced since.
+    try {
+      await store.check();
+    } catch (error) {
+      const { name, message: refused } = error as Error;
+      if (name !== 'ConfigError') throw error;
+      context.log.error(refused);
+      return { refused };
+    }
+    // Taken before the size, so that the anchor covers the entry that introduces its key.
+    const { key } = author;
     const before = await lastAnchor();
     const size = await log.size();
     const [line] = (await log.page(size - 1, 1)).lines;
@@ -79,11 +102,7 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
 
     const now = Date.now();
     const checkpoint = { origin, size, root, head, time: toTime(now) };
-    const stored = await store.put(
-      checkpoint,
-      signCheckpoint(checkpoint, author.key),
-      new Date(now + retentionMs),
-    );
+    const stored = await store.put(checkpoint, signCheckpoint(checkpoint, key), new Date(now + retentionMs));
     last = { ...stored, checkpoint };
     return { anchor: describe(last) };
   }
@@ -100,6 +119,7 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
 
   return {
     anchorNow,
+    lastAnchor,
     last: () => lastAnchor().then((found) => (found ? describe(found) : null)),
     checkEveryMs: Math.min(everyMs, checkEveryMsMax),
     async anchorIfDue(): Promise<void> {

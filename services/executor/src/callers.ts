@@ -1,5 +1,5 @@
 import { requestFor, type Tool } from '@secondkey/policy-file';
-import type { Payload } from '@secondkey/protocol';
+import type { Payload, Trace } from '@secondkey/protocol';
 import type { Env } from '@secondkey/runtime';
 import { readAnswer } from './answer.ts';
 import { createSender } from './http.ts';
@@ -7,7 +7,7 @@ import type { createMcp } from './mcp.ts';
 import { type Exchange, unsent } from './rules.ts';
 
 /** Makes one attempt, unless it cannot start before `startBy`. Never throws. */
-type Send = (payload: Payload, startBy: number) => Promise<Exchange>;
+type Send = (payload: Payload, startBy: number, trace?: Trace | null) => Promise<Exchange>;
 
 export type Callers = ReturnType<typeof createCallers>;
 
@@ -23,10 +23,10 @@ export function createCallers(env: Env) {
       if (run)
         return (await (mcp ??= import('./mcp.ts').then((loaded) => loaded.createMcp(env)))).prepare(run);
       if (!http) return 'unreachable';
-      return async (payload, startBy) => {
+      return async (payload, startBy, trace) => {
         const request = requestFor(http, payload, env);
         if ('error' in request) return unsent('body_error');
-        const headers = { ...request.headers, 'idempotency-key': payload.id };
+        const headers = { ...trace, ...request.headers, 'idempotency-key': payload.id };
         const exchange = await sendHttp({
           ...request,
           headers,

@@ -67,7 +67,7 @@ export function createCarryOut(
     const { idempotentMs } = tool.terms;
     if (!(await store.save(withAttempt(run, at, interrupted, idempotentMs)))) return undefined;
     const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);
-    return withAttempt(run, at, await send(run.payload, startBy), idempotentMs);
+    return withAttempt(run, at, await send(run.payload, startBy, run.trace), idempotentMs);
   }
 
   async function settle(run: Run): Promise<void> {

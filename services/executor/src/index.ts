@@ -43,14 +43,21 @@ export const executor: Service = {
           payload: payloadOf(action),
           payloadHash,
           seal,
+          trace: action.trace,
           nonce: randomHex(),
           round: 0,
           attempts: [],
           answer,
         };
-        const startsNow = workload.hasRoomFor(action.tool) && !stopping.aborted;
-        if (!(await store.add(run, startsNow))) duplicates.inc();
-        else if (startsNow) begin(run, record.body.length);
+        const startsNow = workload.hasRoomFor(action) && !stopping.aborted;
+        const added = store.add(run, startsNow);
+        // The room is taken before the row is stored, or a whole batch would find the same room free.
+        if (startsNow) {
+          workload.start(run, record.body.length, () =>
+            added.then((isNew) => (isNew ? carryOut(run) : undefined)).catch(onFault),
+          );
+        }
+        if (!(await added)) duplicates.inc();
       },
       ({ claims }) => claims.seal !== undefined,
     );
@@ -58,9 +65,9 @@ export const executor: Service = {
     context.every('take up waiting runs', takeEveryMs, async () => {
       while (!stopping.aborted && workload.room.count > 0) {
         const { count, bytes } = workload.room;
-        const runs = await store.take(count, bytes, workload.ids, workload.fullTools);
+        const runs = await store.take(count, bytes, workload.ids, workload.fullLanes);
         for (const run of runs) begin(run, JSON.stringify(run).length);
-        if (runs.length < count) return;
+        if (runs.length === 0) return;
       }
     });
 
@@ -78,3 +85,5 @@ export const executor: Service = {
 
 /** Lets `mcp import` see a server's tools exactly as the executor will. */
 export const loadMcp = () => import('./mcp.ts');
+
+export { dropRuns } from './recovery.ts';

@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Definition, type McpRun, type Server } from '@secondkey/policy-file';
-import { canonicalJson, limits, type Payload } from '@secondkey/protocol';
+import { canonicalJson, limits, type Payload, type Trace } from '@secondkey/protocol';
 import type { Env } from '@secondkey/runtime';
 import { version } from '../../../package.json';
 import { toResult } from './http.ts';
@@ -84,7 +84,8 @@ export function createMcp(env: Env) {
         const client = await pending;
         const offered = (await listOn(client, server)).filter(({ name }) => name === definition.name);
         if (canonicalJson(offered) !== canonicalJson([definition])) return 'changed';
-        return (payload: Payload, startBy: number) => call(client, { server, definition }, payload, startBy);
+        return (payload: Payload, startBy: number, trace?: Trace | null) =>
+          call(client, { server, definition }, payload, startBy, trace);
       } catch {
         retire(server, pending);
         return 'unreachable';
@@ -102,13 +103,18 @@ async function call(
   { server, definition }: Pick<McpRun, 'server' | 'definition'>,
   { id, args }: Payload,
   startBy: number,
+  trace?: Trace | null,
 ): Promise<Exchange> {
   if (Date.now() >= startBy) return unsent('grant_expired');
   const sent = { sent: true, httpStatus: null, error: null, result: null, truncated: false };
   // Given a definition, the SDK never sends a call again. Without an output schema it hides no answer.
   const toolDefinition = { ...definition, outputSchema: undefined } as Tool;
   try {
-    const params = { name: definition.name, arguments: args, _meta: { 'secondkey/approvalId': id } };
+    const params = {
+      name: definition.name,
+      arguments: args,
+      _meta: { ...trace, 'secondkey/approvalId': id },
+    };
     const { content, structuredContent, isError } = await client.callTool(params, {
       toolDefinition,
       timeout: server.timeoutMs,

@@ -10,6 +10,7 @@ import {
   type Seal,
   satisfies,
   sha256,
+  type Trace,
   type Trust,
   toTime,
 } from '@secondkey/protocol';
@@ -24,6 +25,7 @@ export interface Run {
   payload: Payload;
   payloadHash: string;
   seal: Seal;
+  trace?: Trace | null;
   nonce: string;
   /** The last round of the claim that has been used up. */
   round: number;

@@ -1,13 +1,14 @@
 import { randomHex, type SignedRecord } from '@secondkey/protocol';
 import { columns, groupCommit, outboxInsert, outboxTable, type ServiceContext } from '@secondkey/runtime';
 import type { Run } from './rules.ts';
+import { lanesOf } from './workload.ts';
 
 /** How long a dead copy's runs wait for another. */
 export const leaseMs = 4000;
 
 // A row stays for ever, as the proof that its id has been seen. Its `doc` and `due` go when the run ends.
 export const migrations = [
-  `CREATE TABLE executor.runs (id text PRIMARY KEY, tool text NOT NULL, holder text, due timestamptz, doc text);
+  `CREATE TABLE executor.runs (id text PRIMARY KEY, lanes text NOT NULL, holder text, due timestamptz, doc text);
   CREATE INDEX ON executor.runs (due) WHERE due IS NOT NULL;
   ${outboxTable('executor')}`,
 ];
@@ -17,10 +18,10 @@ const after = (ms: string) => `now() + ${ms} * interval '1 millisecond'`;
 const writeSql = `
   WITH change AS (
     SELECT * FROM unnest($2::text[], $3::text[], $4::text[], $5::int[], $6::bool[], $7::bool[])
-      AS change (id, tool, doc, due_ms, held, is_new)
+      AS change (id, lanes, doc, due_ms, held, is_new)
   ), added AS (
-    INSERT INTO executor.runs (id, tool, holder, due, doc)
-    SELECT id, tool, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id
+    INSERT INTO executor.runs (id, lanes, holder, due, doc)
+    SELECT id, lanes, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id
     ON CONFLICT DO NOTHING RETURNING id
   ), changed AS (
     UPDATE executor.runs SET holder = CASE WHEN held THEN $1 END, due = ${after('due_ms')}, doc = change.doc
@@ -32,7 +33,8 @@ const writeSql = `
 
 interface Change {
   id: string;
-  tool: string;
+  /** With line feeds between. */
+  lanes: string;
   doc: string | null;
   dueMs: number | null;
   held: boolean;
@@ -51,7 +53,7 @@ export function createStore({ db, outbox }: ServiceContext) {
       const staged = outbox.stage(changes.flatMap(({ receipt }) => receipt ?? []));
       const written = await db.query<{ id: string; isNew: boolean }>(writeSql, [
         copy,
-        ...columns(changes, 'id', 'tool', 'doc', 'dueMs', 'held', 'isNew'),
+        ...columns(changes, 'id', 'lanes', 'doc', 'dueMs', 'held', 'isNew'),
         ...staged.params,
       ]);
       const done = new Set(written.map(({ id, isNew }) => `${id} ${isNew}`));
@@ -64,9 +66,10 @@ export function createStore({ db, outbox }: ServiceContext) {
   );
 
   function change(run: Run, changes: Partial<Change>): Promise<boolean> {
-    const { id, tool } = run.payload;
+    const { id } = run.payload;
+    const lanes = lanesOf(run.payload).join('\n');
     const doc = changes.doc === null ? null : JSON.stringify(run);
-    return write({ id, tool, doc, dueMs: leaseMs, held: true, isNew: false, ...changes });
+    return write({ id, lanes, doc, dueMs: leaseMs, held: true, isNew: false, ...changes });
   }
 
   return {
@@ -94,17 +97,17 @@ export function createStore({ db, outbox }: ServiceContext) {
       );
     },
 
-    /** Takes the runs that are longest overdue, other than these ids and those of these tools. */
-    async take(countMax: number, bytesMax: number, ids: string[], tools: string[]): Promise<Run[]> {
+    /** Takes the runs that are longest overdue, other than these ids and those in these lanes. */
+    async take(countMax: number, bytesMax: number, ids: string[], lanes: string[]): Promise<Run[]> {
       const rows = await db.query<{ doc: string }>(
         `WITH overdue AS (
            SELECT id, due, octet_length(doc) AS bytes FROM executor.runs
-           WHERE due <= now() AND id <> ALL($2::text[]) AND tool <> ALL($3::text[])
+           WHERE due <= now() AND id <> ALL($2::text[]) AND NOT string_to_array(lanes, chr(10)) && $3::text[]
            ORDER BY due LIMIT $4::int FOR UPDATE SKIP LOCKED
          ), fitting AS (SELECT id, sum(bytes) OVER (ORDER BY due, id) - bytes AS before FROM overdue)
          UPDATE executor.runs SET holder = $1, due = ${after('$6::int')}
          WHERE id = ANY(ARRAY(SELECT id FROM fitting WHERE before < $5::int)) RETURNING doc`,
-        [copy, ids, tools, countMax, bytesMax, leaseMs],
+        [copy, ids, lanes, countMax, bytesMax, leaseMs],
       );
       return rows.map(({ doc }) => JSON.parse(doc) as Run);
     },

@@ -1,14 +1,24 @@
 import { type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
-import { JsonError, type JsonObject, limits, parseJson } from '@secondkey/protocol';
+import { JsonError, type JsonObject, limits, parseJson, type Trace } from '@secondkey/protocol';
 import { Agent, request } from 'undici';
+import { SourceBusy, SourceQueue } from './source-queue.ts';
 
-const connectionsPerOriginMax = 64;
 /** For connecting, for the answer to start, and for each gap in it. */
 const silenceMsMax = 5000;
 /** For the whole request, with any wait for a connection. */
 const requestMsMax = 10_000;
 
-export type ReadFacts = (requests: readonly FactRequest[]) => Promise<JsonObject | FactsUnavailable>;
+/** The call that the facts are for. */
+interface Asker {
+  tool: string;
+  bytes: number;
+  trace?: Trace | null;
+}
+
+export type ReadFacts = (
+  requests: readonly FactRequest[],
+  asker: Asker,
+) => Promise<JsonObject | FactsUnavailable>;
 
 /** An answer that cannot serve as a fact. Unlike the HTTP client's errors, its message is safe to record. */
 class BadAnswer extends Error {}
@@ -16,18 +26,29 @@ class BadAnswer extends Error {}
 /** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
 export function createFactsReader(requestMs = requestMsMax): ReadFacts {
   const dispatcher = new Agent({
-    connections: connectionsPerOriginMax,
     connectTimeout: silenceMsMax,
     headersTimeout: silenceMsMax,
     bodyTimeout: silenceMsMax,
     maxResponseSize: limits.responseBytesMax,
   });
 
-  async function read({ url, headers, pick }: FactRequest): Promise<unknown> {
+  // By tool and fact, and not by origin: one slow route must not take the connections of its neighbours.
+  const queues = new Map<string, SourceQueue>();
+
+  function readInTurn(fact: FactRequest, { tool, bytes, trace }: Asker): Promise<unknown> {
+    const source = `${tool} ${fact.name}`;
+    const queue = queues.get(source) ?? new SourceQueue(requestMs);
+    queues.set(source, queue);
+    const signal = AbortSignal.timeout(requestMs);
+    return queue.run(bytes, () => read({ ...fact, headers: { ...trace, ...fact.headers } }, signal));
+  }
+
+  async function read({ url, headers, pick }: FactRequest, signal: AbortSignal): Promise<unknown> {
+    signal.throwIfAborted();
     const { statusCode, body } = await request(url, {
       dispatcher,
       headers: { accept: 'application/json', ...headers },
-      signal: AbortSignal.timeout(requestMs),
+      signal,
     });
     if (statusCode >= 200 && statusCode < 300) return toFact(await body.json(), pick);
     await body.dump();
@@ -35,9 +56,9 @@ export function createFactsReader(requestMs = requestMsMax): ReadFacts {
     throw new BadAnswer(`its source answered ${statusCode}`);
   }
 
-  return async (requests) => {
+  return async (requests, asker) => {
     const facts: JsonObject = {};
-    const values = await Promise.allSettled(requests.map(read));
+    const values = await Promise.allSettled(requests.map((fact) => readInTurn(fact, asker)));
     for (const [index, { name }] of requests.entries()) {
       const result = values[index];
       if (result?.status !== 'fulfilled') {
@@ -70,6 +91,7 @@ function refuseInfinity(_key: string, value: unknown): unknown {
 /** The HTTP client's messages quote addresses, which come from the environment. Its codes do not. */
 function causeOf(error: unknown): string {
   if (error instanceof BadAnswer) return error.message;
+  if (error instanceof SourceBusy) return 'its source is too slow for the calls that wait for it';
   if (error instanceof SyntaxError) return 'its source did not answer with JSON';
   if (error instanceof JsonError || error instanceof RangeError) {
     return 'it holds a number past 2^53, malformed text or too deep a nesting';

@@ -18,6 +18,7 @@ import {
 } from '@secondkey/protocol';
 import { faultLogger, pause, type Service } from '@secondkey/runtime';
 import { createFactsReader } from './facts.ts';
+import { errorCounter } from './metrics.ts';
 
 /** A first verdict stands, so a passing fault should not decide it. A recheck is simply asked for again. */
 const verdictRetriesMs = [100, 400];
@@ -30,6 +31,7 @@ export const policy: Service = {
   start(context) {
     const { author, env, stopping } = context;
     const readFacts = createFactsReader();
+    const countError = errorCounter(context.metrics);
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
 
     const watch = watchPolicy(context, 'facts', ({ version, text, lock }) =>
@@ -45,14 +47,20 @@ export const policy: Service = {
       ),
     );
 
-    async function gatherFacts(current: Policy, payload: Payload, retriesMs: readonly number[]) {
+    async function gatherFacts(
+      current: Policy,
+      { payload, trace }: EvaluationQuery,
+      retriesMs: readonly number[],
+    ) {
       const requests = factRequests(current, payload, env);
+      if (requests.length === 0) return {};
+      const asker = { tool: payload.tool, bytes: JSON.stringify(payload).length, trace };
       const retryUntil = Date.now() + retryWindowMs;
-      let facts = await readFacts(requests);
+      let facts = await readFacts(requests, asker);
       for (const delayMs of retriesMs) {
         if (!(facts instanceof FactsUnavailable) || Date.now() > retryUntil) break;
         await pause(delayMs, stopping);
-        facts = await readFacts(requests);
+        facts = await readFacts(requests, asker);
       }
       if (facts instanceof FactsUnavailable) onFactsFault(new Error(`${payload.tool}: ${facts.reason}`));
       return facts;
@@ -60,10 +68,12 @@ export const policy: Service = {
 
     async function judge(query: EvaluationQuery, retriesMs: readonly number[]): Promise<Evaluation> {
       const current = await watch.latest();
-      const facts = query.facts ?? (await gatherFacts(current, query.payload, retriesMs));
+      const facts = query.facts ?? (await gatherFacts(current, query, retriesMs));
       // The file may have changed while the facts were being read.
       if (current !== (await watch.latest())) return judge(query, retriesMs);
-      return evaluate(current, query.payload, query.edit, facts);
+      const evaluation = evaluate(current, query.payload, query.edit, facts);
+      countError(evaluation);
+      return evaluation;
     }
 
     const draft = ({ id, tenant }: Payload, at: number, data: Evaluation) => ({
@@ -79,7 +89,10 @@ export const policy: Service = {
       kinds.action,
       async ({ data: action }) => {
         const payload = payloadOf(action);
-        const verdict = await judge({ payload, edit: action.edit, facts: null }, verdictRetriesMs);
+        const verdict = await judge(
+          { payload, edit: action.edit, facts: null, trace: action.trace },
+          verdictRetriesMs,
+        );
         await context.publish(
           signRecord(author, kinds.verdict, { id: action.id, ...draft(payload, Date.now(), verdict) }),
         );

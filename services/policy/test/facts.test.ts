@@ -31,7 +31,9 @@ const server = createServer((request, response) => routes[request.url.slice(1)](
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => server.close().closeAllConnections());
 
-const readFacts = createFactsReader();
+const asker = { tool: 'refund', bytes: 100 };
+const reader = createFactsReader();
+const readFacts = (requests) => reader(requests, asker);
 const source = (name, pick = null, headers = {}) => ({
   name,
   url: `http://127.0.0.1:${server.address().port}/${name}`,
@@ -74,7 +76,7 @@ it.each([
 });
 
 it.each(['silent', 'stalled'])('gives up on a source that is %s', async (name) => {
-  expect(await createFactsReader(200)([source(name)])).toStrictEqual(
+  expect(await createFactsReader(200)([source(name)], asker)).toStrictEqual(
     unavailable(name, 'its source took too long'),
   );
 });

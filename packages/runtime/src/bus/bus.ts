@@ -1,4 +1,5 @@
 import type { ServiceName, SignedRecord, Topic } from '@secondkey/protocol';
+import type { GapKeeper } from './kafka/gap-watch.ts';
 
 /** Resolves once the record has been handled. Rejects only at shutdown. */
 export type Deliver = (record: SignedRecord) => Promise<void>;
@@ -8,9 +9,13 @@ export interface Bus {
   publish(topic: Topic, record: SignedRecord): Promise<void>;
   /** Copies of one service share a topic's records between them. */
   subscribe(service: ServiceName, topic: Topic, deliver: Deliver): void;
+  /** Says what a service does about records that were dropped before it read them. */
+  watchGaps(service: ServiceName, keeper: GapKeeper): void;
   /** Resolves once every subscription is receiving. */
   start(): Promise<void>;
   isReceiving(): boolean;
+  /** What each subscription has yet to handle. Empty where records wait in their outbox instead. */
+  lag(): Promise<{ service: ServiceName; topic: string; records: number }[]>;
   stopReceiving(): Promise<void>;
   close(): Promise<void>;
 }

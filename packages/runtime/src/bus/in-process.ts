@@ -17,8 +17,10 @@ export function inProcessBus(): Bus {
     },
     subscribe: (_service, topic, deliver) =>
       subscribers.set(topic, [...(subscribers.get(topic) ?? []), deliver]),
+    watchGaps() {},
     start: async () => open(),
     isReceiving: () => true,
+    lag: async () => [],
     stopReceiving: async () => {},
     close: async () => {},
   };

@@ -7,14 +7,16 @@ import {
   limits,
   Name,
   parseJson,
+  readTrace,
   type SignedRecord,
   type SigningKey,
   signingKey,
   signRecord,
+  type Trace,
 } from '@secondkey/protocol';
 import { batchLimits, groupCommit, kafkaProducer, persist } from '@secondkey/runtime/kafka';
 import { z } from 'zod';
-import type { Call } from '../client.ts';
+import type { Call, ProposeOptions } from '../client.ts';
 import { SecondkeyError } from '../error.ts';
 import { connection, type KafkaOptions, requireValid } from './connection.ts';
 
@@ -65,9 +67,12 @@ export class ProposalPublisher {
    * Gives the action's id once Kafka has the proposal. The gate answers on `decisions`. After an error or
    * an abort the proposal may still arrive, and proposing again with the same key is safe.
    */
-  async propose(call: Call<object>, { key, signal }: { key: string; signal?: AbortSignal }): Promise<string> {
+  async propose(
+    call: Call<object>,
+    { key, trace, signal }: Pick<ProposeOptions, 'key' | 'trace' | 'signal'>,
+  ): Promise<string> {
     signal?.throwIfAborted();
-    const record = this.#sign(call, key);
+    const record = this.#sign(call, key, readTrace(trace));
     const sent = this.#publish(record, signal);
     this.#underWay.add(sent);
     await sent.finally(() => this.#underWay.delete(sent));
@@ -80,7 +85,7 @@ export class ProposalPublisher {
     await this.#producer.close();
   }
 
-  #sign({ tool, args, context }: Call<object>, idempotencyKey: string): SignedRecord {
+  #sign({ tool, args, context }: Call<object>, idempotencyKey: string, trace: Trace | null): SignedRecord {
     const { deployment, tenant, agent } = this.#settings;
     const data = requireValid(kinds.proposal.data, asJson({ tool, args, context, idempotencyKey }));
     const subject = actionId({ deployment, tenant, agent, idempotencyKey });
@@ -90,6 +95,7 @@ export class ProposalPublisher {
       at: Date.now(),
       data,
       claims: { agent },
+      trace,
     });
     // Refused here, because a record that is too large for the topic would fail its whole batch.
     if (Buffer.byteLength(record.body) > limits.bodyBytesMax) {

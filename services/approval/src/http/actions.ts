@@ -5,6 +5,7 @@ import {
   IdempotencyKey,
   Name,
   type Principal,
+  readTrace,
   SpotCheck,
   Status,
   ToolName,
@@ -68,11 +69,17 @@ export async function readAction({ reads }: Gate, caller: Principal, id: string)
 }
 
 export function actionRoutes(api: Api, gate: Gate): void {
-  const { context, commit, reads } = gate;
+  const { context, commit, reads, limits, metrics } = gate;
 
   api.post(
     '/actions',
     {
+      // Before the body is read, so that a flood is cheap to refuse.
+      async onRequest({ caller }) {
+        const refused = limits.overRate(caller);
+        metrics.proposalAnswered(refused);
+        unlessRefused(refused);
+      },
       schema: {
         operationId: 'propose',
         summary: 'Propose a call, or get the action that this idempotency key already made',
@@ -86,7 +93,10 @@ export function actionRoutes(api: Api, gate: Gate): void {
       const idempotencyKey = headers['idempotency-key'];
       const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
       return waitFor(gate, reply, id, query, async () => {
-        const { state, isNew } = unlessRefused(await commit(propose(caller, id, body)));
+        const arrival = { trace: readTrace(headers), overLimit: limits.overCap };
+        const result = await commit(propose(caller, id, body, arrival));
+        metrics.proposalAnswered(result);
+        const { state, isNew } = unlessRefused(result);
         reply.status(isNew ? 201 : 200).header('location', `/v1/actions/${id}`);
         return state.action;
       });

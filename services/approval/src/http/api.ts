@@ -40,8 +40,10 @@ export const PageLimit = z.coerce.number().int().min(1).max(200).default(50);
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 
+const retryAfterSeconds: Partial<Record<Refused['code'], number>> = { rate_limited: 1, too_many_pending: 10 };
+
 export function problemFor({ code, message }: Refused): Problem {
-  return new Problem(refusalStatus[code], code, message);
+  return new Problem(refusalStatus[code], code, message, retryAfterSeconds[code]);
 }
 
 export function unlessRefused<Result>(result: Result | Refused): Result {

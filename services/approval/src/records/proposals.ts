@@ -8,6 +8,7 @@ import {
   type Principal,
   parseJson,
   peekStatement,
+  readTrace,
   type SignedRecord,
   sha256,
   verifyRecord,
@@ -15,15 +16,15 @@ import {
 import { setAsideLedger } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Gate } from '../gate.ts';
-import { callTooLarge, propose, recordRefusal } from '../rules/propose.ts';
+import { type Arrival, callTooLarge, propose, recordRefusal } from '../rules/propose.ts';
 import { Refused } from '../rules/refusal.ts';
 import { accountKey } from '../rules/state.ts';
 import type { Command } from '../rules/world.ts';
 
-const Event = z.object({ data: kinds.proposal.data });
+const Event = z.looseObject({ data: kinds.proposal.data });
 
 /** Takes proposals from Kafka. A stranger's is set aside; a known agent hears why its own was refused. */
-export function receiveProposals({ context, commit, reads }: Gate): void {
+export function receiveProposals({ context, commit, reads, limits: agentLimits, metrics }: Gate): void {
   const { deployment } = context.trust;
   const setAside = setAsideLedger(context, async (transaction, summary) => {
     const staged = await context.outbox.add(transaction, [summary]);
@@ -47,27 +48,44 @@ export function receiveProposals({ context, commit, reads }: Gate): void {
       return setAside('proposals', record, 'malformed');
 
     const { subject } = checked.statement;
-    const proposal = readProposal(record.body, subject, agent, deployment);
-    await commit({
+    // Only a new action is refused for its rate: the record may be a redelivery of one that was taken.
+    const overRate = agentLimits.overRate(agent);
+    const proposal = readProposal(record.body, subject, agent, deployment, {
+      trace: record.trace,
+      overLimit: (backlog) => overRate ?? agentLimits.overCap(backlog),
+    });
+    const { result, unrecorded } = await commit({
       ...proposal,
       run(world) {
         const result = proposal.run(world);
-        if (!(result instanceof Refused)) return;
+        if (!(result instanceof Refused)) return { result };
+        if (!agentLimits.mayRecordRefusal(agent)) return { result, unrecorded: true };
         // The id makes the refusal of a redelivered proposal a repeat.
         const id = sha256(record.statement);
         recordRefusal(world, { id, subject, principal: agent, attempted: 'proposal' }, result);
+        return { result };
       },
     });
+    metrics.proposalAnswered(result);
+    if (unrecorded) await setAside('proposals', record, 'too_many_refusals');
   });
 }
 
-function readProposal(body: string, subject: string, agent: Principal, deployment: string): Command<unknown> {
+function readProposal(
+  body: string,
+  subject: string,
+  agent: Principal,
+  deployment: string,
+  arrival: Arrival,
+): Command<unknown> {
   const refuse = (refused: Refused) => ({ run: () => refused });
   if (Buffer.byteLength(body) > limits.bodyBytesMax) return refuse(callTooLarge);
   try {
-    const { idempotencyKey, ...call } = Event.parse(parseJson(body)).data;
+    const event = Event.parse(parseJson(body));
+    const { idempotencyKey, ...call } = event.data;
     const id = actionId({ deployment, tenant: agent.tenant, agent: agent.id, idempotencyKey });
-    if (id === subject) return propose(agent, id, call);
+    if (id === subject)
+      return propose(agent, id, call, { ...arrival, trace: readTrace(event) ?? arrival.trace });
     return refuse(new Refused('invalid_request', `The subject must be the action's id, which is ${id}.`));
   } catch (error) {
     if (error instanceof JsonError) return refuse(new Refused('invalid_json', error.message));

@@ -8,9 +8,11 @@ import {
   type Payload,
   type Principal,
   type Refusal,
+  type Trace,
   toTime,
   unsettled,
 } from '@secondkey/protocol';
+import { backlogKey } from './backlog.ts';
 import { Refused } from './refusal.ts';
 import { current, revise } from './revise.ts';
 import type { ActionState } from './state.ts';
@@ -24,11 +26,24 @@ export interface Proposed {
   isNew: boolean;
 }
 
+export interface Arrival {
+  trace?: Trace | null;
+  /** Why an agent with this backlog may not have a new action. A repeat is never asked about. */
+  overLimit?: (backlog: number) => Refused | undefined;
+}
+
 /** Get-or-create: the id comes from the agent's idempotency key. */
-export function propose(agent: Principal, id: string, call: Call): Command<Proposed | Refused> {
+export function propose(
+  agent: Principal,
+  id: string,
+  call: Call,
+  { trace, overLimit }: Arrival = {},
+): Command<Proposed | Refused> {
   const bytes = sizeOf(call);
+  const backlog = backlogKey({ tenant: agent.tenant, agent: agent.id });
   return {
     actions: [id],
+    backlogs: [backlog],
     bytes,
     run(world) {
       if (agent.kind !== 'agent') return new Refused('forbidden', 'Only an agent can propose a call.');
@@ -38,7 +53,14 @@ export function propose(agent: Principal, id: string, call: Call): Command<Propo
       const { tool, args, context } = call;
       const payload = { id, tenant: agent.tenant, agent: agent.id, tool, args, context };
       const known = current(world, id);
-      if (!known) return { state: open(world, payload), isNew: true };
+      if (!known) {
+        return (
+          overLimit?.(world.backlogs.get(backlog) ?? 0) ?? {
+            state: open(world, payload, { trace }),
+            isNew: true,
+          }
+        );
+      }
       // An erased call cannot be compared, and its key stays used.
       if (
         known.action.erasedAt ||
@@ -63,10 +85,15 @@ export const callTooLarge = new Refused(
 );
 
 /** The first revision of an action. */
-export function open(
+export function open(...[world, ...rest]: Parameters<typeof blankState>): ActionState {
+  return revise(world, blankState(world, ...rest), {});
+}
+
+/** An action as it is before its first revision. */
+export function blankState(
   world: World,
   unsalted: Omit<Payload, 'salt'>,
-  from?: Partial<Pick<Action, 'edit' | 'supersedes' | 'undoes'> & Pick<ActionState, 'edited'>>,
+  from?: Partial<Pick<Action, 'edit' | 'supersedes' | 'undoes' | 'trace'> & Pick<ActionState, 'edited'>>,
 ): ActionState {
   const payload = { ...unsalted, salt: world.random() };
   const at = toTime(world.now);
@@ -102,13 +129,14 @@ export function open(
     undoable: false,
     undoes: from?.undoes ?? null,
     undoneBy: null,
+    trace: from?.trace ?? null,
     createdAt: at,
     updatedAt: at,
     erasedAt: null,
     expiresAt: toTime(Math.min(world.now + verdictWithinMs, from?.edited?.deadline ?? Infinity)),
     timeline: [],
   };
-  const blank: ActionState = {
+  return {
     action,
     created: world.position + 1,
     changed: 0,
@@ -128,7 +156,6 @@ export function open(
     grant: '',
     receipts: [],
   };
-  return revise(world, blank, {});
 }
 
 /** Puts a refusal on `decisions`, and so in the audit log. */

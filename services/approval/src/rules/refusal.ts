@@ -26,6 +26,8 @@ export const refusalStatus = {
   too_large: 413,
   idempotency_conflict: 422,
   edit_unchanged: 422,
+  rate_limited: 429,
+  too_many_pending: 429,
 } as const;
 
 /** A returned value, not a fault: the rules ran, and the answer is no. */

@@ -9,6 +9,7 @@ import {
   toTime,
 } from '@secondkey/protocol';
 import { withoutContent } from './content.ts';
+import { trackBacklog } from './backlog.ts';
 import { escalatesAt, waitedMs } from './escalation.ts';
 import { remember } from './history.ts';
 import { messageFor } from './message.ts';
@@ -60,12 +61,13 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   if (claims.grant) after.grant = statement;
   if (after.claim && after.resource) trackResource(world, after.resource, action);
   if (action.final) remember(world, before.action, after);
+  trackBacklog(world, before.action, action);
   world.actions.set(id, after);
   world.revisions.push(after);
   return after;
 }
 
-function trackResource(world: World, key: string, { id, status }: Action): void {
+export function trackResource(world: World, key: string, { id, status }: Action): void {
   const { holder = null, freed = 0 } = world.resources.get(key) ?? {};
   if (holdsResource(status)) world.resources.set(key, { key, holder: id, freed });
   // A late receipt finds another holder, who keeps it.

@@ -1,4 +1,5 @@
 import { type Action, type Call, limits, type Principal, undoId } from '@secondkey/protocol';
+import { backlogKey } from './backlog.ts';
 import { tookEffect } from './history.ts';
 import { callTooLarge, open, sizeOf } from './propose.ts';
 import { noSuchAction, Refused } from './refusal.ts';
@@ -34,6 +35,7 @@ export function undo(
   const context = { onBehalfOf: person.id };
   return {
     actions: [undone.id, id],
+    backlogs: [backlogKey({ tenant: person.tenant, agent: person.id })],
     run(world) {
       const state = currentFor(world, person, undone.id);
       if (!state) return noSuchAction;

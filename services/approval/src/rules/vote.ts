@@ -143,6 +143,7 @@ function castEdit(
     {
       supersedes: id,
       undoes: state.action.undoes,
+      trace: state.action.trace,
       edit: editBy(editor.id, state.action, ballot.comment || null),
       edited: {
         editor: isOnOwnBehalf(world, editor, state)

@@ -43,6 +43,7 @@ export interface World {
   readonly allowances: Rows<Allowance>;
   readonly seen: Rows<true>;
   readonly rejections: Rows<Rejection>;
+  readonly backlogs: Rows<number>;
   /** The key of the account that each login leads to. */
   readonly logins: Rows<string>;
   /** Every halt in force. */
@@ -54,7 +55,7 @@ export interface World {
   readonly sign: <Data, Claims>(kind: Kind<Data, Claims>, draft: Draft<Data, Claims>) => SignedRecord;
 }
 
-/** One step of the rules, with the keys of the rows that it needs. An action's own resource and allowances come with it. */
+/** One step of the rules, with the keys of the rows that it needs. An action's own resource, allowances and backlog come with it. */
 export interface Command<Result> {
   actions?: string[];
   accounts?: string[];
@@ -63,6 +64,7 @@ export interface Command<Result> {
   allowances?: string[];
   seen?: string[];
   rejections?: string[];
+  backlogs?: string[];
   /** Roughly how much text it brings or loads, if that can be much. */
   bytes?: number;
   run(world: World): Result;

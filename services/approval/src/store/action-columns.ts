@@ -1,5 +1,6 @@
 import { foldPerson, openRoles, shorten } from '@secondkey/protocol';
 import { erasesAt, personKey } from '../rules/erase.ts';
+import { backlogKey, isInBacklog } from '../rules/backlog.ts';
 import { escalatesAt } from '../rules/escalation.ts';
 import { isBarred, reviewOf } from '../rules/review.ts';
 import type { ActionState } from '../rules/state.ts';
@@ -55,7 +56,11 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     deadline: expiresAt && `${Date.parse(expiresAt)}`,
     due: Number.isFinite(due) ? `${due}` : null,
     person: context.onBehalfOf ? personKey(context.onBehalfOf) : null,
-    needs: [resource ? `resources/${resource}` : [], history.shares.map(({ key }) => `allowances/${key}`)]
+    needs: [
+      resource ? `resources/${resource}` : [],
+      history.shares.map(({ key }) => `allowances/${key}`),
+      isInBacklog(action) ? `backlogs/${backlogKey(action)}` : [],
+    ]
       .flat()
       .join(' '),
     open_roles: JSON.stringify(pending ? openRoles(action.asks, voters, escalatedMs) : []),

@@ -32,6 +32,7 @@ export const migrations = [
    CREATE INDEX ON approval.actions (tenant, status, created);
    CREATE INDEX ON approval.actions (due) WHERE due IS NOT NULL;
    CREATE INDEX ON approval.actions (tenant, deadline, created) WHERE status = 'pending';
+   CREATE INDEX ON approval.actions (created) WHERE status = 'unknown';
   CREATE INDEX ON approval.actions (tenant, spot_check, created) WHERE spot_check IS NOT NULL;
   CREATE INDEX ON approval.actions (tenant, reviewed_at) WHERE reviewed_at IS NOT NULL;
 

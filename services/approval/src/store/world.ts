@@ -6,7 +6,7 @@ import { actionColumns, columnsOf } from './action-columns.ts';
 export const changesChannel = 'secondkey_approval';
 
 /** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
-const keyedKinds = ['resources', 'logins', 'allowances', 'seen', 'rejections'] as const;
+export const keyedKinds = ['resources', 'logins', 'allowances', 'seen', 'rejections', 'backlogs'] as const;
 
 const loadSql = `
   SELECT 'head/' AS key, position::text AS doc FROM approval.head
@@ -43,6 +43,7 @@ export async function loadWorld(db: Queryable, author: Author, commands: Command
     allowances: rows('allowances'),
     seen: rows('seen'),
     rejections: rows('rejections'),
+    backlogs: rows('backlogs'),
     halts: rows('halts'),
     records: [],
     revisions: [],

@@ -7,30 +7,35 @@ import { persist } from '../../retry.ts';
 import type { Bus, Deliver } from '../bus.ts';
 import { kafkaClient } from './client.ts';
 import { KafkaConsumer } from './consumer.ts';
+import type { GapKeeper } from './gap-watch.ts';
+import { lagOf } from './lag.ts';
 import { batchLimits, kafkaProducer } from './producer.ts';
 
 export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
   const { kafka, prefixed } = kafkaClient(env);
   const producers = new Map<Topic, ReturnType<typeof producerOf>>();
   const subscriptions = new Map<ServiceName, Map<string, Deliver>>();
+  const keepers = new Map<ServiceName, GapKeeper>();
   let consumers: KafkaConsumer[] = [];
 
   function producerOf(topic: string) {
     const onFault = faultLogger(log, `cannot publish to ${topic}; trying again`);
     const { send, close } = kafkaProducer(kafka, topic, onFault);
-    const publish = groupCommit<SignedRecord>(
-      (records) => persist(() => send(records), closed, onFault),
-      batchLimits,
-    );
+    const publish = groupCommit<SignedRecord>((records) => {
+      // A send after `close` would connect again, and keep the process from exiting.
+      closed.throwIfAborted();
+      return persist(() => send(records), closed, onFault);
+    }, batchLimits);
     return { publish, close };
   }
 
-  function consumerOf(groupId: string, topics: Map<string, Deliver>): KafkaConsumer {
+  function consumerOf(service: ServiceName, topics: Map<string, Deliver>): KafkaConsumer {
+    const groupId = prefixed(service);
     const onFault = faultLogger(
       log,
       `cannot read from Kafka as ${groupId}; trying again (has setup been run?)`,
     );
-    return new KafkaConsumer(kafka, groupId, topics, onFault);
+    return new KafkaConsumer(kafka, groupId, topics, onFault, keepers.get(service));
   }
 
   return {
@@ -43,11 +48,18 @@ export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
       const topics = subscriptions.get(service) ?? new Map<string, Deliver>();
       subscriptions.set(service, topics.set(prefixed(topic), deliver));
     },
+    watchGaps: (service, keeper) => keepers.set(service, keeper),
     async start() {
-      consumers = [...subscriptions].map(([service, topics]) => consumerOf(prefixed(service), topics));
+      consumers = [...subscriptions].map(([service, topics]) => consumerOf(service, topics));
       await Promise.all(consumers.map((consumer) => consumer.start()));
     },
     isReceiving: () => consumers.every((consumer) => consumer.receiving),
+    async lag() {
+      const lags = [...subscriptions].map(async ([service, topics]) =>
+        (await lagOf(kafka, prefixed(service), [...topics.keys()])).map((lag) => ({ service, ...lag })),
+      );
+      return (await Promise.all(lags)).flat();
+    },
     async stopReceiving() {
       await Promise.all(consumers.map((consumer) => consumer.stop()));
     },

@@ -1,0 +1,340 @@
+# For `promtool test rules`. Each alert has a case in which it fires, and a near one in which it does not.
+rule_files: [alerts.yaml]
+tests:
+  - interval: 1m
+    input_series:
+      - series: 'up{job="secondkey"}'
+        values: 0x60
+    alert_rule_test:
+      - alertname: SecondkeyDown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: A Secondkey process does not answer. Nothing that needs it moves.
+  - interval: 1m
+    input_series:
+      - series: 'up{job="secondkey"}'
+        values: 1x29 0 1x30
+    alert_rule_test:
+      - alertname: SecondkeyDown
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_kafka_gap_records_total{job="secondkey",topic="decisions"}'
+        values: 7x60
+    alert_rule_test:
+      - alertname: SecondkeyRecordsLost
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, topic: decisions, severity: critical }
+            exp_annotations:
+              summary: Kafka's retention passed before a service read these records. Run audit verify.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_kafka_gap_records_total{job="secondkey",topic="decisions"}'
+        values: 0x60
+    alert_rule_test:
+      - alertname: SecondkeyRecordsLost
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_unknown_actions{job="secondkey"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyUnknownOutcome
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: Nobody knows whether a call took effect. Check the tool's records and resolve the action.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_unknown_actions{job="secondkey"}'
+        values: 1x10 0x50
+    alert_rule_test:
+      - alertname: SecondkeyUnknownOutcome
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_anchor_age_seconds{job="secondkey"}'
+        values: 90000+60x60
+      - series: 'secondkey_anchor_interval_seconds{job="secondkey"}'
+        values: 86400x60
+    alert_rule_test:
+      - alertname: SecondkeyAnchorOverdue
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: The audit log has not been anchored on time. Read the audit service's log.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_anchor_age_seconds{job="secondkey"}'
+        values: 80000+60x60
+      - series: 'secondkey_anchor_interval_seconds{job="secondkey"}'
+        values: 86400x60
+    alert_rule_test:
+      - alertname: SecondkeyAnchorOverdue
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_consumer_lag_records{job="secondkey",service="audit",topic="decisions"}'
+        values: 20000x60
+    alert_rule_test:
+      - alertname: SecondkeyConsumerBehind
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, service: audit, topic: decisions, severity: warning }
+            exp_annotations:
+              summary: A service is far behind its topic. Add copies, or find the flood.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_consumer_lag_records{job="secondkey",service="audit",topic="decisions"}'
+        values: 500x60
+    alert_rule_test:
+      - alertname: SecondkeyConsumerBehind
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_consumer_lag_records{job="secondkey",service="audit",topic="decisions"}'
+        values: 3x60
+    alert_rule_test:
+      - alertname: SecondkeyConsumerStuck
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, service: audit, topic: decisions, severity: critical }
+            exp_annotations:
+              summary: A service's lag has not once fallen for ten minutes. Read its log.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_consumer_lag_records{job="secondkey",service="audit",topic="decisions"}'
+        values: 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9
+    alert_rule_test:
+      - alertname: SecondkeyConsumerStuck
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_outbox_depth_records{job="secondkey",service="approval"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyOutboxStuck
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, service: approval, severity: critical }
+            exp_annotations:
+              summary: Committed records are not going out. Check Kafka, or the log of a single process.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_outbox_depth_records{job="secondkey",service="approval"}'
+        values: 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9 3 9
+    alert_rule_test:
+      - alertname: SecondkeyOutboxStuck
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_policy_reload_failed{job="secondkey",service="policy"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyPolicyRefused
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, service: policy, severity: warning }
+            exp_annotations:
+              summary: The policy file was refused, and the last good one is in force. The service's log names the line.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_policy_reload_failed{job="secondkey",service="policy"}'
+        values: 0x60
+    alert_rule_test:
+      - alertname: SecondkeyPolicyRefused
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_policy_errors_total{job="secondkey",code="condition_error"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyPolicyErrors
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, code: condition_error, severity: warning }
+            exp_annotations:
+              summary: Calls are blocked or waiting because a condition fails or facts cannot be read.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_policy_errors_total{job="secondkey",code="condition_error"}'
+        values: 4x60
+    alert_rule_test:
+      - alertname: SecondkeyPolicyErrors
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_blocks_total{job="secondkey",code="policy_rule"}'
+        values: 0+5x60
+    alert_rule_test:
+      - alertname: SecondkeyManyBlocks
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: Many calls are being blocked. An agent may be broken or misled.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_blocks_total{job="secondkey",code="policy_rule"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyManyBlocks
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_duplicate_claims_total{job="secondkey"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeySecondClaim
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: Something tried to run an action that was already claimed, and was refused.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_duplicate_claims_total{job="secondkey"}'
+        values: 4x60
+    alert_rule_test:
+      - alertname: SecondkeySecondClaim
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_duplicate_executions_total{job="secondkey"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyRepeatedApprovals
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: Approvals keep being delivered again. None ran twice; look for a crash loop or a replay.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_duplicate_executions_total{job="secondkey"}'
+        values: 0x27 50x33
+    alert_rule_test:
+      - alertname: SecondkeyRepeatedApprovals
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_limited_proposals_total{job="secondkey",code="rate_limited"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyAgentLimited
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, code: rate_limited, severity: warning }
+            exp_annotations:
+              summary: An agent keeps running into its limits.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_limited_proposals_total{job="secondkey",code="rate_limited"}'
+        values: 0x27 50x33
+    alert_rule_test:
+      - alertname: SecondkeyAgentLimited
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="14400"}'
+        values: 0x60
+      - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="43200"}'
+        values: 0+1x60
+      - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="+Inf"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeySlowReviews
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: One review in ten takes over four hours.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="14400"}'
+        values: 0+1x60
+      - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="43200"}'
+        values: 0+1x60
+      - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="+Inf"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeySlowReviews
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="expired"}'
+        values: 0+1x60
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="approved"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyReviewsExpire
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: Over a fifth of reviews expire unanswered.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="expired"}'
+        values: 0+1x60
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="approved"}'
+        values: 0+9x60
+    alert_rule_test:
+      - alertname: SecondkeyReviewsExpire
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="rejected"}'
+        values: 0+2x60
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="approved"}'
+        values: 0+1x60
+    alert_rule_test:
+      - alertname: SecondkeyReviewsRejected
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: Reviewers reject over half of what they see.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_review_duration_seconds_count{job="secondkey",outcome="rejected"}'
+        values: 0 3x59
+    alert_rule_test:
+      - alertname: SecondkeyReviewsRejected
+        eval_time: 30m
+        exp_alerts: []
