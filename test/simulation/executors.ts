@@ -1,0 +1,123 @@
+import { kinds, payloadOf } from '@secondkey/protocol';
+import { createCarryOut } from '../../services/executor/src/carry-out.ts';
+import { leaseMs } from '../../services/executor/src/store.ts';
+import { between, hex, pick, sleep } from './clock.ts';
+import { ignoreOutage } from './network.ts';
+import { editions } from './policy.ts';
+
+const policyLagMs = 1000;
+const never = new Promise(() => {});
+
+/** Two copies of the real `createCarryOut` over one table in memory. Each can be frozen or killed at any step. */
+export function startExecutors({ network, spawn, reached, contextOf, receive }, approval, judge, shop) {
+  const rows = new Map();
+  const edition = () =>
+    judge.reigns.findLast(({ from }) => from <= Date.now() - policyLagMs)?.edition ?? editions[0];
+
+  function startCopy(slot) {
+    const copy = { working: new Set(), frozenUntil: 0, dead: false };
+
+    async function awake() {
+      while (Date.now() < copy.frozenUntil) await sleep(copy.frozenUntil - Date.now());
+      if (copy.dead) await never;
+    }
+
+    /** Stands on both sides of every effect. */
+    async function step() {
+      await sleep(between(1, 20));
+      await awake();
+      if (network.strikes('executor frozen', 0.006)) copy.frozenUntil = Date.now() + between(3000, 25_000);
+      if (network.strikes('executor killed', 0.004)) {
+        copy.dead = true;
+        copies[slot] = startCopy(slot);
+      }
+      await awake();
+    }
+
+    async function stepped(effect) {
+      await step();
+      const result = await effect();
+      await step();
+      return result;
+    }
+
+    const change = (run, row, receipt) =>
+      stepped(() =>
+        network.commit('executor', () => {
+          const { id } = run.payload;
+          if (rows.get(id).holder !== copy) {
+            reached.add('a copy had lost its run');
+            return false;
+          }
+          rows.set(id, { doc: JSON.stringify(run), ...row() });
+          if (receipt) network.publish(receipt);
+          return true;
+        }),
+      );
+
+    const store = {
+      save: (run) => change(run, () => ({ holder: copy, due: Date.now() + leaseMs })),
+      release: (run, dueMs) => change(run, () => ({ due: Date.now() + dueMs })),
+      finish: (run, receipt) => change(run, () => ({ due: Infinity, doc: null }), receipt),
+      addLateReceipt: (receipt) => stepped(() => network.commit('executor', () => network.publish(receipt))),
+    };
+    const callers = {
+      async prepare(tool) {
+        const { path } = editions.find(({ policy }) => policy.tool('refund').hash === tool.hash) ?? {};
+        return (payload, startBy) => stepped(() => shop.send(payload, path, startBy));
+      },
+    };
+    const context = contextOf('executor', async (_claim, query) => {
+      const answer = await stepped(() => network.ask(() => approval.claim('executor', query)));
+      if (answer.outcome === 'wait') reached.add(`wait: ${answer.code}`);
+      return answer;
+    });
+    const carryOut = createCarryOut(context, store, callers, () => edition().policy);
+
+    copy.take = (id) => {
+      const row = Object.assign(rows.get(id), { holder: copy, due: Date.now() + leaseMs });
+      copy.working.add(id);
+      spawn(async () => {
+        await carryOut(JSON.parse(row.doc)).catch(ignoreOutage);
+        copy.working.delete(id);
+      });
+    };
+
+    spawn(async () => {
+      for (;;) {
+        await sleep(between(250, leaseMs / 4));
+        await awake();
+        for (const [id, row] of rows) {
+          if (!copy.working.has(id) && row.due <= Date.now()) copy.take(id);
+          else if (copy.working.has(id) && row.holder === copy) row.due = Date.now() + leaseMs;
+        }
+      }
+    });
+    return copy;
+  }
+
+  const copies = [startCopy(0), startCopy(1)];
+
+  receive(
+    kinds.action,
+    ({ data: action, statement: { claims } }) => {
+      if (rows.has(action.id)) return;
+      const { payloadHash, seal } = claims;
+      const answer = { result: null, truncated: false };
+      const run = {
+        payload: payloadOf(action),
+        payloadHash,
+        seal,
+        nonce: hex(),
+        round: 0,
+        attempts: [],
+        answer,
+      };
+      network.commit('executor', () => rows.set(action.id, { doc: JSON.stringify(run), due: Date.now() }));
+      pick(copies).take(action.id);
+    },
+    ({ seal }) => seal !== undefined,
+  );
+
+  return { isIdle: () => [...rows.values()].every(({ doc }) => doc === null) };
+}

@@ -1,0 +1,44 @@
+import { evaluate, FactsUnavailable } from '@secondkey/policy-file';
+import { EvaluationClaims, kinds, payloadOf, signRecord } from '@secondkey/protocol';
+import { between, sleep } from './clock.ts';
+import { editions } from './policy.ts';
+
+/** The policy service: the real `evaluate`, on the edition in force and the shop's facts. */
+export function startJudge({ network, contextOf, receive }, shop) {
+  const { author } = contextOf('policy');
+  const reigns = [{ edition: editions[0], from: Date.now() }];
+
+  async function factsFor({ tool, args }) {
+    if (tool !== 'refund') return {};
+    const order = { left: shop.left(args.order) };
+    await sleep(between(1, 300));
+    return network.strikes('facts unavailable', 0.03) ? new FactsUnavailable('no answer') : { order };
+  }
+
+  async function judge(kind, { payload, edit, facts }, id) {
+    const at = Date.now();
+    const given = facts ?? (await factsFor(payload));
+    const data = evaluate(reigns.at(-1).edition.policy, payload, edit, given);
+    const claims = EvaluationClaims.parse(data);
+    return signRecord(author, kind, { id, subject: payload.id, tenant: payload.tenant, at, data, claims });
+  }
+
+  receive(
+    kinds.action,
+    async ({ data: action }) => {
+      const verdict = await judge(
+        kinds.verdict,
+        { payload: payloadOf(action), edit: action.edit },
+        action.id,
+      );
+      network.commit('policy', () => network.publish(verdict));
+    },
+    ({ status }) => status === 'proposed',
+  );
+
+  return {
+    reigns,
+    recheck: (query) => judge(kinds.recheck, query),
+    enact: (edition) => reigns.push({ edition, from: Date.now() }),
+  };
+}

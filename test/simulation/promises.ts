@@ -1,0 +1,237 @@
+// The oracles. They know the policy as plain code, and use none of the rules that they judge.
+import assert from 'node:assert/strict';
+import { kinds, peekStatement } from '@secondkey/protocol';
+import { inspectLine, LogCheck } from '@secondkey/verifier';
+import { chain } from './log.ts';
+import { editionOf, terms } from './policy.ts';
+
+/** As the manual gives them. */
+const grantMs = 10_000;
+const recheckAgeMsMax = 15_000;
+
+const revisionsOf = ({ history }, id) =>
+  history.filter(({ type, data }) => type === kinds.action.type && data.id === id);
+const firstAt = (run, id, status) => revisionsOf(run, id).find(({ data }) => data.status === status)?.at;
+const grantsIn = ({ history }) => history.filter(({ claims }) => claims.grant);
+const before = ({ history }, step) => history.slice(0, history.indexOf(step));
+
+/** The latest data of each subject of a kind, just before a step. */
+function latest(run, step, kind) {
+  const steps = before(run, step).filter(({ type }) => type === kind.type);
+  return new Map(steps.map(({ data }) => [data.id, data]));
+}
+
+/** What the credits that took effect came to, in the window that ends with this one's verdict. */
+function creditsUpTo(run, id) {
+  const own = revisionsOf(run, id)[1];
+  return [...before(run, own), own]
+    .filter(({ data }) => data.tool === 'credit' && data.revision === 2)
+    .filter(
+      ({ data, at }) =>
+        at > own.at - terms.creditWindowMs && (data.id === id || run.shop.tookEffect(data.id)),
+    )
+    .reduce((sum, { data }) => sum + data.args.amount, 0);
+}
+
+/** The roles that must each be filled by another person, rule by rule. Null if nobody can approve. */
+function demands(run, { id, tool, args: { amount }, edit }, { small, ceiling }) {
+  if (tool === 'credit') return creditsUpTo(run, id) > terms.creditMax ? ['finance'] : edit ? ['any'] : [];
+  if (amount > ceiling) return null;
+  if (amount > terms.large) return ['support', 'finance'];
+  return amount > small || edit ? ['support'] : [];
+}
+
+/** Those whose approval counts, each with the roles that they held when it was taken. */
+function approvers(run, action) {
+  const { id, tool, args, context, edit, supersedes } = action;
+  const editorsMay = tool === 'refund' && args.amount <= edit?.original.amount;
+  const votes = [supersedes, id].flatMap((each) =>
+    revisionsOf(run, each).filter(
+      ({ claims }) => claims.vote?.decision === (each === id ? 'approve' : 'edit'),
+    ),
+  );
+  return votes.flatMap((step) => {
+    const { id: by, decision } = step.claims.vote;
+    const person = latest(run, step, kinds.principal).get(by);
+    const wasSent = run.ballots.some(
+      (sent) => sent.id === step.data.id && sent.by === by && sent.decision === decision,
+    );
+    if (!wasSent || person.kind !== 'person' || person.disabled) return [];
+    if (by === context.onBehalfOf || (edit?.editors.includes(by) && !editorsMay)) return [];
+    const escalated =
+      decision === 'approve' &&
+      tool === 'refund' &&
+      args.amount > terms.large &&
+      step.at - firstAt(run, id, 'pending') >= terms.escalateMs;
+    return [{ by, roles: person.roles, escalated }];
+  });
+}
+
+function canSeat([role, ...others], people) {
+  if (!role) return true;
+  const fits = ({ roles, escalated }) =>
+    role === 'any' || roles.includes(role) || (escalated && roles.includes('manager'));
+  return people.some(
+    (one) =>
+      fits(one) &&
+      canSeat(
+        others,
+        people.filter(({ by }) => by !== one.by),
+      ),
+  );
+}
+
+function nothingRunsWithoutAuthority(run) {
+  for (const { id } of run.shop.requests) {
+    const action = run.snapshots.get(id);
+    const seats = demands(run, action, editionOf(action.policyVersion));
+    assert(seats && canSeat(seats, approvers(run, action)), `${id} ran without its approvals`);
+    const ended = revisionsOf(run, id).find(({ data }) =>
+      ['rejected', 'cancelled', 'superseded', 'expired'].includes(data.status),
+    );
+    assert(!ended, `${id} ran, though ${ended?.data.status}`);
+    const waitedMs = firstAt(run, id, 'approved') - (firstAt(run, id, 'pending') ?? Infinity);
+    assert(waitedMs < terms.expiresInMs, `${id} was approved too late`);
+  }
+}
+
+function whatRanWasReviewed(run) {
+  for (const { id, tool, args, path } of run.shop.requests) {
+    const { supersedes, votes, policyVersion } = run.snapshots.get(id);
+    const sent = (action, by, decision) =>
+      run.ballots.filter((each) => each.id === action && each.by === by && each.decision === decision);
+    const editor = run.snapshots.get(supersedes)?.votes.at(-1).by;
+    const edits = sent(supersedes, editor, 'edit').map((edit) => edit.args);
+    const isAmong = (all) => all.some(({ order, amount }) => order === args.order && amount === args.amount);
+
+    assert(isAmong(supersedes ? edits : [run.proposals.get(id).args]), `nobody asked for what ${id} sent`);
+    for (const { by } of votes) {
+      const seen = [...sent(id, by, 'approve').map(({ saw }) => saw), ...(by === editor ? edits : [])];
+      assert(isAmong(seen), `${by} did not see what ${id} sent`);
+    }
+    if (tool === 'refund') assert.equal(path, editionOf(policyVersion).path, `${id} went to another tool`);
+  }
+}
+
+function atMostOneEffect({ shop, snapshots }) {
+  for (const { id, tool, status } of snapshots.values()) {
+    const count = (list) => list.filter((each) => each.id === id).length;
+    assert(count(shop.effects) <= 1, `${id} took effect twice`);
+    assert(tool === 'refund' || count(shop.requests) <= 1, `${id} is not idempotent, and was sent twice`);
+    if (status === 'unknown' || status === 'executing') continue;
+    assert.equal(shop.tookEffect(id), status === 'executed', `${id} is ${status}, and the ledger disagrees`);
+  }
+}
+
+function authorityIsCheckedWhenUsed(run) {
+  const grants = grantsIn(run);
+  for (const { id, sentAt, args } of run.shop.requests) {
+    const isFresh = ({ data, at }) => data.id === id && at <= sentAt && sentAt < at + grantMs;
+    assert(grants.some(isFresh), `${id} was sent without a fresh grant`);
+    assert(sentAt < firstAt(run, id, 'approved') + terms.runWithinMs, `${id} was sent after its deadline`);
+    assert(run.shop.left(args.order) >= 0, `${args.order} was refunded past its total, on stale facts`);
+  }
+
+  for (const step of grants) {
+    const { id, tool, agent, args, recheck } = step.data;
+    for (const halt of latest(run, step, kinds.halt).values()) {
+      const covers = [null, tool].includes(halt.tool) && [null, agent].includes(halt.agent);
+      assert(halt.lifted || !covers, `${id} was granted during a halt`);
+    }
+    for (const other of latest(run, step, kinds.action).values()) {
+      const isRival =
+        other.id !== id && tool === 'refund' && other.tool === tool && other.args.order === args.order;
+      assert(!isRival || !['executing', 'unknown'].includes(other.status), `${id} was granted a busy order`);
+    }
+
+    const edition = editionOf(recheck.policyVersion);
+    const wasInForce = run.reigns.some(
+      (reign, index) =>
+        reign.edition === edition &&
+        reign.from <= step.at &&
+        (run.reigns[index + 1]?.from ?? Infinity) >= step.at - recheckAgeMsMax,
+    );
+    assert(wasInForce, `${id} was granted under an old policy`);
+
+    const principals = latest(run, step, kinds.principal);
+    assert(!principals.get(agent).disabled, `${id} was granted to a disabled agent`);
+    const standing = approvers(run, step.data).flatMap((voter) => {
+      const { disabled, roles } = principals.get(voter.by);
+      return disabled ? [] : [{ ...voter, roles: voter.roles.filter((role) => roles.includes(role)) }];
+    });
+    const seats = demands(run, step.data, edition);
+    assert(seats && canSeat(seats, standing), `${id} was granted on approvals that no longer held`);
+  }
+}
+
+function nothingAcknowledgedIsLost(run) {
+  assert(run.cameToRest, 'an action or a run is stuck');
+  for (const { id, args, status, by, decision } of run.acknowledged) {
+    const action = run.snapshots.get(id);
+    assert(action, `${id} is lost`);
+    if (args) assert.deepEqual(action.args, args, `another call was acknowledged as ${id}`);
+    if (status) assert.equal(action.status, status, `${id} was acknowledged as ${status}`);
+    const count = action.votes.filter((vote) => vote.by === by && vote.decision === decision).length;
+    if (by) assert.equal(count, 1, `${id} holds the vote of ${by} ${count} times`);
+  }
+
+  const logged = run.log.entries.map(({ statement }) => peekStatement(statement));
+  for (const { id, revision } of run.snapshots.values()) {
+    const claimsOf = (kind) => logged.filter(({ type, subject }) => type === kind.type && subject === id);
+    const steps = claimsOf(kinds.action).map(({ claims }) => claims);
+    assert.deepEqual(
+      steps.map((step) => step.revision).sort((a, b) => a - b),
+      Array.from({ length: revision }, (_, index) => index + 1),
+      `the log does not hold each revision of ${id} once`,
+    );
+    assert.deepEqual(
+      steps.flatMap(({ receipt }) => receipt?.id ?? []).sort(),
+      claimsOf(kinds.receipt)
+        .map((receipt) => receipt.id)
+        .sort(),
+      `${id} did not take each of its receipts once`,
+    );
+  }
+}
+
+/** Each leaves a well-formed chain of well-signed statements, which only an anchor can tell from the true one. */
+const rewrites = {
+  dropped: (entries, at) => entries.toSpliced(at, 1),
+  swapped: (entries, at) => entries.toSpliced(at - 1, 2, entries[at], entries[at - 1]),
+  redated: (entries, at) => entries.with(at, { ...entries[at], time: '2029-01-01T00:00:00.000Z' }),
+};
+
+function historyCannotChangeUnseen({ log: { entries, anchors, key } }) {
+  const inspected = new Map();
+  function verify(logged, stored) {
+    const check = new LogCheck([key], stored);
+    chain(logged).every((line) => {
+      if (!inspected.has(line.entry)) inspected.set(line.entry, inspectLine(line, key.deployment));
+      return check.add(inspected.get(line.entry));
+    });
+    return check.finish(Date.UTC(2031, 0, 1));
+  }
+
+  const { faults, unanchored, inFlight } = verify(entries, anchors);
+  assert.deepEqual({ faults, unanchored, inFlight }, { faults: [], unanchored: 0, inFlight: 0 });
+
+  const anchor = anchors.find(({ size }) => size > 20);
+  for (const [name, rewrite] of Object.entries(rewrites)) {
+    const report = verify(rewrite(entries.slice(0, anchor.size), anchor.size - 1 - (entries.length % 16)), [
+      anchor,
+    ]);
+    assert(
+      report.faults.some((fault) => fault.anchor === anchor.name),
+      `an entry was ${name} unseen`,
+    );
+  }
+}
+
+export const promises = {
+  'Nothing runs without authority': nothingRunsWithoutAuthority,
+  'What ran is what was reviewed': whatRanWasReviewed,
+  'At most one effect': atMostOneEffect,
+  'Authority is checked when it is used': authorityIsCheckedWhenUsed,
+  'Nothing acknowledged is lost': nothingAcknowledgedIsLost,
+  'History cannot change unseen': historyCannotChangeUnseen,
+};

@@ -1,0 +1,83 @@
+// SECONDKEY_SIMULATION=1-500 runs those seeds, and SECONDKEY_SIMULATION=42 replays one.
+import { expect, test, vi } from 'vitest';
+import { promises } from './promises.ts';
+import { simulate } from './simulate.ts';
+
+vi.mock('node:timers/promises', async (original) => ({
+  ...(await original()),
+  setTimeout: (await import('./clock.ts')).sleep,
+}));
+
+const chosen = process.env.SECONDKEY_SIMULATION;
+const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(chosen ?? '1-16') ?? [];
+const seeds = Array.from({ length: last - first + 1 }, (_, index) => Number(first) + index);
+if (seeds.length === 0) throw new Error('SECONDKEY_SIMULATION takes a seed or a range, such as 42 or 1-500');
+
+const expected = [
+  ...['record', 'question', 'answer', 'request', 'reply'].map((what) => `${what} delayed`),
+  ...['record repeated', 'question repeated', 'answer lost', 'reply lost'],
+  ...['approval', 'policy', 'executor', 'audit'].flatMap((service) => [
+    `${service} crashed before a commit`,
+    `${service} crashed after a commit`,
+  ]),
+  ...['executor frozen', 'executor killed', 'a copy had lost its run', 'the shop knew a key'],
+  ...['wait: halted', 'wait: resource_busy', 'wait: recheck_unavailable'],
+  ...['conflict_of_interest', 'not_a_person', 'not_a_reviewer', 'not_pending', 'payload_changed']
+    .concat('idempotency_conflict', 'too_late')
+    .map((code) => `refused: ${code}`),
+  ...['pending > rejected', 'pending > edited', 'pending > expired', 'pending > cancelled'],
+  ...['proposed > policy_rule', 'proposed > facts_unavailable'],
+  ...['approved > expired', 'approved > cancelled', 'approved > policy_rule', 'approved > tool_changed'],
+  ...['approved > approvals_insufficient', 'approved > agent_disabled'],
+  ...[
+    'executing > executed',
+    'executing > tool_refused',
+    'executing > outcome_unclear',
+    'executing > no_receipt',
+  ],
+  ...['unknown > resolved', 'unknown > executed'],
+  ...[
+    'a later round',
+    'a receipt after the end',
+    'an edit ran',
+    'an escalated vote ran',
+    'over its limit, and ran',
+  ],
+];
+
+function statesIn({ history, snapshots, shop }) {
+  const steps = history.filter(({ data }) => data.timeline);
+  const ran = shop.effects.map(({ id }) => snapshots.get(id));
+  const found = {
+    'a later round': steps.some(({ claims }) => claims.grant?.round > 1),
+    'a receipt after the end': steps.some(({ claims, data }) => claims.receipt && data.closedBy),
+    'an edit ran': ran.some(({ edit }) => edit),
+    'an escalated vote ran': ran.some(({ seats }) => seats.some(({ filledBy }) => filledBy === 'max')),
+    'over its limit, and ran': ran.some(({ rules }) => rules.some(({ id }) => id === 'budget')),
+  };
+  return [
+    ...steps.map(({ data: { timeline, code, status } }) => `${timeline.at(-2)?.status} > ${code ?? status}`),
+    ...Object.keys(found).filter((state) => found[state]),
+  ];
+}
+
+const reached = new Set();
+
+test.each(seeds)('the six promises hold with SECONDKEY_SIMULATION=%i', async (seed) => {
+  const run = await simulate(seed);
+  for (const state of [...run.reached, ...statesIn(run)]) reached.add(state);
+  for (const [promise, check] of Object.entries(promises))
+    expect.soft(() => check(run), promise).not.toThrow();
+});
+
+test('a seed gives the same run again', async () => {
+  const storyOf = ({ history, shop }) => [history.map(({ at, data }) => [at, data]), shop.requests];
+  expect(storyOf(await simulate(seeds[0]))).toEqual(storyOf(await simulate(seeds[0])));
+});
+
+// A few seeds cannot reach everything.
+if (seeds.length >= 16) {
+  test('the seeds reach every fault and state that the promises are about', () => {
+    expect(expected.filter((state) => !reached.has(state))).toEqual([]);
+  });
+}
