@@ -2,6 +2,7 @@ import {
   type Attempt,
   demandOf,
   type Grant,
+  hashPayload,
   kinds,
   limits,
   openStatement,
@@ -144,6 +145,8 @@ export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefin
 
   const expiresAt = Date.parse(grant.expiresAt);
   const holds =
+    // The run has been through the database since its seal was checked.
+    hashPayload(payload) === payloadHash &&
     [granted, recheck].every(
       ({ subject, claims }) => subject === payload.id && claims.payloadHash === payloadHash,
     ) &&

@@ -1,4 +1,4 @@
-import { generateKey, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
+import { generateKey, hashPayload, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { checkGrant, interrupted, maySend, receiptFor, unsent, withAttempt } from '../src/rules.ts';
@@ -6,9 +6,10 @@ import { checkGrant, interrupted, maySend, receiptFor, unsent, withAttempt } fro
 const now = Date.UTC(2030, 0, 1);
 const minute = 60_000;
 const voter = { id: 'support-lead', roles: ['support'], standing: 1, at: toTime(now) };
+const payload = { id: `act_${'a'.repeat(32)}`, args: { amount: 1 } };
 const fresh = {
-  payload: { id: `act_${'a'.repeat(32)}` },
-  payloadHash: sha256('payload'),
+  payload,
+  payloadHash: hashPayload(payload),
   seal: { toolHash: sha256('tool'), voters: [voter], expiresAt: toTime(now + 60 * minute) },
   nonce: 'n'.repeat(32),
   round: 0,
@@ -90,7 +91,7 @@ describe('a grant', () => {
   };
   const { payloadHash } = fresh;
 
-  function check({ recheck = {}, grant = {}, at = now, policyKey = keys.policy }) {
+  function check({ run = fresh, recheck = {}, grant = {}, at = now, policyKey = keys.policy }) {
     const sign = (writer, key, kind, claims) =>
       signRecord({ deployment: 'test', writer, key }, kind, {
         subject: fresh.payload.id,
@@ -129,7 +130,7 @@ describe('a grant', () => {
       evaluation,
       grant: terms,
     };
-    return checkGrant(fresh, sign('approval', keys.approval, kinds.action, claims), trust);
+    return checkGrant(run, sign('approval', keys.approval, kinds.action, claims), trust);
   }
 
   it('holds when both services have signed for this call', () =>
@@ -140,6 +141,10 @@ describe('a grant', () => {
     ['an old recheck', { at: now - minute }],
     ['a recheck that blocks', { recheck: { verdict: 'block' } }],
     ['a recheck of another payload', { recheck: { payloadHash: sha256('other') } }],
+    [
+      'a stored payload that has changed',
+      { run: { ...fresh, payload: { ...payload, args: { amount: 2 } } } },
+    ],
     ['a changed tool', { recheck: { toolHash: sha256('other') } }],
     ['another nonce', { grant: { claim: sha256('other') } }],
     ['too few voters', { grant: { voters: [] } }],
