@@ -13,15 +13,19 @@ export type Deployment = Record<
   string
 >;
 
+/** How `serve` knows what `dev` made. A PEM reader skips text before the key. */
+export const developmentMarks = { key: 'For development only.', token: 'sk2_dev_' };
+
 /** Makes whichever of a deployment's name, keys and first admin token are missing from `dir`. */
-export async function ensureDeployment(dir: string): Promise<Deployment> {
+export async function ensureDeployment(dir: string, { development = false } = {}): Promise<Deployment> {
   const keys = resolve(dir, 'keys');
   await mkdir(keys, { recursive: true, mode: 0o700 });
 
   const name = keep(join(dir, 'deployment'), () => `secondkey-${randomHex().slice(0, 12)}`);
-  const token = keep(join(dir, 'admin-token'), () => `sk2_${randomBytes(32).toString('base64url')}`);
+  const marks = development ? developmentMarks : { key: '', token: 'sk2_' };
+  const token = keep(join(dir, 'admin-token'), () => marks.token + randomBytes(32).toString('base64url'));
   const publicKey = (service: ServiceName) =>
-    signingKey(keep(join(keys, `${service}.key`), generateKey)).publicKey;
+    signingKey(keep(join(keys, `${service}.key`), () => `${marks.key}\n${generateKey()}`)).publicKey;
 
   const trusted = Object.fromEntries(ServiceName.options.map((service) => [service, [publicKey(service)]]));
   const trustedFile = join(keys, 'trusted.json');

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadFileVariables } from '@secondkey/runtime/variables';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import * as actions from './commands/actions.ts';
@@ -10,9 +11,11 @@ import * as dev from './commands/dev.ts';
 import * as halts from './commands/halts.ts';
 import * as hook from './commands/hook.ts';
 import * as init from './commands/init.ts';
+import * as keys from './commands/keys.ts';
 import * as mcp from './commands/mcp.ts';
 import * as policy from './commands/policy.ts';
 import * as principals from './commands/principals.ts';
+import * as recover from './commands/recover.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
 import * as stack from './commands/stack.ts';
@@ -20,7 +23,7 @@ import { devDir, loadEnvFile } from './env-file.ts';
 import { CliError, exitCodes } from './errors.ts';
 
 /** These make or run a gate, so they must never pick up the settings of the development one. */
-const serverCommands = ['init', 'dev', 'demo', 'setup', 'serve', 'stack'];
+const serverCommands = ['init', 'dev', 'demo', 'setup', 'serve', 'recover', 'stack'];
 
 const program = new Command('secondkey')
   .description('A human-approval gate for AI agents')
@@ -37,7 +40,9 @@ for (const { register } of [
   demo,
   setup,
   serve,
+  recover,
   stack,
+  keys,
   actions,
   principals,
   halts,
@@ -52,8 +57,10 @@ function prepareEnvironment(command: Command): void {
   const { dotenv, token } = program.opts<{ dotenv?: string; token?: string }>();
   // An empty value, as from an unset shell variable, must not fall through to the admin's token.
   if (token === '') throw new CliError('--token is empty.');
+  if (dotenv !== undefined) loadEnvFile(dotenv);
+  loadFileVariables(process.env);
   if (token) process.env.SECONDKEY_TOKEN = token;
-  if (dotenv !== undefined) return loadEnvFile(dotenv);
+  if (dotenv !== undefined) return;
 
   const isClient = !(command.parent === program && serverCommands.includes(command.name()));
   const namesAGate = process.env.SECONDKEY_URL || process.env.SECONDKEY_AUDIT_KEY;

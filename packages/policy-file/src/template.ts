@@ -1,4 +1,4 @@
-import type { Env } from '@secondkey/runtime';
+import { type Env, variable } from '@secondkey/runtime/variables';
 import type { Place } from './place.ts';
 import { fieldOf, noSuchField, type Shape } from './shape.ts';
 
@@ -53,9 +53,8 @@ export function fillVariables(template: Template, env: Env): string {
 }
 
 export function readVariable(env: Env, name: string, { place }: Template): string {
-  const value = ownValue(env, name);
   // A secret that came from a file usually ends in a line break.
-  const trimmed = typeof value === 'string' ? value.trim() : '';
+  const trimmed = variable(env, name)?.trim() ?? '';
   if (trimmed === '') throw place.error(`the environment variable ${name} is not set`);
   return trimmed;
 }

@@ -7,7 +7,7 @@ import {
   verify,
 } from 'node:crypto';
 import { z } from 'zod';
-import { ServiceName } from './names.ts';
+import { ServiceName, Time } from './names.ts';
 
 /** An Ed25519 public key: its 32 bytes in base64url, as in a JWK's `x`. It is also the key's id. */
 export const PublicKey = z.string().regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/, 'expected 32 bytes in base64url');
@@ -15,6 +15,10 @@ export const PublicKey = z.string().regex(/^[\w-]{42}[AEIMQUYcgkosw048]$/, 'expe
 /** The keys accepted for each service. There are several while one is being rotated. */
 export const TrustedKeys = z.partialRecord(ServiceName, z.array(PublicKey));
 export type TrustedKeys = z.infer<typeof TrustedKeys>;
+
+/** A key that may sign nothing dated after `at`. */
+export const RetiredKey = z.object({ service: ServiceName, key: PublicKey, at: Time });
+export type RetiredKey = z.infer<typeof RetiredKey>;
 
 export interface SigningKey {
   readonly publicKey: string;

@@ -1,12 +1,8 @@
 import { explainIssues } from '@secondkey/protocol';
 import type { z } from 'zod';
+import { ConfigError, type Env } from './variables.ts';
 
-export type Env = Readonly<Record<string, string | undefined>>;
-
-/** Something the operator must put right. The CLI prints its message without a stack. */
-export class ConfigError extends Error {
-  override name = 'ConfigError';
-}
+export { ConfigError, type Env };
 
 /** Reads variables against a schema whose keys are their names. An empty variable counts as unset. */
 export function readConfig<Config>(schema: z.ZodType<Config>, env: Env): Config {

@@ -1,28 +1,120 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Author,
+  decodeJws,
   explainIssues,
   Name,
+  RetiredKey,
   type ServiceName,
+  type SignedRecord,
+  type SigningKey,
   signingKey,
+  Time,
   type Trust,
   TrustedKeys,
 } from '@secondkey/protocol';
 import { z } from 'zod';
 import { ConfigError, type Env, readConfig } from './config.ts';
+import { groupCommit } from './group-commit.ts';
+
+export const keysReloadMs = 1000;
 
 const Config = z.object({ SECONDKEY_DEPLOYMENT: Name, SECONDKEY_KEYS: z.string() });
 
+/** What a retired key signed before `at` is believed until `until`. */
+const Retired = z.array(RetiredKey.extend({ until: Time })).default([]);
+const TrustedFile = z.looseObject({ retired: Retired });
+const Carrier = z.object({ claims: z.object({ evaluation: z.string() }) });
+
+/** What `trusted.json` holds. */
+export interface KeySet {
+  keys: TrustedKeys;
+  retired: z.infer<typeof Retired>;
+}
+
+export interface Keys {
+  readonly current: KeySet;
+  /** The service neither believes nor uses a new key until `prepare` resolves. `author` has the key so far. */
+  beforeChange(prepare: (next: KeySet, author: Author) => Promise<void>): void;
+}
+
+export interface Identity {
+  /** These two follow the files, so read their fields at each use. */
+  author: Author;
+  trust: Trust;
+  keys: Keys;
+  /** Rejects if a file cannot be used. The last good keys then stay in force. */
+  reload(): Promise<void>;
+  /** Reloads if the record names a key that is not known yet, so that it is not disbelieved for that. */
+  catchUpWith(record: SignedRecord): Promise<void>;
+}
+
+export function readKeySet(folder: string): KeySet {
+  return read(join(folder, 'trusted.json'), (text) => {
+    const { retired, ...keys } = TrustedFile.parse(JSON.parse(text));
+    return { keys: TrustedKeys.parse(keys), retired };
+  });
+}
+
+export const readKey = (path: string): SigningKey => read(path, signingKey);
+
 /** A service's own key, and the keys that it believes. */
-export function loadIdentity(env: Env, service: ServiceName): { author: Author; trust: Trust } {
+export function loadIdentity(env: Env, service: ServiceName): Identity {
   const { SECONDKEY_DEPLOYMENT: deployment, SECONDKEY_KEYS: folder } = readConfig(Config, env);
-  const key = read(join(folder, `${service}.key`), signingKey);
-  const keys = read(join(folder, 'trusted.json'), (text) => TrustedKeys.parse(JSON.parse(text)));
-  if (!keys[service]?.includes(key.publicKey)) {
-    throw new ConfigError(`${service}.key is not in trusted.json, so nobody would believe this service.`);
-  }
-  return { author: { deployment, writer: service, key }, trust: { deployment, keys } };
+  const keyFile = join(folder, `${service}.key`);
+  const isIn = ({ keys }: KeySet, { publicKey }: SigningKey) => keys[service]?.includes(publicKey);
+  const untrusted = () =>
+    new ConfigError(`${service}.key is not in trusted.json, so nobody would believe this service.`);
+
+  let key = readKey(keyFile);
+  let current = readKeySet(folder);
+  if (!isIn(current, key)) throw untrusted();
+  const trust = { deployment, ...believed(current) };
+  let prepare: Parameters<Keys['beforeChange']>[0] | undefined;
+
+  const reload = groupCommit<void>(async () => {
+    const next = readKeySet(folder);
+    if (!isDeepStrictEqual(next, current)) await prepare?.(next, { deployment, writer: service, key });
+    current = next;
+    Object.assign(trust, believed(next));
+    // The key file may arrive before the list that holds it.
+    const offered = readKey(keyFile);
+    if (isIn(next, offered)) key = offered;
+  });
+
+  const isKnown = (id: string) => Object.values(current.keys).some((keys) => keys.includes(id));
+
+  return {
+    author: {
+      deployment,
+      writer: service,
+      // Work that fails here is tried again or refused. A record that nobody believes would be lost.
+      get key() {
+        if (!isIn(current, key)) throw untrusted();
+        return key;
+      },
+    },
+    trust,
+    keys: {
+      get current() {
+        return current;
+      },
+      beforeChange: (task) => (prepare = task),
+    },
+    reload,
+    async catchUpWith({ statement }) {
+      const outer = decodeJws(statement, 'secondkey-statement');
+      const evaluation = Carrier.safeParse(outer?.payload).data?.claims.evaluation;
+      const inner = evaluation && decodeJws(evaluation, 'secondkey-statement');
+      if ([outer, inner].some((jws) => jws && !isKnown(jws.key))) await reload();
+    },
+  };
+}
+
+function believed({ keys, retired }: KeySet): KeySet {
+  return { keys, retired: retired.filter(({ until }) => Date.now() < Date.parse(until)) };
 }
 
 function read<T>(path: string, parse: (text: string) => T): T {

@@ -14,6 +14,7 @@ import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Env } from './config.ts';
 import type { Database } from './database/database.ts';
+import type { Keys } from './identity.ts';
 import type { Outbox } from './outbox.ts';
 
 /** A service is written against `ServiceContext` alone, and cannot tell which way it is being run. */
@@ -31,6 +32,7 @@ export interface Service {
 export interface ServiceContext {
   author: Author;
   trust: Trust;
+  keys: Keys;
   env: Env;
   log: Logger;
   metrics: Registry;
@@ -62,6 +64,8 @@ export interface ServiceContext {
     handle: (opened: Opened<Data, Claims>) => Promise<void>,
     wants?: (unverified: Statement<Claims>) => boolean,
   ): void;
+  /** Hands over the record of each gap in what the service reads. It also goes on the service's topic, if it has one. */
+  onGap(handle: (record: SignedRecord) => Promise<void>): void;
 
   /** Rejects when no answer comes, which means wait. Concurrent questions share a request. */
   ask<Query, Answer>(question: Question<Query, Answer>, query: Query): Promise<Answer>;

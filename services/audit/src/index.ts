@@ -1,18 +1,18 @@
 import {
-  canonicalJson,
-  kinds,
   peekStatement,
   questions,
+  type ServiceName,
   type SignedRecord,
-  sha256,
-  signRecord,
   Statement,
   topicWriters,
+  type Trust,
   verifyRecord,
 } from '@secondkey/protocol';
 import { ConfigError, type Env, type Service, setAsideLedger } from '@secondkey/runtime';
 import { createAnchoring, storeFrom } from './anchoring.ts';
+import { introduceKeys } from './keys.ts';
 import { appendIn, type Believed, createLog, migrations } from './log.ts';
+import { createProver } from './proofs.ts';
 
 const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
 
@@ -21,12 +21,18 @@ const own = (record: SignedRecord): Believed => ({
   statement: Statement.parse(peekStatement(record.statement)),
 });
 
+const trustIn = (writer: ServiceName, { deployment, keys, retired }: Trust): Trust => ({
+  deployment,
+  keys: { [writer]: keys[writer] },
+  retired: retired?.filter(({ service }) => service === writer),
+});
+
 export const audit: Service = {
   name: 'audit',
   migrations,
 
   async start(context) {
-    const { author, trust } = context;
+    const { trust } = context;
     const log = createLog(context.db);
     const store = await storeFrom(context.env);
     await store.check().catch((error: Error) => {
@@ -35,26 +41,15 @@ export const audit: Service = {
       context.log.warn({ err: error }, 'cannot reach the anchors');
     });
 
-    // Before any record, so that the log introduces every key before it is used.
-    const id = sha256(canonicalJson([author.key.publicKey, trust.keys]));
-    const keys = {
-      id,
-      subject: 'keys',
-      tenant: null,
-      at: Date.now(),
-      data: {},
-      claims: { keys: trust.keys },
-    };
-    await log.append(own(signRecord(author, kinds.keys, keys)));
+    await introduceKeys(context, log);
 
     const setAside = setAsideLedger(context, async (transaction, summary) => {
       await appendIn(transaction, [own(summary)]);
     });
+    context.onGap((record) => log.append(own(record)));
     for (const topic of topics) {
-      const writer = topicWriters[topic];
-      const fromWriter = { ...trust, keys: { [writer]: trust.keys[writer] } };
       context.subscribe(topic, (record) => {
-        const checked = verifyRecord(record, fromWriter);
+        const checked = verifyRecord(record, trustIn(topicWriters[topic], trust));
         return checked.ok
           ? log.append({ record, statement: checked.statement })
           : setAside(topic, record, checked.reason);
@@ -68,6 +63,7 @@ export const audit: Service = {
       size: await log.size(),
     }));
     context.answer(questions.anchor, () => anchoring.anchorNow());
+    context.answer(questions.prove, createProver(context, log, anchoring));
     context.every('anchor the log', anchoring.checkEveryMs, () => anchoring.anchorIfDue());
   },
 };
@@ -80,3 +76,5 @@ export async function setupBucket(env: Env): Promise<void> {
     });
   });
 }
+
+export { appendMissing, lastDecisionAt, readJournal, restoreEntries } from './recovery.ts';

@@ -1,6 +1,7 @@
 import { conform, parseYaml, type Place, readText } from '@secondkey/policy-file';
 import { defaultTenant, Duration, Name } from '@secondkey/protocol';
 import type { Env } from '@secondkey/runtime';
+import { variable } from '@secondkey/runtime/variables';
 import { z } from 'zod';
 
 const fileMiBMax = 1;
@@ -136,7 +137,7 @@ function fillVariables(value: unknown, place: Place, env: Env): unknown {
   if (typeof value !== 'string') return value;
   return value.replace(/\$\{(?:([A-Za-z_]\w*)\})?/g, (_match, name?: string) => {
     if (!name) throw place.error('write a variable as ${NAME}');
-    const filled = Object.hasOwn(env, name) && env[name];
+    const filled = variable(env, name);
     if (!filled) throw place.error(`the variable ${name} is not set`);
     return filled;
   });

@@ -24,7 +24,9 @@ export async function startEmbeddedGate<Prepared>({
   variables,
   prepare,
 }: EmbeddedOptions<Prepared>): Promise<Host & { prepared: Prepared }> {
-  const { SECONDKEY_TOKEN, SECONDKEY_AUDIT_KEY, ...identity } = await ensureDeployment(dir);
+  const { SECONDKEY_TOKEN, SECONDKEY_AUDIT_KEY, ...identity } = await ensureDeployment(dir, {
+    development: true,
+  });
   const SECONDKEY_ANCHORS = resolve(dir, 'anchors-not-write-once');
   const env = {
     ...process.env,

@@ -64,9 +64,9 @@ function nextSteps(dir: string): string[] {
     command('actions', 'propose', 'issue_refund', '--args', call, '--token', 'AGENT_TOKEN'),
     command('actions', 'approve', 'ACTION_ID', '--token', 'REVIEWER_TOKEN'),
     '',
-    'To run on Postgres, add SECONDKEY_DATABASE_URL to .secondkey/env, and point SECONDKEY_ANCHORS at a',
-    'bucket to make the anchors write-once. Then:',
+    'To run on Postgres, add SECONDKEY_DATABASE_URL to .secondkey/env. Point SECONDKEY_ANCHORS at a bucket',
+    'to make the anchors write-once, and leave out --allow-folder-anchors. Then:',
     command('--dotenv', '.secondkey/env', 'setup'),
-    command('--dotenv', '.secondkey/env', 'serve'),
+    command('--dotenv', '.secondkey/env', 'serve', '--allow-folder-anchors'),
   ];
 }

@@ -1,7 +1,8 @@
 import pg from 'pg';
 import { z } from 'zod';
-import { type Env, readConfig } from '../config.ts';
+import { ConfigError, type Env, readConfig } from '../config.ts';
 import { createLog } from '../log.ts';
+import { settle } from '../restore/home.ts';
 import type { Service } from '../service.ts';
 import type { Database } from './database.ts';
 import { migrate } from './migrate.ts';
@@ -17,14 +18,20 @@ export async function setupDatabase(env: Env, services: readonly Service[]): Pro
     const url = databaseUrl(env, name);
     const ownRole = new URL(url).username !== new URL(adminUrl).username;
     if (ownRole) await using(adminUrl, (admin) => createOwner(admin, name, new URL(url)));
-    await using(url, (db) => migrate(db, name, migrations));
+    await using(url, (db) => migrate(db, name, migrations).then(() => settle(db, name)));
   }
 }
 
 async function createOwner(admin: Database, schema: string, { username, password }: URL): Promise<void> {
   const name = decodeURIComponent(username);
   const role = pg.escapeIdentifier(name);
-  const exists = (await admin.query('SELECT 1 FROM pg_roles WHERE rolname = $1', [name])).length > 0;
+  const [exists] = await admin.query<{ powerful: boolean }>(
+    'SELECT rolsuper OR rolcreaterole OR rolreplication AS powerful FROM pg_roles WHERE rolname = $1',
+    [name],
+  );
+  if (exists?.powerful) {
+    throw new ConfigError(`The role ${name} can reach beyond one schema. Name a new role for ${schema}.`);
+  }
   const login = password ? `LOGIN PASSWORD ${pg.escapeLiteral(decodeURIComponent(password))}` : 'LOGIN';
   await admin.script(`${exists ? 'ALTER' : 'CREATE'} ROLE ${role} ${login}`);
   // A hosted database's administrator is no superuser, and may only give a schema to a role that it holds.

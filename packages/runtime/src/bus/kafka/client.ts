@@ -1,8 +1,11 @@
-import { connect } from 'node:net';
+import { connect, isIP } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 import kafkajs, { type Kafka } from 'kafkajs';
 import { z } from 'zod';
 import { type Env, readConfig } from '../../config.ts';
 import './idle-timer.ts';
+import { inTurn } from './producer.ts';
+import { kafkaSecurity } from './security.ts';
 
 const Config = z.object({
   SECONDKEY_KAFKA_BROKERS: z.string().transform((list) => list.split(',').map((broker) => broker.trim())),
@@ -20,15 +23,21 @@ export interface KafkaClient {
 
 export function kafkaClient(env: Env): KafkaClient {
   const config = readConfig(Config, env);
+  const { secureContext, sasl } = kafkaSecurity(env);
   const kafka = new kafkajs.Kafka({
     clientId: 'secondkey',
-    brokers: config.SECONDKEY_KAFKA_BROKERS,
+    brokers: inTurn(config.SECONDKEY_KAFKA_BROKERS),
+    sasl,
     connectionTimeout: 3000,
     requestTimeout: 20_000,
     // Faults reach our own log where they are handled.
     logLevel: kafkajs.logLevel.NOTHING,
-    socketFactory: ({ host, port, onConnect }) =>
-      connect({ host, port, noDelay: true, keepAlive: true }, onConnect),
+    socketFactory: ({ host, port, onConnect }) => {
+      const socket = secureContext
+        ? connectTls({ host, port, secureContext, servername: isIP(host) ? undefined : host }, onConnect)
+        : connect({ host, port }, onConnect);
+      return socket.setNoDelay(true).setKeepAlive(true);
+    },
   });
   return { kafka, prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}` };
 }

@@ -3,16 +3,18 @@ import type { Admin } from 'kafkajs';
 import { z } from 'zod';
 import { ConfigError, type Env, readConfig } from '../../config.ts';
 import { persist } from '../../retry.ts';
+import { type AclPlan, aclsFor } from './acls.ts';
 import { kafkaClient } from './client.ts';
 
 const Config = z.object({ SECONDKEY_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1024).default(3) });
 const leaderWaitMs = 30_000;
 
-/** Creates the topics that are missing, and waits until every partition has a leader. */
-export async function setupTopics(env: Env): Promise<void> {
+/** Creates the topics and any ACLs that are missing, and waits until every partition has a leader. */
+export async function setupTopics(env: Env, plan?: AclPlan): Promise<void> {
   const { kafka, prefixed } = kafkaClient(env);
   const numPartitions = readConfig(Config, env).SECONDKEY_TOPIC_PARTITIONS;
   const topics = Object.keys(topicWriters).map(prefixed);
+  const acl = plan && aclsFor(plan, prefixed);
   const admin = kafka.admin();
   try {
     await admin.connect().catch((cause: Error) => {
@@ -35,6 +37,11 @@ export async function setupTopics(env: Env): Promise<void> {
         // kafkajs's own wait fails now and then on a topic that the broker has only just heard of.
         waitForLeaders: false,
         topics: missing.map((topic) => ({ topic, numPartitions, replicationFactor, configEntries })),
+      });
+    }
+    if (acl) {
+      await admin.createAcls({ acl }).catch((cause: Error) => {
+        throw new ConfigError(`Kafka did not take the ACLs: ${cause.message}`, { cause });
       });
     }
     await persist(

@@ -1,0 +1,37 @@
+import { decodeJws, LogPage, peekStatement, type Statement } from '@secondkey/protocol';
+import { z } from 'zod';
+import { apiFromEnv } from '../api.ts';
+import { CliError } from '../errors.ts';
+
+const pageSize = 200;
+const Entry = z.object({ time: z.string(), statement: z.string() });
+
+interface Logged {
+  loggedAt: number;
+  key: string;
+  statement: Statement;
+}
+
+/** The live log, newest first. This guides an operator, and is no evidence: nothing is verified. */
+export async function* newestFirst(): AsyncGenerator<Logged> {
+  const api = apiFromEnv();
+  const read = (from: number, limit: number) =>
+    api.get('/v1/audit/entries', LogPage, { query: { from, limit } });
+
+  for (let end = (await read(0, 0)).size; end > 0; end -= pageSize) {
+    const entries: string[] = [];
+    // A page of large bodies ends early.
+    for (let from = Math.max(end - pageSize, 0); from < end; ) {
+      const { lines } = await read(from, end - from);
+      if (lines.length === 0) throw new CliError('The log has a gap. Run audit verify.');
+      entries.push(...lines.map(({ entry }) => entry));
+      from += lines.length;
+    }
+    for (const text of entries.toReversed()) {
+      const entry = Entry.parse(JSON.parse(text));
+      const key = decodeJws(entry.statement, 'secondkey-statement')?.key;
+      const statement = peekStatement(entry.statement);
+      if (key && statement) yield { loggedAt: Date.parse(entry.time), key, statement };
+    }
+  }
+}
