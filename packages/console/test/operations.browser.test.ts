@@ -79,6 +79,18 @@ describe('by keyboard alone', () => {
     expect((await agent.settled(action)).status).toBe('cancelled');
   });
 
+  it("an admin downloads an action's proof", async () => {
+    const { admin, agent } = await gate.team();
+    const action = await agent.refund(gate.shop.addOrder(), 42);
+    const page = await open(admin, admin, `/actions/${action.id}`);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      button(page, 'Download proof').click(),
+    ]);
+    expect(download.suggestedFilename()).toBe(`${action.id}.proof.json`);
+    expect(await gate.cli(['audit', 'verify', await download.path()])).toMatchObject({ code: 0 });
+  });
+
   it('a person is added, given another role and disabled', async () => {
     const { admin } = await gate.team();
     const page = await open(admin, admin, '/operations/principals');

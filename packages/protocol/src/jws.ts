@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PublicKey, type SigningKey, verifySignature } from './keys.ts';
 
 /** `typ` keeps what a key signs for one purpose from being taken for another. */
-type Purpose = 'secondkey-statement' | 'secondkey-question';
+type Purpose = 'secondkey-statement' | 'secondkey-question' | 'secondkey-proof';
 
 const Header = z.strictObject({ alg: z.literal('EdDSA'), typ: z.string(), kid: PublicKey });
 

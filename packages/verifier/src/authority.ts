@@ -74,9 +74,17 @@ export function objectionTo({ revisions, receipts }: History, roster: Roster): O
 
 const claimsOf = (revisions: Revision[]) => revisions.map(({ statement }) => statement.claims);
 
+/** Whether a revision may follow the end: an erasure or, after a grant, a late receipt, spot check or rollback. */
+export function isAfterword(claims: ActionClaims, wasGranted: boolean): boolean {
+  if (claims.seal ?? claims.grant ?? claims.vote) return false;
+  return Boolean(claims.erased ?? (wasGranted && (claims.receipt ?? claims.spotCheck ?? claims.undoneBy)));
+}
+
 function checkStep({ statement }: Revision, earlier: Revision[]): string | undefined {
   const { status, payloadHash, agent, seal, grant, vote } = statement.claims;
   const before = earlier.at(-1)?.statement;
+  const hadEnded = before !== undefined && isFinal(before.claims.status);
+  if (statement.claims.erased && !hadEnded) return 'it erases an action that had not ended';
   if (!before)
     return status === 'proposed' && !seal && !grant ? undefined : 'the action does not start as proposed';
   if (
@@ -88,13 +96,14 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
   }
   if (isFinal(before.claims.status) && status !== before.claims.status)
     return `the action was already ${before.claims.status}`;
+  const wasGranted = claimsOf(earlier).some((claims) => claims.grant);
+  if (hadEnded && !isAfterword(statement.claims, wasGranted)) return 'the action had already ended';
   if ((status === 'approved') !== Boolean(seal)) return 'an approval and its seal do not go together';
   const askedAt = Date.parse((earlier[1]?.statement ?? statement).time);
   if ((vote?.waitedMs ?? 0) > Math.max(Date.parse(statement.time) - askedAt, 0))
     return 'its vote claims an escalation that had not come';
   if (grant && status !== 'executing') return 'a grant is on a revision that is not executing';
-  const granted = grant ?? claimsOf(earlier).some((claims) => claims.grant);
-  return ran.includes(status) && !granted ? 'it is an execution that nobody granted' : undefined;
+  return ran.includes(status) && !grant && !wasGranted ? 'it is an execution that nobody granted' : undefined;
 }
 
 /** The policy service's statement in a revision, if it is of this kind and about this very payload. */

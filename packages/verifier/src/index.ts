@@ -1,5 +1,5 @@
 export { openAnchors } from './anchors/open.ts';
-export type { AnchorStore, StoredAnchor } from './anchors/store.ts';
+export { type AnchorStore, anchorName, isLocked, type StoredAnchor } from './anchors/store.ts';
 export {
   type AuditKey,
   type Checkpoint,
@@ -9,7 +9,17 @@ export {
   signCheckpoint,
   verifierKey,
 } from './checkpoint.ts';
-export { formatEntry, noEntry } from './entry.ts';
-export { inspectLine } from './inspect.ts';
-export { extendRoot, foldRoot, Frontier, leafHash, type Node, type ReadNodes } from './merkle.ts';
+export { formatEntry, noEntry, parseEntry } from './entry.ts';
+export { type Inspected, inspectLine } from './inspect.ts';
+export {
+  extendRoot,
+  foldRoot,
+  Frontier,
+  leafHash,
+  type Node,
+  proveInclusion,
+  type ReadNodes,
+} from './merkle.ts';
+export { checkProof, type ProofFault, type ProofReport, signProof } from './proof.ts';
+export type { Chapter, Step } from './story.ts';
 export { type Fault, LogCheck, type Report } from './verify.ts';

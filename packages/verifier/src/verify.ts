@@ -1,10 +1,13 @@
-import type { StoredAnchor } from './anchors/store.ts';
+import { type Gap, isKind, kinds } from '@secondkey/protocol';
+import { isLocked, type StoredAnchor } from './anchors/store.ts';
 import { type AuditKey, logOrigin, type Note, parseNote } from './checkpoint.ts';
 import { noEntry } from './entry.ts';
+import { type Erasure, Erasures } from './erasures.ts';
 import { Histories } from './histories.ts';
 import type { Inspected } from './inspect.ts';
 import { Keyring } from './keyring.ts';
 import { Frontier } from './merkle.ts';
+import { overduePeriods, type Period } from './periods.ts';
 
 /** How long a step may be on its way to the log, behind one that follows from it. */
 const inFlightMsMax = 60_000;
@@ -25,19 +28,29 @@ export interface Report {
   unanchored: number;
   /** Actions of which a recent, unanchored step has overtaken an earlier one. */
   inFlight: number;
+  /** Records that Kafka dropped before a service had read them. */
+  gaps: (Gap & { entry: number; reader: string })[];
+  /** Times when entries waited too long for an anchor with a good lock. */
+  unanchoredPeriods: Period[];
+  erasedCount: number;
+  /** The latest 10,000. */
+  erased: Erasure[];
 }
 
 type Anchor = StoredAnchor & { checkpoint: Note };
 
-const isLocked = ({ lock }: Anchor, at: number) => lock?.mode === 'COMPLIANCE' && Date.parse(lock.until) > at;
-
-/** Checks a log, one entry at a time, against its anchors. Pure: the caller reads and inspects the lines. */
+/** Checks a log, one entry at a time, against its anchors. The caller reads and inspects the lines. */
 export class LogCheck {
   readonly #origin: string;
   readonly #keyring: Keyring;
   readonly #tree = new Frontier();
   readonly #histories = new Histories();
+  readonly #erasures = new Erasures();
+  /** The time of the first entry, and of the first after each anchor. */
+  readonly #startedAt = new Map<number, string>();
+  #lastTime = '';
   readonly #faults: Fault[] = [];
+  readonly #gaps: Report['gaps'] = [];
   /** Those that the log has not reached yet, the smallest last. */
   readonly #ahead: Anchor[] = [];
   readonly #held: Anchor[] = [];
@@ -67,10 +80,15 @@ export class LogCheck {
     if (entry.prev !== this.#head)
       return this.#stop(Math.max(seq - 1, 0), `it is not the one that entry ${seq} follows`);
     if (!this.#keyring.admit(entry)) return this.#stop(seq, 'it is signed by a key that is not trusted');
-    if (!entry.hasBody) return this.#stop(seq, 'its body is gone');
     const objection = this.#histories.add(entry);
     if (objection) return this.#stop(objection.seq, objection.cause);
 
+    this.#erasures.add(entry);
+    const { statement } = entry;
+    if (isKind(statement, kinds.gap))
+      this.#gaps.push({ ...statement.claims, entry: seq, reader: statement.writer });
+    if (seq === (this.#held.at(-1)?.checkpoint.size ?? 0)) this.#startedAt.set(seq, entry.time);
+    this.#lastTime = entry.time;
     this.#head = entry.hash;
     this.#tree.append(entry.hash);
     this.#noteTime(seq, Date.parse(entry.time));
@@ -80,14 +98,16 @@ export class LogCheck {
   }
 
   /** An anchor protects only if it is locked at `lockedAt`. That is null for a folder, which has no locks. */
-  finish(lockedAt: number | null): Report {
+  finish(lockedAt: number | null, anchorEveryMs = 86_400_000): Report {
     const { size } = this.#tree;
     const weak = new Set(this.#held.filter((anchor) => lockedAt !== null && !isLocked(anchor, lockedAt)));
     const last = this.#held.findLast((anchor) => !weak.has(anchor));
     const anchored = last?.checkpoint.size ?? 0;
 
     const settledBefore = Math.max(this.#held.at(-1)?.checkpoint.size ?? 0, this.#recent[0]?.seq ?? 0);
-    const objections = this.#stopped ? [] : this.#histories.objections();
+    const objections = this.#stopped ? [] : [...this.#histories.objections(), ...this.#erasures.objections()];
+    this.#histories.close();
+    this.#erasures.close();
     const [first] = objections
       .filter(({ seq, incomplete }) => !incomplete || seq < settledBefore)
       .sort((a, b) => a.seq - b.seq);
@@ -107,7 +127,28 @@ export class LogCheck {
       weakAnchors: [...weak].map(({ name }) => name),
       unanchored: size - anchored,
       inFlight: objections.length,
+      gaps: this.#gaps,
+      unanchoredPeriods: overduePeriods(this.#stretches(weak), anchorEveryMs),
+      erasedCount: this.#erasures.count,
+      erased: this.#erasures.latest,
     };
+  }
+
+  /** The log, cut at each anchor that protects it. */
+  #stretches(weak: Set<Anchor>) {
+    const ends = this.#held
+      .filter((anchor) => !weak.has(anchor))
+      .map(({ checkpoint: { size, time }, storedAt }) => ({
+        size,
+        until: storedAt ?? time,
+        isAnchored: true,
+      }));
+    return [...ends, { size: this.#tree.size, until: this.#lastTime, isAnchored: false }].map(
+      (end, index) => {
+        const start = ends[index - 1]?.size ?? 0;
+        return { ...end, entries: end.size - start, from: this.#startedAt.get(start) };
+      },
+    );
   }
 
   #stop(entry: number, cause: string): false {

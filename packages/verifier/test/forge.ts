@@ -72,7 +72,7 @@ export function story(changes = {}) {
   const claim = sha256('nonce');
   const revision = (revision, status, claims = {}) =>
     record(kinds.action, {
-      data: { ...payload, ...changes.payload },
+      data: { ...payload, ...changes.payload, reason: null, facts: {}, votes: [], result: null },
       claims: { revision, status, code: null, agent: 'agent', payloadHash, ...claims, ...changes[status] },
     });
   const publicKeys = Object.fromEntries(

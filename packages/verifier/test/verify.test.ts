@@ -134,3 +134,20 @@ it.each([
     unanchored: weakAnchors.length * lines.length,
   });
 });
+
+it('reports the time for which entries waited too long for a locked anchor', () => {
+  const hourMs = 3_600_000;
+  const { lines, anchors } = logOf(honest);
+  const lock = { mode: 'COMPLIANCE', until: toTime(at + 1) };
+  const storedAfter = (hours) => ({ ...anchors[0], lock, storedAt: toTime(at + hours * hourMs) });
+  const periods = (...stored) => verify({ lines, anchors: stored }, at).unanchoredPeriods;
+  const late = [{ from: toTime(at), to: toTime(at + 25 * hourMs), entries: lines.length }];
+  expect(periods(storedAfter(24))).toEqual([]);
+  expect(periods(storedAfter(25))).toEqual(late);
+  expect(periods({ ...storedAfter(1), lock: null }, storedAfter(25))).toEqual(late);
+});
+
+it('catches an execution that nobody approved', () => {
+  const unsealed = story({ approved: { status: 'pending', vote: undefined, seal: undefined } });
+  expect(firstCause(Object.values(unsealed))).toContain('an execution that nobody approved');
+});

@@ -13,20 +13,26 @@ export async function anchor(format: Format): Promise<void> {
 
 /** Long enough for a step to reach the log behind an anchored one that follows from it. */
 const settleMs = 1000;
+/** A body can be erased while the log is being read, and the entry that says so then lies past the end. */
+const passesMax = 10;
 
 /** The log in pages, up to where it ends a moment after the reading began. */
-export async function* readLog(api: Api): AsyncGenerator<LogLine[]> {
+export async function* readLog(api: Api, onSize?: (size: number) => void): AsyncGenerator<LogLine[]> {
   const read = (from: number, limit?: number) =>
     api.get('/v1/audit/entries', LogPage, { query: { from, limit } });
   const settled = setTimeout(settleMs);
   let from = 0;
-  for (const wait of [undefined, settled]) {
-    await wait;
+  let sawErased = false;
+  for (let pass = 0; pass < 2 || (sawErased && pass < passesMax); pass++) {
+    if (pass === 1) await settled;
     const { size } = await read(from, 0);
+    onSize?.(size);
+    sawErased = false;
     while (from < size) {
       const { lines } = await read(from);
       if (lines.length === 0) return;
       from += lines.length;
+      sawErased ||= lines.some(({ body }) => body === null);
       yield lines;
     }
   }

@@ -1,24 +1,18 @@
-import { showHidden } from '@secondkey/protocol';
-import {
-  type AuditKey,
-  type Fault,
-  inspectLine,
-  LogCheck,
-  openAnchors,
-  parseNote,
-  parseVerifierKey,
-  type Report,
-  type StoredAnchor,
-} from '@secondkey/verifier';
+import { statSync } from 'node:fs';
+import { Duration, describeGap, showHidden } from '@secondkey/protocol';
+import { LogCheck, type ProofFault, parseNote, type Report } from '@secondkey/verifier';
 import { apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
+import { Progress } from '../terminal/progress.ts';
 import { type Format, print } from '../terminal/text.ts';
-import { readExport } from './export-file.ts';
+import type { Batch } from './batch.ts';
+import { readChunks } from './export-file.ts';
 import { readLog } from './live.ts';
+import { inspectAll } from './pool.ts';
+import { readProof, startsProof, verifyProof } from './proof.ts';
+import { tellStory } from './story.ts';
+import { auditKeys, type Env, readAnchors } from './trust.ts';
 
-type Env = NodeJS.Dict<string>;
-
-const anchorsAtOnce = 16;
 const faultsShownMax = 5;
 
 export async function runVerify(
@@ -27,10 +21,18 @@ export async function runVerify(
 ): Promise<void> {
   const until = options.until === undefined ? Infinity : Date.parse(options.until);
   if (Number.isNaN(until)) throw new CliError('--until: give a time such as 2030-01-31T00:00:00Z.');
-  const report = await verifyLog(
-    file === undefined ? readLog(apiFromEnv()) : readExport(file),
-    process.env,
-    until,
+  const source = file === undefined ? liveSource() : await fileSource(file);
+  if ('proof' in source) {
+    const checked = await verifyProof(source.proof, process.env);
+    print(options, checked, (each) => (each.valid ? tellStory(each) : describeFaults(each.faults)));
+    if (!checked.valid) process.exitCode = exitCodes.refused;
+    return;
+  }
+
+  const progress = new Progress('Verifying');
+  const onProgress = (entries: number) => progress.update(entries, source.share(entries));
+  const report = await verifyLog(source.batches, process.env, until, onProgress).finally(() =>
+    progress.clear(),
   );
   print(options, report, describeReport);
   if (report.valid) return;
@@ -43,72 +45,101 @@ export async function runVerify(
   }
 }
 
+interface Source {
+  batches: AsyncIterable<Batch>;
+  share: (entries: number) => number | undefined;
+}
+
+function liveSource(): Source {
+  let size = Infinity;
+  return { batches: readLog(apiFromEnv(), (known) => (size = known)), share: (entries) => entries / size };
+}
+
+async function fileSource(path: string): Promise<Source | { proof: unknown }> {
+  let read = 0;
+  const rest = readChunks(path, (bytes) => (read += bytes));
+  const first = await rest.next();
+  async function* batches() {
+    try {
+      if (!first.done) yield first.value;
+      yield* rest;
+    } finally {
+      await rest.return(undefined);
+    }
+  }
+  if (!first.done && startsProof(first.value)) return { proof: await readProof(path, batches()) };
+  const size = path === '-' ? 0 : statSync(path).size;
+  return { batches: batches(), share: () => (size > 0 ? read / size : undefined) };
+}
+
 /** Trusts SECONDKEY_AUDIT_KEY and SECONDKEY_ANCHORS, and nothing that the lines say of themselves. */
 export async function verifyLog(
-  pages: AsyncIterable<unknown[]> | Iterable<unknown[]>,
+  batches: AsyncIterable<Batch> | Iterable<Batch>,
   env: Env,
   until = Infinity,
+  onProgress?: (entries: number) => void,
 ) {
   const trusted = auditKeys(env);
+  const every = Duration.safeParse(env.SECONDKEY_ANCHOR_EVERY || '24h');
+  if (!every.success) throw new CliError('SECONDKEY_ANCHOR_EVERY: give a duration such as 15m or 24h.');
   // The anchors come first, so that none can be newer than the live log that is read.
   const { anchors, writeOnce } = await readAnchors(env);
   const inTime = anchors.filter(({ note }) => !(Date.parse(parseNote(note)?.time ?? '') > until));
   const check = new LogCheck(trusted, inTime);
-  for await (const lines of pages) {
-    if (!lines.every((line) => check.add(inspectLine(line, trusted[0].deployment)))) break;
+  let entries = 0;
+  for await (const findings of inspectAll(batches, trusted[0].deployment)) {
+    if (!findings.every((finding) => check.add(finding))) break;
+    entries += findings.length;
+    onProgress?.(entries);
   }
-  return { ...check.finish(writeOnce ? Date.now() : null), writeOnce };
+  return { ...check.finish(writeOnce ? Date.now() : null, every.data), writeOnce };
 }
 
-function auditKeys({ SECONDKEY_AUDIT_KEY: list = '' }: Env): [AuditKey, ...AuditKey[]] {
-  const [first, ...more] = list
-    .trim()
-    .split(/[\s,]+/)
-    .map(parseVerifierKey);
-  const others = more.filter((key) => key !== undefined);
-  if (first && others.length === more.length) return [first, ...others];
-  throw new CliError(
-    "Set SECONDKEY_AUDIT_KEY to the log's public key, which looks like secondkey/NAME+ID+KEY.",
-  );
+function describeFaults(faults: readonly ProofFault[]): string[] {
+  const lines = faults.map((fault) => {
+    const place =
+      'entry' in fault ? `Entry ${fault.entry}` : 'anchor' in fault ? `Anchor ${fault.anchor}` : 'The proof';
+    return showHidden(`${place}: ${fault.cause}.`);
+  });
+  const unshown = lines.length - faultsShownMax;
+  return [
+    'Tampered.',
+    ...(unshown > 1 ? lines.toSpliced(faultsShownMax - 1, unshown, `… ${unshown} more …`) : lines),
+  ];
 }
 
-async function readAnchors(env: Env): Promise<{ anchors: StoredAnchor[]; writeOnce: boolean }> {
-  const place = env.SECONDKEY_ANCHORS;
-  if (!place) throw new CliError('Set SECONDKEY_ANCHORS to the bucket or folder that holds the anchors.');
-  try {
-    const store = await openAnchors(place, env);
-    const listed = await store.list();
-    const anchors: StoredAnchor[] = [];
-    while (listed.length > 0)
-      anchors.push(...(await Promise.all(listed.splice(0, anchorsAtOnce).map((each) => each.read()))));
-    return { anchors, writeOnce: store.writeOnce };
-  } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    throw new CliError(`Could not check: cannot read the anchors in ${place} (${message || code}).`);
-  }
+/** The last few of a list, and how many come before them. */
+function latest<Item>(
+  items: readonly Item[],
+  describe: (item: Item) => string,
+  count = items.length,
+): string[] {
+  const lines = items.slice(-faultsShownMax).map((item) => showHidden(describe(item)));
+  return count > lines.length ? [...lines, `… and ${count - lines.length} earlier ones: see --json.`] : lines;
 }
-
-const describeFault = (fault: Fault) =>
-  showHidden(`${'entry' in fault ? `Entry ${fault.entry}` : `Anchor ${fault.anchor}`}: ${fault.cause}.`);
 
 export function describeReport(report: Report & { writeOnce: boolean }): string[] {
   const { valid, faults, entries, actions, anchors, lastAnchor, unanchored, inFlight, writeOnce } = report;
-  if (!valid) {
-    const lines = faults.map(describeFault);
-    const unshown = lines.length - faultsShownMax;
-    return [
-      'Tampered.',
-      ...(unshown > 1 ? lines.toSpliced(faultsShownMax - 1, unshown, `… ${unshown} more …`) : lines),
-    ];
-  }
+  // A gap in what the audit service read is one honest cause of a missing step.
+  const gaps = latest(report.gaps, (gap) => `Entry ${gap.entry}: ${describeGap(gap.reader, gap)}.`);
+  if (!valid) return [...describeFaults(faults), ...gaps];
   return [
     `Valid. Entries: ${entries}. Actions: ${actions}. Anchors: ${anchors}. Every execution had its authority.`,
     lastAnchor
       ? `Entries newer than the last anchor (${lastAnchor.time}): ${unanchored}.`
       : 'There is no anchor, so any of it could have been rewritten.',
-    ...report.weakAnchors
-      .slice(-faultsShownMax)
-      .map((name) => showHidden(`Not counted, as its lock is weak or gone: ${name}`)),
+    ...latest(report.weakAnchors, (name) => `Not counted, as its lock is weak or gone: ${name}`),
+    ...latest(
+      report.unanchoredPeriods,
+      ({ from, to, entries: waiting }) =>
+        `No anchor ${to ? `from ${from} to ${to}` : `since ${from}`}: ${waiting} entries.`,
+    ),
+    ...latest(
+      report.erased,
+      ({ action, by, time }) => `Erased ${by ? `by ${by}` : 'under eraseAfter'} at ${time}: ${action}`,
+      report.erasedCount,
+    ),
+    ...gaps,
     ...(inFlight > 0
       ? [`Not checked, as steps are still on their way to the log: ${inFlight} actions.`]
       : []),

@@ -15,9 +15,14 @@ export function register(program: Command): void {
     .action(async () => (await import('../audit/live.ts')).exportLog());
 
   audit
+    .command('proof <id>')
+    .description('print evidence for one action and its edits, as an auditor or admin')
+    .action(async (id) => (await import('../audit/proof.ts')).printProof(id));
+
+  audit
     .command('verify [file]')
     .description(
-      'check an export, or the live log, against the anchors. Exits 0 valid, 1 tampered, 2 could not check',
+      'check an export, a proof or the live log against the anchors. Exits 0 valid, 1 tampered, 2 could not check',
     )
     .option('--until <time>', 'leave out anchors made after this time, to check an older export')
     .option('--json', 'print JSON')

@@ -62,7 +62,13 @@ export function bucketStore({
     const object = await s3.send(new GetObjectCommand({ Bucket, Key: name, VersionId: first.VersionId }));
     const { ObjectLockMode: mode, ObjectLockRetainUntilDate: until, Body } = object;
     const lock = mode && until ? { mode, until: until.toISOString() } : null;
-    return { name, note: (await Body?.transformToString()) ?? '', hidden, lock };
+    return {
+      name,
+      note: (await Body?.transformToString()) ?? '',
+      hidden,
+      lock,
+      storedAt: first.LastModified?.toISOString(),
+    };
   }
 
   return {

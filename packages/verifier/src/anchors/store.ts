@@ -11,7 +11,12 @@ export interface StoredAnchor {
   hidden: boolean;
   /** Null for an object that has no lock, and for a file. */
   lock: { mode: string; until: string } | null;
+  /** When the bucket says that it was written, which its signer cannot backdate. */
+  storedAt?: string;
 }
+
+export const isLocked = ({ lock }: StoredAnchor, at: number) =>
+  lock?.mode === 'COMPLIANCE' && Date.parse(lock.until) > at;
 
 export interface AnchorStore {
   /** False for a folder. */

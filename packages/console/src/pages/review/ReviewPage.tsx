@@ -15,6 +15,7 @@ import { AgentContext } from './AgentContext.tsx';
 import { Cancel, Resolution } from './Closing.tsx';
 import { Decision } from './Decision.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
+import { ProofDownload } from './ProofDownload.tsx';
 import { useVote } from './requests.ts';
 import { Seats } from './Seats.tsx';
 import { SpotCheck } from './SpotCheck.tsx';
@@ -92,6 +93,7 @@ function Review({ action }: { action: Action }) {
           <Seats action={action} />
           <Timeline action={action} />
           <Identifiers action={action} payloadText={text} />
+          <ProofDownload action={action} />
           <Cancel action={action} />
         </div>
       </div>

@@ -1,0 +1,100 @@
+import { type Ask, shorten, showHidden } from '@secondkey/protocol';
+import type { Chapter, Step } from '@secondkey/verifier';
+import { quoted, quotedJson } from '../terminal/text.ts';
+import type { CheckedProof, Witness } from './proof.ts';
+
+const verdicts = { allow: 'allowed it', warn: 'allowed it with a warning', block: 'blocked it' };
+const decisions = { approve: 'approved', reject: 'rejected', edit: 'edited' };
+
+const witnesses: Record<Witness, string> = {
+  not_checked:
+    'Checked offline, with the audit key alone. Set SECONDKEY_ANCHORS to find the anchor in the bucket.',
+  folder: 'The anchor is in the folder, which is not write-once.',
+  weak_lock: 'The anchor is in the bucket, but its lock is weak or gone.',
+  locked: 'The anchor is in the bucket, and locked.',
+};
+
+/** A checked proof in plain words. Whatever an agent, a person or a tool wrote is set off in a gutter. */
+export function tellStory({
+  action,
+  entries,
+  checkpoint,
+  story,
+  anchorCheck,
+}: CheckedProof & { valid: true }): string[] {
+  return [
+    `Valid proof of ${action}.`,
+    ...story.actions.flatMap((chapter) => ['', ...tellChapter(chapter)]),
+    '',
+    ...story.policies.map(
+      ({ version, text }) =>
+        `Policy ${version.slice(0, 12)}: ${text === null ? 'its text is not in this proof' : '--json prints its text'}.`,
+    ),
+    `These ${entries} entries are among the ${checkpoint.size} that were anchored at ${checkpoint.time}.`,
+    witnesses[anchorCheck],
+    'A proof cannot show that nothing was left out, such as a later step or a lost role. Verify the whole log for that.',
+  ];
+}
+
+function tellChapter({ id, tenant, agent, payloadHash, status, content, steps }: Chapter): string[] {
+  const origin = steps[0]?.supersedes ? 'An edit put this in its place' : `${agent} proposed this`;
+  const told = steps.flatMap((step, index) =>
+    sentences(step, steps[index - 1]).map((sentence) => showHidden(`${step.time}  ${sentence}`)),
+  );
+  const heading = `${steps[0]?.time}  ${origin}, as ${id} in tenant ${tenant}:`;
+  if (!content)
+    return [
+      heading,
+      `  Its content is erased. Its payload's hash is ${payloadHash}.`,
+      ...told,
+      `It is ${status}.`,
+    ];
+
+  const { payload, reason, votes, result } = content;
+  const { tool, args, context } = payload;
+  return [
+    heading,
+    ...quotedJson({ tool, args, context }),
+    ...told,
+    ...(reason ? ["Policy's reason:", ...quoted(reason)] : []),
+    ...votes.flatMap(({ by, comment }) => (comment ? [`${by} said:`, ...quoted(comment)] : [])),
+    ...(result === null || result === undefined
+      ? []
+      : ['The tool answered:', ...quoted(shorten(JSON.stringify(result), 1000))]),
+    `It is ${status}.`,
+  ];
+}
+
+const describeAsk = ({ seats, stepUp }: Ask) =>
+  seats.map((roles) => roles.join(' or ')).join(' and ') + (stepUp ? ', with a passkey' : '');
+
+function sentences(step: Step, before: Step | undefined): string[] {
+  const { judged, vote, seal, grant, receipt, closedBy, spotCheck, undoes, undoneBy, erased, status, code } =
+    step;
+  const outcome =
+    judged &&
+    (judged.verdict === 'ask'
+      ? `asked for ${judged.asks.map(describeAsk).join('; ')}`
+      : verdicts[judged.verdict]);
+  const isUntold =
+    before &&
+    status !== before.status &&
+    status !== 'pending' &&
+    !(seal ?? grant ?? receipt ?? closedBy ?? vote);
+  return [
+    !before && undoes && `It is a rollback of ${undoes}.`,
+    judged &&
+      `Policy ${judged.policyVersion.slice(0, 12)} ${judged.isRecheck ? 'looked again and ' : ''}${outcome}.`,
+    vote &&
+      `${vote.id} (${vote.roles.join(', ')}) ${decisions[vote.decision]} it${vote.passkey ? ' with a passkey' : ''}${vote.via ? ` in ${vote.via}` : ''}.`,
+    seal && `It was sealed, to run before ${seal.expiresAt}.`,
+    grant && `The call was granted${grant.round > 1 ? ' again' : ''}.`,
+    receipt &&
+      `${receipt.id ? "The executor's signed receipt" : "The agent's own report"} says: ${receipt.outcome}.`,
+    closedBy && `${closedBy} marked it ${status}.`,
+    isUntold && `It became ${status}${code && code !== status ? ` (${code})` : ''}.`,
+    spotCheck && `${spotCheck.by ?? 'Someone'} marked its spot check ${spotCheck.status}.`,
+    undoneBy && `A rollback was asked for, as ${undoneBy}.`,
+    erased && `Its content was erased ${erased.by ? `by ${erased.by}` : 'under eraseAfter'}.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}

@@ -1,0 +1,28 @@
+import type { Action, Proof } from '@secondkey/protocol';
+import { useMutation } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import { get } from '../../api/client.ts';
+import { isAdmin, useMe } from '../../api/session.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Failure } from '../../ui/Notice.tsx';
+
+async function download(id: string): Promise<void> {
+  const proof = await get<Proof>(`/v1/actions/${id}/proof`);
+  const href = URL.createObjectURL(new Blob([JSON.stringify(proof, null, 2)], { type: 'application/json' }));
+  Object.assign(document.createElement('a'), { href, download: `${id}.proof.json` }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function ProofDownload({ action }: { action: Action }) {
+  const me = useMe();
+  const request = useMutation({ mutationFn: download });
+  if (!isAdmin(me) && !me.roles.includes('auditor')) return null;
+  return (
+    <>
+      <Button icon={Download} busy={request.isPending} onClick={() => request.mutate(action.id)}>
+        Download proof
+      </Button>
+      <Failure error={request.error} />
+    </>
+  );
+}

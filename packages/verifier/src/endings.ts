@@ -1,0 +1,76 @@
+import { randomHex, sha256 } from '@secondkey/protocol';
+import { isAfterword, type LoggedReceipt, type Objection, type Revision } from './authority.ts';
+import { SpillMap } from './spill-map.ts';
+
+const notGranted = '-';
+
+/** Just enough of each action that has ended and been checked to judge what may still follow it. */
+export class Endings {
+  /** New in each run, so that no collision can be prepared. */
+  readonly #salt = randomHex();
+  /** The last revision's number, a fingerprint of how it stands, and one of its grant. */
+  readonly #ended = new SpillMap();
+  /** Revisions that have overtaken an earlier one: the entry of each, by action and number. */
+  readonly #early = new Map<string, Map<number, number>>();
+
+  has(id: string): boolean {
+    return this.#ended.get(id) !== undefined;
+  }
+
+  /** `claim` is that of the action's grant, if it had one. */
+  end(last: Revision, claim: string | undefined): void {
+    const { subject, claims } = last.statement;
+    const grant = claim ? this.#print(claims.payloadHash, claim) : notGranted;
+    this.#ended.set(subject, `${claims.revision} ${this.#standing(last)} ${grant}`);
+  }
+
+  /** Gives what stands against the receipt. */
+  addReceipt({ statement: { subject, claims } }: LoggedReceipt): string | undefined {
+    const isGranted = this.#read(subject).grant === this.#print(claims.payloadHash, claims.claim);
+    return isGranted ? undefined : 'it is an execution that nobody granted';
+  }
+
+  /** Gives what stands against the revision. */
+  addRevision(revision: Revision): string | undefined {
+    const { subject: id, claims } = revision.statement;
+    const { last, standing, grant } = this.#read(id);
+    if (!isAfterword(claims, grant !== notGranted) || standing !== this.#standing(revision))
+      return 'the action had already ended';
+    const early = this.#early.get(id) ?? new Map<number, number>();
+    if (claims.revision <= last || early.has(claims.revision))
+      return `it is a second revision ${claims.revision}`;
+
+    early.set(claims.revision, revision.seq);
+    let reached = last;
+    while (early.delete(reached + 1)) reached++;
+    this.#ended.set(id, `${reached} ${standing} ${grant}`);
+    if (early.size > 0) this.#early.set(id, early);
+    else this.#early.delete(id);
+    return undefined;
+  }
+
+  objections(): Objection[] {
+    return [...this.#early].map(([id, early]) => ({
+      seq: early.values().next().value ?? 0,
+      cause: `revision ${this.#read(id).last + 1} is missing (${id})`,
+      incomplete: true,
+    }));
+  }
+
+  close(): void {
+    this.#ended.close();
+  }
+
+  #read(id: string) {
+    const [last, standing, grant] = this.#ended.get(id)?.split(' ') ?? [];
+    return { last: Number(last), standing, grant };
+  }
+
+  #standing({ statement: { tenant, claims } }: Revision): string {
+    return this.#print(tenant, claims.agent, claims.payloadHash, claims.status);
+  }
+
+  #print(...parts: (string | null)[]): string {
+    return sha256(`${this.#salt} ${parts.join(' ')}`).slice(0, 16);
+  }
+}

@@ -1,0 +1,96 @@
+import { hash } from 'node:crypto';
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { randomHex } from '@secondkey/protocol';
+
+const keyBytes = 16;
+const slotBytes = 64;
+const bucketBytes = 32 * slotBytes;
+const growth = 8;
+
+/** A hash table of fixed size: the bytes from `start`, in `buckets` buckets. */
+interface Table {
+  start: number;
+  buckets: number;
+}
+
+/**
+ * A map of short ASCII values whose memory does not grow. The first table is in memory and the rest, each
+ * larger than the one before, are in a temporary file. A key lives in the first table whose bucket had room.
+ */
+export class SpillMap {
+  /** New in each run, so that no collision can be prepared. */
+  readonly #salt = randomHex();
+  readonly #first: Table;
+  readonly #memory: Buffer;
+  readonly #page = Buffer.alloc(bucketBytes);
+  #file: number | undefined;
+
+  constructor(bucketsInMemory = 4096) {
+    this.#first = { start: 0, buckets: bucketsInMemory };
+    this.#memory = Buffer.alloc(bucketsInMemory * bucketBytes);
+  }
+
+  get(key: string): string | undefined {
+    return valueIn(this.#find(key).slot);
+  }
+
+  set(key: string, value: string): void {
+    if (value === '' || value.length > slotBytes - keyBytes) throw new RangeError('the value does not fit');
+    const { slot, position, digest } = this.#find(key);
+    digest.copy(slot, 0, 0, keyBytes);
+    slot.write(value.padEnd(slotBytes - keyBytes), keyBytes, 'latin1');
+    if (position < this.#memory.length) return;
+    this.#file ??= openScratch();
+    if (writeSync(this.#file, slot, 0, slotBytes, position) < slotBytes) throw new Error('the disk is full');
+  }
+
+  *values(): Generator<string> {
+    for (let position = 0, bucket; (bucket = this.#read(position)); position += bucketBytes) {
+      for (let at = 0; at < bucketBytes; at += slotBytes) {
+        const value = valueIn(bucket.subarray(at, at + slotBytes));
+        if (value) yield value;
+      }
+    }
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
+  }
+
+  /** The key's slot, or the empty one that it would take. */
+  #find(key: string) {
+    const digest = hash('sha256', this.#salt + key, 'buffer');
+    const spread = digest.readUIntBE(keyBytes, 6);
+    for (let { start, buckets } = this.#first; ; start += buckets * bucketBytes, buckets *= growth) {
+      const position = start + (spread % buckets) * bucketBytes;
+      const bucket = this.#read(position) ?? this.#page.fill(0);
+      for (let at = 0; at < bucketBytes; at += slotBytes) {
+        const isKey =
+          bucket[at] === digest[0] && digest.compare(bucket, at, at + keyBytes, 0, keyBytes) === 0;
+        if (isKey || bucket[at + keyBytes] === 0)
+          return { slot: bucket.subarray(at, at + slotBytes), position: position + at, digest };
+      }
+    }
+  }
+
+  /** Undefined past the last byte that was written. */
+  #read(position: number): Buffer | undefined {
+    if (position < this.#memory.length) return this.#memory.subarray(position, position + bucketBytes);
+    const count = this.#file === undefined ? 0 : readSync(this.#file, this.#page, 0, bucketBytes, position);
+    return count === 0 ? undefined : this.#page.fill(0, count);
+  }
+}
+
+const valueIn = (slot: Buffer) =>
+  slot[keyBytes] === 0 ? undefined : slot.toString('latin1', keyBytes).trimEnd();
+
+/** A file with no name, which goes when the process does. */
+function openScratch(): number {
+  const path = join(tmpdir(), `secondkey-${randomHex()}`);
+  const file = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  return file;
+}

@@ -1,0 +1,126 @@
+import {
+  Action,
+  type ActionClaims,
+  type Ask,
+  dataOf,
+  demandOf,
+  editId,
+  hashPayload,
+  isKind,
+  type Kind,
+  kinds,
+  type Payload,
+  payloadOf,
+  type Statement,
+  type Status,
+  type Verdict,
+} from '@secondkey/protocol';
+import type { Inspected } from './inspect.ts';
+
+export type Proven = Inspected & { body: string | null };
+
+/** What one revision acted on. */
+export type Step = Omit<ActionClaims, 'agent' | 'payloadHash' | 'evaluation' | 'assertion' | 'position'> & {
+  entry: number;
+  time: string;
+  /** The policy service's signed verdict or recheck. */
+  judged?: { isRecheck: boolean; verdict: Verdict; asks: Ask[]; policyVersion: string };
+};
+
+export interface Chapter {
+  id: string;
+  tenant: string | null;
+  agent: string;
+  payloadHash: string;
+  status: Status;
+  /** Null once the action is erased. */
+  content: (Pick<Action, 'reason' | 'facts' | 'votes' | 'result'> & { payload: Payload }) | null;
+  steps: Step[];
+}
+
+export interface Story {
+  /** What the agent proposed, then each edit. */
+  actions: Chapter[];
+  /** `text` is null if the proof does not hold it. */
+  policies: { version: string; text: string | null }[];
+}
+
+type Revision = Proven & { statement: Statement<ActionClaims> };
+
+// A snapshot from another release may have other fields.
+const Snapshot = Action.pick({
+  id: true,
+  salt: true,
+  tenant: true,
+  agent: true,
+  tool: true,
+  args: true,
+  context: true,
+}).extend(Action.pick({ reason: true, facts: true, votes: true, result: true }).shape);
+
+/** What entries that have been checked say of an action and its edits. Gives a fault as text. */
+export function storyOf(id: string, entries: readonly Proven[]): Story | string {
+  const ofKind = <Claims>(kind: Kind<unknown, Claims>) =>
+    entries.filter((entry): entry is Proven & { statement: Statement<Claims> } =>
+      isKind(entry.statement, kind),
+    );
+  const revisions = ofKind(kinds.action).sort(
+    (a, b) => a.statement.claims.revision - b.statement.claims.revision,
+  );
+  const origin = revisions.find(({ statement }) => !statement.claims.supersedes);
+
+  const actions: Chapter[] = [];
+  for (let next = origin?.statement.subject; next; ) {
+    const subject: string = next;
+    const chapter = chapterOf(revisions.filter(({ statement }) => statement.subject === subject));
+    if (typeof chapter === 'string') return `${chapter} (${subject})`;
+    if (chapter.steps[0]?.supersedes !== actions.at(-1)?.id) return `it follows from no edit (${subject})`;
+    actions.push(chapter);
+    next = chapter.status === 'superseded' ? editId(subject) : undefined;
+  }
+  const steps = actions.flatMap((action) => action.steps);
+  if (steps.length < revisions.length || !actions.some((action) => action.id === id))
+    return `it is not about ${id} and its edits`;
+
+  const versions = new Set(steps.flatMap(({ judged }) => judged?.policyVersion ?? []));
+  const policies = [...versions].map((version) => {
+    const body = ofKind(kinds.policy).find(({ statement }) => statement.claims.version === version)?.body;
+    return { version, text: (body && kinds.policy.data.safeParse(dataOf(body)).data?.text) ?? null };
+  });
+  return { actions, policies };
+}
+
+function chapterOf(revisions: Revision[]): Chapter | string {
+  const last = revisions.at(-1);
+  if (!last) return 'an edit is missing';
+  const { subject: id, tenant, claims } = last.statement;
+  const { agent, payloadHash, status } = claims;
+  const chapter = { id, tenant, agent, payloadHash, status, steps: revisions.map(stepOf) };
+  if (chapter.steps.some(({ erased }) => erased)) return { ...chapter, content: null };
+  if (last.body === null) return 'its body is gone, and no entry erases it';
+
+  const snapshot = Snapshot.safeParse(dataOf(last.body)).data;
+  if (snapshot?.id !== id || hashPayload(snapshot) !== payloadHash)
+    return 'it shows another payload than the one that was judged';
+  const { reason, facts, votes, result } = snapshot;
+  return { ...chapter, content: { payload: payloadOf(snapshot), reason, facts, votes, result } };
+}
+
+function stepOf({ seq, statement, evaluation: signed }: Revision): Step {
+  const {
+    agent: _agent,
+    payloadHash: _hash,
+    assertion: _assertion,
+    position: _position,
+    ...claims
+  } = statement.claims;
+  const step = { entry: seq, time: statement.time, ...claims };
+  const evaluation = signed?.statement;
+  if (!evaluation || !(isKind(evaluation, kinds.verdict) || isKind(evaluation, kinds.recheck))) return step;
+  const { verdict, asks } = demandOf(evaluation.claims, claims.tripped);
+  const { policyVersion } = evaluation.claims;
+  return {
+    ...step,
+    judged: { isRecheck: evaluation.type === kinds.recheck.type, verdict, asks, policyVersion },
+  };
+}

@@ -1,0 +1,95 @@
+import {
+  type ActionClaims,
+  editId,
+  EvaluationClaims,
+  isKind,
+  type Kind,
+  kinds,
+  peekStatement,
+  type Statement,
+} from '@secondkey/protocol';
+import type { Queryable } from '@secondkey/runtime';
+import { parseEntry } from '@secondkey/verifier';
+
+/** An action and its edits. */
+export const actionsMax = 100;
+
+export interface Found<Claims = unknown> {
+  seq: number;
+  entry: string;
+  statement: Statement<Claims>;
+}
+
+export interface Selection {
+  /** In the log's order. */
+  entries: Found[];
+  /** The entries whose bodies the proof shows. */
+  shown: number[];
+}
+
+export interface Wanted {
+  id: string;
+  tenant: string;
+  revision: number;
+  withPolicy: boolean;
+}
+
+/** The entries that an action's authority rests on. Each is found through the index on subjects. */
+export async function selectEntries(
+  db: Queryable,
+  { id, tenant, revision, withPolicy }: Wanted,
+): Promise<Selection | 'behind' | 'too_long'> {
+  // Subjects are not unique among kinds or tenants: anyone can name a principal `keys`.
+  async function find<Claims>(kind: Kind<unknown, Claims>, subjects: string[], of: string | null = tenant) {
+    const rows = await db.query<{ seq: number; entry: string }>(
+      `SELECT seq, entry FROM audit.entries WHERE subject = ANY($1::text[]) AND split_part(record, ' ', 2) = $2`,
+      [subjects, kind.type],
+    );
+    return rows.flatMap((row): Found<Claims>[] => {
+      const statement = peekStatement(parseEntry(row.entry)?.statement ?? '');
+      return statement?.tenant === of && isKind(statement, kind) ? [{ ...row, statement }] : [];
+    });
+  }
+
+  const revisions: Found<ActionClaims>[] = [];
+  const latest: Found[] = [];
+  const ids = new Set([id]);
+  for (const each of ids) {
+    const own = await find(kinds.action, [each]);
+    const last = own.sort((a, b) => a.statement.claims.revision - b.statement.claims.revision).at(-1);
+    if (!last || (each === id && last.statement.claims.revision < revision)) return 'behind';
+    revisions.push(...own);
+    latest.push(last);
+    const { supersedes, status } = last.statement.claims;
+    if (supersedes) ids.add(supersedes);
+    if (status === 'superseded') ids.add(editId(each));
+    if (ids.size > actionsMax) return 'too_long';
+  }
+
+  const claims = revisions.map(({ statement }) => statement.claims);
+  const voters = claims.flatMap(({ vote, grant }) => [...(vote ? [vote] : []), ...(grant?.voters ?? [])]);
+  const versions = claims.flatMap(
+    ({ evaluation = '' }) =>
+      EvaluationClaims.safeParse(peekStatement(evaluation)?.claims).data?.policyVersion ?? [],
+  );
+  const [keys, people, policies, verdicts, receipts] = await Promise.all([
+    find(kinds.keys, ['keys'], null),
+    find(
+      kinds.principal,
+      voters.map((voter) => voter.id),
+    ),
+    find(kinds.policy, versions, null),
+    find(kinds.verdict, [...ids]),
+    find(kinds.receipt, [...ids]),
+  ]);
+  // The revisions before a voter's show how each passkey was enrolled, and the one after when it ended.
+  const standings = people.filter(({ statement: { claims: person } }) =>
+    voters.some((voter) => voter.id === person.id && person.revision <= voter.standing + 1),
+  );
+  return {
+    entries: [...keys, ...standings, ...policies, ...verdicts, ...revisions, ...receipts].sort(
+      (a, b) => a.seq - b.seq,
+    ),
+    shown: [...latest, ...verdicts, ...receipts, ...(withPolicy ? policies : [])].map(({ seq }) => seq),
+  };
+}

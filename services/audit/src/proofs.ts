@@ -1,0 +1,79 @@
+import type { Proof, ProofAnswer } from '@secondkey/protocol';
+import { groupCommit, pause, type ServiceContext } from '@secondkey/runtime';
+import { checkProof, proveInclusion, signProof } from '@secondkey/verifier';
+import type { createAnchoring } from './anchoring.ts';
+import type { Log } from './log.ts';
+import { actionsMax, type Selection, selectEntries, type Wanted } from './proof-entries.ts';
+
+/** An anchor is locked for years, so proofs cause one no sooner than this after the last. */
+const anchorGapMs = 5000;
+/** How long a step that is on its way to the log is waited for. */
+const waitMsMax = 8000;
+const pollMs = 250;
+
+export function createProver(
+  { db, author, trust, stopping }: ServiceContext,
+  log: Log,
+  anchoring: ReturnType<typeof createAnchoring>,
+) {
+  const { deployment, key } = author;
+  const auditKey = (publicKey: string) => ({ deployment, publicKey });
+  const trusted = [auditKey(key.publicKey), ...(trust.keys.audit ?? []).map(auditKey)] as const;
+
+  /** Proofs that overlap share one anchor. Undefined if the log cannot be anchored. */
+  const anchorCovering = groupCommit<number, Awaited<ReturnType<typeof anchoring.lastAnchor>>>(
+    async (seqs) => {
+      let last = await anchoring.lastAnchor();
+      if (seqs.some((seq) => seq >= (last?.checkpoint.size ?? 0))) {
+        const ageMs = last ? Math.max(Date.now() - Date.parse(last.checkpoint.time), 0) : anchorGapMs;
+        if (ageMs < anchorGapMs) await pause(anchorGapMs - ageMs, stopping);
+        await anchoring.anchorNow();
+        last = await anchoring.lastAnchor();
+      }
+      return seqs.map((seq) => (last && seq < last.checkpoint.size ? last : undefined));
+    },
+  );
+
+  async function assemble(action: string, { entries, shown }: Selection): Promise<Proof | undefined> {
+    const anchor = await anchorCovering(entries.at(-1)?.seq ?? 0);
+    if (!anchor) return undefined;
+    const rows = await db.query<{ seq: number; body: string | null }>(
+      'SELECT seq, body FROM audit.entries WHERE seq = ANY($1::bigint[])',
+      [shown],
+    );
+    const bodies = new Map(rows.map(({ seq, body }) => [seq, body]));
+    const proven: Proof['entries'] = [];
+    for (const { seq, entry } of entries) {
+      const inclusion = await proveInclusion(seq, anchor.checkpoint.size, (nodes) => log.nodes(nodes));
+      proven.push({ entry, body: bodies.get(seq) ?? null, inclusion });
+    }
+    return signProof({ format: 'secondkey.proof.v1', action, anchor: anchor.note, entries: proven }, key);
+  }
+
+  /** A proof is checked before it is handed out, so that a step still on its way never reads as tampering. */
+  return async function prove(wanted: Wanted): Promise<ProofAnswer> {
+    const deadline = Date.now() + waitMsMax;
+    for (;;) {
+      const selection = await selectEntries(db, wanted);
+      if (selection === 'too_long')
+        return {
+          code: 'unprovable',
+          message: `A proof holds at most ${actionsMax - 1} edits. Use audit export.`,
+        };
+
+      let cause = 'its latest step has not reached the log';
+      if (selection !== 'behind') {
+        const proof = await assemble(wanted.id, selection);
+        if (!proof) return { code: 'unprovable', message: 'The log cannot be anchored. Run audit verify.' };
+        const report = checkProof(proof, trusted);
+        if (report.valid) return { proof };
+        [{ cause }] = report.faults;
+      }
+      if (Date.now() >= deadline || stopping.aborted) {
+        const message = `The log does not prove this action: ${cause}. Try again, and run audit verify if this lasts.`;
+        return { code: 'not_proven', message };
+      }
+      await pause(pollMs, stopping);
+    }
+  };
+}
