@@ -19,6 +19,7 @@ import { haltRoutes } from './halts.ts';
 import { serveMcp } from './mcp.ts';
 import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
+import { proofRoutes } from './proofs.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -36,6 +37,7 @@ const apiRoutes = [
   passkeyRoutes,
   haltRoutes,
   auditRoutes,
+  proofRoutes,
   erasureRoutes,
 ];
 
