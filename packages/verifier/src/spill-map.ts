@@ -9,27 +9,21 @@ const slotBytes = 64;
 const bucketBytes = 32 * slotBytes;
 const growth = 8;
 
-/** A hash table of fixed size: the bytes from `start`, in `buckets` buckets. */
-interface Table {
-  start: number;
-  buckets: number;
-}
-
 /**
- * A map of short ASCII values whose memory does not grow. The first table is in memory and the rest, each
- * larger than the one before, are in a temporary file. A key lives in the first table whose bucket had room.
+ * A map of short ASCII values in bounded memory. It is a row of hash tables, each larger than the one before,
+ * and a key lives in the first whose bucket had room. The row starts in memory and goes on in a temporary file.
  */
 export class SpillMap {
   /** New in each run, so that no collision can be prepared. */
   readonly #salt = randomHex();
-  readonly #first: Table;
-  readonly #memory: Buffer;
+  readonly #memoryBytesMax: number;
+  #memory = Buffer.alloc(0);
   readonly #page = Buffer.alloc(bucketBytes);
   #file: number | undefined;
 
-  constructor(bucketsInMemory = 4096) {
-    this.#first = { start: 0, buckets: bucketsInMemory };
-    this.#memory = Buffer.alloc(bucketsInMemory * bucketBytes);
+  /** By default the first five tables, which take 10 MB, are in memory. */
+  constructor(bucketsInMemory = 4681) {
+    this.#memoryBytesMax = bucketsInMemory * bucketBytes;
   }
 
   get(key: string): string | undefined {
@@ -42,6 +36,11 @@ export class SpillMap {
     digest.copy(slot, 0, 0, keyBytes);
     slot.write(value.padEnd(slotBytes - keyBytes), keyBytes, 'latin1');
     if (position < this.#memory.length) return;
+    // Memory is filled first, so that the row has no hole between it and the file.
+    const needed = (Math.floor(position / bucketBytes) + 1) * bucketBytes;
+    const size = Math.min(2 * needed, this.#memoryBytesMax);
+    if (size > this.#memory.length) this.#memory = Buffer.concat([this.#memory], size);
+    if (position < size) return void slot.copy(this.#memory, position);
     this.#file ??= openScratch();
     if (writeSync(this.#file, slot, 0, slotBytes, position) < slotBytes) throw new Error('the disk is full');
   }
@@ -64,7 +63,7 @@ export class SpillMap {
   #find(key: string) {
     const digest = hash('sha256', this.#salt + key, 'buffer');
     const spread = digest.readUIntBE(keyBytes, 6);
-    for (let { start, buckets } = this.#first; ; start += buckets * bucketBytes, buckets *= growth) {
+    for (let start = 0, buckets = 1; ; start += buckets * bucketBytes, buckets *= growth) {
       const position = start + (spread % buckets) * bucketBytes;
       const bucket = this.#read(position) ?? this.#page.fill(0);
       for (let at = 0; at < bucketBytes; at += slotBytes) {

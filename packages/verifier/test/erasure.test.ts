@@ -50,7 +50,7 @@ it.each([
 });
 
 it('remembers as a Map does, once it has spilt to disk', () => {
-  const [spilling, model] = [new SpillMap(1), new Map()];
+  const [spilling, model] = [new SpillMap(20), new Map()];
   for (const [step, key] of fc.sample(fc.nat(4000), { seed: 4, numRuns: 6000 }).map(String).entries()) {
     expect(spilling.get(key)).toBe(model.get(key));
     for (const map of [spilling, model]) map.set(key, `${step} of ${key}`);
