@@ -45,7 +45,7 @@ describe('a short fault run', () => {
 
   const executed = ({ actions }) => actions.find(({ status }) => status === 'executed');
   const traceOf = ({ traces }, kind) =>
-    traces.find((trace) => trace.kind === kind && trace.counted.length > 0);
+    traces.find((trace) => trace.kind === kind && trace.told.status !== 'blocked');
   const email = ({ calls }) => calls.find(({ path }) => path === '/emails');
   const remove = (list, isGone) => list.splice(list.findIndex(isGone), 1);
   const refundOf = (run, kind) => run.calls.find(({ args }) => args.orderId === traceOf(run, kind).name);

@@ -26,7 +26,7 @@ export async function runFaults(rig: Rig, plan: Plan, report: (line: string) => 
   await load.open();
   const began = Date.now();
   const strikes: Strike[] = [];
-  const latest = new Map<string, Promise<void>>();
+  const latest = new Map<string, Promise<unknown>>();
   let [due, over] = [0, 0];
   let failure: unknown;
 
@@ -39,13 +39,15 @@ export async function runFaults(rig: Rig, plan: Plan, report: (line: string) => 
         `${Math.round((Date.now() - began) / 1000)} s, fault ${strikes.length}: ${fault.target}, ${what} (${state})`,
       );
     };
-    const turn = Promise.resolve(latest.get(fault.target)).then(() => inflict(rig, fault, onStrike));
+    const earlier = latest.get(fault.target);
+    const strike = async () => {
+      await earlier;
+      await inflict(rig, fault, onStrike);
+      over++;
+    };
     latest.set(
       fault.target,
-      turn.then(
-        () => void over++,
-        (error) => void (failure = error),
-      ),
+      strike().catch((error) => (failure = error)),
     );
   }
 
