@@ -19,6 +19,7 @@ const properties = (port: number, internalPort: number, controllerPort: number) 
 process.roles=broker,controller
 node.id=1
 listeners=SASL_SSL://${loopback}:${port},PLAINTEXT://${loopback}:${internalPort},CONTROLLER://${loopback}:${controllerPort}
+listener.security.protocol.map=SASL_SSL:SASL_SSL,PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
 controller.listener.names=CONTROLLER
 controller.quorum.voters=1@${loopback}:${controllerPort}
 log.dirs=data
