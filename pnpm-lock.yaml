@@ -469,6 +469,9 @@ importers:
       openid-client:
         specifier: 6.9.1
         version: 6.9.1
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -547,6 +550,9 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
       undici:
         specifier: 7.30.4
         version: 7.30.4
