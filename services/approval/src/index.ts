@@ -65,3 +65,5 @@ async function sweepOverdue({ context, commit, reads }: Gate): Promise<void> {
     await Promise.all(overdue.map(({ id, bytes }) => commit(sweep(id, bytes))));
   }
 }
+
+export { catchUp } from './recovery.ts';

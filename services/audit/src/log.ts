@@ -26,6 +26,8 @@ export const migrations = [
 export interface Believed {
   record: SignedRecord;
   statement: Statement;
+  /** When it was first appended, for an entry that is being put back. */
+  time?: string;
 }
 
 interface Head {
@@ -63,7 +65,7 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
   const rows = records.map((believed) => {
     const { statement, body } = believed.record;
     const seq = tree.size;
-    const entry = formatEntry({ seq, time, prev: hash, statement });
+    const entry = formatEntry({ seq, time: believed.time ?? time, prev: hash, statement });
     hash = leafHash(entry);
     const nodes = tree.append(hash).join('');
     return { seq, record: identityOf(believed), subject: believed.statement.subject, nodes, entry, body };
