@@ -13,6 +13,7 @@ export function withoutContent(action: Action): Action {
     salt: '',
     args: {},
     context: {},
+    trace: null,
     facts: {},
     summary: null,
     reason: null,
