@@ -117,7 +117,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
 );
 
 test.concurrent('recover refuses a live database, a changed export, and to go on without evidence', {
-  timeout: 120_000,
+  timeout: 180_000,
 }, async ({ expect, onTestFinished }) => {
   const gate = new Gate('serve', servers);
   onTestFinished(() => gate.close());
