@@ -37,7 +37,7 @@ export async function setup(project: TestProject): Promise<() => Promise<void>> 
   return async () => (shared ? undefined : servers.stop());
 }
 
-async function obtainServers(): Promise<Servers> {
+export async function obtainServers(): Promise<Servers> {
   const file = process.env.SECONDKEY_TEST_SERVERS;
   if (file) {
     const env = parseEnv(new TextDecoder().decode(await readFile(file))) as Servers['env'];

@@ -46,6 +46,10 @@ export class Daemon {
     this.#launch = () => launch(args, { ...env, SECONDKEY_PORT: String(port) }, cwd);
   }
 
+  get pid(): number | undefined {
+    return this.#current?.child.pid;
+  }
+
   /** What the latest process has printed. */
   get log(): string {
     return `${this.#current?.output.stdout ?? ''}${this.#current?.output.stderr ?? ''}`;

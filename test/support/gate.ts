@@ -47,7 +47,7 @@ export class Gate {
     this.dir = await mkdtemp(join(tmpdir(), 'secondkey-'));
     await this.shop.start();
     await this.writePolicy(testPolicy('first'));
-    Object.assign(this.env, { SHOP_URL: this.shop.url, SHOP_TOKEN: this.shop.token });
+    Object.assign(this.env, { SHOP_URL: this.shop.url, SHOP_TOKEN: this.shop.token, ...this.env });
     if (this.way === 'dev') return this.#openDev();
     await this.#setUp();
     if (start) await this.start();

@@ -18,6 +18,7 @@ export * from './proof.ts';
 export * from './questions.ts';
 export * from './quorum.ts';
 export * from './receipt.ts';
+export * from './recent.ts';
 export * from './record.ts';
 export * from './text.ts';
 export * from './trace.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PublicKey, type SigningKey, verifySignature } from './keys.ts';
+import { Recent } from './recent.ts';
 
 /** `typ` keeps what a key signs for one purpose from being taken for another. */
 type Purpose = 'secondkey-statement' | 'secondkey-question' | 'secondkey-proof';
@@ -7,7 +8,8 @@ type Purpose = 'secondkey-statement' | 'secondkey-question' | 'secondkey-proof';
 const Header = z.strictObject({ alg: z.literal('EdDSA'), typ: z.string(), kid: PublicKey });
 
 // The last character of a 64-byte signature has four spare bits, which must be zero: one spelling only.
-const compact = /^([\w-]+)\.([\w-]+)\.([\w-]{85}[AQgw])$/;
+const compact = /^[\w-]+\.[\w-]+\.[\w-]{85}[AQgw]$/;
+export const signatureLength = 86;
 
 const encode = (value: unknown) => Buffer.from(JSON.stringify(value)).toString('base64url');
 
@@ -31,15 +33,37 @@ export interface DecodedJws {
   isSignedByOneOf(keys: readonly string[]): boolean;
 }
 
+/** A deployment has a handful of headers, one for each key and purpose. */
+const headers = new Recent<z.infer<typeof Header> | undefined>(64);
+const headerLengthMax = 256;
+
+function readHeader(jws: string) {
+  const text = jws.slice(0, Math.min(jws.indexOf('.'), headerLengthMax));
+  const known = headers.get(text);
+  if (known || !/^[\w-]+$/.test(text)) return known;
+  const header = Header.safeParse(decode(text)).data;
+  // Copied, as a slice would keep the whole JWS in memory.
+  headers.set(structuredClone(text), header);
+  return header;
+}
+
+/** The key that a JWS says it is signed with. */
+export const keyNamedBy = (jws: string) => readHeader(jws)?.kid;
+
 export function decodeJws(jws: string, typ: Purpose): DecodedJws | undefined {
-  const [, header = '', payload = '', signature = ''] = compact.exec(jws) ?? [];
-  const parsed = Header.safeParse(decode(header)).data;
-  if (parsed?.typ !== typ) return undefined;
+  const header = readHeader(jws);
+  const [start, end] = [jws.indexOf('.'), jws.length - signatureLength - 1];
+  if (header?.typ !== typ || start > headerLengthMax || !compact.test(jws)) return undefined;
+  let holds: boolean | undefined;
   return {
-    key: parsed.kid,
-    payload: decode(payload),
+    key: header.kid,
+    payload: decode(jws.slice(start + 1, end)),
     isSignedByOneOf: (keys) =>
-      keys.includes(parsed.kid) &&
-      verifySignature(parsed.kid, Buffer.from(`${header}.${payload}`), Buffer.from(signature, 'base64url')),
+      keys.includes(header.kid) &&
+      (holds ??= verifySignature(
+        header.kid,
+        Buffer.from(jws.slice(0, end), 'latin1'),
+        Buffer.from(jws.slice(end + 1), 'base64url'),
+      )),
   };
 }

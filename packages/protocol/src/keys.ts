@@ -1,12 +1,6 @@
-import {
-  createPrivateKey,
-  createPublicKey,
-  generateKeyPairSync,
-  type KeyObject,
-  sign,
-  verify,
-} from 'node:crypto';
+import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { z } from 'zod';
+import { ed25519 } from './ed25519.ts';
 import { ServiceName, Time } from './names.ts';
 
 /** An Ed25519 public key: its 32 bytes in base64url, as in a JWK's `x`. It is also the key's id. */
@@ -32,7 +26,7 @@ export function generateKey(): string {
 
 export function signingKey(pem: string): SigningKey {
   const key = createPrivateKey(pem);
-  return { publicKey: publicKeyOf(createPublicKey(key)), sign: (message) => sign(null, message, key) };
+  return { publicKey: publicKeyOf(createPublicKey(key)), sign: ed25519.signer(key) };
 }
 
 export function publicKeyOf(key: KeyObject): string {
@@ -40,14 +34,6 @@ export function publicKeyOf(key: KeyObject): string {
   return PublicKey.parse(key.export({ format: 'jwk' }).x);
 }
 
-// Importing a key costs more than using it. Only keys that are already trusted get this far.
-const imported = new Map<string, KeyObject>();
-
 export function verifySignature(publicKey: string, message: Uint8Array, signature: Uint8Array): boolean {
-  let key = imported.get(publicKey);
-  if (!key) {
-    key = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' });
-    imported.set(publicKey, key);
-  }
-  return verify(null, message, key, signature);
+  return ed25519.verify(publicKey, message, signature);
 }

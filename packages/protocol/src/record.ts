@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { randomHex, sha256 } from './hash.ts';
-import { decodeJws, signJws } from './jws.ts';
+import { type DecodedJws, decodeJws, signatureLength, signJws } from './jws.ts';
 import type { RetiredKey, SigningKey, TrustedKeys } from './keys.ts';
 import { type Kind, kinds, type SetAsideReason, type Writer } from './kinds.ts';
 import { Hash, Name, ServiceName, Time, toTime } from './names.ts';
+import { Recent } from './recent.ts';
 import type { Trace } from './trace.ts';
 
 export const statementHeader = 'secondkey-statement';
@@ -109,28 +110,57 @@ export interface Opened<Data, Claims> {
 
 const kindsByType = new Map<string, Kind>(Object.values(kinds).map((kind) => [kind.type, kind]));
 
+interface Reading {
+  jws: string;
+  signature: Pick<DecodedJws, 'key' | 'isSignedByOneOf'>;
+  statement: Statement;
+  /** False if the claims are not those of the statement's type. */
+  fitsType: boolean;
+}
+
+// One statement reaches a process several times: for each service in it, and again inside a revision. Its
+// bytes are parsed, and their signature checked, once. Whether its key is trusted is asked every time.
+const readings = new Recent<Reading>(256);
+const keptLengthMax = 16 * 1024;
+
+function read(jws: string): Reading | undefined {
+  const tail = jws.slice(-signatureLength);
+  const known = readings.get(tail);
+  if (known?.jws === jws) return known;
+
+  const decoded = decodeJws(jws, 'secondkey-statement');
+  const statement = Statement.safeParse(decoded?.payload).data;
+  if (!decoded || !statement) return undefined;
+  const claims = kindsByType.get(statement.type)?.claims.safeParse(statement.claims);
+  if (claims?.success) statement.claims = claims.data;
+  const { payload: _payload, ...signature } = decoded;
+  const reading = { jws, signature, statement, fitsType: claims?.success ?? true };
+  if (jws.length <= keptLengthMax) readings.set(tail, reading);
+  return reading;
+}
+
 /** Reads a statement without believing it: to skip what is of no interest, or to find whose key to try. */
 export function peekStatement(jws: string): Statement | undefined {
-  return Statement.safeParse(decodeJws(jws, 'secondkey-statement')?.payload).data;
+  return read(jws)?.statement;
+}
+
+/** The same, for a well-formed statement of one kind. */
+export function peekKind<Claims>(jws: string, kind: Kind<unknown, Claims>): Statement<Claims> | undefined {
+  const reading = read(jws);
+  return reading?.fitsType && isKind(reading.statement, kind) ? reading.statement : undefined;
 }
 
 /** Checks a statement of any type. One from a later release passes, so that an older audit service logs it. */
 export function verifyStatement(jws: string, trust: Trust): Checked<{ statement: Statement; key: string }> {
   if (jws === '') return { ok: false, reason: 'unsigned' };
-  const decoded = decodeJws(jws, 'secondkey-statement');
-  const statement = Statement.safeParse(decoded?.payload).data;
-  if (!decoded || !statement) return { ok: false, reason: 'malformed' };
-  if (!decoded.isSignedByOneOf(keysFor(statement, trust))) return { ok: false, reason: 'wrong_signer' };
+  const reading = read(jws);
+  if (!reading) return { ok: false, reason: 'malformed' };
+  const { signature, statement, fitsType } = reading;
+  if (!signature.isSignedByOneOf(keysFor(statement, trust))) return { ok: false, reason: 'wrong_signer' };
   if (statement.deployment !== trust.deployment) return { ok: false, reason: 'wrong_deployment' };
-
-  const kind = kindsByType.get(statement.type);
-  if (kind) {
-    if (!kind.writers.includes(statement.writer)) return { ok: false, reason: 'wrong_signer' };
-    const claims = kind.claims.safeParse(statement.claims);
-    if (!claims.success) return { ok: false, reason: 'malformed' };
-    statement.claims = claims.data;
-  }
-  return { ok: true, statement, key: decoded.key };
+  if (kindsByType.get(statement.type)?.writers.includes(statement.writer) === false)
+    return { ok: false, reason: 'wrong_signer' };
+  return fitsType ? { ok: true, statement, key: signature.key } : { ok: false, reason: 'malformed' };
 }
 
 /** Narrows a verified statement, whose claims have been checked against its type. */

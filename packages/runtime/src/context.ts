@@ -1,6 +1,6 @@
 import {
   openRecord,
-  peekStatement,
+  peekKind,
   type Question,
   questions,
   type SignedRecord,
@@ -139,9 +139,8 @@ export function createContext(
         `skipped a record on ${topic}; if it is honest, check trusted.json`,
       );
       subscribe(topic, async (record) => {
-        const unverified = peekStatement(record.statement);
-        const claims = unverified?.type === kind.type ? kind.claims.safeParse(unverified.claims) : undefined;
-        if (!unverified || !claims?.success || !wants({ ...unverified, claims: claims.data })) return;
+        const unverified = peekKind(record.statement, kind);
+        if (!unverified || !wants(unverified)) return;
         const opened = openRecord(record, kind, trust);
         if (opened.ok) await handle(opened);
         else onDisbelief(new Error(`${opened.reason}: ${unverified.subject}`));

@@ -1,3 +1,4 @@
+import '@secondkey/protocol/sodium';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { z } from 'zod';
 import { inProcessBus } from './bus/in-process.ts';

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
   type Author,
-  decodeJws,
   explainIssues,
+  keyNamedBy,
+  kinds,
   Name,
+  peekKind,
   RetiredKey,
   type ServiceName,
   type SignedRecord,
@@ -26,7 +28,6 @@ const Config = z.object({ SECONDKEY_DEPLOYMENT: Name, SECONDKEY_KEYS: z.string()
 /** What a retired key signed before `at` is believed until `until`. */
 const Retired = z.array(RetiredKey.extend({ until: Time })).default([]);
 const TrustedFile = z.looseObject({ retired: Retired });
-const Carrier = z.object({ claims: z.object({ evaluation: z.string() }) });
 
 /** What `trusted.json` holds. */
 export interface KeySet {
@@ -105,10 +106,8 @@ export function loadIdentity(env: Env, service: ServiceName): Identity {
     },
     reload,
     async catchUpWith({ statement }) {
-      const outer = decodeJws(statement, 'secondkey-statement');
-      const evaluation = Carrier.safeParse(outer?.payload).data?.claims.evaluation;
-      const inner = evaluation && decodeJws(evaluation, 'secondkey-statement');
-      if ([outer, inner].some((jws) => jws && !isKnown(jws.key))) await reload();
+      const named = [statement, peekKind(statement, kinds.action)?.claims.evaluation ?? ''].map(keyNamedBy);
+      if (named.some((id) => id && !isKnown(id))) await reload();
     },
   };
 }

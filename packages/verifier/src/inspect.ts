@@ -1,15 +1,14 @@
 import {
   dataOf,
-  decodeJws,
   hashPayload,
   isKind,
+  keyNamedBy,
   kinds,
   LogLine,
   Payload,
   ServiceName,
   type Statement,
   sha256,
-  type Trust,
   verifyStatement,
 } from '@secondkey/protocol';
 import { type Entry, parseEntry } from './entry.ts';
@@ -58,43 +57,10 @@ export function inspectLine(input: unknown, deployment: string): Inspected | str
     : { ...inspected, statement: { ...statement, claims }, evaluation };
 }
 
-/** A verdict is in the log twice, close together: in its own entry, and in the revision that acts on it. */
-const verdictsSeenOnce = new Map<string, { jws: string; signed: Signed }>();
-const verdictsKeptMax = 512;
-const signatureLength = 86;
-
 function readSigned(jws: string, deployment: string): Signed | string {
-  const signature = jws.slice(-signatureLength);
-  const seen = verdictsSeenOnce.get(signature);
-  if (seen?.jws === jws && seen.signed.statement.deployment === deployment) {
-    verdictsSeenOnce.delete(signature);
-    return seen.signed;
-  }
-  const signed = checkSigned(jws, deployment);
-  if (typeof signed !== 'string' && signed.statement.type === kinds.verdict.type) {
-    if (verdictsSeenOnce.size >= verdictsKeptMax) verdictsSeenOnce.clear();
-    verdictsSeenOnce.set(signature, { jws, signed });
-  }
-  return signed;
-}
-
-/** For each JWS header, a trust in the key that it names. A log has a handful. */
-const keysByHeader = new Map<string, Trust['keys']>();
-const headersKeptMax = 64;
-
-function ownKeys(jws: string): Trust['keys'] {
-  const header = jws.slice(0, jws.indexOf('.'));
-  const known = keysByHeader.get(header);
-  if (known) return known;
-  const key = decodeJws(jws, 'secondkey-statement')?.key;
-  if (!key) return {};
-  const keys = Object.fromEntries(ServiceName.options.map((service) => [service, [key]]));
-  if (keysByHeader.size < headersKeptMax) keysByHeader.set(header, keys);
-  return keys;
-}
-
-function checkSigned(jws: string, deployment: string): Signed | string {
-  const checked = verifyStatement(jws, { deployment, keys: ownKeys(jws) });
+  const own = [keyNamedBy(jws) ?? ''];
+  const keys = Object.fromEntries(ServiceName.options.map((service) => [service, own]));
+  const checked = verifyStatement(jws, { deployment, keys });
   if (checked.ok) return { statement: checked.statement, key: checked.key };
   if (checked.reason === 'wrong_signer') return 'its signature does not hold';
   return checked.reason === 'wrong_deployment'

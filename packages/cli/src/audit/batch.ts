@@ -1,3 +1,4 @@
+import '@secondkey/protocol/sodium';
 import { type Inspected, inspectLine } from '@secondkey/verifier';
 import { parseLines } from './export-file.ts';
 

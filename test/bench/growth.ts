@@ -1,0 +1,134 @@
+// `npm run bench:growth [-- --minutes N --pending N]`: four services on Kafka, as their data grows. Linux only.
+import { generateKeyPairSync, sign } from 'node:crypto';
+import { createWriteStream, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { logSize, services, until, withPostgres } from '../support/index.ts';
+import { measure, startSecondkey } from './contenders.ts';
+import { median } from './load.js';
+import { withRig } from './rig.ts';
+import { bareSignaturesPerSecond } from './signatures.ts';
+
+const { values } = parseArgs({
+  options: { minutes: { type: 'string', default: '10' }, pending: { type: 'string', default: '100000' } },
+});
+const [minutes, pending] = [Number(values.minutes), Number(values.pending)];
+const waiters = 5000;
+const busy = { kind: 'approved', concurrency: 64 };
+
+const proc = (pid, file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+const residentMb = (pid) => Math.round((Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))[1]) * 1024) / 1e6);
+/** User and system time, which Linux counts in hundredths of a second. */
+const cpuTicks = (pid) =>
+  proc(pid, 'stat')
+    .split(' ')
+    .slice(13, 15)
+    .reduce((sum, ticks) => sum + Number(ticks), 0);
+
+async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+async function medianMs(times, work) {
+  const all = [];
+  for (let n = 0; n < times; n++) all.push(await timed(work));
+  return median(all).toFixed(1);
+}
+
+await withRig(async (servers, shop) => {
+  const contender = await startSecondkey('kafka', servers, shop);
+  const { gate, team, send } = contender;
+  const sql = (text, params?) => withPostgres(gate.databaseUrl, (run) => run(text, params));
+  const eachService = (read) => services.map((service) => read(gate.process(service).pid));
+
+  async function probe(when) {
+    const { perSecond } = await measure(contender, shop, { ...busy, seconds: 15 });
+    const inbox = await medianMs(21, () => send(team.support, 'GET', '/v1/actions?awaiting=me'));
+    const anchor = await medianMs(3, () => gate.anchor());
+    const [{ id }] = (await send(team.support, 'GET', '/v1/actions?status=executed&limit=1')).items;
+    const proof = await medianMs(5, () => send(team.admin, 'GET', `/v1/actions/${id}/proof`));
+    console.log(
+      `${when}, ${await logSize(gate.root)} entries: ${Math.round(perSecond)} actions/s, inbox ${inbox} ms, anchor ${anchor} ms, proof ${proof} ms`,
+    );
+  }
+
+  /** Postgres reports a session's counts up to 10 s late. */
+  async function transactionsPerSecond(seconds) {
+    const count = async () =>
+      Number(
+        (await sql('SELECT xact_commit AS n FROM pg_stat_database WHERE datname = current_database()'))[0].n,
+      );
+    await setTimeout(11_000);
+    const [before, ticks] = [await count(), eachService(cpuTicks)];
+    await setTimeout(seconds * 1000);
+    const used = eachService(cpuTicks).map((now, index) => ((now - ticks[index]) / seconds).toFixed(1));
+    return `${(((await count()) - before) / seconds).toFixed(0)} transactions/s, CPU ${used.join(', ')} % of a core`;
+  }
+
+  try {
+    console.log(`Figures by service are for ${services.join(', ')}.`);
+    await measure(contender, shop, { ...busy, seconds: 15 });
+    await probe('Empty');
+
+    const start = Date.now();
+    let peaks = eachService(() => 0);
+    const sampler = setInterval(
+      () => (peaks = eachService(residentMb).map((mb, index) => Math.max(mb, peaks[index]))),
+      1000,
+    );
+    const reporter = setInterval(() => {
+      console.log(
+        `Minute ${Math.round((Date.now() - start) / 60_000)} of load: at most ${peaks.join(', ')} MB`,
+      );
+      peaks = peaks.map(() => 0);
+    }, 60_000);
+    await measure(contender, shop, { kind: 'pending', concurrency: 64, count: pending });
+    while (Date.now() - start < minutes * 60_000) await measure(contender, shop, { ...busy, seconds: 10 });
+    clearInterval(sampler);
+    clearInterval(reporter);
+    await probe(`${pending} pending`);
+
+    console.log(`Idle: ${await transactionsPerSecond(10)}`);
+    const ids = await sql("SELECT id FROM approval.actions WHERE status = 'pending' LIMIT $1", [waiters]);
+    const waiting = [];
+    for (const { id } of ids) {
+      waiting.push(send(team.agent, 'GET', `/v1/actions/${id}?wait=30`));
+      if (waiting.length % 250 === 0) await setTimeout(100);
+    }
+    console.log(`${ids.length} agents waiting: ${await transactionsPerSecond(10)}`);
+    await Promise.all(waiting);
+
+    // No policy can give deadlines that are equal, so they are rewritten.
+    const due = new Date();
+    await gate.asOwner(['approval'], (run) =>
+      run(
+        `UPDATE approval.actions SET due = $1, deadline = $1, doc = regexp_replace(doc, '"expiresAt":"[^"]*"', $2) WHERE status = 'pending'`,
+        [due.getTime(), `"expiresAt":"${due.toISOString()}"`],
+      ),
+    );
+    const isSwept = async () =>
+      (await setTimeout(500, await sql('SELECT 1 FROM approval.actions WHERE due IS NOT NULL LIMIT 1')))
+        .length === 0;
+    console.log(
+      `${pending} deadlines at once: handled in ${((await timed(() => until('all have expired', isSwept, 300_000))) / 1000).toFixed(0)} s`,
+    );
+
+    await gate.topics.drained();
+    await gate.anchor();
+    const bare = await bareSignaturesPerSecond();
+    let report;
+    const tookMs = await timed(
+      async () => (report = JSON.parse((await gate.cli(['audit', 'verify', '--json'])).stdout)),
+    );
+    if (!report.valid) throw new Error(`The log does not verify: ${JSON.stringify(report.faults)}`);
+    const rate = report.entries / (tookMs / 1000);
+    console.log(
+      `audit verify, live: ${report.entries} entries at ${Math.round(rate)}/s; bare signatures ${JSON.stringify(bare)}/s`,
+    );
+  } finally {
+    await contender.stop();
+  }
+});
