@@ -4,8 +4,11 @@ import { join } from 'node:path';
 import * as S3 from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { condaPackage, install } from '../../infra/native/install.ts';
+import access from '../../infra/security/kafka-acls.json';
 import { startSecureKafka } from '../../infra/testing/secure-kafka.ts';
 import { kafkaClient } from '../../packages/runtime/src/bus/kafka/client.ts';
+import { lagOf } from '../../packages/runtime/src/bus/kafka/lag.ts';
+import { replayTopics } from '../../packages/runtime/src/bus/kafka/replay.ts';
 import {
   bucketOf,
   Daemon,
@@ -19,7 +22,9 @@ import {
 
 // The gate supplies keys, a shop, a database and a bucket. Its services are run here, with less.
 const gate = new Gate('serve', inject('servers'));
-const users = [...services, 'notifier'].map((name) => `secondkey.${name}`).concat('admin', 'agents', 'inbox');
+const users = [...services, 'notifier', 'recovery']
+  .map((name) => `secondkey.${name}`)
+  .concat('admin', 'agents', 'inbox');
 const passwords = Object.fromEntries(users.map((user) => [user, unique('password')]));
 const stateful = ['approval', 'executor', 'audit'];
 const roles = {};
@@ -137,7 +142,7 @@ test('an action is approved, run, anchored and verified, with every secret in a 
   expect(JSON.parse(verified.stdout)).toMatchObject({ valid: true, actions: 1, weakAnchors: [] });
 }, 60_000);
 
-describe('Kafka', () => {
+describe.concurrent('Kafka', () => {
   const topics = ['proposals', 'decisions', 'verdicts', 'executions', 'notices'];
   const retry = { retries: 0 };
 
@@ -195,12 +200,35 @@ describe('Kafka', () => {
     await Promise.all([fetched, start()]).finally(() => consumer.disconnect());
   }
 
-  test.concurrent.each([
+  /** kafkajs reports a refused group as one without a coordinator, so a superuser shows that it has one. */
+  async function expectShutOut(user, groupId) {
+    await asAdminClient(kafkaEnv('admin'), (admin) => admin.describeGroups([groupId]));
+    await expect(read(user, groupId, 'decisions')).rejects.toThrow('Failed to find group coordinator');
+  }
+
+  // First, as kafkajs spends ten seconds on a failing handshake while the other tests run.
+  test.each([
+    ['a wrong password', { SECONDKEY_KAFKA_PASSWORD: 'wrong' }, /Authentication failed/],
+    ['a broker that no known CA vouches for', { SECONDKEY_KAFKA_CA: '' }, /unable to verify/],
+    [
+      'no client certificate',
+      { SECONDKEY_KAFKA_CERT: '', SECONDKEY_KAFKA_KEY: '' },
+      /certificate|Closed|EPIPE|RESET/,
+    ],
+    ['a path in place of PEM', { SECONDKEY_KAFKA_CA: 'ca.crt' }, /add _FILE/],
+    ['a user with no password', { SECONDKEY_KAFKA_PASSWORD: '' }, /Set both/],
+  ])('%s gets no connection', async (_, change, cause) => {
+    const env = { ...kafkaEnv('inbox'), ...change };
+    await expect(asAdminClient(env, (admin) => admin.listTopics())).rejects.toThrow(cause);
+  });
+
+  test.each([
     ['secondkey.approval', ['decisions'], ['proposals', 'decisions', 'verdicts', 'executions']],
     ['secondkey.policy', ['verdicts'], ['decisions', 'verdicts']],
     ['secondkey.executor', ['executions'], ['decisions', 'executions']],
     ['secondkey.audit', [], ['decisions', 'verdicts', 'executions', 'notices']],
     ['secondkey.notifier', ['notices'], ['decisions', 'notices']],
+    ['secondkey.recovery', [], ['decisions', 'verdicts', 'executions', 'notices']],
     ['agents', ['proposals'], ['proposals', 'decisions']],
     ['inbox', [], ['decisions']],
   ])('%s writes %j, and sees only %j', { timeout: 60_000 }, async (user, writes, sees) => {
@@ -216,28 +244,29 @@ describe('Kafka', () => {
       );
       expect(readable).toEqual(['decisions']);
     }
-    const groups = ['secondkey.executor', 'inbox.other'];
-    expect(await allowedOf(groups, (group) => read('agents', group, 'decisions'))).toEqual([]);
+    for (const group of ['secondkey.executor', 'inbox.decisions']) await expectShutOut('agents', group);
+  });
+
+  test("recovery reads the topics back, and cannot join a service's group", async () => {
+    const records = [];
+    await replayTopics(
+      kafkaEnv('secondkey.recovery'),
+      topics.slice(1),
+      async (more) => void records.push(...more),
+    );
+    expect(records).not.toEqual([]);
+    await expectShutOut('secondkey.recovery', 'secondkey.audit');
+  });
+
+  test.each(services)('%s can ask for its own offsets, as lag and gaps need', async (service) => {
+    const name = `secondkey.${service}`;
+    const reads = access.services[service].reads.map((topic) => `secondkey.${topic}`);
+    expect(await lagOf(kafkaClient(kafkaEnv(name)).kafka, name, reads)).toHaveLength(reads.length);
   });
 
   test('a service cannot delete its topic', async () => {
     const remove = (admin) => admin.deleteTopics({ topics: ['secondkey.decisions'] });
     expect(await isAllowed(asAdminClient(kafkaEnv('secondkey.approval'), remove))).toBe(false);
-  });
-
-  test.each([
-    ['a wrong password', { SECONDKEY_KAFKA_PASSWORD: 'wrong' }, /Authentication failed/],
-    ['a broker that no known CA vouches for', { SECONDKEY_KAFKA_CA: '' }, /unable to verify/],
-    [
-      'no client certificate',
-      { SECONDKEY_KAFKA_CERT: '', SECONDKEY_KAFKA_KEY: '' },
-      /certificate|Closed|EPIPE|RESET/,
-    ],
-    ['a path in place of PEM', { SECONDKEY_KAFKA_CA: 'ca.crt' }, /add _FILE/],
-    ['a user with no password', { SECONDKEY_KAFKA_PASSWORD: '' }, /Set both/],
-  ])('%s gets no connection', async (_, change, cause) => {
-    const env = { ...kafkaEnv('inbox'), ...change };
-    await expect(asAdminClient(env, (admin) => admin.listTopics())).rejects.toThrow(cause);
   });
 
   test("setup refuses a user whose groups would include the services'", async () => {

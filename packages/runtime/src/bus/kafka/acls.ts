@@ -10,7 +10,7 @@ interface Access {
 
 /** Who may use which topic, and the Kafka users of the agent platforms and reviewer frontends. */
 export interface AclPlan {
-  access: { services: Record<string, Access>; platform: Access; frontend: Access };
+  access: { services: Record<string, Access>; recovery: Access; platform: Access; frontend: Access };
   platforms: readonly string[];
   frontends: readonly string[];
 }
@@ -53,6 +53,7 @@ export function aclsFor({ access, platforms, frontends }: AclPlan, prefixed: (na
     ...Object.entries(access.services).flatMap(([service, granted]) =>
       allow(prefixed(service), granted, prefixed(service), LITERAL),
     ),
+    ...allow(prefixed('recovery'), access.recovery, prefixed('recovery-'), PREFIXED),
     ...platforms.flatMap((user) => outsider(user, access.platform)),
     ...frontends.flatMap((user) => outsider(user, access.frontend)),
   ];
