@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { decodeJws } from '@secondkey/protocol';
 import { inject, test } from 'vitest';
 import { Gate, ok, unique, until, withPostgres } from '../support/index.ts';
-import { backUp, exportLog } from './restore.ts';
+import { addKey, backUp, exportLog } from './restore.ts';
 
 const servers = inject('servers');
 
@@ -31,6 +32,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     const [toApprove, toReject, undecided] = await Promise.all(orders.map((id) => agent.refund(id, 50)));
     const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
 
+    const auditKey = await addKey(gate, 'audit');
     release();
     await resume();
     await ok(support.approve(toApprove));
@@ -43,8 +45,19 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     const erased = await keyed('save_note', { text: 'to-forget' }, 'erased')();
     await ok(admin.send('POST', '/v1/audit/erasures', { action: erased.id }));
     await gate.anchor();
+    await until('the log introduces the next audit key', async () =>
+      (await gate.log()).some(({ statement }) => statement.claims.keys?.audit?.includes(auditKey.publicKey)),
+    );
     // On Kafka all that follows is newer than the export.
     let exported = way === 'kafka' ? await exportLog(gate, 'log.jsonl') : '';
+
+    const policyKey = await addKey(gate, 'policy');
+    await policyKey.use();
+    await until('the new policy key signs', async () =>
+      (await gate.logged(await agent.propose('probe', {}))).some(
+        ({ fields }) => decodeJws(fields.statement, 'secondkey-statement').key === policyKey.publicKey,
+      ),
+    );
 
     const later = keyed('save_note', { text: 'later' });
     const ranLater = await later();
@@ -59,6 +72,9 @@ test.concurrent.for(['serve', 'kafka'] as const)(
 
     // Nobody says that it was restored.
     await restore();
+    // Every anchor is now by a retired key. A stolen key's records are taken from an export, but not from Kafka.
+    await auditKey.useAndRetire({ stolen: true });
+    await (await addKey(gate, 'approval')).useAndRetire({ stolen: way === 'serve' });
     const started = gate.start();
     await until(
       'it refuses',
@@ -151,6 +167,10 @@ test.concurrent('recover refuses a live database, a changed export, and to go on
   await restore();
   await writeFile(join(gate.dir, 'changed.jsonl'), exported.replaceAll('honest', 'forged'));
   await writeFile(join(gate.dir, 'holed.jsonl'), exported.split('\n').toSpliced(-4, 1).join('\n'));
+  const lines = exported.trimEnd().split('\n');
+  const bare = lines.with(-1, JSON.stringify({ ...JSON.parse(lines.at(-1)), body: null }));
+  await writeFile(join(gate.dir, 'bare.jsonl'), `${bare.join('\n')}\n`);
+  expect(await refusal('bare.jsonl')).toContain('no entry erases it');
   expect(await refusal('changed.jsonl')).toContain('body_changed');
   expect(await refusal('holed.jsonl')).toContain('differ');
   expect(await refusal()).toContain('--accept-loss');

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { writeFile } from 'node:fs/promises';
+import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { generateKey, type ServiceName, signingKey, toTime } from '@secondkey/protocol';
 import { expect } from 'vitest';
 import { install } from '../../infra/native/install.ts';
 import { postgres } from '../../infra/native/postgres.ts';
@@ -24,6 +25,33 @@ export async function backUp(gate: Gate, adminUrl: string) {
       await sql(`CREATE DATABASE ${name}`);
     });
     await run('pg_restore', '--single-transaction', `--dbname=${gate.databaseUrl}`, file);
+  };
+}
+
+/** The steps of a rotation, on the files alone: the commands wait, and need a gate that runs. */
+export async function addKey(gate: Gate, service: ServiceName) {
+  const path = (name: string) => join(gate.env.SECONDKEY_KEYS ?? '', name);
+  async function replace(name: string, text: string) {
+    await writeFile(path(`${name}.new`), text, { mode: 0o600 });
+    await rename(path(`${name}.new`), path(name));
+  }
+  const trusted = async () => JSON.parse(await readFile(path('trusted.json'), 'utf8'));
+  const pem = generateKey();
+  const { publicKey } = signingKey(pem);
+  const before = await trusted();
+  const [old] = before[service];
+  await replace('trusted.json', JSON.stringify({ ...before, [service]: [old, publicKey] }));
+  const use = () => replace(`${service}.key`, pem);
+  return {
+    publicKey,
+    use,
+    async useAndRetire({ stolen }: { stolen: boolean }) {
+      await use();
+      const { retired = [], ...keys } = await trusted();
+      const now = Date.now();
+      retired.push({ service, key: old, at: toTime(now), until: toTime(stolen ? now : now + 3_600_000) });
+      await replace('trusted.json', JSON.stringify({ ...keys, [service]: [publicKey], retired }));
+    },
   };
 }
 

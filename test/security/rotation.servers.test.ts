@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { generateKey, kinds, sha256, signingKey, signRecord } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { Gate, services, unique, until } from '../support/index.ts';
+import { Gate, ok, services, unique, until } from '../support/index.ts';
 
 const gate = new Gate('kafka', inject('servers'));
 beforeAll(() => gate.open(), 120_000);
@@ -12,7 +12,8 @@ afterAll(() => gate.close());
 const file = (name) => join(gate.env.SECONDKEY_KEYS, name);
 const keyOf = (service) => signingKey(readFileSync(file(`${service}.key`), 'utf8'));
 const trusted = () => JSON.parse(readFileSync(file('trusted.json'), 'utf8'));
-const kidOf = ({ fields }) => JSON.parse(Buffer.from(fields.statement.split('.')[0], 'base64url')).kid;
+const signerOf = (jws) => JSON.parse(Buffer.from(jws.split('.')[0], 'base64url')).kid;
+const kidOf = ({ fields }) => signerOf(fields.statement);
 const verify = async () => JSON.parse((await gate.cli(['audit', 'verify', '--json'])).stdout);
 
 async function keys(...args) {
@@ -78,12 +79,18 @@ test('every key is rotated under load, and nothing is lost, repeated or restarte
     expect([...used]).toEqual([old[service].publicKey, ...trusted()[service]]);
   }
 
+  const prove = () => ok(gate.root.send('GET', `/v1/actions/${outcomes[0].id}/proof`));
+  expect(signerOf((await prove()).signature)).toBe(keyOf('audit').publicKey);
+
   // A new process finds the last anchor, which the retired key signed.
   await gate.stop('audit');
   await gate.start('audit');
   await gate.anchor();
   expect(gate.process('audit').log).not.toContain('passed over');
   expect(await verify()).toMatchObject({ valid: true, actions: outcomes.length, unanchored: 0, inFlight: 0 });
+
+  writeFileSync(join(gate.dir, 'proof.json'), JSON.stringify(await prove()));
+  expect(await gate.cli(['audit', 'verify', 'proof.json'])).toMatchObject({ code: 0 });
 
   const late = [await publishPolicy(old.policy, before), await publishPolicy(old.policy, Date.now())];
   expect(await loggedOf(late)).toEqual([true, false]);

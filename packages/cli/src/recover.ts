@@ -1,5 +1,5 @@
 import { catchUp } from '@secondkey/approval';
-import { appendMissing, lastDecisionAt, readJournal, restoreEntries } from '@secondkey/audit';
+import { appendMissing, introduceKeys, lastDecisionAt, readJournal, restoreEntries } from '@secondkey/audit';
 import { dropRuns } from '@secondkey/executor';
 import { type SignedRecord, toTime } from '@secondkey/protocol';
 import { openRecovery, type Recovery, replayTopics } from '@secondkey/runtime';
@@ -59,18 +59,21 @@ async function recoverLog(recovery: Recovery, file: string | undefined, { accept
     if (!acceptLoss) throw new CliError(`${why} ${risk} Give a later audit export, or pass --accept-loss.`);
   };
 
-  if (process.env.SECONDKEY_KAFKA_BROKERS) {
+  const hasKafka = Boolean(process.env.SECONDKEY_KAFKA_BROKERS);
+  if (hasKafka) {
     const knownAt = await lastDecisionAt(audit);
-    const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
     // A first reading only looks, so that a refusal leaves a log which a later export still fits.
     let isEmpty = true;
     const whole = await replayTopics(process.env, ['decisions'], async () => void (isEmpty = false));
     if ((whole.get('decisions') ?? 0) > knownAt || (isEmpty && file === undefined))
       refuse(`Kafka may not hold every decision since ${toTime(knownAt)}.`);
-    await replayTopics(process.env, topics, append);
   } else if (file === undefined) {
     refuse('With no export and no Kafka, nothing shows what happened after the backup.');
   }
+
+  // A key may be newer than the backup and the export, and verifiers must meet it before its records.
+  await introduceKeys(audit);
+  if (hasKafka) await replayTopics(process.env, ['decisions', 'verdicts', 'executions', 'notices'], append);
   for await (const records of recovery.unsent()) await append(records);
   return { entries, knownUntil: toTime(await lastDecisionAt(audit)) };
 }

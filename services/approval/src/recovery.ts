@@ -52,7 +52,7 @@ export async function catchUp(
   journal: Journal,
   onToken: (admin: string, token: string) => void,
 ) {
-  const { db, trust } = approval;
+  const { db, logTrust } = approval;
   const commit = offlineCommit(approval);
   const reads = createReads(db);
   const principals: Principal[] = [];
@@ -63,11 +63,11 @@ export async function catchUp(
     throw new ConfigError(`The log's ${type} about ${subject} is not signed by a key in trusted.json.`);
   }
   const believe = <Claims>(entry: JournalEntry, kind: Kind<unknown, Claims>) =>
-    openStatement(entry.jws, kind, trust) ?? disbelieve(entry);
+    openStatement(entry.jws, kind, logTrust) ?? disbelieve(entry);
   async function dataOf<Data>(entry: JournalEntry | undefined, kind: Kind<Data>): Promise<Data | undefined> {
     const body = await entry?.body();
     if (!entry || !body) return undefined;
-    const opened = openRecord({ key: '', body, statement: entry.jws }, kind, trust);
+    const opened = openRecord({ key: '', body, statement: entry.jws }, kind, logTrust);
     return opened.ok ? opened.data : disbelieve(entry);
   }
 

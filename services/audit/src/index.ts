@@ -77,4 +77,5 @@ export async function setupBucket(env: Env): Promise<void> {
   });
 }
 
+export { introduceKeys };
 export { appendMissing, lastDecisionAt, readJournal, restoreEntries } from './recovery.ts';

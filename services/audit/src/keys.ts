@@ -10,7 +10,9 @@ import {
 } from '@secondkey/protocol';
 import { ConfigError, type KeySet, type ServiceContext } from '@secondkey/runtime';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
-import type { Log } from './log.ts';
+import { createLog } from './log.ts';
+
+type Context = Pick<ServiceContext, 'author' | 'db' | 'env' | 'keys'>;
 
 /** Every key that a service has had, retired or not. */
 export function keysEverOf({ keys, retired }: KeySet, service: ServiceName): string[] {
@@ -19,7 +21,7 @@ export function keysEverOf({ keys, retired }: KeySet, service: ServiceName): str
 }
 
 /** Has the log introduce each key before it is believed or used, under an audit key that it already knows. */
-export async function introduceKeys(context: ServiceContext, log: Log): Promise<void> {
+export async function introduceKeys(context: Context, log = createLog(context.db)): Promise<void> {
   async function introduce(set: KeySet, author: Author): Promise<void> {
     const services = Object.keys(set.keys) as ServiceName[];
     const claims = {
@@ -38,7 +40,7 @@ export async function introduceKeys(context: ServiceContext, log: Log): Promise<
 }
 
 /** One entry signed by a key that verifiers cannot reach would spoil the log for good. */
-async function requireKnownKey({ author, db, env }: ServiceContext): Promise<void> {
+async function requireKnownKey({ author, db, env }: Context): Promise<void> {
   const { publicKey } = author.key;
   const asRoot = verifierKey(logOrigin(author.deployment), publicKey);
   if (env.SECONDKEY_AUDIT_KEY?.includes(asRoot)) return;

@@ -1,7 +1,8 @@
-import type { Proof, ProofAnswer } from '@secondkey/protocol';
+import type { Proof, ProofAnswer, SigningKey } from '@secondkey/protocol';
 import { groupCommit, pause, type ServiceContext } from '@secondkey/runtime';
 import { checkProof, proveInclusion, signProof } from '@secondkey/verifier';
 import type { createAnchoring } from './anchoring.ts';
+import { keysEverOf } from './keys.ts';
 import type { Log } from './log.ts';
 import { actionsMax, type Selection, selectEntries, type Wanted } from './proof-entries.ts';
 
@@ -12,13 +13,11 @@ const waitMsMax = 8000;
 const pollMs = 250;
 
 export function createProver(
-  { db, author, trust, stopping }: ServiceContext,
+  { db, author, keys, stopping }: ServiceContext,
   log: Log,
   anchoring: ReturnType<typeof createAnchoring>,
 ) {
-  const { deployment, key } = author;
-  const auditKey = (publicKey: string) => ({ deployment, publicKey });
-  const trusted = [auditKey(key.publicKey), ...(trust.keys.audit ?? []).map(auditKey)] as const;
+  const auditKey = (publicKey: string) => ({ deployment: author.deployment, publicKey });
 
   /** Proofs that overlap share one anchor. Undefined if the log cannot be anchored. */
   const anchorCovering = groupCommit<number, Awaited<ReturnType<typeof anchoring.lastAnchor>>>(
@@ -34,7 +33,11 @@ export function createProver(
     },
   );
 
-  async function assemble(action: string, { entries, shown }: Selection): Promise<Proof | undefined> {
+  async function assemble(
+    action: string,
+    { entries, shown }: Selection,
+    key: SigningKey,
+  ): Promise<Proof | undefined> {
     const anchor = await anchorCovering(entries.at(-1)?.seq ?? 0);
     if (!anchor) return undefined;
     const rows = await db.query<{ seq: number; body: string | null }>(
@@ -54,6 +57,8 @@ export function createProver(
   return async function prove(wanted: Wanted): Promise<ProofAnswer> {
     const deadline = Date.now() + waitMsMax;
     for (;;) {
+      // Taken before the entries, so that they hold the one that introduces it.
+      const { key } = author;
       const selection = await selectEntries(db, wanted);
       if (selection === 'too_long')
         return {
@@ -63,9 +68,10 @@ export function createProver(
 
       let cause = 'its latest step has not reached the log';
       if (selection !== 'behind') {
-        const proof = await assemble(wanted.id, selection);
+        const proof = await assemble(wanted.id, selection, key);
         if (!proof) return { code: 'unprovable', message: 'The log cannot be anchored. Run audit verify.' };
-        const report = checkProof(proof, trusted);
+        const others = keysEverOf(keys.current, 'audit').map(auditKey);
+        const report = checkProof(proof, [auditKey(key.publicKey), ...others]);
         if (report.valid) return { proof };
         [{ cause }] = report.faults;
       }

@@ -14,6 +14,7 @@ import {
 } from '@secondkey/runtime';
 import { leafHash, logOrigin, parseEntry, parseNote } from '@secondkey/verifier';
 import { storeFrom } from './anchoring.ts';
+import { keysEverOf } from './keys.ts';
 import { appendIn, type Believed, createLog } from './log.ts';
 
 const linesAtOnce = 200;
@@ -24,10 +25,11 @@ async function hashAt(db: Queryable, seq: number): Promise<string | undefined> {
   return row && leafHash(row.entry);
 }
 
-async function lastAnchor({ env, trust }: Recovering) {
+async function lastAnchor({ env, author, keys }: Recovering) {
+  const auditKeys = keysEverOf(keys.current, 'audit');
   for (const listed of (await (await storeFrom(env)).list()).reverse()) {
     const note = parseNote((await listed.read()).note);
-    if (note?.origin === logOrigin(trust.deployment) && note.isSignedByOneOf(trust.keys.audit ?? []))
+    if (note?.origin === logOrigin(author.deployment) && note.isSignedByOneOf(auditKeys))
       return { name: listed.name, size: note.size, head: note.head };
   }
   return undefined;
@@ -41,7 +43,7 @@ export async function restoreEntries(
   audit: Recovering,
   lines: AsyncIterable<unknown[]> | Iterable<unknown[]>,
 ) {
-  const { db, trust } = audit;
+  const { db, logTrust } = audit;
   const anchor = await lastAnchor(audit);
   const had = await createLog(db).size();
 
@@ -49,7 +51,7 @@ export async function restoreEntries(
     const { statement = '', time } = parseEntry(text) ?? {};
     const record = { key: '', statement, body: body ?? '' };
     // The body of an erased entry is emptied again when its erasure is appended.
-    const checked = body === null ? verifyStatement(statement, trust) : verifyRecord(record, trust);
+    const checked = body === null ? verifyStatement(statement, logTrust) : verifyRecord(record, logTrust);
     if (checked.ok) return { record, statement: checked.statement, time };
     throw new ConfigError(`Entry ${seq} of the export is not to be believed: ${checked.reason}.`);
   }
@@ -76,6 +78,12 @@ export async function restoreEntries(
       }
     }
     await flush();
+
+    const [bare] = await transaction.query<{ seq: number }>(
+      `SELECT seq FROM audit.entries WHERE seq >= $1 AND body = '' ORDER BY seq LIMIT 1`,
+      [had],
+    );
+    if (bare) throw new ConfigError(`Entry ${bare.seq} of the export has no body, and no entry erases it.`);
 
     size = Math.max(size, had);
     if (anchor && (await hashAt(transaction, anchor.size - 1)) !== anchor.head) {

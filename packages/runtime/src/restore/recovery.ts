@@ -3,7 +3,7 @@ import type { Env } from '../config.ts';
 import type { Database } from '../database/database.ts';
 import { migrate } from '../database/migrate.ts';
 import { databaseUrl, openPostgres } from '../database/postgres.ts';
-import { loadIdentity } from '../identity.ts';
+import { type Keys, loadIdentity } from '../identity.ts';
 import { createLog } from '../log.ts';
 import type { Service } from '../service.ts';
 import { isRestored, markRecovered, markRestored } from './home.ts';
@@ -13,7 +13,11 @@ export interface Recovering {
   env: Env;
   db: Database;
   author: Author;
+  keys: Keys;
+  /** For a record that is not in the log yet. */
   trust: Trust;
+  /** For the log and its exports, where an entry outlives the key that signed it. */
+  logTrust: Trust;
 }
 
 /** An entry of the audit log. Nothing in it has been checked. */
@@ -59,8 +63,8 @@ export async function openRecovery(env: Env, services: readonly Service[]) {
     of(name: ServiceName): Recovering {
       const db = databases.get(name);
       if (!db) throw new Error(`the ${name} service has no database`);
-      const { author, trust } = loadIdentity(env, name);
-      return { env, db, author, trust };
+      const { author, keys, trust } = loadIdentity(env, name);
+      return { env, db, author, keys, trust, logTrust: { deployment: trust.deployment, ...keys.current } };
     },
 
     /** The records that were in the outboxes. They stay there, for the services that have yet to hear them. */

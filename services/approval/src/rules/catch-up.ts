@@ -14,6 +14,7 @@ import {
 } from '@secondkey/protocol';
 import { backlogKey, trackBacklog } from './backlog.ts';
 import { withoutContent } from './content.ts';
+import { forgetCall } from './erase.ts';
 import { historyKeys, remember } from './history.ts';
 import { messageFor } from './message.ts';
 import { blankAccount, loginKey } from './principals.ts';
@@ -90,7 +91,7 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
       if (after.claim && after.resource) trackResource(world, after.resource, action);
       if (action.final) remember(world, before.action, after);
       trackBacklog(world, before.action, action);
-      world.actions.set(id, after);
+      world.actions.set(id, snapshot ? after : { ...after, ...forgetCall(world, after) });
     },
   };
 }

@@ -34,13 +34,21 @@ export function erase(
   };
 }
 
+/** Drops the rejection that an action left, with its comment, and gives the state without what was derived from the call. */
+export function forgetCall(
+  world: World,
+  { action, repeats }: ActionState,
+): Pick<ActionState, 'repeats' | 'marks' | 'resource'> {
+  if (repeats && action.status === 'rejected') world.rejections.delete(repeats.key);
+  return { repeats: null, marks: [], resource: null };
+}
+
 /** The audit service erases its bodies when it logs this revision. */
 export function eraseContent(world: World, state: ActionState, by: string | null): ActionState {
   if (state.action.erasedAt) return state;
-  if (state.repeats && state.action.status === 'rejected') world.rejections.delete(state.repeats.key);
   return revise(world, state, {
     action: { erasedAt: toTime(world.now) },
-    state: { repeats: null, marks: [], resource: null },
+    state: forgetCall(world, state),
     claims: { erased: { by } },
   });
 }
