@@ -1,4 +1,4 @@
-export interface Order {
+interface Order {
   paidCents: number;
   refundedCents: number;
 }

@@ -8,9 +8,9 @@ import { type Answer, type Books, getOrder, newBooks, refund, refuse, sendEmail 
 
 export { orderIds } from './books.ts';
 
-export type Ledger = Pick<Books, 'calls' | 'refunds' | 'emails'>;
+type Ledger = Pick<Books, 'calls' | 'refunds' | 'emails'>;
 
-export interface ShopOptions {
+interface ShopOptions {
   /** Any free port unless given. */
   port?: number;
   /** Loopback unless given. */

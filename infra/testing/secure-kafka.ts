@@ -7,7 +7,7 @@ import { accepts, freePort, loopback } from '../processes/ports.ts';
 import { type Command, run } from '../processes/run.ts';
 import { supervise } from '../processes/supervisor.ts';
 
-export interface SecureKafka {
+interface SecureKafka {
   brokers: string;
   /** PEM files: the authority, and a client's certificate and key. */
   files: { ca: string; cert: string; key: string };

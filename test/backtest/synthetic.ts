@@ -13,7 +13,7 @@ import { formatEntry, leafHash, noEntry } from '@secondkey/verifier';
 import { admitClaim, settleClaim } from '../../services/approval/src/rules/claim.ts';
 import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
 import { propose } from '../../services/approval/src/rules/propose.ts';
-import { takeVerdict } from '../../services/approval/src/rules/review.ts';
+import { takeVerdict } from '../../services/approval/src/rules/verdict.ts';
 import { nonce, scene } from '../../services/approval/test/world.ts';
 import { policyText } from './policy.ts';
 

@@ -1,7 +1,8 @@
 import { dataOf, kinds, peekStatement, questions } from '@secondkey/protocol';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims.ts';
-import { sweep, takeReceipt } from '../../services/approval/src/rules/outcome.ts';
-import { takeVerdict } from '../../services/approval/src/rules/review.ts';
+import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
+import { sweep } from '../../services/approval/src/rules/sweep.ts';
+import { takeVerdict } from '../../services/approval/src/rules/verdict.ts';
 import { columnsOf } from '../../services/approval/src/store/action-columns.ts';
 import { keyedKinds, loadWorld } from '../../services/approval/src/store/world.ts';
 import { between, hex, sleep } from './clock.ts';

@@ -1,6 +1,6 @@
 import { kinds, limits } from '@secondkey/protocol';
+import { cancel, resolve } from '../../services/approval/src/rules/close.ts';
 import { halt, resume } from '../../services/approval/src/rules/halts.ts';
-import { cancel, resolve } from '../../services/approval/src/rules/outcome.ts';
 import { addPrincipal, changePrincipal } from '../../services/approval/src/rules/principals.ts';
 import { propose } from '../../services/approval/src/rules/propose.ts';
 import { Refused } from '../../services/approval/src/rules/refusal.ts';

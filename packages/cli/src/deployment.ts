@@ -8,7 +8,7 @@ import { readText, writePrivate } from './files.ts';
 
 export { writeEnvFile } from './env-file.ts';
 
-export type Deployment = Record<
+type Deployment = Record<
   `SECONDKEY_${'DEPLOYMENT' | 'KEYS' | 'ADMIN_TOKEN_HASH' | 'TOKEN' | 'AUDIT_KEY'}`,
   string
 >;

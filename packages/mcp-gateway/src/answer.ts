@@ -4,7 +4,7 @@ import type { SecondkeyError } from '@secondkey/sdk';
 import { repeatTool, statusTool } from './catalogue.ts';
 import { endOf } from './series.ts';
 
-export interface Circumstances {
+interface Circumstances {
   /** The tool is an MCP server's, so its result is relayed. */
   relay: boolean;
   /** The action had ended before this request, which a model that wanted a new call must be told. */

@@ -1,9 +1,8 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import { type Action, ActionId, type JsonObject, type ToolInfo } from '@secondkey/protocol';
 import { Secondkey, SecondkeyError } from '@secondkey/sdk';
+import { countdown, Transport } from '@secondkey/sdk/internal';
 import { version } from '../../../package.json';
-import { countdown } from '../../sdk/src/time.ts';
-import { Transport } from '../../sdk/src/transport.ts';
 import { answerFor, answerForError, refusal } from './answer.ts';
 import { catalogue, isOffered, mcpName, repeatTool, statusTool } from './catalogue.ts';
 import { isSpent, seriesName } from './series.ts';

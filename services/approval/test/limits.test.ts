@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createLimits, tokenBuckets } from '../src/limits.ts';
-import { sweep } from '../src/rules/outcome.ts';
+import { sweep } from '../src/rules/sweep.ts';
 import { minute, scene } from './world.ts';
 
 it('gives each key its burst, then its rate, and saves up no more than the burst', () => {

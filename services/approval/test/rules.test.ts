@@ -1,9 +1,10 @@
 import { Action, editId, personTag, sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cancel, resolve } from '../src/rules/close.ts';
 import { halt, resume } from '../src/rules/halts.ts';
-import { cancel, resolve, sweep } from '../src/rules/outcome.ts';
 import { changePrincipal } from '../src/rules/principals.ts';
+import { sweep } from '../src/rules/sweep.ts';
 import { minute, needs, scene } from './world.ts';
 
 const allow = { verdict: 'allow', asks: [] };

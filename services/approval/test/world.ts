@@ -11,7 +11,7 @@ import { admitClaim, settleClaim } from '../src/rules/claim.ts';
 import { takeReceipt } from '../src/rules/outcome.ts';
 import { addPrincipal } from '../src/rules/principals.ts';
 import { propose } from '../src/rules/propose.ts';
-import { takeVerdict } from '../src/rules/review.ts';
+import { takeVerdict } from '../src/rules/verdict.ts';
 import { vote } from '../src/rules/vote.ts';
 import { Rows } from '../src/rules/world.ts';
 

@@ -23,8 +23,6 @@ interface DueRow {
   message: string | null;
 }
 
-export type Queue = ReturnType<typeof createQueue>;
-
 /** One copy at a time holds a route, so its deliveries go one by one and its pauses hold for every copy. */
 export function createQueue({ db, outbox, author, log, metrics }: ServiceContext) {
   const copy = randomHex();

@@ -8,7 +8,7 @@ import { applySettings, readObject } from './json-input.ts';
 /** How long `propose` waits for the verdict, unless it is told to wait for the end. */
 const verdictWaitSeconds = 10;
 
-export interface ListOptions extends Format {
+interface ListOptions extends Format {
   status?: string[];
   tool?: string;
   mine?: boolean;
@@ -16,7 +16,7 @@ export interface ListOptions extends Format {
   cursor?: string;
 }
 
-export interface ShowOptions extends Format {
+interface ShowOptions extends Format {
   wait?: number;
 }
 
@@ -26,11 +26,11 @@ export interface ProposeOptions extends ShowOptions {
   key?: string;
 }
 
-export interface CloseOptions extends Format {
+interface CloseOptions extends Format {
   comment?: string;
 }
 
-export interface VoteOptions extends ShowOptions, CloseOptions {
+interface VoteOptions extends ShowOptions, CloseOptions {
   hash?: string;
   args?: string;
   set?: string[];

@@ -4,7 +4,7 @@ import { apiFromEnv, route } from '../api.ts';
 import { CliError } from '../errors.ts';
 import { type Format, print, quoted } from '../terminal/text.ts';
 
-export interface HaltOptions extends Format {
+interface HaltOptions extends Format {
   tool?: string;
   agent?: string;
   list?: boolean;

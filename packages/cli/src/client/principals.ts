@@ -11,18 +11,18 @@ const pageSize = 200;
 const WithToken = Principal.extend({ token: z.string() });
 const Link = z.object({ url: z.url(), expiresAt: z.string() });
 
-export interface Scope extends Format {
+interface Scope extends Format {
   tenant?: string;
 }
 
-export interface AddOptions extends Scope {
+interface AddOptions extends Scope {
   kind: Principal['kind'];
   roles?: string[];
   keys?: string[];
   subject?: string;
 }
 
-export interface UpdateOptions extends Omit<AddOptions, 'kind'> {
+interface UpdateOptions extends Omit<AddOptions, 'kind'> {
   disable?: boolean;
   enable?: boolean;
 }

@@ -6,7 +6,7 @@ import { loadServices } from '../services.ts';
 /** What a client of the gate needs. */
 export type ClientEnv = Record<`SECONDKEY_${'URL' | 'TOKEN' | 'ANCHORS' | 'AUDIT_KEY'}`, string>;
 
-export interface EmbeddedOptions<Prepared> {
+interface EmbeddedOptions<Prepared> {
   dir: string;
   port: number;
   policyFile: string;

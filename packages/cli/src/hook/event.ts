@@ -1,6 +1,6 @@
 import { addAbortSignal, type Readable } from 'node:stream';
+import type { ToolEvent } from '@secondkey/sdk/internal';
 import { z } from 'zod';
-import type { ToolEvent } from '../../../sdk/src/claude/answer.ts';
 import { CliError } from '../errors.ts';
 
 const bytesMax = 32 * 1024 * 1024;

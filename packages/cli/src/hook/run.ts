@@ -1,4 +1,4 @@
-import { answerHook, slackMs } from '../../../sdk/src/claude/answer.ts';
+import { answerHook, slackMs } from '@secondkey/sdk/internal';
 import type { HookOptions } from '../commands/hook.ts';
 import { readEvent } from './event.ts';
 import { connect } from './gate.ts';

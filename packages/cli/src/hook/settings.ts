@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Settings } from '@anthropic-ai/claude-agent-sdk';
-import { hookEvents, slackMs } from '../../../sdk/src/claude/answer.ts';
+import { hookEvents, slackMs } from '@secondkey/sdk/internal';
 import type { HookOptions } from '../commands/hook.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { shellLine } from '../invocation.ts';

@@ -2,7 +2,7 @@ import type { Action, Halt, Principal, ToolInfo } from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { cache, get, type Query } from './client.ts';
 
-export interface PageOf<Item> {
+interface PageOf<Item> {
   items: Item[];
   nextCursor: string | null;
 }

@@ -3,7 +3,7 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Action, Payload } from '@secondkey/protocol';
 import canonicalize from 'canonicalize';
 
-export interface CheckedPayload {
+interface CheckedPayload {
   /** Parsed from the text that was hashed, so that what is shown is what is voted on. */
   payload: Payload;
   text: string;

@@ -35,7 +35,7 @@ export const statuses: Record<Status, Look & { icon: LucideIcon }> = {
   cancelled: { label: 'Cancelled', tone: 'neutral', icon: CircleSlash },
 };
 
-export const verdicts: Record<Verdict, Look> = {
+const verdicts: Record<Verdict, Look> = {
   allow: { label: 'Allow', tone: 'good' },
   warn: { label: 'Warn', tone: 'warn' },
   ask: { label: 'Ask', tone: 'accent' },

@@ -1,7 +1,7 @@
 import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Gate } from '../gate.ts';
-import { cancel, resolve } from '../rules/outcome.ts';
+import { cancel, resolve } from '../rules/close.ts';
 import { vote } from '../rules/vote.ts';
 import { ActionParams } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';

@@ -28,7 +28,7 @@ export type Recheck = Opened<Evaluation, EvaluationClaims>;
 type Sealed = ActionState & { seal: Seal; run: RunTerms };
 
 /** A claim that nothing stands against so far, and the position from which its facts will be fresh. */
-export interface Admitted {
+interface Admitted {
   outcome: 'admitted';
   state: Sealed;
   position: number;

@@ -1,9 +1,11 @@
 import {
   type Action,
   applyHistory,
+  blockAsRejected,
   drawAgain,
   type Evaluation,
-  giveBack,
+  keepLegacy,
+  rejectionOf,
   settleHistory,
 } from '@secondkey/protocol';
 import type { ActionState } from './state.ts';
@@ -24,18 +26,9 @@ export function withHistory(world: World, state: ActionState, evaluation: Evalua
 
 /** Blocks an agent's call that a person has just rejected. A reviewer's own edit or rollback is not one. */
 export function unlessRejected(world: World, { action }: ActionState, evaluation: Evaluation): Evaluation {
-  const rejection = evaluation.repeats && world.rejections.get(evaluation.repeats.key);
-  if (!rejection || rejection.until <= world.now || action.edit || action.undoes) return evaluation;
-  const reason = `a reviewer has just rejected the same call${rejection.comment ? `, saying “${rejection.comment}”` : ''}`;
-  return {
-    ...evaluation,
-    verdict: 'block',
-    code: 'recently_rejected',
-    reason,
-    asks: [],
-    history: [],
-    run: null,
-  };
+  const rejection = rejectionOf(world, evaluation, world.now);
+  if (!rejection || action.edit || action.undoes) return evaluation;
+  return blockAsRejected(evaluation, rejection.comment);
 }
 
 /** A late receipt outweighs a person's word that a call took no effect. */
@@ -49,13 +42,8 @@ export function remember(
   { action, history, marks, repeats }: ActionState,
 ): void {
   if (before.final && tookEffect(before) === tookEffect(action)) return;
-  if (tookEffect(action)) for (const key of marks) world.seen.set(key, true);
-  else giveBack(world, history.shares);
+  const comment = action.votes.at(-1)?.comment ?? null;
+  const ending = { status: action.status, tookEffect: tookEffect(action), comment };
+  keepLegacy(world, { marks, repeats, shares: history.shares }, ending, world.now);
   if (before.final) drawAgain(world, history.shares);
-  if (action.status === 'rejected' && repeats) {
-    world.rejections.set(repeats.key, {
-      until: world.now + repeats.withinMs,
-      comment: action.votes.at(-1)?.comment ?? null,
-    });
-  }
 }

@@ -21,7 +21,7 @@ import { type Command, emit, type World } from './world.ts';
 /** How long an action waits for its verdict. */
 const verdictWithinMs = 15 * 60_000;
 
-export interface Proposed {
+interface Proposed {
   state: ActionState;
   isNew: boolean;
 }

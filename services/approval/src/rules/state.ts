@@ -39,12 +39,6 @@ export interface Account {
   rolesAt: number;
 }
 
-/** A person's no, which answers identical calls for a while. */
-export interface Rejection {
-  until: number;
-  comment: string | null;
-}
-
 /** Something that only one action may run on at a time. */
 export interface Resource {
   key: string;

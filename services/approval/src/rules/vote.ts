@@ -16,8 +16,9 @@ import {
 import { waitedMs } from './escalation.ts';
 import { callTooLarge, open, recordRefusal, sizeOf } from './propose.ts';
 import { noSuchAction, Refused, refusalStatus } from './refusal.ts';
-import { approve, isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
+import { isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
+import { approve, votesWith } from './seal.ts';
 import { type ActionState, accountKey } from './state.ts';
 import type { Command, World } from './world.ts';
 
@@ -167,19 +168,9 @@ function end(
   ballot: Ballot,
   ending: Revision['action'],
 ): ActionState {
-  const { decision, payloadHash, comment } = ballot;
-  const cast = {
-    by: voter.id,
-    decision,
-    roles: voter.roles,
-    payloadHash,
-    comment: comment || null,
-    at: voter.at,
-    passkey: voter.passkey,
-    via: voter.via,
-  };
+  const { decision, comment, assertion } = ballot;
   return revise(world, state, {
-    action: { ...ending, votes: [...state.action.votes, cast] },
-    claims: { vote: { ...voter, decision }, assertion: ballot.assertion },
+    action: { ...ending, votes: votesWith(state.action, voter, decision, comment || null) },
+    claims: { vote: { ...voter, decision }, assertion },
   });
 }

@@ -1,5 +1,5 @@
-import type { Allowance, Draft, Halt, Kind, SignedRecord } from '@secondkey/protocol';
-import type { Account, ActionState, Rejection, Resource } from './state.ts';
+import type { Allowance, Draft, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
+import type { Account, ActionState, Resource } from './state.ts';
 
 /** Loaded rows that know which of them have been written. Null marks one that was removed. */
 export class Rows<Row> {

@@ -8,7 +8,7 @@ import { isLoopback, type OidcSettings } from './settings.ts';
 const timeoutSeconds = 10;
 
 /** What the browser keeps between leaving for the provider and coming back. */
-export interface Flow {
+interface Flow {
   state: string;
   nonce: string;
   verifier: string;

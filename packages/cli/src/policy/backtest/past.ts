@@ -1,4 +1,4 @@
-import { type Allowance, type Evaluation, giveBack, type Share, type Status } from '@secondkey/protocol';
+import { type Allowance, keepLegacy, type Legacy, type Rejection, type Status } from '@secondkey/protocol';
 
 const sweptFrom = 1024;
 
@@ -13,25 +13,15 @@ class Expiring<Row extends { until: number }> extends Map<string, Row> {
   }
 }
 
-/** What a call leaves for later ones when it ends. */
-export type Legacy = Pick<Evaluation, 'marks' | 'repeats'> & { shares: Share[] };
-
 /** The history that the approval service would have kept under the candidate. */
 export class Past {
   readonly allowances = new Expiring<Allowance>();
   readonly seen = new Map<string, true>();
-  readonly #rejections = new Expiring<{ until: number }>();
+  readonly rejections = new Expiring<Rejection>();
 
-  isRejected({ key }: { key: string }, now: number): boolean {
-    return (this.#rejections.get(key)?.until ?? 0) > now;
-  }
-
-  remember({ marks, repeats, shares }: Legacy, ending: Status, now: number): void {
-    if (ending === 'executed') for (const key of marks) this.seen.set(key, true);
-    else giveBack(this, shares);
-    if (ending === 'rejected' && repeats)
-      this.#rejections.set(repeats.key, { until: now + repeats.withinMs });
+  remember(legacy: Legacy, status: Status, now: number): void {
+    keepLegacy(this, legacy, { status, tookEffect: status === 'executed', comment: null }, now);
     this.allowances.sweep(now);
-    this.#rejections.sweep(now);
+    this.rejections.sweep(now);
   }
 }

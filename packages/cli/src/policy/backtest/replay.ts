@@ -2,18 +2,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { evaluate, FactsUnavailable, type Policy } from '@secondkey/policy-file';
 import {
   applyHistory,
+  blockAsRejected,
   dataOf,
   type Evaluation,
   editId,
   isFinal,
+  type Legacy,
   payloadOf,
+  rejectionOf,
   type Status,
   settleHistory,
   type Verdict,
 } from '@secondkey/protocol';
 import { CliError } from '../../errors.ts';
 import { factsFor } from './facts.ts';
-import { type Legacy, Past } from './past.ts';
+import { Past } from './past.ts';
 import type { RecordedPolicies } from './policies.ts';
 import { Recorded } from './recorded.ts';
 import type { Placed } from './reorder.ts';
@@ -110,9 +113,8 @@ export class Replay {
     const { repeats } = evaluation;
     if (!repeats || edit || undoes) return evaluation;
     const byErased = code === 'recently_rejected' && this.#wasErasedSince(now - repeats.withinMs);
-    if (!byErased && !this.#past.isRejected(repeats, now)) return evaluation;
-    const reason = 'a reviewer has just rejected the same call';
-    return { ...evaluation, verdict: 'block', code: 'recently_rejected', reason, asks: [], history: [] };
+    const isRejected = byErased || rejectionOf(this.#past, evaluation, now);
+    return isRejected ? blockAsRejected(evaluation, null) : evaluation;
   }
 
   /** Where erased calls may have counted, a rule that asks what it asked at the time keeps the answer that it got. */

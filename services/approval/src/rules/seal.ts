@@ -1,0 +1,45 @@
+import { type Action, fillSeats, satisfies, toTime, type Vote, type Voter } from '@secondkey/protocol';
+import { type Revision, revise } from './revise.ts';
+import type { ActionState } from './state.ts';
+import type { World } from './world.ts';
+
+export function votesWith(
+  { votes, payloadHash }: Action,
+  { id: by, roles, at, passkey, via }: Voter,
+  decision: Vote['decision'],
+  comment: string | null,
+): Vote[] {
+  return [...votes, { by, decision, roles, payloadHash, comment, at, passkey, via }];
+}
+
+export function approve(
+  world: World,
+  state: ActionState,
+  voter: Voter,
+  comment: string | null,
+  claims?: Revision['claims'],
+): ActionState {
+  const { action, voters } = state;
+  const voted = {
+    ...state,
+    action: { ...action, votes: votesWith(action, voter, 'approve', comment) },
+    voters: [...voters, voter],
+  };
+  return sealOrWait(world, voted, { ...claims, vote: { ...voter, decision: 'approve' } });
+}
+
+/** The only way to `approved`, and it leads there only from `proposed` and `pending`: one seal at most. */
+export function sealOrWait(world: World, state: ActionState, claims: Revision['claims']): ActionState {
+  const { action, voters, barred, run } = state;
+  const { id, verdict, asks, toolHash, policyVersion } = action;
+  const seats = fillSeats(asks, voters);
+  if (!verdict || !toolHash || !policyVersion || !run || !satisfies(id, { verdict, asks, barred }, voters)) {
+    return revise(world, state, { action: { status: 'pending', seats }, claims });
+  }
+  const seal = { toolHash, policyVersion, voters, expiresAt: toTime(world.now + run.withinMs) };
+  return revise(world, state, {
+    action: { status: 'approved', seats, expiresAt: seal.expiresAt },
+    state: { seal },
+    claims: { ...claims, seal },
+  });
+}

@@ -1,0 +1,78 @@
+import { type Evaluation, toTime } from '@secondkey/protocol';
+import { historyKeys, unlessRejected, withHistory } from './history.ts';
+import { isBarred, isReviewer, needsPasskey } from './review.ts';
+import { current, revise } from './revise.ts';
+import { approve, sealOrWait } from './seal.ts';
+import type { Command } from './world.ts';
+
+/** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
+export function takeVerdict(id: string, signed: Evaluation, statement: string): Command<void> {
+  return {
+    ...historyKeys(signed),
+    actions: [id],
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status !== 'proposed' || state.action.payloadHash !== signed.payloadHash) return;
+
+      const { evaluation, history, tripped } = withHistory(
+        world,
+        state,
+        unlessRejected(world, state, signed),
+      );
+      const {
+        verdict,
+        reason,
+        rules,
+        facts,
+        policyVersion,
+        toolHash,
+        summary,
+        asks,
+        irreversible,
+        undoable,
+      } = evaluation;
+      const { barred, run, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
+      const shown = {
+        verdict,
+        reason,
+        rules,
+        facts,
+        policyVersion,
+        toolHash,
+        summary,
+        asks,
+        irreversible,
+        undoable,
+      };
+      const action = { ...state.action, ...shown, runBy: run?.by ?? null };
+      const judged = {
+        ...state,
+        action,
+        barred,
+        run,
+        resource,
+        marks,
+        repeats,
+        eraseAfterMs,
+        wantsSpotCheck,
+        history,
+      };
+      const claims = { evaluation: statement, tripped };
+      if (verdict === 'block') {
+        revise(world, judged, { action: { status: 'blocked', code: evaluation.code }, claims });
+        return;
+      }
+
+      const deadline = Math.min(
+        world.now + (evaluation.expiresInMs ?? 0),
+        state.edited?.deadline ?? Infinity,
+      );
+      judged.action.expiresAt = toTime(deadline);
+      // An editor's passkey has signed for the old payload, not for this one.
+      const editor = evaluation.editorMayApprove && !needsPasskey(action) ? state.edited?.editor : undefined;
+      if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
+        approve(world, judged, editor, null, claims);
+      else sealOrWait(world, judged, claims);
+    },
+  };
+}
