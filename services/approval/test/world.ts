@@ -100,7 +100,7 @@ export function scene() {
     admin: add('admin', 'person', 'admin'),
     support: add('support', 'person', 'support'),
     finance: add('finance', 'person', 'finance'),
-    open(verdict) {
+    open: (verdict) => {
       const id = `act_${world.random()}`;
       run(propose(agent, id, { tool: 'refund', args: { amount: 100 }, context: {} }));
       judge(id, verdict);
@@ -109,7 +109,7 @@ export function scene() {
     cast: (who, id, ballot) =>
       run(vote(who, id, { decision: 'approve', payloadHash: action(id).payloadHash, ...ballot })),
     claim: (id, changes) => startClaim(id, changes)(),
-    receipt(id, outcome, { receiptId = outcome, attempts = 1 } = {}) {
+    receipt: (id, outcome, { receiptId = outcome, attempts = 1 } = {}) => {
       const receipt = {
         payloadHash: action(id).payloadHash,
         claim: sha256(nonce),
