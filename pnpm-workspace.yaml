@@ -10,4 +10,4 @@ allowBuilds:
 
 # The Claude Agent SDK is here for its types; these hold its bundled program.
 ignoredOptionalDependencies:
-  - '@anthropic-ai/claude-agent-sdk-*'
+  - "@anthropic-ai/claude-agent-sdk-*"

@@ -34,8 +34,8 @@ const project = (name, include, globalSetup) => ({
 
 export default defineConfig({
   test: {
-    // Most tests wait on other processes, so even two cores can run two files at once.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Most tests wait on other processes, so even two cores can run three files at once.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       project('embedded', [`${libraries}/**/*.test.ts`], []),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),

@@ -1,6 +1,7 @@
 // `npm run bench:growth [-- --minutes N --pending N]`: four services on Kafka, as their data grows. Linux only.
-import { generateKeyPairSync, sign } from 'node:crypto';
-import { createWriteStream, readFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -8,7 +9,6 @@ import { logSize, services, until, withPostgres } from '../support/index.ts';
 import { measure, startSecondkey } from './contenders.ts';
 import { median } from './load.js';
 import { withRig } from './rig.ts';
-import { bareSignaturesPerSecond } from './signatures.ts';
 
 const { values } = parseArgs({
   options: { minutes: { type: 'string', default: '10' }, pending: { type: 'string', default: '100000' } },
@@ -18,7 +18,8 @@ const waiters = 5000;
 const busy = { kind: 'approved', concurrency: 64 };
 
 const proc = (pid, file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
-const residentMb = (pid) => Math.round((Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))[1]) * 1024) / 1e6);
+const residentMb = (pid) =>
+  Math.round((Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))?.[1] ?? 0) * 1024) / 1e6);
 /** User and system time, which Linux counts in hundredths of a second. */
 const cpuTicks = (pid) =>
   proc(pid, 'stat')
@@ -43,6 +44,20 @@ await withRig(async (servers, shop) => {
   const { gate, team, send } = contender;
   const sql = (text, params?) => withPostgres(gate.databaseUrl, (run) => run(text, params));
   const eachService = (read) => services.map((service) => read(gate.process(service).pid));
+
+  /** Gives the command's time, and its peak memory in each half of that. */
+  async function runCli(args, outputFile) {
+    const stdio = ['ignore', openSync(outputFile, 'w'), 'ignore'];
+    const child = spawn(process.execPath, ['dist/secondkey.js', ...args], { env: gate.env, stdio });
+    const samples = [];
+    const sampler = setInterval(() => samples.push(residentMb(child.pid)), 500);
+    const ms = await timed(() => once(child, 'exit').finally(() => clearInterval(sampler)));
+    if (child.exitCode !== 0) throw new Error(`${args.join(' ')} exited with ${child.exitCode}`);
+    return {
+      ms,
+      halves: [samples.splice(0, samples.length / 2), samples].map((half) => Math.max(0, ...half)),
+    };
+  }
 
   async function probe(when) {
     const { perSecond } = await measure(contender, shop, { ...busy, seconds: 15 });
@@ -118,16 +133,19 @@ await withRig(async (servers, shop) => {
 
     await gate.topics.drained();
     await gate.anchor();
-    const bare = await bareSignaturesPerSecond();
-    let report;
-    const tookMs = await timed(
-      async () => (report = JSON.parse((await gate.cli(['audit', 'verify', '--json'])).stdout)),
-    );
-    if (!report.valid) throw new Error(`The log does not verify: ${JSON.stringify(report.faults)}`);
-    const rate = report.entries / (tookMs / 1000);
+    const [exported, reported] = ['export.jsonl', 'report.json'].map((name) => join(gate.dir, name));
+    await runCli(['audit', 'export'], exported);
+    await gate.stop();
+    const { ms, halves } = await runCli(['audit', 'verify', exported, '--json'], reported);
+    const { entries } = JSON.parse(readFileSync(reported, 'utf8'));
+    const rate = entries / (ms / 1000);
     console.log(
-      `audit verify, live: ${report.entries} entries at ${Math.round(rate)}/s; bare signatures ${JSON.stringify(bare)}/s`,
+      `audit verify: ${entries} entries at ${Math.round(rate)}/s, at most ${halves.join(' and then ')} MB`,
     );
+    for (const library of ['node', 'sodium']) {
+      const bare = Number(execFileSync(process.execPath, ['test/bench/signatures.js', library]));
+      console.log(`  ${Math.round((100 * rate) / bare)}% of ${bare} bare signatures/s with ${library}`);
+    }
   } finally {
     await contender.stop();
   }

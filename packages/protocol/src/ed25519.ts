@@ -10,7 +10,7 @@ export const ed25519 = {
     (message: Uint8Array): Buffer =>
       sign(null, message, key),
 
-  verify(publicKey: string, message: Uint8Array, signature: Uint8Array): boolean {
+  verify: (publicKey: string, message: Uint8Array, signature: Uint8Array): boolean => {
     let key = imported.get(publicKey);
     if (!key) {
       key = createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' });

@@ -9,7 +9,7 @@ export class Recent<Value> {
   }
 
   get(key: string): Value | undefined {
-    return this.#young.get(key) ?? this.#old.get(key);
+    return (this.#young.has(key) ? this.#young : this.#old).get(key);
   }
 
   set(key: string, value: Value): void {

@@ -10,14 +10,14 @@ await import('../src/sodium.ts');
 it('signs as Node does, and refuses what Node refuses', () => {
   expect(ed25519.verify).not.toBe(node.verify);
   const pem = generateKey();
-  const { publicKey, sign } = signingKey(pem);
+  const key = signingKey(pem);
   fc.assert(
     fc.property(fc.uint8Array(), fc.nat(63), fc.nat(7), (message, place, bit) => {
-      const signature = sign(message);
+      const signature = key.sign(message);
       expect(signature).toEqual(node.signer(createPrivateKey(pem))(message));
       const flipped = signature.with(place, signature[place] ^ (1 << bit));
       const tried = [signature, flipped, signature.subarray(1), Buffer.concat([signature, Buffer.of(0)])];
-      expect(tried.map((each) => ed25519.verify(publicKey, message, each))).toEqual([
+      expect(tried.map((each) => ed25519.verify(key.publicKey, message, each))).toEqual([
         true,
         false,
         false,

@@ -40,7 +40,7 @@ export interface Shared {
 }
 
 export function createContext(
-  { name }: Service,
+  { name, unhurried = false }: Service,
   shared: Shared,
   database: Database | undefined,
 ): ServiceContext {
@@ -93,8 +93,12 @@ export function createContext(
       if (topic !== 'proposals') await identity.catchUpWith(record);
       await handle(record);
     };
-    bus.subscribe(name, topic, (record) =>
-      inOrder(record.key, () => persist(() => take(record), lifecycle.closed, onFault)),
+    const deliver = (record: SignedRecord) => persist(() => take(record), lifecycle.closed, onFault);
+    bus.subscribe(
+      name,
+      topic,
+      unhurried ? deliver : (record) => inOrder(record.key, () => deliver(record)),
+      unhurried,
     );
   }
 

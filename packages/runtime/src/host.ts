@@ -1,4 +1,5 @@
 import '@secondkey/protocol/sodium';
+import { setFlagsFromString } from 'node:v8';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { z } from 'zod';
 import { inProcessBus } from './bus/in-process.ts';
@@ -23,7 +24,7 @@ const Config = z.object({
 /** How long calls and requests in progress get to finish at shutdown. */
 const stopGraceMs = 20_000;
 
-export interface HostOptions {
+interface HostOptions {
   services: readonly Service[];
   env: Env;
   /** Keeps the data in PGlite in this folder, in place of Postgres. */
@@ -37,6 +38,8 @@ export interface Host {
 
 /** Runs services in this process, and resolves once they are ready. This is where the three ways differ. */
 export async function startHost({ services, env, embeddedDir }: HostOptions): Promise<Host> {
+  // On a large machine V8 would let the heap grow to four times what is in use before collecting it.
+  setFlagsFromString('--heap-growing-percent=200');
   const config = readConfig(Config, env);
   const log = createLog(config.SECONDKEY_LOG_LEVEL);
   const lifecycle = new Lifecycle();

@@ -1,5 +1,5 @@
 export { ConfigError, type Env, readConfig } from './config.ts';
-export { columns, type Database, type Queryable } from './database/database.ts';
+export { columns, type Database, type Queryable, uncompressed } from './database/database.ts';
 export { groupCommit } from './group-commit.ts';
 export { Outbox, outboxInsert, outboxTable } from './outbox.ts';
 export { readOnScrape } from './readings.ts';

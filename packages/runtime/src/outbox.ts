@@ -1,5 +1,5 @@
 import { randomHex, type SignedRecord } from '@secondkey/protocol';
-import { columns, type Database, type Queryable } from './database/database.ts';
+import { columns, type Database, type Queryable, uncompressed } from './database/database.ts';
 
 /** A row that has been committed for this long without being sent has lost its process. */
 const orphanAfterMs = 3000;
@@ -7,12 +7,12 @@ const orphanAfterMs = 3000;
 const inFlightBytesMax = 48 * 1024 * 1024;
 const recoverCountMax = 1000;
 
-export interface OutboxRow extends SignedRecord {
+interface OutboxRow extends SignedRecord {
   id: string;
 }
 
 /** Records on their way into a commit. */
-export interface Staged {
+interface Staged {
   /** The four parameters of `outboxInsert`. */
   params: unknown[][];
   /** Call once the commit has succeeded. Without the call they still go out, a few seconds later. */
@@ -27,7 +27,7 @@ export const outboxTable = (schema: string) => `
     body text NOT NULL,
     statement text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
-  );`;
+  ) ${uncompressed};`;
 
 /** An INSERT for a caller's own statement, taking `$first` and the three parameters after it. */
 export const outboxInsert = (schema: string, first: number) => `

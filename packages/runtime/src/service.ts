@@ -25,6 +25,8 @@ export interface Service {
    * A service without them has no database.
    */
   migrations?: readonly string[];
+  /** Set if no action waits for the service. Its records then come in larger batches, and in no order. */
+  unhurried?: boolean;
   /** Registers handlers, routes and tasks. None of them runs until every service in the process has started. */
   start(context: ServiceContext): Promise<void> | void;
 }

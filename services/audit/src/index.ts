@@ -30,6 +30,7 @@ const trustIn = (writer: ServiceName, { deployment, keys, retired }: Trust): Tru
 export const audit: Service = {
   name: 'audit',
   migrations,
+  unhurried: true,
 
   async start(context) {
     const { trust } = context;

@@ -1,9 +1,20 @@
+import { setTimeout } from 'node:timers/promises';
 import { isKind, kinds, type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
-import { columns, type Database, groupCommit, type Queryable, setAsideTable } from '@secondkey/runtime';
+import {
+  columns,
+  type Database,
+  groupCommit,
+  type Queryable,
+  setAsideTable,
+  uncompressed,
+} from '@secondkey/runtime';
 import { Frontier, formatEntry, leafHash, type Node, noEntry } from '@secondkey/verifier';
 
 /** A page ends early once it holds this much. */
 const pageBytesMax = 8 * 1024 * 1024;
+/** No action waits for the log, so after a small write it rests, and leaves the disk and the processor to those that do. */
+const restMs = 20;
+const fullGroup = 256;
 
 // `nodes` holds the hashes of the subtrees that an entry completes, by level, starting with its own.
 export const migrations = [
@@ -16,7 +27,7 @@ export const migrations = [
     nodes bytea NOT NULL,
     entry text NOT NULL,
     body text
-  );
+  ) ${uncompressed};
   CREATE INDEX ON audit.entries (subject);
   CREATE TABLE audit.erased (subject text COLLATE "C" PRIMARY KEY);
   ${setAsideTable('audit')}`,
@@ -105,6 +116,7 @@ export function createLog(db: Database) {
       // One round trip when the guess holds. A repeat breaks the unique index, and takes the long way.
       expected = head && (await write(db, head, records).catch(() => undefined));
       expected ??= await db.transaction((transaction) => appendIn(transaction, records));
+      if (records.length < fullGroup) await setTimeout(restMs);
     },
     { countMax: 1024, bytesOf: ({ record }) => record.body.length },
   );

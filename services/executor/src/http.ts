@@ -2,7 +2,7 @@ import { JsonError, limits, parseJson } from '@secondkey/protocol';
 import { Agent, type Dispatcher } from 'undici';
 import type { Exchange } from './rules.ts';
 
-export interface HttpCall {
+interface HttpCall {
   method: string;
   url: string;
   headers: Record<string, string>;

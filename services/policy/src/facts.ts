@@ -15,10 +15,7 @@ interface Asker {
   trace?: Trace | null;
 }
 
-export type ReadFacts = (
-  requests: readonly FactRequest[],
-  asker: Asker,
-) => Promise<JsonObject | FactsUnavailable>;
+type ReadFacts = (requests: readonly FactRequest[], asker: Asker) => Promise<JsonObject | FactsUnavailable>;
 
 /** An answer that cannot serve as a fact. Unlike the HTTP client's errors, its message is safe to record. */
 class BadAnswer extends Error {}
@@ -39,8 +36,12 @@ export function createFactsReader(requestMs = requestMsMax): ReadFacts {
     const source = `${tool} ${fact.name}`;
     const queue = queues.get(source) ?? new SourceQueue(requestMs);
     queues.set(source, queue);
-    const signal = AbortSignal.timeout(requestMs);
-    return queue.run(bytes, () => read({ ...fact, headers: { ...trace, ...fact.headers } }, signal));
+    // Not `AbortSignal.timeout`, whose timer would outlive each request by the whole limit.
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(new DOMException('too slow', 'TimeoutError')), requestMs);
+    return queue
+      .run(bytes, () => read({ ...fact, headers: { ...trace, ...fact.headers } }, limit.signal))
+      .finally(() => clearTimeout(timer));
   }
 
   async function read({ url, headers, pick }: FactRequest, signal: AbortSignal): Promise<unknown> {

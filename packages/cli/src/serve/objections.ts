@@ -7,8 +7,23 @@ import { developmentMarks } from '../deployment.ts';
 
 /** What images and tutorials ship with. */
 const wellKnown = new Set([
-  ...['admin', 'admin-secret', 'changeit', 'changeme', 'example', 'kafka', 'minio', 'minio123', 'minioadmin'],
-  ...['mysecretpassword', 'password', 'postgres', 'root', 'secondkey', 'secret', 'test', '123456'],
+  'admin',
+  'admin-secret',
+  'changeit',
+  'changeme',
+  'example',
+  'kafka',
+  'minio',
+  'minio123',
+  'minioadmin',
+  'mysecretpassword',
+  'password',
+  'postgres',
+  'root',
+  'secondkey',
+  'secret',
+  'test',
+  '123456',
 ]);
 
 type Login = [variable: string, user: string | undefined, password: string | undefined];

@@ -8,7 +8,7 @@ export interface Bus {
   /** Resolves once the record cannot be lost. Waits out any outage, and rejects only at shutdown. */
   publish(topic: Topic, record: SignedRecord): Promise<void>;
   /** Copies of one service share a topic's records between them. */
-  subscribe(service: ServiceName, topic: Topic, deliver: Deliver): void;
+  subscribe(service: ServiceName, topic: Topic, deliver: Deliver, inBulk?: boolean): void;
   /** Says what a service does about records that were dropped before it read them. */
   watchGaps(service: ServiceName, keeper: GapKeeper): void;
   /** Resolves once every subscription is receiving. */

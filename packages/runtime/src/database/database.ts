@@ -20,3 +20,6 @@ export interface Database extends Queryable {
 export function columns<Row>(rows: readonly Row[], ...keys: (keyof Row)[]): unknown[][] {
   return keys.map((key) => rows.map((row) => row[key]));
 }
+
+/** For a table of signed text, which costs more to compress than it saves. Only a row that fills a page still is. */
+export const uncompressed = 'WITH (toast_tuple_target = 8160)';

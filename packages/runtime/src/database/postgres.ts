@@ -4,6 +4,7 @@ import { ConfigError, type Env } from '../config.ts';
 import { faultLogger } from '../log.ts';
 import { pause, persist } from '../retry.ts';
 import type { Database, Queryable } from './database.ts';
+import { encodeTextArray } from './text-array.ts';
 
 const connectionsMax = 6;
 const connectTimeoutMs = 5000;
@@ -14,14 +15,32 @@ const idleTransactionMsMax = 10_000;
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
-const statementNames = new Map<string, string>();
+// Every statement here is written for an index. Planning each run afresh would cost more than the run, and a
+// plan that is kept must not scan a table just because it was small when the plan was made.
+const sessionSettings = 'SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off';
+
+const statements = new Map<string, { name: string; textArrays: Set<number> }>();
+
+function statementFor(text: string) {
+  let statement = statements.get(text);
+  if (!statement) {
+    const textArrays = new Set(
+      [...text.matchAll(/\$(\d+)::text\[\]/g)].map(([, place]) => Number(place) - 1),
+    );
+    statement = { name: `s${statements.size}`, textArrays };
+    statements.set(text, statement);
+  }
+  return statement;
+}
 
 function queryable(client: pg.Pool | pg.PoolClient): Queryable {
   return {
     async query<Row>(text: string, params: readonly unknown[] = []) {
-      const name = statementNames.get(text) ?? `s${statementNames.size}`;
-      statementNames.set(text, name);
-      return (await client.query({ name, text, values: [...params] })).rows as Row[];
+      const { name, textArrays } = statementFor(text);
+      const values = params.map((value, index) =>
+        textArrays.has(index) && Array.isArray(value) ? encodeTextArray(value) : value,
+      );
+      return (await client.query({ name, text, values })).rows as Row[];
     },
     async script(sql) {
       await client.query(sql);
@@ -57,7 +76,11 @@ export async function openPostgres(
     ...settings,
     max: connectionsMax,
     idleTimeoutMillis: 60_000,
-    verify: (client, done) => void admit(queryable(client)).then(() => done(), done),
+    verify: (client, done) =>
+      void client
+        .query(sessionSettings)
+        .then(() => admit(queryable(client)))
+        .then(() => done(), done),
   });
   // A connection that breaks between queries emits `error`, which would otherwise end the process.
   pool.on('error', onFault).on('connect', (client) => client.on('error', onFault));

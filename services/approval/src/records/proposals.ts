@@ -77,7 +77,7 @@ function readProposal(
   agent: Principal,
   deployment: string,
   arrival: Arrival,
-): Command<unknown> {
+): Omit<Command<unknown>, 'isProvisional'> {
   const refuse = (refused: Refused) => ({ run: () => refused });
   if (Buffer.byteLength(body) > limits.bodyBytesMax) return refuse(callTooLarge);
   try {

@@ -43,7 +43,11 @@ const refuse = (code: string, held = false): ClaimAnswer => ({ outcome: 'refused
 
 /** The first half of a claim: all that can be said without asking policy again. */
 export function admitClaim(claimant: Claimant, claim: Claim): Command<Admitted | ClaimAnswer> {
-  return { actions: [claim.id], run: (world) => admit(world, claimant, claim) };
+  return {
+    actions: [claim.id],
+    run: (world) => admit(world, claimant, claim),
+    isProvisional: ({ outcome }) => outcome === 'admitted' && claim.round === 1,
+  };
 }
 
 function admit(

@@ -43,6 +43,7 @@ export function propose(
   const backlog = backlogKey({ tenant: agent.tenant, agent: agent.id });
   return {
     actions: [id],
+    creates: id,
     backlogs: [backlog],
     bytes,
     run(world) {

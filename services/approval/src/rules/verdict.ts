@@ -10,6 +10,8 @@ export function takeVerdict(id: string, signed: Evaluation, statement: string): 
   return {
     ...historyKeys(signed),
     actions: [id],
+    // Read now, in a round trip that is made anyway, so that the claim finds it in memory.
+    resources: signed.resource ? [signed.resource] : [],
     run(world) {
       const state = current(world, id);
       if (state?.action.status !== 'proposed' || state.action.payloadHash !== signed.payloadHash) return;

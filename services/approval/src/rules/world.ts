@@ -65,9 +65,13 @@ export interface Command<Result> {
   seen?: string[];
   rejections?: string[];
   backlogs?: string[];
+  /** One of `actions` that most likely does not exist yet. */
+  creates?: string;
   /** Roughly how much text it brings or loads, if that can be much. */
   bytes?: number;
   run(world: World): Result;
+  /** Whether a later commit checks this result again, so that it may come from rows that are out of date. */
+  isProvisional?(result: Result): boolean;
 }
 
 export function emit<Data, Claims>(

@@ -33,8 +33,15 @@ export const actionColumns = {
   doc: 'text',
 };
 
+export function needsOf({ action, resource, history }: ActionState): string[] {
+  const keys = history.shares.map(({ key }) => `allowances/${key}`);
+  if (resource) keys.push(`resources/${resource}`);
+  if (isInBacklog(action)) keys.push(`backlogs/${backlogKey(action)}`);
+  return keys;
+}
+
 export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
-  const { action, created, changed, resource, voters, history, escalatedMs } = state;
+  const { action, created, changed, voters, escalatedMs } = state;
   const { id, tenant, agent, tool, status, expiresAt, context, edit, summary, args } = action;
   // Who can still help to approve it: those with an open role, less the people named here.
   const pending = status === 'pending';
@@ -56,13 +63,7 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     deadline: expiresAt && `${Date.parse(expiresAt)}`,
     due: Number.isFinite(due) ? `${due}` : null,
     person: context.onBehalfOf ? personKey(context.onBehalfOf) : null,
-    needs: [
-      resource ? `resources/${resource}` : [],
-      history.shares.map(({ key }) => `allowances/${key}`),
-      isInBacklog(action) ? `backlogs/${backlogKey(action)}` : [],
-    ]
-      .flat()
-      .join(' '),
+    needs: needsOf(state).join(' '),
     open_roles: JSON.stringify(pending ? openRoles(action.asks, voters, escalatedMs) : []),
     recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
     spot_check: action.spotCheck?.status ?? null,

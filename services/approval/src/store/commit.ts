@@ -1,8 +1,9 @@
 import { groupCommit, type Queryable, type ServiceContext } from '@secondkey/runtime';
 import type { Feed } from '../feed.ts';
 import type { Metrics } from '../metrics.ts';
-import type { Command } from '../rules/world.ts';
-import { loadWorld, saveWorld } from './world.ts';
+import type { Command, World } from '../rules/world.ts';
+import { KnownRows } from './known-rows.ts';
+import { loadWorld, recallWorld, saveWorld } from './world.ts';
 
 /** After losing a race to another copy, a copy takes its turn under the lock for this long. */
 const contendedMs = 1000;
@@ -11,38 +12,55 @@ export type Commit = <Result>(command: Command<Result>) => Promise<Result>;
 
 /**
  * Every change goes through here, in one order across all copies: load, run the rules, write. That one
- * order is what makes quorums, halts, resources and the event feed exact. Without a rival, a commit is two
- * round trips and holds no lock between them.
+ * order is what makes quorums, halts, resources and the event feed exact. Without a rival, a commit is one
+ * or two round trips and holds no lock between them.
  */
 export function createCommit({ db, author, outbox }: ServiceContext, feed: Feed, metrics: Metrics): Commit {
   let contendedUntil = 0;
 
-  async function attempt(session: Queryable, commands: Command<unknown>[]) {
-    const world = await loadWorld(session, author, commands);
+  const known = new KnownRows();
+
+  async function attempt(session: Queryable, commands: Command<unknown>[], recalled?: World) {
+    const world = recalled ?? (await loadWorld(session, author, commands, known));
     const loadedAt = world.position;
     const count = metrics.watch(world);
     const results = commands.map((command) => command.run(world));
     const staged = outbox.stage(world.records);
-    const unchanged = world.position === loadedAt;
-    const saved =
-      unchanged || (await saveWorld(session, world, { loadedAt, copy: feed.copy, outbox: staged.params }));
-    return saved ? { world, loadedAt, results, staged, count } : undefined;
+    const done = { world, loadedAt, results, staged, count };
+    // With nothing to write, nothing would show that memory is still right.
+    if (world.position === loadedAt) {
+      return !recalled || commands.every((command, index) => command.isProvisional?.(results[index]))
+        ? done
+        : undefined;
+    }
+    return (await saveWorld(session, world, { loadedAt, copy: feed.copy, outbox: staged.params }, known))
+      ? done
+      : undefined;
   }
 
+  async function attemptUnlocked(commands: Command<unknown>[]) {
+    const recalled = recallWorld(author, commands, known);
+    const done = (recalled && (await attempt(db, commands, recalled))) ?? (await attempt(db, commands));
+    if (!done) contendedUntil = Date.now() + contendedMs;
+    return done;
+  }
+
+  /** What is written inside the transaction may yet be rolled back, so none of it is kept in memory. */
   function attemptUnderLock(commands: Command<unknown>[]) {
-    return db.transaction(async (transaction) => {
-      await transaction.query('SELECT 1 FROM approval.head FOR UPDATE');
-      const done = await attempt(transaction, commands);
-      if (!done) throw new Error('the head moved under its lock');
-      return done;
-    });
+    known.forget();
+    return db
+      .transaction(async (transaction) => {
+        await transaction.query('SELECT 1 FROM approval.head FOR UPDATE');
+        const done = await attempt(transaction, commands);
+        if (!done) throw new Error('the head moved under its lock');
+        return done;
+      })
+      .finally(() => known.forget());
   }
 
   const commit = groupCommit<Command<unknown>, unknown>(
     async (commands) => {
-      const contended = Date.now() < contendedUntil;
-      const unlocked = contended ? undefined : await attempt(db, commands);
-      if (!unlocked && !contended) contendedUntil = Date.now() + contendedMs;
+      const unlocked = Date.now() < contendedUntil ? undefined : await attemptUnlocked(commands);
       const { world, loadedAt, results, staged, count } = unlocked ?? (await attemptUnderLock(commands));
       staged.send();
       count();

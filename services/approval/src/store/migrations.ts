@@ -1,4 +1,4 @@
-import { outboxTable, setAsideTable } from '@secondkey/runtime';
+import { outboxTable, setAsideTable, uncompressed } from '@secondkey/runtime';
 
 // Each `doc` is the row's whole value as JSON text. The other columns are derived from it, for lookups.
 export const migrations = [
@@ -25,7 +25,7 @@ export const migrations = [
     review_ms bigint,
     search text NOT NULL,
      doc text NOT NULL
-   );
+   ) ${uncompressed};
    CREATE INDEX ON approval.actions (changed);
    CREATE INDEX ON approval.actions (tenant, person) WHERE person IS NOT NULL;
    CREATE INDEX ON approval.actions (tenant, created);

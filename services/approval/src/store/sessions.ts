@@ -6,8 +6,6 @@ import { type Account, accountKey } from '../rules/state.ts';
 /** A one-time link's code; a session from such a link or a token; a session from the identity provider. */
 export type SessionKind = 'link' | 'token' | 'oidc';
 
-export type Sessions = ReturnType<typeof createSessions>;
-
 /** Only the hash of a session's secret is stored. A session ends when its account's epoch moves on. */
 export function createSessions(db: Queryable) {
   async function accountOf(rows: string, secret: string, kinds: SessionKind[]): Promise<Account | undefined> {

@@ -1,7 +1,9 @@
-import { type Author, randomHex, signRecord } from '@secondkey/protocol';
+import { type Author, type Halt, randomHex, signRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, type Queryable } from '@secondkey/runtime';
+import type { ActionState } from '../rules/state.ts';
 import { type Command, Rows, type World } from '../rules/world.ts';
-import { actionColumns, columnsOf } from './action-columns.ts';
+import { actionColumns, columnsOf, needsOf } from './action-columns.ts';
+import { KnownRows } from './known-rows.ts';
 
 export const changesChannel = 'secondkey_approval';
 
@@ -17,25 +19,82 @@ const loadSql = `
   )
   UNION ALL SELECT 'halts/' || key, doc FROM approval.halts`;
 
-/** Loads what the commands need in one statement, and so from one snapshot of the database. */
-export async function loadWorld(db: Queryable, author: Author, commands: Command<unknown>[]): Promise<World> {
-  const needed = (kind: 'actions' | 'accounts' | (typeof keyedKinds)[number]) =>
-    commands.flatMap((command) => command[kind] ?? []);
-  const keyed = keyedKinds.flatMap((kind) => needed(kind).map((key) => `${kind}/${key}`));
-  const found = await db.query<{ key: string; doc: string }>(loadSql, [
-    needed('actions'),
-    needed('accounts'),
-    keyed,
-  ]);
-  const rows = <Row>(kind: string) =>
-    new Rows<Row>(
-      found
-        .filter(({ key }) => key.startsWith(`${kind}/`))
-        .map(({ key, doc }) => [key.slice(kind.length + 1), JSON.parse(doc)]),
-    );
+const guessingGroupMax = 8;
+const loadedKinds = ['actions', 'accounts', ...keyedKinds] as const;
+
+/** The rows that the commands need and that are known, by `<kind>/<key>`, and the keys of the rest. */
+function recall(commands: Command<unknown>[], known: KnownRows) {
+  const wanted = new Set<string>();
+  for (const command of commands)
+    for (const kind of loadedKinds) for (const key of command[kind] ?? []) wanted.add(`${kind}/${key}`);
+  const rows = new Map<string, unknown>();
+  const missing: string[] = [];
+  for (const key of wanted) {
+    const row = known.get(key);
+    if (row === undefined) missing.push(key);
+    else rows.set(key, row);
+    if (row && key.startsWith('actions/'))
+      for (const needed of needsOf(row as ActionState)) wanted.add(needed);
+  }
+  return { rows, missing };
+}
+
+/** Reads the rows that are not known in one statement, so that all are from one snapshot of the database. */
+export async function loadWorld(
+  db: Queryable,
+  author: Author,
+  commands: Command<unknown>[],
+  known = new KnownRows(),
+): Promise<World> {
+  const { rows, missing } = recall(commands, known);
+  const [actions = [], accounts = []] = ['actions/', 'accounts/'].map((prefix) =>
+    missing.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
+  );
+  const keyed = missing.filter((key) => !/^(actions|accounts)\//.test(key));
+  const found = await db.query<{ key: string; doc: string }>(loadSql, [actions, accounts, keyed]);
+
+  const position = Number(found.find(({ key }) => key === 'head/')?.doc);
+  if (position !== known.position) {
+    known.forget();
+    if (rows.size > 0) return loadWorld(db, author, commands, known);
+  }
+  known.position = position;
+  known.halts = [];
+  for (const key of missing) known.set(key, null, null);
+  for (const { key, doc } of found) {
+    const row: unknown = JSON.parse(doc);
+    if (key.startsWith('halts/')) known.halts.push(row as Halt);
+    else known.set(key, row, doc);
+    rows.set(key, row);
+  }
+  return worldOf(author, position, rows, known.halts);
+}
+
+/** The world from memory alone, if all of it is known. It holds only if `saveWorld` then writes it. */
+export function recallWorld(
+  author: Author,
+  commands: Command<unknown>[],
+  known: KnownRows,
+): World | undefined {
+  const { rows, missing } = recall(commands, known);
+  // One wrong guess costs the whole group a second run, and a large group has little to gain.
+  const created =
+    commands.length > guessingGroupMax ? [] : commands.map(({ creates }) => `actions/${creates}`);
+  if (known.position === undefined || missing.some((key) => !created.includes(key))) return undefined;
+  return worldOf(author, known.position, rows, known.halts);
+}
+
+function worldOf(author: Author, position: number, found: Map<string, unknown>, halts: Halt[]): World {
+  function rows<Row>(kind: string): Rows<Row> {
+    const own: [string, Row][] = [];
+    const prefix = `${kind}/`;
+    for (const [key, row] of found)
+      if (row !== null && key.startsWith(prefix)) own.push([key.slice(prefix.length), row as Row]);
+    return new Rows(own);
+  }
   return {
     now: Date.now(),
-    position: rows<number>('head').get('') ?? 0,
+    position,
     actions: rows('actions'),
     accounts: rows('accounts'),
     resources: rows('resources'),
@@ -44,7 +103,7 @@ export async function loadWorld(db: Queryable, author: Author, commands: Command
     seen: rows('seen'),
     rejections: rows('rejections'),
     backlogs: rows('backlogs'),
-    halts: rows('halts'),
+    halts: new Rows(halts.map((halt) => [halt.id, halt])),
     records: [],
     revisions: [],
     random: randomHex,
@@ -70,7 +129,9 @@ const changing = names.filter((name) => name !== 'id');
 
 const saveSql = `
   WITH head AS (
-    UPDATE approval.head SET position = $2 WHERE position = $1 RETURNING position
+    UPDATE approval.head SET position = $2 WHERE position = $1
+    AND NOT EXISTS (SELECT FROM approval.actions WHERE id = ANY($${15 + names.length}::text[]))
+    RETURNING position
   ), records AS (
     ${outboxInsert('approval', 4)} WHERE ${ifCurrent}
   ), accounts AS (
@@ -87,19 +148,16 @@ const saveSql = `
 
 /**
  * Writes a world and its records in one statement, unless another copy has committed since it was loaded
- * at `loadedAt`. Says whether it wrote.
+ * at `loadedAt`, or an action that it takes for new is not. Says whether it wrote.
  */
 export async function saveWorld(
   db: Queryable,
   world: World,
   { loadedAt, copy, outbox }: { loadedAt: number; copy: string; outbox: unknown[][] },
+  known = new KnownRows(),
 ): Promise<boolean> {
   const actions = [...world.actions.written.values()].flatMap((state) => (state ? [columnsOf(state)] : []));
-  const accounts = written(world.accounts).map(({ key, row, doc }) => ({
-    key,
-    tokenHash: row?.tokenHash,
-    doc,
-  }));
+  const accounts = written(world.accounts).map((change) => ({ ...change, tokenHash: change.row?.tokenHash }));
   const keyed = keyedKinds.flatMap((kind) => written<unknown>(world[kind], `${kind}/`));
   const saved = await db.query(saveSql, [
     loadedAt,
@@ -110,8 +168,16 @@ export async function saveWorld(
     ...columns(keyed, 'key', 'doc'),
     ...columns(written(world.halts), 'key', 'doc'),
     ...columns(actions, ...names),
+    world.revisions.flatMap(({ action }) => (action.revision === 1 ? action.id : [])),
   ]);
-  return saved.length > 0;
+  if (saved.length === 0) return false;
+
+  known.position = world.position;
+  known.halts = world.halts.values();
+  for (const { id, doc } of actions) known.set(`actions/${id}`, world.actions.get(id ?? ''), doc);
+  for (const { key, row, doc } of accounts) known.set(`accounts/${key}`, row, doc);
+  for (const { key, row, doc } of keyed) known.set(key, row, doc);
+  return true;
 }
 
 function written<Row>(rows: Pick<Rows<Row>, 'written'>, prefix = '') {

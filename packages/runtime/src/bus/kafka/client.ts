@@ -15,7 +15,7 @@ const Config = z.object({
     .default('secondkey'),
 });
 
-export interface KafkaClient {
+interface KafkaClient {
   kafka: Kafka;
   /** The deployment's name for a topic or a consumer group. */
   prefixed: (name: string) => string;

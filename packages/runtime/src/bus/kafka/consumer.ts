@@ -10,6 +10,8 @@ const heartbeatMs = 1000;
 const commitEveryMs = 1000;
 const unhandledBytesMax = 24 * 1024 * 1024;
 const unhandledCountMax = 4096;
+const fetchAtOnce = { minBytes: 1, maxWaitTimeInMs: 500 };
+const fetchInBulk = { minBytes: 512 * 1024, maxWaitTimeInMs: 150 };
 
 /** Any part of a record can be missing, and a repeated header arrives as an array. */
 export function toRecord({ key, value, headers }: KafkaMessage): SignedRecord {
@@ -31,6 +33,7 @@ export class KafkaConsumer {
   receiving = false;
   readonly #kafka: Kafka;
   readonly #groupId: string;
+  readonly #fetching: typeof fetchAtOnce;
   readonly #topics: ReadonlyMap<string, Deliver>;
   readonly #onFault: (error: unknown) => void;
   readonly #stopping = new AbortController();
@@ -50,7 +53,9 @@ export class KafkaConsumer {
     topics: ReadonlyMap<string, Deliver>,
     onFault: (error: unknown) => void,
     keeper?: GapKeeper,
+    inBulk = false,
   ) {
+    this.#fetching = inBulk ? fetchInBulk : fetchAtOnce;
     this.#kafka = kafka;
     this.#groupId = groupId;
     this.#topics = topics;
@@ -80,7 +85,7 @@ export class KafkaConsumer {
       sessionTimeout: sessionTimeoutMs,
       rebalanceTimeout: 10_000,
       heartbeatInterval: heartbeatMs,
-      maxWaitTimeInMs: 500,
+      ...this.#fetching,
       allowAutoTopicCreation: false,
       retry: { retries: 3, initialRetryTime: 100, restartOnFailure: async () => false },
     });

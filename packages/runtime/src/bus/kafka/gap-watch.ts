@@ -27,7 +27,7 @@ export interface Standing {
   fetched: number;
 }
 
-export function gapAt(standing: Standing): Pick<Gap, 'cause' | 'from' | 'to'> | undefined {
+function gapAt(standing: Standing): Pick<Gap, 'cause' | 'from' | 'to'> | undefined {
   const { low, high, committed, remembered, fetched } = standing;
   const from = Math.max(committed < 0 ? remembered : committed, fetched);
   if (from < low) return { cause: 'retention', from, to: low };

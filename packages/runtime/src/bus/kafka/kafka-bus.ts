@@ -16,6 +16,7 @@ export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
   const producers = new Map<Topic, ReturnType<typeof producerOf>>();
   const subscriptions = new Map<ServiceName, Map<string, Deliver>>();
   const keepers = new Map<ServiceName, GapKeeper>();
+  const bulkReaders = new Set<ServiceName>();
   let consumers: KafkaConsumer[] = [];
 
   function producerOf(topic: string) {
@@ -35,7 +36,7 @@ export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
       log,
       `cannot read from Kafka as ${groupId}; trying again (has setup been run?)`,
     );
-    return new KafkaConsumer(kafka, groupId, topics, onFault, keepers.get(service));
+    return new KafkaConsumer(kafka, groupId, topics, onFault, keepers.get(service), bulkReaders.has(service));
   }
 
   return {
@@ -44,7 +45,8 @@ export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
       producers.set(topic, producer);
       return producer.publish(record);
     },
-    subscribe(service, topic, deliver) {
+    subscribe(service, topic, deliver, inBulk) {
+      if (inBulk) bulkReaders.add(service);
       const topics = subscriptions.get(service) ?? new Map<string, Deliver>();
       subscriptions.set(service, topics.set(prefixed(topic), deliver));
     },

@@ -40,7 +40,7 @@ export function kafkaSecurity(env: Env): { secureContext?: SecureContext; sasl?:
   if (!tls) return { sasl };
   try {
     // Node would take any text as a CA, and then trust no broker.
-    if (ca) void new X509Certificate(ca);
+    if (ca) new X509Certificate(ca).toString();
     return { sasl, secureContext: createSecureContext({ ca, cert, key }) };
   } catch (cause) {
     throw new ConfigError(
