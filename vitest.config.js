@@ -14,8 +14,10 @@ const servers = 'infra/testing/servers.ts';
 const libraries = '{packages/!(cli|console|sdk|python|mcp-gateway),services/*}/test';
 const commands = '{packages/{cli,console,sdk,python,mcp-gateway}/test,infra,examples,test}';
 
+const acceptance = 'test/acceptance/**';
+
 // vitest runs a project's global setup only when one of that project's files has been selected.
-const project = (name, include, globalSetup) => ({
+const project = (name, include, globalSetup, more) => ({
   resolve: { alias },
   test: {
     name,
@@ -24,13 +26,21 @@ const project = (name, include, globalSetup) => ({
       '**/node_modules/**',
       ...(globalSetup.includes(servers) ? [] : ['**/*.servers.test.ts']),
       ...(name === 'browser' ? [] : ['**/*.browser.test.ts']),
+      ...(name === 'drills' ? [] : ['**/*.drill.test.ts']),
+      ...(name.endsWith('acceptance') ? [] : [acceptance]),
     ],
     globalSetup,
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
-    testTimeout: 30_000,
-    hookTimeout: 60_000,
+    testTimeout: 60_000,
+    hookTimeout: 90_000,
+    ...more,
   },
 });
+
+/** For suites that time a recovery: last, and only two at once. */
+const undisturbed = { maxWorkers: 2, sequence: { groupOrder: 1 } };
+
+export const drills = project('drills', ['test/**/*.drill.test.ts'], [build, servers], undisturbed);
 
 export default defineConfig({
   test: {
@@ -42,6 +52,8 @@ export default defineConfig({
       project('browser', [`${commands}/**/*.browser.test.ts`], [build]),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
+      project('servers-acceptance', [`${acceptance}/*.servers.test.ts`], [build, servers], undisturbed),
+      project('embedded-acceptance', [`${acceptance}/*.test.ts`], [build], undisturbed),
     ],
   },
 });

@@ -1,4 +1,4 @@
-// `npm run bench:growth [-- --minutes N --pending N]`: four services on Kafka, as their data grows. Linux only.
+// `npm run bench:growth [-- --minutes N --pending N --entries N]`: four services on Kafka, as their data grows. Linux only.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
@@ -11,9 +11,13 @@ import { median } from './load.js';
 import { withRig } from './rig.ts';
 
 const { values } = parseArgs({
-  options: { minutes: { type: 'string', default: '10' }, pending: { type: 'string', default: '100000' } },
+  options: {
+    minutes: { type: 'string', default: '10' },
+    pending: { type: 'string', default: '100000' },
+    entries: { type: 'string', default: '1000000' },
+  },
 });
-const [minutes, pending] = [Number(values.minutes), Number(values.pending)];
+const [minutes, pending, entriesMin] = [values.minutes, values.pending, values.entries].map(Number);
 const waiters = 5000;
 const busy = { kind: 'approved', concurrency: 64 };
 
@@ -60,7 +64,10 @@ await withRig(async (servers, shop) => {
   }
 
   async function probe(when) {
-    const { perSecond } = await measure(contender, shop, { ...busy, seconds: 15 });
+    const rates = [];
+    for (let n = 0; n < 3; n++)
+      rates.push((await measure(contender, shop, { ...busy, seconds: 7 })).perSecond);
+    const perSecond = median(rates);
     const inbox = await medianMs(21, () => send(team.support, 'GET', '/v1/actions?awaiting=me'));
     const anchor = await medianMs(3, () => gate.anchor());
     const [{ id }] = (await send(team.support, 'GET', '/v1/actions?status=executed&limit=1')).items;
@@ -100,8 +107,10 @@ await withRig(async (servers, shop) => {
       );
       peaks = peaks.map(() => 0);
     }, 60_000);
-    await measure(contender, shop, { kind: 'pending', concurrency: 64, count: pending });
-    while (Date.now() - start < minutes * 60_000) await measure(contender, shop, { ...busy, seconds: 10 });
+    await measure(contender, shop, { kind: 'pending', concurrency: 128, count: pending });
+    while (Date.now() - start < minutes * 60_000 || (await logSize(gate.root)) < entriesMin) {
+      await measure(contender, shop, { kind: 'allowed', concurrency: 128, seconds: 10 });
+    }
     clearInterval(sampler);
     clearInterval(reporter);
     await probe(`${pending} pending`);

@@ -43,7 +43,9 @@ const callOf = (tool_name, tool_input, session_id = unique('session')) => ({
   tool_name,
   tool_input,
 });
-const bash = (command, session?) => callOf('Bash', { command, description: 'A command' }, session);
+// No two sessions make the same call, or one's rejection would answer the other's.
+const bash = (command, session = unique('session')) =>
+  callOf('Bash', { command, description: `A command of ${session}` }, session);
 const retryOf = (call) => ({ ...call, tool_use_id: unique('toolu') });
 const actionsOf = async ({ session_id }) =>
   (await reviewer.list('?limit=200')).items.filter(({ context }) => context.runId === session_id);
@@ -116,7 +118,7 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const second = await gate.root.addPrincipal({ id: unique('lee'), kind: 'person', roles: ['developer'] });
     await ok(second.approve(await agent.read(edited, '?wait=20&until=pending')));
     expect(await use).toMatchObject({
-      ran: { command: 'rm -r build', description: 'A command' },
+      ran: { ...call.tool_input, command: 'rm -r build' },
       told: expect.stringContaining('from "rm -r build cache" to "rm -r build"'),
     });
     expect((await agent.read(edited)).status).toBe('executed');
@@ -144,7 +146,10 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
       decision: 'deny',
       told: expect.stringMatching(/waiting for/),
     });
-    const reordered = { ...retryOf(call), tool_input: { description: 'A command', command: 'make deploy' } };
+    const reordered = {
+      ...retryOf(call),
+      tool_input: { description: call.tool_input.description, command: 'make deploy' },
+    };
     expect((await useTool(hasty, reordered)).decision).toBe('deny');
     await ok(reviewer.approve(await pending(call)));
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 
-const pollMs = 50;
+const pollMsMax = 200;
 
 /** Asks until the answer is truthy, and gives that answer. An error counts as "not yet". */
 export async function until<T>(
@@ -10,7 +10,7 @@ export async function until<T>(
 ): Promise<Exclude<T, false | null | undefined>> {
   const deadline = Date.now() + withinMs;
   let cause: unknown;
-  while (Date.now() < deadline) {
+  for (let pollMs = 25; Date.now() < deadline; pollMs = Math.min(pollMs * 1.5, pollMsMax)) {
     try {
       const answer = await ask();
       if (answer) return answer as Exclude<T, false | null | undefined>;

@@ -16,7 +16,7 @@ const payload = {
   context: {},
 };
 const unset =
-  'code summary verdict reason policyVersion toolHash runBy recheck result receipt closedBy irreversible spotCheck edit supersedes supersededBy undoes undoneBy erasedAt expiresAt';
+  'code summary verdict reason policyVersion toolHash runBy recheck result receipt closedBy irreversible spotCheck edit supersedes supersededBy undoes undoneBy trace erasedAt expiresAt';
 const honest = {
   ...payload,
   ...Object.fromEntries(unset.split(' ').map((name) => [name, null])),

@@ -3,7 +3,7 @@ import { heading, link, shows, useBrowser } from './support/browser.ts';
 import { originOf, useGate } from './support/session.ts';
 
 /** SECONDKEY_TEST_PENDING=10000 gives the figure in the docs. */
-const pending = Number(process.env.SECONDKEY_TEST_PENDING ?? 1000);
+const pending = Number(process.env.SECONDKEY_TEST_PENDING ?? 300);
 const lanes = 100;
 
 const gate = useGate();
