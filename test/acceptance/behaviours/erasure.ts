@@ -85,7 +85,9 @@ export function erasure(gate: Gate): void {
       await ok(admin.post(action, 'resolution', { outcome: 'executed' }));
       await until('it is erased', async () => (await agent.read(action)).erasedAt);
       const late = await ok(agent.post(action, 'result', { nonce, outcome: 'executed', result: secret }));
-      expect((await gate.logged(late)).map(({ body }) => body).filter(Boolean)).toEqual([]);
+      await gate.logged(late);
+      const own = (await gate.log()).filter(({ statement }) => statement.subject === action.id);
+      expect(new Set(own.map(({ body }) => body))).toEqual(new Set([null]));
       await isGone(secret);
     });
   });
