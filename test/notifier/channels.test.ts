@@ -44,7 +44,9 @@ const agentIn = (tenant) => gate.root.addPrincipal({ id: 'agent', kind: 'agent',
 const alerts = (kind) => out.hooks('alerts').filter(({ data }) => data.alert.kind === kind);
 
 describe.concurrent('while one channel never answers', () => {
-  test('a request reaches its role on every channel, and its end rewrites Slack and tells the platform', async () => {
+  test('a request reaches its role on every channel, and its end rewrites Slack and tells the platform', async ({
+    expect,
+  }) => {
     const action = await agent.propose('half_in_chat', { what: 'the thing', hidden: 'ARGUMENT-TEXT' });
     const url = `${gate.url.replace('127.0.0.1', 'localhost')}/actions/${action.id}`;
     const post = await posted(action);
@@ -184,7 +186,7 @@ describe.concurrent('while one channel never answers', () => {
     expect(second.headers['webhook-id']).toBe(first.headers['webhook-id']);
   });
 
-  test('a delivery that cannot be made backs off and is given up visibly', async () => {
+  test('a delivery that cannot be made backs off and is given up visibly', async ({ expect }) => {
     const action = await (await agentIn('broken')).propose('in_chat', { what: 'it in vain' });
     await expect
       .poll(() => noticesLogged(gate, action.id), { timeout: 20_000, interval: 500 })
