@@ -565,9 +565,6 @@ importers:
       undici:
         specifier: 7.30.4
         version: 7.30.4
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
 packages:
 

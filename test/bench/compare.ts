@@ -1,11 +1,11 @@
 // `npm run bench [-- --seconds N --rounds N]`: Secondkey and DBOS in turn, on the same servers.
 import { parseArgs } from 'node:util';
-import { measure, startDbos, startSecondkey } from './contenders.ts';
+import { measure, startDbos, startSecondkey, warmUp } from './contenders.ts';
 import { median } from './load.js';
 import { withRig } from './rig.ts';
 
 const { values } = parseArgs({
-  options: { seconds: { type: 'string', default: '6' }, rounds: { type: 'string', default: '3' } },
+  options: { seconds: { type: 'string', default: '6' }, rounds: { type: 'string', default: '5' } },
 });
 const [seconds, rounds] = [Number(values.seconds), Number(values.rounds)];
 
@@ -20,9 +20,7 @@ await withRig(async (servers, shop) => {
   try {
     for (const [name, start] of Object.entries(ways))
       contenders.push({ name, ...(await start(servers, shop)) });
-    // Until Node and the JVM have compiled what is hot.
-    for (const contender of contenders)
-      await measure(contender, shop, { kind: 'approved', concurrency: 64, seconds: 2 * seconds });
+    for (const contender of contenders) await warmUp(contender, shop);
 
     for (const kind of ['approved', 'allowed']) {
       const runs = contenders.map(() => ({ rates: [], latencies: [] }));

@@ -10,11 +10,7 @@ const entriesOf = { approved: 7, allowed: 6, pending: 3 };
 
 export async function startSecondkey(way, servers, shop) {
   const gate = new Gate(way, servers);
-  Object.assign(
-    gate.env,
-    { SHOP_URL: shop.url },
-    process.env.BENCH_NODE_OPTIONS && { NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS },
-  );
+  gate.env.SHOP_URL = shop.url;
   await gate.open({ start: false });
   await gate.writePolicy(examplePolicy);
   await gate.start();
@@ -64,7 +60,6 @@ export async function startSecondkey(way, servers, shop) {
     gate,
     team,
     send,
-    logReaches,
     async run({ kind, ...load }) {
       const before = await logSize(gate.root);
       const figures = await drive(actionOf(kind), load);
@@ -114,3 +109,7 @@ export async function measure(contender, shop, load) {
   shop.check(load.kind === 'pending' ? 0 : count);
   return { count, medianMs, perSecond };
 }
+
+/** Until Node and the JVM have compiled what is hot. By count, so that each contender gets as much of it. */
+export const warmUp = (contender, shop) =>
+  measure(contender, shop, { kind: 'approved', concurrency: 64, count: 6000 });

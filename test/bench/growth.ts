@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { logSize, services, until, withPostgres } from '../support/index.ts';
-import { measure, startSecondkey } from './contenders.ts';
+import { measure, startSecondkey, warmUp } from './contenders.ts';
 import { median } from './load.js';
+import { cpuMs, residentMb } from './proc.ts';
 import { withRig } from './rig.ts';
 
 const { values } = parseArgs({
@@ -20,16 +21,6 @@ const { values } = parseArgs({
 const [minutes, pending, entriesMin] = [values.minutes, values.pending, values.entries].map(Number);
 const waiters = 5000;
 const busy = { kind: 'approved', concurrency: 64 };
-
-const proc = (pid, file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
-const residentMb = (pid) =>
-  Math.round((Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))?.[1] ?? 0) * 1024) / 1e6);
-/** User and system time, which Linux counts in hundredths of a second. */
-const cpuTicks = (pid) =>
-  proc(pid, 'stat')
-    .split(' ')
-    .slice(13, 15)
-    .reduce((sum, ticks) => sum + Number(ticks), 0);
 
 async function timed(work) {
   const start = performance.now();
@@ -84,15 +75,15 @@ await withRig(async (servers, shop) => {
         (await sql('SELECT xact_commit AS n FROM pg_stat_database WHERE datname = current_database()'))[0].n,
       );
     await setTimeout(11_000);
-    const [before, ticks] = [await count(), eachService(cpuTicks)];
+    const [before, spent] = [await count(), eachService(cpuMs)];
     await setTimeout(seconds * 1000);
-    const used = eachService(cpuTicks).map((now, index) => ((now - ticks[index]) / seconds).toFixed(1));
+    const used = eachService(cpuMs).map((now, index) => ((now - spent[index]) / seconds / 10).toFixed(1));
     return `${(((await count()) - before) / seconds).toFixed(0)} transactions/s, CPU ${used.join(', ')} % of a core`;
   }
 
   try {
     console.log(`Figures by service are for ${services.join(', ')}.`);
-    await measure(contender, shop, { ...busy, seconds: 15 });
+    await warmUp(contender, shop);
     await probe('Empty');
 
     const start = Date.now();

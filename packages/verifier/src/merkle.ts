@@ -49,7 +49,7 @@ export class Frontier {
 const levelWithin = (count: number) => count.toString(2).length - 1;
 
 /** The complete subtrees that make up the leaves from `start` up to `end`. */
-export function subtrees(start: number, end: number): Node[] {
+function subtrees(start: number, end: number): Node[] {
   if (start === end) return [];
   const level = levelWithin(end - start);
   return [{ level, index: start / 2 ** level }, ...subtrees(start + 2 ** level, end)];

@@ -14,7 +14,7 @@ import { parseEntry } from '@secondkey/verifier';
 /** An action and its edits. */
 export const actionsMax = 100;
 
-export interface Found<Claims = unknown> {
+interface Found<Claims = unknown> {
   seq: number;
   entry: string;
   statement: Statement<Claims>;

@@ -38,7 +38,7 @@ export interface Run {
 
 type Effect = 'yes' | 'no' | 'unclear';
 
-export interface Tried extends Attempt {
+interface Tried extends Attempt {
   effect: Effect;
   answered: boolean;
   /** Until when the call may be sent again, or null if it may not. */

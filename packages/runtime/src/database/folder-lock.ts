@@ -10,6 +10,7 @@ import { ConfigError } from '../config.ts';
  */
 export async function lockFolder(folder: string): Promise<() => void> {
   const name = `secondkey-${sha256(await realpath(folder)).slice(0, 32)}`;
+  // Not `tmpdir()`: two processes whose TMPDIR differs must still meet.
   const socketFile = `/tmp/${name}.sock`;
   const nameless: Partial<Record<NodeJS.Platform, string>> = {
     linux: `\0${name}`,

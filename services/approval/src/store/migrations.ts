@@ -19,11 +19,11 @@ export const migrations = [
      needs text,
      open_roles jsonb NOT NULL,
      recused jsonb NOT NULL,
-    spot_check text,
-    review text,
-    reviewed_at bigint,
-    review_ms bigint,
-    search text NOT NULL,
+     spot_check text,
+     review text,
+     reviewed_at bigint,
+     review_ms bigint,
+     search text NOT NULL,
      doc text NOT NULL
    ) ${uncompressed};
    CREATE INDEX ON approval.actions (changed);
@@ -33,14 +33,14 @@ export const migrations = [
    CREATE INDEX ON approval.actions (due) WHERE due IS NOT NULL;
    CREATE INDEX ON approval.actions (tenant, deadline, created) WHERE status = 'pending';
    CREATE INDEX ON approval.actions (created) WHERE status = 'unknown';
-  CREATE INDEX ON approval.actions (tenant, spot_check, created) WHERE spot_check IS NOT NULL;
-  CREATE INDEX ON approval.actions (tenant, reviewed_at) WHERE reviewed_at IS NOT NULL;
+   CREATE INDEX ON approval.actions (tenant, spot_check, created) WHERE spot_check IS NOT NULL;
+   CREATE INDEX ON approval.actions (tenant, reviewed_at) WHERE reviewed_at IS NOT NULL;
 
    CREATE TABLE approval.accounts (key text COLLATE "C" PRIMARY KEY, token_hash text NOT NULL UNIQUE, doc text NOT NULL);
    CREATE TABLE approval.sessions (
-    hash text PRIMARY KEY, kind text NOT NULL, account text COLLATE "C" NOT NULL, epoch int NOT NULL, expires bigint NOT NULL
-  );
-  CREATE TABLE approval.keyed (key text COLLATE "C" PRIMARY KEY, doc text NOT NULL);
+     hash text PRIMARY KEY, kind text NOT NULL, account text COLLATE "C" NOT NULL, epoch int NOT NULL, expires bigint NOT NULL
+   );
+   CREATE TABLE approval.keyed (key text COLLATE "C" PRIMARY KEY, doc text NOT NULL);
    CREATE TABLE approval.halts (key text PRIMARY KEY, doc text NOT NULL);
    ${outboxTable('approval')}
    ${setAsideTable('approval')}`,
