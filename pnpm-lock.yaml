@@ -270,6 +270,9 @@ importers:
       '@noble/hashes':
         specifier: 2.5.1
         version: 2.5.1
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
       '@simplewebauthn/browser':
         specifier: 14.0.0
         version: 14.0.0

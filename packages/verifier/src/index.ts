@@ -18,7 +18,6 @@ export {
   leafHash,
   type Node,
   proveInclusion,
-  type ReadNodes,
 } from './merkle.ts';
 export { checkProof, type ProofFault, type ProofReport, signProof } from './proof.ts';
 export type { Chapter, Step } from './story.ts';

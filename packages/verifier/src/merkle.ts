@@ -8,7 +8,7 @@ export interface Node {
 }
 
 /** Gives the hash of each node, in order. */
-export type ReadNodes = (nodes: Node[]) => Promise<string[]>;
+type ReadNodes = (nodes: Node[]) => Promise<string[]>;
 
 export const leafHash = (data: string) => sha256(`\0${data}`);
 const nodeHash = (left: string, right: string) => sha256(Buffer.from(`01${left}${right}`, 'hex'));
