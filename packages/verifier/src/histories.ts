@@ -3,12 +3,13 @@ import { type History, type LoggedReceipt, type Objection, objectionTo, type Rev
 import { Endings } from './endings.ts';
 import type { Inspected } from './inspect.ts';
 import { Roster } from './roster.ts';
+import { Shelf } from './shelf.ts';
 
 /** Gathers each action's entries until it has ended, checks them, and then keeps only its ending. */
 export class Histories {
   readonly roster = new Roster();
   actionCount = 0;
-  readonly #open = new Map<string, History>();
+  readonly #open = new Shelf<History>();
   readonly #ended = new Endings();
 
   add({ seq, statement, evaluation }: Inspected): Objection | undefined {
@@ -22,20 +23,23 @@ export class Histories {
 
   /** What stands against the actions that have not been closed. */
   objections(): Objection[] {
-    const open = [...this.#open].flatMap(
-      ([id, history]) => naming(id, objectionTo(history, this.roster)) ?? [],
-    );
-    return [...open, ...this.#ended.objections(), ...this.roster.objections()];
+    const open = Array.from(this.#open, ([id, history]) => naming(id, objectionTo(history, this.roster)));
+    return [
+      ...open.filter((objection) => objection !== undefined),
+      ...this.#ended.objections(),
+      ...this.roster.objections(),
+    ];
   }
 
   close(): void {
+    this.#open.close();
     this.#ended.close();
   }
 
   #addReceipt(receipt: LoggedReceipt): Objection | undefined {
     const { subject } = receipt.statement;
-    if (this.#open.has(subject) || !this.#ended.has(subject))
-      return this.#extend(subject, ({ receipts }) => receipts.push(receipt));
+    const history = this.#take(subject);
+    if (history) return this.#settle(subject, { ...history, receipts: [...history.receipts, receipt] });
     const cause = this.#ended.addReceipt(receipt);
     return cause ? naming(subject, { seq: receipt.seq, cause }) : undefined;
   }
@@ -43,23 +47,27 @@ export class Histories {
   #addRevision(revision: Revision): Objection | undefined {
     const { subject, claims } = revision.statement;
     if (claims.revision === 1) this.actionCount++;
-    if (this.#open.has(subject) || !this.#ended.has(subject))
-      return this.#extend(subject, ({ revisions }) => revisions.push(revision));
+    const history = this.#take(subject);
+    if (history) return this.#settle(subject, { ...history, revisions: [...history.revisions, revision] });
     const cause = this.#ended.addRevision(revision);
     return cause ? naming(subject, { seq: revision.seq, cause }) : undefined;
   }
 
-  #extend(id: string, add: (history: History) => void): Objection | undefined {
-    const history = this.#open.get(id) ?? { revisions: [], receipts: [] };
-    this.#open.set(id, history);
-    add(history);
+  /** Undefined if the action has been closed. */
+  #take(id: string): History | undefined {
+    return this.#open.take(id) ?? (this.#ended.has(id) ? undefined : { revisions: [], receipts: [] });
+  }
 
+  /** Closes an action that has ended with nothing against it, and puts any other back. */
+  #settle(id: string, history: History): Objection | undefined {
     const { revisions } = history;
-    if (!revisions.some(({ statement }) => isFinal(statement.claims.status))) return undefined;
-    const objection = objectionTo(history, this.roster);
-    if (objection) return objection.incomplete ? undefined : naming(id, objection);
+    const hasEnded = revisions.some(({ statement }) => isFinal(statement.claims.status));
+    const objection = hasEnded ? objectionTo(history, this.roster) : undefined;
+    if (!hasEnded || objection) {
+      this.#open.put(id, history);
+      return objection?.incomplete ? undefined : naming(id, objection);
+    }
 
-    this.#open.delete(id);
     const last = revisions.find(({ statement }) => statement.claims.revision === revisions.length);
     const grant = revisions.find(({ statement }) => statement.claims.grant)?.statement.claims.grant;
     if (last) this.#ended.end(last, grant?.claim);

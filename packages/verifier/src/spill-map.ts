@@ -1,8 +1,6 @@
 import { hash } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { randomHex } from '@secondkey/protocol';
+import { Scratch } from './scratch.ts';
 
 const keyBytes = 16;
 const slotBytes = 64;
@@ -19,7 +17,7 @@ export class SpillMap {
   readonly #memoryBytesMax: number;
   #memory = Buffer.alloc(0);
   readonly #page = Buffer.alloc(bucketBytes);
-  #file: number | undefined;
+  readonly #file = new Scratch();
 
   /** By default the first five tables, which take 10 MB, are in memory. */
   constructor(bucketsInMemory = 4681) {
@@ -40,9 +38,8 @@ export class SpillMap {
     const needed = (Math.floor(position / bucketBytes) + 1) * bucketBytes;
     const size = Math.min(2 * needed, this.#memoryBytesMax);
     if (size > this.#memory.length) this.#memory = Buffer.concat([this.#memory], size);
-    if (position < size) return void slot.copy(this.#memory, position);
-    this.#file ??= openScratch();
-    if (writeSync(this.#file, slot, 0, slotBytes, position) < slotBytes) throw new Error('the disk is full');
+    if (position < size) slot.copy(this.#memory, position);
+    else this.#file.write(slot, position);
   }
 
   *values(): Generator<string> {
@@ -55,8 +52,7 @@ export class SpillMap {
   }
 
   close(): void {
-    if (this.#file !== undefined) closeSync(this.#file);
-    this.#file = undefined;
+    this.#file.close();
   }
 
   /** The key's slot, or the empty one that it would take. */
@@ -78,18 +74,10 @@ export class SpillMap {
   /** Undefined past the last byte that was written. */
   #read(position: number): Buffer | undefined {
     if (position < this.#memory.length) return this.#memory.subarray(position, position + bucketBytes);
-    const count = this.#file === undefined ? 0 : readSync(this.#file, this.#page, 0, bucketBytes, position);
+    const count = this.#file.read(this.#page, position);
     return count === 0 ? undefined : this.#page.fill(0, count);
   }
 }
 
 const valueIn = (slot: Buffer) =>
   slot[keyBytes] === 0 ? undefined : slot.toString('latin1', keyBytes).trimEnd();
-
-/** A file with no name, which goes when the process does. */
-function openScratch(): number {
-  const path = join(tmpdir(), `secondkey-${randomHex()}`);
-  const file = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  return file;
-}

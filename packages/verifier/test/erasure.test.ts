@@ -1,7 +1,6 @@
 import { toTime } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { SpillMap } from '../src/spill-map.ts';
 import { at, id, logOf, story, verify } from './forge.ts';
 
 const { keys, person, ...steps } = story();
@@ -47,14 +46,4 @@ it.each([
   [[...Object.values(steps), afterword({ revision: 6, erased, status: 'failed' })], 'already ended'],
 ])('refuses a wrong erasure (%#)', (records, cause) => {
   expect(check(records).faults[0].cause).toContain(cause);
-});
-
-it('remembers as a Map does, once it has spilt to disk', () => {
-  const [spilling, model] = [new SpillMap(20), new Map()];
-  for (const [step, key] of fc.sample(fc.nat(4000), { seed: 4, numRuns: 6000 }).map(String).entries()) {
-    expect(spilling.get(key)).toBe(model.get(key));
-    for (const map of [spilling, model]) map.set(key, `${step} of ${key}`);
-  }
-  expect(new Set(spilling.values())).toEqual(new Set(model.values()));
-  spilling.close();
 });

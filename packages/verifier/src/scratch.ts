@@ -1,0 +1,29 @@
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { randomHex } from '@secondkey/protocol';
+
+/** A file with no name, which is made at the first write and goes when the process does. */
+export class Scratch {
+  #file: number | undefined;
+
+  write(bytes: Buffer, position: number): void {
+    if (this.#file === undefined) {
+      const path = join(tmpdir(), `secondkey-${randomHex()}`);
+      this.#file = openSync(path, 'wx+', 0o600);
+      unlinkSync(path);
+    }
+    if (writeSync(this.#file, bytes, 0, bytes.length, position) < bytes.length)
+      throw new Error('the disk is full');
+  }
+
+  /** Gives how many bytes there were. */
+  read(into: Buffer, position: number): number {
+    return this.#file === undefined ? 0 : readSync(this.#file, into, 0, into.length, position);
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
+  }
+}
