@@ -6,7 +6,7 @@ import { examplePolicy, Gate, logSize, unique, withPostgres } from '../support/i
 import { drive } from './load.js';
 
 /** How many entries an action leaves in the log. */
-const entriesOf = { approved: 7, allowed: 6, pending: 3 };
+export const entriesOf = { approved: 7, allowed: 6, pending: 3 };
 
 export async function startSecondkey(way, servers, shop) {
   const gate = new Gate(way, servers);

@@ -1,7 +1,7 @@
 // `npm run bench:profile`: where an approved action's time goes. Linux only, with no other Postgres or Java running.
 import { peekStatement } from '@secondkey/protocol';
 import { services, withPostgres } from '../support/index.ts';
-import { measure, startSecondkey, warmUp } from './contenders.ts';
+import { entriesOf, measure, startSecondkey, warmUp } from './contenders.ts';
 import { cpuMs, pidsOf } from './proc.ts';
 import { withRig } from './rig.ts';
 
@@ -29,7 +29,7 @@ async function cpuByProgram(contender, shop, load) {
 /** The mean time from an action's first record to each later one, from the log's last `count` actions. */
 async function timeline({ gate }, count) {
   const rows = await withPostgres(gate.databaseUrl, (sql) =>
-    sql('SELECT entry FROM audit.entries ORDER BY seq DESC LIMIT $1', [count * 7]),
+    sql('SELECT entry FROM audit.entries ORDER BY seq DESC LIMIT $1', [count * entriesOf.approved]),
   );
   const totals = new Map();
   for (const { entry } of rows) {
