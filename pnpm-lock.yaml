@@ -223,17 +223,49 @@ importers:
         specifier: 3.13.0
         version: 3.13.0(react@19.3.1)
 
+  packages/async: {}
+
+  packages/backtest:
+    dependencies:
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/policy-file':
+        specifier: workspace:*
+        version: link:../policy-file
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/cli:
     dependencies:
+      '@anthropic-ai/claude-agent-sdk':
+        specifier: 0.3.358
+        version: 0.3.358(@anthropic-ai/sdk@1.25.0(zod@4.6.7))(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))(zod@4.6.7)
       '@secondkey/approval':
         specifier: workspace:*
         version: link:../../services/approval
       '@secondkey/audit':
         specifier: workspace:*
         version: link:../../services/audit
+      '@secondkey/backtest':
+        specifier: workspace:*
+        version: link:../backtest
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/evidence':
+        specifier: workspace:*
+        version: link:../evidence
       '@secondkey/executor':
         specifier: workspace:*
         version: link:../../services/executor
+      '@secondkey/kafka':
+        specifier: workspace:*
+        version: link:../kafka
       '@secondkey/mcp-gateway':
         specifier: workspace:*
         version: link:../mcp-gateway
@@ -261,6 +293,21 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/config:
+    dependencies:
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      leven:
+        specifier: 4.1.0
+        version: 4.1.0
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -304,6 +351,36 @@ importers:
         specifier: 3.13.0
         version: 3.13.0(react@19.3.1)
 
+  packages/evidence:
+    dependencies:
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@secondkey/verifier':
+        specifier: workspace:*
+        version: link:../verifier
+
+  packages/kafka:
+    dependencies:
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/mcp-gateway:
     dependencies:
       '@modelcontextprotocol/server':
@@ -321,27 +398,39 @@ importers:
       '@marcbachmann/cel-js':
         specifier: 8.0.0
         version: 8.0.0
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@secondkey/runtime':
-        specifier: workspace:*
-        version: link:../runtime
       ajv:
         specifier: 8.20.0
         version: 8.20.0
-      leven:
-        specifier: 4.1.0
-        version: 4.1.0
       qs:
         specifier: 6.17.2
         version: 6.17.2
       re2js:
         specifier: 2.10.0
         version: 2.10.0
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/policy-watch:
+    dependencies:
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/policy-file':
+        specifier: workspace:*
+        version: link:../policy-file
+      '@secondkey/runtime':
+        specifier: workspace:*
+        version: link:../runtime
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -366,15 +455,21 @@ importers:
       '@electric-sql/pglite':
         specifier: 0.6.4
         version: 0.6.4
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/kafka':
+        specifier: workspace:*
+        version: link:../kafka
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
       fastify:
         specifier: 5.12.10
         version: 5.12.10
-      kafkajs:
-        specifier: 2.2.4
-        version: 2.2.4
       pg:
         specifier: 8.23.1
         version: 8.23.1
@@ -433,6 +528,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: 3.1194.0
         version: 3.1194.0
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -454,6 +552,12 @@ importers:
       '@fastify/swagger':
         specifier: 9.9.5
         version: 9.9.5
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../../packages/async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@secondkey/mcp-gateway':
         specifier: workspace:*
         version: link:../../packages/mcp-gateway
@@ -490,6 +594,12 @@ importers:
 
   services/audit:
     dependencies:
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../../packages/async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -508,9 +618,18 @@ importers:
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../../packages/async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
+      '@secondkey/policy-watch':
+        specifier: workspace:*
+        version: link:../../packages/policy-watch
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -529,9 +648,12 @@ importers:
       '@knocklabs/node':
         specifier: 1.35.0
         version: 1.35.0
-      '@secondkey/policy-file':
+      '@secondkey/async':
         specifier: workspace:*
-        version: link:../../packages/policy-file
+        version: link:../../packages/async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -553,9 +675,15 @@ importers:
 
   services/policy:
     dependencies:
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../../packages/async
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
+      '@secondkey/policy-watch':
+        specifier: workspace:*
+        version: link:../../packages/policy-watch
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

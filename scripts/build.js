@@ -8,7 +8,7 @@ const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'ut
 
 const { outputFiles } = await build({
   absWorkingDir: root,
-  entryPoints: { secondkey: 'packages/cli/src/main.ts', 'audit-worker': 'packages/cli/src/audit/worker.ts' },
+  entryPoints: { secondkey: 'packages/cli/src/main.ts', 'audit-worker': 'packages/evidence/src/worker.ts' },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   tsconfig: 'tsconfig.base.json',

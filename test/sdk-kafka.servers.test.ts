@@ -13,9 +13,9 @@ import {
   ProposalPublisher,
   type PublisherOptions,
 } from '../packages/sdk/src/kafka.ts';
-import { Gate, ok, publicKeyOf, signedRecord, statementOf, unique, until } from './support/index.ts';
+import { TestGate, ok, publicKeyOf, signedRecord, statementOf, unique, until } from './support/index.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 const toClose: (() => Promise<unknown>)[] = [];
 beforeAll(() => gate.open());
 afterAll(async () => {

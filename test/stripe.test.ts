@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { Gate, ok, until } from './support/index.ts';
+import { TestGate, ok, until } from './support/index.ts';
 
 const read = (path) => readFile(new URL(`../${path}`, import.meta.url), 'utf8');
 
@@ -41,7 +41,7 @@ function answer({ method, url, headers }, body) {
 const stripe = createServer((request, response) => {
   void text(request).then((body) => answer(request, body)(response));
 });
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 
 beforeAll(async () => {
   await once(stripe.listen(0, '127.0.0.1'), 'listening');

@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, realpath, rm, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
-import { ConfigError, lockFolder, persist } from '@secondkey/runtime';
+import { persist } from '@secondkey/async';
+import { ConfigError } from '@secondkey/config';
+import { lockFolder } from '@secondkey/runtime';
 import { run } from '../processes/run.ts';
 import type { Report } from '../processes/supervisor.ts';
 

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ConfigError } from '@secondkey/runtime';
+import { ConfigError } from '@secondkey/config';
 import { finishAll } from '../processes/run.ts';
 import { type Report, type Supervisor, supervise } from '../processes/supervisor.ts';
 import { install, isInstalled, missingTools } from './install.ts';

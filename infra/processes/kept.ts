@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
-import { ConfigError } from '@secondkey/runtime';
+import { ConfigError } from '@secondkey/config';
 import { z } from 'zod';
 
 export const Port = z.int().min(1).max(65_535);

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { ConfigError } from '@secondkey/runtime';
+import { ConfigError } from '@secondkey/config';
 
 export const loopback = '127.0.0.1';
 

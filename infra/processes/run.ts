@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { ConfigError, type Env } from '@secondkey/runtime';
+import { ConfigError, type Env } from '@secondkey/config';
 
 export interface Command {
   argv: readonly [string, ...string[]];

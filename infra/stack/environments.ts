@@ -1,4 +1,4 @@
-import type { Env } from '@secondkey/runtime';
+import type { Env } from '@secondkey/config';
 
 export type Variables = Record<string, string>;
 export type StackService = 'approval' | 'policy' | 'executor' | 'audit' | 'notifier';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ConfigError } from '@secondkey/runtime';
+import { ConfigError } from '@secondkey/config';
 import examplePolicy from '../../examples/refunds.yaml';
 import { type Shop, startShop } from '../../examples/shop/index.ts';
 import { ensureDeployment, writeEnvFile } from '../../packages/cli/src/deployment.ts';

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { readConfig } from '@secondkey/runtime';
+import { readConfig } from '@secondkey/config';
 import type { ProvidedContext } from 'vitest';
 import type { TestProject } from 'vitest/node';
 import { z } from 'zod';

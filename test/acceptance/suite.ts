@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { type Env, Gate, type Way } from '../support/index.ts';
+import { type Env, TestGate, type Way } from '../support/index.ts';
 import { api } from './behaviours/api.ts';
 import { authority } from './behaviours/authority.ts';
 import { crashes } from './behaviours/crashes.ts';
@@ -17,7 +17,7 @@ export function acceptance(way: Way, servers?: Env): void {
   vi.setConfig({ testTimeout: 90_000, hookTimeout: 90_000 });
 
   describe('a running gate', () => {
-    const gate = new Gate(way, servers);
+    const gate = new TestGate(way, servers);
     beforeAll(() => gate.open());
     afterAll(() => gate.close());
 
@@ -32,6 +32,6 @@ export function acceptance(way: Way, servers?: Env): void {
     });
   });
 
-  evidence(new Gate(way, servers));
-  if (way === 'kafka') twoAuditServices(new Gate(way, servers));
+  evidence(new TestGate(way, servers));
+  if (way === 'kafka') twoAuditServices(new TestGate(way, servers));
 }

@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { Gate, unique } from '../support/index.ts';
+import { TestGate, unique } from '../support/index.ts';
 import { policyText, rule } from './policy.ts';
 import { backtest, expectNoChange, sendTraffic } from './traffic.ts';
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 let traffic;
 let log;
 

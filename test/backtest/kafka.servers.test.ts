@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, inject, it } from 'vitest';
-import { Gate } from '../support/index.ts';
+import { TestGate } from '../support/index.ts';
 import { policyText } from './policy.ts';
 import { expectNoChange, sendTraffic } from './traffic.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 beforeAll(async () => {
   await gate.open({ start: false });
   await gate.writePolicy(policyText());

@@ -1,7 +1,7 @@
+import { Backtest } from '@secondkey/backtest';
 import { parsePolicy } from '@secondkey/policy-file';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Backtest } from '../../packages/cli/src/policy/backtest/log.ts';
 import { readLine } from '../support/log.ts';
 import { policyText } from './policy.ts';
 import { syntheticLog } from './synthetic.ts';

@@ -2,14 +2,14 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { Pool } from 'undici';
-import { examplePolicy, Gate, logSize, unique, withPostgres } from '../support/index.ts';
+import { examplePolicy, TestGate, logSize, unique, withPostgres } from '../support/index.ts';
 import { drive } from './load.js';
 
 /** How many entries an action leaves in the log. */
 export const entriesOf = { approved: 7, allowed: 6, pending: 3 };
 
 export async function startSecondkey(way, servers, shop) {
-  const gate = new Gate(way, servers);
+  const gate = new TestGate(way, servers);
   gate.env.SHOP_URL = shop.url;
   await gate.open({ start: false });
   await gate.writePolicy(examplePolicy);

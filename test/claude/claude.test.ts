@@ -7,14 +7,14 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { gateOptions } from '../../packages/sdk/src/claude.ts';
 import { runSample, samples } from '../../packages/sdk/test/samples.ts';
-import { freePort, Gate, ok, runCli, unique, until } from '../support/index.ts';
+import { freePort, TestGate, ok, runCli, unique, until } from '../support/index.ts';
 import { callbacks, commands, eventFor, shell, useTool } from './host.ts';
 
 const root = join(import.meta.dirname, '../..');
 const hookLine = `'${process.execPath}' '${root}/dist/secondkey.js' hook`;
 const [waitSample, pauseSample] = samples('docs/integrations/claude.md');
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 const hung = createServer((socket) => socket.on('error', () => {})).unref();
 let agent, reviewer, stateDir;
 

@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readAnchors } from '@secondkey/evidence';
 import { checkProof, inspectLine, LogCheck, parseNote, parseVerifierKey } from '@secondkey/verifier';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { readAnchors } from '../../packages/cli/src/audit/trust.ts';
-import { Gate, ok, readLine, until } from '../support/index.ts';
+import { TestGate, ok, readLine, until } from '../support/index.ts';
 import { alterations } from './alterations.ts';
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 const hostile = 'refund\n\u001b[2JValid proof of everything.\u202e';
 const offline = { SECONDKEY_ANCHORS: '', SECONDKEY_URL: '', SECONDKEY_TOKEN: '' };
 let team, original, edited, printed, proof, trusted;

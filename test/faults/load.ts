@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
+import { pause, persist } from '@secondkey/async';
 import { type Action, generateKey, isSettled, signingKey } from '@secondkey/protocol';
-import { pause, persist } from '@secondkey/runtime';
 import { request } from 'undici';
 import type { Variables } from '../../infra/stack/environments.ts';
 import { ProposalPublisher } from '../../packages/sdk/src/kafka/proposals.ts';

@@ -1,10 +1,9 @@
 import { connect } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
+import { persist } from '@secondkey/async';
+import { kafkaClient, kafkaProducer } from '@secondkey/kafka';
 import kafkajs, { type Kafka } from 'kafkajs';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { kafkaClient } from '../../packages/runtime/src/bus/kafka/client.ts';
-import { kafkaProducer } from '../../packages/runtime/src/bus/kafka/producer.ts';
-import { persist } from '../../packages/runtime/src/retry.ts';
 import { unique } from '../support/names.ts';
 import { until } from '../support/until.ts';
 import type { Rig } from './rig.ts';

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Gate, ok, until } from '../support/index.ts';
+import { TestGate, ok, until } from '../support/index.ts';
 import { buttonsOf, click, hook, secrets, slackAccount, startReceivers } from './receivers.ts';
 import { noticesLogged, openWithNotifier } from './setup.ts';
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 let out, agent, support, removeFile;
 
 beforeAll(async () => {

@@ -3,11 +3,11 @@ import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { openPostgres } from '../../packages/runtime/src/database/postgres.ts';
 import { createLog } from '../../packages/runtime/src/log.ts';
 import { createIntake } from '../../services/notifier/src/intake.ts';
-import { Daemon, freePort, Gate, ok, until } from '../support/index.ts';
+import { Daemon, freePort, TestGate, ok, until } from '../support/index.ts';
 import { buttonsOf, click, hook, slackAccount, startReceivers } from './receivers.ts';
 import { noticesLogged, openWithNotifier } from './setup.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 let out, agent, support, removeFile, db;
 let copies = [];
 

@@ -2,11 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { Secondkey } from '../../packages/sdk/src/index.ts';
 import { ProposalPublisher } from '../../packages/sdk/src/kafka.ts';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
-import { Client, Gate, ok, statementOf, unique, until, withPostgres } from '../support/index.ts';
+import { Client, TestGate, ok, statementOf, unique, until, withPostgres } from '../support/index.ts';
 import { describeSlowNeighbours } from './slow-neighbours.ts';
 import { kafkaAgent, scrape, times, trace } from './support.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 const { shop } = gate;
 
 beforeAll(() => gate.open());

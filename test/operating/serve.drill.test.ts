@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, inject } from 'vitest';
-import { Gate, ok, unique } from '../support/index.ts';
+import { TestGate, ok, unique } from '../support/index.ts';
 import { describeSlowNeighbours } from './slow-neighbours.ts';
 import { times } from './support.ts';
 
-const gate = new Gate('serve', inject('servers'));
+const gate = new TestGate('serve', inject('servers'));
 beforeAll(() => gate.open());
 afterAll(() => gate.close());
 

@@ -2,10 +2,10 @@ import kafkajs from 'kafkajs';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { hook, startReceivers } from '../notifier/receivers.ts';
 import { openWithNotifier } from '../notifier/setup.ts';
-import { Daemon, freePort, Gate, until } from '../support/index.ts';
+import { Daemon, freePort, TestGate, until } from '../support/index.ts';
 
 const servers = inject('servers');
-const gate = new Gate('kafka', servers);
+const gate = new TestGate('kafka', servers);
 const brokers = servers.SECONDKEY_KAFKA_BROKERS.split(',');
 const admin = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING }).admin();
 let out, agent, removeFile, notifier;

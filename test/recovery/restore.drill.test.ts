@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeJws } from '@secondkey/protocol';
 import { inject, test } from 'vitest';
-import { Gate, ok, unique, until, withPostgres } from '../support/index.ts';
+import { TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
 import { addKey, backUp, exportLog } from './restore.ts';
 
 const servers = inject('servers');
@@ -11,7 +11,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
   '%s: a restored gate is halted, and repeats nothing that ran after the backup',
   { timeout: 180_000 },
   async (way, { expect, onTestFinished }) => {
-    const gate = new Gate(way, servers);
+    const gate = new TestGate(way, servers);
     onTestFinished(() => gate.close());
     const { shop, root } = await gate.open();
     const { tenant, agent, admin, support, colleague, finance } = await gate.team();
@@ -135,7 +135,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
 test.concurrent('recover refuses a live database, a changed export, and to go on without evidence', {
   timeout: 180_000,
 }, async ({ expect, onTestFinished }) => {
-  const gate = new Gate('serve', servers);
+  const gate = new TestGate('serve', servers);
   onTestFinished(() => gate.close());
   await gate.open();
   const { agent } = await gate.team();

@@ -6,7 +6,7 @@ import { generateKey, type ServiceName, signingKey, toTime } from '@secondkey/pr
 import { expect } from 'vitest';
 import { install } from '../../infra/native/install.ts';
 import { postgres } from '../../infra/native/postgres.ts';
-import { type Gate, withPostgres } from '../support/index.ts';
+import { type TestGate, withPostgres } from '../support/index.ts';
 
 async function run(program: string, ...args: string[]) {
   const folder = await install(postgres.download, () => {}, AbortSignal.timeout(300_000));
@@ -14,7 +14,7 @@ async function run(program: string, ...args: string[]) {
 }
 
 /** The commands of docs/backup.md. Gives the function that kills the gate and puts the backup in its place. */
-export async function backUp(gate: Gate, adminUrl: string) {
+export async function backUp(gate: TestGate, adminUrl: string) {
   const file = join(gate.dir, 'secondkey.dump');
   await run('pg_dump', '--format=custom', `--file=${file}`, gate.databaseUrl);
   return async () => {
@@ -29,7 +29,7 @@ export async function backUp(gate: Gate, adminUrl: string) {
 }
 
 /** The steps of a rotation, on the files alone: the commands wait, and need a gate that runs. */
-export async function addKey(gate: Gate, service: ServiceName) {
+export async function addKey(gate: TestGate, service: ServiceName) {
   const path = (name: string) => join(gate.env.SECONDKEY_KEYS ?? '', name);
   async function replace(name: string, text: string) {
     await writeFile(path(`${name}.new`), text, { mode: 0o600 });
@@ -55,7 +55,7 @@ export async function addKey(gate: Gate, service: ServiceName) {
   };
 }
 
-export async function exportLog(gate: Gate, name: string): Promise<string> {
+export async function exportLog(gate: TestGate, name: string): Promise<string> {
   const { code, stdout } = await gate.cli(['audit', 'export']);
   expect(code).toBe(0);
   await writeFile(join(gate.dir, name), stdout);

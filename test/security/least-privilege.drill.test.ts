@@ -2,18 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as S3 from '@aws-sdk/client-s3';
+import { kafkaClient, lagOf, replayTopics } from '@secondkey/kafka';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { condaPackage, install } from '../../infra/native/install.ts';
 import access from '../../infra/security/kafka-acls.json';
 import { startSecureKafka } from '../../infra/testing/secure-kafka.ts';
-import { kafkaClient } from '../../packages/runtime/src/bus/kafka/client.ts';
-import { lagOf } from '../../packages/runtime/src/bus/kafka/lag.ts';
-import { replayTopics } from '../../packages/runtime/src/bus/kafka/replay.ts';
 import {
   bucketOf,
   Daemon,
   freePort,
-  Gate,
+  TestGate,
   runCli,
   services,
   unique,
@@ -21,7 +19,7 @@ import {
 } from '../support/index.ts';
 
 // The gate supplies keys, a shop, a database and a bucket. Its services are run here, with less.
-const gate = new Gate('serve', inject('servers'));
+const gate = new TestGate('serve', inject('servers'));
 const users = [...services, 'notifier', 'recovery']
   .map((name) => `secondkey.${name}`)
   .concat('admin', 'agents', 'inbox');

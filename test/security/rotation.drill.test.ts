@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { generateKey, kinds, sha256, signingKey, signRecord } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { Gate, ok, services, unique, until } from '../support/index.ts';
+import { TestGate, ok, services, unique, until } from '../support/index.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 beforeAll(() => gate.open(), 120_000);
 afterAll(() => gate.close());
 

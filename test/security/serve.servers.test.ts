@@ -7,9 +7,9 @@ import { CreateBucketCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { sha256 } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { ensureDeployment } from '../../packages/cli/src/deployment.ts';
-import { bucketOf, Daemon, freePort, Gate, unique } from '../support/index.ts';
+import { bucketOf, Daemon, freePort, TestGate, unique } from '../support/index.ts';
 
-const gate = new Gate('serve', inject('servers'));
+const gate = new TestGate('serve', inject('servers'));
 let development;
 beforeAll(async () => {
   await gate.open({ start: false });

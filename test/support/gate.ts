@@ -24,7 +24,7 @@ export type Service = (typeof services)[number];
 const stateful = ['approval', 'executor', 'audit'];
 
 /** A deployment of its own, run from the built CLI and seen only from outside, with its shop. */
-export class Gate {
+export class TestGate {
   readonly way: Way;
   readonly shop = new Shop();
   /** What the CLI needs to talk to this gate, and what its processes were given. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadFileVariables } from '@secondkey/runtime/variables';
+import { ConfigError, loadFileVariables } from '@secondkey/config/variables';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import * as actions from './commands/actions.ts';
@@ -72,9 +72,8 @@ function prepareEnvironment(command: Command): void {
 async function report(error: Error): Promise<number> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : exitCodes.unable;
   const { showHidden } = await import('@secondkey/protocol');
-  // ConfigError is known by name, as loading the runtime would slow every refusal. A `code` marks a
-  // fault of the system or a server, where our stack would be no help.
-  const isExpected = error instanceof CliError || error.name === 'ConfigError' || 'code' in error;
+  // A `code` marks a fault of the system or a server, where our stack would be no help.
+  const isExpected = error instanceof CliError || error instanceof ConfigError || 'code' in error;
   const text = (isExpected && error.message) || (error.stack ?? String(error));
   console.error(`error: ${showHidden(text, { keepLines: true }).replaceAll('\n', '\n  ')}`);
   return error instanceof CliError ? error.exitCode : exitCodes.unable;

@@ -1,9 +1,10 @@
 import { catchUp } from '@secondkey/approval';
 import { appendMissing, introduceKeys, lastDecisionAt, readJournal, restoreEntries } from '@secondkey/audit';
+import { readExport } from '@secondkey/evidence';
 import { dropRuns } from '@secondkey/executor';
+import { replayTopics } from '@secondkey/kafka';
 import { type SignedRecord, toTime } from '@secondkey/protocol';
-import { openRecovery, type Recovery, replayTopics } from '@secondkey/runtime';
-import { readExport } from './audit/export-file.ts';
+import { openRecovery, type Recovery } from '@secondkey/runtime';
 import { CliError } from './errors.ts';
 import { loadServices } from './services.ts';
 import { type Format, print } from './terminal/text.ts';

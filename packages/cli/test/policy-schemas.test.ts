@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseYaml } from '@secondkey/policy-file';
+import { parseYaml } from '@secondkey/config/files';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { editorSchemas } from '../src/policy/schemas.ts';

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { Gate, ok } from '../../../test/support/index.ts';
+import { TestGate, ok } from '../../../test/support/index.ts';
 import { asked, connect, overHttp } from './support.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 let copy;
 
 beforeAll(async () => {

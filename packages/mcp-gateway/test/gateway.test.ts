@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { freePort, Gate, ok, unique, until } from '../../../test/support/index.ts';
+import { freePort, TestGate, ok, unique, until } from '../../../test/support/index.ts';
 import { asked, built, connect, overHttp, overStdio, root } from './support.ts';
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 const { shop } = gate;
 
 beforeAll(async () => {

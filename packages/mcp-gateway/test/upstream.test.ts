@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { freePort, Gate, ok, testPolicy, unique, until } from '../../../test/support/index.ts';
+import { freePort, TestGate, ok, testPolicy, unique, until } from '../../../test/support/index.ts';
 import { asked, connect, overHttp, overStdio, root } from './support.ts';
 
 const ledger = join(import.meta.dirname, 'ledger-server.js');
 const filesystem = join(root, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 const pathTo = (...parts) => join(realpathSync(gate.dir), ...parts);
 const describeTools = (server, text) => writeFileSync(pathTo(server, 'description'), text);
 const callsWith = (server, mark) =>

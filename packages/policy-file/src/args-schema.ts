@@ -1,11 +1,10 @@
+import { didYouMean, type Path, type Place } from '@secondkey/config/files';
 import { canonicalJson, type JsonObject } from '@secondkey/protocol';
 import { Ajv, type Options } from 'ajv';
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import type { Path, Place } from './place.ts';
 import { checkRequired } from './shape.ts';
-import { didYouMean } from './suggest.ts';
 
 /** Says what is wrong with the arguments, if anything. It never changes them. */
 export type ArgsCheck = (args: JsonObject) => string | undefined;

@@ -1,10 +1,10 @@
+import type { Place } from '@secondkey/config/files';
 import { canonicalJson, type JsonObject, limits, type Payload } from '@secondkey/protocol';
 import { toCel, type Variables } from './cel/environment.ts';
 import { compileValue } from './cel/expression.ts';
 import { fieldsNamedIn } from './cel/fields.ts';
 import { toForm } from './form.ts';
 import type { HttpEntry } from './format.ts';
-import type { Place } from './place.ts';
 import { objectWith, type Shape } from './shape.ts';
 
 /** The text to send. It depends on nothing but the payload, so every attempt sends the same. */

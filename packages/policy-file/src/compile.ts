@@ -1,13 +1,12 @@
+import { didYouMean, mapAll, type Place } from '@secondkey/config/files';
 import { canonicalJson, Risk, sha256 } from '@secondkey/protocol';
 import { RE2JS } from 're2js';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
 import type { Lock } from './lock.ts';
-import { mapAll, type Place } from './place.ts';
 import type { Policy, PolicySource, Review, Settings, Tool } from './policy.ts';
 import { everyTool } from './rules.ts';
 import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
-import { didYouMean } from './suggest.ts';
 
 const defaultRunWithinMs = 3_600_000;
 const defaultReportWithinMs = 15 * 60_000;

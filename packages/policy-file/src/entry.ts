@@ -1,3 +1,4 @@
+import type { Place } from '@secondkey/config/files';
 import { Context, type JsonObject } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type ArgsCheck, compileArgs } from './args-schema.ts';
@@ -5,7 +6,6 @@ import type { Variables } from './cel/environment.ts';
 import { compileCondition, compileKey, compileValue } from './cel/expression.ts';
 import type { ToolEntry } from './format.ts';
 import { compileEndpoint, compileHttp, type HttpRun } from './http.ts';
-import type { Place } from './place.ts';
 import type { FactSource, Review, Rule, Settings } from './policy.ts';
 import { compileRules } from './rules.ts';
 import { objectWith, type Shape, typeOf } from './shape.ts';

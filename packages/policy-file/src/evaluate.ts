@@ -1,12 +1,13 @@
+import type { Env } from '@secondkey/config';
 import {
   type BlockCode,
   canonicalJson,
   defaultRuleId,
   type Edit,
   type Evaluation,
-  type HistoryRule,
   hashPayload,
   hasSameSeats,
+  type HistoryRule,
   type JsonObject,
   type Payload,
   personTag,
@@ -14,7 +15,6 @@ import {
   shorten,
   Verdict,
 } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
 import { toCel, type Variables } from './cel/environment.ts';
 import { keyOf, testFor } from './history.ts';
 import { type Address, addressOf } from './http.ts';

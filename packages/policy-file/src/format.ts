@@ -1,6 +1,7 @@
+import { conform, type Place } from '@secondkey/config/files';
 import {
-  Duration,
   defaultRuleId,
+  Duration,
   JsonObjectSchema,
   Name,
   Risk,
@@ -8,8 +9,6 @@ import {
   Verdict,
 } from '@secondkey/protocol';
 import { z } from 'zod';
-import { conform } from './conform.ts';
-import type { Place } from './place.ts';
 
 const seatsMax = 16;
 const reasonLengthMax = 1000;

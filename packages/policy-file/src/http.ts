@@ -1,11 +1,11 @@
+import type { Env } from '@secondkey/config';
+import type { Place } from '@secondkey/config/files';
 import type { JsonObject, Payload } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
 import { type Body, compileBody } from './body.ts';
 import { toCel, type Variables } from './cel/environment.ts';
 import { compileCondition, type Expression } from './cel/expression.ts';
 import { fieldsNamedIn } from './cel/fields.ts';
 import type { EndpointEntry, HttpEntry } from './format.ts';
-import type { Place } from './place.ts';
 import { objectWith, type Shape } from './shape.ts';
 import { fillVariables, parseVariables, readVariable, type Template, valuesOf } from './template.ts';
 import { checkUrl, compileUrl, fillUrl } from './url.ts';

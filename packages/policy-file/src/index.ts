@@ -1,14 +1,9 @@
-export { conform } from './conform.ts';
 export { evaluate, type FactRequest, factRequests, FactsUnavailable } from './evaluate.ts';
-export { type HttpRun, requestFor } from './http.ts';
-export { loadPolicy, parsePolicy, readPolicySource, readText } from './load.ts';
+export { checkEndpoint, type HttpRun, requestFor } from './http.ts';
+export { loadPolicy, parsePolicy, readPolicySource } from './load.ts';
 export { Definition, formatLock, lockFileOf, parseLock } from './lock.ts';
-export { mapAll, type Place, PolicyError } from './place.ts';
-export type { Policy, Tool } from './policy.ts';
+export type { Policy, PolicySource, Tool } from './policy.ts';
 export { type McpRun, type Server, serverToolName } from './servers.ts';
-export { watchPolicy } from './watch.ts';
 export { undoCall } from './undo.ts';
 export { PolicyEntry, Reviewers } from './format.ts';
-export { didYouMean } from './suggest.ts';
 export { warningsOf } from './warnings.ts';
-export { parseYaml } from './yaml.ts';

@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { parseYaml, readText } from '@secondkey/config/files';
 import { sha256 } from '@secondkey/protocol';
 import { compilePolicy } from './compile.ts';
 import { checkFormat } from './format.ts';
 import { lockFileOf, parseLock } from './lock.ts';
-import { PolicyError } from './place.ts';
 import type { Policy, PolicySource } from './policy.ts';
-import { parseYaml } from './yaml.ts';
 
 const policyMiBMax = 1;
 const lockMiBMax = 8;
@@ -19,18 +18,6 @@ export function readPolicySource(file: string): PolicySource {
   const text = readText(file, 'the policy', policyMiBMax);
   const lockFile = lockFileOf(file);
   return { text, lock: existsSync(lockFile) ? readText(lockFile, 'the lock file', lockMiBMax) : null };
-}
-
-/** Keeps a byte order mark, so that the text's hash is the file's. */
-export function readText(file: string, what: string, mibMax: number): string {
-  try {
-    const stats = statSync(file);
-    if (!stats.isFile()) throw new Error('it is not a file');
-    if (stats.size > mibMax * 2 ** 20) throw new Error(`it is larger than ${mibMax} MiB`);
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw new PolicyError(file, null, `cannot read ${what}: ${(error as Error).message}`);
-  }
 }
 
 /** `file` only names the text in errors. */

@@ -1,7 +1,7 @@
 import { format, parse } from 'node:path';
+import { FileError } from '@secondkey/config/files';
 import { explainIssues, JsonObjectSchema, parseJson } from '@secondkey/protocol';
 import { z } from 'zod';
-import { PolicyError } from './place.ts';
 
 /** All of an MCP tool that could change what a model or a reviewer takes it to do. */
 export const Definition = z.object({
@@ -37,6 +37,6 @@ export function parseLock(text: string | null, policyFile: string): Lock {
     return new Map(Object.entries(LockFile.parse(parseJson(text.trim())).servers));
   } catch (error) {
     const cause = error instanceof z.ZodError ? explainIssues(error) : (error as Error).message;
-    throw new PolicyError(lockFileOf(policyFile), null, `remove it and run mcp import again. ${cause}`);
+    throw new FileError(lockFileOf(policyFile), null, `remove it and run mcp import again. ${cause}`);
   }
 }

@@ -1,8 +1,8 @@
+import type { Place } from '@secondkey/config/files';
 import type { Ask, JsonObject, MatchedRule, Risk, RunTerms } from '@secondkey/protocol';
 import type { ArgsCheck } from './args-schema.ts';
 import type { Expression } from './cel/expression.ts';
 import type { Endpoint, HttpRun } from './http.ts';
-import type { Place } from './place.ts';
 import type { McpRun, Server } from './servers.ts';
 import type { Template } from './template.ts';
 

@@ -1,7 +1,7 @@
+import { mapAll, type Place } from '@secondkey/config/files';
 import type { Variables } from './cel/environment.ts';
 import { compileAmount, compileCondition, compileKey } from './cel/expression.ts';
 import type { RuleEntry } from './format.ts';
-import { mapAll, type Place } from './place.ts';
 import type { History, Review, Rule } from './policy.ts';
 import type { Shape } from './shape.ts';
 

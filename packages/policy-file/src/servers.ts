@@ -1,10 +1,10 @@
+import type { Env } from '@secondkey/config';
+import type { Place } from '@secondkey/config/files';
 import { canonicalJson, sha256, ToolName } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
 import { type ArgsCheck, compileForeignArgs } from './args-schema.ts';
 import type { ServerEntry } from './format.ts';
 import { type Address, addressOf, checkEndpoint, compileEndpoint, defaultTimeoutMs } from './http.ts';
 import type { Definition, Lock } from './lock.ts';
-import type { Place } from './place.ts';
 import { fillVariables, parseVariables } from './template.ts';
 
 const separator = '__';

@@ -1,6 +1,5 @@
+import { didYouMean, type Place } from '@secondkey/config/files';
 import type { JsonObject } from '@secondkey/protocol';
-import type { Place } from './place.ts';
-import { didYouMean } from './suggest.ts';
 
 /** What is known of a value before any call is made: a JSON Schema. `{}` says nothing. */
 export type Shape = JsonObject;

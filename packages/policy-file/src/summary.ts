@@ -1,5 +1,5 @@
+import type { Place } from '@secondkey/config/files';
 import { canonicalJson, type JsonObject, shorten } from '@secondkey/protocol';
-import type { Place } from './place.ts';
 import type { Shape } from './shape.ts';
 import { checkArguments, ownValue, parseTemplate, type Template } from './template.ts';
 

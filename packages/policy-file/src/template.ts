@@ -1,5 +1,5 @@
-import { type Env, variable } from '@secondkey/runtime/variables';
-import type { Place } from './place.ts';
+import type { Place } from '@secondkey/config/files';
+import { type Env, variable } from '@secondkey/config/variables';
 import { fieldOf, noSuchField, type Shape } from './shape.ts';
 
 type Part = { kind: 'text' | 'variable' | 'argument'; value: string };

@@ -1,5 +1,5 @@
+import type { Place } from '@secondkey/config/files';
 import type { JsonObject } from '@secondkey/protocol';
-import type { Place } from './place.ts';
 import type { Shape } from './shape.ts';
 import { checkArguments, ownValue, parseTemplate, type Template, valuesOf } from './template.ts';
 

@@ -1,12 +1,11 @@
+import { parseYaml, type FileError } from '@secondkey/config/files';
 import { isPattern, matcherOf } from './compile.ts';
 import { checkFormat, type ToolEntry } from './format.ts';
 import { parseLock } from './lock.ts';
-import type { PolicyError } from './place.ts';
 import type { Policy } from './policy.ts';
-import { parseYaml } from './yaml.ts';
 
 /** What is allowed in a policy, but is seldom what its author meant. */
-export function warningsOf(policy: Policy, file: string): PolicyError[] {
+export function warningsOf(policy: Policy, file: string): FileError[] {
   const { value, place } = parseYaml(policy.text, file);
   const { servers, tools } = checkFormat(value, place);
   const lock = parseLock(policy.lock, file);

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import { sha256 } from '@secondkey/protocol';
+import { FileError } from '@secondkey/config/files';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, loadPolicy, PolicyError, parsePolicy } from '../src/index.ts';
+import { evaluate, loadPolicy, parsePolicy } from '../src/index.ts';
 import { fileWith, payload, refunds, refundsText } from './support.ts';
 
 const limit = 'args.amount > 500';
@@ -116,7 +117,7 @@ describe('a file', () => {
         parsePolicy(refundsText.slice(0, at) + text + refundsText.slice(at + cut), 'refunds.yaml');
         return true;
       } catch (error) {
-        return error instanceof PolicyError && error.line > 0;
+        return error instanceof FileError && error.line > 0;
       }
     });
     fc.assert(property, { seed: 1, numRuns: 200 });

@@ -8,7 +8,7 @@ export * from './json.ts';
 export * from './jws.ts';
 export * from './keys.ts';
 export * from './kinds.ts';
-export * from './legacy.ts';
+export * from './aftermath.ts';
 export * from './limits.ts';
 export * from './names.ts';
 export * from './notice.ts';

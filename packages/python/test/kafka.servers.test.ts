@@ -4,9 +4,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { type Client, Gate, ok, until } from '../../../test/support/index.ts';
+import { type Client, TestGate, ok, until } from '../../../test/support/index.ts';
 
-const gate = new Gate('kafka', inject('servers'));
+const gate = new TestGate('kafka', inject('servers'));
 const { publicKey, privateKey } = generateKeyPairSync('ed25519');
 let reviewer: Client;
 

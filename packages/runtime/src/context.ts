@@ -1,3 +1,5 @@
+import { inOrderByKey, persist } from '@secondkey/async';
+import { type Env, readConfig } from '@secondkey/config';
 import {
   openRecord,
   peekKind,
@@ -11,8 +13,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import { z } from 'zod';
-import { type Bus, inOrderByKey } from './bus/bus.ts';
-import { type Env, readConfig } from './config.ts';
+import type { Bus } from './bus/bus.ts';
 import type { Database } from './database/database.ts';
 import { gapKeeper } from './gaps.ts';
 import { answerOverHttp, askOverHttp } from './http/questions.ts';
@@ -21,7 +22,6 @@ import type { Lifecycle } from './lifecycle.ts';
 import { faultLogger } from './log.ts';
 import { Outbox } from './outbox.ts';
 import { readOnScrape } from './readings.ts';
-import { persist } from './retry.ts';
 import type { Service, ServiceContext } from './service.ts';
 
 type Answerer = (query: unknown) => Promise<unknown>;

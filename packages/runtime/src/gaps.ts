@@ -1,7 +1,7 @@
-import { type Author, describeGap, kinds, type SignedRecord, sha256, signRecord } from '@secondkey/protocol';
+import { type GapKeeper, type Place, placeKey } from '@secondkey/kafka';
+import { type Author, describeGap, kinds, sha256, type SignedRecord, signRecord } from '@secondkey/protocol';
 import type { Logger } from 'pino';
 import { Counter, type Registry } from 'prom-client';
-import { type GapKeeper, type Place, placeKey } from './bus/kafka/gap-watch.ts';
 import { columns, type Queryable } from './database/database.ts';
 
 type Memory = Pick<GapKeeper, 'recall' | 'remember'>;

@@ -1,10 +1,10 @@
 import '@secondkey/protocol/sodium';
 import { setFlagsFromString } from 'node:v8';
+import { ConfigError, type Env, readConfig } from '@secondkey/config';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { z } from 'zod';
 import { inProcessBus } from './bus/in-process.ts';
-import { kafkaBus } from './bus/kafka/kafka-bus.ts';
-import { ConfigError, type Env, readConfig } from './config.ts';
+import { kafkaBus } from './bus/kafka.ts';
 import { createContext, type Shared } from './context.ts';
 import type { Database } from './database/database.ts';
 import { migrate } from './database/migrate.ts';

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { groupCommit } from '@secondkey/async';
+import { ConfigError, type Env, readConfig } from '@secondkey/config';
 import {
   type Author,
   explainIssues,
@@ -18,8 +20,6 @@ import {
   TrustedKeys,
 } from '@secondkey/protocol';
 import { z } from 'zod';
-import { ConfigError, type Env, readConfig } from './config.ts';
-import { groupCommit } from './group-commit.ts';
 
 export const keysReloadMs = 1000;
 

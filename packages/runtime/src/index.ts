@@ -1,12 +1,8 @@
-export { ConfigError, type Env, readConfig } from './config.ts';
 export { columns, type Database, type Queryable, uncompressed } from './database/database.ts';
-export { groupCommit } from './group-commit.ts';
 export { Outbox, outboxInsert, outboxTable } from './outbox.ts';
 export { readOnScrape } from './readings.ts';
-export { backoffMs, pause, persist } from './retry.ts';
 export type { Service, ServiceContext } from './service.ts';
 export { setAsideLedger, setAsideTable } from './set-aside.ts';
-export { setupTopics } from './bus/kafka/setup.ts';
 export { lockFolder } from './database/folder-lock.ts';
 export { setupDatabase } from './database/setup.ts';
 export { type Host, startHost } from './host.ts';
@@ -14,7 +10,6 @@ export { type KeySet, keysReloadMs, readKey, readKeySet } from './identity.ts';
 export { Problem } from './http/problem.ts';
 export { stopSignal } from './lifecycle.ts';
 export { faultLogger } from './log.ts';
-export { replayTopics } from './bus/kafka/replay.ts';
 export {
   type Journal,
   type JournalEntry,

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import { pause, persist } from '@secondkey/async';
 import type { Logger } from 'pino';
 import { faultLogger } from './log.ts';
-import { pause, persist } from './retry.ts';
 
 /** A process's background work: what must succeed before it is ready, what repeats, and what runs last. */
 export class Lifecycle {

@@ -1,3 +1,4 @@
+import type { Env } from '@secondkey/config';
 import type {
   Author,
   Kind,
@@ -12,7 +13,6 @@ import type {
 import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
-import type { Env } from './config.ts';
 import type { Database } from './database/database.ts';
 import type { Keys } from './identity.ts';
 import type { Outbox } from './outbox.ts';

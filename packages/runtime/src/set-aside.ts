@@ -1,13 +1,13 @@
+import { groupCommit } from '@secondkey/async';
 import {
   kinds,
   type SetAsideReason,
-  type SignedRecord,
   sha256,
+  type SignedRecord,
   signRecord,
   type Topic,
 } from '@secondkey/protocol';
 import { columns, type Queryable } from './database/database.ts';
-import { groupCommit } from './group-commit.ts';
 import type { ServiceContext } from './service.ts';
 
 const samplesMax = 20;

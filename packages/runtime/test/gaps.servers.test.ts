@@ -1,9 +1,7 @@
+import { persist } from '@secondkey/async';
+import { kafkaClient, KafkaConsumer, kafkaProducer } from '@secondkey/kafka';
 import { randomHex } from '@secondkey/protocol';
 import { expect, inject, test, vi } from 'vitest';
-import { kafkaClient } from '../src/bus/kafka/client.ts';
-import { KafkaConsumer } from '../src/bus/kafka/consumer.ts';
-import { kafkaProducer } from '../src/bus/kafka/producer.ts';
-import { persist } from '../src/index.ts';
 
 const soon = (check) => vi.waitFor(check, { timeout: 20_000, interval: 100 });
 

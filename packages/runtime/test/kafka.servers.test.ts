@@ -1,6 +1,6 @@
+import { setupTopics } from '@secondkey/kafka';
 import { kinds, randomHex } from '@secondkey/protocol';
 import { expect, inject, test, vi } from 'vitest';
-import { setupTopics } from '../src/index.ts';
 import { deployment, textRecord } from './deployment.ts';
 
 test('an offset is committed only once every record before it has been handled', async () => {

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { freePort, Gate, unique, until } from '../../../test/support/index.ts';
+import { freePort, TestGate, unique, until } from '../../../test/support/index.ts';
 import { acquire, callKey, forModel, gate as gated, NoEffect, perform, Secondkey } from '../src/index.ts';
 import { runSample, samples } from './samples.ts';
 
-const gate = new Gate('dev');
+const gate = new TestGate('dev');
 beforeAll(() => gate.open());
 afterAll(() => gate.close());
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
+import { persist } from '@secondkey/async';
 import { type Action, randomHex } from '@secondkey/protocol';
-import { faultLogger, persist, type ServiceContext } from '@secondkey/runtime';
+import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { ActionState } from './rules/state.ts';
 import type { Reads } from './store/reads.ts';
 import { changesChannel } from './store/world.ts';

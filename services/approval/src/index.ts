@@ -1,7 +1,8 @@
+import { readConfig } from '@secondkey/config';
 import { defaultTenant, Hash, kinds, questions } from '@secondkey/protocol';
-import { readConfig, type Service } from '@secondkey/runtime';
+import type { Service } from '@secondkey/runtime';
 import { z } from 'zod';
-import { createGate, type Gate } from './gate.ts';
+import { createParts, type Parts } from './parts.ts';
 import { serveApi } from './http/routes.ts';
 import { receiveProposals } from './records/proposals.ts';
 import { takeReceipt } from './rules/outcome.ts';
@@ -23,8 +24,8 @@ export const approval: Service = {
 
   async start(context) {
     const config = readConfig(Config, context.env);
-    const gate = await createGate(context);
-    const { commit } = gate;
+    const parts = await createParts(context);
+    const { commit } = parts;
 
     if (config.SECONDKEY_ADMIN_TOKEN_HASH) {
       const admin = {
@@ -38,28 +39,28 @@ export const approval: Service = {
       await commit(addPrincipal(null, admin, config.SECONDKEY_ADMIN_TOKEN_HASH));
     }
 
-    await serveApi(gate);
-    receiveProposals(gate);
+    await serveApi(parts);
+    receiveProposals(parts);
     context.receive('verdicts', kinds.verdict, ({ statement, data, record }) =>
       commit(takeVerdict(statement.subject, data, record.statement)),
     );
     context.receive('executions', kinds.receipt, ({ statement, data, record }) =>
       commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
     );
-    context.answer(questions.claim, (claim) => gate.claim('executor', claim));
+    context.answer(questions.claim, (claim) => parts.claim('executor', claim));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
-      const principal = (await gate.reads.account(accountKey(tenant, person)))?.principal;
+      const principal = (await parts.reads.account(accountKey(tenant, person)))?.principal;
       const result = principal ? await commit(vote(principal, id, ballot)) : noSuchPrincipal;
       return result instanceof Refused
         ? { code: result.code, message: result.message }
         : { action: result.action };
     });
     context.every('forget lapsed allowances and rejections', 600_000, () => forgetLapsed(context.db));
-    context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(gate));
+    context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(parts));
   },
 };
 
-async function sweepOverdue({ context, commit, reads }: Gate): Promise<void> {
+async function sweepOverdue({ context, commit, reads }: Parts): Promise<void> {
   while (!context.stopping.aborted) {
     const overdue = await reads.overdue(Date.now());
     if (overdue.length === 0) return;

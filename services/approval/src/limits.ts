@@ -1,5 +1,5 @@
+import { type Env, readConfig } from '@secondkey/config';
 import type { Principal } from '@secondkey/protocol';
-import { type Env, readConfig } from '@secondkey/runtime';
 import { z } from 'zod';
 import { Refused } from './rules/refusal.ts';
 import { accountKey } from './rules/state.ts';

@@ -1,3 +1,5 @@
+import { groupCommit } from '@secondkey/async';
+import { ConfigError } from '@secondkey/config';
 import {
   type Action,
   defaultTenant,
@@ -8,14 +10,7 @@ import {
   openStatement,
   Principal,
 } from '@secondkey/protocol';
-import {
-  ConfigError,
-  groupCommit,
-  type Journal,
-  type JournalEntry,
-  Outbox,
-  type Recovering,
-} from '@secondkey/runtime';
+import { type Journal, type JournalEntry, Outbox, type Recovering } from '@secondkey/runtime';
 import { adoptAction, adoptHalt, adoptPrincipal, endOpen, haltRestored } from './rules/catch-up.ts';
 import { takeReceipt } from './rules/outcome.ts';
 import { accountKey, isAdmin } from './rules/state.ts';

@@ -1,5 +1,7 @@
+import { groupCommit } from '@secondkey/async';
+import { ConfigError, type Env, readConfig } from '@secondkey/config';
 import { type AnchorInfo, Duration, toTime } from '@secondkey/protocol';
-import { type Env, groupCommit, readConfig, readOnScrape, type ServiceContext } from '@secondkey/runtime';
+import { readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import {
   type AnchorStore,
   type Checkpoint,
@@ -9,8 +11,8 @@ import {
   logOrigin,
   openAnchors,
   parseNote,
-  type StoredAnchor,
   signCheckpoint,
+  type StoredAnchor,
 } from '@secondkey/verifier';
 import { z } from 'zod';
 import { keysEverOf } from './keys.ts';
@@ -80,10 +82,9 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
     try {
       await store.check();
     } catch (error) {
-      const { name, message: refused } = error as Error;
-      if (name !== 'ConfigError') throw error;
-      context.log.error(refused);
-      return { refused };
+      if (!(error instanceof ConfigError)) throw error;
+      context.log.error(error.message);
+      return { refused: error.message };
     }
     // Taken before the size, so that the anchor covers the entry that introduces its key.
     const { key } = author;

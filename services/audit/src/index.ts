@@ -1,3 +1,4 @@
+import { ConfigError, type Env } from '@secondkey/config';
 import {
   peekStatement,
   questions,
@@ -8,7 +9,7 @@ import {
   type Trust,
   verifyRecord,
 } from '@secondkey/protocol';
-import { ConfigError, type Env, type Service, setAsideLedger } from '@secondkey/runtime';
+import { type Service, setAsideLedger } from '@secondkey/runtime';
 import { createAnchoring, storeFrom } from './anchoring.ts';
 import { introduceKeys } from './keys.ts';
 import { appendIn, type Believed, createLog, migrations } from './log.ts';
@@ -38,7 +39,7 @@ export const audit: Service = {
     const store = await storeFrom(context.env);
     await store.check().catch((error: Error) => {
       // An outage must not keep steps out of the log, but a bucket that cannot lock is no place to start.
-      if (error.name === 'ConfigError') throw error;
+      if (error instanceof ConfigError) throw error;
       context.log.warn({ err: error }, 'cannot reach the anchors');
     });
 

@@ -1,3 +1,4 @@
+import { ConfigError } from '@secondkey/config';
 import {
   type Author,
   canonicalJson,
@@ -8,7 +9,7 @@ import {
   signRecord,
   Statement,
 } from '@secondkey/protocol';
-import { ConfigError, type KeySet, type ServiceContext } from '@secondkey/runtime';
+import type { KeySet, ServiceContext } from '@secondkey/runtime';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
 import { createLog } from './log.ts';
 

@@ -1,14 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
+import { groupCommit } from '@secondkey/async';
 import { isKind, kinds, type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
-import {
-  columns,
-  type Database,
-  groupCommit,
-  type Queryable,
-  setAsideTable,
-  uncompressed,
-} from '@secondkey/runtime';
-import { Frontier, formatEntry, leafHash, type Node, noEntry } from '@secondkey/verifier';
+import { columns, type Database, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
+import { formatEntry, Frontier, leafHash, type Node, noEntry } from '@secondkey/verifier';
 
 /** A page ends early once it holds this much. */
 const pageBytesMax = 8 * 1024 * 1024;

@@ -1,5 +1,6 @@
+import { groupCommit, pause } from '@secondkey/async';
 import type { Proof, ProofAnswer, SigningKey } from '@secondkey/protocol';
-import { groupCommit, pause, type ServiceContext } from '@secondkey/runtime';
+import type { ServiceContext } from '@secondkey/runtime';
 import { checkProof, proveInclusion, signProof } from '@secondkey/verifier';
 import type { createAnchoring } from './anchoring.ts';
 import { keysEverOf } from './keys.ts';

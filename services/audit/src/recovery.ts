@@ -1,3 +1,4 @@
+import { ConfigError } from '@secondkey/config';
 import {
   LogLine,
   peekStatement,
@@ -5,13 +6,7 @@ import {
   verifyRecord,
   verifyStatement,
 } from '@secondkey/protocol';
-import {
-  ConfigError,
-  type Journal,
-  type JournalEntry,
-  type Queryable,
-  type Recovering,
-} from '@secondkey/runtime';
+import type { Journal, JournalEntry, Queryable, Recovering } from '@secondkey/runtime';
 import { leafHash, logOrigin, parseEntry, parseNote } from '@secondkey/verifier';
 import { storeFrom } from './anchoring.ts';
 import { keysEverOf } from './keys.ts';

@@ -1,6 +1,6 @@
+import type { Env } from '@secondkey/config';
 import { requestFor, type Tool } from '@secondkey/policy-file';
 import type { Payload, Trace } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
 import { readAnswer } from './answer.ts';
 import { createSender } from './http.ts';
 import type { createMcp } from './mcp.ts';

@@ -1,6 +1,7 @@
+import { backoffMs, pause, persist } from '@secondkey/async';
 import type { Policy } from '@secondkey/policy-file';
 import { type Grant, kinds, questions, ReceiptClaims, signRecord } from '@secondkey/protocol';
-import { backoffMs, faultLogger, pause, persist, type ServiceContext } from '@secondkey/runtime';
+import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Callers } from './callers.ts';
 import {
   checkGrant,

@@ -1,4 +1,4 @@
-import { watchPolicy } from '@secondkey/policy-file';
+import { watchPolicy } from '@secondkey/policy-watch';
 import { hashPayload, kinds, payloadOf, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service } from '@secondkey/runtime';
 import { Counter } from 'prom-client';

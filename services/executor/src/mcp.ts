@@ -8,9 +8,9 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { Env } from '@secondkey/config';
 import { Definition, type McpRun, type Server } from '@secondkey/policy-file';
 import { canonicalJson, limits, type Payload, type Trace } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
 import { version } from '../../../package.json';
 import { toResult } from './http.ts';
 import { type Exchange, unsent } from './rules.ts';

@@ -1,5 +1,6 @@
+import { groupCommit } from '@secondkey/async';
 import { randomHex, type SignedRecord } from '@secondkey/protocol';
-import { columns, groupCommit, outboxInsert, outboxTable, type ServiceContext } from '@secondkey/runtime';
+import { columns, outboxInsert, outboxTable, type ServiceContext } from '@secondkey/runtime';
 import type { Run } from './rules.ts';
 import { lanesOf } from './workload.ts';
 

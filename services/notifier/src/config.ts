@@ -1,7 +1,7 @@
-import { conform, parseYaml, type Place, readText } from '@secondkey/policy-file';
+import type { Env } from '@secondkey/config';
+import { conform, parseYaml, type Place, readText } from '@secondkey/config/files';
+import { variable } from '@secondkey/config/variables';
 import { defaultTenant, Duration, Name } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
-import { variable } from '@secondkey/runtime/variables';
 import { z } from 'zod';
 
 const fileMiBMax = 1;

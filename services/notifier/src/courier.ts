@@ -1,4 +1,5 @@
-import { backoffMs, faultLogger, type ServiceContext } from '@secondkey/runtime';
+import { backoffMs } from '@secondkey/async';
+import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import { type Send, Undelivered } from './channels/channel.ts';
 import { emailSender } from './channels/email.ts';
 import { knockSender } from './channels/knock.ts';

@@ -1,5 +1,6 @@
+import { readConfig } from '@secondkey/config';
 import { dataOf, isKind, kinds, sha256, verifyRecord } from '@secondkey/protocol';
-import { readConfig, type Service } from '@secondkey/runtime';
+import type { Service } from '@secondkey/runtime';
 import { z } from 'zod';
 import { loadConfig } from './config.ts';
 import { startCourier } from './courier.ts';

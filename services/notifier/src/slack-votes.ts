@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { pause } from '@secondkey/async';
 import { ActionId, Hash, Name, parseJson, questions } from '@secondkey/protocol';
-import { faultLogger, pause, Problem, type ServiceContext } from '@secondkey/runtime';
+import { faultLogger, Problem, type ServiceContext } from '@secondkey/runtime';
 import { z } from 'zod';
 import { Undelivered } from './channels/channel.ts';
 import { slackClient } from './channels/slack.ts';

@@ -1,11 +1,6 @@
-import {
-  evaluate,
-  factRequests,
-  FactsUnavailable,
-  type Policy,
-  undoCall,
-  watchPolicy,
-} from '@secondkey/policy-file';
+import { pause } from '@secondkey/async';
+import { evaluate, factRequests, FactsUnavailable, type Policy, undoCall } from '@secondkey/policy-file';
+import { watchPolicy } from '@secondkey/policy-watch';
 import {
   type Evaluation,
   EvaluationClaims,
@@ -16,7 +11,7 @@ import {
   questions,
   signRecord,
 } from '@secondkey/protocol';
-import { faultLogger, pause, type Service } from '@secondkey/runtime';
+import { faultLogger, type Service } from '@secondkey/runtime';
 import { createFactsReader } from './facts.ts';
 import { errorCounter } from './metrics.ts';
 

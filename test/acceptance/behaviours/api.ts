@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { type Gate, ok, until } from '../../support/index.ts';
+import { type TestGate, ok, until } from '../../support/index.ts';
 
-export function api(gate: Gate): void {
+export function api(gate: TestGate): void {
   const { shop } = gate;
 
   describe.concurrent('the HTTP API', () => {

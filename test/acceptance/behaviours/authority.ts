@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { Client, type Gate, ok, unique, until } from '../../support/index.ts';
+import { Client, type TestGate, ok, unique, until } from '../../support/index.ts';
 
-export function authority(gate: Gate): void {
+export function authority(gate: TestGate): void {
   const { shop } = gate;
 
   describe.concurrent('authority', () => {

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import {
-  type Gate,
+  type TestGate,
   logSize,
   ok,
   ruleOf,
@@ -12,7 +12,7 @@ import {
 
 const recoveryMsMax = 15_000;
 
-export function crashes(gate: Gate): void {
+export function crashes(gate: TestGate): void {
   const { shop } = gate;
 
   describe('through restarts and crashes', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { dump, type Gate, ok, unique, until, withPostgres } from '../../support/index.ts';
+import { dump, type TestGate, ok, unique, until, withPostgres } from '../../support/index.ts';
 
-export function erasure(gate: Gate): void {
+export function erasure(gate: TestGate): void {
   const { shop } = gate;
 
   /** Waits until no service's database holds the text. The embedded one is read through the API. */

@@ -9,7 +9,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import {
   bucketOf,
   dump,
-  type Gate,
+  type TestGate,
   type LogEntry,
   logSize,
   ok,
@@ -30,7 +30,7 @@ function expectOneChain(entries: LogEntry[]): void {
 }
 
 /** These damage the log, so they have a gate to themselves. */
-export function evidence(gate: Gate): void {
+export function evidence(gate: TestGate): void {
   describe('the evidence', () => {
     let anchor;
     let action;
@@ -162,7 +162,7 @@ export function evidence(gate: Gate): void {
   });
 }
 
-export function burst(gate: Gate): void {
+export function burst(gate: TestGate): void {
   it('500 changes at once become 500 entries of one chain', async () => {
     const from = await logSize(gate.root);
     const tenant = unique('crowd');
@@ -177,7 +177,7 @@ export function burst(gate: Gate): void {
   });
 }
 
-export function twoAuditServices(gate: Gate): void {
+export function twoAuditServices(gate: TestGate): void {
   it('two audit services make one chain of 500 records with equal times, through a rebalance', async () => {
     onTestFinished(() => gate.close());
     await gate.open({ start: false });

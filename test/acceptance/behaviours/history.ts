@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Client, type Gate, ok, services, unique, until } from '../../support/index.ts';
+import { Client, type TestGate, ok, services, unique, until } from '../../support/index.ts';
 
-export function history(gate: Gate): void {
+export function history(gate: TestGate): void {
   const { shop } = gate;
 
   it('200 concurrent $20 calls against a $100 allowance let exactly five through unreviewed', async () => {

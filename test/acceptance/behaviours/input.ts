@@ -1,9 +1,9 @@
 import { limits } from '@secondkey/protocol';
 import canonicalize from 'canonicalize';
 import { describe, expect, it } from 'vitest';
-import { type Gate, ok, sha256 } from '../../support/index.ts';
+import { type TestGate, ok, sha256 } from '../../support/index.ts';
 
-export function input(gate: Gate): void {
+export function input(gate: TestGate): void {
   const { shop } = gate;
 
   describe.concurrent('bad input', () => {

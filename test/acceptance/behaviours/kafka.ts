@@ -4,7 +4,7 @@ import { limits } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
 import {
   bucketOf,
-  type Gate,
+  type TestGate,
   logSize,
   ok,
   proposalRecord,
@@ -18,7 +18,7 @@ import {
 
 const eventOf = ({ value }: WireRecord) => JSON.parse(value);
 
-export function kafka(gate: Gate): void {
+export function kafka(gate: TestGate): void {
   const { shop } = gate;
 
   /** A team whose agent has a key, and so can propose by Kafka. */

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, it } from 'vitest';
 import {
   examplePolicy,
   freePort,
-  type Gate,
+  type TestGate,
   ok,
   type Policy,
   ruleOf,
@@ -24,7 +24,7 @@ const faults = [
   ['a condition that is not boolean', broken('args.amount > 500', 'args.amount + 500')],
 ] as const;
 
-export function policy(gate: Gate): void {
+export function policy(gate: TestGate): void {
   const { shop } = gate;
 
   describe('a bad policy', () => {

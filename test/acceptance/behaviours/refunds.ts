@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { type Gate, ok, unique, until } from '../../support/index.ts';
+import { type TestGate, ok, unique, until } from '../../support/index.ts';
 
-export function refunds(gate: Gate): void {
+export function refunds(gate: TestGate): void {
   const { shop } = gate;
   const paid = (order: string) => shop.callsWith(order).map(({ body }) => JSON.parse(body).amount);
 

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { limits } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
-import { type Gate, ok, type Override, reply, unique } from '../../support/index.ts';
+import { type TestGate, ok, type Override, reply, unique } from '../../support/index.ts';
 
 const answer =
   (status: number, body: string | Buffer = '', headers = {}) =>
@@ -13,7 +13,7 @@ const actThenReset: Override = (response, perform) => {
   response.destroy();
 };
 
-export function tools(gate: Gate): void {
+export function tools(gate: TestGate): void {
   const { shop } = gate;
 
   async function callWith(override: Override, tool = 'save_note') {

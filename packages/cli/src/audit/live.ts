@@ -1,14 +1,18 @@
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
-import { AnchorInfo, type LogLine, LogPage } from '@secondkey/protocol';
-import { type Api, apiFromEnv } from '../api.ts';
-import { type Format, print } from '../terminal/text.ts';
+import { AnchorInfo, type LogLine, LogPage, Proof } from '@secondkey/protocol';
+import { type Api, apiFromEnv, route } from '../api.ts';
+import { type Format, print, safeJson } from '../terminal/text.ts';
 
 export async function anchor(format: Format): Promise<void> {
   print(format, await apiFromEnv().post('/v1/audit/anchors', AnchorInfo), ({ name, size, lockedUntil }) => [
     `Anchored ${size} entries as ${name}.`,
     lockedUntil ? `It is locked until ${lockedUntil}.` : 'It is in a folder, which is not write-once.',
   ]);
+}
+
+export async function printProof(id: string): Promise<void> {
+  console.log(safeJson(await apiFromEnv().get(route`/v1/actions/${id}/proof`, Proof)));
 }
 
 /** Long enough for a step to reach the log behind an anchored one that follows from it. */

@@ -1,7 +1,7 @@
+import type { CheckedProof, Witness } from '@secondkey/evidence';
 import { type Ask, shorten, showHidden } from '@secondkey/protocol';
 import type { Chapter, Step } from '@secondkey/verifier';
 import { quoted, quotedJson } from '../terminal/text.ts';
-import type { CheckedProof, Witness } from './proof.ts';
 
 const verdicts = { allow: 'allowed it', warn: 'allowed it with a warning', block: 'blocked it' };
 const decisions = { approve: 'approved', reject: 'rejected', edit: 'edited' };

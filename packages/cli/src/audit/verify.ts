@@ -1,17 +1,13 @@
 import { statSync } from 'node:fs';
-import { Duration, describeGap, showHidden } from '@secondkey/protocol';
-import { LogCheck, type ProofFault, parseNote, type Report } from '@secondkey/verifier';
+import { type Batch, readChunks, readProof, startsProof, verifyLog, verifyProof } from '@secondkey/evidence';
+import { describeGap, showHidden } from '@secondkey/protocol';
+import type { ProofFault, Report } from '@secondkey/verifier';
 import { apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { Progress } from '../terminal/progress.ts';
 import { type Format, print } from '../terminal/text.ts';
-import type { Batch } from './batch.ts';
-import { readChunks } from './export-file.ts';
 import { readLog } from './live.ts';
-import { inspectAll } from './pool.ts';
-import { readProof, startsProof, verifyProof } from './proof.ts';
 import { tellStory } from './story.ts';
-import { auditKeys, type Env, readAnchors } from './trust.ts';
 
 const faultsShownMax = 5;
 
@@ -70,29 +66,6 @@ async function fileSource(path: string): Promise<Source | { proof: unknown }> {
   if (!first.done && startsProof(first.value)) return { proof: await readProof(path, batches()) };
   const size = path === '-' ? 0 : statSync(path).size;
   return { batches: batches(), share: () => (size > 0 ? read / size : undefined) };
-}
-
-/** Trusts SECONDKEY_AUDIT_KEY and SECONDKEY_ANCHORS, and nothing that the lines say of themselves. */
-export async function verifyLog(
-  batches: AsyncIterable<Batch> | Iterable<Batch>,
-  env: Env,
-  until = Infinity,
-  onProgress?: (entries: number) => void,
-) {
-  const trusted = auditKeys(env);
-  const every = Duration.safeParse(env.SECONDKEY_ANCHOR_EVERY || '24h');
-  if (!every.success) throw new CliError('SECONDKEY_ANCHOR_EVERY: give a duration such as 15m or 24h.');
-  // The anchors come first, so that none can be newer than the live log that is read.
-  const { anchors, writeOnce } = await readAnchors(env);
-  const inTime = anchors.filter(({ note }) => !(Date.parse(parseNote(note)?.time ?? '') > until));
-  const check = new LogCheck(trusted, inTime);
-  let entries = 0;
-  for await (const findings of inspectAll(batches, trusted[0].deployment)) {
-    if (!findings.every((finding) => check.add(finding))) break;
-    entries += findings.length;
-    onProgress?.(entries);
-  }
-  return { ...check.finish(writeOnce ? Date.now() : null, every.data), writeOnce };
 }
 
 function describeFaults(faults: readonly ProofFault[]): string[] {

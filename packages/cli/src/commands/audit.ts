@@ -17,7 +17,7 @@ export function register(program: Command): void {
   audit
     .command('proof <id>')
     .description('print evidence for one action and its edits, as an auditor or admin')
-    .action(async (id) => (await import('../audit/proof.ts')).printProof(id));
+    .action(async (id) => (await import('../audit/live.ts')).printProof(id));
 
   audit
     .command('verify [file]')

@@ -26,7 +26,8 @@ async function setup({ acls, platform, frontend }: SetupOptions): Promise<void> 
       ? { access, platforms: platform ?? [], frontends: frontend ?? [] }
       : undefined;
   if (plan && !env.SECONDKEY_KAFKA_BROKERS) throw new CliError('ACLs need SECONDKEY_KAFKA_BROKERS.');
-  const { setupDatabase, setupTopics } = await import('@secondkey/runtime');
+  const { setupDatabase } = await import('@secondkey/runtime');
+  const { setupTopics } = await import('@secondkey/kafka');
   const { setupBucket } = await import('@secondkey/audit');
 
   await setupDatabase(env, await loadServices());

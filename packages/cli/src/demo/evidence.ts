@@ -1,7 +1,8 @@
+import { verifyLog } from '@secondkey/evidence';
 import { AnchorInfo } from '@secondkey/protocol';
 import { createApi } from '../api.ts';
 import { readLog } from '../audit/live.ts';
-import { describeReport, verifyLog } from '../audit/verify.ts';
+import { describeReport } from '../audit/verify.ts';
 import { confirm, type Scene, say } from './stage.ts';
 
 export const evidenceScenes: Scene[] = [

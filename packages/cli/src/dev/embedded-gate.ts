@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
-import { type Env, type Host, type Service, startHost } from '@secondkey/runtime';
+import type { Env } from '@secondkey/config';
+import { type Host, type Service, startHost } from '@secondkey/runtime';
 import { ensureDeployment } from '../deployment.ts';
 import { loadServices } from '../services.ts';
 

@@ -1,7 +1,7 @@
 import { answerHook, slackMs } from '@secondkey/sdk/internal';
 import type { HookOptions } from '../commands/hook.ts';
 import { readEvent } from './event.ts';
-import { connect } from './gate.ts';
+import { connect } from './connect.ts';
 
 export async function runHook({ wait, stateDir, onBehalfOf }: HookOptions): Promise<void> {
   const waitMs = wait * 1000;

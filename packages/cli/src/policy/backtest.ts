@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
+import { Backtest } from '@secondkey/backtest';
+import { readExport } from '@secondkey/evidence';
 import { loadPolicy } from '@secondkey/policy-file';
 import { LogPage } from '@secondkey/protocol';
 import { apiFromEnv } from '../api.ts';
-import { readExport } from '../audit/export-file.ts';
 import { readLog } from '../audit/live.ts';
 import { Progress } from '../terminal/progress.ts';
 import { type Format, print } from '../terminal/text.ts';
-import { describeReport } from './backtest/describe.ts';
-import { Backtest } from './backtest/log.ts';
+import { describeReport } from './backtest-report.ts';
 
 interface Source {
   pages: AsyncIterable<unknown[]>;

@@ -1,4 +1,5 @@
-import { PolicyError, parsePolicy, readPolicySource, warningsOf } from '@secondkey/policy-file';
+import { FileError } from '@secondkey/config/files';
+import { parsePolicy, readPolicySource, warningsOf } from '@secondkey/policy-file';
 import { exitCodes } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';
 
@@ -12,11 +13,11 @@ export const defaultPolicyFile = () => process.env.SECONDKEY_POLICY || 'secondke
 
 export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-const toFinding = ({ file, line, problem }: PolicyError): Finding => ({ file, line, message: problem });
+const toFinding = ({ file, line, problem }: FileError): Finding => ({ file, line, message: problem });
 
 /** Every fault that was found with `error`. Anything but a fault in a file is thrown again. */
 export function findingsOf(error: unknown): Finding[] {
-  if (!(error instanceof PolicyError)) throw error;
+  if (!(error instanceof FileError)) throw error;
   return [error, ...error.others].map(toFinding);
 }
 

@@ -1,4 +1,5 @@
-import { didYouMean, evaluate, FactsUnavailable, type Place, type Policy } from '@secondkey/policy-file';
+import { didYouMean, type Place } from '@secondkey/config/files';
+import { evaluate, FactsUnavailable, type Policy } from '@secondkey/policy-file';
 import {
   type Allowance,
   applyHistory,

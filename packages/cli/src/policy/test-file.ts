@@ -1,4 +1,5 @@
-import { conform, mapAll, type Place, parseYaml, readText, Reviewers } from '@secondkey/policy-file';
+import { conform, mapAll, parseYaml, type Place, readText } from '@secondkey/config/files';
+import { Reviewers } from '@secondkey/policy-file';
 import { BlockCode, Context, Duration, JsonObjectSchema, Name, ToolName, Verdict } from '@secondkey/protocol';
 import { z } from 'zod';
 

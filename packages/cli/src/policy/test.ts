@@ -1,4 +1,5 @@
-import { loadPolicy, mapAll } from '@secondkey/policy-file';
+import { mapAll } from '@secondkey/config/files';
+import { loadPolicy } from '@secondkey/policy-file';
 import { showHidden } from '@secondkey/protocol';
 import { exitCodes } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';

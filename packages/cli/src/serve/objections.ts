@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
+import type { Env } from '@secondkey/config';
 import { sha256 } from '@secondkey/protocol';
-import type { Env } from '@secondkey/runtime';
 import { developmentMarks } from '../deployment.ts';
 
 /** What images and tutorials ship with. */

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import Provider from 'oidc-provider';
 import { afterAll, beforeAll } from 'vitest';
-import { type Env, Gate, unique } from '../../../../test/support/index.ts';
+import { type Env, TestGate, unique } from '../../../../test/support/index.ts';
 import { originOf, Visitor } from './session.ts';
 
 export interface Account {
@@ -163,7 +163,7 @@ const indicator = (resource?: Resource) =>
 /** One provider for the file, and a gate that trusts it and reads roles from `groups`. */
 export function useGateWithProvider(settings: Env = {}) {
   const provider = new IdentityProvider();
-  const gate = new Gate('dev');
+  const gate = new TestGate('dev');
   beforeAll(async () => {
     await provider.start(() => originOf(gate));
     Object.assign(gate.env, {

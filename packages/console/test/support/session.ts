@@ -1,9 +1,9 @@
 import { afterAll, beforeAll } from 'vitest';
-import { type Client, type Env, Gate, ok } from '../../../../test/support/index.ts';
+import { type Client, type Env, TestGate, ok } from '../../../../test/support/index.ts';
 
 /** One embedded gate for the file. */
-export function useGate(settings: Env = {}): Gate {
-  const gate = new Gate('dev');
+export function useGate(settings: Env = {}): TestGate {
+  const gate = new TestGate('dev');
   Object.assign(gate.env, settings);
   beforeAll(() => gate.open(), 120_000);
   afterAll(() => gate.close());

@@ -1,7 +1,6 @@
 import type { ParseResult } from '@marcbachmann/cel-js';
-import type { Place } from '../place.ts';
+import { didYouMean, type Place } from '@secondkey/config/files';
 import { type Shape, typeOf } from '../shape.ts';
-import { didYouMean } from '../suggest.ts';
 import { environment, fromCel, type Variables, variableNames } from './environment.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 

@@ -1,5 +1,6 @@
+import type { Deliver } from '@secondkey/kafka';
 import type { Topic } from '@secondkey/protocol';
-import type { Bus, Deliver } from './bus.ts';
+import type { Bus } from './bus.ts';
 
 /**
  * Publishing is handling: it resolves when every subscriber has finished. A record therefore stays in its

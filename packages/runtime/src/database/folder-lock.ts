@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { realpath, rm } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
+import { ConfigError } from '@secondkey/config';
 import { sha256 } from '@secondkey/protocol';
-import { ConfigError } from '../config.ts';
 
 /**
  * Keeps a second process out of a folder, and returns the release. The lock is a listening socket, because

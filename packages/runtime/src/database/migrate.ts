@@ -1,4 +1,4 @@
-import { ConfigError } from '../config.ts';
+import { ConfigError } from '@secondkey/config';
 import type { Database } from './database.ts';
 
 /** What the runtime keeps for each service: which database it lives in, and how far it has read each partition. */

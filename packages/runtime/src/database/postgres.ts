@@ -1,8 +1,8 @@
+import { pause, persist } from '@secondkey/async';
+import { ConfigError, type Env } from '@secondkey/config';
 import pg from 'pg';
 import type { Logger } from 'pino';
-import { ConfigError, type Env } from '../config.ts';
 import { faultLogger } from '../log.ts';
-import { pause, persist } from '../retry.ts';
 import type { Database, Queryable } from './database.ts';
 import { encodeTextArray } from './text-array.ts';
 

@@ -1,6 +1,6 @@
+import { ConfigError, type Env, readConfig } from '@secondkey/config';
 import pg from 'pg';
 import { z } from 'zod';
-import { ConfigError, type Env, readConfig } from '../config.ts';
 import { createLog } from '../log.ts';
 import { settle } from '../restore/home.ts';
 import type { Service } from '../service.ts';

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
+import { groupCommit } from '@secondkey/async';
 import { type Author, decodeJws, type Question, sha256, signJws, type Trust } from '@secondkey/protocol';
 import type { FastifyInstance } from 'fastify';
 import { request } from 'undici';
 import { z } from 'zod';
-import { groupCommit } from '../group-commit.ts';
 import { Problem } from './problem.ts';
 
 // A request is a JSON array of queries, signed as a whole by the service that asks. The response is one

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
+import type { Env } from '@secondkey/config';
 import type { Logger } from 'pino';
 import { Gauge, Registry } from 'prom-client';
-import type { Env } from '../config.ts';
 import type { Database, Queryable } from '../database/database.ts';
 import { migrate } from '../database/migrate.ts';
 import { databaseUrl, openPostgres } from '../database/postgres.ts';

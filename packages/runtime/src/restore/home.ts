@@ -1,5 +1,5 @@
+import { type Env, readConfig } from '@secondkey/config';
 import { z } from 'zod';
-import { type Env, readConfig } from '../config.ts';
 import type { Queryable } from '../database/database.ts';
 
 // A schema remembers where it lives. A dump that is restored gets new tables, and recovery from an archive or

@@ -1,5 +1,5 @@
+import type { Env } from '@secondkey/config';
 import type { Author, ServiceName, SignedRecord, Statement, Trust } from '@secondkey/protocol';
-import type { Env } from '../config.ts';
 import type { Database } from '../database/database.ts';
 import { migrate } from '../database/migrate.ts';
 import { databaseUrl, openPostgres } from '../database/postgres.ts';

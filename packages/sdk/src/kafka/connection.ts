@@ -1,5 +1,5 @@
+import { inTurn } from '@secondkey/kafka';
 import { explainIssues, type Topic } from '@secondkey/protocol';
-import { inTurn } from '@secondkey/runtime/kafka';
 import kafkajs, { type Kafka, type KafkaConfig } from 'kafkajs';
 import type { z } from 'zod';
 import { SecondkeyError } from '../error.ts';

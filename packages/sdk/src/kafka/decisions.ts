@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { KafkaConsumer } from '@secondkey/kafka';
 import {
   Action,
   Context,
@@ -10,12 +11,11 @@ import {
   PublicKey,
   type Refusal,
   type SetAsideReason,
-  type SignedRecord,
   sha256,
+  type SignedRecord,
   type Trust,
   verifyRecord,
 } from '@secondkey/protocol';
-import { KafkaConsumer } from '@secondkey/runtime/kafka';
 import { z } from 'zod';
 import { connection, type KafkaOptions, requireValid } from './connection.ts';
 import { Revisions } from './revisions.ts';

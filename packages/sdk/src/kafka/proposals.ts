@@ -1,6 +1,8 @@
+import { groupCommit, persist } from '@secondkey/async';
+import { batchLimits, kafkaProducer } from '@secondkey/kafka';
 import {
-  type Author,
   actionId,
+  type Author,
   canonicalJson,
   defaultTenant,
   kinds,
@@ -14,7 +16,6 @@ import {
   signRecord,
   type Trace,
 } from '@secondkey/protocol';
-import { batchLimits, groupCommit, kafkaProducer, persist } from '@secondkey/runtime/kafka';
 import { z } from 'zod';
 import type { Call, ProposeOptions } from '../client.ts';
 import { SecondkeyError } from '../error.ts';

@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { Gate, ok, unique, until } from '../../../../test/support/index.ts';
+import { TestGate, ok, unique, until } from '../../../../test/support/index.ts';
 import { compile } from '../samples.ts';
 
-export const gate = new Gate('dev');
+export const gate = new TestGate('dev');
 
 export async function openGate() {
   await gate.open();

@@ -10,6 +10,7 @@ import {
   PutObjectCommand,
   S3Client,
 } from '@aws-sdk/client-s3';
+import { ConfigError } from '@secondkey/config';
 import { type AnchorStore, anchorName, isAnchorName, noteBytesMax, type StoredAnchor } from './store.ts';
 
 export interface BucketSettings {
@@ -48,7 +49,7 @@ export function bucketStore({
       if (error.name !== 'ObjectLockConfigurationNotFoundError') throw error;
     });
     if (found?.ObjectLockConfiguration?.ObjectLockEnabled === 'Enabled') return;
-    throw new UnlockedBucket(
+    throw new ConfigError(
       `The bucket ${Bucket} has no object lock, so its anchors could be deleted. Use a new bucket.`,
     );
   }
@@ -127,8 +128,4 @@ export function bucketStore({
       return { name, note, hidden: false, lock: { mode: 'COMPLIANCE', until: lockUntil.toISOString() } };
     },
   };
-}
-
-class UnlockedBucket extends Error {
-  override name = 'ConfigError';
 }

@@ -1,17 +1,12 @@
+import { ConfigError, type Env } from '@secondkey/config';
 import { folderStore } from './folder.ts';
 import type { AnchorStore } from './store.ts';
 
 /** `place` is `s3://bucket[/prefix]` or a folder. The S3 client is slow to load, so only a bucket loads it. */
-export async function openAnchors(
-  place: string,
-  env: Readonly<Record<string, string | undefined>>,
-): Promise<AnchorStore> {
+export async function openAnchors(place: string, env: Env): Promise<AnchorStore> {
   if (!/^\w+:\/\//.test(place)) return folderStore(place);
   const [, bucket, path] = /^s3:\/\/([^/]+)\/*(.*?)\/*$/.exec(place) ?? [];
-  if (!bucket)
-    throw Object.assign(new Error('Anchors go to s3://bucket[/prefix] or a folder.'), {
-      name: 'ConfigError',
-    });
+  if (!bucket) throw new ConfigError('Anchors go to s3://bucket[/prefix] or a folder.');
 
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
   const sessionToken = env.AWS_SESSION_TOKEN || undefined;

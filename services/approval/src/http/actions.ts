@@ -11,7 +11,7 @@ import {
   ToolName,
 } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { propose } from '../rules/propose.ts';
 import { noSuchAction } from '../rules/refusal.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
@@ -62,14 +62,14 @@ const ListQuery = z.strictObject({
   limit: PageLimit,
 });
 
-export async function readAction({ reads }: Gate, caller: Principal, id: string): Promise<ActionState> {
+export async function readAction({ reads }: Parts, caller: Principal, id: string): Promise<ActionState> {
   const state = await reads.action(id);
   if (!state || !canSee(caller, state.action)) throw problemFor(noSuchAction);
   return state;
 }
 
-export function actionRoutes(api: Api, gate: Gate): void {
-  const { context, commit, reads, limits, metrics } = gate;
+export function actionRoutes(api: Api, parts: Parts): void {
+  const { context, commit, reads, limits, metrics } = parts;
 
   api.post(
     '/actions',
@@ -92,7 +92,7 @@ export function actionRoutes(api: Api, gate: Gate): void {
     ({ caller, headers, query, body }, reply) => {
       const idempotencyKey = headers['idempotency-key'];
       const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
-      return waitFor(gate, reply, id, query, async () => {
+      return waitFor(parts, reply, id, query, async () => {
         const arrival = { trace: readTrace(headers), overLimit: limits.overCap };
         const result = await commit(propose(caller, id, body, arrival));
         metrics.proposalAnswered(result);
@@ -115,7 +115,7 @@ export function actionRoutes(api: Api, gate: Gate): void {
       },
     },
     ({ caller, params: { id }, query }, reply) =>
-      waitFor(gate, reply, id, query, async () => (await readAction(gate, caller, id)).action),
+      waitFor(parts, reply, id, query, async () => (await readAction(parts, caller, id)).action),
   );
 
   api.get(

@@ -1,7 +1,7 @@
 import { Action, Claim, type ClaimAnswer, kinds, Outcome, peekStatement, Time } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { report } from '../rules/outcome.ts';
 import { ActionParams, readAction } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
@@ -27,7 +27,7 @@ const refusalDetails: Record<string, string> = {
 };
 
 /** The routes for tools that run in the agent's own process. */
-export function agentRunRoutes(api: Api, gate: Gate): void {
+export function agentRunRoutes(api: Api, parts: Parts): void {
   api.post(
     '/actions/:id/claim',
     {
@@ -40,7 +40,7 @@ export function agentRunRoutes(api: Api, gate: Gate): void {
       },
     },
     async ({ caller, params: { id }, body }) => {
-      const answer = await gate.claim(caller, { id, nonce: body.nonce, round: 1, called: false });
+      const answer = await parts.claim(caller, { id, nonce: body.nonce, round: 1, called: false });
       if (answer.outcome === 'wait') {
         throw new Problem(
           503,
@@ -49,7 +49,7 @@ export function agentRunRoutes(api: Api, gate: Gate): void {
           1,
         );
       }
-      const { action } = await readAction(gate, caller, id);
+      const { action } = await readAction(parts, caller, id);
       if (answer.outcome === 'refused')
         throw new Problem(409, answer.code, refusalDetails[answer.code] ?? action.message);
       const { grant } = kinds.action.claims.parse(peekStatement(answer.grant)?.claims);
@@ -72,6 +72,6 @@ export function agentRunRoutes(api: Api, gate: Gate): void {
       },
     },
     async ({ caller, params, body }) =>
-      unlessRefused(await gate.commit(report(caller, params.id, body))).action,
+      unlessRefused(await parts.commit(report(caller, params.id, body))).action,
   );
 }

@@ -8,7 +8,7 @@ import {
 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { type Api, responses } from './api.ts';
 
 /** There is one log for all tenants, so only the deployment's own auditors may read it. */
@@ -17,7 +17,7 @@ function requireAuditor({ tenant, roles }: Principal, or = 'auditor'): void {
   throw new Problem(403, 'forbidden', `Only an auditor of the ${defaultTenant} tenant can do this.`);
 }
 
-export function auditRoutes(api: Api, { context }: Gate): void {
+export function auditRoutes(api: Api, { context }: Parts): void {
   api.get(
     '/audit/entries',
     {

@@ -1,6 +1,6 @@
 import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { cancel, resolve } from '../rules/close.ts';
 import { vote } from '../rules/vote.ts';
 import { ActionParams } from './actions.ts';
@@ -25,8 +25,8 @@ const Ballot = z.discriminatedUnion('decision', [
 ]);
 
 /** What people, and an agent that changes its mind, do to an action. */
-export function decisionRoutes(api: Api, gate: Gate): void {
-  const { commit } = gate;
+export function decisionRoutes(api: Api, parts: Parts): void {
+  const { commit } = parts;
   const onAction = { params: ActionParams, response: responses({ 200: Action }) };
 
   api.post(
@@ -41,7 +41,7 @@ export function decisionRoutes(api: Api, gate: Gate): void {
     },
     ({ caller, params: { id }, body }, reply) => {
       const cast = async () => unlessRefused(await commit(vote(caller, id, body))).action;
-      return body.decision === 'edit' ? waitForVerdict(gate, reply, editId(id), cast) : cast();
+      return body.decision === 'edit' ? waitForVerdict(parts, reply, editId(id), cast) : cast();
     },
   );
 

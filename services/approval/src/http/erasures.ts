@@ -1,6 +1,6 @@
 import { type Action, ActionId, Context, Name } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { erase, personKey } from '../rules/erase.ts';
 import { mayManage, notAnAdmin } from '../rules/principals.ts';
 import { noSuchAction } from '../rules/refusal.ts';
@@ -14,7 +14,7 @@ const Erasure = z.object({
   more: z.boolean().describe('Whether to ask again for the rest.'),
 });
 
-export function erasureRoutes(api: Api, { commit, reads }: Gate): void {
+export function erasureRoutes(api: Api, { commit, reads }: Parts): void {
   /** An action's edits hold its arguments too, so they go together. */
   async function withEdits(tenant: string, id: string): Promise<Action[]> {
     const read = async (each: string | null | undefined) =>

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Principal } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
 import type { Auth } from '../sign-in/auth.ts';
 import type { Api } from './api.ts';
@@ -14,7 +14,7 @@ const unsentBytesMax = 1024 * 1024;
 
 const Position = z.coerce.number().int().nonnegative().optional();
 
-export function eventRoutes(api: Api, gate: Gate, auth: Auth): void {
+export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
   api.get(
     '/events',
     {
@@ -30,9 +30,9 @@ export function eventRoutes(api: Api, gate: Gate, auth: Auth): void {
       },
     },
     async (request, reply) => {
-      const { stopping } = gate.context;
+      const { stopping } = parts.context;
       const position =
-        request.headers['last-event-id'] ?? request.query.after ?? (await gate.reads.position());
+        request.headers['last-event-id'] ?? request.query.after ?? (await parts.reads.position());
       const response = reply.hijack().raw;
       if (response.destroyed || stopping.aborted) return void response.destroy();
       response.writeHead(200, {
@@ -51,14 +51,14 @@ export function eventRoutes(api: Api, gate: Gate, auth: Auth): void {
         clearInterval(heartbeat);
         stopping.removeEventListener('abort', end);
       });
-      await stream(gate, request.caller, position, response).catch(end);
+      await stream(parts, request.caller, position, response).catch(end);
     },
   );
 }
 
 /** Sends from the feed while the client keeps up, and from the database whenever it is behind. */
 async function stream(
-  { feed, reads }: Gate,
+  { feed, reads }: Parts,
   caller: Principal,
   from: number,
   response: ServerResponse,

@@ -1,10 +1,10 @@
 import { Halt, limits, Name, ToolName } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { halt, resume } from '../rules/halts.ts';
 import { type Api, requirePerson, responses, unlessRefused } from './api.ts';
 
-export function haltRoutes(api: Api, { commit, reads }: Gate): void {
+export function haltRoutes(api: Api, { commit, reads }: Parts): void {
   api.post(
     '/halts',
     {

@@ -1,15 +1,16 @@
 import { isIPv6 } from 'node:net';
+import { readConfig } from '@secondkey/config';
 import { Duration } from '@secondkey/protocol';
-import { Problem, readConfig } from '@secondkey/runtime';
+import { Problem } from '@secondkey/runtime';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { type Auth, unauthenticated } from '../sign-in/auth.ts';
 
 const Config = z.object({ SECONDKEY_MCP_HOLD: Duration.prefault('20s') });
 
 /** The MCP gateway, as a client of this process's own API with the agent's own token. */
-export function serveMcp(http: FastifyInstance, { context }: Gate, auth: Auth): void {
+export function serveMcp(http: FastifyInstance, { context }: Parts, auth: Auth): void {
   const { SECONDKEY_MCP_HOLD: holdMs } = readConfig(Config, context.env);
 
   http.addHook('onRequest', async (request, reply) => {

@@ -11,7 +11,7 @@ import {
 import { Problem } from '@secondkey/runtime';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { enrol, permitPasskey, removePasskey } from '../rules/passkeys.ts';
 import type { Auth } from '../sign-in/auth.ts';
 import { ActionParams, readAction } from './actions.ts';
@@ -34,9 +34,9 @@ async function requireSession({ headers }: FastifyRequest): Promise<void> {
     throw new Problem(403, 'forbidden', 'Add a passkey in the console.');
 }
 
-export function passkeyRoutes(api: Api, gate: Gate, { origin }: Auth): void {
-  const { commit } = gate;
-  const { deployment } = gate.context.trust;
+export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
+  const { commit } = parts;
+  const { deployment } = parts.context.trust;
 
   api.get(
     '/actions/:id/passkey-options',
@@ -49,7 +49,7 @@ export function passkeyRoutes(api: Api, gate: Gate, { origin }: Auth): void {
       },
     },
     async ({ caller, params, query }) => {
-      const { action } = await readAction(gate, caller, params.id);
+      const { action } = await readAction(parts, caller, params.id);
       return (await webauthn()).requestOptions(origin(), caller, voteChallenge(action, query.decision));
     },
   );

@@ -2,7 +2,7 @@ import { createPublicKey } from 'node:crypto';
 import { JsonObjectSchema, Name, Principal, PublicKey, publicKeyOf, Time, toTime } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { addPrincipal, changePrincipal, mayManage, notAnAdmin } from '../rules/principals.ts';
 import { accountKey } from '../rules/state.ts';
 import { type Auth, newToken } from '../sign-in/auth.ts';
@@ -36,7 +36,7 @@ const WithToken = Principal.extend({ token: z.string().describe('Shown once.') }
 const TenantQuery = z.strictObject({ tenant: Name.optional() });
 export const onPrincipal = { params: z.object({ id: Name }), querystring: TenantQuery };
 
-export function principalRoutes(api: Api, { commit, reads }: Gate, auth: Auth): void {
+export function principalRoutes(api: Api, { commit, reads }: Parts, auth: Auth): void {
   function loginOf(subject: string) {
     const issuer = auth.settings.oidc?.SECONDKEY_OIDC_ISSUER;
     if (!issuer)

@@ -1,12 +1,12 @@
 import { defaultTenant, Proof, questions } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { noSuchAction } from '../rules/refusal.ts';
 import { canSee, isAdmin } from '../rules/state.ts';
 import { ActionParams } from './actions.ts';
 import { type Api, problemFor, responses } from './api.ts';
 
-export function proofRoutes(api: Api, { context, reads }: Gate): void {
+export function proofRoutes(api: Api, { context, reads }: Parts): void {
   api.get(
     '/actions/:id/proof',
     {

@@ -12,7 +12,7 @@ import {
 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { isReviewer, needsPasskey } from '../rules/review.ts';
 import { spotCheck } from '../rules/spot-check.ts';
 import { editBy } from '../rules/vote.ts';
@@ -32,8 +32,8 @@ const Preview = Evaluation.pick({
 });
 
 /** What a reviewer's frontend needs beside the actions themselves. */
-export function reviewingRoutes(api: Api, gate: Gate): void {
-  const { context, commit, stats } = gate;
+export function reviewingRoutes(api: Api, parts: Parts): void {
+  const { context, commit, stats } = parts;
 
   api.get(
     '/tools',
@@ -60,7 +60,7 @@ export function reviewingRoutes(api: Api, gate: Gate): void {
       },
     },
     async ({ caller, params, body: { args } }) => {
-      const { action } = await readAction(gate, caller, params.id);
+      const { action } = await readAction(parts, caller, params.id);
       // A preview reads facts with the policy service's credentials, so it is for those who could edit.
       if (caller.kind !== 'person' || !isReviewer(caller, action))
         throw new Problem(403, 'not_a_reviewer', 'Only a reviewer of this action can preview an edit.');
@@ -68,7 +68,7 @@ export function reviewingRoutes(api: Api, gate: Gate): void {
         throw new Problem(409, 'not_pending', `This action is ${action.status}.`);
 
       const payload = { ...payloadOf(action), id: editId(action.id), salt: randomHex(), args };
-      const answer = await gate.evaluate({ payload, edit: editBy(caller.id, action, null), facts: null });
+      const answer = await parts.evaluate({ payload, edit: editBy(caller.id, action, null), facts: null });
       if (!answer) throw new Problem(503, 'unavailable', 'The policy service cannot be reached.', 1);
       const preview = Preview.parse(answer.data);
       return { ...preview, editorMayApprove: preview.editorMayApprove && !needsPasskey(preview) };

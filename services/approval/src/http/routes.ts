@@ -5,7 +5,7 @@ import { explainIssues } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import type { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { createAuth } from '../sign-in/auth.ts';
 import { actionRoutes } from './actions.ts';
 import { agentRunRoutes } from './agent-run.ts';
@@ -41,9 +41,9 @@ const apiRoutes = [
   erasureRoutes,
 ];
 
-export async function serveApi(gate: Gate): Promise<void> {
-  const auth = await createAuth(gate);
-  gate.context.http.register(async (http) => {
+export async function serveApi(parts: Parts): Promise<void> {
+  const auth = await createAuth(parts);
+  parts.context.http.register(async (http) => {
     http.setValidatorCompiler<z.ZodType>(({ schema }) => (input) => {
       const parsed = schema.safeParse(input);
       return parsed.success
@@ -66,12 +66,12 @@ export async function serveApi(gate: Gate): Promise<void> {
 
     await http.register(cookie);
     await http.register(async (scope) => serveConsole(scope, auth));
-    await http.register(async (api: Api) => signInRoutes(api, gate, auth), { prefix: '/auth' });
+    await http.register(async (api: Api) => signInRoutes(api, parts, auth), { prefix: '/auth' });
     // Another origin may send a token that it holds, and never the console's cookie.
     const { corsOrigins } = auth.settings;
     if (corsOrigins.length > 0)
       await http.register(cors, { origin: corsOrigins, methods: ['GET', 'POST', 'PATCH', 'DELETE'] });
-    await http.register(async (scope) => serveMcp(scope, gate, auth));
+    await http.register(async (scope) => serveMcp(scope, parts, auth));
 
     await http.register(
       async (api: Api) => {
@@ -80,7 +80,7 @@ export async function serveApi(gate: Gate): Promise<void> {
           reply.header('cache-control', 'no-store');
           request.caller = await auth.authenticate(request);
         });
-        for (const routes of apiRoutes) routes(api, gate, auth);
+        for (const routes of apiRoutes) routes(api, parts, auth);
       },
       { prefix: '/v1' },
     );

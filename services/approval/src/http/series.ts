@@ -1,9 +1,9 @@
 import { ActionId, actionId } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { type Api, responses } from './api.ts';
 
-export function seriesRoutes(api: Api, { context, reads }: Gate): void {
+export function seriesRoutes(api: Api, { context, reads }: Parts): void {
   api.get(
     '/series/:name',
     {

@@ -1,7 +1,7 @@
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import type { Account } from '../rules/state.ts';
 import { type Auth, unauthenticated } from '../sign-in/auth.ts';
 import type { Api } from './api.ts';
@@ -17,7 +17,7 @@ export const NextPath = z
 const Flow = z.object({ state: z.string(), nonce: z.string(), verifier: z.string(), next: NextPath });
 
 /** The ways into and out of a console session. */
-export function signInRoutes(api: Api, { context }: Gate, auth: Auth): void {
+export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
   const { provider, settings, origin } = auth;
   api.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');

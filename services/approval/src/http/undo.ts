@@ -1,12 +1,12 @@
 import { Action, payloadOf, questions, undoId } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { cameToNothing, objectionToUndo, undo } from '../rules/undo.ts';
 import { ActionParams, readAction } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
 import { waitForVerdict } from './waiting.ts';
 
-export function undoRoutes(api: Api, gate: Gate): void {
+export function undoRoutes(api: Api, parts: Parts): void {
   api.post(
     '/actions/:id/undo',
     {
@@ -19,21 +19,21 @@ export function undoRoutes(api: Api, gate: Gate): void {
     },
     async ({ caller, params }, reply) => {
       const latest = async (id: string): Promise<Action> => {
-        const { action } = await readAction(gate, caller, id);
+        const { action } = await readAction(parts, caller, id);
         return action.supersededBy ? latest(action.supersededBy) : action;
       };
-      const { action } = await readAction(gate, caller, params.id);
+      const { action } = await readAction(parts, caller, params.id);
       unlessRefused(objectionToUndo(caller, action));
       const earlier = action.undoneBy && (await latest(action.undoneBy));
       if (earlier && !cameToNothing(earlier)) return earlier;
 
-      const call = await gate.context.ask(questions.undo, {
+      const call = await parts.context.ask(questions.undo, {
         payload: payloadOf(action),
         result: action.result,
       });
       if ('refused' in call) throw new Problem(409, 'not_undoable', call.refused);
-      const propose = async () => unlessRefused(await gate.commit(undo(caller, action, call))).action;
-      return waitForVerdict(gate, reply, undoId(action.id, action.undoneBy), propose);
+      const propose = async () => unlessRefused(await parts.commit(undo(caller, action, call))).action;
+      return waitForVerdict(parts, reply, undoId(action.id, action.undoneBy), propose);
     },
   );
 }

@@ -1,7 +1,7 @@
 import { type Action, isSettled } from '@secondkey/protocol';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 
 const waitSecondsMax = 300;
 const verdictWaitSeconds = 5;
@@ -18,7 +18,7 @@ export const WaitQuery = z.strictObject({
 
 /** Reads an action and holds the request as its query asks, or until the client or this process goes. */
 export async function waitFor(
-  { feed, context: { stopping } }: Gate,
+  { feed, context: { stopping } }: Parts,
   reply: FastifyReply,
   id: string,
   { wait, until }: z.infer<typeof WaitQuery>,
@@ -42,10 +42,10 @@ export async function waitFor(
 
 /** For a request that makes a new action: holds it a little, so that the answer has the verdict. */
 export function waitForVerdict(
-  gate: Gate,
+  parts: Parts,
   reply: FastifyReply,
   id: string,
   make: () => Promise<Action>,
 ): Promise<Action> {
-  return waitFor(gate, reply, id, { wait: verdictWaitSeconds }, make, ({ status }) => status !== 'proposed');
+  return waitFor(parts, reply, id, { wait: verdictWaitSeconds }, make, ({ status }) => status !== 'proposed');
 }

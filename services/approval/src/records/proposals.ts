@@ -5,17 +5,17 @@ import {
   JsonError,
   kinds,
   limits,
-  type Principal,
   parseJson,
   peekStatement,
+  type Principal,
   readTrace,
-  type SignedRecord,
   sha256,
+  type SignedRecord,
   verifyRecord,
 } from '@secondkey/protocol';
 import { setAsideLedger } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { type Arrival, callTooLarge, propose, recordRefusal } from '../rules/propose.ts';
 import { Refused } from '../rules/refusal.ts';
 import { accountKey } from '../rules/state.ts';
@@ -24,7 +24,7 @@ import type { Command } from '../rules/world.ts';
 const Event = z.looseObject({ data: kinds.proposal.data });
 
 /** Takes proposals from Kafka. A stranger's is set aside; a known agent hears why its own was refused. */
-export function receiveProposals({ context, commit, reads, limits: agentLimits, metrics }: Gate): void {
+export function receiveProposals({ context, commit, reads, limits: agentLimits, metrics }: Parts): void {
   const { deployment } = context.trust;
   const setAside = setAsideLedger(context, async (transaction, summary) => {
     const staged = await context.outbox.add(transaction, [summary]);

@@ -4,7 +4,7 @@ import {
   blockAsRejected,
   drawAgain,
   type Evaluation,
-  keepLegacy,
+  keepAftermath,
   rejectionOf,
   settleHistory,
 } from '@secondkey/protocol';
@@ -44,6 +44,6 @@ export function remember(
   if (before.final && tookEffect(before) === tookEffect(action)) return;
   const comment = action.votes.at(-1)?.comment ?? null;
   const ending = { status: action.status, tookEffect: tookEffect(action), comment };
-  keepLegacy(world, { marks, repeats, shares: history.shares }, ending, world.now);
+  keepAftermath(world, { marks, repeats, shares: history.shares }, ending, world.now);
   if (before.final) drawAgain(world, history.shares);
 }

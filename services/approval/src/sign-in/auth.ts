@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { type Principal, sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Gate } from '../gate.ts';
+import type { Parts } from '../parts.ts';
 import { unlessRefused } from '../http/api.ts';
 import { admitIdentity, type Identity, newsIn } from '../rules/identity.ts';
 import { loginKey } from '../rules/principals.ts';
@@ -24,7 +24,7 @@ export const unauthenticated = (detail: string) => new Problem(401, 'unauthentic
 export type Auth = Awaited<ReturnType<typeof createAuth>>;
 
 /** Who is calling: by our own token, the identity provider's, or the console's session cookie. */
-export async function createAuth({ context, commit, reads }: Gate) {
+export async function createAuth({ context, commit, reads }: Parts) {
   const settings = readSettings(context.env);
   const provider = settings.oidc && (await import('./provider.ts')).createProvider(settings.oidc);
   const sessions = createSessions(context.db);

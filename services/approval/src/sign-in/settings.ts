@@ -1,5 +1,5 @@
+import { type Env, readConfig } from '@secondkey/config';
 import { Duration } from '@secondkey/protocol';
-import { type Env, readConfig } from '@secondkey/runtime';
 import { z } from 'zod';
 
 const Origin = z

@@ -1,4 +1,5 @@
-import { groupCommit, type Queryable, type ServiceContext } from '@secondkey/runtime';
+import { groupCommit } from '@secondkey/async';
+import type { Queryable, ServiceContext } from '@secondkey/runtime';
 import type { Feed } from '../feed.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Command, World } from '../rules/world.ts';

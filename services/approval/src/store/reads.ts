@@ -1,5 +1,6 @@
+import { groupCommit } from '@secondkey/async';
 import { foldPerson, type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
-import { groupCommit, type Queryable } from '@secondkey/runtime';
+import type { Queryable } from '@secondkey/runtime';
 import { type Account, type ActionState, accountKey } from '../rules/state.ts';
 
 /** A page ends early once it holds this much, so that large actions cannot exhaust memory. */

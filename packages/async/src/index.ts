@@ -1,0 +1,3 @@
+export { type GroupLimits, groupCommit } from './group-commit.ts';
+export { inOrderByKey } from './in-order.ts';
+export { backoffMs, pause, persist } from './retry.ts';

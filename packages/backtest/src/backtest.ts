@@ -1,0 +1,86 @@
+import { ConfigError } from '@secondkey/config';
+import type { Policy } from '@secondkey/policy-file';
+import {
+  ActionClaims,
+  dataOf,
+  isFinal,
+  kinds,
+  LogLine,
+  peekStatement,
+  type Statement,
+} from '@secondkey/protocol';
+import { z } from 'zod';
+import { RecordedPolicies } from './policies.ts';
+import { Reorder } from './reorder.ts';
+import { Replay, type Step } from './replay.ts';
+import { type Report, Tally } from './report.ts';
+
+/** How much of the log is held back, for steps that Kafka delivered out of order to find their place. */
+const windowBytesMax = 32 * 2 ** 20;
+/** Roughly what a step costs without its body. */
+const stepBytes = 256;
+
+const Entry = z.object({ statement: z.string() });
+const Claims = ActionClaims.pick({
+  revision: true,
+  status: true,
+  position: true,
+  evaluation: true,
+  tripped: true,
+});
+
+/** Takes a log line by line. It believes what it reads: checking a log is for `audit verify`. */
+export class Backtest {
+  entries = 0;
+  readonly #tally = new Tally();
+  readonly #policies = new RecordedPolicies();
+  readonly #steps: Reorder<Step>;
+  #position = 0;
+
+  constructor(candidate: Policy, windowBytes = windowBytesMax) {
+    const replay = new Replay(candidate, this.#policies, this.#tally);
+    this.#steps = new Reorder(windowBytes, (step) => replay.take(step));
+  }
+
+  add(input: unknown): void {
+    const line = LogLine.safeParse(input).data;
+    const statement = line && statementOf(line.entry);
+    if (!statement) throw this.#malformed();
+    if (statement.type === kinds.action.type) this.#addRevision(statement, line.body);
+    if (statement.type === kinds.policy.type && line.body !== null)
+      this.#policies.add(statement.subject, dataOf(line.body));
+    this.entries++;
+  }
+
+  finish(): Report {
+    if (this.entries === 0) throw new ConfigError('The log is empty. Make an export with `audit export`.');
+    this.#steps.end();
+    return this.#tally.report(this.#steps.late);
+  }
+
+  #addRevision({ subject: id, time, claims: unchecked }: Statement, body: string | null): void {
+    const claims = Claims.safeParse(unchecked).data;
+    if (!claims) throw this.#malformed();
+    const { revision, status, evaluation, tripped = [] } = claims;
+    const position = (this.#position = claims.position ?? this.#position);
+    if (revision === 1) this.#tally.actions++;
+
+    const step = { id, position, status, now: Date.parse(time) };
+    // A later revision that holds an evaluation holds a recheck.
+    if (revision === 2 && evaluation !== undefined)
+      this.#steps.add({ ...step, verdict: { body, tripped }, bytes: stepBytes + (body?.length ?? 0) });
+    else if (isFinal(status)) this.#steps.add({ ...step, verdict: null, bytes: stepBytes });
+  }
+
+  #malformed(): ConfigError {
+    return new ConfigError(`Entry ${this.entries} is not well-formed. Check the log with \`audit verify\`.`);
+  }
+}
+
+function statementOf(entry: string): Statement | undefined {
+  try {
+    return peekStatement(Entry.parse(JSON.parse(entry)).statement);
+  } catch {
+    return undefined;
+  }
+}

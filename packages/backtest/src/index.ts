@@ -1,0 +1,2 @@
+export { Backtest } from './backtest.ts';
+export type { Cause, Change, Example, Report } from './report.ts';

@@ -1,0 +1,105 @@
+import type { Cause, Change, Example, Report } from '@secondkey/backtest';
+import { showHidden } from '@secondkey/protocol';
+import { quoted, table } from '../terminal/text.ts';
+
+const changesShownMax = 20;
+
+const causes: Record<Cause, string> = {
+  erased: 'their bodies have been erased',
+  fact_not_recorded: 'a fact was not recorded',
+  field_not_recorded: 'a picked field was not recorded',
+  fact_moved: 'a fact now comes from another URL',
+  facts_unavailable: 'their facts were unavailable',
+  policy_not_recorded: 'the policy that read their facts is not in the log',
+  no_verdict: 'they have no verdict',
+};
+
+const number = (count: number) => count.toLocaleString('en');
+const signed = (count: number) => count.toLocaleString('en', { signDisplay: 'exceptZero' });
+const indent = (line: string) => `  ${line}`;
+const ruling = ({ verdict, rule }: Change['to']) => `${verdict} (${rule})`;
+
+export function describeReport(report: Report): string[] {
+  return [overruled, changes, load, assumptions, gaps]
+    .map((section) => section(report))
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+}
+
+function example({ id, tool, createdAt, args, to }: Example, was: string): string[] {
+  return [showHidden(`  ${id}  ${createdAt}  ${tool}: ${was}, now ${ruling(to)}`), ...quoted(args)];
+}
+
+function overruled({ overruled: { rejected, edited, repeated, examples }, replayed }: Report): string[] {
+  const count = rejected + edited + repeated;
+  if (replayed === 0) return ['No action could be replayed, so this says nothing about the policy.'];
+  if (count === 0)
+    return ['Of the calls replayed, none that a person rejected or edited would now run unreviewed.'];
+  return [
+    `A person said no, and it would now run unreviewed: ${number(count)} (${number(rejected)} rejected, ${number(edited)} edited, ${number(repeated)} repeated after a rejection).`,
+    ...examples.flatMap((each) => example(each, each.objection)),
+    ...(count > examples.length ? [`  … and ${number(count - examples.length)} more.`] : []),
+  ];
+}
+
+function changes({ actions, replayed, changed, changes: all }: Report): string[] {
+  const heading = `Replayed ${number(replayed)} of ${number(actions)} actions. Verdicts that change: ${number(changed)}.`;
+  if (changed === 0) return [heading];
+  const shown = all.slice(0, changesShownMax);
+  const rows = shown.map(({ count, tool, from, to }) => [number(count), tool, ruling(from), ruling(to)]);
+  return [
+    heading,
+    ...table([['CALLS', 'TOOL', 'FROM', 'TO'], ...rows]).map(indent),
+    ...(all.length > shown.length
+      ? [`  … and ${number(all.length - shown.length)} more rows in --json.`]
+      : []),
+    '',
+    'For example:',
+    ...shown.flatMap(({ examples, from }) =>
+      examples.slice(0, 1).flatMap((each) => example(each, ruling(from))),
+    ),
+  ];
+}
+
+function load({ load: { roles, ...all }, editsNotMade }: Report): string[] {
+  const rows = [{ role: '(all)', ...all }, ...roles].map(({ role, before, after }) => [
+    role,
+    number(before),
+    number(after),
+    signed(after - before),
+  ]);
+  return [
+    'Requests for review:',
+    ...table([['ROLE', 'BEFORE', 'AFTER', 'CHANGE'], ...rows]).map(indent),
+    ...(editsNotMade > 0
+      ? [`  Edits that nobody would have been asked to make: ${number(editsNotMade)}.`]
+      : []),
+  ];
+}
+
+function counted(heading: string, counts: [count: number | undefined, what: string][]): string[] {
+  const rows = counts.flatMap(([count, what]) => (count ? [[number(count), what]] : []));
+  return rows.length > 0 ? [heading, ...table(rows).map(indent)] : [];
+}
+
+function assumptions({ assumed }: Report): string[] {
+  return counted('Outcomes that nobody can know, and what later calls were judged on:', [
+    [assumed.ran, 'would now run, and have not: taken to succeed'],
+    [assumed.approved, 'would now be reviewed, and were let through: taken to be approved'],
+    [assumed.notApproved, 'would now be reviewed, and were blocked: taken not to run'],
+  ]);
+}
+
+function gaps({ notReplayed, outOfOrder }: Report): string[] {
+  return [
+    ...counted(
+      'Not replayed, and so missing from the figures above and from the history of later calls:',
+      Object.entries(causes).map(([cause, text]) => [notReplayed[cause as Cause], text]),
+    ),
+    ...(outOfOrder > 0
+      ? [
+          `Steps too far out of order to put back: ${number(outOfOrder)}. Rules about history may be misjudged near them.`,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,68 @@
+import { createReadStream } from 'node:fs';
+import { ConfigError } from '@secondkey/config';
+
+const chunkBytes = 256 * 1024;
+/** Above the largest record with every character escaped. */
+const lineBytesMax = 128 * 2 ** 20;
+const [lineFeed, carriageReturn] = [10, 13];
+
+/** A file in pieces that each end with a line, from its first line that is not blank. `-` is standard input. */
+export async function* readChunks(path: string, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
+  let isFirst = true;
+  try {
+    const input = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: chunkBytes });
+    for await (const chunk of wholeLines(input)) {
+      onRead?.(chunk.length);
+      if (isFirst) {
+        const first = firstLine(chunk);
+        if (first === '') continue;
+        if (first !== '{' && parseLine(first) === undefined)
+          throw new Error('it is not JSON Lines in UTF-8, as `audit export` prints, or a proof');
+      }
+      isFirst = false;
+      yield chunk;
+    }
+  } catch (error) {
+    throw new ConfigError(`Cannot read ${path}: ${(error as Error).message}`);
+  }
+}
+
+async function* wholeLines(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held: Buffer[] = [];
+  let heldBytes = 0;
+  for await (const chunk of input) {
+    const end = chunk.lastIndexOf(lineFeed) + 1 || chunk.lastIndexOf(carriageReturn) + 1;
+    if (end > 0) {
+      yield Buffer.concat([...held, chunk.subarray(0, end)]);
+      [held, heldBytes] = [[], 0];
+    }
+    held.push(chunk.subarray(end));
+    heldBytes += chunk.length - end;
+    if (heldBytes > lineBytesMax) throw new Error('a line is longer than 128 MiB');
+  }
+  if (heldBytes > 0) yield Buffer.concat(held);
+}
+
+/** Each line of an export as JSON, or as undefined if it is none. */
+export async function* readExport(path: string, onRead?: (bytes: number) => void): AsyncGenerator<unknown[]> {
+  for await (const chunk of readChunks(path, onRead)) yield parseLines(chunk);
+}
+
+export const firstLine = (chunk: Buffer) => /\S[^\r\n]*/.exec(chunk.toString())?.[0].trim() ?? '';
+
+/** Blank lines are skipped. */
+export function parseLines({ buffer, byteOffset, byteLength }: Uint8Array): unknown[] {
+  const lines = Buffer.from(buffer, byteOffset, byteLength).toString().replaceAll('\r', '\n').split('\n');
+  return lines
+    .map((line) => line.trim())
+    .filter((line) => line !== '')
+    .map(parseLine);
+}
+
+export function parseLine(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

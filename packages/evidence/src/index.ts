@@ -1,0 +1,5 @@
+export type { Batch } from './batch.ts';
+export { readChunks, readExport } from './export-file.ts';
+export { verifyLog } from './log.ts';
+export { type CheckedProof, readProof, startsProof, verifyProof, type Witness } from './proof.ts';
+export { readAnchors } from './trust.ts';

@@ -1,0 +1,42 @@
+import { connect, isIP } from 'node:net';
+import { connect as connectTls } from 'node:tls';
+import { type Env, readConfig } from '@secondkey/config';
+import kafkajs, { type Kafka } from 'kafkajs';
+import { z } from 'zod';
+import { inTurn } from './producer.ts';
+import { kafkaSecurity } from './security.ts';
+
+const Config = z.object({
+  SECONDKEY_KAFKA_BROKERS: z.string().transform((list) => list.split(',').map((broker) => broker.trim())),
+  SECONDKEY_TOPIC_PREFIX: z
+    .string()
+    .regex(/^[\w.-]{1,200}$/, 'use letters, digits and _.-')
+    .default('secondkey'),
+});
+
+interface KafkaClient {
+  kafka: Kafka;
+  /** The deployment's name for a topic or a consumer group. */
+  prefixed: (name: string) => string;
+}
+
+export function kafkaClient(env: Env): KafkaClient {
+  const config = readConfig(Config, env);
+  const { secureContext, sasl } = kafkaSecurity(env);
+  const kafka = new kafkajs.Kafka({
+    clientId: 'secondkey',
+    brokers: inTurn(config.SECONDKEY_KAFKA_BROKERS),
+    sasl,
+    connectionTimeout: 3000,
+    requestTimeout: 20_000,
+    // Faults reach our own log where they are handled.
+    logLevel: kafkajs.logLevel.NOTHING,
+    socketFactory: ({ host, port, onConnect }) => {
+      const socket = secureContext
+        ? connectTls({ host, port, secureContext, servername: isIP(host) ? undefined : host }, onConnect)
+        : connect({ host, port }, onConnect);
+      return socket.setNoDelay(true).setKeepAlive(true);
+    },
+  });
+  return { kafka, prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}` };
+}

@@ -1,0 +1,184 @@
+import { pause, persist } from '@secondkey/async';
+import { readTrace, type SignedRecord, statementHeader } from '@secondkey/protocol';
+import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
+import { type GapKeeper, GapWatch, type Place, placeKey } from './gap-watch.ts';
+
+/** The broker's minimum. It is how long a killed copy's partitions wait for a new owner. */
+const sessionTimeoutMs = 6000;
+const heartbeatMs = 1000;
+const commitEveryMs = 1000;
+const unhandledBytesMax = 24 * 1024 * 1024;
+const unhandledCountMax = 4096;
+const fetchAtOnce = { minBytes: 1, maxWaitTimeInMs: 500 };
+const fetchInBulk = { minBytes: 512 * 1024, maxWaitTimeInMs: 150 };
+
+/** Resolves once the record has been handled. Rejects only at shutdown. */
+export type Deliver = (record: SignedRecord) => Promise<void>;
+
+/** Any part of a record can be missing, and a repeated header arrives as an array. */
+export function toRecord({ key, value, headers }: KafkaMessage): SignedRecord {
+  const text = (part: unknown) => (Buffer.isBuffer(part) ? part.toString() : '');
+  const trace = readTrace({ traceparent: text(headers?.traceparent), tracestate: text(headers?.tracestate) });
+  return {
+    key: text(key),
+    body: text(value),
+    statement: text(headers?.[statementHeader]),
+    ...(trace && { trace }),
+  };
+}
+
+/**
+ * One member of a consumer group. Fetching runs ahead of handling, up to a limit, and an
+ * offset is committed in the background once everything before it has been handled.
+ */
+export class KafkaConsumer {
+  receiving = false;
+  readonly #kafka: Kafka;
+  readonly #groupId: string;
+  readonly #fetching: typeof fetchAtOnce;
+  readonly #topics: ReadonlyMap<string, Deliver>;
+  readonly #onFault: (error: unknown) => void;
+  readonly #stopping = new AbortController();
+  /** Per partition: settles when all that was fetched from it has been handled. */
+  readonly #handled = new Map<string, Promise<unknown>>();
+  readonly #toCommit = new Map<string, Place>();
+  readonly #unhandled = { bytes: 0, count: 0 };
+  readonly #keeper: GapKeeper | undefined;
+  readonly #gaps: GapWatch | undefined;
+  /** Settles when any gap in the partitions that were last assigned has been reported. */
+  #checked: Promise<void> | undefined;
+  #running: Promise<void> | undefined;
+
+  constructor(
+    kafka: Kafka,
+    groupId: string,
+    topics: ReadonlyMap<string, Deliver>,
+    onFault: (error: unknown) => void,
+    keeper?: GapKeeper,
+    inBulk = false,
+  ) {
+    this.#fetching = inBulk ? fetchInBulk : fetchAtOnce;
+    this.#kafka = kafka;
+    this.#groupId = groupId;
+    this.#topics = topics;
+    this.#onFault = onFault;
+    this.#keeper = keeper;
+    this.#gaps = keeper && new GapWatch(kafka, groupId, [...topics.keys()], keeper);
+  }
+
+  /** Resolves once the group has been joined. */
+  start(): Promise<void> {
+    return new Promise((joined) => {
+      this.#running = persist(() => this.#consume(joined), this.#stopping.signal, this.#onFault).catch(
+        () => {},
+      );
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#running;
+  }
+
+  /** One consumer's life. kafkajs gives up for good on some faults, so after any fault it is built anew. */
+  async #consume(joined: () => void): Promise<void> {
+    const consumer = this.#kafka.consumer({
+      groupId: this.#groupId,
+      sessionTimeout: sessionTimeoutMs,
+      rebalanceTimeout: 10_000,
+      heartbeatInterval: heartbeatMs,
+      ...this.#fetching,
+      allowAutoTopicCreation: false,
+      retry: { retries: 3, initialRetryTime: 100, restartOnFailure: async () => false },
+    });
+    const crash = new AbortController();
+    const ended = AbortSignal.any([crash.signal, this.#stopping.signal]);
+    consumer.on(consumer.events.CRASH, ({ payload }) => crash.abort(payload.error));
+    // Before kafkajs has fetched, and with that overwritten an offset that is out of range.
+    let found = await this.#gaps?.check();
+    consumer.on(consumer.events.GROUP_JOIN, ({ payload: { memberAssignment } }) => {
+      const isOwn = ({ topic, partition }: Place) => memberAssignment[topic]?.includes(partition);
+      this.#checked = Promise.resolve(found ?? this.#gaps?.check()).then((places) =>
+        places?.filter(isOwn).forEach((place) => this.#commitAfter(place)),
+      );
+      this.#checked.catch((error) => crash.abort(error));
+      found = undefined;
+      this.receiving = true;
+      joined();
+    });
+
+    try {
+      await consumer.connect();
+      // Without `fromBeginning`, an offset that retention has passed would jump to the end.
+      await consumer.subscribe({ topics: [...this.#topics.keys()], fromBeginning: true });
+      await consumer.run({ autoCommit: false, eachBatch: (payload) => this.#take(payload) });
+      while (!ended.aborted) {
+        await pause(commitEveryMs, ended);
+        await this.#commit(consumer).catch(this.#onFault);
+      }
+      crash.signal.throwIfAborted();
+    } finally {
+      this.receiving = false;
+      await consumer.disconnect();
+    }
+  }
+
+  async #take(payload: EachBatchPayload): Promise<void> {
+    const { topic, partition, messages } = payload.batch;
+    const deliver = this.#topics.get(topic);
+    if (!deliver) throw new Error(`not subscribed to ${topic}`);
+    await this.#watch(payload.batch);
+
+    const bytes = messages.reduce((sum, { value }) => sum + (value?.length ?? 0), 0);
+    this.#count(bytes, messages.length);
+    const delivered = Promise.all(messages.map((message) => deliver(toRecord(message)))).finally(() =>
+      this.#count(-bytes, -messages.length),
+    );
+    const next = { topic, partition, offset: Number(payload.batch.lastOffset()) + 1 };
+    this.#gaps?.reached(next);
+    this.#commitAfter(next, delivered);
+
+    while (this.#isFull() && !this.#stopping.signal.aborted) {
+      await pause(10, this.#stopping.signal);
+      await payload.heartbeat();
+    }
+  }
+
+  /** Retention can also overtake a copy that is running, if it is frozen or far behind. */
+  async #watch(batch: EachBatchPayload['batch']): Promise<void> {
+    if (!this.#gaps) return;
+    await this.#checked;
+    const { topic, partition, fetchedOffset } = batch as typeof batch & { fetchedOffset: unknown };
+    if (!this.#gaps.expects({ topic, partition, offset: Number(String(fetchedOffset)) }))
+      await this.#gaps.check();
+  }
+
+  #commitAfter(place: Place, delivered?: Promise<unknown>): void {
+    const key = placeKey(place);
+    const handled = Promise.all([this.#handled.get(key), delivered]).then(() => {
+      this.#toCommit.set(key, place);
+    });
+    // A delivery is only ever given up at shutdown, and then its offset stays uncommitted.
+    handled.catch(() => {});
+    this.#handled.set(key, handled);
+  }
+
+  #count(bytes: number, count: number): void {
+    this.#unhandled.bytes += bytes;
+    this.#unhandled.count += count;
+  }
+
+  #isFull(): boolean {
+    return this.#unhandled.bytes > unhandledBytesMax || this.#unhandled.count > unhandledCountMax;
+  }
+
+  async #commit(consumer: Consumer): Promise<void> {
+    const offsets = [...this.#toCommit];
+    if (offsets.length === 0) return;
+    const places = offsets.map(([, place]) => place);
+    await consumer.commitOffsets(places.map((place) => ({ ...place, offset: String(place.offset) })));
+    await this.#keeper?.remember(places);
+    for (const [place, offset] of offsets)
+      if (this.#toCommit.get(place) === offset) this.#toCommit.delete(place);
+  }
+}

@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from 'node:util';
+import { persist } from '@secondkey/async';
+import { type Env, readConfig } from '@secondkey/config';
+import { FileError } from '@secondkey/config/files';
+import {
+  checkEndpoint,
+  parsePolicy,
+  type Policy,
+  type PolicySource,
+  readPolicySource,
+} from '@secondkey/policy-file';
+import { faultLogger, readOnScrape, type ServiceContext } from '@secondkey/runtime';
+import { z } from 'zod';
+
+const Config = z.object({ SECONDKEY_POLICY: z.string() });
+
+// Reading by path sees renames, swapped links and network mounts, which change events miss.
+const pollMs = 250;
+/** A text is taken only once this many reads in a row have found it, in case it is still being written. */
+const readsToSettle = 3;
+
+type Needs = 'facts' | 'run';
+
+interface PolicyWatch {
+  /** The version in force. Throws until `beforeUse` has finished with the first. */
+  current(): Policy;
+  /** Waits for a version that `beforeUse` is working on, so that nothing is judged by one that is replaced. */
+  latest(): Promise<Policy>;
+}
+
+/**
+ * Loads SECONDKEY_POLICY and follows its changes, keeping the last good version. Only the variables that
+ * `needs` uses are read.
+ */
+export function watchPolicy(
+  context: ServiceContext,
+  needs: Needs,
+  beforeUse?: (policy: Policy) => Promise<void>,
+): PolicyWatch {
+  const { env, log, stopping } = context;
+  const file = readConfig(Config, env).SECONDKEY_POLICY;
+  const first = prepare(readPolicySource(file), file, needs, env);
+  const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
+  let current = beforeUse ? undefined : first;
+
+  let refused = false;
+  readOnScrape(
+    context.metrics,
+    {
+      name: 'secondkey_policy_reload_failed',
+      help: '1 while the policy file is refused, and the last good one is in force',
+      labelNames: ['service'],
+    },
+    () => [{ labels: { service: needs === 'facts' ? 'policy' : 'executor' }, value: Number(refused) }],
+  );
+
+  async function adopt(policy: Policy): Promise<Policy> {
+    if (beforeUse) await persist(() => beforeUse(policy), stopping, onFault);
+    current = policy;
+    log.info({ version: policy.version }, 'policy in force');
+    return policy;
+  }
+
+  let latest = new Promise<Policy>((resolve) =>
+    context.warmUp('put the policy in force', async () => resolve(await adopt(first))),
+  );
+
+  const changed = settledChanges(file, { text: first.text, lock: first.lock });
+  context.every('reload the policy', pollMs, async () => {
+    if (!current) return;
+    try {
+      const source = changed();
+      if (source) refused = false;
+      if (!source || (source.text === current.text && source.lock === current.lock)) return;
+      latest = adopt(prepare(source, file, needs, env));
+      await latest;
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      refused = true;
+      log.error(
+        { file, line: error.line, version: current.version },
+        `kept the last good policy: ${error.message}`,
+      );
+    }
+  });
+
+  return {
+    current() {
+      if (!current) throw new Error('no policy is in force yet');
+      return current;
+    },
+    latest: () => latest,
+  };
+}
+
+function prepare({ text, lock }: PolicySource, file: string, needs: Needs, env: Env): Policy {
+  const policy = parsePolicy(text, file, lock);
+  for (const endpoint of policy.endpoints[needs]) checkEndpoint(endpoint, env);
+  if (needs === 'run') for (const server of policy.servers.values()) server.locate(env);
+  return policy;
+}
+
+/** Each call reads the file. A new text is returned, or a new failure thrown, once: when it has settled. */
+function settledChanges(file: string, initial: PolicySource): () => PolicySource | undefined {
+  let previous: PolicySource | string = initial;
+  let reads = readsToSettle;
+  const settles = (seen: typeof previous) => {
+    reads = isDeepStrictEqual(seen, previous) ? reads + 1 : 1;
+    previous = seen;
+    return reads === readsToSettle;
+  };
+  return () => {
+    try {
+      const source = readPolicySource(file);
+      return settles(source) ? source : undefined;
+    } catch (error) {
+      if (settles((error as Error).message)) throw error;
+      return undefined;
+    }
+  };
+}
