@@ -49,6 +49,9 @@ auto.create.topics.enable=false
 offsets.topic.replication.factor=${voters.length}
 min.insync.replicas=${Math.min(voters.length, 2)}
 offsets.topic.num.partitions=1
+transaction.state.log.replication.factor=${voters.length}
+transaction.state.log.min.isr=${Math.min(voters.length, 2)}
+transaction.state.log.num.partitions=1
 group.initial.rebalance.delay.ms=0
 log.cleaner.dedupe.buffer.size=16777216
 # After a crash, the broker waits out its own earlier session.
