@@ -62,7 +62,7 @@ export function evaluate(
   given: JsonObject | FactsUnavailable,
 ): Evaluation {
   const tool = policy.tool(payload.tool);
-  const ruling = judge(tool, payload, edit, given);
+  const ruling = blockOnFault(() => judge(tool, payload, edit, given));
   const facts = given instanceof FactsUnavailable ? {} : given;
   const { onBehalfOf } = payload.context;
   const barred = [
@@ -81,6 +81,15 @@ export function evaluate(
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: summarise(tool?.summary ?? null, payload.tool, payload.args),
   };
+}
+
+/** Judging is pure, so what fails once would fail for ever. */
+function blockOnFault(rule: () => Ruling): Ruling {
+  try {
+    return rule();
+  } catch (error) {
+    return block('condition_error', `the call could not be judged: ${(error as Error).message}`);
+  }
 }
 
 function argsProblem({ checkArgs, facts, http }: Tool, args: JsonObject): string | undefined {

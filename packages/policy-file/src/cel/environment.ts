@@ -71,10 +71,17 @@ export function toCel(value: unknown): unknown {
   return new Map(Object.entries(value).map(([key, inner]) => [key, toCel(inner)]));
 }
 
+/** `substring` and `split` count UTF-16 units, and half of an emoji can be neither hashed nor sent. */
+export function wholeText(text: string): string {
+  if (!text.isWellFormed()) throw new RangeError('the result holds half of a character, such as an emoji');
+  return text;
+}
+
 /** The JSON value of an expression's result. */
 export function fromCel(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(fromCel);
-  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (value === null || typeof value === 'boolean') return value;
+  if (typeof value === 'string') return wholeText(value);
   if (typeof value === 'number' || typeof value === 'bigint') {
     if (Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER) return Number(value);
     throw new RangeError('the result is not a number between -2^53 and 2^53');
@@ -83,5 +90,5 @@ export function fromCel(value: unknown): unknown {
     typeof value === 'object' && [Object.prototype, null].includes(Object.getPrototypeOf(value));
   if (!isPlain && !(value instanceof Map)) throw new TypeError('the result has no JSON form');
   const fields = value instanceof Map ? [...value] : Object.entries(value as object);
-  return Object.fromEntries(fields.map(([key, inner]) => [String(key), fromCel(inner)]));
+  return Object.fromEntries(fields.map(([key, inner]) => [wholeText(String(key)), fromCel(inner)]));
 }

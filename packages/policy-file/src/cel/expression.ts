@@ -1,7 +1,7 @@
 import type { ParseResult } from '@marcbachmann/cel-js';
 import { didYouMean, type Place } from '@secondkey/config/files';
 import { type Shape, typeOf } from '../shape.ts';
-import { environment, fromCel, type Variables, variableNames } from './environment.ts';
+import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 
 /** Takes values from `toCel`. */
@@ -36,7 +36,7 @@ export function compileKey(source: string, shapes: Variables<Shape>, place: Plac
   return guard((variables) => {
     const value: unknown = run(variables);
     if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
-      return `${value}`;
+      return wholeText(`${value}`);
     throw new TypeError('the result is not a string or a number');
   });
 }
@@ -93,7 +93,7 @@ function guard<Value>(run: (variables: Variables<unknown>) => Value): Expression
     try {
       return { value: run(variables) };
     } catch (error) {
-      return { error: causeOf(error) };
+      return { error: causeOf(error).toWellFormed() };
     }
   };
 }
