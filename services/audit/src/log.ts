@@ -25,6 +25,15 @@ export const migrations = [
   CREATE INDEX ON audit.entries (subject);
   CREATE TABLE audit.erased (subject text COLLATE "C" PRIMARY KEY);
   ${setAsideTable('audit')}`,
+  // Principals of many tenants share a name. The function gives null, never an error, for a damaged entry.
+  `CREATE FUNCTION audit.tenant_of(entry text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT substring(
+      encode(decode(translate(left(payload, length(payload) / 4 * 4), '-_', '+/'), 'base64'), 'escape')
+      FROM '"tenant":"([^"]{1,128})"'
+    ) FROM substring(entry FROM '"statement":"[^.]*[.]([A-Za-z0-9_-]*)') AS payload
+  $$;
+  CREATE INDEX ON audit.entries (subject, audit.tenant_of(entry))
+    WHERE split_part(record, ' ', 2) = 'secondkey.principal.v1'`,
 ];
 
 /** A record that has been believed. */

@@ -14,6 +14,12 @@ import { parseEntry } from '@secondkey/verifier';
 /** An action and its edits. */
 export const actionsMax = 100;
 
+const aboutSql =
+  "SELECT seq, entry FROM audit.entries WHERE subject = ANY($1::text[]) AND split_part(record, ' ', 2)";
+const ofKindSql = `${aboutSql} = $2`;
+/** The kind is spelled out, so that every plan can use the index on principals. */
+const ofTenantSql = `${aboutSql} = '${kinds.principal.type}' AND audit.tenant_of(entry) = $2`;
+
 interface Found<Claims = unknown> {
   seq: number;
   entry: string;
@@ -34,17 +40,15 @@ export interface Wanted {
   withPolicy: boolean;
 }
 
-/** The entries that an action's authority rests on. Each is found through the index on subjects. */
+/** The entries that an action's authority rests on. Each is found through an index. */
 export async function selectEntries(
   db: Queryable,
   { id, tenant, revision, withPolicy }: Wanted,
 ): Promise<Selection | 'behind' | 'too_long'> {
   // Subjects are not unique among kinds or tenants: anyone can name a principal `keys`.
   async function find<Claims>(kind: Kind<unknown, Claims>, subjects: string[], of: string | null = tenant) {
-    const rows = await db.query<{ seq: number; entry: string }>(
-      `SELECT seq, entry FROM audit.entries WHERE subject = ANY($1::text[]) AND split_part(record, ' ', 2) = $2`,
-      [subjects, kind.type],
-    );
+    const [sql, narrowed] = kind.type === kinds.principal.type ? [ofTenantSql, of] : [ofKindSql, kind.type];
+    const rows = await db.query<{ seq: number; entry: string }>(sql, [subjects, narrowed]);
     return rows.flatMap((row): Found<Claims>[] => {
       const statement = peekStatement(parseEntry(row.entry)?.statement ?? '');
       return statement?.tenant === of && isKind(statement, kind) ? [{ ...row, statement }] : [];
