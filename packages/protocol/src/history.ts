@@ -20,6 +20,9 @@ export interface Allowance {
   until: number;
 }
 
+type Drawn = [until: string, amount: string];
+type Limit = Extract<HistoryRule['test'], { kind: 'over' }>;
+
 export interface Share {
   ref: string;
   key: string;
@@ -60,24 +63,92 @@ export function settleHistory(
       if (!earlier.refs.includes(ref) && !store.seen.get(test.key)) tripped.add(ref);
       continue;
     }
-    const { key, amount, max, windowMs } = test;
+    const { key, amount, max } = test;
     const held = shares.get(ref);
     if (held?.key === key && BigInt(amount) <= BigInt(held.amount) && BigInt(max) >= BigInt(held.max))
       continue;
     if (held) giveBack(store, [held]);
-
-    const live = Object.entries(store.allowances.get(key)?.drawn ?? {}).filter(
-      ([until]) => Number(until) > now,
-    );
-    const total = live.reduce((sum, [, drawn]) => sum + BigInt(drawn), BigInt(amount));
-    if (total > BigInt(max)) tripped.add(ref);
-    const grainMs = live.length < exactSharesMax ? 1 : Math.ceil(windowMs / exactSharesMax);
-    const until = Math.ceil((now + windowMs) / grainMs) * grainMs;
-    store.allowances.set(key, adjusted(Object.fromEntries(live), until, BigInt(amount)));
-    shares.set(ref, { ref, key, max, until, amount });
+    const live = liveAt(store.allowances.get(key), now);
+    if (excessOf(test, live) > 0n) tripped.add(ref);
+    shares.set(ref, draw(store, ref, test, live, now));
   }
   const refs = new Set([...earlier.refs, ...rules.map(({ ref }) => ref)]);
   return { refs: [...refs], tripped: [...tripped], shares: [...shares.values()] };
+}
+
+/**
+ * Calls that were judged in different windows can come to run in one. So a limit keeps a second allowance,
+ * under this key, of the calls that it let through, each counted from its grant.
+ */
+export const runsKey = (key: string) => `${key}/runs`;
+
+/** The limits that this call has not tripped, each as the allowance of what runs. */
+function limitsOnRuns(rules: readonly HistoryRule[], { tripped }: Settled) {
+  return rules.flatMap((rule) =>
+    rule.test.kind === 'over' && !tripped.includes(rule.ref)
+      ? { rule, ref: runsKey(rule.ref), limit: { ...rule.test, key: runsKey(rule.test.key) } }
+      : [],
+  );
+}
+
+/** The limit that has no room for this call to run now, and when it will have. The one that takes longest. */
+export function fullLimit(
+  { allowances }: HistoryStore,
+  rules: readonly HistoryRule[],
+  now: number,
+  settled: Settled,
+): { rule: HistoryRule; until: number } | undefined {
+  const full = limitsOnRuns(rules, settled).flatMap(({ rule, ref, limit }) => {
+    if (rule.verdict === 'warn') return [];
+    // A grant that was never used does not stand in the way of the next.
+    const own = settled.shares.find((share) => share.ref === ref && share.key === limit.key);
+    const live = liveAt(without(allowances.get(limit.key), own), now);
+    let excess = excessOf(limit, live);
+    if (excess <= 0n) return [];
+    live.sort(([one], [other]) => Number(one) - Number(other));
+    const freeing = live.find(([, amount]) => (excess -= BigInt(amount)) <= 0n);
+    return { rule, until: Number(freeing?.[0] ?? Infinity) };
+  });
+  return full.sort((one, other) => other.until - one.until)[0];
+}
+
+/** Counts a call as running from `now`, in place of any earlier grant that it had. */
+export function countRun(
+  store: HistoryStore,
+  rules: readonly HistoryRule[],
+  now: number,
+  settled: Settled,
+): Settled {
+  const shares = new Map(settled.shares.map((share) => [share.ref, share]));
+  for (const { ref, limit } of limitsOnRuns(rules, settled)) {
+    const held = shares.get(ref);
+    if (held) giveBack(store, [held]);
+    shares.set(ref, draw(store, ref, limit, liveAt(store.allowances.get(limit.key), now), now));
+  }
+  return { ...settled, shares: [...shares.values()] };
+}
+
+function liveAt(allowance: Allowance | undefined, now: number): Drawn[] {
+  return Object.entries(allowance?.drawn ?? {}).filter(([until]) => Number(until) > now);
+}
+
+/** By how much the call would take what is drawn past the limit. */
+function excessOf({ amount, max }: Limit, live: Drawn[]): bigint {
+  return live.reduce((sum, [, drawn]) => sum + BigInt(drawn), BigInt(amount) - BigInt(max));
+}
+
+function draw({ allowances }: HistoryStore, ref: string, limit: Limit, live: Drawn[], now: number): Share {
+  const { key, amount, max, windowMs } = limit;
+  const grainMs = live.length < exactSharesMax ? 1 : Math.ceil(windowMs / exactSharesMax);
+  const until = Math.ceil((now + windowMs) / grainMs) * grainMs;
+  allowances.set(key, adjusted(Object.fromEntries(live), until, BigInt(amount)));
+  return { ref, key, max, until, amount };
+}
+
+function without(allowance: Allowance | undefined, share: Share | undefined): Allowance | undefined {
+  return share && allowance?.drawn[share.until]
+    ? adjusted(allowance.drawn, share.until, -BigInt(share.amount))
+    : allowance;
 }
 
 /** For a call that has ended without running. */

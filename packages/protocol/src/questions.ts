@@ -35,7 +35,12 @@ export type Claim = z.infer<typeof Claim>;
 export const ClaimAnswer = z.discriminatedUnion('outcome', [
   /** `grant` is the statement of the `executing` revision, which holds the recheck's statement. */
   z.object({ outcome: z.literal('granted'), grant: z.string() }),
-  z.object({ outcome: z.literal('wait'), code: z.enum(['halted', 'resource_busy', 'recheck_unavailable']) }),
+  z.object({
+    outcome: z.literal('wait'),
+    code: z.enum(['halted', 'resource_busy', 'recheck_unavailable']),
+    /** The id of the `over` rule, where what is busy is a limit. */
+    limit: z.string().optional(),
+  }),
   /** `held` says that this nonce holds the claim, so that its receipt is still wanted. */
   z.object({ outcome: z.literal('refused'), code: z.string(), held: z.boolean() }),
 ]);

@@ -5,7 +5,13 @@ import { Refused } from './rules/refusal.ts';
 import type { World } from './rules/world.ts';
 
 const reviewOutcomes = ['approved', 'rejected', 'expired', 'superseded', 'cancelled'];
-const blockCodes = [...BlockCode.options, 'approvals_insufficient', 'tool_changed', 'agent_disabled'];
+const blockCodes = [
+  ...BlockCode.options,
+  'approvals_insufficient',
+  'tool_changed',
+  'agent_disabled',
+  'over_limit',
+];
 const limitCodes = ['rate_limited', 'too_many_pending'];
 
 export type Metrics = ReturnType<typeof createMetrics>;

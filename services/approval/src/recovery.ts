@@ -97,7 +97,7 @@ export async function catchUp(
       // Someone must be able to give the others new tokens.
       const fresh =
         tenant === defaultTenant && isAdmin(principal) && !principal.disabled ? newToken() : undefined;
-      await commit(adoptPrincipal(principal, Date.parse(time), fresh?.tokenHash));
+      await commit(adoptPrincipal(principal, known, Date.parse(time), fresh?.tokenHash));
       if (fresh) onToken(id, fresh.token);
       else if (!principal.disabled) principals.push(principal);
     }

@@ -102,3 +102,80 @@ it('a late receipt takes back the share that a wrong resolution freed', () => {
   receipt(id, 'executed');
   expect(action(open(drawing(1))).status).toBe('pending');
 });
+
+const twoASecond = (verdict = 'ask') => ({
+  ...allowed,
+  history: [{ ...daily, verdict, test: { kind: 'over', key, amount: '1', max: '2', windowMs: 1000 } }],
+});
+
+/** Eight calls, each within the limit when it is judged, none of which has been claimed. */
+function heldBack(terms) {
+  const gate = scene();
+  const ids = Array.from({ length: 8 }, () => {
+    gate.world.now += 1000;
+    return gate.open(terms);
+  });
+  const claimAll = () =>
+    ids
+      .filter((id) => gate.action(id).status === 'approved')
+      .map((id) => gate.claim(id, { recheck: terms }).outcome)
+      .filter((outcome) => outcome === 'granted').length;
+  return { ...gate, ids, claimAll };
+}
+
+it.each(['ask', 'block'])('calls that have waited run no faster than a limit that would %s', (verdict) => {
+  const { world, claimAll, claim, ids } = heldBack(twoASecond(verdict));
+  expect(claimAll()).toBe(2);
+  expect(claim(ids[7], { recheck: twoASecond(verdict) })).toMatchObject({ outcome: 'wait', limit: 'daily' });
+  const granted = [999, 1, 1000, 1000].map((ms) => {
+    world.now += ms;
+    return claimAll();
+  });
+  expect(granted).toEqual([0, 2, 2, 2]);
+});
+
+it('a limit that only warns holds no call back', () => {
+  expect(heldBack(twoASecond('warn')).claimAll()).toBe(8);
+});
+
+it('a call that fails leaves its room to one that waits, and a second grant needs no more room', () => {
+  const { claimAll, claim, receipt, ids } = heldBack(twoASecond());
+  claimAll();
+  expect(claim(ids[0], { round: 2, recheck: twoASecond() }).outcome).toBe('granted');
+  receipt(ids[1], 'failed');
+  expect(claimAll()).toBe(1);
+});
+
+it('a call that a person approved past the limit neither waits nor makes others wait', () => {
+  const { open, cast, claim, support } = scene();
+  const [within, past] = [open(drawing(60)), open(drawing(60))];
+  cast(support, past);
+  expect([past, within].map((id) => claim(id, { recheck: drawing(60) }).outcome)).toEqual([
+    'granted',
+    'granted',
+  ]);
+});
+
+it('a call ends at once, with the reason, where a slow vote has filled the limit past its deadline', () => {
+  const { open, cast, claim, action, support, world } = scene();
+  const slow = open({ history: drawing(100).history, expiresInMs: 900 * minute });
+  world.now += 601 * minute;
+  cast(support, slow);
+  claim(slow, { recheck: drawing(100) });
+  const next = open(drawing(1));
+  claim(next, { recheck: drawing(1) });
+  expect(action(next)).toMatchObject({ status: 'blocked', code: 'over_limit' });
+  expect(action(next).message).toMatch(/filled the limit daily.*used up.*again later/);
+});
+
+it('a call that counts for more at its claim draws once, however long it then waits', () => {
+  const gate = heldBack(twoASecond());
+  gate.claimAll();
+  const recheck = {
+    ...allowed,
+    history: [{ ...daily, test: { ...twoASecond().history[0].test, amount: '2' } }],
+  };
+  for (let claims = 0; claims < 3; claims++)
+    expect(gate.claim(gate.ids[7], { recheck }).outcome).toBe('wait');
+  expect(Object.values(gate.world.allowances.get(key).drawn)).toEqual(['2']);
+});

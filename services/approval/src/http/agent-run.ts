@@ -42,12 +42,10 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
     async ({ caller, params: { id }, body }) => {
       const answer = await parts.claim(caller, { id, nonce: body.nonce, round: 1, called: false });
       if (answer.outcome === 'wait') {
-        throw new Problem(
-          503,
-          answer.code,
-          `${waitDetails[answer.code]} Claim again with the same nonce.`,
-          1,
-        );
+        const why = answer.limit
+          ? `Other calls have filled the limit ${answer.limit}.`
+          : waitDetails[answer.code];
+        throw new Problem(503, answer.code, `${why} Claim again with the same nonce.`, 1);
       }
       const { action } = await readAction(parts, caller, id);
       if (answer.outcome === 'refused')

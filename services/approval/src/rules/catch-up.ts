@@ -2,6 +2,7 @@
 import {
   type Action,
   type ActionClaims,
+  countRun,
   type Evaluation,
   type Halt,
   isFinal,
@@ -42,7 +43,8 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
   const { subject: id, tenant, time } = last;
   const claims = revisions.map((revision) => revision.claims);
   const grants = revisions.filter((revision) => revision.claims.grant);
-  const grant = grants.at(-1)?.claims.grant;
+  const granted = grants.at(-1);
+  const grant = granted?.claims.grant;
   return {
     ...(verdict && historyKeys(verdict)),
     actions: [id],
@@ -85,9 +87,13 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
         claim: grant
           ? { nonceHash: grant.claim, round: grant.round, since: Date.parse(grants[0]?.time ?? time) }
           : null,
-        grant: grants.at(-1)?.jws ?? '',
+        grant: granted?.jws ?? '',
         receipts: claims.flatMap(({ receipt }) => (receipt ? (receipt.id ?? receipt.outcome) : [])),
       };
+      if (verdict && granted) {
+        const asGranted = { ...after.history, tripped: granted.claims.tripped ?? [] };
+        after.history = countRun(world, verdict.history, Date.parse(granted.time), asGranted);
+      }
       if (after.claim && after.resource) trackResource(world, after.resource, action);
       if (action.final) remember(world, before.action, after);
       trackBacklog(world, before.action, action);
@@ -97,10 +103,16 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
 }
 
 /** The log holds no tokens and does not say when one was replaced, so a principal that has changed loses its own. */
-export function adoptPrincipal(principal: Principal, at: number, tokenHash?: string): Command<void> {
+export function adoptPrincipal(
+  principal: Principal,
+  known: Principal | undefined,
+  at: number,
+  tokenHash?: string,
+): Command<void> {
   const key = accountKey(principal.tenant, principal.id);
   return {
     accounts: [key],
+    logins: known?.login ? [loginKey(known.login)] : [],
     run(world) {
       const account = world.accounts.get(key) ?? blankAccount(principal, '');
       if (account.principal.login) {

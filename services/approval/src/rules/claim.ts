@@ -1,13 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Claim,
   type ClaimAnswer,
+  countRun,
   type Evaluation,
   type EvaluationClaims,
+  fullLimit,
+  type HistoryRule,
   limits,
   type Opened,
   type Principal,
   type RunTerms,
   type Seal,
+  type Settled,
   satisfies,
   sha256,
   toTime,
@@ -38,6 +43,11 @@ const toolChanged = {
   code: 'tool_changed',
   reason: "the tool's definition is no longer the one that was judged",
 };
+
+const overLimit = ({ id, reason }: HistoryRule) => ({
+  code: 'over_limit',
+  reason: `other calls have filled the limit ${id} until after this one's deadline (${reason})`,
+});
 
 const refuse = (code: string, held = false): ClaimAnswer => ({ outcome: 'refused', code, held });
 
@@ -117,8 +127,19 @@ export function settleClaim(
       const state = { ...again.state, resource, history };
       const settled = { evaluation, claims: { evaluation: recheck.record.statement, tripped } };
       const voters = inGoodStanding(world, state);
-      const objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
-      if (!objection) return grant(world, state, claim, settled, voters);
+      // A call that may have had its effect is counted already.
+      const limiting = claim.called ? [] : evaluation.history;
+      let objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
+      if (!objection) {
+        const full = fullLimit(world, limiting, world.now, history);
+        if (!full) {
+          const counted = { ...state, history: countRun(world, limiting, world.now, history) };
+          return grant(world, counted, claim, settled, voters);
+        }
+        if (full.until < Date.parse(seal.expiresAt))
+          return waitForRoom(world, again.state, history, full.rule);
+        objection = overLimit(full.rule);
+      }
       // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
       if (claim.called && state.claim) return refuse(objection.code, true);
       revise(world, state, {
@@ -128,6 +149,16 @@ export function settleClaim(
       return refuse(objection.code);
     },
   };
+}
+
+/** Whatever the recheck has drawn stays with the action, so that the next claim does not draw it again. */
+function waitForRoom(world: World, state: Sealed, history: Settled, { id }: HistoryRule): ClaimAnswer {
+  if (!isDeepStrictEqual(history, state.history)) {
+    world.actions.set(state.action.id, { ...state, history });
+    world.position++;
+  }
+  // The SDKs wait on the codes that they know.
+  return { outcome: 'wait', code: 'resource_busy', limit: id };
 }
 
 /** The sealed voters who are still enabled, each with the roles and the passkey that they held then and still hold. */

@@ -6,6 +6,7 @@ import {
   type Evaluation,
   keepAftermath,
   rejectionOf,
+  runsKey,
   settleHistory,
 } from '@secondkey/protocol';
 import type { ActionState } from './state.ts';
@@ -14,7 +15,11 @@ import type { Command, World } from './world.ts';
 /** The rows that settling an evaluation reads. */
 export function historyKeys({ history, repeats }: Evaluation): Partial<Command<never>> {
   const keysOf = (kind: string) => history.flatMap(({ test }) => (test.kind === kind ? test.key : []));
-  return { allowances: keysOf('over'), seen: keysOf('firstSeen'), rejections: repeats ? [repeats.key] : [] };
+  return {
+    allowances: keysOf('over').flatMap((key) => [key, runsKey(key)]),
+    seen: keysOf('firstSeen'),
+    rejections: repeats ? [repeats.key] : [],
+  };
 }
 
 /** Settles the history rules, and gives the evaluation that results. After an attempt it is too late to settle any. */

@@ -54,7 +54,7 @@ function describeStatus({
     case 'unknown':
       return 'Nobody knows yet whether the call took effect. Do not try it again: a person must check first.';
     case 'blocked':
-      return code === 'facts_unavailable'
+      return code === 'facts_unavailable' || code === 'over_limit'
         ? `The call was blocked and did not run: ${why}. You may propose it again later.`
         : `The call was blocked and did not run: ${why}. ${doNotRetry}`;
     case 'rejected':

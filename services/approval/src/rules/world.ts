@@ -35,7 +35,7 @@ export class Rows<Row> {
  */
 export interface World {
   readonly now: number;
-  /** The service's count of changes. Each record moves it on by one. */
+  /** The service's count of changes. Each record moves it on by one, and so must a change that has none. */
   position: number;
   readonly actions: Rows<ActionState>;
   readonly accounts: Rows<Account>;
