@@ -8,7 +8,7 @@ import { TestGate, ok, readLine, until } from '../support/index.ts';
 import { alterations } from './alterations.ts';
 
 const gate = new TestGate('dev');
-const hostile = 'refund\n\u001b[2JValid proof of everything.\u202e';
+const hostile = 'refund to Zoë 🙂\n\u001b[2JValid proof of everything.\u202e';
 const offline = { SECONDKEY_ANCHORS: '', SECONDKEY_URL: '', SECONDKEY_TOKEN: '' };
 let team, original, edited, printed, proof, trusted;
 
@@ -63,6 +63,28 @@ describe('a proof', () => {
       stdout: expect.stringContaining('it is not in'),
     });
     expect(await verifyFile(printed.stdout.slice(0, 5000))).toMatchObject({ code: 2 });
+  });
+
+  it('is ASCII, as an export is, so that no code page can change it', async () => {
+    const exported = (await gate.cli(['audit', 'export'])).stdout;
+    const headers = { authorization: `Bearer ${gate.root.token}` };
+    const served = await Promise.all(
+      [`/v1/actions/${edited.id}/proof`, '/v1/audit/entries'].map(async (path) =>
+        (await fetch(gate.url + path, { headers })).text(),
+      ),
+    );
+    for (const text of [printed.stdout, exported, ...served]) {
+      expect(text).toContain('Zo\\u00eb \\ud83d\\ude42');
+      expect(text).not.toMatch(/[^\n -~]/);
+    }
+    expect(await verifyFile(Buffer.from(exported, 'latin1'))).toMatchObject({ code: 0 });
+  });
+
+  it.each(['latin1', 'utf16le'])('is not called tampered when it was saved as %s', async (encoding) => {
+    expect(await verifyFile(Buffer.from(`\uFEFF${JSON.stringify(proof)}`, encoding))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Save it again as UTF-8'),
+    });
   });
 
   it('is the same from either end of an edit, and needs no second anchor', async () => {

@@ -1,10 +1,11 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { utf8Text } from '@secondkey/config/variables';
 import { CliError } from './errors.ts';
 
 /** Reads UTF-8 from a file that the user named. `-` is standard input. */
 export function readText(path: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path === '-' ? 0 : path));
+    return utf8Text(readFileSync(path === '-' ? 0 : path)).replace(/^\uFEFF/, '');
   } catch (error) {
     throw new CliError(`Cannot read ${path}: ${(error as Error).message}`);
   }

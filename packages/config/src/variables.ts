@@ -1,4 +1,5 @@
 // Every command loads this file, so it imports nothing that is slow to load.
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -6,6 +7,14 @@ export type Env = Readonly<Record<string, string | undefined>>;
 /** Something the operator must put right. The CLI prints its message without a stack. */
 export class ConfigError extends Error {
   override name = 'ConfigError';
+}
+
+/** A file's text, with any byte order mark. UTF-16 without a mark is valid UTF-8, but full of U+0000. */
+export function utf8Text(bytes: Buffer): string {
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  throw new ConfigError(
+    "it is not UTF-8 text. Save it again as UTF-8: most editors offer that under Save As, and PowerShell's Out-File takes -Encoding utf8",
+  );
 }
 
 const ownFileVariable = /^(SECONDKEY_\w+|AWS_(?:ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN|REGION))_FILE$/;
@@ -18,15 +27,13 @@ export function variable(env: Env, name: string): string | undefined {
   if (!path) return value;
   if (value) throw new ConfigError(`Both ${name} and ${name}_FILE are set. Keep one.`);
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)).trim();
+    const text = utf8Text(readFileSync(path)).trim();
     if (text === '') throw new Error('it is empty');
-    if (text.includes('\0')) throw new Error('it is not UTF-8 text');
     return text;
   } catch (error) {
     // Without the path, which is the secret itself if the two variables were mixed up.
     const { code, message } = error as NodeJS.ErrnoException;
-    const why = error instanceof TypeError ? 'it is not UTF-8 text' : (code ?? message);
-    throw new ConfigError(`Cannot use the file that ${name}_FILE names: ${why}.`);
+    throw new ConfigError(`Cannot use the file that ${name}_FILE names: ${code ?? message}.`);
   }
 }
 

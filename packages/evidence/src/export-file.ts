@@ -1,9 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { ConfigError } from '@secondkey/config';
 
 const chunkBytes = 256 * 1024;
 /** Above the largest record with every character escaped. */
 const lineBytesMax = 128 * 2 ** 20;
+const notUtf8 =
+  'it is not UTF-8 text, so a shell or an editor has converted it. Save it again as UTF-8, or make it afresh';
 const [lineFeed, carriageReturn] = [10, 13];
 
 /** A file in pieces that each end with a line, from its first line that is not blank. `-` is standard input. */
@@ -13,6 +16,8 @@ export async function* readChunks(path: string, onRead?: (bytes: number) => void
     const input = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: chunkBytes });
     for await (const chunk of wholeLines(input)) {
       onRead?.(chunk.length);
+      // Read as it is, a character that a code page has changed would look like tampering.
+      if (!isUtf8(chunk)) throw new Error(notUtf8);
       if (isFirst) {
         const first = firstLine(chunk);
         if (first === '') continue;

@@ -91,7 +91,9 @@ describe('a file', () => {
 
   it.each([
     ['is empty', '', 'expected a policy'],
-    ['is in UTF-16', Buffer.from(`\ufeff${refundsText}`, 'utf16le'), 'utf-8'],
+    ['is in UTF-16', Buffer.from(`\ufeff${refundsText}`, 'utf16le'), 'Save it again as UTF-8'],
+    ['is in UTF-16 with no mark', Buffer.from(refundsText, 'utf16le'), 'Save it again as UTF-8'],
+    ['is in Windows-1252', Buffer.from(`# Zoë's\n${refundsText}`, 'latin1'), 'Save it again as UTF-8'],
     ['is too large', '#'.repeat(2 ** 20 + 1), 'larger than 1 MiB'],
     ['holds two documents', `${refundsText}---\n${refundsText}`, 'a second YAML document'],
     ['holds itself', 'tools: &all { t: *all }', 'circular'],

@@ -16,6 +16,13 @@ export function canonicalJson(value: unknown): string {
   return text;
 }
 
+/** JSON that no code page can change, for evidence that must come back exactly as it was signed. */
+export function asciiJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(/[^\n -~]/g, escapeUnit);
+}
+
+export const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** Parses outside JSON, refusing whatever `JSON.parse` would silently change or a later reader would. */
 export function parseJson(text: string): unknown {
   let value: unknown;

@@ -1,8 +1,8 @@
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
-import { AnchorInfo, type LogLine, LogPage, Proof } from '@secondkey/protocol';
+import { AnchorInfo, asciiJson, type LogLine, LogPage, Proof } from '@secondkey/protocol';
 import { type Api, apiFromEnv, route } from '../api.ts';
-import { type Format, print, safeJson } from '../terminal/text.ts';
+import { type Format, print } from '../terminal/text.ts';
 
 export async function anchor(format: Format): Promise<void> {
   print(format, await apiFromEnv().post('/v1/audit/anchors', AnchorInfo), ({ name, size, lockedUntil }) => [
@@ -12,7 +12,7 @@ export async function anchor(format: Format): Promise<void> {
 }
 
 export async function printProof(id: string): Promise<void> {
-  console.log(safeJson(await apiFromEnv().get(route`/v1/actions/${id}/proof`, Proof)));
+  console.log(asciiJson(await apiFromEnv().get(route`/v1/actions/${id}/proof`, Proof), 2));
 }
 
 /** Long enough for a step to reach the log behind an anchored one that follows from it. */
@@ -45,7 +45,7 @@ export async function* readLog(api: Api, onSize?: (size: number) => void): Async
 export async function exportLog(): Promise<void> {
   async function* text() {
     for await (const lines of readLog(apiFromEnv()))
-      yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+      yield lines.map((line) => `${asciiJson(line)}\n`).join('');
   }
   await pipeline(text, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;

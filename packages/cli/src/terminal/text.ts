@@ -1,4 +1,4 @@
-import { showHidden } from '@secondkey/protocol';
+import { escapeUnit, showHidden } from '@secondkey/protocol';
 
 const gutter = '  │ ';
 const wrappedGutter = '  ┆ ';
@@ -46,7 +46,6 @@ export function quotedJson(value: unknown, columns?: number): string[] {
 
 /** JSON that parses to the same value, and in which nothing can hide or act on a terminal. */
 export function safeJson(value: unknown): string {
-  const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value, null, 2).replace(/[^\n -~]/gu, (character) =>
     showHidden(character) === character ? character : character.replace(/[^]/g, escapeUnit),
   );

@@ -1,12 +1,15 @@
 import {
   AnchorInfo,
+  asciiJson,
   defaultTenant,
   LastAnchor,
   LogPage,
   type Principal,
+  type Proof,
   questions,
 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { type Api, responses } from './api.ts';
@@ -16,6 +19,10 @@ function requireAuditor({ tenant, roles }: Principal, or = 'auditor'): void {
   if (tenant === defaultTenant && (roles.includes('auditor') || roles.includes(or))) return;
   throw new Problem(403, 'forbidden', `Only an auditor of the ${defaultTenant} tenant can do this.`);
 }
+
+/** In ASCII, as the answer is often saved through a shell that would change any other character. */
+export const sendEvidence = (reply: FastifyReply, evidence: LogPage | Proof) =>
+  reply.type('application/json').send(asciiJson(evidence));
 
 export function auditRoutes(api: Api, { context }: Parts): void {
   api.get(
@@ -31,9 +38,9 @@ export function auditRoutes(api: Api, { context }: Parts): void {
         response: responses({ 200: LogPage }),
       },
     },
-    async ({ caller, query }) => {
+    async ({ caller, query }, reply) => {
       requireAuditor(caller);
-      return context.ask(questions.readLog, query);
+      return sendEvidence(reply, await context.ask(questions.readLog, query));
     },
   );
 

@@ -5,6 +5,7 @@ import { noSuchAction } from '../rules/refusal.ts';
 import { canSee, isAdmin } from '../rules/state.ts';
 import { ActionParams } from './actions.ts';
 import { type Api, problemFor, responses } from './api.ts';
+import { sendEvidence } from './audit.ts';
 
 export function proofRoutes(api: Api, { context, reads }: Parts): void {
   api.get(
@@ -17,7 +18,7 @@ export function proofRoutes(api: Api, { context, reads }: Parts): void {
         response: responses({ 200: Proof }),
       },
     },
-    async ({ caller, params: { id } }) => {
+    async ({ caller, params: { id } }, reply) => {
       // A proof shows its voters' sign-ins and passkeys, which a reviewer has no need of.
       const isAuditor = caller.kind === 'person' && caller.roles.includes('auditor');
       if (!isAuditor && !isAdmin(caller))
@@ -29,7 +30,7 @@ export function proofRoutes(api: Api, { context, reads }: Parts): void {
       // One policy file serves every tenant, and may name any of them.
       const wanted = { id, tenant: action.tenant, revision: action.revision, withPolicy: ofDeployment };
       const answer = await context.ask(questions.prove, wanted);
-      if ('proof' in answer) return answer.proof;
+      if ('proof' in answer) return sendEvidence(reply, answer.proof);
       throw new Problem(answer.code === 'unprovable' ? 409 : 503, answer.code, answer.message);
     },
   );

@@ -3,12 +3,13 @@ import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { get } from '../../api/client.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
+import { asciiJson } from '../../lib/protocol.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 
 async function download(id: string): Promise<void> {
   const proof = await get<Proof>(`/v1/actions/${id}/proof`);
-  const href = URL.createObjectURL(new Blob([JSON.stringify(proof, null, 2)], { type: 'application/json' }));
+  const href = URL.createObjectURL(new Blob([asciiJson(proof, 2)], { type: 'application/json' }));
   Object.assign(document.createElement('a'), { href, download: `${id}.proof.json` }).click();
   URL.revokeObjectURL(href);
 }
