@@ -47,34 +47,27 @@ export class Feed {
   }
 
   /**
-   * Runs `read`, then waits until the action is as `wanted` or the signal aborts, and gives its latest
-   * revision. It listens from before the read, so that no change can fall between the two.
+   * Keeps the latest revision of an action that is as `wanted`, until `stop`. Start it before reading the
+   * action, so that no change can fall between the two.
    */
-  async wait(
-    id: string,
-    read: () => Promise<Action>,
-    wanted: (action: Action) => boolean,
-    signal: AbortSignal,
-  ): Promise<Action> {
+  watch(id: string, wanted: (action: Action) => boolean) {
     let heard: Action | undefined;
     let wake = () => {};
-    const onAbort = () => wake();
     const stop = this.listen(({ action }) => {
-      heard = action;
-      wake();
+      heard = wanted(action) ? action : undefined;
+      if (heard) wake();
     }, id);
-    signal.addEventListener('abort', onAbort);
-    try {
-      let latest = await read();
+
+    /** Gives nothing if the signal aborts first. */
+    async function after(revision: number, signal: AbortSignal): Promise<Action | undefined> {
+      signal.addEventListener('abort', () => wake());
       for (;;) {
-        if (heard && heard.revision > latest.revision) latest = heard;
-        if (wanted(latest) || signal.aborted) return latest;
+        if (heard && heard.revision > revision) return heard;
+        if (signal.aborted) return undefined;
         await new Promise<void>((resolve) => (wake = resolve));
       }
-    } finally {
-      signal.removeEventListener('abort', onAbort);
-      stop();
     }
+    return { after, stop };
   }
 
   #passOn(revisions: readonly ActionState[], position: number): void {

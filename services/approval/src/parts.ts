@@ -2,6 +2,8 @@ import type { ServiceContext } from '@secondkey/runtime';
 import { type AnswerClaim, createClaims, createEvaluate, type Evaluate } from './claims.ts';
 import { Feed } from './feed.ts';
 import { type AgentLimits, createLimits } from './limits.ts';
+import { type Capacity, createCapacity } from './load/capacity.ts';
+import { createPacing, type Pacing } from './load/pacing.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { type Commit, createCommit } from './store/commit.ts';
 import { createReads, type Reads } from './store/reads.ts';
@@ -17,6 +19,8 @@ export interface Parts {
   evaluate: Evaluate;
   claim: AnswerClaim;
   limits: AgentLimits;
+  capacity: Capacity;
+  pacing: Pacing;
   metrics: Metrics;
 }
 
@@ -26,6 +30,7 @@ export async function createParts(context: ServiceContext): Promise<Parts> {
   const metrics = createMetrics(context);
   const commit = createCommit(context, feed, metrics);
   const evaluate = createEvaluate(context);
+  const capacity = createCapacity(context);
   return {
     context,
     commit,
@@ -35,6 +40,8 @@ export async function createParts(context: ServiceContext): Promise<Parts> {
     evaluate,
     claim: createClaims(commit, evaluate, metrics),
     limits: createLimits(context.env),
+    capacity,
+    pacing: createPacing(capacity.shares.pipeline_bytes, feed),
     metrics,
   };
 }

@@ -16,6 +16,7 @@ import { propose } from '../rules/propose.ts';
 import { noSuchAction } from '../rules/refusal.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
 import { sortKey } from '../store/reads.ts';
+import { answerBytes, clientLeft } from './admission.ts';
 import { type Api, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';
 
@@ -69,11 +70,13 @@ export async function readAction({ reads }: Parts, caller: Principal, id: string
 }
 
 export function actionRoutes(api: Api, parts: Parts): void {
-  const { context, commit, reads, limits, metrics } = parts;
+  const { context, commit, reads, limits, pacing, metrics } = parts;
 
   api.post(
     '/actions',
     {
+      // The answer is about as large as the call.
+      config: { answerBytes: 0 },
       // Before the body is read, so that a flood is cheap to refuse.
       async onRequest({ caller }) {
         const refused = limits.overRate(caller);
@@ -89,16 +92,24 @@ export function actionRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Action, 201: Action }),
       },
     },
-    ({ caller, headers, query, body }, reply) => {
+    (request, reply) => {
+      const { caller, headers, query, admission } = request;
       const idempotencyKey = headers['idempotency-key'];
       const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
       return waitFor(parts, reply, id, query, async () => {
         const arrival = { trace: readTrace(headers), overLimit: limits.overCap };
-        const result = await commit(propose(caller, id, body, arrival));
-        metrics.proposalAnswered(result);
-        const { state, isNew } = unlessRefused(result);
-        reply.status(isNew ? 201 : 200).header('location', `/v1/actions/${id}`);
-        return state.action;
+        const proposal = propose(caller, id, request.body, arrival);
+        // The request may wait for minutes, and must not keep the call meanwhile.
+        Object.assign(request, { body: undefined });
+        const inTurn = await pacing.promptTurn(caller, proposal.bytes ?? 0, admission.over);
+        if (!inTurn) throw clientLeft;
+        return inTurn(async () => {
+          const result = await commit(proposal);
+          metrics.proposalAnswered(result);
+          const { state, isNew } = unlessRefused(result);
+          reply.status(isNew ? 201 : 200).header('location', `/v1/actions/${id}`);
+          return state.action;
+        });
       });
     },
   );
@@ -121,6 +132,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
   api.get(
     '/actions',
     {
+      config: { answerBytes: answerBytes.page },
       schema: {
         operationId: 'listActions',
         summary: 'List actions, newest first',

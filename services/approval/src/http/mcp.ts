@@ -6,13 +6,17 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { type Auth, unauthenticated } from '../sign-in/auth.ts';
+import { admitTo } from './admission.ts';
 
 const Config = z.object({ SECONDKEY_MCP_HOLD: Duration.prefault('20s') });
+/** What a small call counts for while it is held. */
+const heldCallBytes = 4096;
 
 /** The MCP gateway, as a client of this process's own API with the agent's own token. */
-export function serveMcp(http: FastifyInstance, { context }: Parts, auth: Auth): void {
+export function serveMcp(http: FastifyInstance, { context, capacity }: Parts, auth: Auth): void {
   const { SECONDKEY_MCP_HOLD: holdMs } = readConfig(Config, context.env);
 
+  const admit = admitTo(http, capacity, 'mcp_bytes');
   http.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');
     const { origin, authorization } = request.headers;
@@ -21,14 +25,17 @@ export function serveMcp(http: FastifyInstance, { context }: Parts, auth: Auth):
     }
     // With this header there, the console's cookie is never looked at.
     if (authorization === undefined) throw unauthenticated("Send an agent's token as Authorization: Bearer.");
-    const { kind } = await auth.authenticate(request);
-    if (kind !== 'agent') throw new Problem(403, 'forbidden', "/mcp takes an agent's token, not a person's.");
+    const caller = await auth.authenticate(request);
+    if (caller.kind !== 'agent')
+      throw new Problem(403, 'forbidden', "/mcp takes an agent's token, not a person's.");
+    await admit(caller, request, reply);
   });
 
   http.route({
     method: ['GET', 'POST', 'DELETE'],
     url: '/mcp',
     schema: { hide: true },
+    config: { answerBytes: heldCallBytes },
     async handler(request, reply) {
       const { method, headers, body } = request;
       const gone = new AbortController();

@@ -8,6 +8,7 @@ import type { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { createAuth } from '../sign-in/auth.ts';
 import { actionRoutes } from './actions.ts';
+import { admitTo } from './admission.ts';
 import { agentRunRoutes } from './agent-run.ts';
 import type { Api } from './api.ts';
 import { auditRoutes } from './audit.ts';
@@ -23,7 +24,11 @@ import { proofRoutes } from './proofs.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
+import { confirmCallers } from './standing.ts';
 import { undoRoutes } from './undo.ts';
+
+/** Strangers have no share of the bytes in flight, so they may send only this much. */
+const signInBytesMax = 16 * 1024;
 
 const apiRoutes = [
   actionRoutes,
@@ -66,7 +71,13 @@ export async function serveApi(parts: Parts): Promise<void> {
 
     await http.register(cookie);
     await http.register(async (scope) => serveConsole(scope, auth));
-    await http.register(async (api: Api) => signInRoutes(api, parts, auth), { prefix: '/auth' });
+    await http.register(
+      async (api: Api) => {
+        api.addHook('onRoute', (route) => void (route.bodyLimit = signInBytesMax));
+        signInRoutes(api, parts, auth);
+      },
+      { prefix: '/auth' },
+    );
     // Another origin may send a token that it holds, and never the console's cookie.
     const { corsOrigins } = auth.settings;
     if (corsOrigins.length > 0)
@@ -76,9 +87,12 @@ export async function serveApi(parts: Parts): Promise<void> {
     await http.register(
       async (api: Api) => {
         api.decorateRequest('caller');
+        confirmCallers(api, parts, auth);
+        const admit = admitTo(api, parts.capacity, 'http_bytes');
         api.addHook('onRequest', async (request, reply) => {
           reply.header('cache-control', 'no-store');
           request.caller = await auth.authenticate(request);
+          await admit(request.caller, request, reply);
         });
         for (const routes of apiRoutes) routes(api, parts, auth);
       },

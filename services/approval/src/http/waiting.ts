@@ -2,6 +2,9 @@ import { type Action, isSettled } from '@secondkey/protocol';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
+import { noSuchAction } from '../rules/refusal.ts';
+import { answerBytes, clientLeft } from './admission.ts';
+import { problemFor } from './api.ts';
 
 const waitSecondsMax = 300;
 const verdictWaitSeconds = 5;
@@ -16,26 +19,40 @@ export const WaitQuery = z.strictObject({
   until: z.literal('pending').optional().describe('Also answer once the action is pending.'),
 });
 
-/** Reads an action and holds the request as its query asks, or until the client or this process goes. */
+/**
+ * Reads an action and holds the request as its query asks, or until the client or this process goes. While
+ * it waits it keeps neither the action nor a share of the bytes in flight, so thousands can wait at once.
+ */
 export async function waitFor(
-  { feed, context: { stopping } }: Parts,
-  reply: FastifyReply,
+  parts: Parts,
+  { request }: FastifyReply,
   id: string,
   { wait, until }: z.infer<typeof WaitQuery>,
   read: () => Promise<Action>,
   wanted = (action: Action) => isSettled(action) || action.status === until,
 ): Promise<Action> {
+  const { stopping } = parts.context;
   if (wait === 0 || stopping.aborted) return read();
+  const { admission } = request;
   const over = new AbortController();
   const end = () => over.abort(null);
   const timer = setTimeout(end, wait * 1000);
-  reply.raw.once('close', end);
+  admission.over.addEventListener('abort', end);
   stopping.addEventListener('abort', end);
+  const watch = parts.feed.watch(id, wanted);
   try {
-    return await feed.wait(id, read, wanted, over.signal);
+    const first = await read().then((action) => (wanted(action) ? action : action.revision));
+    if (typeof first !== 'number') return first;
+    admission.giveBack();
+    const heard = await watch.after(first, over.signal);
+    if (!(await admission.take(answerBytes.read))) throw clientLeft;
+    const action = heard ?? (await parts.reads.action(id))?.action;
+    if (!action) throw problemFor(noSuchAction);
+    await request.confirmCaller();
+    return action;
   } finally {
+    watch.stop();
     clearTimeout(timer);
-    reply.raw.off('close', end);
     stopping.removeEventListener('abort', end);
   }
 }

@@ -1,4 +1,5 @@
 import {
+  type Action,
   actionId,
   explainIssues,
   isKind,
@@ -19,12 +20,25 @@ import type { Parts } from '../parts.ts';
 import { type Arrival, callTooLarge, propose, recordRefusal } from '../rules/propose.ts';
 import { Refused } from '../rules/refusal.ts';
 import { accountKey } from '../rules/state.ts';
-import type { Command } from '../rules/world.ts';
+import { createDeferral } from './deferral.ts';
 
 const Event = z.looseObject({ data: kinds.proposal.data });
 
+const tooManyDeferred = new Refused(
+  'too_many_pending',
+  'Too many proposals are waiting for their turn. Propose again later, with the same key.',
+);
+
+/** A record whose signature is its agent's. */
+interface Believed {
+  record: SignedRecord;
+  agent: Principal;
+  subject: string;
+}
+
 /** Takes proposals from Kafka. A stranger's is set aside; a known agent hears why its own was refused. */
-export function receiveProposals({ context, commit, reads, limits: agentLimits, metrics }: Parts): void {
+export function receiveProposals(parts: Parts): void {
+  const { context, commit, reads, limits: agentLimits, pacing, metrics } = parts;
   const { deployment } = context.trust;
   const setAside = setAsideLedger(context, async (transaction, summary) => {
     const staged = await context.outbox.add(transaction, [summary]);
@@ -40,19 +54,21 @@ export function receiveProposals({ context, commit, reads, limits: agentLimits, 
     return principal?.id === agent ? principal : undefined;
   }
 
-  context.subscribe('proposals', async (record) => {
+  /** Gives nothing for a record that it has set aside. */
+  async function believe(record: SignedRecord): Promise<Believed | void> {
     const agent = await claimedAgent(record);
     const checked = verifyRecord(record, { deployment, keys: { agent: agent?.keys } });
     if (!checked.ok) return setAside('proposals', record, checked.reason);
     if (!agent || !isKind(checked.statement, kinds.proposal))
       return setAside('proposals', record, 'malformed');
+    return { record, agent, subject: checked.statement.subject };
+  }
 
-    const { subject } = checked.statement;
-    // Only a new action is refused for its rate: the record may be a redelivery of one that was taken.
-    const overRate = agentLimits.overRate(agent);
+  /** Only a new action gets the `refusal`: the record may be a redelivery of one that was taken. */
+  async function take({ record, agent, subject }: Believed, refusal?: Refused): Promise<Action | undefined> {
     const proposal = readProposal(record.body, subject, agent, deployment, {
       trace: record.trace,
-      overLimit: (backlog) => overRate ?? agentLimits.overCap(backlog),
+      overLimit: (backlog) => refusal ?? agentLimits.overCap(backlog),
     });
     const { result, unrecorded } = await commit({
       ...proposal,
@@ -68,6 +84,24 @@ export function receiveProposals({ context, commit, reads, limits: agentLimits, 
     });
     metrics.proposalAnswered(result);
     if (unrecorded) await setAside('proposals', record, 'too_many_refusals');
+    return result instanceof Refused ? undefined : result.state.action;
+  }
+
+  // Checked again, since its agent or its key may have been revoked while it waited.
+  const defer = createDeferral(parts, async (record, inTurn) => {
+    await inTurn(() => believe(record).then((believed) => (believed ? take(believed) : undefined)));
+  });
+
+  context.subscribe('proposals', async (record) => {
+    const believed = await believe(record);
+    if (!believed) return;
+    const { agent } = believed;
+    const refusal =
+      agentLimits.overRate(agent) ?? (record.body.length > limits.bodyBytesMax ? callTooLarge : undefined);
+    if (refusal) return void (await take(believed, refusal));
+    const inTurn = pacing.tryTurn(agent, record.body.length);
+    if (inTurn) await inTurn(() => take(believed));
+    else if (!(await defer(agent, record))) await take(believed, tooManyDeferred);
   });
 }
 
@@ -77,7 +111,7 @@ function readProposal(
   agent: Principal,
   deployment: string,
   arrival: Arrival,
-): Omit<Command<unknown>, 'isProvisional'> {
+): Omit<ReturnType<typeof propose>, 'isProvisional'> {
   const refuse = (refused: Refused) => ({ run: () => refused });
   if (Buffer.byteLength(body) > limits.bodyBytesMax) return refuse(callTooLarge);
   try {

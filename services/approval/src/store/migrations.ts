@@ -44,4 +44,14 @@ export const migrations = [
    CREATE TABLE approval.halts (key text PRIMARY KEY, doc text NOT NULL);
    ${outboxTable('approval')}
    ${setAsideTable('approval')}`,
+
+  `CREATE TABLE approval.deferred (
+     position bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+     tenant text NOT NULL,
+     agent text NOT NULL,
+     bytes int NOT NULL,
+     due timestamptz NOT NULL DEFAULT now(),
+     doc text NOT NULL
+   ) ${uncompressed};
+   CREATE INDEX ON approval.deferred (tenant, agent, position);`,
 ];

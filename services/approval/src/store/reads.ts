@@ -5,6 +5,8 @@ import { type Account, type ActionState, accountKey } from '../rules/state.ts';
 
 /** A page ends early once it holds this much, so that large actions cannot exhaust memory. */
 const pageBytesMax = 8 * 1024 * 1024;
+/** Each event stream reads pages of its own. */
+const streamPageBytesMax = 1024 * 1024;
 const changesPageCountMax = 500;
 const sweepCountMax = 2048;
 
@@ -49,9 +51,10 @@ export function createReads(db: Queryable) {
     order: string,
     params: unknown[],
     limit: number,
+    bytesMax = pageBytesMax,
   ): Promise<Page<ActionState>> {
     const rows = await db.query<{ doc: string | null }>(
-      `SELECT CASE WHEN sum(octet_length(doc)) OVER (ORDER BY ${order}) - octet_length(doc) < ${pageBytesMax}
+      `SELECT CASE WHEN sum(octet_length(doc)) OVER (ORDER BY ${order}) - octet_length(doc) < ${bytesMax}
               THEN doc END AS doc
        FROM (SELECT * FROM approval.actions WHERE ${where} ORDER BY ${order} LIMIT $${params.length + 1}::int) page
        ORDER BY ${order}`,
@@ -109,7 +112,13 @@ export function createReads(db: Queryable) {
     /** The actions that last changed after `position`, in that order. */
     changedSince(position: number, tenant?: string): Promise<Page<ActionState>> {
       return tenant
-        ? actionPage('changed > $1 AND tenant = $2', 'changed', [position, tenant], changesPageCountMax)
+        ? actionPage(
+            'changed > $1 AND tenant = $2',
+            'changed',
+            [position, tenant],
+            changesPageCountMax,
+            streamPageBytesMax,
+          )
         : actionPage('changed > $1', 'changed', [position], changesPageCountMax);
     },
 
