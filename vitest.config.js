@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 import tsconfig from './tsconfig.base.json' with { type: 'json' };
 
 const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
@@ -14,8 +15,6 @@ const servers = 'infra/testing/servers.ts';
 const libraries = '{packages/!(cli|console|sdk|python|mcp-gateway),services/*}/test';
 const commands = '{packages/{cli,console,sdk,python,mcp-gateway}/test,infra,examples,test}';
 
-const acceptance = 'test/acceptance/**';
-
 // vitest runs a project's global setup only when one of that project's files has been selected.
 const project = (name, include, globalSetup, more) => ({
   resolve: { alias },
@@ -27,7 +26,6 @@ const project = (name, include, globalSetup, more) => ({
       ...(globalSetup.includes(servers) ? [] : ['**/*.servers.test.ts']),
       ...(name === 'browser' ? [] : ['**/*.browser.test.ts']),
       ...(name === 'drills' ? [] : ['**/*.drill.test.ts']),
-      ...(name.endsWith('acceptance') ? [] : [acceptance]),
     ],
     globalSetup,
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
@@ -37,23 +35,36 @@ const project = (name, include, globalSetup, more) => ({
   },
 });
 
-/** For suites that time a recovery: last, and only two at once. */
-const undisturbed = { maxWorkers: 2, sequence: { groupOrder: 1 } };
+/** The acceptance suites take longest, and files on servers wait most, so short files fill the time around them. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => 2 * moduleId.includes('/acceptance/') + moduleId.includes('.servers.');
+    return (await super.sort(files)).toSorted((a, b) => rank(b) - rank(a));
+  }
+}
 
-export const drills = project('drills', ['test/**/*.drill.test.ts'], [build, servers], undisturbed);
+// Drills time recoveries, so only two run at once.
+export const drills = project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], {
+  maxWorkers: 2,
+});
+
+export const upgrade = project(
+  'upgrade',
+  ['test/upgrade/*.check.ts'],
+  ['test/upgrade/release.ts', build, servers],
+);
 
 export default defineConfig({
   test: {
     // Most tests wait on other processes, so even two cores can run three files at once.
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    sequence: { sequencer: LongestFirst },
     projects: [
       project('embedded', [`${libraries}/**/*.test.ts`], []),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),
       project('browser', [`${commands}/**/*.browser.test.ts`], [build]),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
-      project('servers-acceptance', [`${acceptance}/*.servers.test.ts`], [build, servers], undisturbed),
-      project('embedded-acceptance', [`${acceptance}/*.test.ts`], [build], undisturbed),
     ],
   },
 });

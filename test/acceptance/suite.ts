@@ -4,7 +4,7 @@ import { api } from './behaviours/api.ts';
 import { authority } from './behaviours/authority.ts';
 import { crashes } from './behaviours/crashes.ts';
 import { erasure } from './behaviours/erasure.ts';
-import { burst, evidence, twoAuditServices } from './behaviours/evidence.ts';
+import { burst } from './behaviours/evidence.ts';
 import { history } from './behaviours/history.ts';
 import { input } from './behaviours/input.ts';
 import { kafka } from './behaviours/kafka.ts';
@@ -12,7 +12,19 @@ import { policy } from './behaviours/policy.ts';
 import { refunds } from './behaviours/refunds.ts';
 import { tools } from './behaviours/tools.ts';
 
-/** The one suite that every way to run has to pass. */
+/** What depends on the database, the bus or how the gate is started, and so runs on every way. */
+const everyWay = [refunds, api, input, erasure, history, policy, crashes];
+
+/** What is the same on every way, or exists only on Kafka. A new behaviour belongs here unless the ways differ in it. */
+const kafkaAlone = [
+  authority,
+  tools,
+  burst,
+  // Last, so that everything above is delivered again, and nothing above has to read the largest records.
+  kafka,
+];
+
+/** The whole suite on Kafka, and on the other ways what differs. */
 export function acceptance(way: Way, servers?: Env): void {
   vi.setConfig({ testTimeout: 90_000, hookTimeout: 90_000 });
 
@@ -21,17 +33,11 @@ export function acceptance(way: Way, servers?: Env): void {
     beforeAll(() => gate.open());
     afterAll(() => gate.close());
 
-    for (const behaviour of [refunds, authority, api, input, tools, erasure, history, policy, crashes, burst])
-      behaviour(gate);
-    // Last, so that everything above is delivered again, and nothing above has to read the largest records.
-    if (way === 'kafka') kafka(gate);
+    for (const behaviour of way === 'kafka' ? [...everyWay, ...kafkaAlone] : everyWay) behaviour(gate);
 
     it('has a log that verifies after all of this', async () => {
       expect(await gate.cli(['audit', 'anchor'])).toMatchObject({ code: 0 });
       expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
     });
   });
-
-  evidence(new TestGate(way, servers));
-  if (way === 'kafka') twoAuditServices(new TestGate(way, servers));
 }

@@ -6,7 +6,7 @@ import { until } from './until.ts';
 
 export type Env = Record<string, string>;
 
-const bundle = fileURLToPath(new URL('../../dist/secondkey.js', import.meta.url));
+export const todaysBundle = fileURLToPath(new URL('../../dist/secondkey.js', import.meta.url));
 
 const running = new Set<ChildProcess>();
 process.once('exit', () => running.forEach((child) => child.kill('SIGKILL')));
@@ -18,8 +18,14 @@ export interface Output {
 }
 
 /** The child gets only `env`, so that a developer's own deployment and credentials are never touched. */
-function launch(args: string[], env: Env, cwd: string) {
-  const child = spawn(process.execPath, [bundle, ...args], { env, cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+function launch(args: string[], env: Env, cwd: string, bundle: string) {
+  // Optimising PGlite's WebAssembly doubles the cost of a start, and no test runs long enough to gain by it.
+  const flags = args[0] === 'dev' ? ['--liftoff-only'] : [];
+  const child = spawn(process.execPath, [...flags, bundle, ...args], {
+    env,
+    cwd,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const output: Output = { code: null, stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
@@ -31,19 +37,22 @@ function launch(args: string[], env: Env, cwd: string) {
   return { child, output, ended };
 }
 
-export function runCli(args: string[], env: Env, cwd: string): Promise<Output> {
-  return launch(args, env, cwd).ended;
+export function runCli(args: string[], env: Env, cwd: string, bundle = todaysBundle): Promise<Output> {
+  return launch(args, env, cwd, bundle).ended;
 }
 
 /** A long-running command that can be stopped, killed and started again on the same port. */
 export class Daemon {
   readonly url: string;
+  /** The CLI that the next start runs. */
+  bundle: string;
   readonly #launch: () => ReturnType<typeof launch>;
   #current: ReturnType<typeof launch> | undefined;
 
-  constructor(args: string[], env: Env, cwd: string, port: number) {
+  constructor(args: string[], env: Env, cwd: string, port: number, bundle = todaysBundle) {
+    this.bundle = bundle;
     this.url = `http://127.0.0.1:${port}`;
-    this.#launch = () => launch(args, { ...env, SECONDKEY_PORT: String(port) }, cwd);
+    this.#launch = () => launch(args, { ...env, SECONDKEY_PORT: String(port) }, cwd, this.bundle);
   }
 
   get pid(): number | undefined {
@@ -61,7 +70,7 @@ export class Daemon {
     const { child } = this.#current;
     const isReady = async () => (await fetch(`${this.url}/readyz`, { method: 'HEAD' })).ok;
     await until(`${this.url} is ready`, () => !running.has(child) || isReady(), 60_000);
-    if (!running.has(child)) throw new Error(`${child.spawnargs.slice(2).join(' ')} exited:\n${this.log}`);
+    if (!running.has(child)) throw new Error(`${child.spawnargs.slice(1).join(' ')} exited:\n${this.log}`);
   }
 
   async stop(signal: 'SIGTERM' | 'SIGKILL' = 'SIGTERM'): Promise<void> {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Action, AnchorInfo } from '@secondkey/protocol';
-import { Daemon, type Env, freePort, type Output, runCli } from './cli.ts';
+import { Daemon, type Env, freePort, type Output, runCli, todaysBundle } from './cli.ts';
 import { addTeam, Client, ok, type Team } from './client.ts';
 import { copyEmptyPglite, type Sql, withPglite, withPostgres } from './database.ts';
 import { Topics } from './kafka.ts';
@@ -34,19 +34,21 @@ export class TestGate {
   readonly #servers: Env;
   readonly #name = unique('gate');
   readonly #processes = new Map<Service, Daemon>();
+  #bundle: string;
   #topics: Topics | undefined;
   #prober: Client | undefined;
 
-  constructor(way: Way, servers: Env = {}) {
+  constructor(way: Way, servers: Env = {}, bundle = todaysBundle) {
     this.way = way;
     this.#servers = servers;
+    this.#bundle = bundle;
   }
 
   /** Sets the deployment up and starts it. Pass `{ start: false }` to start services one by one. */
-  async open({ start = true } = {}): Promise<this> {
+  async open({ start = true, policy = testPolicy('first') } = {}): Promise<this> {
     this.dir = await mkdtemp(join(tmpdir(), 'secondkey-'));
     await this.shop.start();
-    await this.writePolicy(testPolicy('first'));
+    await this.writePolicy(policy);
     Object.assign(this.env, { SHOP_URL: this.shop.url, SHOP_TOKEN: this.shop.token, ...this.env });
     if (this.way === 'dev') return this.#openDev();
     await this.#setUp();
@@ -88,7 +90,7 @@ export class TestGate {
   }
 
   cli(args: string[], env: Env = {}): Promise<Output> {
-    return runCli(args, { ...this.env, ...env }, this.dir);
+    return runCli(args, { ...this.env, ...env }, this.dir, this.#bundle);
   }
 
   /** The process that holds a service: the only one, unless the way is Kafka. */
@@ -114,6 +116,14 @@ export class TestGate {
 
   async kill(...only: Service[]): Promise<void> {
     await Promise.all(this.#holding(only).map((daemon) => daemon.stop('SIGKILL')));
+  }
+
+  /** Stops a gate that an earlier release made, and starts today's code on its data. */
+  async upgrade(): Promise<void> {
+    await this.stop();
+    this.#bundle = todaysBundle;
+    for (const daemon of this.#holding([])) daemon.bundle = todaysBundle;
+    await this.start();
   }
 
   /** Stops the executor or, where it shares a process, halts the admin's tenant. Gives the way back. */
@@ -194,9 +204,9 @@ export class TestGate {
 
   async #openDev(): Promise<this> {
     const port = await freePort();
-    await copyEmptyPglite(join(this.dir, 'data/database/pgdata'));
+    if (this.#bundle === todaysBundle) await copyEmptyPglite(join(this.dir, 'data/database/pgdata'));
     const args = ['dev', '--dir', 'data', '--port', String(port), '--policy', this.#policyPath];
-    const daemon = new Daemon(args, { ...this.env }, this.dir, port);
+    const daemon = new Daemon(args, { ...this.env }, this.dir, port, this.#bundle);
     for (const service of services) this.#processes.set(service, daemon);
     await daemon.start();
     await until('dev has written its env file', () => this.#readEnv('data/env').then(() => true));
@@ -232,7 +242,7 @@ export class TestGate {
       this.#topics = new Topics(SECONDKEY_KAFKA_BROKERS, this.#name);
       await this.#topics.connect();
     } else {
-      const daemon = new Daemon(['serve'], { ...env }, this.dir, await freePort());
+      const daemon = new Daemon(['serve'], { ...env }, this.dir, await freePort(), this.#bundle);
       for (const service of services) this.#processes.set(service, daemon);
     }
     env.SECONDKEY_URL = this.url;
@@ -244,7 +254,7 @@ export class TestGate {
     const own = Object.entries(this.env).filter(
       ([name]) => !name.endsWith('_DATABASE_URL') || name.includes(service.toUpperCase()),
     );
-    return new Daemon(['serve', service], Object.fromEntries(own), this.dir, port);
+    return new Daemon(['serve', service], Object.fromEntries(own), this.dir, port, this.#bundle);
   }
 
   async #succeed(command: string): Promise<void> {

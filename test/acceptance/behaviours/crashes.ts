@@ -1,16 +1,5 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import {
-  type TestGate,
-  logSize,
-  ok,
-  ruleOf,
-  services,
-  unique,
-  until,
-  withPostgres,
-} from '../../support/index.ts';
-
-const recoveryMsMax = 15_000;
+import { type TestGate, logSize, ok, ruleOf, unique, until, withPostgres } from '../../support/index.ts';
 
 export function crashes(gate: TestGate): void {
   const { shop } = gate;
@@ -66,27 +55,6 @@ export function crashes(gate: TestGate): void {
       expect((await agent.settled(email)).status).toBe('unknown');
       expect(shop.callsWith(subject)).toHaveLength(1);
     });
-
-    it.for(gate.way === 'kafka' ? services : (['approval'] as const))(
-      'actions flow again within 15 s of killing the process of %s',
-      async (service) => {
-        const { agent, support } = await gate.team();
-        const [earlier, later] = [shop.addOrder(), shop.addOrder()];
-        const acknowledged = await agent.refund(earlier, 50);
-        const killedAt = performance.now();
-        await gate.kill(service);
-        await gate.start();
-        await ok(support.approve(acknowledged));
-        const ended = await Promise.all([agent.settled(acknowledged), agent.refund(later, 5)]);
-        await Promise.all(ended.map((action) => gate.logged(action)));
-        const tookMs = Math.round(performance.now() - killedAt);
-        console.info(`${gate.way}: actions flowed ${tookMs} ms after kill -9 of ${service}`);
-
-        expect(ended.map(({ status }) => status)).toEqual(['executed', 'executed']);
-        expect([earlier, later].map((order) => shop.callsWith(order).length)).toEqual([1, 1]);
-        expect(tookMs).toBeLessThan(recoveryMsMax);
-      },
-    );
 
     // The embedded database has no connection to cut.
     if (gate.way === 'dev') return;

@@ -116,17 +116,39 @@ export function evidence(gate: TestGate): void {
       expect(await verify([], env)).toMatchObject({ code: 2 });
     });
 
+    it.runIf(gate.way === 'kafka')(
+      'has a proof of an action, which is checked against the locked bucket',
+      async () => {
+        const path = join(gate.dir, 'proof.json');
+        const { stdout } = await gate.cli(['audit', 'proof', action.id]);
+        await writeFile(path, stdout);
+        const { code, said } = await verify([path, '--json']);
+        expect(code, said).toBe(0);
+        expect(JSON.parse(said)).toMatchObject({
+          valid: true,
+          anchorCheck: 'locked',
+          story: { actions: [{ id: action.id, content: { payload: { args: { amount: 42 } } } }] },
+        });
+
+        await writeFile(path, stdout.replaceAll(/(?<=amount\\*":)42/g, '24'));
+        expect(await verify([path])).toMatchObject({ code: 1 });
+      },
+    );
+
+    it('names the anchor when the last three entries are deleted', async () => {
+      await cutAt(anchor.size - 3);
+      expect(await verify()).toEqual(namingTheAnchor());
+    });
+
+    // The checks that follow are the same wherever the log is kept, and a folder has no versions to hide behind.
+    if (gate.way === 'dev') return;
+
     it('fails at exactly the entry in which one nested value is changed', async () => {
       const seq = entries.findLastIndex(({ body }) => body?.includes('"mark":"before"'));
       await tamper((sql) =>
         sql(`UPDATE audit.entries SET body = replace(body, '"before"', '"after"') WHERE seq = $1`, [seq]),
       );
       expect(await verify()).toEqual(naming(seq));
-    });
-
-    it('names the anchor when the last three entries are deleted', async () => {
-      await cutAt(anchor.size - 3);
-      expect(await verify()).toEqual(namingTheAnchor());
     });
 
     it('names the anchor when every entry is deleted', async () => {
@@ -147,9 +169,6 @@ export function evidence(gate: TestGate): void {
       });
       expect(await verify()).toEqual(namingTheAnchor());
     });
-
-    // A folder has no versions to hide behind.
-    if (gate.way === 'dev') return;
 
     it('names the anchor that a delete marker or a newer version hides', async () => {
       await cutAt(anchor.size - 3);
