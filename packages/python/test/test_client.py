@@ -9,7 +9,7 @@ import pytest
 import shop
 
 from secondkey import Action, AsyncSecondkey, NoEffect, Secondkey, SecondkeyError, approval_id, call_key, gate
-from secondkey._api import EventReader
+from secondkey._api import EventReader, Patience
 
 LARGE = {"order": "A", "amount": 300}
 SMALL = {"order": "A", "amount": 5}
@@ -74,6 +74,13 @@ def test_lost_answers_are_asked_for_again_with_one_effect(team):
     with Secondkey(event_hooks={"response": [lose_the_first]}) as client:
         assert client.perform("issue_refund", SMALL, key="k", run=pay).for_model() == "refunded 5"
     assert (len(answered), team.effects) == (3, ["A 5"])
+
+
+def test_a_retry_waits_as_long_as_the_gate_asks():
+    busy = httpx.Response(429, headers={"retry-after": "3"}, json={"code": "rate_limited", "detail": "Busy."})
+    assert Patience(10).delay_after(busy) == 3
+    with pytest.raises(SecondkeyError, match="Busy"):
+        Patience(2).delay_after(busy)
 
 
 def test_the_result_is_kept_when_the_report_cannot_be_sent(team):

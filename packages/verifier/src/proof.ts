@@ -70,9 +70,13 @@ export function checkProof(input: unknown, trusted: readonly [AuditKey, ...Audit
 
 function objectionIn(entries: readonly Proven[]) {
   const histories = new Histories();
-  for (const entry of entries) {
-    const objection = histories.add(entry);
-    if (objection) return objection;
+  try {
+    for (const entry of entries) {
+      const objection = histories.add(entry);
+      if (objection) return objection;
+    }
+    return histories.objections()[0];
+  } finally {
+    histories.close();
   }
-  return histories.objections()[0];
 }

@@ -45,7 +45,14 @@ def error_of(response: httpx.Response) -> SecondkeyError:
 
 
 def no_answer(error: httpx.RequestError) -> SecondkeyError:
-    return SecondkeyError("unreachable", f"The gate did not answer ({type(error).__name__}).")
+    unanswered = SecondkeyError("unreachable", f"The gate did not answer ({type(error).__name__}).")
+    unanswered.__cause__ = error
+    return unanswered
+
+
+def retry_after(response: httpx.Response) -> int:
+    seconds = response.headers.get("retry-after", "")
+    return int(seconds) if seconds.isdecimal() else 0
 
 
 def is_passing(error: SecondkeyError) -> bool:
@@ -189,13 +196,11 @@ class Api:
             try:
                 response = yield Send(method, path, options)
             except httpx.RequestError as cause:
-                error = no_answer(cause)
-                error.__cause__ = cause
-            else:
-                if response.is_success and "json" in response.headers.get("content-type", ""):
-                    return dict(response.json())
-                error = error_of(response)
-            yield Sleep(patience.delay_after(error))
+                yield Sleep(patience.delay_after(cause))
+                continue
+            if response.is_success and "json" in response.headers.get("content-type", ""):
+                return dict(response.json())
+            yield Sleep(patience.delay_after(response))
 
 
 class Patience:
@@ -205,12 +210,16 @@ class Patience:
         self._seconds = seconds
         self._since: float | None = None
 
-    def delay_after(self, error: SecondkeyError) -> float:
+    def delay_after(self, fault: httpx.Response | httpx.RequestError) -> float:
         self._since = self._since or monotonic()
         spent = monotonic() - self._since
-        if not is_passing(error) or error.code in HOLDS or spent >= self._seconds:
+        if isinstance(fault, httpx.Response):
+            error, asked = error_of(fault), retry_after(fault)
+        else:
+            error, asked = no_answer(fault), 0
+        if not is_passing(error) or error.code in HOLDS or spent + asked >= self._seconds:
             raise error
-        return min(random.uniform(0.5, 1) * min(0.1 + spent, 2), self._seconds - spent)
+        return min(max(asked, random.uniform(0.5, 1) * min(0.1 + spent, 2)), self._seconds - spent)
 
 
 class EventReader:
@@ -231,9 +240,7 @@ class EventReader:
         self._rest.clear()
 
     def delay_after(self, fault: httpx.Response | httpx.RequestError | None) -> float:
-        if isinstance(fault, httpx.Response):
-            return self._patience.delay_after(error_of(fault))
-        return self._patience.delay_after(no_answer(fault)) if fault else 0.1
+        return 0.1 if fault is None else self._patience.delay_after(fault)
 
     def feed(self, chunk: bytes) -> list[Event]:
         # httpx's own line reader also splits at U+2028, which arguments may hold.
