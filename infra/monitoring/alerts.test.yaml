@@ -267,6 +267,26 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'secondkey_capacity_refusals_total{job="secondkey",limit="streams"}'
+        values: 0+5x60
+    alert_rule_test:
+      - alertname: SecondkeyCallerFloods
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, limit: streams, severity: warning }
+            exp_annotations:
+              summary: A caller keeps using up its share of the approval service. The log names it.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_capacity_refusals_total{job="secondkey",limit="streams"}'
+        values: 0x27 50x33
+    alert_rule_test:
+      - alertname: SecondkeyCallerFloods
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
       - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="14400"}'
         values: 0x60
       - series: 'secondkey_review_duration_seconds_bucket{job="secondkey",outcome="approved",le="43200"}'

@@ -96,6 +96,13 @@ groups:
         annotations:
           summary: An agent keeps running into its limits.
 
+      - alert: SecondkeyCallerFloods
+        expr: sum by (job, limit) (increase(secondkey_capacity_refusals_total[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: A caller keeps using up its share of the approval service. The log names it.
+
       - alert: SecondkeySlowReviews
         expr: |
           histogram_quantile(0.9, sum by (job, le) (rate(secondkey_review_duration_seconds_bucket{outcome=~"approved|rejected"}[6h])))
