@@ -17,8 +17,18 @@ function signed(kind, subject, tenant, claims) {
 
 const lead = (tenant) =>
   signed(kinds.principal, 'lead', tenant, {
-    ...{ id: 'lead', tenant, kind: 'person', roles: ['support'], disabled: false, revision: 1, by: null },
-    ...{ keys: [], login: null, passkeys: [], passkeyPermit: null, hasEnrolled: false },
+    id: 'lead',
+    tenant,
+    kind: 'person',
+    roles: ['support'],
+    disabled: false,
+    revision: 1,
+    by: null,
+    keys: [],
+    login: null,
+    passkeys: [],
+    passkeyPermit: null,
+    hasEnrolled: false,
   });
 
 it("reads no other tenant's principal of a voter's name, in a log from before the index too", async () => {
