@@ -118,7 +118,8 @@ describe.each(['dev', 'kafka'] as const)('%s: after an upgrade from the first re
   }
 
   beforeAll(async () => {
-    await Promise.all([gate.open({ policy: await releasedPolicy() }), releasedPython(['--version'])]);
+    const policy = await releasedPolicy();
+    await Promise.all([gate.open({ policy }), releasedPython(['--version'])]);
     team = await gate.team();
     await ok(team.admin.send('PATCH', `/v1/principals/${team.agent.id}`, { keys: [publicKeyOf(agentKey)] }));
     await ok(team.admin.send('PATCH', `/v1/principals/${team.colleague.id}`, { disabled: true }));
@@ -149,8 +150,8 @@ describe.each(['dev', 'kafka'] as const)('%s: after an upgrade from the first re
       claimed: { status: 'executing' },
       cutOff: { status: 'executing' },
     });
-    const { cutOff, ...still } = left;
-    for (const action of Object.values(still)) expect(await team.agent.read(action)).toMatchObject(action);
+    for (const action of Object.values(left).filter((action) => action !== left.cutOff))
+      expect(await team.agent.read(action)).toMatchObject(action);
     expect((await team.agent.read(left.erased)).args).toEqual({});
     expect((await team.agent.list()).items).toHaveLength(Object.keys(left).length);
     expect((await team.colleague.send('GET', '/v1/me')).status).toBe(401);
