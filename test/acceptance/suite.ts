@@ -10,6 +10,7 @@ import { input } from './behaviours/input.ts';
 import { kafka } from './behaviours/kafka.ts';
 import { policy } from './behaviours/policy.ts';
 import { refunds } from './behaviours/refunds.ts';
+import { standing } from './behaviours/standing.ts';
 import { tools } from './behaviours/tools.ts';
 
 /** What depends on the database, the bus or how the gate is started, and so runs on every way. */
@@ -18,6 +19,7 @@ const everyWay = [refunds, api, input, erasure, history, policy, crashes];
 /** What is the same on every way, or exists only on Kafka. A new behaviour belongs here unless the ways differ in it. */
 const kafkaAlone = [
   authority,
+  standing,
   tools,
   burst,
   // Last, so that everything above is delivered again, and nothing above has to read the largest records.

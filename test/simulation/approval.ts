@@ -1,74 +1,48 @@
 import { dataOf, kinds, peekStatement, questions } from '@secondkey/protocol';
+import { columns } from '@secondkey/runtime';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims.ts';
 import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
 import { sweep } from '../../services/approval/src/rules/sweep.ts';
 import { takeVerdict } from '../../services/approval/src/rules/verdict.ts';
-import { columnsOf } from '../../services/approval/src/store/action-columns.ts';
-import { keyedKinds, loadWorld } from '../../services/approval/src/store/world.ts';
-import { between, hex, sleep } from './clock.ts';
+import { createCommit } from '../../services/approval/src/store/commit.ts';
+import { between, chance, hex, pick, sleep } from './clock.ts';
+import { createDatabase } from './database.ts';
 import { ignoreOutage } from './network.ts';
 
-/** The approval service's rules over tables in memory. A commit sees only the rows that its commands name. */
-export function startApproval({ network, spawn, contextOf, receive }, policy) {
+/** Three copies of the approval service's real commit, each with its own memory, over one database. */
+export function startApproval(stage, policy) {
+  const { network, spawn, contextOf, receive } = stage;
   const context = contextOf('approval', (question, query) => {
     if (question !== questions.evaluate) throw new Error(`nobody answers ${question.name}`);
     return network.ask(() => policy.recheck(query));
   });
-  const docs = new Map([['head/', '0']]);
-  const actions = new Map();
   /** Every record in the order of its commit, and each action's latest snapshot. */
   const history = [];
   const snapshots = new Map();
 
-  const db = {
-    async query(_sql, [ids, accounts, keyed]) {
-      const keys = [
-        'head/',
-        ...ids.flatMap((id) => [`actions/${id}`, ...(actions.get(id)?.needs.split(' ') ?? [])]),
-        ...accounts.map((key) => `accounts/${key}`),
-        ...keyed,
-        ...[...docs.keys()].filter((key) => key.startsWith('halts/')),
-      ];
-      return keys.filter((key) => docs.has(key)).map((key) => ({ key, doc: docs.get(key) }));
-    },
-  };
-
-  function save(world) {
-    if (`${world.position}` === docs.get('head/')) return;
-    docs.set('head/', `${world.position}`);
-    for (const kind of ['actions', 'accounts', 'halts', ...keyedKinds]) {
-      for (const [key, row] of world[kind].written) {
-        if (row === null) docs.delete(`${kind}/${key}`);
-        else docs.set(`${kind}/${key}`, JSON.stringify(row));
-      }
-    }
-    for (const [id, state] of world.actions.written) actions.set(id, columnsOf(state));
-    for (const record of world.records) {
-      const { type, id, claims } = peekStatement(record.statement);
+  const db = createDatabase(stage, (records) => {
+    for (const { id: _row, ...record } of records) {
+      const { type, id, claims, time } = peekStatement(record.statement);
       const data = dataOf(record.body);
-      history.push({ type, id, claims, data, at: world.now });
+      history.push({ type, id, claims, data, at: Date.parse(time) });
       if (type === kinds.action.type) snapshots.set(data.id, data);
       network.publish(record);
     }
-  }
+  });
+  // The database publishes what it has committed, as the outbox does sooner or later.
+  const outbox = {
+    stage: (records) => ({ params: columns(records, 'key', 'key', 'body', 'statement'), send() {} }),
+  };
+  const metrics = { watch: () => () => {}, claimAnswered() {} };
 
-  let batch;
-  /** Commands that come close together share a commit, and its fate. */
-  async function commit(command) {
-    if (!batch) {
-      const commands = [];
-      const flush = async () => {
-        batch = undefined;
-        const world = { ...(await loadWorld(db, context.author, commands)), random: hex };
-        const results = commands.map((each) => each.run(world));
-        network.commit('approval', () => save(world));
-        return results;
-      };
-      batch = { commands, results: sleep(between(1, 40)).then(flush) };
-    }
-    const index = batch.commands.push(command) - 1;
-    return (await batch.results)[index];
-  }
+  const copies = ['a', 'b', 'c'].map((copy) => {
+    const commit = createCommit({ ...context, db, outbox }, { copy, committed() {} }, metrics);
+    return (command) =>
+      commit({ ...command, run: (world) => command.run(Object.assign(world, { random: hex })) });
+  });
+  // Mostly one copy, since only a copy that has no rival trusts its memory.
+  const anyCopy = () => (chance(0.8) ? copies[0] : pick(copies));
+  const commit = (command) => anyCopy()(command);
 
   receive(kinds.verdict, ({ statement, data, record }) =>
     commit(takeVerdict(statement.subject, data, record.statement)),
@@ -81,14 +55,14 @@ export function startApproval({ network, spawn, contextOf, receive }, policy) {
   spawn(async () => {
     for (;;) {
       await sleep(between(500, 15_000));
-      const overdue = [...actions.values()].filter(({ due }) => due && Number(due) <= Date.now());
-      await Promise.all(overdue.map(({ id }) => commit(sweep(id, 0)).catch(ignoreOutage)));
+      await Promise.all(db.overdue().map(({ id }) => commit(sweep(id, 0)).catch(ignoreOutage)));
     }
   });
 
   return {
     commit,
-    claim: createClaims(commit, createEvaluate(context), { claimAnswered() {} }),
+    account: db.account,
+    claim: createClaims(commit, createEvaluate(context), metrics),
     history,
     snapshots,
   };

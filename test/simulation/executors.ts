@@ -69,7 +69,7 @@ export function startExecutors({ network, spawn, reached, contextOf, receive }, 
     };
     const context = contextOf('executor', async (_claim, query) => {
       const answer = await stepped(() => network.ask(() => approval.claim('executor', query)));
-      if (answer.outcome === 'wait') reached.add(`wait: ${answer.code}`);
+      if (answer.outcome === 'wait') reached.add(`wait: ${answer.limit ?? answer.code}`);
       return answer;
     });
     const carryOut = createCarryOut(context, store, callers, () => edition().policy);

@@ -41,7 +41,7 @@ export function createNetwork(spawn, reached) {
         do {
           network.inFlight++;
           spawn(async () => {
-            await travel('record', 120_000);
+            await travel('record', 240_000);
             await insist(() => handle(record));
             network.inFlight--;
           });

@@ -1,4 +1,5 @@
 import { kinds, limits } from '@secondkey/protocol';
+import { asCaller, callerOf } from '../../services/approval/src/rules/caller.ts';
 import { cancel, resolve } from '../../services/approval/src/rules/close.ts';
 import { halt, resume } from '../../services/approval/src/rules/halts.ts';
 import { addPrincipal, changePrincipal } from '../../services/approval/src/rules/principals.ts';
@@ -7,7 +8,7 @@ import { Refused } from '../../services/approval/src/rules/refusal.ts';
 import { vote } from '../../services/approval/src/rules/vote.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { ignoreOutage, insist } from './network.ts';
-import { editions } from './policy.ts';
+import { editions, terms } from './policy.ts';
 import { transitMsMax } from './shop.ts';
 
 const tenant = 'default';
@@ -20,6 +21,9 @@ const staff = {
   guest: [],
 };
 const agents = ['bot', 'other-bot'];
+/** Too large for a copy to keep in memory. */
+const bulk = 'x'.repeat(40_000);
+const atCap = (backlog) => (backlog > 0 ? new Refused('too_many_pending', 'One at a time.') : undefined);
 
 /** Agents, reviewers and an admin. Gives what each of them asked for, and what they were told was done. */
 export async function startPeople({ network, spawn, reached, receive }, approval, judge, shop) {
@@ -27,14 +31,16 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   const proposals = new Map();
   const ballots = [];
   const acknowledged = [];
+  const denied = [];
   let busy = 0;
 
   const send = (command) => insist(() => approval.commit(command));
   const add = async (id, kind, roles) => {
     principals[id] = await send(addPrincipal(null, { id, kind, roles, keys: [], tenant }, id));
   };
-  for (const [id, roles] of Object.entries({ ...staff, admin: ['admin'] })) await add(id, 'person', roles);
-  for (const id of agents) await add(id, 'agent', []);
+  for (const [id, roles] of Object.entries({ ...staff, admin: ['admin'], deputy: ['admin'] }))
+    await add(id, 'person', roles);
+  for (const id of [...agents, 'capped-bot', 'steady-bot']) await add(id, 'agent', []);
   const { admin } = principals;
 
   function later(ms, task) {
@@ -46,24 +52,61 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     );
   }
 
-  async function act(command, deed) {
-    const answer = await send(command);
-    if (answer instanceof Refused) reached.add(`refused: ${answer.code}`);
-    else acknowledged.push(deed);
+  /** As the edge does: identifies the caller, waits for the body, and commits. */
+  async function sendAs(id, commandOf, bodyMs = chance(0.1) ? between(1, 5000) : 0) {
+    const caller = callerOf(approval.account(`${tenant}/${id}`));
+    await sleep(bodyMs);
+    return send(asCaller(caller, commandOf(caller.principal)));
+  }
+
+  async function act(by, commandOf, deed, bodyMs) {
+    const existed = approval.snapshots.has(deed.id);
+    const answer = await sendAs(by, commandOf, bodyMs);
+    if (!(answer instanceof Refused)) return void acknowledged.push(deed);
+    reached.add(`refused: ${answer.code}`);
+    denied.push({ id: deed.id, code: answer.code, existed });
   }
 
   async function proposeOne() {
-    const [id, agent] = [`act_${hex()}`, principals[pick(agents)]];
+    const [id, agent] = [`act_${hex()}`, pick(agents)];
     const tool = chance(0.65) ? 'refund' : 'credit';
     const args = { order: `o${between(1, 6)}`, amount: pick([10, 30, 40, 50, 90, 110, 160, 200]) };
     const call = { tool, args, context: chance(0.3) ? { onBehalfOf: pick(Object.keys(staff)) } : {} };
     proposals.set(id, structuredClone(call));
-    await act(propose(agent, id, call), { id });
+    await act(agent, (me) => propose(me, id, call), { id });
     if (chance(0.2)) {
       const again = chance(0.5) ? call : { ...call, args: { ...args, amount: 5 } };
-      later(between(0, 5000), () => act(propose(agent, id, again), { id, args: again.args }));
+      later(between(0, 5000), () => act(agent, (me) => propose(me, id, again), { id, args: again.args }));
     }
-    if (chance(0.1)) later(between(0, 8000), () => act(cancel(agent, id), { id, status: 'cancelled' }));
+    if (chance(0.1))
+      later(between(0, 8000), () => act(agent, (me) => cancel(me, id), { id, status: 'cancelled' }));
+  }
+
+  /** An agent at its cap repeats a large call, just as a reviewer looks at it and something else is written. */
+  async function repeatAtCap() {
+    const id = `act_${hex()}`;
+    const call = { tool: 'refund', args: { order: `o${between(1, 6)}`, amount: 110, bulk }, context: {} };
+    proposals.set(id, call);
+    const submit = () => act('capped-bot', (me) => propose(me, id, call, { overLimit: atCap }), { id }, 0);
+    await submit();
+    for (let count = 0; count < 4; count++) {
+      await sleep(between(100, 1500));
+      const action = approval.snapshots.get(id);
+      await Promise.all([
+        submit(),
+        action && review(action),
+        send(changePrincipal(admin, tenant, 'guest', {})),
+      ]);
+    }
+  }
+
+  /** An admin opens a request that would give them their role back, and is demoted before its body arrives. */
+  async function outstay() {
+    const restored = { roles: ['admin'], disabled: false };
+    const slow = sendAs('deputy', (me) => changePrincipal(me, tenant, me.id, restored), between(1, 3000));
+    await send(changePrincipal(admin, tenant, 'deputy', pick([{ roles: [] }, { disabled: true }])));
+    await slow;
+    await send(changePrincipal(admin, tenant, 'deputy', restored));
   }
 
   /** Votes from a snapshot that may be long out of date, and now and then on another action's payload. */
@@ -73,13 +116,13 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     const decision = chance(0.85) ? 'approve' : pick(['reject', 'edit', 'edit']);
     const args = { ...saw, amount: Math.max(1, saw.amount + pick([-100, -20, 20, 70])) };
     ballots.push({ id, by, decision, saw, args });
-    return act(vote(principals[by], id, { decision, payloadHash, args }), { id, by, decision });
+    return act(by, (me) => vote(me, id, { decision, payloadHash, args }), { id, by, decision });
   }
 
   /** Looks in the shop's ledger, once no request can still be on its way. */
   function resolveOne({ id }) {
     const outcome = shop.tookEffect(id) ? 'executed' : 'failed';
-    return act(resolve(admin, id, { outcome }), { id, status: outcome });
+    return act('admin', (me) => resolve(me, id, { outcome }), { id, status: outcome });
   }
 
   receive(
@@ -93,14 +136,29 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     ({ status }) => status === 'pending' || status === 'unknown',
   );
 
-  async function haltAWhile() {
-    const scope = pick([{}, { tool: 'refund' }, { agent: 'bot' }]);
+  async function haltAWhile(
+    scope = pick([{}, { tool: 'refund' }, { agent: 'bot' }]),
+    ms = between(1000, 20_000),
+  ) {
     // Not tried again after an outage, which would place a second halt.
     const reason = hex();
     await approval.commit(halt(admin, { reason, ...scope })).catch(ignoreOutage);
-    await sleep(between(1000, 20_000));
+    await sleep(ms);
     const placed = approval.history.find(({ data }) => data.reason === reason);
     if (placed) await send(resume(admin, placed.data.id));
+  }
+
+  /** An agent keeps to its limit during a halt that outlasts the limit's window. */
+  async function pileUp() {
+    const halted = haltAWhile({ agent: 'steady-bot' }, terms.creditWindowMs + 5000);
+    for (const ms of [500, terms.creditWindowMs + 1000]) {
+      await sleep(ms);
+      const id = `act_${hex()}`;
+      const call = { tool: 'credit', args: { order: 'o1', amount: terms.creditMax }, context: {} };
+      proposals.set(id, call);
+      await act('steady-bot', (me) => propose(me, id, call), { id });
+    }
+    await halted;
   }
 
   async function demoteAWhile() {
@@ -112,13 +170,17 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   }
 
   return {
-    deeds: { proposals, ballots, acknowledged },
+    deeds: { proposals, ballots, acknowledged, denied },
     isIdle: () => busy === 0 && network.inFlight === 0,
     plan(spanMs) {
       const scatter = (count, task) => {
         for (let each = 0; each < count; each++) later(between(0, spanMs), task);
       };
       scatter(50, proposeOne);
+      scatter(1, pileUp);
+      scatter(1, repeatAtCap);
+      scatter(1, () => Promise.all([repeatAtCap(), repeatAtCap()]));
+      scatter(2, outstay);
       scatter(3, haltAWhile);
       scatter(14, demoteAWhile);
       scatter(7, () => judge.enact(chance(0.4) ? editions[0] : pick(editions)));

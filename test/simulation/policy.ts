@@ -7,8 +7,8 @@ export const terms = {
   expiresInMs: 40_000,
   escalateMs: 10_000,
   large: 150,
-  creditMax: 200,
-  creditWindowMs: 60_000,
+  creditMax: 120,
+  creditWindowMs: 20_000,
 };
 
 const textOf = ({ small, ceiling, path }) => `
@@ -41,7 +41,7 @@ tools:
       http: { method: POST, url: "http://shop.test/credits", timeout: ${terms.timeoutMs}ms }
     rules:
       - id: budget
-        over: { sum: args.amount, max: ${terms.creditMax}, window: ${terms.creditWindowMs}ms }
+        over: { sum: args.amount, by: agent.id, max: ${terms.creditMax}, window: ${terms.creditWindowMs}ms }
         verdict: ask
         reason: over budget
         reviewers: [finance]

@@ -21,11 +21,11 @@ function latest(run, step, kind) {
   return new Map(steps.map(({ data }) => [data.id, data]));
 }
 
-/** What the credits that took effect came to, in the window that ends with this one's verdict. */
+/** What its agent's credits that took effect came to, in the window that ends with this one's verdict. */
 function creditsUpTo(run, id) {
   const own = revisionsOf(run, id)[1];
   return [...before(run, own), own]
-    .filter(({ data }) => data.tool === 'credit' && data.revision === 2)
+    .filter(({ data }) => data.tool === 'credit' && data.agent === own.data.agent && data.revision === 2)
     .filter(
       ({ data, at }) =>
         at > own.at - terms.creditWindowMs && (data.id === id || run.shop.tookEffect(data.id)),
@@ -81,6 +81,33 @@ function canSeat([role, ...others], people) {
   );
 }
 
+/** Whoever made a change was enabled just before it, and an admin where it takes one. */
+function callersStood(run) {
+  const principals = new Map();
+  for (const { type, claims, data } of run.history) {
+    const proposer = claims.revision === 1 && !claims.supersedes ? claims.agent : undefined;
+    const caller = principals.get(claims.by ?? claims.closedBy ?? proposer);
+    assert(!caller?.disabled, `${caller?.id} changed ${data.id} while disabled`);
+    assert(!claims.by || caller.roles.includes('admin'), `${claims.by} changed ${data.id}, and was no admin`);
+    if (type === kinds.principal.type) principals.set(data.id, data);
+  }
+}
+
+/** In no window did more of an agent's credits start, on no word but policy's, than the limit allows. */
+function limitsBoundWhatRuns(run) {
+  const lastGrants = new Map(grantsIn(run).map((step) => [step.data.id, step]));
+  const credits = [...lastGrants.values()].filter(
+    ({ data, claims }) => data.tool === 'credit' && !claims.tripped && run.shop.tookEffect(data.id),
+  );
+  for (const { at, data } of credits) {
+    const window = credits.filter(
+      (other) => other.data.agent === data.agent && other.at <= at && other.at > at - terms.creditWindowMs,
+    );
+    const total = window.reduce((sum, other) => sum + other.data.args.amount, 0);
+    assert(total <= terms.creditMax, `${data.id} ran past the limit, at ${String(total)}`);
+  }
+}
+
 function nothingRunsWithoutAuthority(run) {
   for (const { id } of run.shop.requests) {
     const action = run.snapshots.get(id);
@@ -124,6 +151,8 @@ function atMostOneEffect({ shop, snapshots }) {
 }
 
 function authorityIsCheckedWhenUsed(run) {
+  callersStood(run);
+  limitsBoundWhatRuns(run);
   const grants = grantsIn(run);
   for (const { id, sentAt, args } of run.shop.requests) {
     const isFresh = ({ data, at }) => data.id === id && at <= sentAt && sentAt < at + grantMs;
@@ -166,6 +195,10 @@ function authorityIsCheckedWhenUsed(run) {
 
 function nothingAcknowledgedIsLost(run) {
   assert(run.cameToRest, 'an action or a run is stuck');
+  for (const { id, code, existed } of run.denied) {
+    const takesItForNew = code === 'not_found' || code === 'too_many_pending';
+    assert(!(existed && takesItForNew), `${id} was there, and was answered with ${code}`);
+  }
   for (const { id, args, status, by, decision } of run.acknowledged) {
     const action = run.snapshots.get(id);
     assert(action, `${id} is lost`);

@@ -3,10 +3,11 @@ import { expect, test, vi } from 'vitest';
 import { promises } from './promises.ts';
 import { simulate } from './simulate.ts';
 
-vi.mock('node:timers/promises', async (original) => ({
-  ...(await original()),
-  setTimeout: (await import('./clock.ts')).sleep,
-}));
+vi.mock('node:timers/promises', async (original) => {
+  const { between, sleep } = await import('./clock.ts');
+  // A busy event loop, so that commands that come close together share a commit, and its fate.
+  return { ...(await original()), setTimeout: sleep, setImmediate: () => sleep(between(1, 30)) };
+});
 
 const chosen = process.env.SECONDKEY_SIMULATION;
 const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(chosen ?? '1-16') ?? [];
@@ -23,15 +24,19 @@ const expected = [
     `${service} crashed before a commit`,
     `${service} crashed after a commit`,
   ]),
+  'a commit lost a race',
+  'a commit took the lock',
+  'a guess was wrong',
   'executor frozen',
   'executor killed',
   'a copy had lost its run',
   'the shop knew a key',
   'wait: halted',
+  'wait: budget',
   'wait: resource_busy',
   'wait: recheck_unavailable',
   ...['conflict_of_interest', 'not_a_person', 'not_a_reviewer', 'not_pending', 'payload_changed']
-    .concat('idempotency_conflict', 'too_late')
+    .concat('idempotency_conflict', 'too_late', 'too_many_pending', 'unauthenticated', 'forbidden')
     .map((code) => `refused: ${code}`),
   'pending > rejected',
   'pending > edited',

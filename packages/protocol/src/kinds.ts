@@ -34,6 +34,10 @@ export const Refusal = z.object({
   attempted: z.enum(['proposal', 'vote']),
   code: z.string(),
   message: z.string(),
+  count: z
+    .int()
+    .optional()
+    .describe("How many of the principal's refused votes this stands for, if several. It is the last."),
 });
 export type Refusal = z.infer<typeof Refusal>;
 

@@ -32,11 +32,12 @@ export function createEvaluate(context: ServiceContext): Evaluate {
   };
 }
 
-export type AnswerClaim = (claimant: Claimant, claim: Claim) => Promise<ClaimAnswer>;
+/** An agent's claim brings the commit that checks its caller. */
+export type AnswerClaim = (claimant: Claimant, claim: Claim, commit?: Commit) => Promise<ClaimAnswer>;
 
 /** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
-export function createClaims(commit: Commit, evaluate: Evaluate, metrics: Metrics): AnswerClaim {
-  const decide: AnswerClaim = async (claimant, claim) => {
+export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Metrics): AnswerClaim {
+  const decide: AnswerClaim = async (claimant, claim, commit = ownCommit) => {
     const admitted = await commit(admitClaim(claimant, claim));
     if (admitted.outcome !== 'admitted') return admitted;
 
@@ -52,8 +53,8 @@ export function createClaims(commit: Commit, evaluate: Evaluate, metrics: Metric
     if (!recheck) return { outcome: 'wait', code: 'recheck_unavailable' };
     return commit(settleClaim(claimant, claim, admitted, recheck));
   };
-  return async (claimant, claim) => {
-    const answer = await decide(claimant, claim);
+  return async (...asked) => {
+    const answer = await decide(...asked);
     metrics.claimAnswered(answer);
     return answer;
   };

@@ -8,12 +8,13 @@ import { receiveProposals } from './records/proposals.ts';
 import { takeReceipt } from './rules/outcome.ts';
 import { addPrincipal, noSuchPrincipal } from './rules/principals.ts';
 import { Refused } from './rules/refusal.ts';
+import { recordHeld } from './rules/refused-votes.ts';
 import { accountKey } from './rules/state.ts';
 import { sweep } from './rules/sweep.ts';
 import { takeVerdict } from './rules/verdict.ts';
 import { vote } from './rules/vote.ts';
 import { migrations } from './store/migrations.ts';
-import { forgetLapsed } from './store/world.ts';
+import { forgetLapsed, heldRefusals } from './store/world.ts';
 
 const Config = z.object({ SECONDKEY_ADMIN_TOKEN_HASH: Hash.optional() });
 const sweepEveryMs = 500;
@@ -56,6 +57,9 @@ export const approval: Service = {
         : { action: result.action };
     });
     context.every('forget lapsed allowances and rejections', 600_000, () => forgetLapsed(context.db));
+    context.every('record counts of refused votes', 2000, async () => {
+      await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
+    });
     context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(parts));
   },
 };

@@ -1,6 +1,8 @@
+import { peekStatement } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createLimits, tokenBuckets } from '../src/limits.ts';
+import { recordHeld } from '../src/rules/refused-votes.ts';
 import { sweep } from '../src/rules/sweep.ts';
 import { minute, scene } from './world.ts';
 
@@ -45,4 +47,24 @@ it('keeps the backlog equal to the actions that wait, whatever happens to them',
     }),
     { seed: 1, numRuns: 40 },
   );
+});
+
+it('rations the records of refused votes, and counts every one', () => {
+  const { world, run, open, cast, agent, finance } = scene();
+  const id = open();
+  const counts = (by) =>
+    world.records
+      .map(({ statement }) => peekStatement(statement).claims)
+      .flatMap(({ principal, count = 1 }) => (principal === by.id ? count : []));
+  for (let votes = 0; votes < 600; votes++) cast(agent, id);
+  cast(finance, id);
+  run(recordHeld('default/agent'));
+  expect([counts(agent), counts(finance)]).toEqual([Array(20).fill(1), [1]]);
+
+  world.now += 10_000;
+  for (let sweeps = 0; sweeps < 2; sweeps++) run(recordHeld('default/agent'));
+  cast(agent, id);
+  world.now += 10_000;
+  cast(agent, id);
+  expect(counts(agent).slice(20)).toEqual([580, 2]);
 });

@@ -38,6 +38,7 @@ export function scene() {
     seen: new Rows(),
     rejections: new Rows(),
     backlogs: new Rows(),
+    refusedVotes: new Rows(),
     halts: new Rows(),
     records: [],
     revisions: [],

@@ -70,7 +70,7 @@ export async function readAction({ reads }: Parts, caller: Principal, id: string
 }
 
 export function actionRoutes(api: Api, parts: Parts): void {
-  const { context, commit, reads, limits, pacing, metrics } = parts;
+  const { context, reads, limits, pacing, metrics } = parts;
 
   api.post(
     '/actions',
@@ -93,7 +93,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
       },
     },
     (request, reply) => {
-      const { caller, headers, query, admission } = request;
+      const { caller, commit, headers, query, admission } = request;
       const idempotencyKey = headers['idempotency-key'];
       const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
       return waitFor(parts, reply, id, query, async () => {

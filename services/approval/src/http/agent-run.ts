@@ -39,8 +39,8 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Claimed }),
       },
     },
-    async ({ caller, params: { id }, body }) => {
-      const answer = await parts.claim(caller, { id, nonce: body.nonce, round: 1, called: false });
+    async ({ caller, commit, params: { id }, body }) => {
+      const answer = await parts.claim(caller, { id, nonce: body.nonce, round: 1, called: false }, commit);
       if (answer.outcome === 'wait') {
         const why = answer.limit
           ? `Other calls have filled the limit ${answer.limit}.`
@@ -69,7 +69,7 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Action }),
       },
     },
-    async ({ caller, params, body }) =>
-      unlessRefused(await parts.commit(report(caller, params.id, body))).action,
+    async ({ caller, commit, params, body }) =>
+      unlessRefused(await commit(report(caller, params.id, body))).action,
   );
 }

@@ -68,8 +68,9 @@ export function auditRoutes(api: Api, { context }: Parts): void {
         response: responses({ 201: AnchorInfo }),
       },
     },
-    async ({ caller }, reply) => {
-      requireAuditor(caller);
+    async (request, reply) => {
+      await request.confirmCaller();
+      requireAuditor(request.caller);
       const answer = await context.ask(questions.anchor, {});
       if ('refused' in answer) throw new Problem(409, 'anchor_refused', answer.refused);
       return reply.status(201).send(answer.anchor);

@@ -26,7 +26,6 @@ const Ballot = z.discriminatedUnion('decision', [
 
 /** What people, and an agent that changes its mind, do to an action. */
 export function decisionRoutes(api: Api, parts: Parts): void {
-  const { commit } = parts;
   const onAction = { params: ActionParams, response: responses({ 200: Action }) };
 
   api.post(
@@ -39,7 +38,7 @@ export function decisionRoutes(api: Api, parts: Parts): void {
         body: Ballot,
       },
     },
-    ({ caller, params: { id }, body }, reply) => {
+    ({ caller, commit, params: { id }, body }, reply) => {
       const cast = async () => unlessRefused(await commit(vote(caller, id, body))).action;
       return body.decision === 'edit' ? waitForVerdict(parts, reply, editId(id), cast) : cast();
     },
@@ -55,7 +54,7 @@ export function decisionRoutes(api: Api, parts: Parts): void {
         body: z.strictObject({ comment }).nullish(),
       },
     },
-    async ({ caller, params, body }) =>
+    async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(cancel(caller, params.id, body?.comment))).action,
   );
 
@@ -69,6 +68,7 @@ export function decisionRoutes(api: Api, parts: Parts): void {
         body: z.strictObject({ outcome: z.enum(['executed', 'failed']), comment }),
       },
     },
-    async ({ caller, params, body }) => unlessRefused(await commit(resolve(caller, params.id, body))).action,
+    async ({ caller, commit, params, body }) =>
+      unlessRefused(await commit(resolve(caller, params.id, body))).action,
   );
 }

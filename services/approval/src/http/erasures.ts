@@ -14,7 +14,7 @@ const Erasure = z.object({
   more: z.boolean().describe('Whether to ask again for the rest.'),
 });
 
-export function erasureRoutes(api: Api, { commit, reads }: Parts): void {
+export function erasureRoutes(api: Api, { reads }: Parts): void {
   /** An action's edits hold its arguments too, so they go together. */
   async function withEdits(tenant: string, id: string): Promise<Action[]> {
     const read = async (each: string | null | undefined) =>
@@ -46,7 +46,10 @@ export function erasureRoutes(api: Api, { commit, reads }: Parts): void {
         response: responses({ 200: Erasure }),
       },
     },
-    async ({ caller, query: { tenant = caller.tenant }, body }) => {
+    async (request) => {
+      await request.confirmCaller();
+      const { caller, commit, body } = request;
+      const { tenant = caller.tenant } = request.query;
       if (!mayManage(caller, tenant)) throw problemFor(notAnAdmin);
       const eraseOne = async (id: string, bytes = 0) =>
         unlessRefused(await commit(erase(caller, tenant, id, bytes))).action.id;

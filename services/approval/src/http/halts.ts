@@ -4,7 +4,7 @@ import type { Parts } from '../parts.ts';
 import { halt, resume } from '../rules/halts.ts';
 import { type Api, requirePerson, responses, unlessRefused } from './api.ts';
 
-export function haltRoutes(api: Api, { commit, reads }: Parts): void {
+export function haltRoutes(api: Api, { reads }: Parts): void {
   api.post(
     '/halts',
     {
@@ -19,7 +19,7 @@ export function haltRoutes(api: Api, { commit, reads }: Parts): void {
         response: responses({ 201: Halt }),
       },
     },
-    async ({ caller, body }, reply) => {
+    async ({ caller, commit, body }, reply) => {
       const placed = unlessRefused(await commit(halt(caller, body)));
       return reply.status(201).send(placed);
     },
@@ -47,7 +47,7 @@ export function haltRoutes(api: Api, { commit, reads }: Parts): void {
         response: responses({ 204: z.null() }),
       },
     },
-    async ({ caller, params }, reply) => {
+    async ({ caller, commit, params }, reply) => {
       unlessRefused(await commit(resume(caller, params.id)));
       return reply.status(204).send(null);
     },

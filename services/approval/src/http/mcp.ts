@@ -25,7 +25,7 @@ export function serveMcp(http: FastifyInstance, { context, capacity }: Parts, au
     }
     // With this header there, the console's cookie is never looked at.
     if (authorization === undefined) throw unauthenticated("Send an agent's token as Authorization: Bearer.");
-    const caller = await auth.authenticate(request);
+    const { principal: caller } = await auth.authenticate(request);
     if (caller.kind !== 'agent')
       throw new Problem(403, 'forbidden', "/mcp takes an agent's token, not a person's.");
     await admit(caller, request, reply);

@@ -35,7 +35,6 @@ async function requireSession({ headers }: FastifyRequest): Promise<void> {
 }
 
 export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
-  const { commit } = parts;
   const { deployment } = parts.context.trust;
 
   api.get(
@@ -79,7 +78,7 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
       onRequest: requireSession,
       schema: { hide: true, body: z.strictObject({ registration, assertion: AssertionBody.optional() }) },
     },
-    async ({ caller, body }, reply) => {
+    async ({ caller, commit, body }, reply) => {
       const added = await (await webauthn()).readRegistration(
         deployment,
         origin(),
@@ -101,7 +100,7 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         response: responses({ 200: Principal }),
       },
     },
-    async ({ caller, params, query: { tenant = caller.tenant } }) =>
+    async ({ caller, commit, params, query: { tenant = caller.tenant } }) =>
       unlessRefused(await commit(permitPasskey(caller, tenant, params.id))),
   );
 
@@ -116,7 +115,7 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         response: responses({ 200: Principal }),
       },
     },
-    async ({ caller, params, query: { tenant = caller.tenant } }) =>
+    async ({ caller, commit, params, query: { tenant = caller.tenant } }) =>
       unlessRefused(await commit(removePasskey(caller, tenant, params.id, params.passkey))),
   );
 }

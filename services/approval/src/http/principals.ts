@@ -36,7 +36,7 @@ const WithToken = Principal.extend({ token: z.string().describe('Shown once.') }
 const TenantQuery = z.strictObject({ tenant: Name.optional() });
 export const onPrincipal = { params: z.object({ id: Name }), querystring: TenantQuery };
 
-export function principalRoutes(api: Api, { commit, reads }: Parts, auth: Auth): void {
+export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
   function loginOf(subject: string) {
     const issuer = auth.settings.oidc?.SECONDKEY_OIDC_ISSUER;
     if (!issuer)
@@ -67,7 +67,7 @@ export function principalRoutes(api: Api, { commit, reads }: Parts, auth: Auth):
         response: responses({ 201: WithToken }),
       },
     },
-    async ({ caller, body }, reply) => {
+    async ({ caller, commit, body }, reply) => {
       const { token, tokenHash } = newToken();
       const login = body.subject === undefined ? undefined : loginOf(body.subject);
       const added = await commit(addPrincipal(caller, { tenant: caller.tenant, ...body, login }, tokenHash));
@@ -103,7 +103,7 @@ export function principalRoutes(api: Api, { commit, reads }: Parts, auth: Auth):
         response: responses({ 200: Principal }),
       },
     },
-    async ({ caller, params, query: { tenant = caller.tenant }, body: { subject, ...changes } }) => {
+    async ({ caller, commit, params, query: { tenant = caller.tenant }, body: { subject, ...changes } }) => {
       const login = subject === undefined ? {} : { login: subject === null ? null : loginOf(subject) };
       return unlessRefused(
         await commit(changePrincipal(caller, tenant, params.id, { ...changes, ...login })),
@@ -122,7 +122,7 @@ export function principalRoutes(api: Api, { commit, reads }: Parts, auth: Auth):
         response: responses({ 200: z.object({ url: z.url(), expiresAt: Time }) }),
       },
     },
-    async ({ caller, params, query: { tenant = caller.tenant }, body }) => {
+    async ({ caller, commit, params, query: { tenant = caller.tenant }, body }) => {
       if (!auth.settings.personalTokens)
         throw new Problem(403, 'forbidden', 'Links are switched off with personal tokens.');
       // A revision that changes nothing, so that the log shows who could have acted as this person.
@@ -148,7 +148,7 @@ export function principalRoutes(api: Api, { commit, reads }: Parts, auth: Auth):
         response: responses({ 200: WithToken }),
       },
     },
-    async ({ caller, params, query: { tenant = caller.tenant } }) => {
+    async ({ caller, commit, params, query: { tenant = caller.tenant } }) => {
       const { token, tokenHash } = newToken();
       return {
         ...unlessRefused(await commit(changePrincipal(caller, tenant, params.id, { tokenHash }))),

@@ -33,7 +33,7 @@ const Preview = Evaluation.pick({
 
 /** What a reviewer's frontend needs beside the actions themselves. */
 export function reviewingRoutes(api: Api, parts: Parts): void {
-  const { context, commit, stats } = parts;
+  const { context, stats } = parts;
 
   api.get(
     '/tools',
@@ -59,7 +59,9 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Preview }),
       },
     },
-    async ({ caller, params, body: { args } }) => {
+    async (request) => {
+      await request.confirmCaller();
+      const { caller, params, body } = request;
       const { action } = await readAction(parts, caller, params.id);
       // A preview reads facts with the policy service's credentials, so it is for those who could edit.
       if (caller.kind !== 'person' || !isReviewer(caller, action))
@@ -67,7 +69,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
       if (action.status !== 'pending')
         throw new Problem(409, 'not_pending', `This action is ${action.status}.`);
 
-      const payload = { ...payloadOf(action), id: editId(action.id), salt: randomHex(), args };
+      const payload = { ...payloadOf(action), id: editId(action.id), salt: randomHex(), args: body.args };
       const answer = await parts.evaluate({ payload, edit: editBy(caller.id, action, null), facts: null });
       if (!answer) throw new Problem(503, 'unavailable', 'The policy service cannot be reached.', 1);
       const preview = Preview.parse(answer.data);
@@ -89,7 +91,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Action }),
       },
     },
-    async ({ caller, params, body }) =>
+    async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(spotCheck(caller, params.id, body))).action,
   );
 

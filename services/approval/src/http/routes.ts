@@ -24,7 +24,7 @@ import { proofRoutes } from './proofs.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
-import { confirmCallers } from './standing.ts';
+import { trackCallers } from './standing.ts';
 import { undoRoutes } from './undo.ts';
 
 /** Strangers have no share of the bytes in flight, so they may send only this much. */
@@ -86,12 +86,11 @@ export async function serveApi(parts: Parts): Promise<void> {
 
     await http.register(
       async (api: Api) => {
-        api.decorateRequest('caller');
-        confirmCallers(api, parts, auth);
+        const identify = trackCallers(api, parts, auth);
         const admit = admitTo(api, parts.capacity, 'http_bytes');
         api.addHook('onRequest', async (request, reply) => {
           reply.header('cache-control', 'no-store');
-          request.caller = await auth.authenticate(request);
+          await identify(request);
           await admit(request.caller, request, reply);
         });
         for (const routes of apiRoutes) routes(api, parts, auth);

@@ -17,7 +17,9 @@ export function undoRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Action }),
       },
     },
-    async ({ caller, params }, reply) => {
+    async (request, reply) => {
+      await request.confirmCaller();
+      const { caller, commit, params } = request;
       const latest = async (id: string): Promise<Action> => {
         const { action } = await readAction(parts, caller, id);
         return action.supersededBy ? latest(action.supersededBy) : action;
@@ -32,7 +34,7 @@ export function undoRoutes(api: Api, parts: Parts): void {
         result: action.result,
       });
       if ('refused' in call) throw new Problem(409, 'not_undoable', call.refused);
-      const propose = async () => unlessRefused(await parts.commit(undo(caller, action, call))).action;
+      const propose = async () => unlessRefused(await commit(undo(caller, action, call))).action;
       return waitForVerdict(parts, reply, undoId(action.id, action.undoneBy), propose);
     },
   );

@@ -17,6 +17,7 @@ import {
 import { setAsideLedger } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
+import { asCaller, type Caller, credentialLapsed } from '../rules/caller.ts';
 import { type Arrival, callTooLarge, propose, recordRefusal } from '../rules/propose.ts';
 import { Refused } from '../rules/refusal.ts';
 import { accountKey } from '../rules/state.ts';
@@ -66,16 +67,19 @@ export function receiveProposals(parts: Parts): void {
 
   /** Only a new action gets the `refusal`: the record may be a redelivery of one that was taken. */
   async function take({ record, agent, subject }: Believed, refusal?: Refused): Promise<Action | undefined> {
-    const proposal = readProposal(record.body, subject, agent, deployment, {
+    const read = readProposal(record.body, subject, agent, deployment, {
       trace: record.trace,
       overLimit: (backlog) => refusal ?? agentLimits.overCap(backlog),
     });
+    const proposal = asCaller(signerOf(record, agent, deployment), read);
     const { result, unrecorded } = await commit({
       ...proposal,
+      isProvisional: () => false,
       run(world) {
         const result = proposal.run(world);
         if (!(result instanceof Refused)) return { result };
-        if (!agentLimits.mayRecordRefusal(agent)) return { result, unrecorded: true };
+        if (result === credentialLapsed) return { result, unrecorded: 'wrong_signer' as const };
+        if (!agentLimits.mayRecordRefusal(agent)) return { result, unrecorded: 'too_many_refusals' as const };
         // The id makes the refusal of a redelivered proposal a repeat.
         const id = sha256(record.statement);
         recordRefusal(world, { id, subject, principal: agent, attempted: 'proposal' }, result);
@@ -83,7 +87,7 @@ export function receiveProposals(parts: Parts): void {
       },
     });
     metrics.proposalAnswered(result);
-    if (unrecorded) await setAside('proposals', record, 'too_many_refusals');
+    if (unrecorded) await setAside('proposals', record, unrecorded);
     return result instanceof Refused ? undefined : result.state.action;
   }
 
@@ -103,6 +107,15 @@ export function receiveProposals(parts: Parts): void {
     if (inTurn) await inTurn(() => take(believed));
     else if (!(await defer(agent, record))) await take(believed, tooManyDeferred);
   });
+}
+
+/** The credential is the key that signed. Proposing takes no role, so losing one refuses nothing. */
+function signerOf(record: SignedRecord, agent: Principal, deployment: string): Caller {
+  return {
+    principal: { ...agent, roles: [] },
+    opens: ({ principal: { revision, keys } }) =>
+      revision === agent.revision || verifyRecord(record, { deployment, keys: { agent: keys } }).ok,
+  };
 }
 
 function readProposal(

@@ -2,6 +2,7 @@
 export const refusalStatus = {
   invalid_request: 400,
   invalid_json: 400,
+  unauthenticated: 401,
   forbidden: 403,
   not_a_person: 403,
   not_a_reviewer: 403,

@@ -14,8 +14,9 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { waitedMs } from './escalation.ts';
-import { callTooLarge, open, recordRefusal, sizeOf } from './propose.ts';
-import { noSuchAction, Refused, refusalStatus } from './refusal.ts';
+import { callTooLarge, open, sizeOf } from './propose.ts';
+import { noSuchAction, Refused } from './refusal.ts';
+import { audited } from './refused-votes.ts';
 import { isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
 import { approve, votesWith } from './seal.ts';
@@ -31,20 +32,18 @@ export type Ballot = { payloadHash: string; comment?: string; assertion?: Assert
 );
 
 /** Gives the action that the voter should look at next: after an edit, the new one. */
-export function vote(caller: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
-  const key = accountKey(caller.tenant, caller.id);
+export function vote(voter: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
+  return audited(voter, id, casting(voter, id, ballot));
+}
+
+function casting(voter: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
+  const key = accountKey(voter.tenant, voter.id);
   return {
     actions: [id],
     accounts: [key],
-    run(world) {
-      // Read again inside the commit, so that a role taken away a moment ago no longer counts.
-      const principal = world.accounts.get(key)?.principal ?? { ...caller, disabled: true };
-      const result = cast(world, principal, id, ballot);
-      if (result instanceof Refused && refusalStatus[result.code] === 403) {
-        recordRefusal(world, { subject: id, principal, attempted: 'vote' }, result);
-      }
-      return result;
-    },
+    // Read again inside the commit: a vote from chat has no other check, and every vote names its voter's revision.
+    run: (world) =>
+      cast(world, world.accounts.get(key)?.principal ?? { ...voter, disabled: true }, id, ballot),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Allowance, Draft, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
+import type { RefusedVotes } from './refused-votes.ts';
 import type { Account, ActionState, Resource } from './state.ts';
 
 /** Loaded rows that know which of them have been written. Null marks one that was removed. */
@@ -44,6 +45,7 @@ export interface World {
   readonly seen: Rows<true>;
   readonly rejections: Rows<Rejection>;
   readonly backlogs: Rows<number>;
+  readonly refusedVotes: Rows<RefusedVotes>;
   /** The key of the account that each login leads to. */
   readonly logins: Rows<string>;
   /** Every halt in force. */
@@ -65,6 +67,7 @@ export interface Command<Result> {
   seen?: string[];
   rejections?: string[];
   backlogs?: string[];
+  refusedVotes?: string[];
   /** One of `actions` that most likely does not exist yet. */
   creates?: string;
   /** Roughly how much text it brings or loads, if that can be much. */

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
-import { type Principal, sha256 } from '@secondkey/protocol';
+import { sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Parts } from '../parts.ts';
-import { unlessRefused } from '../http/api.ts';
+import { problemFor, unlessRefused } from '../http/api.ts';
+import { type Caller, callerOf, credentialLapsed } from '../rules/caller.ts';
 import { admitIdentity, type Identity, newsIn } from '../rules/identity.ts';
 import { loginKey } from '../rules/principals.ts';
 import type { Account } from '../rules/state.ts';
@@ -92,11 +93,11 @@ export async function createAuth({ context, commit, reads }: Parts) {
     byOwnToken,
     byIdentity,
 
-    async authenticate(request: FastifyRequest): Promise<Principal> {
+    async authenticate(request: FastifyRequest): Promise<Caller> {
       const { authorization } = request.headers;
       const account = await (authorization === undefined ? byCookie(request) : byBearer(authorization));
-      if (account && !account.principal.disabled) return account.principal;
-      throw unauthenticated('This token or session is unknown, over, replaced or disabled.');
+      if (account && !account.principal.disabled) return callerOf(account);
+      throw problemFor(credentialLapsed);
     },
 
     async signIn(reply: FastifyReply, kind: SessionKind, account: Account): Promise<void> {

@@ -2,9 +2,9 @@ import { groupCommit } from '@secondkey/async';
 import type { Queryable, ServiceContext } from '@secondkey/runtime';
 import type { Feed } from '../feed.ts';
 import type { Metrics } from '../metrics.ts';
-import type { Command, World } from '../rules/world.ts';
+import type { Command } from '../rules/world.ts';
 import { KnownRows } from './known-rows.ts';
-import { loadWorld, recallWorld, saveWorld } from './world.ts';
+import { loadWorld, type Recalled, recallWorld, saveWorld } from './world.ts';
 
 /** After losing a race to another copy, a copy takes its turn under the lock for this long. */
 const contendedMs = 1000;
@@ -21,8 +21,8 @@ export function createCommit({ db, author, outbox }: ServiceContext, feed: Feed,
 
   const known = new KnownRows();
 
-  async function attempt(session: Queryable, commands: Command<unknown>[], recalled?: World) {
-    const world = recalled ?? (await loadWorld(session, author, commands, known));
+  async function attempt(session: Queryable, commands: Command<unknown>[], recalled?: Recalled) {
+    const world = recalled?.world ?? (await loadWorld(session, author, commands, known));
     const loadedAt = world.position;
     const count = metrics.watch(world);
     const results = commands.map((command) => command.run(world));
@@ -34,9 +34,9 @@ export function createCommit({ db, author, outbox }: ServiceContext, feed: Feed,
         ? done
         : undefined;
     }
-    return (await saveWorld(session, world, { loadedAt, copy: feed.copy, outbox: staged.params }, known))
-      ? done
-      : undefined;
+    // Every guess is checked, acted on or not: a refusal can rest on one too.
+    const write = { loadedAt, guessed: recalled?.guessed, copy: feed.copy, outbox: staged.params };
+    return (await saveWorld(session, world, write, known)) ? done : undefined;
   }
 
   async function attemptUnlocked(commands: Command<unknown>[]) {

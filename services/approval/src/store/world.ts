@@ -8,9 +8,17 @@ import { KnownRows } from './known-rows.ts';
 export const changesChannel = 'secondkey_approval';
 
 /** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
-export const keyedKinds = ['resources', 'logins', 'allowances', 'seen', 'rejections', 'backlogs'] as const;
+const keyedKinds = [
+  'resources',
+  'logins',
+  'allowances',
+  'seen',
+  'rejections',
+  'backlogs',
+  'refusedVotes',
+] as const;
 
-const loadSql = `
+export const loadSql = `
   SELECT 'head/' AS key, position::text AS doc FROM approval.head
   UNION ALL SELECT 'actions/' || id, doc FROM approval.actions WHERE id = ANY($1::text[])
   UNION ALL SELECT 'accounts/' || key, doc FROM approval.accounts WHERE key = ANY($2::text[])
@@ -70,18 +78,24 @@ export async function loadWorld(
   return worldOf(author, position, rows, known.halts);
 }
 
-/** The world from memory alone, if all of it is known. It holds only if `saveWorld` then writes it. */
+export interface Recalled {
+  world: World;
+  /** The actions that it takes not to exist, without knowing. */
+  guessed: string[];
+}
+
+/** The world from memory alone, if all of it is known or likely. It holds only if `saveWorld` then writes it. */
 export function recallWorld(
   author: Author,
   commands: Command<unknown>[],
   known: KnownRows,
-): World | undefined {
+): Recalled | undefined {
   const { rows, missing } = recall(commands, known);
   // One wrong guess costs the whole group a second run, and a large group has little to gain.
-  const created =
-    commands.length > guessingGroupMax ? [] : commands.map(({ creates }) => `actions/${creates}`);
-  if (known.position === undefined || missing.some((key) => !created.includes(key))) return undefined;
-  return worldOf(author, known.position, rows, known.halts);
+  const created = commands.length > guessingGroupMax ? [] : commands.flatMap(({ creates }) => creates ?? []);
+  const guessed = [...new Set(created)].filter((id) => missing.includes(`actions/${id}`));
+  if (known.position === undefined || guessed.length < missing.length) return undefined;
+  return { world: worldOf(author, known.position, rows, known.halts), guessed };
 }
 
 function worldOf(author: Author, position: number, found: Map<string, unknown>, halts: Halt[]): World {
@@ -103,6 +117,7 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     seen: rows('seen'),
     rejections: rows('rejections'),
     backlogs: rows('backlogs'),
+    refusedVotes: rows('refusedVotes'),
     halts: new Rows(halts.map((halt) => [halt.id, halt])),
     records: [],
     revisions: [],
@@ -127,7 +142,7 @@ const putOrDelete = (table: string, first: number) => `
 const names = Object.keys(actionColumns) as (keyof typeof actionColumns)[];
 const changing = names.filter((name) => name !== 'id');
 
-const saveSql = `
+export const saveSql = `
   WITH head AS (
     UPDATE approval.head SET position = $2 WHERE position = $1
     AND NOT EXISTS (SELECT FROM approval.actions WHERE id = ANY($${15 + names.length}::text[]))
@@ -148,17 +163,23 @@ const saveSql = `
 
 /**
  * Writes a world and its records in one statement, unless another copy has committed since it was loaded
- * at `loadedAt`, or an action that it takes for new is not. Says whether it wrote.
+ * at `loadedAt`, or an action exists that it has opened or `guessed` not to. Says whether it wrote.
  */
 export async function saveWorld(
   db: Queryable,
   world: World,
-  { loadedAt, copy, outbox }: { loadedAt: number; copy: string; outbox: unknown[][] },
+  {
+    loadedAt,
+    guessed = [],
+    copy,
+    outbox,
+  }: { loadedAt: number; guessed?: string[]; copy: string; outbox: unknown[][] },
   known = new KnownRows(),
 ): Promise<boolean> {
   const actions = [...world.actions.written.values()].flatMap((state) => (state ? [columnsOf(state)] : []));
   const accounts = written(world.accounts).map((change) => ({ ...change, tokenHash: change.row?.tokenHash }));
   const keyed = keyedKinds.flatMap((kind) => written<unknown>(world[kind], `${kind}/`));
+  const opened = world.revisions.flatMap(({ action }) => (action.revision === 1 ? action.id : []));
   const saved = await db.query(saveSql, [
     loadedAt,
     world.position,
@@ -168,7 +189,7 @@ export async function saveWorld(
     ...columns(keyed, 'key', 'doc'),
     ...columns(written(world.halts), 'key', 'doc'),
     ...columns(actions, ...names),
-    world.revisions.flatMap(({ action }) => (action.revision === 1 ? action.id : [])),
+    [...guessed, ...opened],
   ]);
   if (saved.length === 0) return false;
 
@@ -195,4 +216,14 @@ export async function forgetLapsed(db: Queryable): Promise<void> {
      WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%') AND (doc::json->>'until')::bigint < $1`,
     [Date.now() - 60_000],
   );
+}
+
+/** The principals whose count of refused votes may now be put in the log. */
+export async function heldRefusals(db: Queryable): Promise<string[]> {
+  const rows = await db.query<{ key: string }>(
+    `SELECT substr(key, length('refusedVotes/') + 1) AS key FROM approval.keyed
+     WHERE key LIKE 'refusedVotes/%' AND doc::json->>'held' IS NOT NULL AND (doc::json->>'nextAt')::bigint <= $1`,
+    [Date.now()],
+  );
+  return rows.map(({ key }) => key);
 }

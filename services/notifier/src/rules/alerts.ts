@@ -43,8 +43,11 @@ function reader<Claims>(kind: Kind<unknown, Claims>, read: (claims: Claims, writ
 const readers = new Map([
   reader(
     kinds.refusal,
-    ({ attempted, principal, code }) =>
-      attempted === 'vote' && { kind: 'vote_refused', about: `By ${principal}: ${code}` },
+    ({ attempted, principal, code, count }) =>
+      attempted === 'vote' && {
+        kind: 'vote_refused',
+        about: `By ${principal}: ${code}${count ? `, the last of ${count}` : ''}`,
+      },
   ),
   reader(kinds.halt, ({ lifted, by, tool, agent }) => ({
     kind: lifted ? 'resumed' : 'halted',
