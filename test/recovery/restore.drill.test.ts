@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeJws } from '@secondkey/protocol';
 import { inject, test } from 'vitest';
-import { TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
+import { dump, TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
 import { addKey, backUp, exportLog } from './restore.ts';
 
 const servers = inject('servers');
@@ -30,6 +30,8 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     await becomes(approved, 'approved');
     const orders = [shop.addOrder(), shop.addOrder(), shop.addOrder()];
     const [toApprove, toReject, undecided] = await Promise.all(orders.map((id) => agent.refund(id, 50)));
+    const rejectedOrder = shop.addOrder();
+    const rejected = await ok(support.reject(await agent.refund(rejectedOrder, 50), 'a-private-remark'));
     const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
 
     const auditKey = await addKey(gate, 'audit');
@@ -44,6 +46,8 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     await admin.halt({ tool: 'send_invoice' });
     const erased = await keyed('save_note', { text: 'to-forget' }, 'erased')();
     await ok(admin.send('POST', '/v1/audit/erasures', { action: erased.id }));
+    await ok(admin.send('POST', '/v1/audit/erasures', { action: rejected.id }));
+    await gate.logged(await agent.read(rejected));
     await gate.anchor();
     await until('the log introduces the next audit key', async () =>
       (await gate.log()).some(({ statement }) => statement.claims.keys?.audit?.includes(auditKey.publicKey)),
@@ -119,6 +123,12 @@ test.concurrent.for(['serve', 'kafka'] as const)(
       { status: 'unknown', code: 'restored' },
     ]);
     expect(await agent.propose('goodwill', { amount: 80 })).toMatchObject({ reason: 'allowance used' });
+    // The backup remembers the rejection, and would give its erased comment to a repeat of the call.
+    const repeat = await agent.refund(rejectedOrder, 50);
+    expect(repeat).toMatchObject({ status: 'pending' });
+    await gate.logged(await ok(agent.post(repeat, 'cancel')));
+    const kept = await withPostgres(gate.databaseUrl, (sql) => dump(sql, ['approval', 'audit']));
+    expect([...kept.values()].flat().filter((row) => row.includes('a-private-remark'))).toEqual([]);
     await gate.logged(await ok(admin.post(cutOff, 'resolution', { outcome: 'executed' })));
 
     await gate.anchor();
