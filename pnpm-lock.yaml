@@ -77,6 +77,9 @@ importers:
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
+      lz4js:
+        specifier: 0.2.0
+        version: 0.2.0
       nodemailer:
         specifier: 10.6.7
         version: 10.6.7
@@ -101,6 +104,9 @@ importers:
       re2js:
         specifier: 2.10.0
         version: 2.10.0
+      snappyjs:
+        specifier: 0.7.0
+        version: 0.7.0
       sodium-native:
         specifier: 5.2.0
         version: 5.2.0(bare-buffer@3.7.4)(bare-events@2.10.3)(bare-url@2.7.0)
@@ -113,6 +119,9 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+      zstddec:
+        specifier: 0.3.4
+        version: 0.3.4
     devDependencies:
       '@anthropic-ai/claude-agent-sdk':
         specifier: 0.3.358
@@ -377,9 +386,25 @@ importers:
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
+      lz4js:
+        specifier: 0.2.0
+        version: 0.2.0
+      snappyjs:
+        specifier: 0.7.0
+        version: 0.7.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
+      zstddec:
+        specifier: 0.3.4
+        version: 0.3.4
+    devDependencies:
+      '@types/lz4js':
+        specifier: 0.2.2
+        version: 0.2.2
+      '@types/snappyjs':
+        specifier: 0.7.1
+        version: 0.7.1
 
   packages/mcp-gateway:
     dependencies:
@@ -515,9 +540,18 @@ importers:
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
+      lz4js:
+        specifier: 0.2.0
+        version: 0.2.0
+      snappyjs:
+        specifier: 0.7.0
+        version: 0.7.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
+      zstddec:
+        specifier: 0.3.4
+        version: 0.3.4
     devDependencies:
       kafkajs:
         specifier: 2.2.4
@@ -1690,6 +1724,9 @@ packages:
   '@types/json-schema@7.0.15':
     resolution: {integrity: sha512-5+fP8P8MFNC+AyZCDxrB2pkZFPGzqQWUzpSeuuVLvm8VMcorNYavBqoFcxK8bQz4Qsbn4oUEEem4wDLfcysGHA==}
 
+  '@types/lz4js@0.2.2':
+    resolution: {integrity: sha512-pqXfoJ2AwllcLTf1Nia0+HT1KHj8z4wWo3bBP6vn7Aen5ySywBqrh/u1TyBwWxuKDS+mPzVHkPbHivqZEfk6pA==}
+
   '@types/node@18.19.130':
     resolution: {integrity: sha512-GRaXQx6jGfL8sKfaIDD6OupbIHBr9jv7Jnaml9tB7l4v068PAOXqfcujMMo5PhbIs6ggR1XODELqahT2R8v0fg==}
 
@@ -1715,6 +1752,9 @@ packages:
 
   '@types/retry@0.12.5':
     resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
+
+  '@types/snappyjs@0.7.1':
+    resolution: {integrity: sha512-OxjzJ6cQZstysMh6PEwZWmK9qlKZyezHJKOkcUkZDooSFuog2votUEKkxMaTq51UQF3cJkXKQ+XGlj4FSl8JQQ==}
 
   '@types/ssh2-streams@0.1.13':
     resolution: {integrity: sha512-faHyY3brO9oLEA0QlcO8N2wT7R0+1sHWZvQ+y3rMLwdY1ZyS1z0W3t65j9PqT4HmQ6ALzNe7RZlNuCNE0wBSWA==}
@@ -2779,6 +2819,9 @@ packages:
       '@types/react':
         optional: true
 
+  lz4js@0.2.0:
+    resolution: {integrity: sha512-gY2Ia9Lm7Ep8qMiuGRhvUq0Q7qUereeldZPP1PMEJxPtEWHJLqw9pgX68oHajBH0nzJK4MaZEA/YNV3jT8u8Bg==}
+
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
 
@@ -3322,6 +3365,9 @@ packages:
     resolution: {integrity: sha512-HZtF8LivEuPtcVuoCYHa60GTHohwPpwz90GHUwm88Xg2tI4ZJCHWTzuS08uufMkme4qvReqD7vEQSdyRGbRQ2Q==}
     engines: {node: '>=20.0.0'}
 
+  snappyjs@0.7.0:
+    resolution: {integrity: sha512-u5iEEXkMe2EInQio6Wv9LWHOQYRDbD2O9hzS27GpT/lwfIQhTCnHCTqedqHIHe9ZcvQo+9au6vngQayipz1NYw==}
+
   sodium-native@5.2.0:
     resolution: {integrity: sha512-ntJqNSc9bWmWqcJkx8NA5eS0HUwQnmDlluUzoKCOQUWey8i7LXptk+E/qo2T2RPO9uK2br+3N0zYQme8qPXG+g==}
     engines: {bare: '>=1.16.0'}
@@ -3685,6 +3731,9 @@ packages:
 
   zod@4.6.7:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
+
+  zstddec@0.3.4:
+    resolution: {integrity: sha512-3Y/NMP6MNdp9b0fWhjCUGiybog7RC3EbUSIJLWnfjylOvnbuGykeu4zYUuH4IRLy5xI7NytXTHN3CWQKIN3cSg==}
 
 ignoredOptionalDependencies:
   - '@anthropic-ai/claude-agent-sdk-*'
@@ -4716,6 +4765,8 @@ snapshots:
 
   '@types/json-schema@7.0.15': {}
 
+  '@types/lz4js@0.2.2': {}
+
   '@types/node@18.19.130':
     dependencies:
       undici-types: 5.26.5
@@ -4743,6 +4794,8 @@ snapshots:
   '@types/retry@0.12.0': {}
 
   '@types/retry@0.12.5': {}
+
+  '@types/snappyjs@0.7.1': {}
 
   '@types/ssh2-streams@0.1.13':
     dependencies:
@@ -5772,6 +5825,8 @@ snapshots:
     optionalDependencies:
       '@types/react': 19.3.4
 
+  lz4js@0.2.0: {}
+
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
@@ -6312,6 +6367,8 @@ snapshots:
       nodemailer: 10.6.1
       punycode.js: 2.3.1
 
+  snappyjs@0.7.0: {}
+
   sodium-native@5.2.0(bare-buffer@3.7.4)(bare-events@2.10.3)(bare-url@2.7.0):
     dependencies:
       bare-assert: 1.3.0(bare-buffer@3.7.4)(bare-events@2.10.3)
@@ -6676,3 +6733,5 @@ snapshots:
       zod: 4.6.7
 
   zod@4.6.7: {}
+
+  zstddec@0.3.4: {}

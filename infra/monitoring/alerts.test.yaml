@@ -147,6 +147,46 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'secondkey_kafka_publishing_stuck{job="secondkey",topic="secondkey.decisions"}'
+        values: 0x10 1x10
+    alert_rule_test:
+      - alertname: SecondkeyPublishingStuck
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { job: secondkey, topic: secondkey.decisions, severity: critical }
+            exp_annotations:
+              summary: Records are not reaching a topic. The service's /readyz and log say why.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_kafka_publishing_stuck{job="secondkey",topic="secondkey.decisions"}'
+        values: 0x20
+    alert_rule_test:
+      - alertname: SecondkeyPublishingStuck
+        eval_time: 15m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_records_given_up_total{job="secondkey",service="policy",topic="decisions"}'
+        values: 0x10 1x10
+    alert_rule_test:
+      - alertname: SecondkeyRecordGivenUp
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { job: secondkey, service: policy, topic: decisions, severity: critical }
+            exp_annotations:
+              summary: A service gave up a record that it could not handle. Its log names the subject and the cause.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_records_given_up_total{job="secondkey",service="policy",topic="decisions"}'
+        values: 0x20
+    alert_rule_test:
+      - alertname: SecondkeyRecordGivenUp
+        eval_time: 15m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
       - series: 'secondkey_policy_reload_failed{job="secondkey",service="policy"}'
         values: 1x60
     alert_rule_test:

@@ -57,6 +57,19 @@ groups:
         annotations:
           summary: Committed records are not going out. Check Kafka, or the log of a single process.
 
+      - alert: SecondkeyPublishingStuck
+        expr: max by (job, topic) (secondkey_kafka_publishing_stuck) == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: Records are not reaching a topic. The service's /readyz and log say why.
+
+      - alert: SecondkeyRecordGivenUp
+        expr: sum by (job, service, topic) (increase(secondkey_records_given_up_total[1h])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A service gave up a record that it could not handle. Its log names the subject and the cause.
+
       - alert: SecondkeyPolicyRefused
         expr: max by (job, service) (secondkey_policy_reload_failed) == 1
         for: 1m

@@ -1,4 +1,5 @@
 import { setImmediate as idle } from 'node:timers/promises';
+import { isOutage } from './outage.ts';
 
 export interface GroupLimits<Item> {
   countMax?: number;
@@ -18,7 +19,8 @@ interface Waiting<Item, Result> {
 /**
  * Turns work on many items into a function of one. A group starts as soon as the event loop is idle and
  * takes whatever has queued up, so a lone item waits for no timer and load makes groups larger.
- * `run` returns one result per item, in order, or nothing; if it throws, every item of the group fails.
+ * `run` returns one result per item, in order, or nothing. An outage fails every item of the group. After
+ * any other fault each item is run alone, so that only the one that caused it fails.
  */
 export function groupCommit<Item, Result = void>(
   run: (items: Item[]) => Promise<readonly (Result | Promise<Result>)[] | void>,
@@ -37,6 +39,19 @@ export function groupCommit<Item, Result = void>(
     return queue.splice(0, end === -1 ? queue.length : end);
   }
 
+  /** Throws on an outage. */
+  async function settle(group: Waiting<Item, Result>[]): Promise<void> {
+    const items = group.map(({ item }) => item);
+    try {
+      const results = await run(items);
+      group.forEach(({ resolve }, index) => resolve(results?.[index] as Result));
+    } catch (error) {
+      if (isOutage(error)) throw error;
+      if (new Set(items).size > 1) for (const waiting of group) await settle([waiting]);
+      else for (const { reject } of group) reject(error);
+    }
+  }
+
   async function start(): Promise<void> {
     if (starting || running === concurrency || queue.length === 0) return;
     starting = true;
@@ -45,12 +60,7 @@ export function groupCommit<Item, Result = void>(
     starting = false;
     running++;
     void start();
-    try {
-      const results = await run(group.map(({ item }) => item));
-      group.forEach(({ resolve }, index) => resolve(results?.[index] as Result));
-    } catch (error) {
-      for (const { reject } of group) reject(error);
-    }
+    await settle(group).catch((outage) => group.forEach(({ reject }) => reject(outage)));
     running--;
     void start();
   }

@@ -1,3 +1,4 @@
 export { type GroupLimits, groupCommit } from './group-commit.ts';
 export { inOrderByKey } from './in-order.ts';
+export { asOutage, isOutage } from './outage.ts';
 export { backoffMs, pause, persist } from './retry.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { groupCommit, inOrderByKey } from '../src/index.ts';
+import { asOutage, groupCommit, inOrderByKey } from '../src/index.ts';
 
 test('what queues up goes together, in order, cut by count and by bytes', async () => {
   const groups = [];
@@ -34,4 +34,19 @@ test('a slow record holds up only those with its key', async () => {
   release();
   await Promise.all([slow, next]);
   expect(done).toEqual(['b', 'a']);
+});
+
+test("one item's fault fails that item alone, but an outage is not tried item by item", async () => {
+  const groups = [];
+  const submit = groupCommit(async (items) => {
+    groups.push(items);
+    if (items.includes('down')) throw asOutage(new Error('down'));
+    if (items.includes('bad')) throw new Error('bad');
+    return items;
+  });
+  const outcomes = (...items) => Promise.all(items.map((item) => submit(item).catch(String)));
+  expect(await outcomes('a', 'bad', 'b')).toEqual(['a', 'Error: bad', 'b']);
+  groups.length = 0;
+  expect(await outcomes('a', 'down')).toEqual(['Error: down', 'Error: down']);
+  expect(groups).toHaveLength(1);
 });

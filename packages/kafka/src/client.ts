@@ -1,6 +1,7 @@
 import { connect, isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { type Env, readConfig } from '@secondkey/config';
+import { limits } from '@secondkey/protocol';
 import kafkajs, { type Kafka } from 'kafkajs';
 import { z } from 'zod';
 import { inTurn } from './producer.ts';
@@ -12,12 +13,23 @@ const Config = z.object({
     .string()
     .regex(/^[\w.-]{1,200}$/, 'use letters, digits and _.-')
     .default('secondkey'),
+  SECONDKEY_KAFKA_RECORD_BYTES_MAX: z.coerce
+    .number()
+    .int()
+    .min(
+      limits.actionBytesMax,
+      `must be ${limits.actionBytesMax} (8 MiB) or more, which the largest action needs`,
+    )
+    .max(limits.recordBytesMax)
+    .default(limits.recordBytesMax),
 });
 
 interface KafkaClient {
   kafka: Kafka;
   /** The deployment's name for a topic or a consumer group. */
   prefixed: (name: string) => string;
+  /** What the topics must take in one record. */
+  recordBytesMax: number;
 }
 
 export function kafkaClient(env: Env): KafkaClient {
@@ -38,5 +50,9 @@ export function kafkaClient(env: Env): KafkaClient {
       return socket.setNoDelay(true).setKeepAlive(true);
     },
   });
-  return { kafka, prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}` };
+  return {
+    kafka,
+    prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}`,
+    recordBytesMax: config.SECONDKEY_KAFKA_RECORD_BYTES_MAX,
+  };
 }

@@ -1,6 +1,7 @@
 import { pause, persist } from '@secondkey/async';
 import { readTrace, type SignedRecord, statementHeader } from '@secondkey/protocol';
 import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
+import { committedConsumer, onPassedOver } from './fetching.ts';
 import { type GapKeeper, GapWatch, type Place, placeKey } from './gap-watch.ts';
 
 /** The broker's minimum. It is how long a killed copy's partitions wait for a new owner. */
@@ -82,7 +83,7 @@ export class KafkaConsumer {
 
   /** One consumer's life. kafkajs gives up for good on some faults, so after any fault it is built anew. */
   async #consume(joined: () => void): Promise<void> {
-    const consumer = this.#kafka.consumer({
+    const config = {
       groupId: this.#groupId,
       sessionTimeout: sessionTimeoutMs,
       rebalanceTimeout: 10_000,
@@ -90,7 +91,8 @@ export class KafkaConsumer {
       ...this.#fetching,
       allowAutoTopicCreation: false,
       retry: { retries: 3, initialRetryTime: 100, restartOnFailure: async () => false },
-    });
+    };
+    const consumer = committedConsumer(this.#kafka, config, this.#onFault);
     const crash = new AbortController();
     const ended = AbortSignal.any([crash.signal, this.#stopping.signal]);
     consumer.on(consumer.events.CRASH, ({ payload }) => crash.abort(payload.error));
@@ -106,12 +108,21 @@ export class KafkaConsumer {
       this.receiving = true;
       joined();
     });
+    // kafkajs does not wait for a listener, so the batches that follow do.
+    let passed = Promise.resolve();
+    onPassedOver(consumer, (first, next) => {
+      passed = passed.then(() => this.#passOver(first, next));
+      passed.catch((error) => crash.abort(error));
+    });
 
     try {
       await consumer.connect();
       // Without `fromBeginning`, an offset that retention has passed would jump to the end.
       await consumer.subscribe({ topics: [...this.#topics.keys()], fromBeginning: true });
-      await consumer.run({ autoCommit: false, eachBatch: (payload) => this.#take(payload) });
+      await consumer.run({
+        autoCommit: false,
+        eachBatch: (payload) => passed.then(() => this.#take(payload)),
+      });
       while (!ended.aborted) {
         await pause(commitEveryMs, ended);
         await this.#commit(consumer).catch(this.#onFault);
@@ -127,7 +138,8 @@ export class KafkaConsumer {
     const { topic, partition, messages } = payload.batch;
     const deliver = this.#topics.get(topic);
     if (!deliver) throw new Error(`not subscribed to ${topic}`);
-    await this.#watch(payload.batch);
+    const { fetchedOffset } = payload.batch as typeof payload.batch & { fetchedOffset: unknown };
+    await this.#watch({ topic, partition, offset: Number(String(fetchedOffset)) });
 
     const bytes = messages.reduce((sum, { value }) => sum + (value?.length ?? 0), 0);
     this.#count(bytes, messages.length);
@@ -135,8 +147,7 @@ export class KafkaConsumer {
       this.#count(-bytes, -messages.length),
     );
     const next = { topic, partition, offset: Number(payload.batch.lastOffset()) + 1 };
-    this.#gaps?.reached(next);
-    this.#commitAfter(next, delivered);
+    this.#advance(next, delivered);
 
     while (this.#isFull() && !this.#stopping.signal.aborted) {
       await pause(10, this.#stopping.signal);
@@ -144,13 +155,22 @@ export class KafkaConsumer {
     }
   }
 
+  /** Markers and aborted records need no handling, but their offsets count. */
+  async #passOver(first: Place, next: Place): Promise<void> {
+    await this.#watch(first);
+    this.#advance(next);
+  }
+
   /** Retention can also overtake a copy that is running, if it is frozen or far behind. */
-  async #watch(batch: EachBatchPayload['batch']): Promise<void> {
+  async #watch(from: Place): Promise<void> {
     if (!this.#gaps) return;
     await this.#checked;
-    const { topic, partition, fetchedOffset } = batch as typeof batch & { fetchedOffset: unknown };
-    if (!this.#gaps.expects({ topic, partition, offset: Number(String(fetchedOffset)) }))
-      await this.#gaps.check();
+    if (!this.#gaps.expects(from)) await this.#gaps.check();
+  }
+
+  #advance(next: Place, delivered?: Promise<unknown>): void {
+    this.#gaps?.reached(next);
+    this.#commitAfter(next, delivered);
   }
 
   #commitAfter(place: Place, delivered?: Promise<unknown>): void {

@@ -1,4 +1,4 @@
-import type { GroupLimits } from '@secondkey/async';
+import { asOutage, type GroupLimits } from '@secondkey/async';
 import { recordContentType, type SignedRecord, statementHeader } from '@secondkey/protocol';
 import kafkajs, { type Kafka } from 'kafkajs';
 
@@ -24,6 +24,13 @@ export function inTurn(brokers: readonly string[]): () => string[] {
   };
 }
 
+/** Whether the topic refused a batch for its size. */
+export function isTooLarge(error: unknown): boolean {
+  return (
+    error instanceof Error && (Reflect.get(error, 'type') === 'MESSAGE_TOO_LARGE' || isTooLarge(error.cause))
+  );
+}
+
 /**
  * Sends one topic's records, one batch at a time. kafkajs reports success for records that it has lost,
  * both when it retries across a failover and when its idempotent producer reuses a sequence number. So
@@ -43,7 +50,7 @@ export function kafkaProducer(kafka: Kafka, topic: string, onFault: (error: unkn
       current = undefined;
       // kafkajs cannot be interrupted, and would open again what was closed under it.
       sent.then(used.close, used.close).catch(onFault);
-      throw error;
+      throw isTooLarge(error) ? error : asOutage(error);
     }
   }
 

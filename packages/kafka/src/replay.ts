@@ -2,6 +2,8 @@ import { ConfigError, type Env } from '@secondkey/config';
 import { randomHex, type SignedRecord, type Topic } from '@secondkey/protocol';
 import { kafkaClient } from './client.ts';
 import { toRecord } from './consumer.ts';
+import { committedConsumer, onPassedOver } from './fetching.ts';
+import type { Place } from './gap-watch.ts';
 
 /**
  * Hands over all that Kafka still holds of some topics, and moves no service's offsets. For each topic, gives
@@ -14,12 +16,14 @@ export async function replayTopics(
 ): Promise<Map<Topic, number>> {
   const { kafka, prefixed } = kafkaClient(env);
   const admin = kafka.admin();
-  const consumer = kafka.consumer({
+  const config = {
     groupId: prefixed(`recovery-${randomHex()}`),
     maxWaitTimeInMs: 100,
     allowAutoTopicCreation: false,
     retry: { retries: 3, restartOnFailure: async () => false },
-  });
+  };
+  // No service writes a batch that cannot be read, so it is a stranger's, which recovery passes over.
+  const consumer = committedConsumer(kafka, config, () => {});
   try {
     await Promise.all([admin.connect(), consumer.connect()]);
     const partitions = [];
@@ -36,18 +40,26 @@ export async function replayTopics(
     await new Promise<void>((resolve, reject) => {
       if (isDone()) return resolve();
       consumer.on(consumer.events.CRASH, ({ payload }) => reject(payload.error));
+      function reached(place: Place, firstAt = Infinity): void {
+        const read = all.find(
+          ({ topic, partition }) => prefixed(topic) === place.topic && partition === place.partition,
+        );
+        if (!read) return;
+        read.wholeSince = Math.min(read.wholeSince, firstAt);
+        read.next = place.offset;
+        if (isDone()) resolve();
+      }
+      onPassedOver(consumer, (_first, next) => reached(next));
       consumer
         .run({
           autoCommit: false,
           async eachBatch({ batch }) {
             await take(batch.messages.map(toRecord));
-            const read = all.find(
-              ({ topic, partition }) => prefixed(topic) === batch.topic && partition === batch.partition,
+            const { topic, partition, messages } = batch;
+            reached(
+              { topic, partition, offset: Number(batch.lastOffset()) + 1 },
+              Number(messages[0]?.timestamp),
             );
-            if (!read) return;
-            read.wholeSince = Math.min(read.wholeSince, Number(batch.messages[0]?.timestamp ?? Infinity));
-            read.next = Number(batch.lastOffset()) + 1;
-            if (isDone()) resolve();
           },
         })
         .catch(reject);

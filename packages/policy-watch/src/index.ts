@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { persist } from '@secondkey/async';
-import { type Env, readConfig } from '@secondkey/config';
+import { readConfig } from '@secondkey/config';
 import { FileError } from '@secondkey/config/files';
 import {
   checkEndpoint,
@@ -18,6 +18,8 @@ const Config = z.object({ SECONDKEY_POLICY: z.string() });
 const pollMs = 250;
 /** A text is taken only once this many reads in a row have found it, in case it is still being written. */
 const readsToSettle = 3;
+/** Room for the rest of a record: its statement, its headers and the event around its data. */
+const envelopeBytes = 4096;
 
 type Needs = 'facts' | 'run';
 
@@ -39,7 +41,7 @@ export function watchPolicy(
 ): PolicyWatch {
   const { env, log, stopping } = context;
   const file = readConfig(Config, env).SECONDKEY_POLICY;
-  const first = prepare(readPolicySource(file), file, needs, env);
+  const first = prepare(readPolicySource(file), file, needs, context);
   const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
   let current = beforeUse ? undefined : first;
 
@@ -72,7 +74,7 @@ export function watchPolicy(
       const source = changed();
       if (source) refused = false;
       if (!source || (source.text === current.text && source.lock === current.lock)) return;
-      latest = adopt(prepare(source, file, needs, env));
+      latest = adopt(prepare(source, file, needs, context));
       await latest;
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
@@ -93,7 +95,17 @@ export function watchPolicy(
   };
 }
 
-function prepare({ text, lock }: PolicySource, file: string, needs: Needs, env: Env): Policy {
+function prepare(
+  { text, lock }: PolicySource,
+  file: string,
+  needs: Needs,
+  { env, recordBytesMax }: ServiceContext,
+): Policy {
+  // The policy service publishes each version before it uses it.
+  if (Buffer.byteLength(JSON.stringify({ text, lock })) + envelopeBytes > recordBytesMax) {
+    const problem = `with its lock file it is over the ${recordBytesMax} bytes that a Kafka record may take`;
+    throw new FileError(file, null, `${problem}. Lock fewer tools, or see SECONDKEY_KAFKA_RECORD_BYTES_MAX`);
+  }
   const policy = parsePolicy(text, file, lock);
   for (const endpoint of policy.endpoints[needs]) checkEndpoint(endpoint, env);
   if (needs === 'run') for (const server of policy.servers.values()) server.locate(env);

@@ -13,6 +13,7 @@ async function watching({ text = refundsText, needs = 'facts', env = {}, beforeU
   const context = {
     env: { SECONDKEY_POLICY: file, SHOP_URL: 'https://shop.example', ...env },
     log,
+    recordBytesMax: 100_000,
     stopping: new AbortController().signal,
     metrics: new Registry(),
     warmUp: vi.fn(),
@@ -30,6 +31,7 @@ describe('a running service', () => {
   it.each([
     ['has a mistake', (file) => writeFileSync(file, lowered.replace('allow', 'alow')), /:60: .*"alow"/],
     ['is emptied', (file) => writeFileSync(file, ''), /expected a policy/],
+    ['outgrows a record', (file) => writeFileSync(file, `${lowered}#${'"'.repeat(60_000)}`), /Kafka record/],
     ['is deleted', (file) => rmSync(file), /no such file/],
     ['needs a new variable', (file) => writeFileSync(file, lowered.replaceAll('SHOP', 'NEW')), /NEW_URL/],
   ])('keeps the last good file when it %s, says so once, and takes the next', async (_, spoil, cause) => {

@@ -9,7 +9,11 @@ export const limits = {
   responseBytesMax: 1 * MiB,
   /** All of a call's facts after `pick`, as JSON. */
   factsBytesMax: 256 * KiB,
-  /** Above the largest snapshot: a call, an edit's original, facts and a fully escaped response. */
+  /** An action's result, as JSON. Only an answer that is mostly control characters reaches it. */
+  resultBytesMax: 3 * MiB,
+  /** Above the largest snapshot: a call and its facts, an edit's original, and a result. */
+  actionBytesMax: 8 * MiB,
+  /** Any record on Kafka, unless the deployment sets less. */
   recordBytesMax: 16 * MiB,
   commentLengthMax: 4000,
   /** How long a claimant has, from its grant, to start the call. */

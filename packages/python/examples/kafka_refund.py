@@ -41,6 +41,7 @@ reading = {
     "group.id": f"refund-agent-{record.key}",
     "auto.offset.reset": "earliest",
     "enable.auto.commit": False,
+    "isolation.level": "read_committed",
 }
 with Consumer({**cluster, **reading}) as consumer:
     consumer.subscribe([f"{prefix}.decisions"])

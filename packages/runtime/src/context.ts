@@ -1,4 +1,4 @@
-import { inOrderByKey, persist } from '@secondkey/async';
+import { asOutage, inOrderByKey } from '@secondkey/async';
 import { type Env, readConfig } from '@secondkey/config';
 import {
   openRecord,
@@ -16,6 +16,7 @@ import { z } from 'zod';
 import type { Bus } from './bus/bus.ts';
 import type { Database } from './database/database.ts';
 import { gapKeeper } from './gaps.ts';
+import { type Handle, handleOrGiveUp } from './handling.ts';
 import { answerOverHttp, askOverHttp } from './http/questions.ts';
 import { keysReloadMs, loadIdentity } from './identity.ts';
 import type { Lifecycle } from './lifecycle.ts';
@@ -85,15 +86,14 @@ export function createContext(
     }),
   );
 
-  function subscribe(topic: Topic, handle: (record: SignedRecord) => Promise<void>): void {
+  function subscribe(topic: Topic, handle: Handle, onGivenUp?: Handle): void {
     const inOrder = inOrderByKey();
-    const onFault = faultLogger(log, `could not handle a record from ${topic}; trying again`);
     const take = async (record: SignedRecord) => {
       // Agents' keys are on their principals.
       if (topic !== 'proposals') await identity.catchUpWith(record);
       await handle(record);
     };
-    const deliver = (record: SignedRecord) => persist(() => take(record), lifecycle.closed, onFault);
+    const deliver = handleOrGiveUp({ service: name, topic, log, metrics, lifecycle }, take, onGivenUp);
     bus.subscribe(
       name,
       topic,
@@ -127,6 +127,7 @@ export function createContext(
     http,
     stopping: lifecycle.stopping,
     closed: lifecycle.closed,
+    recordBytesMax: bus.recordBytesMax,
     get db() {
       return need(database, 'database');
     },
@@ -152,7 +153,9 @@ export function createContext(
     },
 
     async ask<Query, Answer>(question: Question<Query, Answer>, query: Query) {
-      return (await answererOf(question)(query)) as Answer;
+      return (await answererOf(question)(query).catch((error: unknown) =>
+        Promise.reject(asOutage(error)),
+      )) as Answer;
     },
     answer(question, handle) {
       answerers.set(question, handle as Answerer);

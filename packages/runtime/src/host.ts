@@ -8,6 +8,8 @@ import { kafkaBus } from './bus/kafka.ts';
 import { createContext, type Shared } from './context.ts';
 import type { Database } from './database/database.ts';
 import { migrate } from './database/migrate.ts';
+import { markingOutages } from './database/outages.ts';
+import { Problem } from './http/problem.ts';
 import { createServer } from './http/server.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { createLog } from './log.ts';
@@ -57,11 +59,22 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
     },
     async () => (await bus.lag()).map(({ records, ...labels }) => ({ labels, value: records })),
   );
+  readOnScrape(
+    metrics,
+    {
+      name: 'secondkey_kafka_publishing_stuck',
+      help: '1 while a topic refuses a record, or has long taken none',
+      labelNames: ['topic'],
+    },
+    () => bus.publishing().map(({ topic, stuck }) => ({ labels: { topic }, value: stuck ? 1 : 0 })),
+  );
   const databases = new Set<Database>();
   let started = false;
 
   const http = createServer(log, metrics, async () => {
     if (!started || lifecycle.stopping.aborted || !bus.isReceiving()) return false;
+    const stuck = bus.publishing().flatMap(({ stuck }) => stuck ?? []);
+    if (stuck.length > 0) throw new Problem(503, 'not_ready', stuck.join(' '), 1);
     const pings = await Promise.allSettled([...databases].map((db) => db.query('SELECT 1')));
     return pings.every(({ status }) => status === 'fulfilled');
   });
@@ -95,7 +108,7 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
       if (embedded) await migrate(embedded, name, migrations);
       const db = embedded || (await openWhenRecovered({ name, migrations }, env, log, address));
       databases.add(db);
-      owned.set(service, db);
+      owned.set(service, markingOutages(db));
     }
     for (const service of services) await service.start(createContext(service, shared, owned.get(service)));
 

@@ -14,6 +14,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Database } from './database/database.ts';
+import type { Handle } from './handling.ts';
 import type { Keys } from './identity.ts';
 import type { Outbox } from './outbox.ts';
 
@@ -43,6 +44,8 @@ export interface ServiceContext {
   stopping: AbortSignal;
   /** Aborted when the time for finishing work is over. */
   closed: AbortSignal;
+  /** The largest record that can be published. */
+  recordBytesMax: number;
 
   readonly db: Database;
   /** Carries records that were committed with the service's state to its topic. */
@@ -52,10 +55,11 @@ export interface ServiceContext {
 
   /**
    * Hands over every record of a topic, unchecked, at least once. Records with one key come one at a time
-   * and in order; others overlap. A handler that throws is called again until it resolves, and only then
-   * is the record acknowledged. A missing key, body or statement is the empty string.
+   * and in order; others overlap. A handler that meets an outage is called again until it resolves, and only
+   * then is the record acknowledged. One that keeps failing otherwise has its record given up, so mark what
+   * waiting may mend with `asOutage`. A missing key, body or statement is the empty string.
    */
-  subscribe(topic: Topic, handle: (record: SignedRecord) => Promise<void>): void;
+  subscribe(topic: Topic, handle: Handle, onGivenUp?: Handle): void;
   /**
    * `subscribe` for the valid records of one kind. `wants` sees a statement before it is verified, so it
    * can only skip. Invalid records are skipped too: the audit service sees them as well, and logs them.

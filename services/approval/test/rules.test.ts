@@ -1,11 +1,12 @@
-import { Action, editId, personTag, sha256 } from '@secondkey/protocol';
+import { Action, editId, limits, personTag, sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cancel, resolve } from '../src/rules/close.ts';
 import { halt, resume } from '../src/rules/halts.ts';
+import { takeReceipt } from '../src/rules/outcome.ts';
 import { changePrincipal } from '../src/rules/principals.ts';
 import { sweep } from '../src/rules/sweep.ts';
-import { minute, needs, scene } from './world.ts';
+import { minute, needs, nonce, scene } from './world.ts';
 
 const allow = { verdict: 'allow', asks: [] };
 const onOrder = { ...allow, resource: sha256('order') };
@@ -226,4 +227,23 @@ test('in any order of events, a grant needs the seal, the seal needs the votes, 
     { seed: 1, numRuns: 300 },
   );
   expect(runsWithGrant).toBeGreaterThan(30);
+});
+
+test('a result that would take its action past what a record holds is cut, and says so', () => {
+  const s = scene();
+  const id = s.open(allow);
+  s.claim(id, { recheck: allow });
+  const result = '\x01'.repeat(limits.responseBytesMax);
+  const about = { payloadHash: s.action(id).payloadHash, claim: sha256(nonce) };
+  s.run(
+    takeReceipt(
+      id,
+      'r',
+      { ...about, outcome: 'executed', code: null, result, truncated: false, attempts: [] },
+      0,
+    ),
+  );
+  expect(s.action(id)).toMatchObject({ status: 'executed', receipt: { truncated: true } });
+  const callAndFactsTwice = 2 * (limits.bodyBytesMax + limits.factsBytesMax);
+  expect(s.world.records.at(-1).body.length + callAndFactsTwice).toBeLessThan(limits.actionBytesMax);
 });

@@ -50,12 +50,13 @@ export const audit: Service = {
     });
     context.onGap((record) => log.append(own(record)));
     for (const topic of topics) {
-      context.subscribe(topic, (record) => {
+      const take = (record: SignedRecord) => {
         const checked = verifyRecord(record, trustIn(topicWriters[topic], trust));
         return checked.ok
           ? log.append({ record, statement: checked.statement })
           : setAside(topic, record, checked.reason);
-      });
+      };
+      context.subscribe(topic, take, (record) => setAside(topic, record, 'malformed'));
     }
 
     const anchoring = createAnchoring(context, log, store);

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { groupCommit } from '@secondkey/async';
+import { asOutage, groupCommit } from '@secondkey/async';
 import { isKind, kinds, type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
 import { columns, type Database, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
 import { formatEntry, Frontier, leafHash, type Node, noEntry } from '@secondkey/verifier';
@@ -106,6 +106,11 @@ export async function appendIn(transaction: Queryable, records: readonly Believe
   return next;
 }
 
+/** Unless Postgres refused a value, the fault is the log's. Records must wait until it is mended, or all would be lost. */
+function blameLog(error: { code?: string }): never {
+  throw /^(22|54)\w{3}$/.test(error.code ?? '') ? error : asOutage(error);
+}
+
 export type Log = ReturnType<typeof createLog>;
 
 export function createLog(db: Database) {
@@ -118,7 +123,7 @@ export function createLog(db: Database) {
       expected = undefined;
       // One round trip when the guess holds. A repeat breaks the unique index, and takes the long way.
       expected = head && (await write(db, head, records).catch(() => undefined));
-      expected ??= await db.transaction((transaction) => appendIn(transaction, records));
+      expected ??= await db.transaction((transaction) => appendIn(transaction, records)).catch(blameLog);
       if (records.length < fullGroup) await setTimeout(restMs);
     },
     { countMax: 1024, bytesOf: ({ record }) => record.body.length },

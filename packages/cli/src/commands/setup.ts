@@ -33,10 +33,11 @@ async function setup({ acls, platform, frontend }: SetupOptions): Promise<void> 
   await setupDatabase(env, await loadServices());
   console.log('Database: ready.');
 
-  if (env.SECONDKEY_KAFKA_BROKERS) await setupTopics(env, plan);
+  const warnings = env.SECONDKEY_KAFKA_BROKERS ? await setupTopics(env, plan) : [];
   console.log(
     `Topics:   ${env.SECONDKEY_KAFKA_BROKERS ? 'ready' : 'none, as SECONDKEY_KAFKA_BROKERS is not set'}.`,
   );
+  for (const warning of warnings) console.warn(warning);
   if (plan) console.log('ACLs:     ready.');
 
   await setupBucket(env);

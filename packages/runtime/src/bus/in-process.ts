@@ -12,6 +12,8 @@ export function inProcessBus(): Bus {
   const started = new Promise<void>((resolve) => (open = resolve));
 
   return {
+    recordBytesMax: Infinity,
+    publishing: () => [],
     async publish(topic, record) {
       await started;
       await Promise.all((subscribers.get(topic) ?? []).map((deliver) => deliver(record)));

@@ -1,53 +1,46 @@
-import { groupCommit, persist } from '@secondkey/async';
 import type { Env } from '@secondkey/config';
 import {
-  batchLimits,
   type Deliver,
   type GapKeeper,
   kafkaClient,
   KafkaConsumer,
-  kafkaProducer,
   lagOf,
+  UnreadableBatch,
 } from '@secondkey/kafka';
-import type { ServiceName, SignedRecord, Topic } from '@secondkey/protocol';
+import type { ServiceName, Topic } from '@secondkey/protocol';
 import type { Logger } from 'pino';
 import { faultLogger } from '../log.ts';
 import type { Bus } from './bus.ts';
+import { type TopicWriter, topicWriter } from './topic-writer.ts';
 
 export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
-  const { kafka, prefixed } = kafkaClient(env);
-  const producers = new Map<Topic, ReturnType<typeof producerOf>>();
+  const client = kafkaClient(env);
+  const { kafka, prefixed, recordBytesMax } = client;
+  const writers = new Map<Topic, TopicWriter>();
   const subscriptions = new Map<ServiceName, Map<string, Deliver>>();
   const keepers = new Map<ServiceName, GapKeeper>();
   const bulkReaders = new Set<ServiceName>();
   let consumers: KafkaConsumer[] = [];
 
-  function producerOf(topic: string) {
-    const onFault = faultLogger(log, `cannot publish to ${topic}; trying again`);
-    const { send, close } = kafkaProducer(kafka, topic, onFault);
-    const publish = groupCommit<SignedRecord>((records) => {
-      // A send after `close` would connect again, and keep the process from exiting.
-      closed.throwIfAborted();
-      return persist(() => send(records), closed, onFault);
-    }, batchLimits);
-    return { publish, close };
-  }
-
   function consumerOf(service: ServiceName, topics: Map<string, Deliver>): KafkaConsumer {
     const groupId = prefixed(service);
-    const onFault = faultLogger(
+    const onOutage = faultLogger(
       log,
       `cannot read from Kafka as ${groupId}; trying again (has setup been run?)`,
     );
+    const onUnreadable = faultLogger(log, 'skipped records that cannot be read');
+    const onFault = (error: unknown) => (error instanceof UnreadableBatch ? onUnreadable : onOutage)(error);
     return new KafkaConsumer(kafka, groupId, topics, onFault, keepers.get(service), bulkReaders.has(service));
   }
 
   return {
+    recordBytesMax,
     publish(topic, record) {
-      const producer = producers.get(topic) ?? producerOf(prefixed(topic));
-      producers.set(topic, producer);
-      return producer.publish(record);
+      const writer = writers.get(topic) ?? topicWriter(client, prefixed(topic), log, closed);
+      writers.set(topic, writer);
+      return writer.publish(record);
     },
+    publishing: () => [...writers.values()].map(({ topic, stuck }) => ({ topic, stuck: stuck() })),
     subscribe(service, topic, deliver, inBulk) {
       if (inBulk) bulkReaders.add(service);
       const topics = subscriptions.get(service) ?? new Map<string, Deliver>();
@@ -69,7 +62,7 @@ export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
       await Promise.all(consumers.map((consumer) => consumer.stop()));
     },
     async close() {
-      await Promise.all([...producers.values()].map((producer) => producer.close()));
+      await Promise.all([...writers.values()].map((writer) => writer.close()));
     },
   };
 }

@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import { asOutage } from '@secondkey/async';
 
 /** An RFC 9457 problem. Throw one from a route to answer with it. */
 export class Problem extends Error {
@@ -12,6 +13,7 @@ export class Problem extends Error {
     this.status = status;
     this.code = code;
     this.retryAfterSeconds = retryAfterSeconds;
+    if (status === 503) asOutage(this);
   }
 
   toJSON() {

@@ -1,5 +1,5 @@
 import { groupCommit, persist } from '@secondkey/async';
-import { batchLimits, kafkaProducer } from '@secondkey/kafka';
+import { batchLimits, isTooLarge, kafkaProducer } from '@secondkey/kafka';
 import {
   actionId,
   type Author,
@@ -110,16 +110,21 @@ export class ProposalPublisher {
     let cause: unknown;
     const attempt = () =>
       this.#send(record).catch((error: unknown) => {
-        throw (cause = error);
+        cause = error;
+        if (!isTooLarge(error)) throw error;
+        return 'too_large' as const;
       });
-    try {
-      await persist(attempt, signal ? AbortSignal.any([signal, timeUp]) : timeUp, () => {});
-    } catch {
+    const until = signal ? AbortSignal.any([signal, timeUp]) : timeUp;
+    const refusal = await persist(attempt, until, () => {}).catch(() => {
       // Reading `timeUp` here also keeps it alive: `AbortSignal.any` holds it only weakly.
       if (!timeUp.aborted) throw signal?.reason;
       const message = `Kafka did not acknowledge ${record.key} (${String(cause)}). Propose again with the same key.`;
       throw new SecondkeyError('unreachable', message, null, { cause });
-    }
+    });
+    if (!refusal) return;
+    const message =
+      "The proposal is over the topic's max.message.bytes. Run secondkey setup to check the topics.";
+    throw new SecondkeyError(refusal, message, null, { cause });
   }
 }
 

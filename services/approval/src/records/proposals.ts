@@ -46,6 +46,8 @@ export function receiveProposals(parts: Parts): void {
     return () => staged.send();
   });
 
+  const giveUp = (record: SignedRecord) => setAside('proposals', record, 'malformed');
+
   /** The agent that a statement says it is from. */
   async function claimedAgent({ statement }: SignedRecord): Promise<Principal | undefined> {
     const unverified = peekStatement(statement);
@@ -96,7 +98,7 @@ export function receiveProposals(parts: Parts): void {
     await inTurn(() => believe(record).then((believed) => (believed ? take(believed) : undefined)));
   });
 
-  context.subscribe('proposals', async (record) => {
+  async function receive(record: SignedRecord): Promise<void> {
     const believed = await believe(record);
     if (!believed) return;
     const { agent } = believed;
@@ -106,7 +108,9 @@ export function receiveProposals(parts: Parts): void {
     const inTurn = pacing.tryTurn(agent, record.body.length);
     if (inTurn) await inTurn(() => take(believed));
     else if (!(await defer(agent, record))) await take(believed, tooManyDeferred);
-  });
+  }
+
+  context.subscribe('proposals', receive, giveUp);
 }
 
 /** The credential is the key that signed. Proposing takes no role, so losing one refuses nothing. */

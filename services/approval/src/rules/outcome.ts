@@ -1,4 +1,12 @@
-import { type Action, type Outcome, type Principal, type Receipt, sha256 } from '@secondkey/protocol';
+import {
+  type Action,
+  limits,
+  type Outcome,
+  type Principal,
+  type Receipt,
+  sha256,
+  shorten,
+} from '@secondkey/protocol';
 import { noSuchAction, Refused } from './refusal.ts';
 import { current, currentFor, revise } from './revise.ts';
 import type { ActionState } from './state.ts';
@@ -61,13 +69,21 @@ function record(
   if (state.receipts.includes(seen)) return state;
 
   const { action } = state;
-  const receipt = { outcome, truncated, attempts };
-  const told = tellsMore(receipt, action.receipt) && { receipt, result };
+  const cut = cutToFit(result);
+  const receipt = { outcome, truncated: truncated || cut !== undefined, attempts };
+  const told = tellsMore(receipt, action.receipt) && { receipt, result: cut ?? result };
   return revise(world, state, {
     action: told ? { ...told, ...(!action.final && { status: outcome, code: code ?? outcome }) } : {},
     state: { receipts: [...state.receipts, seen] },
     claims: { receipt: { id: receiptId, outcome } },
   });
+}
+
+/** The start of a result that would make its action too large to publish. No character takes over six bytes. */
+function cutToFit(result: unknown): string | undefined {
+  const json = JSON.stringify(result);
+  if (Buffer.byteLength(json) <= limits.resultBytesMax) return undefined;
+  return shorten(typeof result === 'string' ? result : json, limits.resultBytesMax / 6 - 1);
 }
 
 /** A success settles everything. A refusal says nothing about attempts that came after it. */

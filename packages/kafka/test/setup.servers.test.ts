@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { setupTopics } from '../src/index.ts';
+import { topicWith } from './support.ts';
+
+test('a topic that would jam or drop records is named, with the command that mends it', async () => {
+  const { env, topic } = await topicWith({ 'cleanup.policy': 'compact' });
+  const { message } = await setupTopics(env).catch((error) => error);
+  expect(message).toContain(`${topic} has max.message.bytes=1048588, but a record can take 16777216 bytes`);
+  expect(message).toContain(`--topic ${topic} --add-config max.message.bytes=16777216,cleanup.policy=delete`);
+  expect(message).not.toContain('.decisions');
+}, 60_000);
+
+test('a limit of 8 MiB will do once it is configured, and short retention is a warning', async () => {
+  const { env, topic } = await topicWith({ 'max.message.bytes': 2 ** 23, 'retention.ms': 3_600_000 });
+  const within = (bytes) => setupTopics({ ...env, SECONDKEY_KAFKA_RECORD_BYTES_MAX: String(bytes) });
+  await expect(within(2 ** 20)).rejects.toThrow(/SECONDKEY_KAFKA_RECORD_BYTES_MAX.*8 MiB/s);
+  expect((await within(2 ** 23))[0]).toContain(`${topic} has retention.ms=3600000`);
+}, 60_000);
