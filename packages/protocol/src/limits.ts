@@ -20,4 +20,6 @@ export const limits = {
   grantMs: 10_000,
   /** How old the policy service's recheck may be when a grant is issued on it. */
   recheckAgeMsMax: 15_000,
+  /** How far apart two services' clocks may be for one to rely on the other's grant or recheck. */
+  clockSkewMsMax: 5000,
 } as const;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Action, Edit } from './action.ts';
 import { ToolInfo } from './evaluation.ts';
+import { limits } from './limits.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, type ServiceName, Time } from './names.ts';
 import { Call, Payload } from './payload.ts';
 import { Proof } from './proof.ts';
@@ -13,6 +14,8 @@ export interface Question<Query = unknown, Answer = unknown> {
   to: ServiceName;
   query: z.ZodType<Query>;
   answer: z.ZodType<Answer>;
+  /** How far a request's time may be from the answering service's clock, if not a minute. */
+  skewMsMax?: number;
 }
 
 function question<Query, Answer>(definition: Question<Query, Answer>): Question<Query, Answer> {
@@ -29,6 +32,8 @@ export const Claim = z.object({
   called: z.boolean(),
   /** Set by an executor that has found the tool's server offering another definition than the pinned one. */
   toolChanged: z.boolean().optional(),
+  /** Set by an executor whose own policy file does not have the sealed tool. It could not use a grant. */
+  policyDiffers: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof Claim>;
 
@@ -37,7 +42,7 @@ export const ClaimAnswer = z.discriminatedUnion('outcome', [
   z.object({ outcome: z.literal('granted'), grant: z.string() }),
   z.object({
     outcome: z.literal('wait'),
-    code: z.enum(['halted', 'resource_busy', 'recheck_unavailable']),
+    code: z.enum(['halted', 'resource_busy', 'recheck_unavailable', 'policy_differs']),
     /** The id of the `over` rule, where what is busy is a limit. */
     limit: z.string().optional(),
   }),
@@ -82,7 +87,24 @@ export const ProofAnswer = z.union([
 export type ProofAnswer = z.infer<typeof ProofAnswer>;
 
 export const questions = {
-  claim: question({ name: 'claim', from: 'executor', to: 'approval', query: Claim, answer: ClaimAnswer }),
+  claim: question({
+    name: 'claim',
+    from: 'executor',
+    to: 'approval',
+    query: Claim,
+    answer: ClaimAnswer,
+    skewMsMax: limits.clockSkewMsMax,
+  }),
+
+  /** Tells why an action is not being claimed. Any clock will do, since it only words the action's expiry. */
+  reportSkew: question({
+    name: 'report-skew',
+    from: 'executor',
+    to: 'approval',
+    query: Claim.pick({ id: true }),
+    answer: z.null(),
+    skewMsMax: Infinity,
+  }),
 
   /** Answered with a `recheck` record. Unreachable facts give a block with the code `facts_unavailable`. */
   evaluate: question({
@@ -91,6 +113,7 @@ export const questions = {
     to: 'policy',
     query: EvaluationQuery,
     answer: z.object({ key: z.string(), body: z.string(), statement: z.string() }),
+    skewMsMax: limits.clockSkewMsMax,
   }),
 
   /** The call that rolls back one that ran. */

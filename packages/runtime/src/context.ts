@@ -5,6 +5,7 @@ import {
   peekKind,
   type Question,
   questions,
+  type ServiceName,
   type SignedRecord,
   type Topic,
   topicWriters,
@@ -14,10 +15,11 @@ import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import { z } from 'zod';
 import type { Bus } from './bus/bus.ts';
+import { Clocks, compareClocksEveryMs } from './clocks.ts';
 import type { Database } from './database/database.ts';
 import { gapKeeper } from './gaps.ts';
 import { type Handle, handleOrGiveUp } from './handling.ts';
-import { answerOverHttp, askOverHttp } from './http/questions.ts';
+import { answerOverHttp, askOverHttp, compareClocks, type Peer } from './http/questions.ts';
 import { keysReloadMs, loadIdentity } from './identity.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { faultLogger } from './log.ts';
@@ -38,6 +40,7 @@ export interface Shared {
   /** Whether other services are other processes. */
   distributed: boolean;
   answerers: Map<Question, Answerer>;
+  clocks: Map<ServiceName, Clocks>;
 }
 
 export function createContext(
@@ -102,17 +105,32 @@ export function createContext(
     );
   }
 
+  const clocks = new Clocks(name, log, metrics);
+  shared.clocks.set(name, clocks);
+
+  function peerAt(to: ServiceName): Peer {
+    const variable = `SECONDKEY_${to.toUpperCase()}_URL`;
+    const url = readConfig(z.object({ [variable]: z.url() }), env)[variable] ?? '';
+    return { url, onClock: (skewMs) => clocks.compared(to, skewMs) };
+  }
+
   // A missing address is refused now, and not when the first action needs it.
   if (shared.distributed) {
-    for (const question of Object.values(questions)) if (question.from === name) answererOf(question);
+    const asked = Object.values<Question>(questions).filter(({ from }) => from === name);
+    for (const question of asked) {
+      answererOf(question);
+      if (question !== asked.find(({ to }) => to === question.to)) continue;
+      const peer = peerAt(question.to);
+      lifecycle.every(log, 'compare clocks', compareClocksEveryMs, () =>
+        compareClocks(question, peer, author, lifecycle.stopping),
+      );
+    }
   }
 
   function answererOf(question: Question): Answerer {
     const known = answerers.get(question);
     if (known) return known;
-    const variable = `SECONDKEY_${question.to.toUpperCase()}_URL`;
-    const url = readConfig(z.object({ [variable]: z.url() }), env)[variable] ?? '';
-    const remote = askOverHttp(question, url, author, lifecycle.closed);
+    const remote = askOverHttp(question, peerAt(question.to), author, lifecycle.closed);
     answerers.set(question, remote);
     return remote;
   }

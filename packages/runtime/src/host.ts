@@ -71,13 +71,19 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
   const databases = new Set<Database>();
   let started = false;
 
-  const http = createServer(log, metrics, async () => {
+  const clocks: Shared['clocks'] = new Map();
+  const isReady = async () => {
     if (!started || lifecycle.stopping.aborted || !bus.isReceiving()) return false;
     const stuck = bus.publishing().flatMap(({ stuck }) => stuck ?? []);
     if (stuck.length > 0) throw new Problem(503, 'not_ready', stuck.join(' '), 1);
+    // The executor can run nothing then. The approval service still takes proposals and votes.
+    const [skew] = clocks.get('executor')?.disagreements ?? [];
+    if (skew) throw new Problem(503, 'not_ready', skew, 1);
     const pings = await Promise.allSettled([...databases].map((db) => db.query('SELECT 1')));
     return pings.every(({ status }) => status === 'fulfilled');
-  });
+  };
+  const warnings = () => [...clocks.values()].flatMap(({ disagreements }) => disagreements);
+  const http = createServer(log, metrics, isReady, warnings);
 
   lifecycle.onStop(() => bus.stopReceiving());
   lifecycle.onStop(async () => {
@@ -98,7 +104,17 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
     const embedded =
       embeddedDir && (await (await import('./database/embedded.ts')).openEmbedded(embeddedDir));
     if (embedded) databases.add(embedded);
-    const shared: Shared = { env, log, metrics, http, bus, lifecycle, distributed, answerers: new Map() };
+    const shared: Shared = {
+      env,
+      log,
+      metrics,
+      http,
+      bus,
+      lifecycle,
+      distributed,
+      answerers: new Map(),
+      clocks,
+    };
 
     const address = { host: config.SECONDKEY_HOST, port: config.SECONDKEY_PORT };
     const owned = new Map<Service, Database>();

@@ -1,3 +1,4 @@
+export { ClockSkew } from './clocks.ts';
 export { columns, type Database, type Queryable, uncompressed } from './database/database.ts';
 export { Outbox, outboxInsert, outboxTable } from './outbox.ts';
 export { readOnScrape } from './readings.ts';

@@ -14,10 +14,10 @@ export function createLog(level: string): Logger {
 /** Logs a fault that is being retried, at most once in a while, so that an outage does not flood the log. */
 export function faultLogger(log: Logger, message: string): (err: unknown) => void {
   const quietMs = 5000;
-  let loggedAt = 0;
+  let loggedAt = -Infinity;
   return (err) => {
-    if (Date.now() - loggedAt < quietMs) return;
-    loggedAt = Date.now();
+    if (performance.now() - loggedAt < quietMs) return;
+    loggedAt = performance.now();
     log.warn({ err }, message);
   };
 }

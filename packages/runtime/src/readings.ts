@@ -43,11 +43,11 @@ function shared(read: Read): Read {
   let latest: Promise<Reading[]> = Promise.resolve([]);
   let staleAt = 0;
   return () => {
-    if (Date.now() < staleAt) return latest;
+    if (performance.now() < staleAt) return latest;
     staleAt = Infinity;
     const reading = (async () => read())()
       .catch(() => [])
-      .finally(() => (staleAt = Date.now() + freshMs));
+      .finally(() => (staleAt = performance.now() + freshMs));
     return (latest = Promise.race([reading, setTimeout(readMsMax, [], { ref: false })]));
   };
 }

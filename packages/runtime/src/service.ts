@@ -75,6 +75,7 @@ export interface ServiceContext {
 
   /** Rejects when no answer comes, which means wait. Concurrent questions share a request. */
   ask<Query, Answer>(question: Question<Query, Answer>, query: Query): Promise<Answer>;
+  /** A handler that throws a `Problem` has its text passed on to whoever asked, as a 503. */
   answer<Query, Answer>(question: Question<Query, Answer>, handle: (query: Query) => Promise<Answer>): void;
 
   /** Runs once the process is up, and again after a fault until it succeeds. The process is ready after it. */

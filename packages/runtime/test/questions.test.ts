@@ -3,6 +3,7 @@ import { pino } from 'pino';
 import { Registry } from 'prom-client';
 import { expect, onTestFinished, test } from 'vitest';
 import { answerOverHttp, askOverHttp } from '../src/http/questions.ts';
+import { Problem } from '../src/http/problem.ts';
 import { createServer } from '../src/http/server.ts';
 import { loadIdentity } from '../src/identity.ts';
 import { deployment } from './deployment.ts';
@@ -14,7 +15,12 @@ async function answering(answer) {
   const url = await http.listen({ host: '127.0.0.1', port: 0 });
   onTestFinished(() => http.close());
   const askAs = (service) =>
-    askOverHttp(questions.readLog, url, loadIdentity(env, service).author, new AbortController().signal);
+    askOverHttp(
+      questions.readLog,
+      { url, onClock() {} },
+      loadIdentity(env, service).author,
+      new AbortController().signal,
+    );
   return { http, askAs };
 }
 
@@ -32,6 +38,16 @@ test('a slow or failed answer holds up no other in its request', async () => {
   release();
   expect(await slow).toEqual({ lines: [], size: 0 });
   expect((await failed).message).toMatch(/gave no answer/);
+});
+
+test("a problem's text reaches the service that asked", async () => {
+  const { askAs } = await answering(async () => {
+    throw new Problem(503, 'unavailable', 'The bucket is down.');
+  });
+  await expect(askAs('approval')({ from: 0, limit: 1 })).rejects.toMatchObject({
+    status: 503,
+    message: 'The bucket is down.',
+  });
 });
 
 test('only the service that a question belongs to can ask it', async () => {

@@ -8,14 +8,14 @@ import {
   payloadOf,
   questions,
 } from '@secondkey/protocol';
-import { faultLogger, type ServiceContext } from '@secondkey/runtime';
+import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Metrics } from './metrics.ts';
-import { admitClaim, type Claimant, type Recheck, settleClaim } from './rules/claim.ts';
+import { admitClaim, type Claimant, noteSkew, type Recheck, settleClaim } from './rules/claim.ts';
 import type { Commit } from './store/commit.ts';
 
-export type Evaluate = (query: EvaluationQuery) => Promise<Recheck | undefined>;
+export type Evaluate = (query: EvaluationQuery) => Promise<Recheck | Error>;
 
-/** Asks the policy service, and gives its signed answer about exactly this payload, or nothing. */
+/** Asks the policy service, and gives its signed answer about exactly this payload, or the fault. */
 export function createEvaluate(context: ServiceContext): Evaluate {
   const onFault = faultLogger(context.log, 'got no usable answer from the policy service');
   return async (query) => {
@@ -27,7 +27,7 @@ export function createEvaluate(context: ServiceContext): Evaluate {
       return opened;
     } catch (error) {
       onFault(error);
-      return undefined;
+      return error as Error;
     }
   };
 }
@@ -50,7 +50,8 @@ export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Met
       facts,
       trace: action.trace,
     });
-    if (!recheck) return { outcome: 'wait', code: 'recheck_unavailable' };
+    if (recheck instanceof ClockSkew) await commit(noteSkew(claim.id, 'policy'));
+    if (recheck instanceof Error) return { outcome: 'wait', code: 'recheck_unavailable' };
     return commit(settleClaim(claimant, claim, admitted, recheck));
   };
   return async (...asked) => {

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { createParts, type Parts } from './parts.ts';
 import { serveApi } from './http/routes.ts';
 import { receiveProposals } from './records/proposals.ts';
+import { noteSkew } from './rules/claim.ts';
 import { takeReceipt } from './rules/outcome.ts';
 import { addPrincipal, noSuchPrincipal } from './rules/principals.ts';
 import { Refused } from './rules/refusal.ts';
@@ -49,6 +50,7 @@ export const approval: Service = {
       commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
     );
     context.answer(questions.claim, (claim) => parts.claim('executor', claim));
+    context.answer(questions.reportSkew, ({ id }) => commit(noteSkew(id, 'executor')));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
       const principal = (await parts.reads.account(accountKey(tenant, person)))?.principal;
       const result = principal ? await commit(vote(principal, id, ballot)) : noSuchPrincipal;

@@ -1,7 +1,7 @@
 import { backoffMs, pause, persist } from '@secondkey/async';
-import type { Policy } from '@secondkey/policy-file';
+import type { Policy, Tool } from '@secondkey/policy-file';
 import { type Grant, kinds, questions, ReceiptClaims, signRecord } from '@secondkey/protocol';
-import { faultLogger, type ServiceContext } from '@secondkey/runtime';
+import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Callers } from './callers.ts';
 import {
   checkGrant,
@@ -18,8 +18,12 @@ import type { Store } from './store.ts';
 /** A run that has waited this many times in a row waits in the database, and makes room for others. */
 const waitsInMemoryMax = 7;
 const claimAgainMs = 1000;
+const deferMsMax = 5000;
 const retryMsFirst = 250;
 const retryMsMax = 60_000;
+
+/** Why an executor cannot make a call that is otherwise free to run. */
+export type Deferral = 'clock_skew' | 'policy_differs' | 'grant_expired';
 
 /** Takes a run as far as it can go now: claim, store the attempt, call, store what came of it. */
 export function createCarryOut(
@@ -27,6 +31,7 @@ export function createCarryOut(
   store: Store,
   callers: Callers,
   currentPolicy: () => Policy,
+  onDefer: (run: Run, why: Deferral) => void = () => {},
 ) {
   const { author, trust, log, stopping } = context;
   const onClaimFault = faultLogger(log, 'got no usable answer to a claim; asking again');
@@ -39,9 +44,16 @@ export function createCarryOut(
     return signRecord(author, kinds.receipt, { subject, tenant, at: Date.now(), data, claims });
   }
 
-  async function claim(run: Run) {
+  async function claim(run: Run, policyDiffers: boolean) {
     const { payload, nonce, round, toolChanged } = run;
-    const query = { id: payload.id, nonce, round: round + 1, called: mayHaveActed(run), toolChanged };
+    const query = {
+      id: payload.id,
+      nonce,
+      round: round + 1,
+      called: mayHaveActed(run),
+      toolChanged,
+      policyDiffers,
+    };
     try {
       const answer = await context.ask(questions.claim, query);
       if (answer.outcome !== 'granted') return answer;
@@ -49,17 +61,18 @@ export function createCarryOut(
       if (!grant) throw new Error(`the grant for ${query.id} does not hold`);
       return { outcome: answer.outcome, grant };
     } catch (error) {
+      if (error instanceof ClockSkew) {
+        await context.ask(questions.reportSkew, { id: query.id }).catch(onClaimFault);
+        return { outcome: 'wait', code: 'clock_skew' } as const;
+      }
       onClaimFault(error);
-      return { outcome: 'wait' as const };
+      return { outcome: 'wait', code: 'no_answer' } as const;
     }
   }
 
   /** Gives the run with this attempt in it, or nothing if another copy has taken the run over. */
-  async function attempt(run: Run, grant: Grant): Promise<Run | undefined> {
+  async function attempt(run: Run, tool: Tool, grant: Grant): Promise<Run | undefined> {
     const at = Date.now();
-    const tool = currentPolicy().tool(run.payload.tool);
-    // The policy service has just vouched for the sealed definition, so this copy's file lags behind.
-    if (tool?.hash !== run.seal.toolHash) return withAttempt(run, at, unsent('tool_differs'), null);
     const send = await callers.prepare(tool);
     // The next claim says so, and ends the action as blocked.
     if (send === 'changed') return { ...run, toolChanged: true };
@@ -82,29 +95,42 @@ export function createCarryOut(
     if (receiptFor(run).outcome === 'executed') await store.addLateReceipt(receipt);
   }
 
+  /** Lets go of the run at once, since another copy may be in step. */
+  function defer(run: Run, why: Deferral): Promise<void> {
+    const { deferrals = 0 } = run;
+    onDefer(run, why);
+    return store.release(
+      { ...run, deferrals: deferrals + 1 },
+      backoffMs(deferrals, retryMsFirst, deferMsMax),
+    );
+  }
+
   return async function carryOut(taken: Run): Promise<void> {
     let run = taken;
     if (!maySend(run, Date.now())) return settle(run);
 
     for (let waits = 0; waits < waitsInMemoryMax && !stopping.aborted; waits++) {
-      const answer = await claim(run);
+      const tool = currentPolicy().tool(run.payload.tool);
+      const isSealed = tool?.hash === run.seal.toolHash;
+      // Claimed even so: if the policy service has dropped the sealed tool too, that ends the action.
+      const answer = await claim(run, !isSealed);
       if (answer.outcome === 'refused') {
         const isOwed = answer.held || mayHaveActed(run);
         await store.finish(run, isOwed ? signReceipt(run) : undefined);
         return;
       }
       if (answer.outcome === 'wait') {
+        if (answer.code === 'clock_skew' || answer.code === 'policy_differs') return defer(run, answer.code);
         await pause(backoffMs(waits, 20, claimAgainMs), stopping);
         continue;
       }
       run = { ...run, round: answer.grant.round };
-      if (Date.now() < Date.parse(answer.grant.expiresAt)) {
-        const tried = await attempt(run, answer.grant);
-        // What the tool said exists only here, so it outlasts a database outage.
-        return tried && persist(() => settle(tried), context.closed, onStoreFault);
-      }
-      // The grant ran out while this copy was down or frozen. It asks for another only if the run is still its own.
-      if (!(await store.save(run))) return;
+      if (!isSealed) return defer(run, 'policy_differs');
+      // This copy was down or frozen, or its clock has jumped.
+      if (Date.now() >= Date.parse(answer.grant.expiresAt)) return defer(run, 'grant_expired');
+      const tried = await attempt(run, tool, answer.grant);
+      // What the tool said exists only here, so it outlasts a database outage.
+      return tried && persist(() => settle(tried), context.closed, onStoreFault);
     }
     await store.release(run, stopping.aborted ? 0 : claimAgainMs);
   };

@@ -4,6 +4,7 @@ import { faultLogger, type Service } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
+import { deferralReporter } from './deferrals.ts';
 import type { Run } from './rules.ts';
 import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
@@ -19,7 +20,13 @@ export const executor: Service = {
     const policy = watchPolicy(context, 'run');
     const store = createStore(context);
     const callers = createCallers(context.env);
-    const carryOut = createCarryOut(context, store, callers, () => policy.current());
+    const carryOut = createCarryOut(
+      context,
+      store,
+      callers,
+      () => policy.current(),
+      deferralReporter(context),
+    );
     const workload = new Workload();
     const onFault = faultLogger(log, 'dropped a run, which will be taken up again');
     const duplicates = new Counter({

@@ -32,6 +32,8 @@ export interface Run {
   round: number;
   attempts: Tried[];
   toolChanged?: boolean;
+  /** How often it has been put off because this executor was out of step with the other services. */
+  deferrals?: number;
   /** What the tool last answered. */
   answer: Pick<Receipt, 'result' | 'truncated'>;
 }

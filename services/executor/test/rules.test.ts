@@ -78,7 +78,7 @@ it("repeats only inside the tool's window and the seal's", () => {
     false,
   ]);
   expect(
-    maySend(withAttempt(play([interrupted], minute), now, unsent('tool_differs'), null), now + minute),
+    maySend(withAttempt(play([interrupted], minute), now, unsent('unreachable'), null), now + minute),
   ).toBe(false);
   expect(maySend(play([interrupted], 600 * minute), now + 60 * minute)).toBe(false);
 });

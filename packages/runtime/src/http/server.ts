@@ -14,6 +14,7 @@ export function createServer(
   log: Logger,
   metrics: Registry,
   isReady: () => Promise<boolean>,
+  readWarnings: () => string[] = () => [],
 ): FastifyInstance {
   const onFault = faultLogger(log, 'a request failed');
   const answer = (reply: FastifyReply, error: unknown) => {
@@ -48,7 +49,8 @@ export function createServer(
 
   http.get('/healthz', async () => ({ status: 'ok' }));
   http.get('/readyz', async () => {
-    if (await isReady()) return { status: 'ready' };
+    const warnings = readWarnings();
+    if (await isReady()) return { status: 'ready', ...(warnings.length > 0 && { warnings }) };
     throw new Problem(503, 'not_ready', 'The process is starting, stopping or cut off from a server.', 1);
   });
   http.get('/metrics', async (_request, reply) =>

@@ -19,6 +19,7 @@ const waitDetails: Record<(ClaimAnswer & { outcome: 'wait' })['code'], string> =
   halted: 'Execution is halted.',
   resource_busy: 'Another action is using the same resource.',
   recheck_unavailable: 'Policy or its facts cannot be reached.',
+  policy_differs: "The executor's policy file has not caught up.",
 };
 
 const refusalDetails: Record<string, string> = {

@@ -71,7 +71,8 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
 
       const payload = { ...payloadOf(action), id: editId(action.id), salt: randomHex(), args: body.args };
       const answer = await parts.evaluate({ payload, edit: editBy(caller.id, action, null), facts: null });
-      if (!answer) throw new Problem(503, 'unavailable', 'The policy service cannot be reached.', 1);
+      if (answer instanceof Error)
+        throw new Problem(503, 'unavailable', 'The policy service cannot be reached.', 1);
       const preview = Preview.parse(answer.data);
       return { ...preview, editorMayApprove: preview.editorMayApprove && !needsPasskey(preview) };
     },

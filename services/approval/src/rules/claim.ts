@@ -12,6 +12,7 @@ import {
   type Principal,
   type RunTerms,
   type Seal,
+  type ServiceName,
   type Settled,
   satisfies,
   sha256,
@@ -43,6 +44,8 @@ const toolChanged = {
   code: 'tool_changed',
   reason: "the tool's definition is no longer the one that was judged",
 };
+
+const policyDiffers = "the executor's policy file did not have the tool as it was approved";
 
 const overLimit = ({ id, reason }: HistoryRule) => ({
   code: 'over_limit',
@@ -118,8 +121,9 @@ export function settleClaim(
       const { holder, freed = 0 } = (resource ? world.resources.get(resource) : undefined) ?? {};
       if (holder !== claim.id && (holder || freed > admitted.position))
         return { outcome: 'wait', code: 'resource_busy' };
-      const ageMs = world.now - Date.parse(recheck.statement.time);
-      if (recheck.data.code === 'facts_unavailable' || ageMs > limits.recheckAgeMsMax) {
+      const isStale = world.now - Date.parse(recheck.statement.time) > limits.recheckAgeMsMax;
+      if (recheck.data.code === 'facts_unavailable' || isStale) {
+        if (!isStale) keep(world, again.state, { heldUpBy: recheck.data.reason });
         return { outcome: 'wait', code: 'recheck_unavailable' };
       }
 
@@ -130,6 +134,10 @@ export function settleClaim(
       // A call that may have had its effect is counted already.
       const limiting = claim.called ? [] : evaluation.history;
       let objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
+      if (!objection && claim.policyDiffers) {
+        keep(world, again.state, { history, heldUpBy: policyDiffers });
+        return { outcome: 'wait', code: 'policy_differs' };
+      }
       if (!objection) {
         const full = fullLimit(world, limiting, world.now, history);
         if (!full) {
@@ -151,12 +159,34 @@ export function settleClaim(
   };
 }
 
+/** Notes that an approved action cannot be claimed while a service's clock disagrees with ours. */
+export function noteSkew(id: string, peer: ServiceName): Command<null> {
+  const heldUpBy = `the clocks of the ${peer} and approval services were over ${limits.clockSkewMsMax / 1000} s apart`;
+  return {
+    actions: [id],
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status === 'approved') keep(world, state, { heldUpBy });
+      return null;
+    },
+  };
+}
+
+/** Remembers something of a claim that must wait, without a revision. */
+function keep(
+  world: World,
+  state: ActionState,
+  changes: Pick<ActionState, 'heldUpBy'> & { history?: Settled },
+): void {
+  const kept = { ...state, ...changes };
+  if (isDeepStrictEqual(kept, state)) return;
+  world.actions.set(state.action.id, kept);
+  world.position++;
+}
+
 /** Whatever the recheck has drawn stays with the action, so that the next claim does not draw it again. */
 function waitForRoom(world: World, state: Sealed, history: Settled, { id }: HistoryRule): ClaimAnswer {
-  if (!isDeepStrictEqual(history, state.history)) {
-    world.actions.set(state.action.id, { ...state, history });
-    world.position++;
-  }
+  keep(world, state, { history });
   // The SDKs wait on the codes that they know.
   return { outcome: 'wait', code: 'resource_busy', limit: id };
 }

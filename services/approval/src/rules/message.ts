@@ -6,24 +6,18 @@ const valueLengthMax = 200;
 const doNotRetry = 'Do not try it again unchanged.';
 
 /** What the model is told: what a person changed or said, what happened, and whether to try again. */
-export function messageFor(action: Action): string {
+export function messageFor(action: Action, heldUpBy?: string): string {
   const { edit, args, status, erasedAt } = action;
   if (erasedAt)
     return `The call ended as ${status}, and its content has since been erased. Do not repeat it.`;
-  const outcome = describeContradiction(action) ?? describeStatus(action);
+  const outcome = describeContradiction(action) ?? describeStatus(action, heldUpBy);
   return edit ? `${describeEdit(edit, args)} ${outcome}` : outcome;
 }
 
-function describeStatus({
-  status,
-  code,
-  reason,
-  votes,
-  closedBy,
-  runBy,
-  timeline,
-  ...action
-}: Action): string {
+function describeStatus(
+  { status, code, reason, votes, closedBy, runBy, timeline, ...action }: Action,
+  heldUpBy?: string,
+): string {
   const lastComment = quote('They said', votes.at(-1)?.comment);
   const approvalComment = quote(
     'A reviewer said',
@@ -62,7 +56,8 @@ function describeStatus({
     case 'expired': {
       const missed =
         timeline.at(-2)?.status === 'approved' ? 'It was approved but not run' : 'It was not approved';
-      return `The call expired and did not run. ${missed} in time. Propose it again only if it is still needed.`;
+      const cause = heldUpBy ? ` It had to wait because ${heldUpBy}.` : '';
+      return `The call expired and did not run. ${missed} in time.${cause} Propose it again only if it is still needed.`;
     }
     case 'superseded':
       return `A reviewer edited the call, so it did not run as proposed.${lastComment} Follow ${action.supersededBy} in its place.`;

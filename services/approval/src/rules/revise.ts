@@ -42,7 +42,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   if (timeline.at(-1)?.status !== status) action.timeline = [...timeline, { status, at }];
   if (status === 'executed' && before.wantsSpotCheck)
     action.spotCheck ??= { status: 'open', by: null, comment: null };
-  action.message = messageFor(action);
+  action.message = messageFor(action, before.heldUpBy);
 
   const claims: ActionClaims = {
     revision: action.revision,

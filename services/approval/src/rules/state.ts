@@ -23,6 +23,8 @@ export interface ActionState {
   edited: { editor: Voter | null; deadline: number } | null;
   seal: Seal | null;
   claim: { nonceHash: string; since: number; round: number } | null;
+  /** The last fault that made a claim wait, to be told if the action expires. */
+  heldUpBy?: string;
   /** The statement of the claim's latest round, or empty. */
   grant: string;
   /** The receipts taken so far, so that a repeat is known. */
