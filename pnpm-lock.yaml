@@ -712,6 +712,9 @@ importers:
       '@secondkey/async':
         specifier: workspace:*
         version: link:../../packages/async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../../packages/config
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
@@ -730,6 +733,9 @@ importers:
       undici:
         specifier: 7.30.4
         version: 7.30.4
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
 packages:
 

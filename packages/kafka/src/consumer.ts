@@ -141,10 +141,13 @@ export class KafkaConsumer {
     const { fetchedOffset } = payload.batch as typeof payload.batch & { fetchedOffset: unknown };
     await this.#watch({ topic, partition, offset: Number(String(fetchedOffset)) });
 
-    const bytes = messages.reduce((sum, { value }) => sum + (value?.length ?? 0), 0);
-    this.#count(bytes, messages.length);
-    const delivered = Promise.all(messages.map((message) => deliver(toRecord(message)))).finally(() =>
-      this.#count(-bytes, -messages.length),
+    // Each record makes room as it is handled, so that one that waits does not keep its whole batch's.
+    const delivered = Promise.all(
+      messages.map((message) => {
+        const bytes = message.value?.length ?? 0;
+        this.#count(bytes, 1);
+        return deliver(toRecord(message)).finally(() => this.#count(-bytes, -1));
+      }),
     );
     const next = { topic, partition, offset: Number(payload.batch.lastOffset()) + 1 };
     this.#advance(next, delivered);

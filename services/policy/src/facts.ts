@@ -19,6 +19,25 @@ type ReadFacts = (requests: readonly FactRequest[], asker: Asker) => Promise<Jso
 
 /** An answer that cannot serve as a fact. Unlike the HTTP client's errors, its message is safe to record. */
 class BadAnswer extends Error {}
+/** The source has said that it cannot answer just now. */
+class NotNow extends BadAnswer {}
+
+/** Facts that are unavailable for a cause that may pass by itself. */
+export class FactsDelayed extends FactsUnavailable {}
+
+const notNowStatuses = [408, 425, 429, 500, 502, 503, 504];
+/** A container that is being replaced may lose its name for a moment, too. */
+const outageCodes = [
+  'ECONNREFUSED',
+  'ECONNRESET',
+  'EPIPE',
+  'ETIMEDOUT',
+  'EHOSTUNREACH',
+  'ENETUNREACH',
+  'ENOTFOUND',
+  'EAI_AGAIN',
+  'UND_ERR_SOCKET',
+];
 
 /** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
 export function createFactsReader(requestMs = requestMsMax): ReadFacts {
@@ -54,19 +73,25 @@ export function createFactsReader(requestMs = requestMsMax): ReadFacts {
     if (statusCode >= 200 && statusCode < 300) return toFact(await body.json(), pick);
     await body.dump();
     if (statusCode === 404) return null;
-    throw new BadAnswer(`its source answered ${statusCode}`);
+    const Fault = notNowStatuses.includes(statusCode) ? NotNow : BadAnswer;
+    throw new Fault(`its source answered ${statusCode}`);
   }
 
   return async (requests, asker) => {
     const facts: JsonObject = {};
     const values = await Promise.allSettled(requests.map((fact) => readInTurn(fact, asker)));
+    let delayed: FactsDelayed | undefined;
     for (const [index, { name }] of requests.entries()) {
       const result = values[index];
-      if (result?.status !== 'fulfilled') {
-        return new FactsUnavailable(`the fact ${name} could not be read: ${causeOf(result?.reason)}`);
+      if (result?.status === 'fulfilled') {
+        facts[name] = result.value;
+        continue;
       }
-      facts[name] = result.value;
+      const reason = `the fact ${name} could not be read: ${causeOf(result?.reason)}`;
+      if (!mayPass(result?.reason)) return new FactsUnavailable(reason);
+      delayed ??= new FactsDelayed(reason);
     }
+    if (delayed) return delayed;
     if (Buffer.byteLength(JSON.stringify(facts)) <= limits.factsBytesMax) return facts;
     return new FactsUnavailable(
       `the facts are larger than ${limits.factsBytesMax} bytes; narrow them with pick`,
@@ -87,6 +112,12 @@ function toFact(answer: unknown, pick: FactRequest['pick']): unknown {
 function refuseInfinity(_key: string, value: unknown): unknown {
   if (value === Infinity || value === -Infinity) throw new RangeError('a number is out of range');
   return value;
+}
+
+function mayPass(error: unknown): boolean {
+  if (error instanceof NotNow || error instanceof SourceBusy) return true;
+  const { name, code = '' } = error as NodeJS.ErrnoException;
+  return name.endsWith('TimeoutError') || outageCodes.includes(code);
 }
 
 /** The HTTP client's messages quote addresses, which come from the environment. Its codes do not. */

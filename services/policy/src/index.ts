@@ -1,10 +1,12 @@
-import { pause } from '@secondkey/async';
+import { readConfig } from '@secondkey/config';
 import { evaluate, factRequests, FactsUnavailable, type Policy, undoCall } from '@secondkey/policy-file';
 import { watchPolicy } from '@secondkey/policy-watch';
 import {
+  Duration,
   type Evaluation,
   EvaluationClaims,
   type EvaluationQuery,
+  type JsonObject,
   kinds,
   type Payload,
   payloadOf,
@@ -12,19 +14,27 @@ import {
   signRecord,
 } from '@secondkey/protocol';
 import { faultLogger, type Service } from '@secondkey/runtime';
-import { createFactsReader } from './facts.ts';
+import { z } from 'zod';
+import { createFactsReader, FactsDelayed } from './facts.ts';
 import { errorCounter } from './metrics.ts';
+import { WaitingRoom } from './waiting-room.ts';
 
-/** A first verdict stands, so a passing fault should not decide it. A recheck is simply asked for again. */
-const verdictRetriesMs = [100, 400];
-/** A source that is slow to fail is not tried again. */
-const retryWindowMs = 3000;
+const Config = z.object({
+  // A proposal expires after 15 minutes without a verdict, and would then not say why.
+  SECONDKEY_FACTS_WAIT: Duration.refine((ms) => ms <= 600_000, 'expected at most 10m').prefault('60s'),
+});
+
+interface Grounds {
+  current: Policy;
+  facts: JsonObject | FactsUnavailable;
+}
 
 export const policy: Service = {
   name: 'policy',
 
   start(context) {
-    const { author, env, stopping } = context;
+    const { author, env } = context;
+    const room = new WaitingRoom(readConfig(Config, env).SECONDKEY_FACTS_WAIT, context.closed);
     const readFacts = createFactsReader();
     const countError = errorCounter(context.metrics);
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
@@ -42,31 +52,41 @@ export const policy: Service = {
       ),
     );
 
-    async function gatherFacts(
-      current: Policy,
-      { payload, trace }: EvaluationQuery,
-      retriesMs: readonly number[],
-    ) {
+    async function gatherFacts(current: Policy, { payload, trace }: EvaluationQuery) {
       const requests = factRequests(current, payload, env);
       if (requests.length === 0) return {};
-      const asker = { tool: payload.tool, bytes: JSON.stringify(payload).length, trace };
-      const retryUntil = Date.now() + retryWindowMs;
-      let facts = await readFacts(requests, asker);
-      for (const delayMs of retriesMs) {
-        if (!(facts instanceof FactsUnavailable) || Date.now() > retryUntil) break;
-        await pause(delayMs, stopping);
-        facts = await readFacts(requests, asker);
-      }
+      const facts = await readFacts(requests, {
+        tool: payload.tool,
+        bytes: JSON.stringify(payload).length,
+        trace,
+      });
       if (facts instanceof FactsUnavailable) onFactsFault(new Error(`${payload.tool}: ${facts.reason}`));
       return facts;
     }
 
-    async function judge(query: EvaluationQuery, retriesMs: readonly number[]): Promise<Evaluation> {
+    /** A policy, and the facts that it asks for. */
+    async function gather(query: EvaluationQuery): Promise<Grounds> {
       const current = await watch.latest();
-      const facts = query.facts ?? (await gatherFacts(current, query, retriesMs));
+      const facts = query.facts ?? (await gatherFacts(current, query));
       // The file may have changed while the facts were being read.
-      if (current !== (await watch.latest())) return judge(query, retriesMs);
-      const evaluation = evaluate(current, query.payload, query.edit, facts);
+      return current === (await watch.latest()) ? { current, facts } : gather(query);
+    }
+
+    /** A first verdict stands, so a passing fault must not decide it. A recheck is simply asked for again. */
+    async function gatherPatiently(query: EvaluationQuery): Promise<Grounds> {
+      let grounds = await gather(query);
+      if (!(grounds.facts instanceof FactsDelayed)) return grounds;
+      const gaveUp = await room.retry(query.payload, async () => {
+        grounds = await gather(query);
+        return !(grounds.facts instanceof FactsDelayed);
+      });
+      return gaveUp
+        ? { ...grounds, facts: new FactsUnavailable(`${grounds.facts.reason}, and ${gaveUp}`) }
+        : grounds;
+    }
+
+    function judge({ payload, edit }: EvaluationQuery, { current, facts }: Grounds): Evaluation {
+      const evaluation = evaluate(current, payload, edit, facts);
       countError(evaluation);
       return evaluation;
     }
@@ -84,10 +104,8 @@ export const policy: Service = {
       kinds.action,
       async ({ data: action }) => {
         const payload = payloadOf(action);
-        const verdict = await judge(
-          { payload, edit: action.edit, facts: null, trace: action.trace },
-          verdictRetriesMs,
-        );
+        const query = { payload, edit: action.edit, facts: null, trace: action.trace };
+        const verdict = judge(query, await gatherPatiently(query));
         await context.publish(
           signRecord(author, kinds.verdict, { id: action.id, ...draft(payload, Date.now(), verdict) }),
         );
@@ -112,7 +130,7 @@ export const policy: Service = {
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.
       const at = Date.now();
-      return signRecord(author, kinds.recheck, draft(query.payload, at, await judge(query, [])));
+      return signRecord(author, kinds.recheck, draft(query.payload, at, judge(query, await gather(query))));
     });
   },
 };

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { FactsUnavailable } from '@secondkey/policy-file';
 import { limits } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { createFactsReader } from '../src/facts.ts';
+import { createFactsReader, FactsDelayed } from '../src/facts.ts';
 
 const padded = (bytes) => JSON.stringify({ paid: 1, notes: 'x'.repeat(bytes) });
 let count = 0;
@@ -14,6 +14,7 @@ const routes = {
   count: (response) => response.end(`${++count}`),
   missing: (response) => response.writeHead(404).end('<h1>Not found</h1>'),
   broken: (response) => response.writeHead(500).end('{"paid":1}'),
+  forbidden: (response) => response.writeHead(403).end(),
   moved: (response) => response.writeHead(302, { location: '/order' }).end(),
   html: (response) => response.end('<h1>Sign in</h1>'),
   empty: (response) => response.writeHead(204).end(),
@@ -40,7 +41,8 @@ const source = (name, pick = null, headers = {}) => ({
   headers,
   pick,
 });
-const unavailable = (name, cause) => new FactsUnavailable(`the fact ${name} could not be read: ${cause}`);
+const unavailable = (name, cause, Kind = FactsUnavailable) =>
+  new Kind(`the fact ${name} could not be read: ${cause}`);
 
 it('keeps the picked fields, takes a 404 for null and sends the headers', async () => {
   const facts = await readFacts([
@@ -59,25 +61,32 @@ it('reads afresh each time', async () => {
 const unfit = 'it holds a number past 2^53, malformed text or too deep a nesting';
 
 it.each([
-  ['broken', 'its source answered 500'],
+  ['broken', 'its source answered 500', FactsDelayed],
+  ['forbidden', 'its source answered 403'],
   ['moved', 'its source answered 302'],
   ['html', 'its source did not answer with JSON'],
   ['empty', 'its source did not answer with JSON'],
   ['list', 'its source did not answer with a JSON object'],
   ['oversized', 'its source sent over 1048576 bytes'],
-  ['cut', 'its source could not be reached (UND_ERR_SOCKET)'],
+  ['cut', 'its source could not be reached (UND_ERR_SOCKET)', FactsDelayed],
   ['order', unfit],
   ['infinite', unfit],
   ['deep', unfit],
-])('gives no facts at all if one source is %s', async (name, cause) => {
+])('gives no facts at all if one source is %s', async (name, cause, Kind = FactsUnavailable) => {
   expect(await readFacts([source('missing'), source(name, ['id', 'paid'])])).toStrictEqual(
-    unavailable(name, cause),
+    unavailable(name, cause, Kind),
   );
 });
 
 it.each(['silent', 'stalled'])('gives up on a source that is %s', async (name) => {
   expect(await createFactsReader(200)([source(name)], asker)).toStrictEqual(
-    unavailable(name, 'its source took too long'),
+    unavailable(name, 'its source took too long', FactsDelayed),
+  );
+});
+
+it('does not wait for one source when another has failed for good', async () => {
+  expect(await readFacts([source('broken'), source('forbidden')])).toStrictEqual(
+    unavailable('forbidden', 'its source answered 403'),
   );
 });
 
