@@ -13,6 +13,7 @@ import { type Service, setAsideLedger } from '@secondkey/runtime';
 import { createAnchoring, storeFrom } from './anchoring.ts';
 import { introduceKeys } from './keys.ts';
 import { appendIn, type Believed, createLog, migrations } from './log.ts';
+import { namingOutages } from './outages.ts';
 import { createProver } from './proofs.ts';
 
 const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
@@ -36,11 +37,11 @@ export const audit: Service = {
   async start(context) {
     const { trust } = context;
     const log = createLog(context.db);
-    const store = await storeFrom(context.env);
+    const place = context.env.SECONDKEY_ANCHORS ?? '';
+    const { store, unlessSilent } = namingOutages(await storeFrom(context.env), place, context.log);
     await store.check().catch((error: Error) => {
       // An outage must not keep steps out of the log, but a bucket that cannot lock is no place to start.
-      if (error instanceof ConfigError) throw error;
-      context.log.warn({ err: error }, 'cannot reach the anchors');
+      if (error.name === 'ConfigError') throw error;
     });
 
     await introduceKeys(context, log);
@@ -62,11 +63,12 @@ export const audit: Service = {
     const anchoring = createAnchoring(context, log, store);
     context.answer(questions.readLog, ({ from, limit }) => log.page(from, limit));
     context.answer(questions.lastAnchor, async () => ({
-      anchor: await anchoring.last(),
+      anchor: await unlessSilent(anchoring.last()),
       size: await log.size(),
     }));
-    context.answer(questions.anchor, () => anchoring.anchorNow());
-    context.answer(questions.prove, createProver(context, log, anchoring));
+    context.answer(questions.anchor, () => unlessSilent(anchoring.anchorNow()));
+    const prove = createProver(context, log, anchoring);
+    context.answer(questions.prove, (wanted) => unlessSilent(prove(wanted)));
     context.every('anchor the log', anchoring.checkEveryMs, () => anchoring.anchorIfDue());
   },
 };
