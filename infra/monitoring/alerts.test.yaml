@@ -398,3 +398,83 @@ tests:
       - alertname: SecondkeyReviewsRejected
         eval_time: 30m
         exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_restored{job="secondkey"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyRestored
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: A database was restored, and nothing runs until secondkey recover has.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_restored{job="secondkey"}'
+        values: 1x10 stale
+    alert_rule_test:
+      - alertname: SecondkeyRestored
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_clock_skew_seconds{job="secondkey",service="executor",peer="approval"}'
+        values: -20x60
+    alert_rule_test:
+      - alertname: SecondkeyClockSkew
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, service: executor, peer: approval, severity: critical }
+            exp_annotations:
+              summary: Two services' clocks are over 5 s apart, which makes approved calls wait. Check both hosts' time.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_clock_skew_seconds{job="secondkey",service="executor",peer="approval"}'
+        values: 2x60
+    alert_rule_test:
+      - alertname: SecondkeyClockSkew
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_deferred_runs_total{job="secondkey",code="policy_differs"}'
+        values: 0+12x60
+    alert_rule_test:
+      - alertname: SecondkeyPolicyDiffers
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: Approved calls wait because the executor and the policy service have different policy files.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_deferred_runs_total{job="secondkey",code="policy_differs"}'
+        values: 0x28 3x32
+    alert_rule_test:
+      - alertname: SecondkeyPolicyDiffers
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_notices_total{job="secondkey",route="support",outcome="gave_up"}'
+        values: _x20 1x40
+    alert_rule_test:
+      - alertname: SecondkeyNoticesGivenUp
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, route: support, severity: warning }
+            exp_annotations:
+              summary: Notices were given up, so people may not know that a review waits. Read the notifier's log.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_notices_total{job="secondkey",route="support",outcome="sent"}'
+        values: 0+5x60
+    alert_rule_test:
+      - alertname: SecondkeyNoticesGivenUp
+        eval_time: 30m
+        exp_alerts: []

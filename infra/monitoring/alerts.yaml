@@ -144,3 +144,32 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Reviewers reject over half of what they see.
+
+      - alert: SecondkeyRestored
+        expr: max by (job) (secondkey_restored) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A database was restored, and nothing runs until secondkey recover has.
+
+      - alert: SecondkeyClockSkew
+        expr: max by (job, service, peer) (max_over_time(abs(secondkey_clock_skew_seconds)[1m:10s])) > 5
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Two services' clocks are over 5 s apart, which makes approved calls wait. Check both hosts' time.
+
+      - alert: SecondkeyPolicyDiffers
+        expr: sum by (job) (increase(secondkey_deferred_runs_total{code="policy_differs"}[2m])) > 0
+        for: 3m
+        labels: { severity: warning }
+        annotations:
+          summary: Approved calls wait because the executor and the policy service have different policy files.
+
+      # A route's counter appears with its first notice that is given up.
+      - alert: SecondkeyNoticesGivenUp
+        expr: |
+          sum by (job, route) (increase(secondkey_notices_total{outcome="gave_up"}[1h])) > 0
+          or sum by (job, route) (secondkey_notices_total{outcome="gave_up"} unless secondkey_notices_total offset 1h) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Notices were given up, so people may not know that a review waits. Read the notifier's log.
