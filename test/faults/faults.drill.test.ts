@@ -3,24 +3,26 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Evidence, verify } from './evidence.ts';
-import { pauseMsMin as pauseMs } from './faults.ts';
+import { faultMsMin as forMs } from './faults.ts';
 import { judge } from './judges.ts';
 import { producerTests } from './producer.ts';
 import { Rig } from './rig.ts';
 import { runFaults } from './run.ts';
 
-// The pauses come first, so that they run beside the kills.
+// The faults that last come first, so that they run beside the kills.
 const faults = [
-  { target: 'executor-1', pauseMs },
-  { target: 'approval-2', pauseMs },
-  { target: 'minio' },
-  { target: 'shop' },
-  { target: 'policy-1' },
-  { target: 'executor-2' },
-  { target: 'kafka-2' },
-  { target: 'audit-1' },
-  { target: 'postgres' },
-  { target: 'approval-1' },
+  { target: 'executor-1', kind: 'pause', forMs },
+  { target: 'approval-2', kind: 'pause', forMs },
+  { target: 'executor-2', kind: 'ahead', forMs },
+  { target: 'executors', kind: 'lag', forMs },
+  { target: 'minio', kind: 'kill' },
+  { target: 'shop', kind: 'kill' },
+  { target: 'policy-1', kind: 'kill' },
+  { target: 'executor-2', kind: 'kill' },
+  { target: 'kafka-2', kind: 'kill' },
+  { target: 'audit-1', kind: 'kill' },
+  { target: 'postgres', kind: 'kill' },
+  { target: 'approval-1', kind: 'kill' },
 ];
 
 let rig: Rig;

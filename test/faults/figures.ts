@@ -17,23 +17,26 @@ export function figures({ traces, strikes, calls, actions, logged, verification 
     .sort((a, b) => a - b);
   const wait = (share: number) => seconds(waits[Math.floor((waits.length - 1) * share)]);
   const from = strikes[0]?.at ?? 0;
-  const to = Math.max(from, ...strikes.map(({ at, pauseMs = 0 }) => at + pauseMs));
+  const to = Math.max(from, ...strikes.map(({ at, forMs = 0 }) => at + forMs));
   const amid = effects.filter(({ at }) => at >= from && at <= to);
   const program = ({ target }: { target: string }) => target.replace(/-\d$/, '');
+  const struck = (...kinds: string[]) =>
+    tally(
+      strikes.filter(({ kind }) => kinds.includes(kind)),
+      program,
+    );
+  const blocked = actions.filter(({ status }) => status === 'blocked');
   const { entries, anchors } = verification;
   return [
     `Proposals  ${tally(traces, ({ via }) => via)}`,
     `Kinds      ${tally(traces, ({ kind }) => kind)}`,
-    `Kills      ${tally(
-      strikes.filter(({ pauseMs }) => !pauseMs),
-      program,
-    )}`,
-    `Pauses     ${tally(
-      strikes.filter(({ pauseMs }) => pauseMs),
-      program,
-    )}`,
+    `Kills      ${struck('kill')}`,
+    `Pauses     ${struck('pause')}`,
+    `Clocks     ${struck('ahead', 'behind')}`,
+    `Lags       ${struck('lag')}`,
     `Actions    ${tally(actions, ({ status, code }) => (code && code !== status ? `${status}/${code}` : status))}`,
     `Unknown    ${tally(unknown, ({ id }) => (keys.has(id) ? 'with an effect' : 'with none'))}`,
+    `Blocked    ${tally(blocked, ({ code }) => `${code}`)}`,
     `Effects    ${tally(effects, ({ path }) => path)}, and ${calls.length - effects.length} repeated keys`,
     `Overlap    ${amid.length} effects in the ${seconds(to - from)} from the first fault to the end of the last`,
     `To an end  median ${wait(0.5)}, 99th percentile ${wait(0.99)}, longest ${wait(1)}`,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '@secondkey/protocol';
-import type { Evidence, ShopCall } from './evidence.ts';
+import type { Evidence, ShopCall, Strike } from './evidence.ts';
 import type { Trace } from './load.ts';
 
 const paths = { issue_refund: '/refunds', send_email: '/emails' };
@@ -58,7 +58,7 @@ function* outcomes({ actions, calls }: Evidence) {
 }
 
 /** What was acknowledged against what the gate has at the end. */
-function* errands({ traces, actions }: Evidence) {
+function* errands({ traces, actions, strikes }: Evidence) {
   const byId = new Map(actions.map((action) => [action.id, action]));
   const byErrand = groupBy(actions, errandOf);
   for (const trace of traces) {
@@ -80,19 +80,32 @@ function* errands({ traces, actions }: Evidence) {
     else if (told.status !== 'unknown' && told.status !== last.status)
       yield `Untrue: the agent heard that ${told.id} was ${told.status}, and it is ${last.status}`;
     if (last.final || last.status === 'unknown') {
-      if (!mayEndSo(trace, last))
+      if (!mayEndSo(trace, last, strikes))
         yield `Wrong end: ${last.id} (${trace.kind}) is ${last.status}, ${last.code}`;
     }
   }
 }
 
 /** Without this, a gate that ran nothing would pass. */
-function mayEndSo({ kind, tool, permitted }: Trace, { status, code }: Action): boolean {
-  // A first verdict fails closed while the shop cannot give the order.
-  if (status === 'blocked') return kind === 'forbidden' || code === 'facts_unavailable';
+function mayEndSo({ kind, tool, permitted }: Trace, action: Action, strikes: Strike[]): boolean {
+  const { status, code, reason, receipt } = action;
+  // A first verdict fails closed once it has waited for the shop as long as it may.
+  if (code === 'facts_unavailable') return /was tried for|too many calls/.test(reason ?? '');
+  if (code === 'tool_changed')
+    return tool === 'send_email' && strikes.some((each) => changedUnder(action, each));
+  if (status === 'blocked') return kind === 'forbidden';
   if (!permitted) return status === 'rejected';
-  // An email is not sent again, so a fault can leave it unsent or in doubt.
-  return status === 'executed' || (tool === 'send_email' && (status === 'unknown' || code === 'not_sent'));
+  if (status === 'executed') return true;
+  // An email is not sent again, so a fault can leave it in doubt, or unsent for want of a connection.
+  const errors = receipt?.attempts.map(({ error }) => error ?? '') ?? [];
+  const unconnected =
+    errors.length > 0 && errors.every((error) => /^(E[A-Z]+|UND_ERR_\w+|grant_expired)$/.test(error));
+  return tool === 'send_email' && (status === 'unknown' || (code === 'not_sent' && unconnected));
+}
+
+/** A frozen copy of the policy service can judge by the old file for a moment after it thaws. */
+function changedUnder({ createdAt, updatedAt }: Action, { kind, at }: Strike): boolean {
+  return kind === 'lag' && at > Date.parse(createdAt) - 30_000 && at < Date.parse(updatedAt);
 }
 
 function* revisions({ actions, logged }: Evidence) {

@@ -1,9 +1,10 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { setMaxListeners } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
 import { install } from '../../infra/native/install.ts';
 import { kafka, kafkaCluster } from '../../infra/native/kafka.ts';
 import { superviseServers } from '../../infra/native/servers.ts';
@@ -28,6 +29,10 @@ export class Rig {
   readonly ledger = join(this.dir, 'ledger.jsonl');
   readonly env: Variables = {};
   readonly #cli = join(this.dir, 'dist/secondkey.js');
+  readonly #clocks = join(this.dir, 'clocks');
+  readonly #policy = join(this.dir, 'refunds.yaml');
+  readonly #executorsPolicy = join(this.dir, 'executors.yaml');
+  #policyChanges = 0;
   readonly #programs = new Map<string, Program>();
   readonly #closing = new AbortController();
   readonly #supervisor = supervise(this.dir, () => {});
@@ -49,9 +54,10 @@ export class Rig {
     const { signal } = this.#closing;
     await this.#copyBuild();
     await writeFile(this.ledger, '');
+    await mkdir(this.#clocks);
     const settings = await stackSettings(dir);
     Object.assign(env, await ensureDeployment(dir), roleUrls(settings, env), {
-      SECONDKEY_POLICY: join(dir, 'refunds.yaml'),
+      SECONDKEY_POLICY: this.#policy,
       SECONDKEY_ANCHORS: 's3://anchors',
       SHOP_URL: urlOf(settings.ports.shop),
       SHOP_TOKEN: settings.shopToken,
@@ -78,8 +84,14 @@ export class Rig {
       ...copies.map(
         ({ service, port, name }): Program => ({
           name,
-          argv: [process.execPath, this.#cli, 'serve', service],
-          env: { ...serviceEnv(service, {}, env), SECONDKEY_PORT: `${port}`, SECONDKEY_ANCHOR_EVERY: '5s' },
+          argv: [process.execPath, '--import', join(dir, 'clock.js'), this.#cli, 'serve', service],
+          env: {
+            ...serviceEnv(service, {}, env),
+            SECONDKEY_PORT: `${port}`,
+            SECONDKEY_ANCHOR_EVERY: '5s',
+            CLOCKS: this.#clocks,
+            ...(service === 'executor' && { SECONDKEY_POLICY: this.#executorsPolicy }),
+          },
           ports: [port],
           isReady: () => answersOk(port, '/readyz'),
         }),
@@ -117,6 +129,25 @@ export class Rig {
     send(pid, signal);
     if (error) throw error;
     return true;
+  }
+
+  /** Sets a service's clock off. Gives the way back. */
+  async setClock(name: string, offsetMs: number): Promise<() => Promise<void>> {
+    const file = join(this.#clocks, `${this.#programs.get(name)?.ports[0]}`);
+    await writeFile(file, `${offsetMs}`);
+    return () => rm(file);
+  }
+
+  /** Gives `send_email` a new definition, for the policy service. Gives the way to pass it to the executors. */
+  async changePolicy(): Promise<() => Promise<void>> {
+    const policy = parseDocument(await readFile(this.#policy, 'utf8'));
+    policy.setIn(['tools', 'send_email', 'run', 'http', 'timeout'], `${10_000 + ++this.#policyChanges}ms`);
+    const save = async (file: string) => {
+      await writeFile(`${file}.new`, policy.toString());
+      await rename(`${file}.new`, file);
+    };
+    await save(this.#policy);
+    return () => save(this.#executorsPolicy);
   }
 
   async close(): Promise<void> {
@@ -167,8 +198,8 @@ export class Rig {
       filter: (path) => !/\.\d+$/.test(path),
     });
     await cp('package.json', join(this.dir, 'package.json'));
-    await cp('examples/refunds.yaml', join(this.dir, 'refunds.yaml'));
-    await cp('test/faults/shop.js', join(this.dir, 'shop.js'));
+    for (const file of [this.#policy, this.#executorsPolicy]) await cp('examples/refunds.yaml', file);
+    for (const name of ['shop.js', 'clock.js']) await cp(`test/faults/${name}`, join(this.dir, name));
     await symlink(resolve('node_modules'), join(this.dir, 'node_modules'));
   }
 }

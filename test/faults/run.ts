@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { drawErrand } from './errands.ts';
 import { type Evidence, gather, type Strike } from './evidence.ts';
-import { type Fault, inflict } from './faults.ts';
+import { type Fault, faultKinds, inflict } from './faults.ts';
 import { Load } from './load.ts';
 import type { Rig } from './rig.ts';
 
@@ -33,7 +33,7 @@ export async function runFaults(rig: Rig, plan: Plan, report: (line: string) => 
   function queue(fault: Fault): void {
     const onStrike = () => {
       strikes.push({ ...fault, at: Date.now(), underWay: load.underWay });
-      const what = fault.pauseMs ? `SIGSTOP for ${Math.round(fault.pauseMs / 1000)} s` : 'kill -9';
+      const what = faultKinds[fault.kind] + (fault.forMs ? ` for ${Math.round(fault.forMs / 1000)} s` : '');
       const state = `${load.traces.length} proposed, ${load.underWay} under way`;
       report(
         `${Math.round((Date.now() - began) / 1000)} s, fault ${strikes.length}: ${fault.target}, ${what} (${state})`,
