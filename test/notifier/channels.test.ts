@@ -14,7 +14,7 @@ beforeAll(async () => {
     remindBefore: '3s',
     collapseAlerts: '2s',
     giveUpAfter: '8s',
-    slack: slackAccount(out),
+    slack: slackAccount(out, ['TOURS', 'TSISTER', 'ELISTED']),
     smtp: { host: '127.0.0.1', port: out.smtpPort, tls: 'none', from: 'gate@example.com' },
     knock: { apiKey: '${KNOCK_API_KEY}', apiUrl: out.url },
     routes: [
@@ -110,6 +110,28 @@ describe.concurrent('while one channel never answers', () => {
     const bare = await agent.propose('run_command', { command: 'ARGUMENT-TEXT' });
     expect((await posted(bare)).blocks[1].text.text).toBe('run_command');
   });
+
+  const inGrid = { team: { id: 'TOURS', enterprise_id: 'EOURS' }, enterprise: { id: 'EOURS' } };
+  const orgWide = (id) => ({ team: null, enterprise: { id }, is_enterprise_install: true });
+  test.for([
+    ["the workspace's organisation", inGrid, 'EOURS', 200, 'approved'],
+    ['another listed workspace', inGrid, 'TSISTER', 200, 'approved'],
+    ['a listed organisation that installed the app', orgWide('ELISTED'), 'ELISTED', 200, 'approved'],
+    ['another organisation, in a shared channel', inGrid, 'EOTHER', 200, 'pending'],
+    ['another organisation that installed the app', orgWide('EOTHER'), 'EOTHER', 403, 'pending'],
+  ])(
+    'on Enterprise Grid, a click by a member of %s',
+    async ([, place, team_id, answer, status], { expect }) => {
+      const action = await agent.propose('in_chat', { what: 'a vote on Grid' });
+      const [approve] = buttonsOf(await posted(action));
+      const payload = { ...place, user: { id: 'UGRID', team_id }, channel: { id: `C${team_id}` } };
+      expect(await click(approve, { payload })(gate.url)).toBe(answer);
+      const isTold = () =>
+        out.slack('postEphemeral', 'UGRID').some(({ channel }) => channel === `C${team_id}`);
+      if (answer === 200) await until('the user is told', isTold);
+      expect((await agent.read(action)).status).toBe(status);
+    },
+  );
 
   test('only a fresh, signed click by a listed reviewer of the workspace votes, and only once', async () => {
     const action = await agent.propose('in_chat', { what: 'a vote' });

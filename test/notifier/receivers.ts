@@ -83,6 +83,7 @@ export function click({ action_id, value }, options = {}) {
     team: { id: team },
     user: { id: user, team_id: team },
     channel: { id: 'CSUPPORT' },
+    ...options.payload,
     actions: [{ type: 'button', action_id, value, action_ts: `1700000000.${++clicks}` }],
   });
   const body = new URLSearchParams({ payload }).toString();
@@ -97,14 +98,15 @@ export function click({ action_id, value }, options = {}) {
 
 export const hook = ({ url }, name) => ({ url: `${url}/${name}`, secret: '${WEBHOOK_SECRET}' });
 
-export const slackAccount = ({ url }) => ({
+export const slackAccount = ({ url }, workspace: string | string[] = 'TOURS') => ({
   token: '${SLACK_BOT_TOKEN}',
   apiUrl: `${url}/slack/`,
   votes: {
     signingSecret: '${SLACK_SIGNING_SECRET}',
-    workspace: 'TOURS',
+    workspace,
     people: [
       { user: 'USUPPORT', person: 'support-lead' },
+      { user: 'UGRID', person: 'support-lead' },
       { user: 'UFINANCE', person: 'finance-lead' },
     ],
   },

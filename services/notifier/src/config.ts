@@ -24,7 +24,7 @@ const Slack = z.strictObject({
   votes: z
     .strictObject({
       signingSecret: Secret,
-      workspace: SlackId,
+      workspace: z.union([SlackId, z.array(SlackId).min(1)]),
       people: z.array(z.strictObject({ user: SlackId, person: Name, tenant: Name.default(defaultTenant) })),
     })
     .optional(),

@@ -20,7 +20,9 @@ const Signed = z.object({
 
 const Click = z.object({
   type: z.literal('block_actions'),
-  team: z.object({ id: Name }),
+  // Null when the app is installed for a whole Enterprise Grid organisation.
+  team: z.object({ id: Name, enterprise_id: Name.nullish() }).nullish(),
+  enterprise: z.object({ id: Name }).nullish(),
   user: z.object({ id: Name, team_id: Name.optional() }),
   channel: z.object({ id: Name }),
   actions: z.tuple([
@@ -36,6 +38,8 @@ const Click = z.object({
 });
 type Click = z.infer<typeof Click>;
 
+const organisationOf = ({ team, enterprise }: Click) => team?.enterprise_id ?? enterprise?.id;
+
 function isFromSlack(secret: string, headers: unknown, body: Buffer): boolean {
   const signed = Signed.safeParse(headers).data;
   if (!signed) return false;
@@ -49,25 +53,37 @@ function isFromSlack(secret: string, headers: unknown, body: Buffer): boolean {
 export function takeSlackVotes(context: ServiceContext, account: Slack, intake: Intake): void {
   if (!account.votes) return;
   const { signingSecret, workspace, people } = account.votes;
+  const isListed = (id?: string) => [workspace].flat().some((listed) => listed === id);
+  const isOurs = (click: Click) => isListed(click.team?.id) || isListed(organisationOf(click));
+  // On Enterprise Grid a user's team may be the organisation. A guest from Slack Connect has their own.
+  const isMember = (click: Click) =>
+    [undefined, click.team?.id, organisationOf(click)].includes(click.user.team_id) ||
+    isListed(click.user.team_id);
   const { chat } = slackClient(account);
   const onFault = faultLogger(context.log, 'could not take or answer a vote from Slack');
 
   /** Gives what to tell the user, if anything. */
-  async function vote({ user, actions: [button] }: Click): Promise<string | undefined> {
+  async function vote(click: Click): Promise<string | undefined> {
+    const {
+      user,
+      actions: [button],
+    } = click;
     const [tenant, id, payloadHash] = button.value;
     const decision = button.action_id;
-    const click = `slack ${user.id} ${button.action_ts} ${id} ${decision}`;
+    const clickId = `slack ${user.id} ${button.action_ts} ${id} ${decision}`;
     // A request may be dated ahead by the same margin, and copies' clocks differ.
-    if (!(await useOnce(context.db, click, Date.now() + 3 * ageMsMax))) return undefined;
+    if (!(await useOnce(context.db, clickId, Date.now() + 3 * ageMsMax))) return undefined;
 
-    const isMember = (user.team_id ?? workspace) === workspace;
     const person = people.find((known) => known.user === user.id && known.tenant === tenant)?.person;
-    if (!person || !isMember) {
+    if (!person || !isMember(click)) {
       const about = `By the Slack user ${user.id}, who is not linked to a reviewer`;
-      context.log.warn({ user: user.id, action: id }, 'refused a vote by a Slack user who is not listed');
+      context.log.warn(
+        { user: user.id, team: user.team_id, action: id },
+        'refused a vote by a Slack user who is not listed',
+      );
       await intake.raise({
         kind: 'vote_refused',
-        id: `alert ${click}`,
+        id: `alert ${clickId}`,
         subject: id,
         tenant,
         at: Date.now(),
@@ -114,8 +130,7 @@ export function takeSlackVotes(context: ServiceContext, account: Slack, intake: 
         parseJson(new URLSearchParams(body.toString()).get('payload') ?? ''),
       ).data;
       if (!click) throw new Problem(400, 'invalid_request', 'This is not a click on Approve or Reject.');
-      if (click.team.id !== workspace)
-        throw new Problem(403, 'wrong_workspace', 'This is another workspace.');
+      if (!isOurs(click)) throw new Problem(403, 'wrong_workspace', 'This is another workspace.');
 
       const done = voteAndReply(click).catch((error) => onFault(Undelivered.from(error)));
       await Promise.race([done, pause(acknowledgeWithinMs, context.closed)]);
