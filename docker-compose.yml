@@ -22,10 +22,12 @@ x-after-init: &after-init
   depends_on:
     init: { condition: service_completed_successfully }
 
+# A folder, so that the lock file and a save by rename are seen. SECONDKEY_POLICY without SECONDKEY_POLICY_DIR
+# mounts that file alone, because the folder around it may hold secrets.
 x-policy: &policy
   type: bind
-  source: ${SECONDKEY_POLICY:-./examples/refunds.yaml}
-  target: /etc/secondkey/policy.yaml
+  source: ${SECONDKEY_POLICY_DIR:-${SECONDKEY_POLICY:-./examples}}
+  target: /etc/secondkey/policy
   read_only: true
 
 services:
@@ -34,7 +36,11 @@ services:
     <<: *secondkey
     entrypoint: [node, /app/dist/compose/init.js]
     network_mode: none
+    environment:
+      SECONDKEY_POLICY: ${SECONDKEY_POLICY:-}
+      SECONDKEY_POLICY_DIR: ${SECONDKEY_POLICY_DIR:-}
     volumes:
+      - *policy
       - deployment:/volumes/deployment
       - setup:/volumes/setup
       - approval:/volumes/approval
@@ -83,7 +89,7 @@ services:
 
   minio:
     <<: *after-init
-    image: quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z
+    image: ${SECONDKEY_MINIO_IMAGE:-pgsty/silo:RELEASE.2026-11-12T00-00-00Z}
     command: [server, /data]
     environment:
       MINIO_ROOT_USER: secondkey

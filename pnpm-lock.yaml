@@ -47,6 +47,9 @@ importers:
       '@slack/web-api':
         specifier: 8.8.0
         version: 8.8.0
+      '@smithy/core':
+        specifier: 3.43.3
+        version: 3.43.3
       ajv:
         specifier: 8.20.0
         version: 8.20.0
@@ -65,6 +68,9 @@ importers:
       fastify-type-provider-zod:
         specifier: 7.0.0
         version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      fs-native-extensions:
+        specifier: 1.5.0
+        version: 1.5.0(bare-url@2.7.0)
       jose:
         specifier: 6.3.1
         version: 6.3.1
@@ -495,6 +501,9 @@ importers:
       fastify:
         specifier: 5.12.10
         version: 5.12.10
+      fs-native-extensions:
+        specifier: 1.5.0
+        version: 1.5.0(bare-url@2.7.0)
       pg:
         specifier: 8.23.1
         version: 8.23.1
@@ -568,6 +577,9 @@ importers:
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@smithy/core':
+        specifier: 3.43.3
+        version: 3.43.3
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -2523,6 +2535,9 @@ packages:
 
   fs-constants@1.0.0:
     resolution: {integrity: sha512-y6OAwoSIf7FyjMIv94u+b5rdheZEjzR63GTyZJm5qh4Bi+2YgwLCcI/fPFZkL5PSixOt6ZNKm+w+Hfp/Bciwow==}
+
+  fs-native-extensions@1.5.0:
+    resolution: {integrity: sha512-nuZLFm9mGCxvyi7Llww/J4OyifKCS21nEUTAmnlTZp3FObPOvA32aCedCmt4Z+8yk+caqfClNaSCfn/P7T7FLQ==}
 
   fsevents@2.3.3:
     resolution: {integrity: sha512-5xoDfX+fL7faATnagmWPpbFtwh/R77WmMMqqHGS65C3vvB0YHrgF+B1YmZ3441tMj5n63k0212XNoJwzlhffQw==}
@@ -5548,6 +5563,13 @@ snapshots:
   fresh@2.0.0: {}
 
   fs-constants@1.0.0: {}
+
+  fs-native-extensions@1.5.0(bare-url@2.7.0):
+    dependencies:
+      require-addon: 1.3.0(bare-url@2.7.0)
+      which-runtime: 1.4.0
+    transitivePeerDependencies:
+      - bare-url
 
   fsevents@2.3.3:
     optional: true

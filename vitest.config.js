@@ -28,7 +28,7 @@ const project = (name, include, globalSetup, more) => ({
       ...(name === 'drills' ? [] : ['**/*.drill.test.ts']),
     ],
     globalSetup,
-    env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
+    env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true', AWS_EC2_METADATA_DISABLED: 'true' },
     testTimeout: 60_000,
     hookTimeout: 90_000,
     ...more,

@@ -1,3 +1,4 @@
+import { mountedPolicy } from './policy.ts';
 import { fillVolumes } from './volumes.ts';
 
-await fillVolumes('/volumes');
+await fillVolumes('/volumes', mountedPolicy('/etc/secondkey/policy', process.env));

@@ -8,7 +8,7 @@ import { serviceEnv, type Variables } from '../stack/environments.ts';
 const mount = '/run/secondkey';
 
 /** Gives each container a folder under `root` with its own key and credentials, and nobody else's. */
-export async function fillVolumes(root: string): Promise<void> {
+export async function fillVolumes(root: string, policyFile: string): Promise<void> {
   const folder = async (name: string) => {
     await mkdir(join(root, name), { recursive: true });
     return join(root, name);
@@ -28,7 +28,7 @@ export async function fillVolumes(root: string): Promise<void> {
     ...deployment,
     ...bucket,
     SECONDKEY_KEYS: mount,
-    SECONDKEY_POLICY: '/etc/secondkey/policy.yaml',
+    SECONDKEY_POLICY: policyFile,
     SECONDKEY_KAFKA_BROKERS: 'kafka:9092',
     SECONDKEY_S3_ENDPOINT: 'http://minio:9000',
     SECONDKEY_DATABASE_URL: database('postgres'),

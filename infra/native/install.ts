@@ -67,7 +67,7 @@ export async function install(download: Download, report: Report, signal: AbortS
       },
     );
     if (!isInstalled(download)) {
-      for (const unfinished of await readdir(folder)) {
+      for (const unfinished of (await readdir(folder)).filter((name) => name !== '.lock')) {
         await rm(join(folder, unfinished), { recursive: true, force: true, maxRetries: 5 });
       }
       const attempt = await mkdtemp(join(folder, 'files-'));

@@ -7,7 +7,8 @@ import { finishAll } from '../processes/run.ts';
 export const images = {
   kafka: 'apache/kafka:4.3.1',
   postgres: 'postgres:18.6',
-  minio: 'quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z',
+  // MinIO's own images can no longer be pulled, and this is a maintained fork.
+  minio: process.env.SECONDKEY_MINIO_IMAGE || 'pgsty/silo:RELEASE.2026-11-12T00-00-00Z',
 };
 
 const startTimeoutMs = 180_000;
@@ -21,13 +22,13 @@ class LocalContainer extends GenericContainer {
   }
 }
 
-/** The three servers on a local Docker engine. If one fails, testcontainers' reaper removes the others. */
+/** The three servers on a local Docker engine. If one fails, the others are stopped. */
 export async function startContainers(): Promise<Servers> {
   // Kafka tells clients its address, so the port must be known before it starts.
   const ports = { kafka: await freePort(), postgres: await freePort(), minio: await freePort() };
   const password = newSecret();
 
-  const started = await finishAll([
+  const starting = [
     new LocalContainer(images.kafka, 9092, ports.kafka)
       .withEnvironment({
         KAFKA_NODE_ID: '1',
@@ -57,7 +58,21 @@ export async function startContainers(): Promise<Servers> {
       .withCommand(['server', '/data'])
       .withWaitStrategy(Wait.forHttp('/minio/health/cluster', 9000))
       .start(),
-  ]);
+  ];
+  const stop = async () => {
+    await finishAll(
+      starting.map((each) =>
+        each.then(
+          (container) => container.stop(),
+          () => undefined,
+        ),
+      ),
+    );
+  };
+  await finishAll(starting).catch(async (error) => {
+    await stop();
+    throw error;
+  });
 
   return {
     env: {
@@ -68,8 +83,6 @@ export async function startContainers(): Promise<Servers> {
       AWS_SECRET_ACCESS_KEY: password,
       AWS_REGION: 'us-east-1',
     },
-    async stop() {
-      await finishAll(started.map((container) => container.stop()));
-    },
+    stop,
   };
 }

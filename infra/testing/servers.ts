@@ -43,7 +43,13 @@ export async function obtainServers(): Promise<Servers> {
     const env = parseEnv(new TextDecoder().decode(await readFile(file))) as Servers['env'];
     return { env, stop: async () => {} };
   }
-  if (await dockerAnswers()) return (await import('./containers.ts')).startContainers();
+  if (await dockerAnswers()) {
+    try {
+      return await (await import('./containers.ts')).startContainers();
+    } catch (error) {
+      console.error(`The containers did not start, so native servers are used: ${(error as Error).message}`);
+    }
+  }
 
   const dir = await mkdtemp(join(tmpdir(), 'secondkey-servers-'));
   const servers = await startServers({ dir });

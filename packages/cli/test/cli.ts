@@ -25,7 +25,10 @@ export function tempDir() {
 export const readEnv = (path) => parseEnv(readFileSync(path, 'utf8'));
 
 function launch(command, args, { cwd, env, input = '' } = {}) {
-  const child = spawn(command, args, { cwd, env: { PATH: process.env.PATH, ...env } });
+  const child = spawn(command, args, {
+    cwd,
+    env: { PATH: process.env.PATH, AWS_EC2_METADATA_DISABLED: 'true', ...env },
+  });
   children.add(child);
   child.stdin.on('error', () => {}).end(input);
   const output = { stdout: '', stderr: '' };
@@ -38,7 +41,13 @@ function launch(command, args, { cwd, env, input = '' } = {}) {
   return { child, output, ended };
 }
 
-export const cli = (args, options) => launch(process.execPath, [built, ...args], options).ended;
+/** `under` is a command that runs it, such as `unshare`. */
+function launchCli(args, { under = [], ...options } = {}) {
+  const [command, ...rest] = [...under, process.execPath, built, ...args];
+  return launch(command, rest, options);
+}
+
+export const cli = (args, options) => launchCli(args, options).ended;
 
 /** Runs a line as somebody who pasted it would. */
 export const paste = (line, options) => launch('sh', ['-c', line], options).ended;
@@ -47,7 +56,7 @@ export const printedCommands = (text) => text.match(/(?<=^ {2})(node|cd) .*/gm);
 
 /** Starts a command that keeps running, and waits until it has printed `ready`. */
 export async function start(args, { ready = /Ctrl-C/, ...options }) {
-  const { child, output, ended } = launch(process.execPath, [built, ...args], options);
+  const { child, output, ended } = launchCli(args, options);
   await new Promise((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', () => ready.test(output.stdout + output.stderr) && resolve());
@@ -56,6 +65,7 @@ export async function start(args, { ready = /Ctrl-C/, ...options }) {
   });
   return {
     output,
+    ended,
     stop(signal = 'SIGTERM') {
       child.kill(signal);
       return ended;

@@ -16,6 +16,23 @@ function queryable(session: PGlite | Transaction): Queryable {
   };
 }
 
+/** With the SQLSTATE before it: a line that ends a session, or that says the disk is full. */
+const lastWords = /^(?:\w{5} (?:PANIC|FATAL)|53100 ERROR): +(.*)/;
+
+/**
+ * PGlite answers a panic by spinning, so that no timer or signal is ever handled again, and on a full disk a panic
+ * is only a matter of time. Ending here is as safe as `kill -9`: a commit is in the log before it is acknowledged.
+ */
+function exitOnLastWords(folder: string, line: string): boolean {
+  const [, why] = lastWords.exec(line) ?? [];
+  if (!why) return false;
+  console.error(
+    `error: The database in ${folder} cannot go on: ${why}\n` +
+      '  If the disk is full, make room. Then start again: nothing that was acknowledged is lost.',
+  );
+  process.exit(2);
+}
+
 export async function openEmbedded(folder: string): Promise<Database> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // Two PGlites on one folder lose commits without a word.
@@ -26,7 +43,11 @@ export async function openEmbedded(folder: string): Promise<Database> {
   const creating = join(folder, 'creating');
   if (existsSync(creating)) await rm(data, { recursive: true, force: true });
   if (!existsSync(data)) await writeFile(creating, '');
-  const db = await PGlite.create(data, { parsers: { [types.INT8]: Number } });
+  const db = await PGlite.create(data, {
+    parsers: { [types.INT8]: Number },
+    startParams: [...PGlite.defaultStartParams, '-c', 'log_line_prefix=%e '],
+    onStderr: (line) => exitOnLastWords(folder, line),
+  });
   await rm(creating, { force: true });
 
   return {

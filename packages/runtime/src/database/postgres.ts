@@ -17,7 +17,9 @@ types.setTypeParser(pg.types.builtins.INT8, Number);
 
 // Every statement here is written for an index. Planning each run afresh would cost more than the run, and a
 // plan that is kept must not scan a table just because it was small when the plan was made.
-const sessionSettings = 'SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off';
+const plannerSettings = 'SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off';
+/** Sent as statements, because a pooler refuses a connection whose startup parameters it does not know. */
+const sessionSettings = `${plannerSettings}; SET idle_in_transaction_session_timeout = ${idleTransactionMsMax}`;
 
 const statements = new Map<string, { name: string; textArrays: Set<number> }>();
 
@@ -69,7 +71,6 @@ export async function openPostgres(
     application_name: 'secondkey',
     connectionTimeoutMillis: connectTimeoutMs,
     query_timeout: queryTimeoutMs,
-    idle_in_transaction_session_timeout: idleTransactionMsMax,
   };
   const onFault = faultLogger(log, 'lost a database connection');
   const pool = new pg.Pool({

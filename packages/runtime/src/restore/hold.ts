@@ -7,10 +7,12 @@ import { migrate } from '../database/migrate.ts';
 import { databaseUrl, openPostgres } from '../database/postgres.ts';
 import { Problem } from '../http/problem.ts';
 import { createServer } from '../http/server.ts';
-import { isRestored, settle } from './home.ts';
+import { isRestored, isTimelineHidden, settle } from './home.ts';
 
 const lookEveryMs = 500;
 const advice = 'The database was restored, so everything is halted until `secondkey recover` has run.';
+const hiddenTimeline =
+  'Postgres hides its timeline, so a restore may go unnoticed. After one, run `secondkey recover --force` before any service starts.';
 
 /**
  * Opens a service's Postgres, and resolves once it is safe to use. A restored service could sign a second
@@ -32,6 +34,7 @@ export async function openWhenRecovered(
   try {
     await migrate(db, name, migrations);
     await settle(db, name);
+    if (await isTimelineHidden(db, env)) log.warn({ service: name }, hiddenTimeline);
     if (await isRestored(db, name, env)) {
       log.error({ service: name }, advice);
       await refuseWhile(() => isRestored(db, name, env), log, address);

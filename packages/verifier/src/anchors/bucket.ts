@@ -11,13 +11,16 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { ConfigError } from '@secondkey/config';
+import { loadConfig, NODE_REGION_CONFIG_FILE_OPTIONS, NODE_REGION_CONFIG_OPTIONS } from '@smithy/core/config';
 import { type AnchorStore, anchorName, isAnchorName, noteBytesMax, type StoredAnchor } from './store.ts';
 
 export interface BucketSettings {
   bucket: string;
   /** Empty, or ending in a slash. */
   prefix: string;
-  region: string;
+  /** Unset to use the profile's. */
+  region: string | undefined;
+  profile: string | undefined;
   /** Unset for AWS. */
   endpoint: string | undefined;
   /** Unset to use the SDK's own ways of finding them. */
@@ -26,17 +29,27 @@ export interface BucketSettings {
 
 const timeouts = { connectionTimeout: 3000, socketTimeout: 10_000 };
 
-export function bucketStore({
-  bucket: Bucket,
-  prefix,
-  region,
-  endpoint,
-  credentials,
-}: BucketSettings): AnchorStore {
+const defaultRegion = 'us-east-1';
+
+/** The SDK's own search, without its last step, which asks the instance metadata service and then gives up. */
+function regionOf({ region, profile, endpoint }: BucketSettings) {
+  if (region) return region;
+  // The default profile's region is meant for AWS, and another server may refuse it.
+  if (endpoint && !profile) return defaultRegion;
+  return loadConfig(
+    { ...NODE_REGION_CONFIG_OPTIONS, default: defaultRegion },
+    { ...NODE_REGION_CONFIG_FILE_OPTIONS, profile },
+  );
+}
+
+export function bucketStore(settings: BucketSettings): AnchorStore {
+  const { bucket: Bucket, prefix, endpoint, credentials } = settings;
   // The SDK is pinned to a release that supports Node 20.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const s3 = new S3Client({
-    region,
+    region: regionOf(settings),
+    // The bucket need not be in the profile's region.
+    followRegionRedirects: true,
     endpoint,
     credentials,
     forcePathStyle: endpoint !== undefined,
@@ -79,8 +92,9 @@ export function bucketStore({
     async create() {
       await s3.send(new HeadBucketCommand({ Bucket })).catch(async (error: Error) => {
         if (error.name !== 'NotFound') throw error;
+        const region = await s3.config.region();
         const place =
-          region === 'us-east-1' ? undefined : { LocationConstraint: region as BucketLocationConstraint };
+          region === defaultRegion ? undefined : { LocationConstraint: region as BucketLocationConstraint };
         await s3.send(
           new CreateBucketCommand({
             Bucket,
@@ -115,7 +129,12 @@ export function bucketStore({
 
     async put(checkpoint, note, lockUntil) {
       const name = prefix + anchorName(checkpoint);
-      const lock = { ObjectLockMode: 'COMPLIANCE', ObjectLockRetainUntilDate: lockUntil } as const;
+      const lock = {
+        ObjectLockMode: 'COMPLIANCE',
+        ObjectLockRetainUntilDate: lockUntil,
+        // AWS locks nothing without a checksum, and the SDK can be configured to leave its own out.
+        ChecksumAlgorithm: 'CRC32',
+      } as const;
       // The SDK's own retry would otherwise lay a second version on top, which reads as tampering.
       const object = {
         Bucket,

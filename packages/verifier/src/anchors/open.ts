@@ -13,7 +13,8 @@ export async function openAnchors(place: string, env: Env): Promise<AnchorStore>
   return (await import('./bucket.ts')).bucketStore({
     bucket,
     prefix: path ? `${path}/` : '',
-    region: env.AWS_REGION || 'us-east-1',
+    region: env.AWS_REGION || undefined,
+    profile: env.AWS_PROFILE || undefined,
     endpoint: env.SECONDKEY_S3_ENDPOINT || undefined,
     credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
   });
