@@ -29,6 +29,7 @@ const project = (name, include, globalSetup, more) => ({
     ],
     globalSetup,
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true', AWS_EC2_METADATA_DISABLED: 'true' },
+    execArgv: ['--liftoff-only'],
     testTimeout: 60_000,
     hookTimeout: 90_000,
     ...more,
@@ -42,6 +43,8 @@ class LongestFirst extends BaseSequencer {
     return (await super.sort(files)).toSorted((a, b) => rank(b) - rank(a));
   }
 }
+
+export const browser = project('browser', [`${commands}/**/*.browser.test.ts`], [build], { maxWorkers: 3 });
 
 // Drills time recoveries, so only two run at once.
 export const drills = project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], {
@@ -62,7 +65,6 @@ export default defineConfig({
     projects: [
       project('embedded', [`${libraries}/**/*.test.ts`], []),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),
-      project('browser', [`${commands}/**/*.browser.test.ts`], [build]),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
     ],

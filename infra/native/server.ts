@@ -15,6 +15,12 @@ export interface NativeServer {
 
 /** Servers get none of the caller's secrets, and none of its `PG…` or `MINIO_…` settings. */
 export function serverEnv(): Record<string, string | undefined> {
-  const { PATH, HOME, JAVA_HOME } = process.env;
-  return { PATH, HOME, JAVA_HOME, LC_ALL: process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8' };
+  const { PATH, HOME, JAVA_HOME, JAVA_TOOL_OPTIONS } = process.env;
+  return {
+    PATH,
+    HOME,
+    JAVA_HOME,
+    JAVA_TOOL_OPTIONS,
+    LC_ALL: process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8',
+  };
 }

@@ -30,6 +30,8 @@ Reflect.set(globalThis, 'secondkeyTestServers', runs);
 
 /** One Kafka, PostgreSQL and MinIO for the whole run, which tests find with `inject('servers')`. */
 export async function setup(project: TestProject): Promise<() => Promise<void>> {
+  // The optimising compiler would cost a test run more than it gives back.
+  process.env.JAVA_TOOL_OPTIONS ??= '-XX:TieredStopAtLevel=1';
   const shared = runs.get(project.vitest);
   const servers = shared ?? (await obtainServers());
   runs.set(project.vitest, servers);

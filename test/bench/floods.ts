@@ -34,14 +34,14 @@ function overHttp(agent, args) {
   return async () => {
     await pool.destroy();
     await lanes;
-    return Object.entries(answers).map(([status, count]) => `${count} × ${status}`);
+    return Object.entries(answers).map(([status, count]) => `${Number(count)} × ${status}`);
   };
 }
 
 /** From the start of the tenant's history, which by now holds large actions. */
 function unreadStreams(person) {
   const sockets = times(200, () => neverRead(person, '/v1/events?after=0'));
-  return () => sockets.forEach((socket) => socket.destroy());
+  return async () => sockets.forEach((socket) => socket.destroy());
 }
 
 /** Each flood gets ready, and gives the function that starts it. That gives the function that ends it. */

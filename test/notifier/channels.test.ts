@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { TestGate, ok, until } from '../support/index.ts';
+import { TestGate, ok, unique, until } from '../support/index.ts';
 import { buttonsOf, click, hook, secrets, slackAccount, startReceivers } from './receivers.ts';
 import { noticesLogged, openWithNotifier } from './setup.ts';
 
@@ -124,10 +124,10 @@ describe.concurrent('while one channel never answers', () => {
     async ([, place, team_id, answer, status], { expect }) => {
       const action = await agent.propose('in_chat', { what: 'a vote on Grid' });
       const [approve] = buttonsOf(await posted(action));
-      const payload = { ...place, user: { id: 'UGRID', team_id }, channel: { id: `C${team_id}` } };
+      const id = unique('C');
+      const payload = { ...place, user: { id: 'UGRID', team_id }, channel: { id } };
       expect(await click(approve, { payload })(gate.url)).toBe(answer);
-      const isTold = () =>
-        out.slack('postEphemeral', 'UGRID').some(({ channel }) => channel === `C${team_id}`);
+      const isTold = () => out.slack('postEphemeral', 'UGRID').some(({ channel }) => channel === id);
       if (answer === 200) await until('the user is told', isTold);
       expect((await agent.read(action)).status).toBe(status);
     },

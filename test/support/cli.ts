@@ -8,6 +8,9 @@ export type Env = Record<string, string>;
 
 export const todaysBundle = fileURLToPath(new URL('../../dist/secondkey.js', import.meta.url));
 
+/** Optimising PGlite's WebAssembly doubles the cost of a start, and no test runs long enough to gain by it. */
+export const quickWasm = '--liftoff-only';
+
 const running = new Set<ChildProcess>();
 process.once('exit', () => running.forEach((child) => child.kill('SIGKILL')));
 
@@ -19,8 +22,7 @@ export interface Output {
 
 /** The child gets only `env`, so that a developer's own deployment and credentials are never touched. */
 function launch(args: string[], env: Env, cwd: string, bundle: string) {
-  // Optimising PGlite's WebAssembly doubles the cost of a start, and no test runs long enough to gain by it.
-  const flags = args[0] === 'dev' ? ['--liftoff-only'] : [];
+  const flags = args[0] === 'dev' ? [quickWasm] : [];
   const child = spawn(process.execPath, [...flags, bundle, ...args], {
     env,
     cwd,

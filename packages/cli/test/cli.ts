@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { afterAll } from 'vitest';
+import { quickWasm } from '../../../test/support/cli.ts';
 
 export const root = join(import.meta.dirname, '../../..');
 export const built = join(root, 'dist/secondkey.js');
@@ -43,7 +44,7 @@ function launch(command, args, { cwd, env, input = '' } = {}) {
 
 /** `under` is a command that runs it, such as `unshare`. */
 function launchCli(args, { under = [], ...options } = {}) {
-  const [command, ...rest] = [...under, process.execPath, built, ...args];
+  const [command, ...rest] = [...under, process.execPath, quickWasm, built, ...args];
   return launch(command, rest, options);
 }
 

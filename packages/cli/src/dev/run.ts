@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { loadPolicy } from '@secondkey/policy-file';
 import { randomHex } from '@secondkey/protocol';
 import { lockFolder, stopSignal } from '@secondkey/runtime';
 import { type Shop, startShop } from '../../../../examples/shop/index.ts';
@@ -25,6 +26,8 @@ export async function runDev({ dir, port, policy, example }: DevOptions): Promis
   const ownPolicy = policy ?? (!example && existsSync(projectPolicy) ? projectPolicy : undefined);
   if (ownPolicy !== undefined && !existsSync(ownPolicy))
     throw new CliError(`There is no policy file ${ownPolicy}.`);
+  // The services would say the same, but only after the database has opened, which takes seconds.
+  if (ownPolicy) loadPolicy(ownPolicy);
   const policyFile = ownPolicy ?? join(dir, 'example-policy.yaml');
   const envFile = join(dir, 'env');
 

@@ -1,7 +1,7 @@
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import type { Client } from '../../../../test/support/index.ts';
-import { findChromium } from './chromium.js';
+import { findChromium } from './chromium.ts';
 import { signInLink } from './session.ts';
 
 const patienceMs = 10_000;

@@ -53,7 +53,7 @@ export function createCapacity({ env, log, metrics }: ServiceContext) {
   return {
     shares,
     /** Counts a refusal, and gives its answer. */
-    refuse({ tenant, id }: Holder, limit: Limit): Problem {
+    refuse(this: void, { tenant, id }: Holder, limit: Limit): Problem {
       refusals.inc({ limit });
       onRefusal(new Error(`${tenant}/${id}: ${limit}`));
       const detail = `You have used your share of ${excesses[limit]}. Nothing was done. Send this again later.`;

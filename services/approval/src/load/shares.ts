@@ -7,7 +7,7 @@ export type Holder = Pick<Principal, 'tenant' | 'id'>;
 export interface Hold {
   /** Corrects an estimate. This may pass the limit, and then others wait for longer. */
   resize(amount: number): void;
-  release(): void;
+  release: () => void;
 }
 
 interface Waiter {

@@ -104,10 +104,9 @@ export function receiveProposals(parts: Parts): void {
     const { agent } = believed;
     const refusal =
       agentLimits.overRate(agent) ?? (record.body.length > limits.bodyBytesMax ? callTooLarge : undefined);
-    if (refusal) return void (await take(believed, refusal));
-    const inTurn = pacing.tryTurn(agent, record.body.length);
+    const inTurn = !refusal && pacing.tryTurn(agent, record.body.length);
     if (inTurn) await inTurn(() => take(believed));
-    else if (!(await defer(agent, record))) await take(believed, tooManyDeferred);
+    else if (refusal || !(await defer(agent, record))) await take(believed, refusal ?? tooManyDeferred);
   }
 
   context.subscribe('proposals', receive, giveUp);

@@ -1,4 +1,3 @@
-// Plain JavaScript, because `scripts/test.js` imports it on Node 20.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
