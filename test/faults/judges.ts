@@ -88,7 +88,7 @@ function* errands({ traces, actions, strikes }: Evidence) {
 
 /** Without this, a gate that ran nothing would pass. */
 function mayEndSo({ kind, tool, permitted }: Trace, action: Action, strikes: Strike[]): boolean {
-  const { status, code, reason, receipt } = action;
+  const { status, code, reason, receipt, timeline } = action;
   // A first verdict fails closed once it has waited for the shop as long as it may.
   if (code === 'facts_unavailable') return /was tried for|too many calls/.test(reason ?? '');
   if (code === 'tool_changed')
@@ -100,7 +100,9 @@ function mayEndSo({ kind, tool, permitted }: Trace, action: Action, strikes: Str
   const errors = receipt?.attempts.map(({ error }) => error ?? '') ?? [];
   const unconnected =
     errors.length > 0 && errors.every((error) => /^(E[A-Z]+|UND_ERR_\w+|grant_expired)$/.test(error));
-  return tool === 'send_email' && (status === 'unknown' || (code === 'not_sent' && unconnected));
+  // Its claim can also run out, unused, while no executor is able to act on it.
+  const unused = errors.length === 0 && timeline.at(-2)?.status === 'unknown';
+  return tool === 'send_email' && (status === 'unknown' || (code === 'not_sent' && (unconnected || unused)));
 }
 
 /** A frozen copy of the policy service can judge by the old file for a moment after it thaws. */

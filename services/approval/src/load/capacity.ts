@@ -8,7 +8,7 @@ export const KiB = 1024;
 export const MiB = 1024 * KiB;
 
 // With less, a call of the largest size could wait behind one other for ever.
-const Config = z.object({ SECONDKEY_PIPELINE_MIB: z.coerce.number().int().min(8).default(8) });
+const Config = z.object({ SECONDKEY_PIPELINE_MIB: z.coerce.number().int().min(4).default(4) });
 
 /** The limits past which a request is refused, and what there is then too much of. */
 const excesses = {

@@ -1,16 +1,18 @@
-import { type Action, limits } from '@secondkey/protocol';
+import type { Action } from '@secondkey/protocol';
 import type { Feed } from '../feed.ts';
-import { KiB } from './capacity.ts';
+import { KiB, MiB } from './capacity.ts';
 import type { Hold, Holder, Shares } from './shares.ts';
 
 /** However small a call is, it costs the services about as much as this much text. */
 const callBytesMin = 16 * KiB;
+/** By default a caller has room for one such call at a time, so a greater weight would only starve it. */
+const callBytesMax = MiB;
 /** An action that takes longer is waiting for a halt, a tool or a facts source, and not for the services. */
 const holdMsMax = 2000;
 /** Thousands of small calls at once are ordinary use, and their callers must hear back in time. */
 const smallCallWaitMsMax = 2000;
 
-const weightOf = (bytes: number) => Math.min(Math.max(bytes, callBytesMin), limits.bodyBytesMax);
+const weightOf = (bytes: number) => Math.min(Math.max(bytes, callBytesMin), callBytesMax);
 
 const isInPipeline = ({ status, runBy }: Action) =>
   status === 'proposed' || (status === 'approved' && runBy === 'executor');
