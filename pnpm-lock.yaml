@@ -116,6 +116,9 @@ importers:
       sodium-native:
         specifier: 5.2.0
         version: 5.2.0(bare-buffer@3.7.4)(bare-events@2.10.3)(bare-url@2.7.0)
+      unbash:
+        specifier: 6.0.6
+        version: 6.0.6
       undici:
         specifier: 7.30.4
         version: 7.30.4
@@ -435,6 +438,9 @@ importers:
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@secondkey/shell':
+        specifier: workspace:*
+        version: link:../shell
       ajv:
         specifier: 8.20.0
         version: 8.20.0
@@ -565,6 +571,15 @@ importers:
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
+
+  packages/shell:
+    dependencies:
+      unbash:
+        specifier: 6.0.6
+        version: 6.0.6
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/verifier:
     dependencies:
@@ -3560,6 +3575,10 @@ packages:
     resolution: {integrity: sha512-cdQgy9zeZD9/O33DgeCRmRCC2Krndfwy28I/iE3smiIe94nXIxVHOHTWDa/uVFOXVjsUlc6IWAgtn7cGAVIEog==}
     engines: {node: '>=16.20.0'}
     hasBin: true
+
+  unbash@6.0.6:
+    resolution: {integrity: sha512-1PnNuUgmJofwJNBuwpzV2EbopxyF+Y2lx25oQQ/PnVHGXLrWKUOQKrZXK7es5eg1vPjprbpu7NBDSegtfryHdw==}
+    engines: {node: '>=14'}
 
   undici-types@5.26.5:
     resolution: {integrity: sha512-JlCMO+ehdEIKqlFxk6IfVoAUVmgz7cU7zD/h9XZ0qzeosSHmUJVOzSQvvYSYWXkFXC+IfLKSIffhv0sVZup6pA==}
@@ -6636,6 +6655,8 @@ snapshots:
       '@typescript/typescript-sunos-x64': 7.1.2
       '@typescript/typescript-win32-arm64': 7.1.2
       '@typescript/typescript-win32-x64': 7.1.2
+
+  unbash@6.0.6: {}
 
   undici-types@5.26.5: {}
 

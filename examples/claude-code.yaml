@@ -1,63 +1,95 @@
 # A policy for Claude Code and the Claude Agent SDK. See docs/integrations/claude.md.
-# A tool that is not listed is blocked.
 version: 1
 
+constants:
+  secrets:
+    - "**/.env*"
+    - "**/.{ssh,aws,gnupg,kube,docker,azure,secondkey}/**"
+    - "**/.config/{gcloud,gh}/**"
+    - "**/.{netrc,npmrc,pypirc,pgpass,git-credentials,credentials.json}"
+    - "**/id_{rsa,ecdsa,ed25519}"
+    - "**/*.{pem,key,p12,pfx}"
+    - /etc/shadow
+    - /proc/*/environ
+  samples: "**/.env.{example,sample,template}"
+  # A change to one of these would run code, or switch the gate off, without a call that says so.
+  settings:
+    - "./**/.{git,claude,codex,gemini,husky,vscode}/**"
+    - .mcp.json
+    - secondkey.yaml
+
+# `parts` says what a call does. For any other tool that is unknown, so it asks.
 tools:
-  Read: &reads
-    risk: read
-    run: agent
-  Glob: *reads
-  Grep: *reads
-  TodoWrite: *reads
-  ToolSearch: *reads
-  AskUserQuestion: *reads
-  ExitPlanMode: *reads
-  # Starting a sub-agent changes nothing: each of its calls is judged here in turn.
-  Agent: *reads
-  Task: *reads
-
-  Edit: &edits
-    risk: draft # runs, and is listed for a look afterwards
-    run: agent
-    rules:
-      - id: outside-source
-        when: '!args.file_path.matchesRe2("/(src|test|docs)/") || args.file_path.contains("/.")'
-        verdict: ask
-        reason: a hidden file, or one outside src, test and docs
-  Write: *edits
-
   Bash:
-    risk: write
-    run: agent
     summary: "Run: {command}"
-    rules:
-      # Whole commands only: a prefix would also let `git status; curl ...` through.
-      - id: plain-reads
-        when: args.command in ['git status', 'git diff', 'git log --oneline', 'ls', 'pwd']
-        verdict: allow
-        reason: a read-only command
-      # This spares reviewers the obvious. Another spelling still has to get past one of them.
-      - id: force-push
-        when: args.command.matchesRe2("git +push.* (--force|-f)( |$)")
-        verdict: block
-        reason: agents never force-push
+    parts: shell(args.command)
+  Read: { parts: reading(args.file_path) }
+  Edit: { parts: writing(args.file_path) }
+  Write: { parts: writing(args.file_path) }
+  NotebookEdit: { parts: writing(args.notebook_path) }
+  Glob:
+    parts: 'listing(has(args.path) ? args.path : ".", args.pattern)'
+  Grep:
+    parts: 'searching(has(args.path) ? args.path : ".", has(args.glob) ? args.glob : "")'
+  # These touch nothing. A sub-agent's own calls are judged in turn.
+  Agent: &harmless { parts: "[]" }
+  Task: *harmless
+  TodoWrite: *harmless
+  ToolSearch: *harmless
+  AskUserQuestion: *harmless
+  ExitPlanMode: *harmless
 
-  NotebookEdit: &asks
+  "*":
     risk: write
     run: agent
-  Skill: *asks
-  Web*: *asks # a URL or a query can carry data out
-  mcp__*: *asks
-
-  "*": # adds a rule to every tool, and admits none
     rules:
-      # What a tool answers is kept in the audit log, so this also keeps secrets out of it.
-      - id: secrets
+      - id: understood
+        when: parts.all(p, !p.unknown && !p.network && !p.discards && p.paths.all(f, f.inWorkspace))
+        verdict: allow
+        reason: stays inside the workspace
+      - id: changes
+        when: parts.exists(p, size(p.writes) + size(p.deletes) > 0)
+        verdict: warn
+        reason: changes files
+
+      - id: secret
         when: >-
-          (has(args.file_path) ? args.file_path : has(args.path) ? args.path : "")
-          .matchesRe2("(?i)[.]env([.]|$)|(^|/)[.](ssh|aws|secondkey)(/|$)")
+          parts.exists(p, (p.reads + p.writes + p.deletes).exists(f,
+            f.matchesGlob(constants.secrets) && !f.matchesGlob(constants.samples)))
         verdict: block
-        reason: this path may hold secrets
+        reason: this path holds secrets
+      - id: may-be-secret
+        when: >-
+          parts.exists(p, p.reads.exists(f, f.holds(".env") ||
+            f.mayMatch(constants.secrets) && !f.matchesGlob(constants.samples)))
+        verdict: ask
+        reason: a wildcard or a search of every file could take in a secret
+      - id: outside
+        when: parts.exists(p, p.paths.exists(f, !f.inWorkspace))
+        verdict: ask
+        reason: reaches outside the workspace
+      - id: network
+        when: parts.exists(p, p.network)
+        verdict: ask
+        reason: uses the network
+      - id: discards
+        # Only the workspace itself, or a bare * in it, holds a file of any name.
+        when: parts.exists(p, p.discards || p.deletes.exists(f, f.holds(".git") || f.holds("any name")))
+        verdict: ask
+        reason: can throw away work
+      - id: settings
+        when: parts.exists(p, (p.writes + p.deletes).exists(f, f.mayMatch(constants.settings)))
+        verdict: ask
+        reason: changes the settings of git, an editor or the agent
+      - id: unknown
+        when: parts.exists(p, p.unknown)
+        verdict: ask
+        reason: nobody can tell from the call what it does
+      - id: runs-code
+        when: parts.exists(p, p.runs)
+        verdict: ask
+        reason: runs the project's own code
+        remember: { for: 8h, by: context.runId, max: 500 }
 
 defaults:
   reviewers: [developer]

@@ -10,6 +10,7 @@ import { input } from './behaviours/input.ts';
 import { kafka } from './behaviours/kafka.ts';
 import { policy } from './behaviours/policy.ts';
 import { refunds } from './behaviours/refunds.ts';
+import { remembered } from './behaviours/remembered.ts';
 import { standing } from './behaviours/standing.ts';
 import { tools } from './behaviours/tools.ts';
 
@@ -20,6 +21,7 @@ const everyWay = [refunds, api, input, erasure, history, policy, crashes];
 const kafkaAlone = [
   authority,
   standing,
+  remembered,
   tools,
   burst,
   // Last, so that everything above is delivered again, and nothing above has to read the largest records.

@@ -38,7 +38,7 @@ export function* syntheticLog(count, seed = 1) {
   function judge(id, kind) {
     const { tool, edit } = action(id);
     const facts = tool === 'issue_refund' ? { order: { paid: 480, refunded: 0 } } : {};
-    const data = evaluate(policy, payloadOf(action(id)), edit, facts);
+    const data = evaluate(policy, payloadOf(action(id)), edit, facts, Date.now());
     const record = sign('policy', kind, id, data, EvaluationClaims.parse(data));
     return { data, record, statement: { time: toTime(world.now) } };
   }

@@ -26,7 +26,12 @@ beforeAll(async () => {
     const rules = [{ id: 'hurry', verdict: 'ask', reason: 'urgent', expiresIn: '1s' }];
     const { probe, save_note } = policy.tools;
     Object.assign(policy, example, {
-      tools: { ...example.tools, probe, save_note, Hurry: { risk: 'write', run: 'agent', rules } },
+      tools: {
+        ...example.tools,
+        probe,
+        save_note: { ...save_note, parts: '[]' },
+        Hurry: { risk: 'write', run: 'agent', rules },
+      },
     });
   });
   agent = await gate.root.addPrincipal({ id: 'claude-code', kind: 'agent' });
@@ -58,6 +63,7 @@ const pending = (call) =>
 const envOf = ({ url = gate.url, token = agent.token } = {}) => ({
   SECONDKEY_URL: url,
   SECONDKEY_TOKEN: token,
+  CLAUDE_PROJECT_DIR: '/project',
 });
 const clientOf = ({ url = gate.url, token = agent.token } = {}) => new Secondkey({ url, token });
 
@@ -74,7 +80,7 @@ const hosts = {
   adapter:
     ({ wait = 20, ...who } = {}) =>
     (event) =>
-      callbacks(gateOptions(clientOf(who), {}, { waitMs: wait * 1000, stateDir }))(event),
+      callbacks(gateOptions(clientOf(who), { cwd: '/project' }, { waitMs: wait * 1000, stateDir }))(event),
   hook: async (options?) => commands(await settingsFor(options)),
 };
 
@@ -97,7 +103,9 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const session = unique('session');
     const [a, b, c] = ['make a', 'make b', 'make c'].map((command) => bash(command, session));
     const uses = [a, b, c].map((call) => useTool(patient, call));
-    expect((await useTool(patient, callOf('Read', { file_path: '/p/a' }, session))).decision).toBe('allow');
+    expect((await useTool(patient, callOf('Read', { file_path: '/project/a' }, session))).decision).toBe(
+      'allow',
+    );
     await ok(reviewer.approve(await pending(c)));
     await ok(reviewer.reject(await pending(b), 'Not on a Friday'));
     await ok(reviewer.approve(await pending(a)));
@@ -112,14 +120,14 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
   });
 
   test("runs a reviewer's edit of a sub-agent's call, and says so", async () => {
-    const call = { ...bash('rm -r build cache'), agent_id: 'worker' };
+    const call = { ...bash('rm -r /build /cache'), agent_id: 'worker' };
     const use = useTool(patient, call);
-    const edited = await ok(reviewer.edit(await pending(call), { command: 'rm -r build' }));
+    const edited = await ok(reviewer.edit(await pending(call), { command: 'rm -r /build' }));
     const second = await gate.root.addPrincipal({ id: unique('lee'), kind: 'person', roles: ['developer'] });
     await ok(second.approve(await agent.read(edited, '?wait=20&until=pending')));
     expect(await use).toMatchObject({
-      ran: { ...call.tool_input, command: 'rm -r build' },
-      told: expect.stringContaining('from "rm -r build cache" to "rm -r build"'),
+      ran: { ...call.tool_input, command: 'rm -r /build' },
+      told: expect.stringContaining('from "rm -r /build /cache" to "rm -r /build"'),
     });
     expect((await agent.read(edited)).status).toBe('executed');
   });
@@ -127,13 +135,13 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
   test("denies what is blocked, expired, run by the executor, or asked with an admin's token", async () => {
     const asAdmin = await host({ token: gate.root.token });
     const uses = await Promise.all([
-      useTool(patient, bash('git push --force')),
+      useTool(patient, bash('cat .env')),
       useTool(patient, callOf('Hurry', {})),
       useTool(patient, callOf('save_note', { text: name })),
       useTool(asAdmin, bash('git status')),
     ]);
     expect(uses).toEqual(
-      [/never force-push/, /expired/, /The call ran.*\nResult: /, /agent/].map((words) => ({
+      [/holds secrets/, /expired/, /The call ran.*\nResult: /, /agent/].map((words) => ({
         decision: 'deny',
         told: expect.stringMatching(words),
       })),
@@ -192,7 +200,7 @@ describe.concurrent('the shared rules', () => {
     ['Read', { tool_response: 'a\0b' }, 'executed'],
     ['Read', { tool_response: 'x'.repeat(3_000_000) }, 'executed'],
   ])('report %s, case %#', async (tool, after, status) => {
-    const call = callOf(tool, { command: 'ls' });
+    const call = callOf(tool, { command: 'ls', file_path: 'a' });
     await useTool(hosts.adapter(), call, after);
     expect(await actionsOf(call)).toMatchObject([{ status }]);
   });
@@ -201,15 +209,18 @@ describe.concurrent('the shared rules', () => {
     ['Grep', { pattern: 'x' }, 'allow'],
     ['Read', { file_path: '/p/.env' }, 'block'],
     ['Grep', { pattern: 'x', path: '/home/dana/.ssh' }, 'block'],
+    ['Grep', { pattern: 'x', glob: '.env' }, 'block'],
+    ['Glob', { pattern: '../*' }, 'ask'],
+    ['Read', { file_path: 'C:\\Users\\u\\.ssh\\id_ed25519' }, 'block'],
     ['Edit', { file_path: '/p/src/a.ts' }, 'warn'],
-    ['Write', { file_path: '/p/src/../package.json' }, 'ask'],
+    ['Write', { file_path: '/p/../package.json' }, 'ask'],
     ['Write', { file_path: '/p/.claude/settings.json' }, 'ask'],
     ['Bash', { command: 'git status; make' }, 'ask'],
     ['WebFetch', { url: 'https://example.com' }, 'ask'],
     ['mcp__github__merge', {}, 'ask'],
-    ['Unlisted', {}, 'block'],
+    ['Unlisted', {}, 'ask'],
   ])('the example policy judges %s %j: %s', async (tool, args, verdict) => {
-    const action = await agent.propose(tool, args);
+    const action = await agent.propose(tool, args, { workspace: '/p' });
     expect(action.verdict).toBe(verdict);
     expect(action.code).not.toBe('condition_error');
   });
@@ -226,7 +237,7 @@ describe.concurrent('the shared rules', () => {
     const [old, recent] = ['0', '1'].map((digit) => `session-${digit.repeat(64)}`);
     for (const name of [old, recent, 'mine']) mkdirSync(join(dir, name), { recursive: true });
     for (const name of [old, 'mine']) utimesSync(join(dir, name), 0, 0);
-    await useTool(callbacks(gateOptions(clientOf(), {}, { stateDir: dir })), bash('ls'));
+    await useTool(callbacks(gateOptions(clientOf(), { cwd: '/project' }, { stateDir: dir })), bash('ls'));
     expect(readdirSync(dir)).not.toContain(old);
     expect(readdirSync(dir)).toEqual(expect.arrayContaining([recent, 'mine']));
   });

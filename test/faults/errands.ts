@@ -7,11 +7,12 @@ export type Reviewer = 'support' | 'finance';
 export interface Errand {
   /** The idempotency key, and the order's id or the email's subject. */
   name: string;
-  kind: keyof typeof kinds;
+  kind: keyof typeof kinds | 'follower';
   via: 'http' | 'kafka';
-  tool: 'issue_refund' | 'send_email';
+  tool: 'issue_refund' | 'issue_credit' | 'send_email';
   args: Args;
-  votes: { by: Reviewer; decision: 'approve' | 'reject' | 'edit'; args?: Args }[];
+  context?: { runId: string };
+  votes: { by: Reviewer; decision: 'approve' | 'reject' | 'edit'; args?: Args; remember?: true }[];
   /** The only arguments that may reach the shop, if any may. */
   permitted: Args | null;
 }
@@ -22,6 +23,27 @@ const reject = (by: Reviewer) => ({ by, decision: 'reject' as const });
 function refund(orderId: string, amount: number, ...votes: Errand['votes']) {
   const args = { orderId, amount };
   return { tool: 'issue_refund' as const, args, votes, permitted: args };
+}
+
+/** How many later calls a remembered approval of a credit covers, and how many then race for it. */
+export const coveredMax = 3;
+const followerCount = 5;
+
+const credit = (name: string, runId: string, ...votes: Errand['votes']) => ({
+  ...refund(name, 5, ...votes),
+  tool: 'issue_credit' as const,
+  context: { runId },
+});
+const remembered = (name: string) => credit(name, name, { ...approve('support'), remember: true });
+
+/** The calls that come after a remembered approval. Any that a person is asked about is rejected. */
+export function followersOf({ name, via }: Errand): Errand[] {
+  return Array.from({ length: followerCount }, (_, index) => `${name}-${index}`).map((own) => ({
+    name: own,
+    kind: 'follower',
+    via,
+    ...credit(own, name, reject('support')),
+  }));
 }
 
 /** By the rules of examples/refunds.yaml. `n` is from 1 to 20. */
@@ -39,6 +61,8 @@ const kinds = {
     permitted: null,
   }),
   forbidden: (name: string, n: number) => ({ ...refund(name, 500 + n), permitted: null }),
+  remembered,
+  revoked: remembered,
   email(subject: string, n: number) {
     const args = { to: `customer-${n}@example.com`, subject, body: 'Your refund is on its way.' };
     return { tool: 'send_email' as const, args, votes: [approve('support')], permitted: args };
@@ -46,17 +70,19 @@ const kinds = {
 };
 
 const shares = {
-  allowed: 6,
-  approved: 3,
-  'two-person': 1,
-  edited: 2,
-  rejected: 1,
-  overruled: 1,
-  forbidden: 1,
-  email: 5,
+  allowed: 18,
+  approved: 9,
+  'two-person': 3,
+  edited: 6,
+  rejected: 3,
+  overruled: 3,
+  forbidden: 3,
+  remembered: 2,
+  revoked: 1,
+  email: 15,
 };
 const mix = Object.entries(shares).flatMap(([kind, share]) =>
-  Array<Errand['kind']>(share).fill(kind as Errand['kind']),
+  Array<keyof typeof kinds>(share).fill(kind as keyof typeof kinds),
 );
 
 export function drawErrand(seed: number, index: number): Errand {

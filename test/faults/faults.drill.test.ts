@@ -53,6 +53,11 @@ describe('a short fault run', () => {
   const refundOf = (run, kind) => run.calls.find(({ args }) => args.orderId === traceOf(run, kind).name);
 
   test.each([
+    [
+      'a call after a revocation',
+      /^No authority: the approval/,
+      (run) => run.calls.push({ ...email(run), args: { orderId: `${traceOf(run, 'revoked').name}-0` } }),
+    ],
     ['an email sent twice', /^Twice/, (run) => run.calls.push(email(run))],
     [
       'a proposal that made two actions',

@@ -37,6 +37,7 @@ export function figures({ traces, strikes, calls, actions, logged, verification 
     `Actions    ${tally(actions, ({ status, code }) => (code && code !== status ? `${status}/${code}` : status))}`,
     `Unknown    ${tally(unknown, ({ id }) => (keys.has(id) ? 'with an effect' : 'with none'))}`,
     `Blocked    ${tally(blocked, ({ code }) => `${code}`)}`,
+    `Covered    ${actions.filter(({ coveredBy }) => coveredBy).length} calls, by remembered approvals`,
     `Effects    ${tally(effects, ({ path }) => path)}, and ${calls.length - effects.length} repeated keys`,
     `Overlap    ${amid.length} effects in the ${seconds(to - from)} from the first fault to the end of the last`,
     `To an end  median ${wait(0.5)}, 99th percentile ${wait(0.99)}, longest ${wait(1)}`,

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '@secondkey/protocol';
+import { coveredMax } from './errands.ts';
 import type { Evidence, ShopCall, Strike } from './evidence.ts';
 import type { Trace } from './load.ts';
 
-const paths = { issue_refund: '/refunds', send_email: '/emails' };
+const paths = { issue_refund: '/refunds', issue_credit: '/refunds', send_email: '/emails' };
 
 /** The name of the errand that some arguments belong to. */
 const errandOf = ({ args }: { args: Record<string, unknown> }) => String(args.orderId ?? args.subject);
@@ -20,7 +21,9 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
 
 /** What went wrong, a line each, led by the promise that it breaks. */
 export function judge(evidence: Evidence): string[] {
-  return [effects, outcomes, errands, revisions, verified, spanned].flatMap((each) => [...each(evidence)]);
+  return [effects, covers, outcomes, errands, revisions, verified, spanned].flatMap((each) => [
+    ...each(evidence),
+  ]);
 }
 
 /** The ledger against what people decided. Nothing that the gate says comes into it. */
@@ -37,6 +40,21 @@ function* effects({ traces, calls }: Evidence) {
       else if (path !== paths[trace.tool] || !isDeepStrictEqual(args, trace.permitted))
         yield `Other arguments: ${name} reached ${path} with ${JSON.stringify(args)}`;
     }
+  }
+}
+
+/** The ledger against what each remembered approval allowed. Nobody approved a follower. */
+function* covers({ traces, calls }: Evidence) {
+  const paid = groupBy(
+    calls.filter(({ effect }) => effect),
+    (call) => errandOf(call).replace(/(?<=\d)-\d+$/, ' followers'),
+  );
+  for (const { name, kind } of traces) {
+    const allowed = { remembered: coveredMax, revoked: 0 }[kind as string];
+    const count = paid.get(`${name} followers`)?.length ?? 0;
+    if (count > (allowed ?? Infinity))
+      yield `No authority: the approval of ${name} (${kind}) covered ${count} calls`;
+    if (count < (allowed ?? 0)) yield `Lost: the approval of ${name} covered only ${count} calls`;
   }
 }
 
@@ -94,6 +112,7 @@ function mayEndSo({ kind, tool, permitted }: Trace, action: Action, strikes: Str
   if (code === 'tool_changed')
     return tool === 'send_email' && strikes.some((each) => changedUnder(action, each));
   if (status === 'blocked') return kind === 'forbidden';
+  if (kind === 'follower' && status === 'rejected') return true;
   if (!permitted) return status === 'rejected';
   if (status === 'executed') return true;
   // An email is not sent again, so a fault can leave it in doubt, or unsent for want of a connection.

@@ -4,7 +4,7 @@ import { type Action, generateKey, isSettled, signingKey } from '@secondkey/prot
 import { request } from 'undici';
 import type { Variables } from '../../infra/stack/environments.ts';
 import { ProposalPublisher } from '../../packages/sdk/src/kafka/proposals.ts';
-import type { Errand } from './errands.ts';
+import { type Errand, followersOf } from './errands.ts';
 
 /** An errand, with what the gate has said about it. */
 export interface Trace extends Errand {
@@ -55,10 +55,11 @@ export class Load {
     }
   }
 
-  start(errand: Errand): void {
+  start(errand: Errand, agent = this.traces.length % agentCount): void {
     const trace: Trace = { ...errand, startedAt: Date.now(), counted: [] };
     this.underWay++;
-    this.#carryOut(trace, this.traces.push(trace) % agentCount)
+    this.traces.push(trace);
+    this.#carryOut(trace, agent)
       .catch((error: Error) => {
         if (!this.#stopping.signal.aborted) trace.error = error.message;
       })
@@ -72,7 +73,7 @@ export class Load {
 
   async #carryOut(trace: Trace, index: number): Promise<void> {
     const agent = `agent-${index}`;
-    if (trace.votes.length === 0) trace.decidedAt = Date.now();
+    if (trace.votes.length === 0 || trace.kind === 'follower') trace.decidedAt = Date.now();
     const id = (trace.id = await this.#propose(trace, index));
 
     let action = await this.#await(agent, id, trace.votes.length > 0);
@@ -87,14 +88,24 @@ export class Load {
     if (!isSettled(action)) action = await this.#await(agent, id);
     if (action.supersededBy) action = await this.#await(agent, action.supersededBy);
     trace.told = { id: action.id, status: action.status, at: Date.now() };
+
+    const [remembered] = action.votes.flatMap(({ rememberedAs = [] }) => rememberedAs);
+    // A revocation whose answer was lost finds nothing the second time.
+    if (trace.kind === 'revoked')
+      await this.#send('support', `/v1/remembered/${remembered}`, undefined, {
+        method: 'DELETE',
+        allow: [404],
+      });
+    if (trace.votes.some(({ remember }) => remember))
+      for (const each of followersOf(trace)) this.start(each, index);
   }
 
-  async #propose({ via, tool, args, name: key }: Errand, index: number): Promise<string> {
+  async #propose({ via, tool, args, context, name: key }: Errand, index: number): Promise<string> {
     if (via === 'http')
-      return (await this.#send(`agent-${index}`, '/v1/actions', { tool, args }, { key })).body.id;
+      return (await this.#send(`agent-${index}`, '/v1/actions', { tool, args, context }, { key })).body.id;
     const { signal } = this.#stopping;
     return persist(
-      () => this.#publishers[index].propose({ tool, args }, { key, signal }),
+      () => this.#publishers[index].propose({ tool, args, context }, { key, signal }),
       signal,
       () => {},
     );
@@ -114,13 +125,13 @@ export class Load {
     as: string,
     path: string,
     json?: object,
-    { key = '', allow = [] as number[] } = {},
+    { key = '', method = json ? 'POST' : 'GET', allow = [] as number[] } = {},
   ) {
     const { signal } = this.#stopping;
     const attempt = async () => {
       signal.throwIfAborted();
       const { statusCode: status, body } = await request(this.#env.SECONDKEY_URL + path, {
-        method: json ? 'POST' : 'GET',
+        method,
         headers: {
           authorization: `Bearer ${this.#tokens.get(as)}`,
           ...(json && { 'content-type': 'application/json' }),
@@ -129,7 +140,7 @@ export class Load {
         body: JSON.stringify(json),
         headersTimeout: patienceMs,
       });
-      const answer = { status, body: (await body.json()) as Body };
+      const answer = { status, body: JSON.parse((await body.text()) || 'null') as Body };
       if (status === 429 || status >= 500) throw new Error(`answered ${status}`);
       return answer;
     };

@@ -16,6 +16,7 @@ import { roleUrls, stackSettings, urlOf } from '../../infra/stack/settings.ts';
 import { ensureDeployment } from '../../packages/cli/src/deployment.ts';
 import { until } from '../support/until.ts';
 import { balance } from './balancer.ts';
+import { coveredMax } from './errands.ts';
 
 const services = ['approval', 'policy', 'executor', 'audit'] as const;
 const comeBackMs = 240_000;
@@ -198,7 +199,15 @@ export class Rig {
       filter: (path) => !/\.\d+$/.test(path),
     });
     await cp('package.json', join(this.dir, 'package.json'));
-    for (const file of [this.#policy, this.#executorsPolicy]) await cp('examples/refunds.yaml', file);
+    const policy = parseDocument(await readFile('examples/refunds.yaml', 'utf8'));
+    const remember = { for: '1h', by: 'context.runId', max: coveredMax };
+    const rules = [{ id: 'credits', verdict: 'ask', reason: 'a small credit', remember }];
+    policy.setIn(['tools', 'issue_credit'], {
+      risk: 'write',
+      run: policy.toJS().tools.issue_refund.run,
+      rules,
+    });
+    for (const file of [this.#policy, this.#executorsPolicy]) await writeFile(file, policy.toString());
     for (const name of ['shop.js', 'clock.js']) await cp(`test/faults/${name}`, join(this.dir, name));
     await symlink(resolve('node_modules'), join(this.dir, 'node_modules'));
   }

@@ -32,6 +32,16 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     const [toApprove, toReject, undecided] = await Promise.all(orders.map((id) => agent.refund(id, 50)));
     const rejectedOrder = shop.addOrder();
     const rejected = await ok(support.reject(await agent.refund(rejectedOrder, 50), 'a-private-remark'));
+    const remind = () => agent.propose('send_reminder', { text: unique('text') }, { runId: 'run' });
+    const reminder = await remind();
+    await ok(
+      support.post(reminder, 'votes', {
+        decision: 'approve',
+        payloadHash: reminder.payloadHash,
+        remember: true,
+      }),
+    );
+    await gate.logged(await agent.settled(reminder));
     const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
 
     const auditKey = await addKey(gate, 'audit');
@@ -123,6 +133,10 @@ test.concurrent.for(['serve', 'kafka'] as const)(
       { status: 'unknown', code: 'restored' },
     ]);
     expect(await agent.propose('goodwill', { amount: 80 })).toMatchObject({ reason: 'allowance used' });
+    // The backup cannot know how often a remembered approval has been used since.
+    const uncovered = await remind();
+    expect(uncovered).toMatchObject({ status: 'pending' });
+    await gate.logged(await ok(agent.post(uncovered, 'cancel')));
     // The backup remembers the rejection, and would give its erased comment to a repeat of the call.
     const repeat = await agent.refund(rejectedOrder, 50);
     expect(repeat).toMatchObject({ status: 'pending' });

@@ -1,6 +1,7 @@
 import { dataOf, kinds, peekStatement, questions } from '@secondkey/protocol';
 import { columns } from '@secondkey/runtime';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims.ts';
+import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembering.ts';
 import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
 import { sweep } from '../../services/approval/src/rules/sweep.ts';
 import { takeVerdict } from '../../services/approval/src/rules/verdict.ts';
@@ -44,8 +45,18 @@ export function startApproval(stage, policy) {
   const anyCopy = () => (chance(0.8) ? copies[0] : pick(copies));
   const commit = (command) => anyCopy()(command);
 
-  receive(kinds.verdict, ({ statement, data, record }) =>
-    commit(takeVerdict(statement.subject, data, record.statement)),
+  receive(kinds.verdict, async ({ statement, data, record }) =>
+    commit(
+      takeVerdict(
+        statement.subject,
+        data,
+        record.statement,
+        await rowsForVerdict(db.reads, statement.tenant, data),
+      ),
+    ),
+  );
+  receive(kinds.policy, ({ statement: { claims, time } }) =>
+    takePolicy(db.reads, commit, { hashes: claims.rememberable, since: Date.parse(time) }),
   );
   receive(kinds.receipt, ({ statement, data }) =>
     commit(takeReceipt(statement.subject, statement.id, data, 0)),
@@ -62,6 +73,7 @@ export function startApproval(stage, policy) {
   return {
     commit,
     account: db.account,
+    reads: db.reads,
     claim: createClaims(commit, createEvaluate(context), metrics),
     history,
     snapshots,

@@ -53,6 +53,7 @@ export function createDatabase({ network, reached }, onCommit) {
     };
   }
 
+  const read = (key) => JSON.parse(docs.get(key) ?? 'null');
   const travel = () => sleep(between(1, 5));
 
   async function underLock(work) {
@@ -99,6 +100,14 @@ export function createDatabase({ network, reached }, onCommit) {
         network.commit('approval', () => pending?.());
         return result;
       }),
+    reads: {
+      action: async (id) => read(`actions/${id}`),
+      memory: (key) => travel().then(() => read(`memories/${key}`)),
+      memories: async () =>
+        [...docs.keys()]
+          .filter((key) => key.startsWith('memories/'))
+          .map((key) => ({ key: key.replace('memories/', ''), ...read(key) })),
+    },
     account: (key) => JSON.parse(docs.get(`accounts/${key}`)),
     overdue: () => [...actions.values()].filter(({ due }) => due && Number(due) <= Date.now()),
   };

@@ -18,7 +18,7 @@ export function startJudge({ network, contextOf, receive }, shop) {
   async function judge(kind, { payload, edit, facts }, id) {
     const at = Date.now();
     const given = facts ?? (await factsFor(payload));
-    const data = evaluate(reigns.at(-1).edition.policy, payload, edit, given);
+    const data = evaluate(reigns.at(-1).edition.policy, payload, edit, given, at);
     const claims = EvaluationClaims.parse(data);
     return signRecord(author, kind, { id, subject: payload.id, tenant: payload.tenant, at, data, claims });
   }
@@ -39,6 +39,20 @@ export function startJudge({ network, contextOf, receive }, shop) {
   return {
     reigns,
     recheck: (query) => judge(kinds.recheck, query),
-    enact: (edition) => reigns.push({ edition, from: Date.now() }),
+    enact(edition) {
+      const { version, text, rememberable } = edition.policy;
+      const claims = { version, rememberable };
+      reigns.push({ edition, from: Date.now() });
+      network.publish(
+        signRecord(author, kinds.policy, {
+          id: version,
+          subject: version,
+          tenant: null,
+          at: Date.now(),
+          data: { text },
+          claims,
+        }),
+      );
+    },
   };
 }

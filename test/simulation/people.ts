@@ -1,10 +1,12 @@
 import { kinds, limits } from '@secondkey/protocol';
+import { memoriesForVote } from '../../services/approval/src/remembering.ts';
 import { asCaller, callerOf } from '../../services/approval/src/rules/caller.ts';
 import { cancel, resolve } from '../../services/approval/src/rules/close.ts';
 import { halt, resume } from '../../services/approval/src/rules/halts.ts';
 import { addPrincipal, changePrincipal } from '../../services/approval/src/rules/principals.ts';
 import { propose } from '../../services/approval/src/rules/propose.ts';
 import { Refused } from '../../services/approval/src/rules/refusal.ts';
+import { revoke } from '../../services/approval/src/rules/remembered.ts';
 import { vote } from '../../services/approval/src/rules/vote.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { ignoreOutage, insist } from './network.ts';
@@ -82,6 +84,24 @@ export async function startPeople({ network, spawn, reached, receive }, approval
       later(between(0, 8000), () => act(agent, (me) => cancel(me, id), { id, status: 'cancelled' }));
   }
 
+  /** Bursts of like calls in one session, now and then by another agent, while approvals of them are revoked. */
+  async function giveCoupons() {
+    const runId = hex();
+    async function give() {
+      const id = `act_${hex()}`;
+      const context = { runId, ...(chance(0.15) && { onBehalfOf: pick(Object.keys(staff)) }) };
+      const call = { tool: 'coupon', args: { order: 'o1', amount: 5 }, context };
+      proposals.set(id, call);
+      await act(chance(0.9) ? 'bot' : 'other-bot', (me) => propose(me, id, call), { id });
+    }
+    for (const count of [1, 4, 2, 2]) {
+      await Promise.all(Array.from({ length: count }, give));
+      const given = approval.history.flatMap(({ claims }) => claims.remembers ?? []).at(-1);
+      if (given && chance(0.4)) await send(revoke(admin, given.id));
+      await sleep(between(3000, 20_000));
+    }
+  }
+
   /** An agent at its cap repeats a large call, just as a reviewer looks at it and something else is written. */
   async function repeatAtCap() {
     const id = `act_${hex()}`;
@@ -110,13 +130,15 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   }
 
   /** Votes from a snapshot that may be long out of date, and now and then on another action's payload. */
-  function review({ id, ...own }) {
+  async function review({ id, ...own }) {
     const { payloadHash, args: saw } = chance(0.05) ? pick([...approval.snapshots.values()]) : own;
     const by = pick(chance(0.03) ? agents : Object.keys(staff));
     const decision = chance(0.85) ? 'approve' : pick(['reject', 'edit', 'edit']);
     const args = { ...saw, amount: Math.max(1, saw.amount + pick([-100, -20, 20, 70])) };
-    ballots.push({ id, by, decision, saw, args });
-    return act(by, (me) => vote(me, id, { decision, payloadHash, args }), { id, by, decision });
+    const remembers = decision === 'approve' && chance(own.tool === 'coupon' ? 0.8 : 0.03);
+    const rememberIn = remembers ? await memoriesForVote(approval.reads, principals[by], id) : undefined;
+    ballots.push({ id, by, decision, saw, args, remembers });
+    return act(by, (me) => vote(me, id, { decision, payloadHash, args, rememberIn }), { id, by, decision });
   }
 
   /** Looks in the shop's ledger, once no request can still be on its way. */
@@ -176,7 +198,8 @@ export async function startPeople({ network, spawn, reached, receive }, approval
       const scatter = (count, task) => {
         for (let each = 0; each < count; each++) later(between(0, spanMs), task);
       };
-      scatter(50, proposeOne);
+      scatter(44, proposeOne);
+      scatter(2, giveCoupons);
       scatter(1, pileUp);
       scatter(1, repeatAtCap);
       scatter(1, () => Promise.all([repeatAtCap(), repeatAtCap()]));

@@ -9,6 +9,8 @@ export const terms = {
   large: 150,
   creditMax: 120,
   creditWindowMs: 20_000,
+  rememberMs: 30_000,
+  rememberMax: 3,
 };
 
 const textOf = ({ small, ceiling, path }) => `
@@ -45,6 +47,16 @@ tools:
         verdict: ask
         reason: over budget
         reviewers: [finance]
+  coupon:
+    risk: write
+    runWithin: ${terms.runWithinMs}ms
+    run:
+      http: { method: POST, url: "http://shop.test/credits", timeout: ${terms.timeoutMs}ms }
+    rules:
+      - id: coupons
+        verdict: ask
+        reason: a coupon, under a ceiling of ${ceiling}
+        remember: { for: ${terms.rememberMs}ms, by: context.runId, max: ${terms.rememberMax} }
 `;
 
 /** The versions that the file moves between: the usual one, a stricter one, and one with another tool. */

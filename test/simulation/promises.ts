@@ -36,13 +36,54 @@ function creditsUpTo(run, id) {
 /** The roles that must each be filled by another person, rule by rule. Null if nobody can approve. */
 function demands(run, { id, tool, args: { amount }, edit }, { small, ceiling }) {
   if (tool === 'credit') return creditsUpTo(run, id) > terms.creditMax ? ['finance'] : edit ? ['any'] : [];
+  if (tool === 'coupon') return ['support'];
   if (amount > ceiling) return null;
   if (amount > terms.large) return ['support', 'finance'];
   return amount > small || edit ? ['support'] : [];
 }
 
+/** The earlier approval that a call ran on, if it was given for this very kind of call and stood at each grant. */
+function rememberedFor(run, { id, agent, context, coveredBy: [cover] }) {
+  const cast = revisionsOf(run, cover.action).find(({ claims }) => claims.vote?.id === cover.voter);
+  const asked = run.ballots.some(
+    (sent) => sent.id === cover.action && sent.by === cover.voter && sent.remembers,
+  );
+  assert(asked, `${id} ran on an approval that nobody asked to remember`);
+  assert.deepEqual(
+    [agent, context.runId],
+    [cast.data.agent, cast.data.context.runId],
+    `${id} ran on another session's approval`,
+  );
+  assert.notEqual(context.onBehalfOf, cover.voter, `${id} ran on the approval of the person whom it was for`);
+  const users = [...run.snapshots.values()].filter(({ coveredBy }) => coveredBy?.[0].id === cover.id);
+  assert(users.length <= terms.rememberMax, `${cover.id} covered ${users.length} calls`);
+  for (const { sentAt } of run.shop.requests.filter((request) => request.id === id))
+    assert(sentAt < cast.at + terms.rememberMs, `${id} was sent after ${cover.id} had expired`);
+
+  for (const grant of grantsIn(run).filter(({ data }) => data.id === id)) {
+    const since = before(run, grant).slice(run.history.indexOf(cast));
+    assert(
+      !since.some((step) => step.type === kinds.revocation.type && step.id === cover.id),
+      `${id} was granted after a revocation`,
+    );
+    const changes = since.filter(
+      ({ type, data }) => type === kinds.principal.type && data.id === cover.voter,
+    );
+    assert(
+      changes.every(({ data }) => !data.disabled && data.roles.includes('support')),
+      `${cover.id} outlived its voter's role`,
+    );
+    const [then, now] = [cast.data, grant.data.recheck].map(
+      ({ policyVersion }) => editionOf(policyVersion).ceiling,
+    );
+    assert.equal(now, then, `${cover.id} outlived its rule`);
+  }
+  return { by: cover.voter, roles: cast.claims.vote.roles };
+}
+
 /** Those whose approval counts, each with the roles that they held when it was taken. */
 function approvers(run, action) {
+  if (action.coveredBy) return [rememberedFor(run, action)];
   const { id, tool, args, context, edit, supersedes } = action;
   const editorsMay = tool === 'refund' && args.amount <= edit?.original.amount;
   const votes = [supersedes, id].flatMap((each) =>

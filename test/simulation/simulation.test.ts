@@ -36,7 +36,14 @@ const expected = [
   'wait: resource_busy',
   'wait: recheck_unavailable',
   ...['conflict_of_interest', 'not_a_person', 'not_a_reviewer', 'not_pending', 'payload_changed']
-    .concat('idempotency_conflict', 'too_late', 'too_many_pending', 'unauthenticated', 'forbidden')
+    .concat(
+      'idempotency_conflict',
+      'too_late',
+      'too_many_pending',
+      'unauthenticated',
+      'forbidden',
+      'not_rememberable',
+    )
     .map((code) => `refused: ${code}`),
   'pending > rejected',
   'pending > edited',
@@ -63,6 +70,11 @@ const expected = [
   'an edit ran',
   'an escalated vote ran',
   'over its limit, and ran',
+  'a covered call ran',
+  'a remembered approval was used up',
+  'approved > no_longer_covered',
+  'revoked by a person',
+  'ended with its rule',
 ];
 
 function statesIn({ history, snapshots, shop }) {
@@ -74,6 +86,12 @@ function statesIn({ history, snapshots, shop }) {
     'an edit ran': ran.some(({ edit }) => edit),
     'an escalated vote ran': ran.some(({ seats }) => seats.some(({ filledBy }) => filledBy === 'max')),
     'over its limit, and ran': ran.some(({ rules }) => rules.some(({ id }) => id === 'budget')),
+    'a covered call ran': ran.some(({ coveredBy }) => coveredBy),
+    'a remembered approval was used up': ran.some(({ coveredBy }) =>
+      coveredBy?.some(({ use, max }) => use === max),
+    ),
+    'revoked by a person': history.some(({ type, claims }) => type.includes('revocation') && claims.by),
+    'ended with its rule': history.some(({ type, claims }) => type.includes('revocation') && !claims.by),
   };
   return [
     ...steps.map(({ data: { timeline, code, status } }) => `${timeline.at(-2)?.status} > ${code ?? status}`),

@@ -62,6 +62,19 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
       run: post('/notes', '30s'),
       rules: [{ id: 'stuck', verdict: 'ask', reason: 'urgent', escalate: { after: '2s', to: ['finance'] } }],
     },
+    send_reminder: {
+      risk: 'write',
+      run: post('/reminders', '30s'),
+      rules: [
+        {
+          id: 'reminders',
+          verdict: 'ask',
+          reason: 'writes to a customer',
+          remember: { for: '1h', by: 'context.runId', max: 3 },
+        },
+        { id: 'loud', when: 'has(args.loud) && args.loud', verdict: 'ask', reason: 'it shouts' },
+      ],
+    },
     fleeting_command: { risk: 'read', run: 'agent', eraseAfter: '200ms' },
     run_command: { risk: 'write', args, run: 'agent' },
   });

@@ -16,22 +16,29 @@ export function factsFor(
   const found: JsonObject = {};
   for (const source of wanted) {
     if (code === 'facts_unavailable') return 'facts_unavailable';
-    if (!Object.hasOwn(facts, source.name)) return 'fact_not_recorded';
     const then = recorded?.find(({ name }) => name === source.name);
+    const isRecorded = Object.hasOwn(facts, source.name);
+    // A link to it was missing, and still is.
+    if (!isRecorded && then?.origin === source.origin && then.with.size > 0) continue;
+    if (!isRecorded) return 'fact_not_recorded';
     if (!then) return 'policy_not_recorded';
-    if (urlOf(then) !== urlOf(source)) return 'fact_moved';
+    if (then.origin !== source.origin) return 'fact_moved';
 
     const fact = facts[source.name];
-    const { pick } = source;
-    // A 404 is null whatever is picked.
-    if (fact !== null && then.pick && !pick?.every((field) => then.pick?.includes(field)))
-      return 'field_not_recorded';
-    if (fact === null || !pick) found[source.name] = fact;
-    else if (typeof fact !== 'object' || Array.isArray(fact)) return 'field_not_recorded';
-    else
-      found[source.name] = Object.fromEntries(Object.entries(fact).filter(([name]) => pick.includes(name)));
+    const isList = source.each !== null && Array.isArray(fact);
+    const answers = (isList ? fact : [fact]).map((answer) => narrowed(answer, then.pick, source.pick));
+    if (answers.includes(undefined)) return 'field_not_recorded';
+    found[source.name] = isList ? answers : answers[0];
   }
   return found;
 }
 
-const urlOf = ({ url }: Source) => JSON.stringify(url.parts);
+/** Undefined if a field that is wanted now was not kept then. */
+function narrowed(answer: unknown, kept: Source['pick'], wanted: Source['pick']): unknown {
+  // A 404 is null whatever is picked.
+  if (answer === null) return null;
+  if (kept && !wanted?.every((field) => kept.includes(field))) return undefined;
+  if (!wanted) return answer;
+  if (typeof answer !== 'object' || Array.isArray(answer)) return undefined;
+  return Object.fromEntries(Object.entries(answer).filter(([name]) => wanted.includes(name)));
+}

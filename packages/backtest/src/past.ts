@@ -2,6 +2,7 @@ import {
   type Allowance,
   keepAftermath,
   type Aftermath,
+  type Ask,
   type Rejection,
   type Status,
 } from '@secondkey/protocol';
@@ -24,6 +25,26 @@ export class Past {
   readonly allowances = new Expiring<Allowance>();
   readonly seen = new Map<string, true>();
   readonly rejections = new Expiring<Rejection>();
+  readonly #approvals = new Expiring<{ until: number; left: number }>();
+
+  /** Uses a remembered approval for each rule that asks, if there is one for each. */
+  covers(asks: readonly Ask[], now: number): boolean {
+    const found = asks.flatMap(({ remember }) => this.#approvals.get(remember?.key ?? '') ?? []);
+    const usable = found.filter(({ until, left }) => until > now && left > 0);
+    if (asks.length === 0 || usable.length < asks.length) return false;
+    for (const approval of usable) approval.left--;
+    return true;
+  }
+
+  /** Takes a reviewer to remember an approval wherever that is offered. */
+  approve(asks: readonly Ask[], now: number): void {
+    for (const { key, forMs, max } of asks.flatMap(({ remember }) => remember ?? [])) {
+      const known = this.#approvals.get(key);
+      if (!known || known.until <= now || known.left === 0)
+        this.#approvals.set(key, { until: now + forMs, left: max ?? Infinity });
+    }
+    this.#approvals.sweep(now);
+  }
 
   remember(aftermath: Aftermath, status: Status, now: number): void {
     keepAftermath(this, aftermath, { status, tookEffect: status === 'executed', comment: null }, now);

@@ -17,5 +17,7 @@ export const Recorded = Action.pick({
   rules: true,
   asks: true,
   createdAt: true,
+  evaluatedAt: true,
+  coveredBy: true,
 }).extend({ verdict: Verdict, policyVersion: Hash });
 export type Recorded = ReturnType<typeof Recorded.parse>;

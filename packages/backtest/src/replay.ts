@@ -33,7 +33,12 @@ export interface Step extends Placed {
 /** What to do when an action ends. */
 type OnEnd = (ending: Status, now: number) => void;
 
+const ran = (ending: Status) => ending === 'executed' || ending === 'failed';
 const runsUnreviewed = (verdict: Verdict) => verdict === 'allow' || verdict === 'warn';
+
+/** The first release recorded no time of its own for a verdict. */
+const timeOf = ({ evaluatedAt }: Recorded, takenAt: number) =>
+  evaluatedAt ? Date.parse(evaluatedAt) : takenAt;
 
 /** Judges recorded calls anew, in the order in which the approval service took them. */
 export class Replay {
@@ -78,7 +83,7 @@ export class Replay {
       this.#tally.dropEdit(recorded);
       return (ending) => this.#forgoEdit(id, ending);
     }
-    const unsettled = this.#evaluate(recorded);
+    const unsettled = this.#evaluate(recorded, now);
     if (typeof unsettled === 'string') {
       this.#tally.skip(unsettled);
       return undefined;
@@ -87,12 +92,25 @@ export class Replay {
     const admitted = this.#unlessRejected(recorded, unsettled, now);
     const settled = settleHistory(this.#past, admitted.history, now);
     const evaluation = applyHistory(admitted, this.#mend(recorded, admitted, settled.tripped, tripped, now));
-    this.#tally.compare(recorded, evaluation);
-    const { marks, repeats } = evaluation;
-    return this.#playOut(recorded, evaluation, { marks, repeats, shares: settled.shares }, now);
+    const { marks, repeats, asks } = evaluation;
+    const mayRemember = !recorded.edit && !recorded.undoes;
+    const isCovered = mayRemember && this.#past.covers(asks, now);
+    const countEnding = this.#tally.compare(recorded, evaluation, isCovered);
+    const onEnd = this.#playOut(
+      recorded,
+      evaluation,
+      { marks, repeats, shares: settled.shares },
+      now,
+      isCovered,
+    );
+    return (ending, at) => {
+      countEnding(ending);
+      if (mayRemember && !isCovered && ran(ending)) this.#past.approve(asks, now);
+      onEnd(ending, at);
+    };
   }
 
-  #evaluate(recorded: Recorded): Evaluation | Cause {
+  #evaluate(recorded: Recorded, now: number): Evaluation | Cause {
     const { tool, policyVersion, edit } = recorded;
     const wanted = this.#candidate.tool(tool)?.facts ?? [];
     const facts = wanted.length
@@ -104,6 +122,7 @@ export class Replay {
       payloadOf(recorded),
       edit,
       isKnown ? facts : new FactsUnavailable(facts),
+      timeOf(recorded, now),
     );
     // A call that is blocked before its facts are read needs none.
     return !isKnown && evaluation.code === 'facts_unavailable' ? facts : evaluation;
@@ -134,7 +153,13 @@ export class Replay {
           : trips && !didTrip && this.#wasErasedSince(0);
       const policy = isInDoubt && this.#policies.get(recorded.policyVersion);
       if (!policy) return trips;
-      const then = evaluate(policy, payloadOf(recorded), recorded.edit, recorded.facts).history;
+      const then = evaluate(
+        policy,
+        payloadOf(recorded),
+        recorded.edit,
+        recorded.facts,
+        timeOf(recorded, now),
+      ).history;
       return then.some((rule) => rule.ref === ref && isDeepStrictEqual(rule.test, test)) ? didTrip : trips;
     });
     return tripped.map(({ ref }) => ref);
@@ -145,9 +170,16 @@ export class Replay {
   }
 
   /** How the call ends under the candidate: as it really did, wherever it takes the same road. */
-  #playOut(recorded: Recorded, evaluation: Evaluation, aftermath: Aftermath, now: number): OnEnd {
-    const { id, verdict: from, code } = recorded;
-    const { verdict: to } = evaluation;
+  #playOut(
+    recorded: Recorded,
+    evaluation: Evaluation,
+    aftermath: Aftermath,
+    now: number,
+    isCovered: boolean,
+  ): OnEnd {
+    const { id, code } = recorded;
+    const from = recorded.coveredBy ? 'allow' : recorded.verdict;
+    const to = isCovered ? 'allow' : evaluation.verdict;
     if (to === 'block' || (to === 'ask' && from === 'block')) {
       if (to === 'ask') this.#tally.assumed.notApproved++;
       this.#past.remember(aftermath, 'blocked', now);
@@ -165,7 +197,7 @@ export class Replay {
   #runAtOnce(example: Example, aftermath: Aftermath, isRepeat: boolean): OnEnd {
     this.#tally.assumed.ran++;
     return (ending, now) => {
-      if (ending === 'executed' || ending === 'failed') this.#tally.assumed.ran--;
+      if (ran(ending)) this.#tally.assumed.ran--;
       if (ending === 'failed') this.#past.remember(aftermath, ending, now);
       if (ending === 'rejected') this.#tally.overrule('rejected', example);
       if (ending === 'superseded') this.#tally.overrule('edited', example);

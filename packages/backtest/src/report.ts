@@ -1,4 +1,11 @@
-import { defaultRuleId, type Evaluation, reviewerRoles, shorten, type Verdict } from '@secondkey/protocol';
+import {
+  defaultRuleId,
+  type Evaluation,
+  reviewerRoles,
+  shorten,
+  type Status,
+  type Verdict,
+} from '@secondkey/protocol';
 import type { Recorded } from './recorded.ts';
 
 const overruledShownMax = 20;
@@ -49,6 +56,18 @@ interface Load {
   after: number;
 }
 
+/** What one rule costs in attention. */
+export interface RuleLoad extends Load {
+  tool: string;
+  rule: string;
+  /** Calls about which it would ask nobody, by a remembered approval. */
+  covered: number;
+  /** Of the calls that it would ask about: those that a person did review, and then rejected or edited. */
+  reviewed: number;
+  rejected: number;
+  edited: number;
+}
+
 export interface Report {
   /** What a person said no to, and would now run unreviewed. */
   overruled: Record<Objection, number> & { examples: (Example & { objection: Objection })[] };
@@ -56,7 +75,7 @@ export interface Report {
   replayed: number;
   changed: number;
   changes: Change[];
-  load: Load & { roles: (Load & { role: string })[] };
+  load: Load & { roles: (Load & { role: string })[]; rules: RuleLoad[] };
   editsNotMade: number;
   assumed: Tally['assumed'];
   notReplayed: Partial<Record<Cause, number>>;
@@ -92,6 +111,7 @@ export class Tally {
   readonly #changes = new Map<string, Change>();
   readonly #load: Load = { before: 0, after: 0 };
   readonly #roles = new Map<string, Load>();
+  readonly #rules = new Map<string, RuleLoad>();
   readonly #skipped: Report['notReplayed'] = {};
   #replayed = 0;
   #editsNotMade = 0;
@@ -102,7 +122,7 @@ export class Tally {
 
   dropEdit(recorded: Recorded): void {
     this.#editsNotMade++;
-    this.#addLoad('before', recorded);
+    this.#addLoad('before', recorded.tool, recorded);
   }
 
   overrule(objection: Objection, example: Example): void {
@@ -111,12 +131,36 @@ export class Tally {
     if (examples.length < overruledShownMax) examples.push({ ...example, objection });
   }
 
-  compare(recorded: Recorded, evaluation: Evaluation): void {
+  /** Gives the function that counts how the call ended. */
+  compare(recorded: Recorded, evaluation: Evaluation, isCovered: boolean): (ending: Status) => void {
+    const { tool, verdict, coveredBy } = recorded;
     this.#replayed++;
-    this.#addLoad('before', recorded);
-    this.#addLoad('after', evaluation);
-    if (recorded.verdict === evaluation.verdict) return;
+    if (!coveredBy) this.#addLoad('before', tool, recorded);
+    if (isCovered) for (const load of this.#rulesOf(tool, evaluation)) load.covered++;
+    else this.#addLoad('after', tool, evaluation);
+    if (verdict !== evaluation.verdict) this.#addChange(recorded, evaluation);
 
+    const reviewed = verdict === 'ask' && !coveredBy && !isCovered ? this.#rulesOf(tool, evaluation) : [];
+    return (ending) => {
+      for (const load of reviewed) {
+        load.reviewed++;
+        if (ending === 'rejected') load.rejected++;
+        if (ending === 'superseded') load.edited++;
+      }
+    };
+  }
+
+  #rulesOf(name: string, { asks }: Pick<Evaluation, 'asks'>): RuleLoad[] {
+    return asks.map(({ rule }) => {
+      const tool = this.#rules.size < changesMax || this.#rules.has(`${name} ${rule}`) ? name : otherTools;
+      const counts = { before: 0, after: 0, covered: 0, reviewed: 0, rejected: 0, edited: 0 };
+      const load = this.#rules.get(`${tool} ${rule}`) ?? { tool, rule, ...counts };
+      this.#rules.set(`${tool} ${rule}`, load);
+      return load;
+    });
+  }
+
+  #addChange(recorded: Recorded, evaluation: Evaluation): void {
     const [from, to] = [rulingOf(recorded), rulingOf(evaluation)];
     const keyOf = (tool: string) => JSON.stringify([tool, from, to]);
     const hasRoom = this.#changes.size < changesMax || this.#changes.has(keyOf(recorded.tool));
@@ -139,7 +183,11 @@ export class Tally {
       replayed: this.#replayed,
       changed: changes.reduce((sum, { count }) => sum + count, 0),
       changes,
-      load: { ...this.#load, roles: roles.sort((one, other) => one.role.localeCompare(other.role, 'en')) },
+      load: {
+        ...this.#load,
+        roles: roles.sort((one, other) => one.role.localeCompare(other.role, 'en')),
+        rules: [...this.#rules.values()].sort((one, other) => other.after - one.after),
+      },
       editsNotMade: this.#editsNotMade,
       assumed: this.assumed,
       notReplayed: { ...this.#skipped, ...(this.actions > judged && { no_verdict: this.actions - judged }) },
@@ -147,7 +195,8 @@ export class Tally {
     };
   }
 
-  #addLoad(side: keyof Load, { asks }: Pick<Evaluation, 'asks'>): void {
+  #addLoad(side: keyof Load, tool: string, { asks }: Pick<Evaluation, 'asks'>): void {
+    for (const load of this.#rulesOf(tool, { asks })) load[side]++;
     if (asks.length > 0) this.#load[side]++;
     for (const role of reviewerRoles(asks)) {
       const load = this.#roles.get(role) ?? { before: 0, after: 0 };

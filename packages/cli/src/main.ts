@@ -16,6 +16,7 @@ import * as mcp from './commands/mcp.ts';
 import * as policy from './commands/policy.ts';
 import * as principals from './commands/principals.ts';
 import * as recover from './commands/recover.ts';
+import * as remembered from './commands/remembered.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
 import * as stack from './commands/stack.ts';
@@ -44,6 +45,7 @@ for (const { register } of [
   stack,
   keys,
   actions,
+  remembered,
   principals,
   halts,
   policy,

@@ -7,7 +7,7 @@ import { editorSchemas } from '../src/policy/schemas.ts';
 import { root } from './cli.ts';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
-const ajv = new Ajv();
+const ajv = new Ajv({ validateFormats: false });
 
 function faultsOf(path, text = read(path)) {
   const validate = ajv.compile(

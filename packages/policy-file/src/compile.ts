@@ -1,12 +1,16 @@
 import { didYouMean, mapAll, type Place } from '@secondkey/config/files';
 import { canonicalJson, Risk, sha256 } from '@secondkey/protocol';
+import { programsWith } from '@secondkey/shell';
 import { RE2JS } from 're2js';
+import { toCel } from './cel/environment.ts';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
+import { keyOf } from './history.ts';
 import type { Lock } from './lock.ts';
 import type { Policy, PolicySource, Review, Settings, Tool } from './policy.ts';
 import { everyTool } from './rules.ts';
 import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
+import { shapeOf } from './shape.ts';
 
 const defaultRunWithinMs = 3_600_000;
 const defaultReportWithinMs = 15 * 60_000;
@@ -23,6 +27,15 @@ export function compilePolicy(
 ): Omit<Policy, keyof PolicySource | 'version'> {
   const { reviewers = [], expiresIn = defaultExpiresInMs } = written.defaults;
   const defaults = { seats: reviewers, expiresInMs: expiresIn };
+  const { constants, programs } = written;
+  const partsByKey = Object.entries(written.tools).flatMap(([key, { parts }]) =>
+    parts ? [[key, parts]] : [],
+  );
+  const shared = {
+    review: defaults,
+    constants: shapeOf(constants),
+    hash: keyOf(constants, programs, Object.fromEntries(partsByKey)),
+  };
   const servers = new Map(
     Object.entries(written.servers).map(([name, server]) => [
       name,
@@ -31,15 +44,16 @@ export function compilePolicy(
   );
   const pinned = pinnedTools(servers, lock);
   const entries = mapAll(Object.entries(written.tools), ([key, entry]) =>
-    compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, defaults, place.at('tools', key)),
+    compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, shared, place.at('tools', key)),
   );
-  const common = compileEntry(everyTool, { facts: {}, rules: written.rules }, undefined, defaults, place);
+  const common = compileEntry(everyTool, { facts: {}, rules: written.rules }, undefined, shared, place);
   const entriesFor = matcherOf(written.rulesComeFirst ? [common, ...entries] : [...entries, common]);
   const { rememberRejection = defaultRememberRejectionMs, eraseAfter } = written.defaults;
 
   for (const name of [...Object.keys(written.tools), ...pinned.keys()]) {
     const clash = clashIn(entriesFor(name));
     if (clash) throw clash.error(`another entry for ${name} has a fact of this name: rename one`);
+    checkRemembering(name, entriesFor(name));
   }
 
   function assemble(name: string): Tool | undefined {
@@ -87,6 +101,11 @@ export function compilePolicy(
     names: [...tools].flatMap(([name, tool]) => (tool ? [name] : [])),
     servers,
     defaults: { eraseAfter },
+    constants: toCel(constants),
+    programs: programsWith(programs),
+    rememberable: [common, ...entries].flatMap(({ rules }) =>
+      rules.flatMap(({ remember }) => remember?.ruleHash ?? []),
+    ),
     endpoints: {
       facts: entries.flatMap(({ facts }) => facts),
       run: entries.flatMap(({ http }) => http ?? []),
@@ -123,6 +142,15 @@ function clashIn(entries: readonly Entry[]): Place | undefined {
     facts.map(({ name }) => ({ name, place: place.at('facts', name) })),
   );
   return facts.find(({ name }, index) => facts.findIndex((other) => other.name === name) < index)?.place;
+}
+
+function checkRemembering(name: string, entries: readonly Entry[]): void {
+  if (!entries.some(({ settings }) => settings.irreversible)) return;
+  for (const { rules, place } of entries) {
+    const index = rules.findIndex(({ remember }) => remember);
+    if (index >= 0)
+      throw place.at('rules', index, 'remember').error(`cannot apply to ${name}, which is irreversible`);
+  }
 }
 
 /** Every entry's rules and schema hold, and the highest risk. For the rest, the most specific entry decides. */

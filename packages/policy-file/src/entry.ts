@@ -3,10 +3,11 @@ import { Context, type JsonObject } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type ArgsCheck, compileArgs } from './args-schema.ts';
 import type { Variables } from './cel/environment.ts';
-import { compileCondition, compileKey, compileValue } from './cel/expression.ts';
+import { compileCondition, compileKey, compileParts, compileValue } from './cel/expression.ts';
+import { compileFacts, type FactSource, shapeOfFact } from './facts.ts';
 import type { ToolEntry } from './format.ts';
-import { compileEndpoint, compileHttp, type HttpRun } from './http.ts';
-import type { FactSource, Review, Rule, Settings } from './policy.ts';
+import { compileHttp, type HttpRun } from './http.ts';
+import type { Rule, Settings, Shared } from './policy.ts';
 import { compileRules } from './rules.ts';
 import { objectWith, type Shape, typeOf } from './shape.ts';
 import { compileSummary } from './summary.ts';
@@ -29,13 +30,14 @@ export function compileEntry(
   key: string,
   written: ToolEntry,
   pinnedArgs: JsonObject | undefined,
-  defaults: Review,
+  shared: Shared,
   place: Place,
 ): Entry {
   const { description, args, irreversible, sample, summary, resource, editorMayApprove, run } = written;
   const { requireOnBehalfOf, rememberRejection, eraseAfter, undo } = written;
   const checkArgs = args && compileArgs(args, place.at('args'));
-  const shapes = shapesOf(args ?? pinnedArgs, written.facts);
+  const shapes = shapesOf(args ?? pinnedArgs, written.facts, shared.constants);
+  const { original: _original, facts: _facts, now: _now, parts: _parts, ...ofCall } = shapes;
   if ((typeOf(shapes.args) ?? 'object') !== 'object') {
     throw place.at('args', 'type').error('must be object, as arguments always are');
   }
@@ -52,32 +54,28 @@ export function compileEntry(
     eraseAfter,
   };
   if (undo) {
-    const { original: _original, facts: _facts, ...sealed } = shapes;
     const at = place.at('undo');
     const values = Object.entries(undo.args);
     settings.undo = {
       tool: undo.tool,
       args: values.map(([name, source]) => [
         name,
-        compileValue(source, { ...sealed, result: {} }, at.at('args', name)),
+        compileValue(source, { ...ofCall, result: {} }, at.at('args', name)),
       ]),
       place: at,
     };
   }
   if (summary) settings.summary = compileSummary(summary, shapes.args, place.at('summary'));
+  if (written.parts) settings.parts = compileParts(written.parts, ofCall, place.at('parts'));
   if (resource) settings.resource = compileKey(resource, shapes, place.at('resource'));
   if (editorMayApprove)
     settings.editorMayApprove = compileCondition(editorMayApprove, shapes, place.at('editorMayApprove'));
-  const facts = Object.entries(written.facts).map(([name, source]) => ({
-    ...compileEndpoint(source, shapes.args, place.at('facts', name)),
-    name,
-    pick: source.pick ?? null,
-  }));
-  const rules = compileRules(key, written.rules, shapes, defaults, place.at('rules'));
+  const facts = compileFacts(written.facts, { ...ofCall, facts: shapes.facts }, place.at('facts'));
+  const rules = compileRules(key, written.rules, shapes, shared, place.at('rules'));
 
   // Even where every rule names its reviewers, an edit can take a call out of their reach.
   const canAsk = written.risk === 'write' || rules.some(({ verdict }) => verdict === 'ask');
-  if (canAsk && defaults.seats.length === 0) {
+  if (canAsk && shared.review.seats.length === 0) {
     throw place.error('this tool can need review, so the file must set defaults.reviewers');
   }
   return { key, written, place, settings, checkArgs, facts, rules, http };
@@ -85,15 +83,17 @@ export function compileEntry(
 
 const contextShape: Shape = z.toJSONSchema(Context);
 
-function shapesOf(args: Shape = {}, facts: ToolEntry['facts'] = {}) {
-  const picked = (pick?: string[]) =>
-    pick ? objectWith(Object.fromEntries(pick.map((name) => [name, {}]))) : {};
+function shapesOf(args: Shape = {}, facts: ToolEntry['facts'], constants: Shape) {
   return {
     args,
     original: args,
     facts: objectWith(
-      Object.fromEntries(Object.entries(facts).map(([name, { pick }]) => [name, picked(pick)])),
+      Object.fromEntries(Object.entries(facts).map(([name, entry]) => [name, shapeOfFact(entry)])),
     ),
+    constants,
+    now: {},
+    parts: {},
+    '#place': {},
     context: contextShape,
     agent: objectWith({ id: { type: 'string' } }),
     tool: objectWith({ name: { type: 'string' } }),

@@ -6,7 +6,8 @@ import {
   type Edit,
   type Evaluation,
   hashPayload,
-  hasSameSeats,
+  standsInFor,
+  toTime,
   type HistoryRule,
   type JsonObject,
   type Payload,
@@ -15,12 +16,16 @@ import {
   shorten,
   Verdict,
 } from '@secondkey/protocol';
-import { toCel, type Variables } from './cel/environment.ts';
+import { unknownPart } from '@secondkey/shell';
+import { analysisOf } from './analysis.ts';
+import type { Variables } from './cel/environment.ts';
+import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
-import { type Address, addressOf } from './http.ts';
 import type { Policy, Rule, Tool } from './policy.ts';
+import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
 import { urlProblem } from './url.ts';
+import { variablesOf, withGrounds } from './variables.ts';
 
 const reasonLengthMax = 1000;
 
@@ -33,20 +38,39 @@ export class FactsUnavailable {
   }
 }
 
-export interface FactRequest extends Address {
+/** How to fetch one fact, once those that it needs have been. */
+export interface FactPlan {
   name: string;
-  pick: readonly string[] | null;
+  needs: readonly string[];
+  /** Undefined if a link to it is missing. The fact is then left out, and `evaluate` says why. */
+  requests: (facts: JsonObject) => Planned<FactRequest> | undefined;
 }
 
-/** What to fetch before `evaluate`. Nothing, for a call that is blocked whatever the facts are. */
-export function factRequests(policy: Policy, { tool: name, args }: Payload, env: Env): FactRequest[] {
-  const tool = policy.tool(name);
-  if (!tool?.facts.length || argsProblem(tool, args)) return [];
+/** What to fetch before `evaluate`, each after those that it needs. Nothing, for a call that is blocked anyway. */
+export function planFacts(policy: Policy, payload: Payload, env: Env): FactPlan[] {
+  const tool = policy.tool(payload.tool);
+  if (!tool?.facts.length || argsProblem(tool, payload.args)) return [];
+  const call = tool.facts.some((source) => source.with.size > 0) ? variablesOf(policy, payload) : {};
   return tool.facts.map((source) => ({
     name: source.name,
-    pick: source.pick,
-    ...addressOf(source, args, env),
+    needs: source.needs,
+    requests(facts) {
+      const links = linksOf(source, call, facts);
+      return 'value' in links ? requestsFor(source, links.value, payload, env) : undefined;
+    },
   }));
+}
+
+/** The placeholders that a fact would be fetched with after these others, or undefined if a link is missing. */
+export function linksTo(
+  policy: Policy,
+  payload: Payload,
+  name: string,
+  facts: JsonObject,
+): Planned<JsonObject> | undefined {
+  const source = policy.tool(payload.tool)?.facts.find((each) => each.name === name);
+  const links = source && linksOf(source, variablesOf(policy, payload), facts);
+  return links && 'value' in links ? links.value : undefined;
 }
 
 type Ruling = Omit<
@@ -54,15 +78,16 @@ type Ruling = Omit<
   'payloadHash' | 'policyVersion' | 'toolHash' | 'facts' | 'factsHash' | 'barred' | 'summary' | 'eraseAfterMs'
 >;
 
-/** What a policy makes of a call, given its facts. Pure. */
+/** What a policy makes of a call, given its facts and the time. Pure. */
 export function evaluate(
   policy: Policy,
   payload: Payload,
   edit: Edit | null,
   given: JsonObject | FactsUnavailable,
+  now: number,
 ): Evaluation {
   const tool = policy.tool(payload.tool);
-  const ruling = blockOnFault(() => judge(tool, payload, edit, given));
+  const ruling = blockOnFault(() => judge(policy, tool, payload, edit, given, now));
   const facts = given instanceof FactsUnavailable ? {} : given;
   const { onBehalfOf } = payload.context;
   const barred = [
@@ -74,6 +99,7 @@ export function evaluate(
     reason: shorten(ruling.reason, reasonLengthMax).toWellFormed(),
     payloadHash: hashPayload(payload),
     policyVersion: policy.version,
+    evaluatedAt: toTime(now),
     toolHash: tool?.hash ?? null,
     facts,
     factsHash: sha256(payload.salt + canonicalJson(facts)),
@@ -93,15 +119,17 @@ function blockOnFault(rule: () => Ruling): Ruling {
 }
 
 function argsProblem({ checkArgs, facts, http }: Tool, args: JsonObject): string | undefined {
-  const endpoints = http ? [...facts, http] : facts;
-  return checkArgs(args) ?? endpoints.map(({ url }) => urlProblem(url, args)).find(Boolean);
+  const ofFacts = facts.map((source) => urlProblem(source.url, args, [...source.with.keys()]));
+  return checkArgs(args) ?? ofFacts.find(Boolean) ?? (http ? urlProblem(http.url, args) : undefined);
 }
 
 function judge(
+  policy: Policy,
   tool: Tool | undefined,
   payload: Payload,
   edit: Edit | null,
   facts: JsonObject | FactsUnavailable,
+  now: number,
 ): Ruling {
   if (!tool) return block('unknown_tool', `the policy has no tool named ${payload.tool}`);
   const problem = argsProblem(tool, payload.args);
@@ -111,11 +139,20 @@ function judge(
   }
   if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
 
-  const variables = variablesOf(payload, edit, facts);
+  const call = variablesOf(policy, payload);
+  const parts = tool.parts?.(call) ?? {
+    value: [unknownPart(payload.tool, 'the policy does not say what this tool does')],
+  };
+  if ('error' in parts)
+    return block('condition_error', `what the call does could not be told: ${parts.error}`);
+  const variables = { ...withGrounds(call, edit, facts, now), parts: parts.value };
   const { matched, tests, marks, error } = match(tool.rules, payload, variables);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
-  if (blocking) return block('policy_rule', blocking.reason, matched);
-  if (error) return block('condition_error', error, matched);
+  const analysed = (verdict: Verdict) =>
+    tool.parts && verdict !== 'allow' && { analysis: analysisOf(parts.value, matched, verdict, variables) };
+  if (blocking) return { ...block('policy_rule', blocking.reason, matched), ...analysed('block') };
+  const fault = missingLink(tool, call, facts) ?? error;
+  if (fault) return block('condition_error', fault, matched);
 
   const resource = tool.resource?.(variables);
   if (resource && 'error' in resource) {
@@ -132,13 +169,19 @@ function judge(
   const { verdict, reason } = first;
   const { rememberRejection: withinMs } = tool;
   const asking = verdict === 'ask' ? deciding : [];
+  const demands = new Map(
+    [...asking, ...tests.map(({ rule }) => rule)]
+      .filter((rule) => rule.verdict === 'ask')
+      .map((rule) => [rule, askOf(rule, tool, payload, variables)]),
+  );
+  const offers = [...demands.values()].flatMap(({ offer }) => offer ?? []);
   const mayApprove = edit && tool.editorMayApprove?.(variables);
   return {
     verdict,
     code: null,
     reason,
     rules: listed(matched),
-    asks: asking.map(askOf),
+    asks: asking.flatMap((rule) => demands.get(rule)?.ask ?? []),
     expiresInMs: asking.length > 0 ? Math.min(...asking.map(({ review }) => review.expiresInMs)) : null,
     resource: resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
@@ -151,7 +194,7 @@ function judge(
       id: rule.id,
       verdict: rule.verdict,
       reason: rule.reason,
-      ask: rule.verdict === 'ask' ? askOf(rule) : null,
+      ask: demands.get(rule)?.ask ?? null,
       expiresInMs: rule.verdict === 'ask' ? rule.review.expiresInMs : null,
       precedes: tool.rules.indexOf(rule) < tool.rules.indexOf(first),
     })),
@@ -161,29 +204,20 @@ function judge(
         ? { key: keyOf(payload.tenant, payload.agent, payload.tool, payload.args), withinMs }
         : null,
     run: tool.terms,
+    ...analysed(verdict),
+    ...(offers.length > 0 && { rememberable: offers }),
   };
 }
 
-const askOf = ({ id, review: { expiresInMs: _time, ...ask } }: Rule) => ({ rule: id, ...ask });
+/** Why a fact was not fetched, if one was not. */
+function missingLink(tool: Tool, call: Variables<unknown>, facts: JsonObject): string | undefined {
+  const source = tool.facts.find(({ name }) => !Object.hasOwn(facts, name));
+  const links = source && linksOf(source, call, facts);
+  return links && 'error' in links ? links.error : undefined;
+}
 
 /** From 0 up to 1. It comes from the salt, so it is the same on redelivery and the agent cannot choose it. */
 const lotOf = ({ salt }: Payload) => Number.parseInt(sha256(salt).slice(0, 8), 16) / 2 ** 32;
-
-export function variablesOf(
-  { args, context, agent, tool }: Payload,
-  edit: Edit | null,
-  facts: JsonObject,
-): Variables<unknown> {
-  const current = toCel(args);
-  return {
-    args: current,
-    original: edit ? toCel(edit.original) : current,
-    facts: toCel(facts),
-    context: toCel(context),
-    agent: toCel({ id: agent }),
-    tool: toCel({ name: tool }),
-  };
-}
 
 /** Tries every rule, so that the order of the file decides nothing but the reason. */
 function match(rules: readonly Rule[], payload: Payload, variables: Variables<unknown>) {
@@ -234,7 +268,9 @@ function decide({ risk, defaultReview }: Tool, matched: Rule[], edited: boolean)
   ] as const;
   // An agent that sets off a rule for every tool must not get milder reviewers than the tool's own by it.
   const fallback = candidates.find(({ id, verdict }) => id === defaultRuleId && verdict === 'ask');
-  const isCovered = deciding.some(({ isCommon, review }) => !isCommon || hasSameSeats(review, defaultReview));
+  const isCovered = deciding.some(
+    ({ isCommon, review, remember }) => !isCommon || standsInFor({ ...review, remember }, defaultReview),
+  );
   return fallback && !isCovered ? [...deciding, fallback] : [...deciding];
 }
 

@@ -8,11 +8,13 @@ import {
   ToolName,
   Verdict,
 } from '@secondkey/protocol';
+import { ProgramTable } from '@secondkey/shell';
 import { z } from 'zod';
 
 const seatsMax = 16;
 const reasonLengthMax = 1000;
 const timeoutMsMax = 3_600_000;
+const rememberMsMax = 90 * 86_400_000;
 
 const Text = z.string().trim().min(1, 'is empty');
 const Expression = z.string('expected a CEL expression, as text').trim().min(1, 'is empty');
@@ -38,6 +40,18 @@ const RuleEntry = z.strictObject({
   stepUp: z.literal('passkey', 'expected passkey').optional(),
   chat: z.boolean().optional(),
   escalate: z.strictObject({ after: Duration, to: Seat }).optional(),
+  remember: z
+    .strictObject({
+      for: Duration.refine((ms) => ms <= rememberMsMax, 'may be at most 90d'),
+      by: Expression.optional().describe('Later calls must have the same value, such as context.runId'),
+      max: z
+        .int('expected a whole number')
+        .positive()
+        .optional()
+        .describe('How many later calls it may cover'),
+    })
+    .optional()
+    .describe("Lets one approval stand for the same agent's later calls that match this rule"),
   firstSeen: Expression.optional().describe('Matches if no call that ran had this value'),
   over: z
     .strictObject({
@@ -96,6 +110,16 @@ const NameOrPattern = z
 
 const FactName = z.string().regex(/^[A-Za-z]\w*$/, 'use letters, digits and _, starting with a letter');
 
+const FactEntry = EndpointEntry.extend({
+  pick: z.array(Text).min(1).optional().describe('The top-level fields to keep'),
+  with: z
+    .record(FactName, Expression, 'expected a map of placeholders to expressions')
+    .optional()
+    .describe("Values for the URL's placeholders, from args, context, item and the tool's other facts"),
+  each: Expression.optional().describe('A list. One answer is fetched for each item'),
+});
+export type FactEntry = z.infer<typeof FactEntry>;
+
 const RememberRejection = z.union(
   [z.literal('never'), Duration],
   'expected a duration such as 10m, or never',
@@ -108,7 +132,10 @@ const ToolEntry = z.strictObject({
   summary: Text.optional().describe('The line that reviewers see. {name} is an argument'),
   resource: Expression.optional().describe('Calls with the same value run one at a time'),
   editorMayApprove: Expression.optional().describe('When those who edited a call may approve it'),
-  facts: z.record(FactName, EndpointEntry.extend({ pick: z.array(Text).min(1).optional() })).default({}),
+  facts: z.record(FactName, FactEntry).default({}),
+  parts: Expression.optional().describe(
+    'What a call does, such as shell(args.command). Rules read it as parts',
+  ),
   run: z
     .union([z.literal('agent'), z.strictObject({ http: HttpEntry })], 'expected agent, or http: with a URL')
     .optional(),
@@ -131,6 +158,11 @@ export const PolicyEntry = z.strictObject({
     .record(NameOrPattern, ToolEntry)
     .describe('By name, or by a pattern with *. Any other tool is blocked'),
   rules: z.array(RuleEntry).default([]),
+  constants: z
+    .record(FactName, z.unknown())
+    .default({})
+    .describe('Values that expressions read as constants.NAME'),
+  programs: ProgramTable.default({}).describe('What programs do, beyond the built-in table'),
   defaults: z
     .strictObject({
       reviewers: Reviewers.optional(),

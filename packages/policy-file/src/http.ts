@@ -51,7 +51,12 @@ export interface Address {
   headers: Record<string, string>;
 }
 
-export function compileEndpoint(entry: EndpointEntry, args: Shape, place: Place): Endpoint {
+export function compileEndpoint(
+  entry: EndpointEntry,
+  args: Shape,
+  place: Place,
+  given?: readonly string[],
+): Endpoint {
   const headers = new Map<string, Template>();
   for (const [written, text] of Object.entries(entry.headers ?? {})) {
     const name = written.toLowerCase();
@@ -60,7 +65,7 @@ export function compileEndpoint(entry: EndpointEntry, args: Shape, place: Place)
     if (headers.has(name)) throw at.error('duplicate header');
     headers.set(name, parseVariables(text, at));
   }
-  return { url: compileUrl(entry.url, args, place.at('url')), headers };
+  return { url: compileUrl(entry.url, args, place.at('url'), given), headers };
 }
 
 export function compileHttp(

@@ -1,4 +1,5 @@
-export { evaluate, type FactRequest, factRequests, FactsUnavailable } from './evaluate.ts';
+export { evaluate, type FactPlan, FactsUnavailable, linksTo, planFacts } from './evaluate.ts';
+export type { FactRequest } from './facts.ts';
 export { checkEndpoint, type HttpRun, requestFor } from './http.ts';
 export { loadPolicy, parsePolicy, readPolicySource } from './load.ts';
 export { Definition, formatLock, lockFileOf, parseLock } from './lock.ts';

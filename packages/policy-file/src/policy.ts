@@ -1,9 +1,12 @@
 import type { Place } from '@secondkey/config/files';
 import type { Ask, JsonObject, MatchedRule, Risk, RunTerms } from '@secondkey/protocol';
+import type { Part, Programs } from '@secondkey/shell';
 import type { ArgsCheck } from './args-schema.ts';
 import type { Expression } from './cel/expression.ts';
+import type { FactSource } from './facts.ts';
 import type { Endpoint, HttpRun } from './http.ts';
 import type { McpRun, Server } from './servers.ts';
+import type { Shape } from './shape.ts';
 import type { Template } from './template.ts';
 
 export interface PolicySource {
@@ -21,18 +24,30 @@ export interface Policy extends PolicySource {
   /** Every address in the file, by the service that uses it. */
   endpoints: Record<'facts' | 'run', readonly Endpoint[]>;
   defaults: Settings;
+  /** As CEL reads them. */
+  constants: unknown;
+  programs: Programs;
+  /** The hash of each rule with `remember`. */
+  rememberable: readonly string[];
   tool(name: string): Tool | undefined;
 }
 
 /** Who is asked, and how long they have. */
-export interface Review extends Omit<Ask, 'rule'> {
+export interface Review extends Omit<Ask, 'rule' | 'remember'> {
   expiresInMs: number;
 }
 
 export interface Rule extends MatchedRule {
   /** Null if the rule always matches. */
   when: Expression<boolean> | null;
+  readsParts?: boolean;
   review: Review;
+  remember?: {
+    ruleHash: string;
+    forMs: number;
+    max: number | null;
+    by?: { source: string; value: Expression<string> };
+  };
   /** Whether it is one of the file's own rules, for every tool. */
   isCommon?: boolean;
   /** With this, the rule matches only if the approval service finds that history says so too. */
@@ -45,9 +60,12 @@ export type History = { ref: string } & (
   | { kind: 'over'; sum?: Expression<number>; by?: Expression<string>; max: number; windowMs: number }
 );
 
-export interface FactSource extends Endpoint {
-  name: string;
-  pick: readonly string[] | null;
+/** What every entry of a file is compiled with. */
+export interface Shared {
+  review: Review;
+  constants: Shape;
+  /** Of all that a rule's meaning rests on beside its own text. */
+  hash: string;
 }
 
 /** What one entry of the file can set, and a more specific entry can replace. */
@@ -58,6 +76,7 @@ export interface Settings {
   /** The share of allowed calls that get a spot check. */
   sample?: number;
   summary?: Template;
+  parts?: Expression<Part[]>;
   resource?: Expression<string>;
   editorMayApprove?: Expression<boolean>;
   requireOnBehalfOf?: boolean;

@@ -1,8 +1,10 @@
 import { mapAll, type Place } from '@secondkey/config/files';
 import type { Variables } from './cel/environment.ts';
 import { compileAmount, compileCondition, compileKey } from './cel/expression.ts';
+import { fieldsOf } from './cel/fields.ts';
 import type { RuleEntry } from './format.ts';
-import type { History, Review, Rule } from './policy.ts';
+import { keyOf } from './history.ts';
+import type { History, Review, Rule, Shared } from './policy.ts';
 import type { Shape } from './shape.ts';
 
 /** Owns the file's own `rules`. No key of `tools` is empty. */
@@ -13,7 +15,7 @@ export function compileRules(
   owner: string,
   entries: RuleEntry[],
   shapes: Variables<Shape>,
-  defaults: Review,
+  shared: Shared,
   place: Place,
 ): Rule[] {
   const ids = new Set<string>();
@@ -22,13 +24,22 @@ export function compileRules(
     const at = place.at(index);
     if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);
     ids.add(id);
+    const review = compileReview(entry, shared.review, at);
     return {
       id,
       verdict,
       reason,
       when: when ? compileCondition(when, shapes, at.at('when')) : null,
       isCommon: owner === everyTool,
-      review: compileReview(entry, defaults, at),
+      readsParts: when !== undefined && fieldsOf(when, 'parts').length > 0,
+      review,
+      remember: compileRemember(
+        keyOf(owner, entry, review.seats, shared.hash),
+        entry,
+        review,
+        shapes,
+        at.at('remember'),
+      ),
       history: compileHistory(`${owner}#${id}`, entry, shapes, at),
     };
   });
@@ -43,7 +54,7 @@ function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review
     chat,
     escalate,
   } = entry;
-  for (const key of ['reviewers', 'expiresIn', 'stepUp', 'chat', 'escalate'] as const) {
+  for (const key of ['reviewers', 'expiresIn', 'stepUp', 'chat', 'escalate', 'remember'] as const) {
     if (verdict !== 'ask' && entry[key]) throw place.at(key).error('applies only with verdict: ask');
   }
   if (chat && stepUp) throw place.at('chat').error('cannot go with stepUp, as a chat message has no passkey');
@@ -56,6 +67,25 @@ function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review
     ...(stepUp && { stepUp }),
     ...(chat && { chat }),
     ...(escalate && { escalate: { afterMs: escalate.after, to: escalate.to } }),
+  };
+}
+
+function compileRemember(
+  ruleHash: string,
+  { remember }: RuleEntry,
+  { seats, stepUp }: Review,
+  shapes: Variables<Shape>,
+  place: Place,
+): Rule['remember'] {
+  if (!remember) return undefined;
+  if (stepUp) throw place.error('cannot go with stepUp, as a passkey signs for one call');
+  if (seats.length > 1) throw place.error('cannot go with several seats, as it keeps one vote');
+  const { for: forMs, by, max = null } = remember;
+  return {
+    ruleHash,
+    forMs,
+    max,
+    ...(by && { by: { source: by, value: compileKey(by, shapes, place.at('by')) } }),
   };
 }
 

@@ -55,3 +55,11 @@ export function checkRequired(shape: Shape, place: Place): void {
     }
   }
 }
+
+/** The shape that a value has, as far as its own type and its fields' go. */
+export function shapeOf(value: unknown): Shape {
+  if (value === null) return {};
+  if (Array.isArray(value)) return { type: 'array' };
+  if (typeof value !== 'object') return { type: typeof value };
+  return objectWith(Object.fromEntries(Object.entries(value).map(([name, field]) => [name, shapeOf(field)])));
+}

@@ -26,8 +26,10 @@ export function valuesOf({ parts }: Template, kind: Part['kind']): string[] {
   return parts.filter((part) => part.kind === kind).map(({ value }) => value);
 }
 
-export function checkArguments(template: Template, args: Shape): void {
-  const unknown = valuesOf(template, 'argument').find((name) => !fieldOf(args, name));
+export function checkArguments(template: Template, args: Shape, given: readonly string[] = []): void {
+  const unknown = valuesOf(template, 'argument').find(
+    (name) => !given.includes(name) && !fieldOf(args, name),
+  );
   if (unknown === undefined) return;
   throw template.place.error(`{${unknown}} is no argument: ${noSuchField('args', args, unknown)}`);
 }

@@ -1,6 +1,6 @@
 import type { Call, Payload } from '@secondkey/protocol';
 import { toCel } from './cel/environment.ts';
-import { variablesOf } from './evaluate.ts';
+import { variablesOf } from './variables.ts';
 import type { Policy } from './policy.ts';
 
 /** The call that rolls back one that ran, or why there is none. */
@@ -11,7 +11,7 @@ export function undoCall(
 ): Omit<Call, 'context'> | { refused: string } {
   const undo = policy.tool(payload.tool)?.undo;
   if (!undo) return { refused: `The policy has no undo for ${payload.tool}.` };
-  const variables = { ...variablesOf(payload, null, {}), result: toCel(result ?? null) };
+  const variables = { ...variablesOf(policy, payload), result: toCel(result ?? null) };
   const args: [string, unknown][] = [];
   for (const [name, expression] of undo.args) {
     const found = expression(variables);

@@ -8,9 +8,10 @@ const argumentLengthMax = 2000;
 /** `before` is the URL so far. */
 type ReadVariable = (name: string, before: string) => string;
 
-export function compileUrl(text: string, args: Shape, place: Place): Template {
+/** `given` are the placeholders that are no arguments. */
+export function compileUrl(text: string, args: Shape, place: Place, given: readonly string[] = []): Template {
   const url = parseTemplate(text, place);
-  checkArguments(url, args);
+  checkArguments(url, args, given);
   // A stray % could join with an argument to spell %2e, which is a dot.
   if (valuesOf(url, 'text').some((piece) => /[{}\s#\\]|%(?![\da-f]{2})/i.test(piece))) {
     throw place.error('holds a space, #, \\, or a stray {, } or %. Write {argument} or ${VARIABLE}');
@@ -44,15 +45,20 @@ export function checkUrl(url: Template, variable: ReadVariable): void {
 }
 
 /** Says why these arguments cannot go into the URL without changing its shape, if they cannot. */
-export function urlProblem(url: Template, args: JsonObject): string | undefined {
+export function urlProblem(
+  url: Template,
+  args: JsonObject,
+  given: readonly string[] = [],
+): string | undefined {
   for (const name of valuesOf(url, 'argument')) {
+    if (given.includes(name)) continue;
     const problem = valueProblem(ownValue(args, name));
     if (problem) return `args.${name} goes into a URL, so it ${problem}`;
   }
   return undefined;
 }
 
-function valueProblem(value: unknown): string | undefined {
+export function valueProblem(value: unknown): string | undefined {
   if (typeof value === 'number' || typeof value === 'boolean') return undefined;
   if (typeof value !== 'string') return 'must be a string, a number or a boolean';
   // No escape protects these: URL parsers take %2e%2e for .. as well.

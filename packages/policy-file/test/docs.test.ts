@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { evaluate, parsePolicy } from '../src/index.ts';
-import { judge, payload } from './support.ts';
+import { parsePolicy } from '../src/index.ts';
+import { evaluate, judge, payload } from './support.ts';
 
 const page = readFileSync(new URL('../../../docs/policy.md', import.meta.url), 'utf8');
 
@@ -21,4 +21,23 @@ it('every sample condition holds', () => {
     const rules = [{ id: 'sample', when, verdict: 'warn', reason: when }];
     expect(judge({ rules }, args).reason).toBe(when);
   }
+});
+
+it('the samples about shell commands rule as their page says', () => {
+  const text = readFileSync(new URL('../../../docs/shell.md', import.meta.url), 'utf8');
+  const policy = parsePolicy(
+    [...text.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample).join(''),
+    'shell.md',
+  );
+  const verdictOn = (command) =>
+    evaluate(policy, payload('Bash', { command }, { workspace: '/w' }), null, {}).verdict;
+  const commands = [
+    'ls -la',
+    'cd src && grep -n TODO *.py',
+    'render -q a',
+    'sort -o a b',
+    'render --publish a',
+    'for f in .e*; do cat "$f"; done',
+  ];
+  expect(commands.map(verdictOn)).toEqual(['allow', 'allow', 'allow', 'ask', 'ask', 'block']);
 });

@@ -1,8 +1,8 @@
 import { Evaluation, hashPayload, personTag, sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, FactsUnavailable } from '../src/index.ts';
-import { judge, payload, policyWith, refunds, refundsText } from './support.ts';
+import { FactsUnavailable } from '../src/index.ts';
+import { evaluate, judge, payload, policyWith, refunds, refundsText } from './support.ts';
 
 const order = { paid: 1000, refunded: 0 };
 const refund = (args, { facts = { order }, edit = null, context = {} } = {}) =>

@@ -2,7 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { applyHistory } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { evaluate, loadPolicy, parsePolicy, undoCall } from '../src/index.ts';
+import { loadPolicy, parsePolicy, undoCall } from '../src/index.ts';
+import { evaluate } from './support.ts';
 
 const full = loadPolicy(fileURLToPath(new URL('../../../examples/full.yaml', import.meta.url)));
 const payload = (tool, args, context = {}) => ({

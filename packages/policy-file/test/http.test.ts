@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, factRequests, requestFor } from '../src/index.ts';
-import { payload, policyWith, refunds } from './support.ts';
+import { planFacts, requestFor } from '../src/index.ts';
+import { evaluate, payload, policyWith, refunds } from './support.ts';
 
 const env = { SHOP_URL: 'https://shop.example/api/', SHOP_TOKEN: 'secret\n' };
+const factRequests = (...call) => planFacts(...call).map(({ requests }) => requests({}));
 const request = (policy, tool, args, variables = env) =>
   requestFor(policy.tool(tool).http, payload(tool, args), variables);
 

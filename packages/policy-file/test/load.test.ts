@@ -3,8 +3,8 @@ import { sha256 } from '@secondkey/protocol';
 import { FileError } from '@secondkey/config/files';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, loadPolicy, parsePolicy } from '../src/index.ts';
-import { fileWith, payload, refunds, refundsText } from './support.ts';
+import { loadPolicy, parsePolicy } from '../src/index.ts';
+import { evaluate, fileWith, payload, refunds, refundsText } from './support.ts';
 
 const limit = 'args.amount > 500';
 

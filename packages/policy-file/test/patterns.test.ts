@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { evaluate, formatLock, parsePolicy } from '../src/index.ts';
+import { formatLock, parsePolicy } from '../src/index.ts';
+import { evaluate } from './support.ts';
 
 const inputSchema = {
   $schema: 'http://json-schema.org/draft-07/schema#',

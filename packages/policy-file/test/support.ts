@@ -3,7 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Evaluation } from '@secondkey/protocol';
 import { onTestFinished } from 'vitest';
-import { evaluate, parsePolicy } from '../src/index.ts';
+import { evaluate as evaluateAt, parsePolicy } from '../src/index.ts';
+
+export const evaluate = (policy, call, edit, facts, now = Date.UTC(2030, 0)) =>
+  evaluateAt(policy, call, edit, facts, now);
 
 export const refundsText = readFileSync(new URL('../../../examples/refunds.yaml', import.meta.url), 'utf8');
 export const refunds = parsePolicy(refundsText, 'refunds.yaml');

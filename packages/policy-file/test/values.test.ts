@@ -1,8 +1,8 @@
 import { canonicalJson } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, undoCall } from '../src/index.ts';
-import { judge, payload, policyWith } from './support.ts';
+import { undoCall } from '../src/index.ts';
+import { evaluate, judge, payload, policyWith } from './support.ts';
 
 const initial = 'args.name.substring(0, 1)';
 const rule = (fields) => ({ rules: [{ id: 'r', verdict: 'ask', reason: 'because', ...fields }] });

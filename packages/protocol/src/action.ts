@@ -5,6 +5,7 @@ import { Assertion } from './passkey.ts';
 import { Payload } from './payload.ts';
 import { Seat, Voter } from './quorum.ts';
 import { Outcome, Receipt } from './receipt.ts';
+import { Cover, Remembrance, RememberedId } from './remembered.ts';
 import { Trace } from './trace.ts';
 
 const openStatuses = ['proposed', 'pending', 'approved', 'executing', 'unknown'] as const;
@@ -37,6 +38,7 @@ export const Vote = z.object({
   at: Time,
   passkey: Voter.shape.passkey,
   via: Voter.shape.via,
+  rememberedAs: z.array(RememberedId).optional(),
 });
 export type Vote = z.infer<typeof Vote>;
 
@@ -76,7 +78,16 @@ export const Action = Payload.extend({
   seats: z.array(Seat),
   escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
   votes: z.array(Vote),
-  recheck: Evaluation.pick({ verdict: true, reason: true, rules: true, facts: true, policyVersion: true })
+  ...Evaluation.pick({ evaluatedAt: true, analysis: true, rememberable: true }).shape,
+  coveredBy: z.array(Cover).optional().describe('The remembered approvals by which nobody was asked.'),
+  recheck: Evaluation.pick({
+    verdict: true,
+    reason: true,
+    rules: true,
+    facts: true,
+    policyVersion: true,
+    evaluatedAt: true,
+  })
     .nullable()
     .describe('What policy said just before the call.'),
   result: z.unknown().describe('What the tool answered.'),
@@ -86,7 +97,7 @@ export const Action = Payload.extend({
     .nullable()
     .describe('Who cancelled the action or resolved its unknown outcome.'),
   irreversible: z.string().nullable().describe("The policy's warning, for a call that cannot be undone."),
-  spotCheck: SpotCheck.nullable().describe('Set once a warned or sampled call has run.'),
+  spotCheck: SpotCheck.nullable().describe('Set once a warned, sampled or covered call has run.'),
   edit: Edit.nullable(),
   supersedes: ActionId.nullable(),
   supersededBy: ActionId.nullable(),
@@ -145,6 +156,8 @@ export const ActionClaims = z.object({
   tripped: z.array(z.string()).optional(),
   /** On the action that an edit made, the edit appears as its editor's `approve` if it counts as one. */
   vote: Voter.extend({ decision: Decision }).optional(),
+  /** Beside a vote that later calls may use. */
+  remembers: z.array(Remembrance).optional(),
   /** Beside a vote that names a passkey. */
   assertion: Assertion.optional(),
   /** On the one `approved` revision. */

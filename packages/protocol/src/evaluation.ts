@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Hash, JsonObjectSchema, Name } from './names.ts';
+import { Hash, JsonObjectSchema, Name, Time } from './names.ts';
+import { Offer, RememberTerms } from './remembered.ts';
 
 /** From the most lenient to the strictest. */
 export const Verdict = z.enum(['allow', 'warn', 'ask', 'block']);
@@ -14,6 +15,7 @@ export const Ask = z.object({
   chat: z.literal(true).optional(),
   /** Who else can fill any seat, with a vote cast this long after the asking or later. */
   escalate: z.object({ afterMs: z.int().positive(), to: z.array(Name).min(1) }).optional(),
+  remember: RememberTerms.optional(),
 });
 export type Ask = z.infer<typeof Ask>;
 
@@ -69,6 +71,23 @@ export const RunTerms = z.object({
 });
 export type RunTerms = z.infer<typeof RunTerms>;
 
+const Paths = z.array(z.string());
+
+/** One thing that a call does, as reviewers see it: a simple command, or a file tool's access. */
+export const CallPart = z.object({
+  text: z.string(),
+  lists: Paths,
+  reads: Paths,
+  writes: Paths,
+  deletes: Paths,
+  runs: z.boolean().describe('Whether it runs code that is not in the command.'),
+  network: z.boolean(),
+  discards: z.boolean().describe('Whether it can throw away work in git.'),
+  doubt: z.string().nullable().describe('Why it is unknown, if it is.'),
+  rules: z.array(z.string()).describe('The rules that warn, ask or block because of this part.'),
+});
+export type CallPart = z.infer<typeof CallPart>;
+
 /** The part of an evaluation that carries authority, and so goes into its statement. */
 export const EvaluationClaims = z.object({
   payloadHash: Hash,
@@ -113,6 +132,12 @@ export const Evaluation = EvaluationClaims.extend({
   expiresInMs: z.int().positive().nullable(),
   /** Null when the verdict is `block`. */
   run: RunTerms.nullable(),
+  evaluatedAt: Time.optional().describe("The value of the policy's `now`."),
+  analysis: z
+    .object({ parts: z.array(CallPart), omitted: z.int().describe('How many further parts there are.') })
+    .optional()
+    .describe('What the call does, if its tool has `parts` and it was not simply allowed.'),
+  rememberable: z.array(Offer).optional().describe('What an approval with `remember` would cover.'),
 });
 export type Evaluation = z.infer<typeof Evaluation>;
 

@@ -172,8 +172,11 @@ function adjusted({ ...drawn }: Allowance['drawn'], until: number, change: bigin
   return { drawn, until: Math.max(0, ...Object.keys(drawn).map(Number)) };
 }
 
-export const hasSameSeats = (one: Pick<Ask, 'seats'>, other: Pick<Ask, 'seats'>) =>
-  JSON.stringify(one.seats) === JSON.stringify(other.seats);
+/** Whether a rule's review can stand in for the default one. One that can be remembered cannot. */
+export const standsInFor = (
+  rule: Pick<Ask, 'seats'> & { remember?: unknown },
+  byDefault: Pick<Ask, 'seats'>,
+) => !rule.remember && JSON.stringify(rule.seats) === JSON.stringify(byDefault.seats);
 
 type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
 
@@ -188,7 +191,7 @@ export function demandOf(
   const added = hit.flatMap(({ ask }) => ask ?? []);
   // History adds reviewers and never takes the default ones away.
   const kept = asks.filter(
-    (ask) => ask.rule !== defaultRuleId || !added.some((other) => hasSameSeats(ask, other)),
+    (ask) => ask.rule !== defaultRuleId || !added.some((other) => standsInFor(other, ask)),
   );
   return { verdict, barred, asks: verdict === 'ask' ? [...kept, ...added] : [] };
 }

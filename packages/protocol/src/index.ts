@@ -21,5 +21,7 @@ export * from './quorum.ts';
 export * from './receipt.ts';
 export * from './recent.ts';
 export * from './record.ts';
+export * from './remembered.ts';
 export * from './text.ts';
 export * from './trace.ts';
+export * from './wording.ts';

@@ -9,6 +9,7 @@ import { Assertion } from './passkey.ts';
 import { Call } from './payload.ts';
 import { Halt, Principal } from './principal.ts';
 import { Receipt, ReceiptClaims } from './receipt.ts';
+import { Revocation } from './remembered.ts';
 
 export type Writer = ServiceName | 'agent';
 
@@ -75,17 +76,19 @@ export const kinds = {
     Halt.extend({ lifted: z.boolean() }),
     Halt.pick({ tool: true, agent: true, by: true }).extend({ lifted: z.boolean() }),
   ),
+  /** Its subject is the remembered approval's id. */
+  revocation: kind('revocation', ['approval'], Revocation, Revocation),
 
   /** Its id is its action's, so that a verdict given again on redelivery is a repeat. */
   verdict: kind('verdict', ['policy'], Evaluation, EvaluationClaims),
   /** The answer to a claim's question. It is on no topic: the revision that acts on it holds its statement. */
   recheck: kind('recheck', ['policy'], Evaluation, EvaluationClaims),
-  /** Its id and subject are the version. */
+  /** Its id and subject are the version. `rememberable` has the hash of each rule with `remember`. */
   policy: kind(
     'policy',
     ['policy'],
     z.object({ text: z.string(), lock: z.string().nullish() }),
-    z.object({ version: Hash }),
+    z.object({ version: Hash, rememberable: z.array(Hash).optional() }),
   ),
 
   receipt: kind('receipt', ['executor'], Receipt, ReceiptClaims),

@@ -9,6 +9,8 @@ export const limits = {
   responseBytesMax: 1 * MiB,
   /** All of a call's facts after `pick`, as JSON. */
   factsBytesMax: 256 * KiB,
+  /** The items of a list for each of which a fact is fetched. */
+  factItemsMax: 100,
   /** An action's result, as JSON. Only an answer that is mostly control characters reaches it. */
   resultBytesMax: 3 * MiB,
   /** Above the largest snapshot: a call and its facts, an edit's original, and a result. */

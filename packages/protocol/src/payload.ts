@@ -3,6 +3,11 @@ import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
 import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
 
+const Folder = z
+  .string()
+  .max(4096)
+  .regex(/^(\/|[A-Za-z]:[\\/]|\\\\)/, 'expected an absolute path');
+
 /** What the agent says about its call. Strict, because a misspelt `onBehalfOf` would lift maker-checker. */
 export const Context = z
   .strictObject({
@@ -14,6 +19,10 @@ export const Context = z
     model: z.string(),
     workflowVersion: z.string(),
     credentialScope: z.union([z.string(), z.array(z.string())]),
+    workspace: Folder,
+    cwd: Folder,
+    home: Folder,
+    subagent: z.string(),
     confidence: z.number().min(0).max(1),
   })
   .partial();

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Ask, EvaluationClaims } from './evaluation.ts';
 import { Name, Time } from './names.ts';
 import { personTag } from './payload.ts';
+import { isCoveredBy, Use } from './remembered.ts';
 
 export const Voter = z.object({
   id: Name,
@@ -15,6 +16,8 @@ export const Voter = z.object({
   via: Name.optional(),
   /** How long the action had been pending, where a rule escalates. */
   waitedMs: z.int().nonnegative().optional(),
+  /** Set if the vote was cast on an earlier action. */
+  remembered: Use.optional(),
 });
 export type Voter = z.infer<typeof Voter>;
 
@@ -22,25 +25,35 @@ export const Seat = z.object({ rule: z.string(), roles: z.array(Name), filledBy:
 export type Seat = z.infer<typeof Seat>;
 
 type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
-type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs'>;
+type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs' | 'remembered'>;
 
-/** Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. */
-export function satisfies(action: string, demand: Demand, voters: readonly Candidate[]): boolean {
+/**
+ * Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. Without a
+ * time, no remembered approval counts.
+ */
+export function satisfies(
+  action: string,
+  demand: Demand,
+  voters: readonly Candidate[],
+  at = Infinity,
+): boolean {
   if (demand.verdict !== 'ask') return demand.verdict !== 'block';
   const eligible = voters.filter(({ id }) => !demand.barred.includes(personTag(action, id)));
-  const seats = fillSeats(demand.asks, eligible);
+  const seats = fillSeats(demand.asks, eligible, at);
   return seats.length > 0 && seats.every((seat) => seat.filledBy !== null);
 }
 
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
-export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[]): Seat[] {
-  const people = [...new Map(voters.map((voter) => [voter.id, voter])).values()];
-  return asks.flatMap(({ rule, seats, stepUp, chat, escalate }) => {
+export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at = Infinity): Seat[] {
+  return asks.flatMap(({ rule, seats, stepUp, chat, escalate, remember }) => {
+    const counted = voters.filter(({ remembered }) => !remembered || isCoveredBy(remember, remembered, at));
+    const people = [...new Map(counted.map((voter) => [voter.id, voter])).values()];
     const able = people.filter(({ passkey, via }) => (passkey || !stepUp) && (chat || !via));
     // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
     const widened = able.map((person) => {
       const fitsAny =
         escalate &&
+        !person.remembered &&
         (person.waitedMs ?? 0) >= escalate.afterMs &&
         escalate.to.some((role) => person.roles.includes(role));
       return fitsAny ? { ...person, roles: seats.flat() } : person;
@@ -48,6 +61,11 @@ export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[]): S
     const seated = match(seats, widened);
     return seats.map((roles, seat) => ({ rule, roles, filledBy: seated.get(seat)?.id ?? null }));
   });
+}
+
+/** Whether a vote may be remembered for this rule: it takes the rule's one seat, and not by an escalation. */
+export function mayRemember({ remember, seats }: Ask, { roles }: Pick<Voter, 'roles'>): boolean {
+  return remember !== undefined && seats.every((seat) => seat.some((role) => roles.includes(role)));
 }
 
 /** The roles with which one more person would fill a seat, perhaps by moving a voter to another. */

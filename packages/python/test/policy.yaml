@@ -21,6 +21,12 @@ tools:
       - { id: small, when: args.amount <= 20, verdict: allow, reason: small enough }
       - { id: urgent, when: args.order == "urgent", verdict: ask, reason: urgent, expiresIn: 1s }
 
+  run_tests:
+    risk: write
+    run: agent
+    rules:
+      - { id: code, verdict: ask, reason: runs code, remember: { for: 1h, by: context.runId } }
+
   unchecked_refund: # Nothing serves its facts.
     risk: read
     run: agent

@@ -19,6 +19,19 @@ def pay(args):
     return shop.issue_refund(**args)
 
 
+def test_remember_list_and_revoke(team):
+    def run(key):
+        context = {"run_id": "run", "workspace": "/app"}
+        return team.agent.propose("run_tests", {}, key=key, context=context, wait=9, until="pending")
+
+    team.reviewer.vote(run("first"), "approve", remember=True)
+    [cover] = run("second").covered_by
+    [remembered] = team.reviewer.remembered()
+    assert (remembered.id, remembered.used, remembered.value) == (cover["id"], 1, "run")
+    team.reviewer.revoke(remembered.id)
+    assert run("third").status == "pending"
+
+
 def test_propose_list_vote_and_cancel(team):
     context = {"on_behalf_of": "ann", "evidence": {"snake_case": 1}}
     action = team.agent.propose("issue_refund", LARGE, key="k", context=context, wait=9, until="pending")

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { CanUseTool, HookCallback, Options, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import { type AnswerOptions, answerHook, hookEvents, slackMs, type ToolEvent } from './claude/answer.ts';
 import type { Secondkey } from './index.ts';
@@ -18,6 +19,7 @@ export function gateOptions(
   { waitMs = 300_000, pause = [], ...shared }: ClaudeGateOptions = {},
 ): Options {
   if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
+  const context = { workspace: resolve(options.cwd ?? '.'), ...shared.context };
   /** What `canUseTool` is to say of each call that the hook allowed. */
   const permissions = new Map<string, PermissionResult>();
 
@@ -26,7 +28,7 @@ export function gateOptions(
     const mayPause = pause.includes(event.tool_name);
     // A sub-agent's call waits, since resuming one is not known to work.
     const defer = mayPause && !input.agent_id;
-    const output = await answerHook(client, event, { ...shared, waitMs, defer, signal });
+    const output = await answerHook(client, event, { ...shared, context, waitMs, defer, signal });
     const said = output.hookSpecificOutput;
     if (said?.hookEventName !== 'PreToolUse') permissions.delete(event.tool_use_id);
     else if (mayPause && said.permissionDecision === 'allow')

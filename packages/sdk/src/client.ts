@@ -4,6 +4,7 @@ import type {
   JsonObject,
   Outcome,
   Principal,
+  Remembered,
   Status,
   ToolInfo,
   Trace,
@@ -50,6 +51,8 @@ export interface ListFilter extends Abortable {
 
 export type Ballot = { comment?: string } & (
   | { decision: 'approve' | 'reject' }
+  /** With `remember`, it stands for later calls as the action's `rememberable` says. */
+  | { decision: 'approve'; remember?: boolean }
   | { decision: 'edit'; args: JsonObject }
 );
 
@@ -128,6 +131,21 @@ export class Secondkey {
     { signal }: Abortable = {},
   ): Promise<Action> {
     return this.#post(id, 'votes', { body: { ...ballot, payloadHash }, once: true, signal });
+  }
+
+  /** The remembered approvals in force, newest first. An agent sees its own. */
+  remembered({ signal, ...query }: Pick<ListFilter, 'limit' | 'cursor' | 'signal'> = {}): Promise<{
+    items: Remembered[];
+    nextCursor: string | null;
+  }> {
+    return this.#transport.send({ method: 'GET', path: '/remembered', query, signal });
+  }
+
+  /** Ends a remembered approval. One that has already ended is `not_found`. */
+  async revoke(id: string, { signal }: Abortable = {}): Promise<void> {
+    if (!/^\w+$/.test(id))
+      throw new SecondkeyError('invalid_request', "This is not a remembered approval's id.");
+    await this.#transport.send({ method: 'DELETE', path: `/remembered/${id}`, signal });
   }
 
   cancel(id: string, { comment, signal }: Abortable & { comment?: string } = {}): Promise<Action> {

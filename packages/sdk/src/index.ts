@@ -1,4 +1,4 @@
-export type { Action, Context, Principal, Status, ToolInfo, Trace } from '@secondkey/protocol';
+export type { Action, Context, Principal, Remembered, Status, ToolInfo, Trace } from '@secondkey/protocol';
 export {
   type Ballot,
   type Call,

@@ -12,7 +12,7 @@ export interface ClientOptions {
 }
 
 export interface Request {
-  method: 'GET' | 'POST';
+  method: 'GET' | 'POST' | 'DELETE';
   path: string;
   query?: Record<string, string | number | undefined>;
   headers?: Record<string, string>;
@@ -60,6 +60,7 @@ export class Transport {
       let retryMs = Math.min(50 * 2 ** failures, retryMsMax) * (0.5 + Math.random() / 2);
       try {
         const response = await this.open({ ...request, query: { ...query, wait } }, timeout);
+        if (response.status === 204) return undefined as Answer;
         if (response.ok) return (await response.json().catch(unreachable)) as Answer;
         retryMs = Math.max(retryMs, Number(response.headers.get('retry-after')) * 1000 || 0);
         throw await problemIn(response);

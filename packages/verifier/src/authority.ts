@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type ActionClaims,
   canonicalJson,
@@ -9,6 +10,7 @@ import {
   type Kind,
   kinds,
   limits,
+  mayRemember,
   type ReceiptClaims,
   type Statement,
   satisfies,
@@ -54,10 +56,15 @@ export function objectionTo({ revisions, receipts }: History, roster: Roster): O
   for (const [index, revision] of ordered.entries()) {
     const earlier = ordered.slice(0, index);
     const cause =
-      checkStep(revision, earlier) ?? checkSeal(revision, earlier) ?? checkGrant(revision, earlier);
+      checkStep(revision, earlier) ??
+      checkRemembers(revision, earlier) ??
+      checkSeal(revision, earlier) ??
+      checkGrant(revision, earlier);
     if (cause) return { seq: revision.seq, cause };
     const doubt =
-      checkStanding(revision, roster) ?? checkAssertion(revision, roster) ?? checkReceipt(revision, receipts);
+      checkStanding(revision, earlier, roster) ??
+      checkAssertion(revision, roster) ??
+      checkReceipt(revision, receipts);
     if (doubt) return { seq: revision.seq, ...doubt };
   }
 
@@ -118,8 +125,28 @@ function verdictIn([, judged]: Revision[]) {
   return verdict && { ...verdict, ...demandOf(verdict, judged.statement.claims.tripped) };
 }
 
+function checkRemembers(
+  { statement: { subject, time, claims } }: Revision,
+  earlier: Revision[],
+): string | undefined {
+  const { vote, remembers = [] } = claims;
+  const verdict = verdictIn(earlier);
+  const isOffered = remembers.every(({ key, max, expiresAt }) =>
+    verdict?.asks.some(
+      (ask) =>
+        ask.remember?.key === key &&
+        ask.remember.max === max &&
+        Date.parse(expiresAt) <= Date.parse(time) + ask.remember.forMs &&
+        vote?.decision === 'approve' &&
+        mayRemember(ask, vote) &&
+        satisfies(subject, { ...verdict, asks: [ask] }, [vote]),
+    ),
+  );
+  return isOffered ? undefined : 'it remembers a vote on terms that policy did not offer';
+}
+
 function checkSeal(revision: Revision, earlier: Revision[]): string | undefined {
-  const { subject, claims } = revision.statement;
+  const { subject, time, claims } = revision.statement;
   const { seal } = claims;
   if (!seal) return undefined;
   if (claimsOf(earlier).some((before) => before.seal)) return 'it is a second seal';
@@ -130,10 +157,29 @@ function checkSeal(revision: Revision, earlier: Revision[]): string | undefined 
   const votes = claimsOf([...earlier, revision]).flatMap(({ vote }) => vote ?? []);
   if (votes.some(({ decision }) => decision !== 'approve')) return 'it is sealed over a rejection';
   const cast = new Set(votes.map((vote) => canonicalJson(vote)));
-  if (!seal.voters.every((voter) => cast.has(canonicalJson({ ...voter, decision: 'approve' })))) {
+  // A remembered vote was cast on another action, and `Remembrances` finds it there.
+  if (
+    !seal.voters.every(
+      (voter) => voter.remembered ?? cast.has(canonicalJson({ ...voter, decision: 'approve' })),
+    )
+  ) {
     return 'its seal names a vote that was not cast';
   }
-  return satisfies(subject, verdict, seal.voters) ? undefined : 'its votes do not satisfy the verdict';
+  return (
+    misuseIn(seal.voters, time) ??
+    (satisfies(subject, verdict, seal.voters, Date.parse(time))
+      ? undefined
+      : 'its votes do not satisfy the verdict')
+  );
+}
+
+/** Names the plainest ways in which a remembered approval fails to satisfy a verdict. */
+function misuseIn(voters: readonly Voter[], time: string): string | undefined {
+  for (const { id, use, max, expiresAt } of voters.flatMap(({ remembered }) => remembered ?? [])) {
+    if (Date.parse(time) >= Date.parse(expiresAt)) return `it uses ${id} after that had expired`;
+    if (use > (max ?? Infinity)) return `it uses ${id} more often than that allows`;
+  }
+  return undefined;
 }
 
 function checkGrant(revision: Revision, earlier: Revision[]): string | undefined {
@@ -152,8 +198,9 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   if (!isFresh || recheck.claims.toolHash !== seal.toolHash) return 'it was granted without a fresh recheck';
   const isSealed = (voter: Voter) =>
     seal.voters.some(
-      ({ id, roles, passkey, via, waitedMs }) =>
+      ({ id, roles, passkey, via, waitedMs, remembered }) =>
         id === voter.id &&
+        isDeepStrictEqual(remembered, voter.remembered) &&
         via === voter.via &&
         waitedMs === voter.waitedMs &&
         (voter.passkey ?? passkey) === passkey &&
@@ -162,17 +209,23 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   const enough =
     grant.voters.every(isSealed) &&
     [verdict, demandOf(recheck.claims, claims.tripped)].every((demand) =>
-      satisfies(subject, demand, grant.voters),
+      satisfies(subject, demand, grant.voters, Date.parse(time)),
     );
-  return enough ? undefined : 'it was granted without enough approvals';
+  return misuseIn(grant.voters, time) ?? (enough ? undefined : 'it was granted without enough approvals');
 }
 
 type Doubt = Omit<Objection, 'seq'>;
 
-function checkStanding({ statement: { tenant, time, claims } }: Revision, roster: Roster): Doubt | undefined {
+function checkStanding(
+  { statement: { tenant, time, claims } }: Revision,
+  earlier: Revision[],
+  roster: Roster,
+): Doubt | undefined {
   const { vote, grant } = claims;
+  const sealed = claimsOf(earlier).flatMap(({ seal }) => seal?.voters ?? []);
   for (const voter of [...(vote ? [vote] : []), ...(grant?.voters ?? [])]) {
-    const held = roster.held(tenant, voter, voter === vote ? voter.at : time);
+    const cast = voter.remembered && sealed.find(({ remembered }) => remembered?.id === voter.remembered?.id);
+    const held = roster.held(tenant, voter, voter === vote ? voter.at : time, cast?.standing);
     if (held === undefined) return { cause: `the log does not say who ${voter.id} is`, incomplete: true };
     if (!held) return { cause: `${voter.id} did not hold those roles then` };
   }

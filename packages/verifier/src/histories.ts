@@ -2,6 +2,7 @@ import { isFinal, isKind, kinds } from '@secondkey/protocol';
 import { type History, type LoggedReceipt, type Objection, objectionTo, type Revision } from './authority.ts';
 import { Endings } from './endings.ts';
 import type { Inspected } from './inspect.ts';
+import { Remembrances } from './remembrances.ts';
 import { Roster } from './roster.ts';
 import { Shelf } from './shelf.ts';
 
@@ -11,14 +12,18 @@ export class Histories {
   actionCount = 0;
   readonly #open = new Shelf<History>();
   readonly #ended = new Endings();
+  readonly #remembered = new Remembrances();
 
   add({ seq, statement, evaluation }: Inspected): Objection | undefined {
     if (isKind(statement, kinds.principal) && !this.roster.add(seq, statement))
       return { seq, cause: 'it repeats a revision of a principal' };
     if (isKind(statement, kinds.receipt)) return this.#addReceipt({ seq, statement });
-    if (isKind(statement, kinds.action))
-      return this.#addRevision({ seq, statement, evaluation: evaluation?.statement });
-    return undefined;
+    if (isKind(statement, kinds.revocation)) return this.#remembered.addRevocation(seq, statement);
+    if (!isKind(statement, kinds.action)) return undefined;
+    return (
+      this.#remembered.addRevision(seq, statement) ??
+      this.#addRevision({ seq, statement, evaluation: evaluation?.statement })
+    );
   }
 
   /** What stands against the actions that have not been closed. */
@@ -27,6 +32,7 @@ export class Histories {
     return [
       ...open.filter((objection) => objection !== undefined),
       ...this.#ended.objections(),
+      ...this.#remembered.objections(),
       ...this.roster.objections(),
     ];
   }
@@ -34,6 +40,7 @@ export class Histories {
   close(): void {
     this.#open.close();
     this.#ended.close();
+    this.#remembered.close();
   }
 
   #addReceipt(receipt: LoggedReceipt): Objection | undefined {

@@ -26,17 +26,21 @@ export class Roster {
     return this.#revisions.get(`${tenant}/${id}/${revision}`);
   }
 
-  /** Whether the voter was then an enabled person with those roles and that passkey. Undefined if the log has not said. */
-  held(tenant: string | null, voter: Voter, time: string): boolean | undefined {
-    const principal = this.at(tenant, voter.id, voter.standing);
-    if (!principal) return undefined;
-    const { kind, disabled, roles, passkeys } = principal;
+  /**
+   * Whether the voter was then an enabled person with those roles and that passkey, as they had been from the revision
+   * `since`. Undefined if the log has not said.
+   */
+  held(tenant: string | null, voter: Voter, time: string, since = voter.standing): boolean | undefined {
+    for (let revision = Math.min(since, voter.standing); revision <= voter.standing; revision++) {
+      const principal = this.at(tenant, voter.id, revision);
+      if (!principal) return undefined;
+      const { kind, disabled, roles } = principal;
+      if (kind !== 'person' || disabled || !voter.roles.every((role) => roles.includes(role))) return false;
+    }
+    const { passkeys = [] } = this.at(tenant, voter.id, voter.standing) ?? {};
     const changedAt = this.at(tenant, voter.id, voter.standing + 1)?.at ?? Infinity;
     return (
-      kind === 'person' &&
-      !disabled &&
       changedAt >= Date.parse(time) - clockSkewMsMax &&
-      voter.roles.every((role) => roles.includes(role)) &&
       (!voter.passkey || passkeys.some(({ id }) => id === voter.passkey))
     );
   }

@@ -64,9 +64,14 @@ export function storyOf(id: string, entries: readonly Proven[]): Story | string 
     entries.filter((entry): entry is Proven & { statement: Statement<Claims> } =>
       isKind(entry.statement, kind),
     );
-  const revisions = ofKind(kinds.action).sort(
-    (a, b) => a.statement.claims.revision - b.statement.claims.revision,
+  // The actions on which remembered votes were cast are there for those votes alone.
+  const votedOn = ofKind(kinds.action).flatMap(
+    ({ statement }) =>
+      statement.claims.seal?.voters.flatMap(({ remembered }) => remembered?.action ?? []) ?? [],
   );
+  const revisions = ofKind(kinds.action)
+    .filter(({ statement }) => !votedOn.includes(statement.subject))
+    .sort((a, b) => a.statement.claims.revision - b.statement.claims.revision);
   const origin = revisions.find(({ statement }) => !statement.claims.supersedes);
 
   const actions: Chapter[] = [];

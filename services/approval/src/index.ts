@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { createParts, type Parts } from './parts.ts';
 import { serveApi } from './http/routes.ts';
 import { receiveProposals } from './records/proposals.ts';
+import { rowsForVerdict, takePolicy } from './remembering.ts';
 import { noteSkew } from './rules/claim.ts';
 import { takeReceipt } from './rules/outcome.ts';
 import { addPrincipal, noSuchPrincipal } from './rules/principals.ts';
@@ -27,7 +28,7 @@ export const approval: Service = {
   async start(context) {
     const config = readConfig(Config, context.env);
     const parts = await createParts(context);
-    const { commit } = parts;
+    const { commit, reads } = parts;
 
     if (config.SECONDKEY_ADMIN_TOKEN_HASH) {
       const admin = {
@@ -43,8 +44,11 @@ export const approval: Service = {
 
     await serveApi(parts);
     receiveProposals(parts);
-    context.receive('verdicts', kinds.verdict, ({ statement, data, record }) =>
-      commit(takeVerdict(statement.subject, data, record.statement)),
+    context.receive('verdicts', kinds.verdict, async ({ statement: { subject, tenant }, data, record }) =>
+      commit(takeVerdict(subject, data, record.statement, await rowsForVerdict(reads, tenant ?? '', data))),
+    );
+    context.receive('verdicts', kinds.policy, ({ statement: { claims, time } }) =>
+      takePolicy(reads, commit, { hashes: claims.rememberable ?? [], since: Date.parse(time) }),
     );
     context.receive('executions', kinds.receipt, ({ statement, data, record }) =>
       commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
@@ -52,13 +56,13 @@ export const approval: Service = {
     context.answer(questions.claim, (claim) => parts.claim('executor', claim));
     context.answer(questions.reportSkew, ({ id }) => commit(noteSkew(id, 'executor')));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
-      const principal = (await parts.reads.account(accountKey(tenant, person)))?.principal;
+      const principal = (await reads.account(accountKey(tenant, person)))?.principal;
       const result = principal ? await commit(vote(principal, id, ballot)) : noSuchPrincipal;
       return result instanceof Refused
         ? { code: result.code, message: result.message }
         : { action: result.action };
     });
-    context.every('forget lapsed allowances and rejections', 600_000, () => forgetLapsed(context.db));
+    context.every('forget what has lapsed', 600_000, () => forgetLapsed(context.db));
     context.every('record counts of refused votes', 2000, async () => {
       await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
     });

@@ -130,6 +130,8 @@ export async function catchUp(
 
   // A session that was ended after the backup would otherwise be back.
   await db.query('DELETE FROM approval.sessions');
+  // So would a remembered approval, with its count of uses as it was then.
+  await db.query(`DELETE FROM approval.keyed WHERE key LIKE 'memories/%'`);
   const tenants = await db.query<{ tenant: string }>(
     `SELECT split_part(key, '/', 1) AS tenant FROM approval.accounts UNION SELECT $1::text ORDER BY 1`,
     [defaultTenant],

@@ -39,6 +39,8 @@ export function scene() {
     rejections: new Rows(),
     backlogs: new Rows(),
     refusedVotes: new Rows(),
+    memories: new Rows(),
+    rulesInForce: new Rows(),
     halts: new Rows(),
     records: [],
     revisions: [],

@@ -70,13 +70,24 @@ export async function selectEntries(
     if (ids.size > actionsMax) return 'too_long';
   }
 
+  const uses = revisions.flatMap(
+    ({ statement }) => statement.claims.seal?.voters.flatMap(({ remembered }) => remembered ?? []) ?? [],
+  );
+  for (const action of new Set(uses.map((use) => use.action))) {
+    const earlier = await find(kinds.action, [action]);
+    const votes = earlier
+      .filter(({ statement }) => statement.claims.remembers)
+      .map(({ statement }) => statement.claims.revision);
+    revisions.push(...earlier.filter(({ statement }) => statement.claims.revision <= Math.max(...votes)));
+  }
+
   const claims = revisions.map(({ statement }) => statement.claims);
   const voters = claims.flatMap(({ vote, grant }) => [...(vote ? [vote] : []), ...(grant?.voters ?? [])]);
   const versions = claims.flatMap(
     ({ evaluation = '' }) =>
       EvaluationClaims.safeParse(peekStatement(evaluation)?.claims).data?.policyVersion ?? [],
   );
-  const [keys, people, policies, verdicts, receipts] = await Promise.all([
+  const [keys, people, policies, verdicts, receipts, revocations] = await Promise.all([
     find(kinds.keys, ['keys'], null),
     find(
       kinds.principal,
@@ -85,15 +96,25 @@ export async function selectEntries(
     find(kinds.policy, versions, null),
     find(kinds.verdict, [...ids]),
     find(kinds.receipt, [...ids]),
+    find(
+      kinds.revocation,
+      uses.map((use) => use.id),
+    ),
   ]);
   // The revisions before a voter's show how each passkey was enrolled, and the one after when it ended.
   const standings = people.filter(({ statement: { claims: person } }) =>
     voters.some((voter) => voter.id === person.id && person.revision <= voter.standing + 1),
   );
   return {
-    entries: [...keys, ...standings, ...policies, ...verdicts, ...revisions, ...receipts].sort(
-      (a, b) => a.seq - b.seq,
-    ),
+    entries: [
+      ...keys,
+      ...standings,
+      ...policies,
+      ...verdicts,
+      ...revisions,
+      ...receipts,
+      ...revocations,
+    ].sort((a, b) => a.seq - b.seq),
     shown: [...latest, ...verdicts, ...receipts, ...(withPolicy ? policies : [])].map(({ seq }) => seq),
   };
 }

@@ -155,7 +155,10 @@ export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefin
     grant.claim === sha256(nonce) &&
     recheck.claims.toolHash === seal.toolHash &&
     expiresAt <= Math.min(Date.parse(seal.expiresAt), Date.parse(recheck.time) + recheckWindowMs) &&
-    grant.voters.every((voter) => seal.voters.some(({ id }) => id === voter.id)) &&
-    satisfies(payload.id, demandOf(recheck.claims, granted.claims.tripped), grant.voters);
+    grant.voters.every((voter) =>
+      seal.voters.some(({ id, remembered }) => id === voter.id && remembered?.id === voter.remembered?.id),
+    ) &&
+    // The votes must hold to the grant's last moment.
+    satisfies(payload.id, demandOf(recheck.claims, granted.claims.tripped), grant.voters, expiresAt - 1);
   return holds ? grant : undefined;
 }

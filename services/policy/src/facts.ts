@@ -1,4 +1,4 @@
-import { type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
+import { type FactPlan, type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
 import { JsonError, type JsonObject, limits, parseJson, type Trace } from '@secondkey/protocol';
 import { Agent, request } from 'undici';
 import { SourceBusy, SourceQueue } from './source-queue.ts';
@@ -15,7 +15,7 @@ interface Asker {
   trace?: Trace | null;
 }
 
-type ReadFacts = (requests: readonly FactRequest[], asker: Asker) => Promise<JsonObject | FactsUnavailable>;
+type ReadFacts = (plans: readonly FactPlan[], asker: Asker) => Promise<JsonObject | FactsUnavailable>;
 
 /** An answer that cannot serve as a fact. Unlike the HTTP client's errors, its message is safe to record. */
 class BadAnswer extends Error {}
@@ -77,18 +77,33 @@ export function createFactsReader(requestMs = requestMsMax): ReadFacts {
     throw new Fault(`its source answered ${statusCode}`);
   }
 
-  return async (requests, asker) => {
+  return async (plans, asker) => {
+    const found: JsonObject = {};
+    const faults = new Map<string, unknown>();
+    const reading = new Map<string, Promise<void>>();
+
+    /** Each starts as soon as those that it needs have been read. */
+    async function readFact({ name, needs, requests }: FactPlan): Promise<void> {
+      for (const needed of needs) await reading.get(needed);
+      const planned = faults.size > 0 && needs.length > 0 ? undefined : requests(found);
+      const one = async (each: FactRequest | null) => each && readInTurn(each, asker);
+      if (planned !== undefined)
+        found[name] = await (Array.isArray(planned) ? Promise.all(planned.map(one)) : one(planned));
+    }
+    for (const plan of plans)
+      reading.set(
+        plan.name,
+        readFact(plan).catch((error) => void faults.set(plan.name, error)),
+      );
+    await Promise.all(reading.values());
+
     const facts: JsonObject = {};
-    const values = await Promise.allSettled(requests.map((fact) => readInTurn(fact, asker)));
     let delayed: FactsDelayed | undefined;
-    for (const [index, { name }] of requests.entries()) {
-      const result = values[index];
-      if (result?.status === 'fulfilled') {
-        facts[name] = result.value;
-        continue;
-      }
-      const reason = `the fact ${name} could not be read: ${causeOf(result?.reason)}`;
-      if (!mayPass(result?.reason)) return new FactsUnavailable(reason);
+    for (const { name } of plans) {
+      if (Object.hasOwn(found, name)) facts[name] = found[name];
+      if (!faults.has(name)) continue;
+      const reason = `the fact ${name} could not be read: ${causeOf(faults.get(name))}`;
+      if (!mayPass(faults.get(name))) return new FactsUnavailable(reason);
       delayed ??= new FactsDelayed(reason);
     }
     if (delayed) return delayed;

@@ -1,14 +1,12 @@
 import { readConfig } from '@secondkey/config';
-import { evaluate, factRequests, FactsUnavailable, type Policy, undoCall } from '@secondkey/policy-file';
+import { evaluate, FactsUnavailable, planFacts, type Policy, undoCall } from '@secondkey/policy-file';
 import { watchPolicy } from '@secondkey/policy-watch';
 import {
   Duration,
-  type Evaluation,
   EvaluationClaims,
   type EvaluationQuery,
   type JsonObject,
   kinds,
-  type Payload,
   payloadOf,
   questions,
   signRecord,
@@ -39,7 +37,7 @@ export const policy: Service = {
     const countError = errorCounter(context.metrics);
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
 
-    const watch = watchPolicy(context, 'facts', ({ version, text, lock }) =>
+    const watch = watchPolicy(context, 'facts', ({ version, text, lock, rememberable }) =>
       context.publish(
         signRecord(author, kinds.policy, {
           id: version,
@@ -47,15 +45,15 @@ export const policy: Service = {
           tenant: null,
           at: Date.now(),
           data: { text, lock },
-          claims: { version },
+          claims: { version, rememberable: [...rememberable] },
         }),
       ),
     );
 
     async function gatherFacts(current: Policy, { payload, trace }: EvaluationQuery) {
-      const requests = factRequests(current, payload, env);
-      if (requests.length === 0) return {};
-      const facts = await readFacts(requests, {
+      const plans = planFacts(current, payload, env);
+      if (plans.length === 0) return {};
+      const facts = await readFacts(plans, {
         tool: payload.tool,
         bytes: JSON.stringify(payload).length,
         trace,
@@ -85,30 +83,20 @@ export const policy: Service = {
         : grounds;
     }
 
-    function judge({ payload, edit }: EvaluationQuery, { current, facts }: Grounds): Evaluation {
-      const evaluation = evaluate(current, payload, edit, facts);
-      countError(evaluation);
-      return evaluation;
+    /** The record's time is the policy's `now`. */
+    function judge({ payload, edit }: EvaluationQuery, { current, facts }: Grounds, at: number) {
+      const data = evaluate(current, payload, edit, facts, at);
+      countError(data);
+      return { subject: payload.id, tenant: payload.tenant, at, data, claims: EvaluationClaims.parse(data) };
     }
-
-    const draft = ({ id, tenant }: Payload, at: number, data: Evaluation) => ({
-      subject: id,
-      tenant,
-      at,
-      data,
-      claims: EvaluationClaims.parse(data),
-    });
 
     context.receive(
       'decisions',
       kinds.action,
       async ({ data: action }) => {
-        const payload = payloadOf(action);
-        const query = { payload, edit: action.edit, facts: null, trace: action.trace };
-        const verdict = judge(query, await gatherPatiently(query));
-        await context.publish(
-          signRecord(author, kinds.verdict, { id: action.id, ...draft(payload, Date.now(), verdict) }),
-        );
+        const query = { payload: payloadOf(action), edit: action.edit, facts: null, trace: action.trace };
+        const verdict = judge(query, await gatherPatiently(query), Date.now());
+        await context.publish(signRecord(author, kinds.verdict, { id: action.id, ...verdict }));
       },
       ({ claims }) => claims.status === 'proposed',
     );
@@ -130,7 +118,7 @@ export const policy: Service = {
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.
       const at = Date.now();
-      return signRecord(author, kinds.recheck, draft(query.payload, at, judge(query, await gather(query))));
+      return signRecord(author, kinds.recheck, judge(query, await gather(query), at));
     });
   },
 };

@@ -190,7 +190,9 @@ export function kafka(gate: TestGate): void {
           const args = (length: number) => ({ marker: each, text: 'x'.repeat(length) });
           if (index % 2 === 0) {
             const call = (length: number) => JSON.stringify({ tool: 'save_note', args: args(length) });
-            return (await ok(agent.submit(call(limits.bodyBytesMax - call(0).length)))).id;
+            // Past its share, an agent is told to send again.
+            const send = () => ok(agent.submit(call(limits.bodyBytesMax - call(0).length), { key: each }));
+            return (await until('the proposal is taken', send)).id;
           }
           const record = (length: number) => proposal('save_note', args(length), each);
           const largest = record(limits.bodyBytesMax - record(0).value.length);

@@ -87,6 +87,14 @@ function sentences(step: Step, before: Step | undefined): string[] {
       `Policy ${judged.policyVersion.slice(0, 12)} ${judged.isRecheck ? 'looked again and ' : ''}${outcome}.`,
     vote &&
       `${vote.id} (${vote.roles.join(', ')}) ${decisions[vote.decision]} it${vote.passkey ? ' with a passkey' : ''}${vote.via ? ` in ${vote.via}` : ''}.`,
+    ...(step.remembers ?? []).map(
+      ({ id, expiresAt }) => `That vote was remembered as ${id}, until ${expiresAt}.`,
+    ),
+    ...(seal?.voters ?? []).map(
+      ({ id, at, remembered }) =>
+        remembered &&
+        `It was covered by ${remembered.id}: ${id} approved ${remembered.action} at ${at}, and this is use ${remembered.use}.`,
+    ),
     seal && `It was sealed, to run before ${seal.expiresAt}.`,
     grant && `The call was granted${grant.round > 1 ? ' again' : ''}.`,
     receipt &&

@@ -32,6 +32,7 @@ interface CloseOptions extends Format {
 
 interface VoteOptions extends ShowOptions, CloseOptions {
   hash?: string;
+  remember?: boolean;
   args?: string;
   set?: string[];
 }
@@ -82,7 +83,7 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   }
 
   const args = decision === 'edit' ? editedArgs(action, options) : undefined;
-  const body = { decision, payloadHash, comment: options.comment, args };
+  const body = { decision, payloadHash, comment: options.comment, args, remember: options.remember };
   const voted = await api.post(route`/v1/actions/${id}/votes`, Action, { body });
   print(options, options.wait ? await fetchAction(api, voted.id, options.wait) : voted, describeAction);
 }

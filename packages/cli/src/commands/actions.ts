@@ -38,7 +38,9 @@ export function register(program: Command): void {
     .addOption(wait())
     .action(async (tool, options) => (await client()).propose(tool, options));
 
-  vote('approve', 'approve an action').addOption(wait());
+  vote('approve', 'approve an action')
+    .option('--remember', 'let it stand for later calls, where policy offers that')
+    .addOption(wait());
   vote('reject', 'reject an action, which ends it');
   vote('edit', 'replace an action with one that has other arguments')
     .option(

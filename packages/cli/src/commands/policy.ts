@@ -27,6 +27,15 @@ export function register(program: Command): void {
     .action(async (file, options) => (await import('../policy/backtest.ts')).runBacktest(file, options));
 
   policy
+    .command('replay')
+    .description('put recorded shell commands to a throw-away gate, and count how often it asks. None is run')
+    .argument('<commands>', 'a file with one {"run", "command"} on each line')
+    .option('--policy <file>', 'a policy with a tool named Bash (default: the one for Claude Code)')
+    .option('--workspace <folder>', 'the workspace of a line that has none of its own', '/testbed')
+    .option('--json', 'print JSON')
+    .action(async (file, options) => (await import('../replay/run.ts')).runReplay(file, options));
+
+  policy
     .command('schema')
     .description("print the policy's JSON Schema, for editors")
     .option('--tests', 'print that of a table of tests')

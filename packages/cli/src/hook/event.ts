@@ -10,7 +10,12 @@ const id = z.string().min(1);
 const use = z.object({ session_id: id, tool_name: id, tool_use_id: id });
 
 const Event = z.discriminatedUnion('hook_event_name', [
-  use.extend({ hook_event_name: z.literal('PreToolUse'), tool_input: z.unknown() }),
+  use.extend({
+    hook_event_name: z.literal('PreToolUse'),
+    tool_input: z.unknown(),
+    cwd: z.string().optional(),
+    agent_type: z.string().optional(),
+  }),
   use.extend({ hook_event_name: z.literal('PostToolUse'), tool_response: z.unknown().default(null) }),
   use.extend({
     hook_event_name: z.literal('PostToolUseFailure'),

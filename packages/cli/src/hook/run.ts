@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { answerHook, slackMs } from '@secondkey/sdk/internal';
 import type { HookOptions } from '../commands/hook.ts';
 import { readEvent } from './event.ts';
@@ -15,7 +16,11 @@ export async function runHook({ wait, stateDir, onBehalfOf }: HookOptions): Prom
   ).unref();
 
   const event = await readEvent(process.stdin);
-  const output = await answerHook(client, event, { waitMs, stateDir, context: { onBehalfOf } });
+  const output = await answerHook(client, event, {
+    waitMs,
+    stateDir,
+    context: { onBehalfOf, workspace: process.env.CLAUDE_PROJECT_DIR, home: homedir() },
+  });
   process.stdout.write(`${JSON.stringify(output)}\n`, (error) => {
     if (error) throw error;
     // A connection that is still closing must not hold the tool back.

@@ -20,7 +20,7 @@ const indent = (line: string) => `  ${line}`;
 const ruling = ({ verdict, rule }: Change['to']) => `${verdict} (${rule})`;
 
 export function describeReport(report: Report): string[] {
-  return [overruled, changes, load, assumptions, gaps]
+  return [overruled, changes, load, attention, assumptions, gaps]
     .map((section) => section(report))
     .filter((lines) => lines.length > 0)
     .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
@@ -61,8 +61,8 @@ function changes({ actions, replayed, changed, changes: all }: Report): string[]
   ];
 }
 
-function load({ load: { roles, ...all }, editsNotMade }: Report): string[] {
-  const rows = [{ role: '(all)', ...all }, ...roles].map(({ role, before, after }) => [
+function load({ load: { roles, before, after }, editsNotMade }: Report): string[] {
+  const rows = [{ role: '(all)', before, after }, ...roles].map(({ role, before, after }) => [
     role,
     number(before),
     number(after),
@@ -73,6 +73,29 @@ function load({ load: { roles, ...all }, editsNotMade }: Report): string[] {
     ...table([['ROLE', 'BEFORE', 'AFTER', 'CHANGE'], ...rows]).map(indent),
     ...(editsNotMade > 0
       ? [`  Edits that nobody would have been asked to make: ${number(editsNotMade)}.`]
+      : []),
+  ];
+}
+
+function attention({ load: { rules } }: Report): string[] {
+  if (rules.length === 0) return [];
+  const rows = rules
+    .slice(0, changesShownMax)
+    .map(({ tool, rule, before, after, covered, reviewed, rejected, edited }) => [
+      tool,
+      rule,
+      ...[before, after, covered, reviewed, rejected, edited].map(number),
+    ]);
+  return [
+    'By rule, with what people said of the calls that it would ask about and that they saw:',
+    ...table([['TOOL', 'RULE', 'BEFORE', 'AFTER', 'COVERED', 'SEEN', 'REJECTED', 'EDITED'], ...rows]).map(
+      indent,
+    ),
+    ...(rules.length > rows.length
+      ? [`  … and ${number(rules.length - rows.length)} more rows in --json.`]
+      : []),
+    ...(rules.some(({ covered }) => covered > 0)
+      ? ['  Reviewers are taken to remember an approval wherever they can.']
       : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { didYouMean, type Place } from '@secondkey/config/files';
-import { evaluate, FactsUnavailable, type Policy } from '@secondkey/policy-file';
+import { evaluate, FactsUnavailable, linksTo, type Policy } from '@secondkey/policy-file';
 import {
   type Allowance,
   applyHistory,
@@ -11,8 +11,6 @@ import {
 } from '@secondkey/protocol';
 import type { Call, Case, Expectation } from './test-file.ts';
 
-/** Any time will do that is later than the longest `ago`. */
-const now = Date.UTC(3000, 0);
 const unavailable = new FactsUnavailable('the facts could not be read');
 
 /** How the policy's answer differs from what the case expects. Throws if the case itself is at fault. */
@@ -21,7 +19,8 @@ export function runCase(policy: Policy, testCase: Case): string[] {
   if (!policy.tool(testCase.tool) && expect.code !== 'unknown_tool') {
     throw place.at('tool').error(`the policy has no such tool${didYouMean(testCase.tool, policy.names)}`);
   }
-  const own = judge(policy, testCase, place);
+  const now = testCase.now ? Date.parse(testCase.now) : Date.now();
+  const own = judge(policy, testCase, now, place);
   const store = { allowances: new Map<string, Allowance>(), seen: new Map<string, true>() };
 
   function play(evaluation: Evaluation, time: number): Evaluation {
@@ -38,6 +37,7 @@ export function runCase(policy: Policy, testCase: Case): string[] {
     const evaluation = judge(
       policy,
       { ...testCase, ...(!isSameTool && { args: {}, facts: {} }), ...changes },
+      now - ago,
       at,
     );
     if (isMishap(evaluation)) throw at.error(`could never have run: ${outcomeOf(evaluation)}`);
@@ -49,9 +49,14 @@ export function runCase(policy: Policy, testCase: Case): string[] {
   return differences(expect, play(own, now));
 }
 
-function judge(policy: Policy, { tool, args, facts, context, agent }: Call, place: Place): Evaluation {
+function judge(
+  policy: Policy,
+  { tool, args, facts, context, agent }: Call,
+  now: number,
+  place: Place,
+): Evaluation {
   const payload = { id: `act_${'0'.repeat(32)}`, salt: '', tenant: 'default', agent, tool, args, context };
-  const withoutFacts = evaluate(policy, payload, null, unavailable);
+  const withoutFacts = evaluate(policy, payload, null, unavailable, now);
   // A call that is blocked whatever the facts are needs none.
   if (withoutFacts.code !== 'facts_unavailable') return withoutFacts;
   const sources = policy.tool(tool)?.facts ?? [];
@@ -65,16 +70,32 @@ function judge(policy: Policy, { tool, args, facts, context, agent }: Call, plac
     `is no fact of ${tool}`,
     place.at('facts'),
   );
-  for (const { name, pick } of sources) {
+  const known: JsonObject = {};
+  for (const { name, pick, each } of sources) {
     const at = place.at('facts', name);
-    if (!Object.hasOwn(facts, name))
-      throw at.error(`is missing, and ${tool} needs it. null stands for a 404`);
-    if (!pick || facts[name] === null) continue;
-    const fact = JsonObjectSchema.safeParse(facts[name]);
-    if (!fact.success) throw at.error(`expected null, or an object with ${pick.join(', ')}`);
-    checkKeys(fact.data, pick, 'is not picked by the policy', at);
+    const links = linksTo(policy, payload, name, known);
+    if (links === undefined) {
+      if (Object.hasOwn(facts, name))
+        throw at.error('could not be looked up with these facts, so leave it out');
+      continue;
+    }
+    const fact = (known[name] = links === null ? (facts[name] ?? null) : facts[name]);
+    if (fact === undefined) throw at.error(`is missing, and ${tool} needs it. null stands for a 404`);
+    if (links === null && fact !== null)
+      throw at.error('has nothing to look up with these facts, so it is null');
+    if (!each || !Array.isArray(links)) checkAnswer(fact, pick, at);
+    else if (!Array.isArray(fact) || fact.length !== links.length)
+      throw at.error(`expected a list of ${links.length}, one for each item`);
+    else fact.forEach((item, index) => checkAnswer(item, pick, at.at(index)));
   }
-  return evaluate(policy, payload, null, facts);
+  return evaluate(policy, payload, null, known, now);
+}
+
+function checkAnswer(answer: unknown, pick: readonly string[] | null, place: Place): void {
+  if (!pick || answer === null) return;
+  const fact = JsonObjectSchema.safeParse(answer);
+  if (!fact.success) throw place.error(`expected null, or an object with ${pick.join(', ')}`);
+  checkKeys(fact.data, pick, 'is not picked by the policy', place);
 }
 
 function checkKeys(given: JsonObject, known: readonly string[], problem: string, place: Place): void {
@@ -108,12 +129,13 @@ function differences(expected: Expectation, actual: Evaluation): string[] {
   if (!expected.code && isMishap(actual)) {
     return [`expected a rule to block (set code for any other cause), got ${outcome}`];
   }
-  const { code, reason, rules, reviewers } = expected;
+  const { code, reason, rules, reviewers, rememberable } = expected;
   const pairs = {
     code: [code, actual.code ?? 'none'],
     reason: [reason === undefined ? undefined : `"${reason}"`, `"${actual.reason}"`],
     rules: [rules && listOf(rules), listOf(actual.rules.map(({ id }) => id))],
     reviewers: [reviewers && seatsOf(reviewers), seatsOf(seatsAsked(actual))],
+    rememberable: [rememberable, actual.asks.length > 0 && actual.asks.every(({ remember }) => remember)],
   };
   return Object.entries(pairs).flatMap(([key, [wanted, got]]) =>
     wanted === undefined || wanted === got ? [] : `expected ${key} ${wanted}, got ${got}`,

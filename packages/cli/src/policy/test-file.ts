@@ -15,6 +15,10 @@ const Call = z.strictObject({
     .describe("The tool's facts, by name. null stands for a 404"),
   context: Context.default({}),
   agent: Name.default('agent'),
+  now: z
+    .union([z.iso.datetime({ offset: true }), z.iso.date()], 'expected a time such as 2030-01-31T12:00:00Z')
+    .optional()
+    .describe('The time of the call. By default, the present'),
 });
 export type Call = z.infer<typeof Call>;
 
@@ -34,6 +38,10 @@ const Expectation = z.strictObject({
   reason: z.string().optional(),
   rules: z.array(Name).optional().describe('The ids of all the rules that match, in any order'),
   reviewers: Reviewers.optional().describe('The seats of all the rules that ask, in any order'),
+  rememberable: z
+    .boolean()
+    .optional()
+    .describe('Whether remembered approvals could cover every rule that asks'),
 });
 export type Expectation = z.infer<typeof Expectation>;
 

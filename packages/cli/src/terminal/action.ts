@@ -1,4 +1,4 @@
-import { type Action, shorten, showHidden } from '@secondkey/protocol';
+import { type Action, describeOffer, describePart, shorten, showHidden } from '@secondkey/protocol';
 import { quoted, quotedJson, table } from './text.ts';
 
 const summaryLengthMax = 60;
@@ -36,9 +36,20 @@ export function describeAction(action: Action): string[] {
       `Verdict just before the call: ${recheck?.verdict}`,
       recheck?.verdict === 'block' ? recheck.reason : null,
     ),
+    ...describeParts(action),
     ...describeSeats(action),
-    ...action.votes.flatMap(({ by, decision, at, comment }) =>
-      remark(`${by} voted ${decision} at ${at}`, comment),
+    ...(status === 'pending' ? (action.rememberable ?? []) : []).flatMap((offer) =>
+      section('With approve --remember', describeOffer(action.agent, offer)),
+    ),
+    ...(action.coveredBy ?? []).flatMap(({ id, voter, action: voted, use }) => [
+      '',
+      `Covered by ${id}, the vote of ${voter} on ${voted} (use ${use})`,
+    ]),
+    ...action.votes.flatMap(({ by, decision, at, comment, rememberedAs }) =>
+      remark(
+        `${by} voted ${decision} at ${at}${rememberedAs?.length ? `, remembered as ${rememberedAs.join(', ')}` : ''}`,
+        comment,
+      ),
     ),
     ...(closedBy ? remark(`Closed by ${closedBy.id}`, closedBy.comment) : []),
     ...section(
@@ -56,6 +67,20 @@ function section(heading: string, content: unknown): string[] {
 
 function remark(heading: string, comment: string | null): string[] {
   return ['', heading, ...(comment ? quoted(comment) : [])];
+}
+
+/** Only the parts that the verdict is about. */
+function describeParts({ analysis, rules, verdict }: Action): string[] {
+  const deciding = rules.filter((rule) => rule.verdict === verdict);
+  return (analysis?.parts ?? []).flatMap((part) => {
+    const ids = deciding.filter(({ id }) => part.rules.includes(id)).map(({ id }) => id);
+    return ids.length > 0
+      ? section(
+          `The part that matches ${ids.join(', ')}`,
+          [part.text, ...describePart(part).map((line) => `  ${line}`)].join('\n'),
+        )
+      : [];
+  });
 }
 
 function describeSeats({ seats }: Action): string[] {

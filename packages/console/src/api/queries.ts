@@ -1,4 +1,4 @@
-import type { Action, Halt, Principal, ToolInfo } from '@secondkey/protocol';
+import type { Action, Halt, Principal, Remembered, ToolInfo } from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { cache, get, type Query } from './client.ts';
 
@@ -23,9 +23,9 @@ export function useAction(id: string) {
   });
 }
 
-function usePages<Item>(key: string, path: string, query: Query) {
+function usePages<Item>(key: string[], path: string, query: Query) {
   return useInfiniteQuery({
-    queryKey: [key, query],
+    queryKey: [...key, query],
     queryFn: ({ pageParam }) => get<PageOf<Item>>(path, { ...query, cursor: pageParam }),
     initialPageParam: '',
     getNextPageParam: ({ nextCursor }) => nextCursor,
@@ -37,8 +37,9 @@ function usePages<Item>(key: string, path: string, query: Query) {
 }
 
 /** Everything under the key `lists` is read again when an action changes. */
-export const useActions = (query: Query) => usePages<Action>('lists', '/v1/actions', query);
-export const usePrincipals = () => usePages<Principal>('principals', '/v1/principals', {});
+export const useActions = (query: Query) => usePages<Action>(['lists'], '/v1/actions', query);
+export const useRemembered = () => usePages<Remembered>(['lists', 'remembered'], '/v1/remembered', {});
+export const usePrincipals = () => usePages<Principal>(['principals'], '/v1/principals', {});
 
 export function useCounts() {
   return useQuery({

@@ -2,3 +2,4 @@
 export { asciiJson, canonicalJson, parseJson } from '../../../protocol/src/json.ts';
 export { limits } from '../../../protocol/src/limits.ts';
 export { shorten, showHidden } from '../../../protocol/src/text.ts';
+export { describeOffer, describePart, describeScope } from '../../../protocol/src/wording.ts';

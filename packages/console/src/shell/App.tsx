@@ -8,6 +8,7 @@ import { HistoryPage } from '../pages/lists/HistoryPage.tsx';
 import { InboxPage } from '../pages/lists/InboxPage.tsx';
 import { SpotChecksPage } from '../pages/lists/SpotChecksPage.tsx';
 import { OperationsPage } from '../pages/operations/OperationsPage.tsx';
+import { RememberedPage } from '../pages/remembered/RememberedPage.tsx';
 import { ReviewPage } from '../pages/review/ReviewPage.tsx';
 import { SignInPage } from '../pages/sign-in/SignInPage.tsx';
 import { Page } from '../ui/Page.tsx';
@@ -47,6 +48,7 @@ function Pages() {
       <Route path="/" component={InboxPage} />
       <Route path="/history" component={HistoryPage} />
       <Route path="/spot-checks" component={SpotChecksPage} />
+      <Route path="/remembered" component={RememberedPage} />
       <Route path="/actions/:id">{({ id }) => <ReviewPage key={id} id={id} />}</Route>
       <Route path="/operations" component={OperationsPage} />
       <Route path="/operations/principals" component={OperationsPage} />

@@ -1,4 +1,4 @@
-import { Activity, Archive, CircleUser, Inbox, type LucideIcon, ScanEye } from 'lucide-react';
+import { Activity, Archive, CircleUser, Inbox, type LucideIcon, Repeat, ScanEye } from 'lucide-react';
 import { Link, useLocation } from 'wouter';
 import { useCounts } from '../api/queries.ts';
 import { useMe } from '../api/session.ts';
@@ -15,6 +15,7 @@ export function Navigation() {
       </div>
       <Item href="/" icon={Inbox} label="Inbox" count={counts?.awaiting} />
       <Item href="/spot-checks" icon={ScanEye} label="Spot checks" count={counts?.spotChecks} />
+      <Item href="/remembered" icon={Repeat} label="Remembered" />
       <Item href="/history" icon={Archive} label="History" />
       <Item href="/operations" icon={Activity} label="Operations" count={counts?.unknown} />
       <Item href="/account" icon={CircleUser} label="Account" note={me.id} />

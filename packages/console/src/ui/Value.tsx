@@ -1,7 +1,7 @@
 import { Text } from './Text.tsx';
 
 const rowsMax = 100;
-const depthMax = 2;
+const depthMax = 3;
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -11,10 +11,21 @@ const needsQuotes = (text: string) => /^(|true|false|null|-?\d[\d.e+-]*)$|^[\s"[
 
 const isLong = (value: unknown) => Number(typeof value === 'string' && value.length > 120);
 
-/** Any JSON value, whole. An object is a table of its fields, with long text last. */
+/** Any JSON value, whole. An object is a table of its fields, with long text last, and a list of objects is numbered. */
 export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) {
   if (typeof value === 'string') {
     return <Text keepLines>{needsQuotes(value) ? `"${value}"` : value}</Text>;
+  }
+  if (Array.isArray(value) && depth < depthMax && value.length <= rowsMax && value.some(isObject)) {
+    return (
+      <ol className="records">
+        {value.map((item, index) => (
+          <li key={index}>
+            <Value value={item} depth={depth + 1} />
+          </li>
+        ))}
+      </ol>
+    );
   }
   const entries = isObject(value) && depth < depthMax ? Object.entries(value) : [];
   if (entries.length === 0 || entries.length > rowsMax) {

@@ -1,7 +1,8 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
+import { registerPaths } from './paths.ts';
 
-export const variableNames = [
+const mapNames = [
   'args',
   'original',
   'facts',
@@ -11,9 +12,11 @@ export const variableNames = [
   'tool',
   'result',
   'response',
+  'constants',
 ] as const;
-/** Each kind of expression has some of them. */
-export type Variables<Value> = Partial<Record<(typeof variableNames)[number], Value>>;
+export const variableNames = [...mapNames, 'now', 'parts', 'item'] as const;
+/** Each kind of expression has some of them. No expression can name `#place`, which functions on paths read. */
+export type Variables<Value> = Partial<Record<(typeof variableNames)[number] | '#place', Value>>;
 
 /** Works on the digits that JSON would show, because 19.99 * 100 is not 1999. */
 function cents(amount: unknown): bigint {
@@ -55,7 +58,12 @@ export const environment = new Environment({ homogeneousAggregateLiterals: false
   )
   .registerOperator('double == int', (left: number, right: bigint) => Number(left) === Number(right));
 
-for (const name of variableNames) environment.registerVariable(name, 'map<string, dyn>');
+registerPaths(environment);
+for (const name of mapNames) environment.registerVariable(name, 'map<string, dyn>');
+environment
+  .registerVariable('now', 'google.protobuf.Timestamp')
+  .registerVariable('parts', 'list<Part>')
+  .registerVariable('item', 'dyn');
 
 // To CEL every JSON number is a double and `2` is an int, and it would refuse to mix them.
 for (const [operator, apply] of Object.entries(arithmetic)) {

@@ -1,6 +1,7 @@
 import type { ParseResult } from '@marcbachmann/cel-js';
 import { didYouMean, type Place } from '@secondkey/config/files';
-import { type Shape, typeOf } from '../shape.ts';
+import { Part } from '@secondkey/shell';
+import { itemOf, type Shape, typeOf } from '../shape.ts';
 import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 
@@ -45,6 +46,36 @@ export function compileKey(source: string, shapes: Variables<Shape>, place: Plac
 export function compileValue(source: string, shapes: Variables<Shape>, place: Place): Expression<unknown> {
   const run = compile(source, place, ({ ast }) => void inspect(ast, shapes));
   return guard((variables) => fromCel(run(variables)));
+}
+
+/** An expression that gives a list of JSON values or null, with the shape of its items. */
+export function compileList(source: string, shapes: Variables<Shape>, place: Place) {
+  let item: Shape = {};
+  const run = compile(source, place, ({ ast }, type) => {
+    const shape = inspect(ast, shapes);
+    if (!/^(dyn|list)/.test(type) || (typeOf(shape) ?? 'array') !== 'array')
+      throw new Error(`${source} is not a list`);
+    item = itemOf(shape);
+  });
+  const list = guard((variables) => {
+    const value = fromCel(run(variables));
+    if (value === null || Array.isArray(value)) return value as unknown[] | null;
+    throw new TypeError('the result is not a list');
+  });
+  return { list, item };
+}
+
+export function compileParts(source: string, shapes: Variables<Shape>, place: Place): Expression<Part[]> {
+  const advice = 'is not a list of parts, as shell(args.command) or reading(args.path) gives';
+  const run = compile(source, place, ({ ast }, type) => {
+    inspect(ast, shapes);
+    if (!/^list(<(Part|dyn|T)>)?$/.test(type)) throw new Error(`${source} ${advice}`);
+  });
+  return guard((variables) => {
+    const value: unknown = run(variables);
+    if (Array.isArray(value) && value.every((part) => part instanceof Part)) return value;
+    throw new TypeError(`the result ${advice}`);
+  });
 }
 
 /** An expression that gives a number. A negative one would add to an allowance. */

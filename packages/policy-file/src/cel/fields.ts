@@ -8,6 +8,13 @@ export function fieldsNamedIn(source: string, variables: readonly string[]): str
   );
 }
 
+/** The fields of one variable that an expression reads. Undefined stands for a use that names none. */
+export function fieldsOf(source: string, variable: string): (string | undefined)[] {
+  return pathsIn(environment.parse(source).ast).flatMap(([name, field]) =>
+    name === variable ? [field] : [],
+  );
+}
+
 function pathsIn(part: unknown): string[][] {
   if (Array.isArray(part)) return part.flatMap(pathsIn);
   if (typeof part !== 'object' || part === null || !('op' in part)) return [];

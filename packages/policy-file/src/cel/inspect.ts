@@ -1,6 +1,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { fieldOf, itemOf, noSuchField, type Shape, typeOf } from '../shape.ts';
 import { compilePattern, variableNames } from './environment.ts';
+import { needsPlace } from './paths.ts';
 
 type Scope = Readonly<Partial<Record<string, Shape>>>;
 
@@ -71,6 +72,8 @@ export function inspect(node: ASTNode, scope: Scope): Shape {
       inspectAlike(node.args.flat(), scope);
       return { type: 'object' };
     case 'call':
+      if (needsPlace(node.args[0]) && !scope['#place'])
+        throw new Error(`${node.args[0]}() cannot be used here`);
       inspectAlike(node.args[1], scope);
       return node.args[0] === 'cents' ? { type: 'number' } : {};
     case 'rcall':

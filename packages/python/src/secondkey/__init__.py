@@ -3,7 +3,7 @@
 from ._calls import NoEffect, approval_id, call_key
 from ._client import AsyncSecondkey, Secondkey
 from ._decorator import gate
-from ._models import Action, Claim, Context, Event, Outcome, Page, SecondkeyError, Status, Tool
+from ._models import Action, Claim, Context, Event, Outcome, Page, Remembered, SecondkeyError, Status, Tool
 
 __all__ = [
     "Action",
@@ -14,6 +14,7 @@ __all__ = [
     "NoEffect",
     "Outcome",
     "Page",
+    "Remembered",
     "Secondkey",
     "SecondkeyError",
     "Status",

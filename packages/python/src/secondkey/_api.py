@@ -20,6 +20,7 @@ from ._models import (
     Event,
     Json,
     Page,
+    Remembered,
     SecondkeyError,
     Status,
     Tool,
@@ -141,10 +142,33 @@ class Api:
         *,
         comment: str | None = None,
         args: Json | None = None,
+        remember: bool = False,
     ) -> Flow[Action]:
         """Votes on the payload that `action` shows. An edit takes all of `args` and gives the new action."""
-        ballot = _given(decision=decision, payloadHash=action.payload_hash, comment=comment, args=args)
+        ballot = _given(
+            decision=decision,
+            payloadHash=action.payload_hash,
+            comment=comment,
+            args=args,
+            remember=remember or None,
+        )
         return Action.from_json((yield from self._send("POST", _path(action.id, "/votes"), ballot)))
+
+    def remembered(self) -> Flow[list[Remembered]]:
+        """The remembered approvals in force, newest first. An agent sees its own."""
+        found: list[Remembered] = []
+        cursor = None
+        while True:
+            page = yield from self._send("GET", "/v1/remembered", query=_given(limit=200, cursor=cursor))
+            found += map(Remembered.from_json, page["items"])
+            if not (cursor := page["nextCursor"]):
+                return found
+
+    def revoke(self, id: str) -> Flow[None]:
+        """Ends a remembered approval. One that has already ended is `not_found`."""
+        if not re.fullmatch(r"rem_[0-9a-f]{32}", id):
+            raise SecondkeyError("invalid_request", "A remembered approval's id is rem_ and 32 hex digits.")
+        yield from self._send("DELETE", f"/v1/remembered/{id}")
 
     def cancel(self, id: str, *, comment: str | None = None) -> Flow[Action]:
         return Action.from_json(
@@ -198,6 +222,8 @@ class Api:
             except httpx.RequestError as cause:
                 yield Sleep(patience.delay_after(cause))
                 continue
+            if response.status_code == 204:
+                return {}
             if response.is_success and "json" in response.headers.get("content-type", ""):
                 return dict(response.json())
             yield Sleep(patience.delay_after(response))

@@ -50,6 +50,10 @@ class Context(TypedDict, total=False):
     workflow_version: str
     credential_scope: str | list[str]
     confidence: float
+    workspace: str
+    cwd: str
+    home: str
+    subagent: str
 
 
 def camel(name: str) -> str:
@@ -108,6 +112,9 @@ class Action(Model):
     superseded_by: str | None
     created_at: str
     expires_at: str | None
+    analysis: Json | None = None
+    rememberable: list[Json] | None = None
+    covered_by: list[Json] | None = None
 
     @property
     def claimable(self) -> bool:
@@ -126,6 +133,23 @@ class Tool(Model):
     risk: Literal["read", "draft", "write"]
     args: Json | None
     run_by: Literal["executor", "agent"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered(Model):
+    """An approval that stands for later calls. `action` is the one that was voted on."""
+
+    id: str
+    agent: str
+    rule: str
+    reason: str
+    by: str | None
+    value: str | None
+    action: str
+    voter: str
+    expires_at: str
+    used: int
+    max: int | None
 
 
 @dataclass(frozen=True)

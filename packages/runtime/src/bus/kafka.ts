@@ -44,7 +44,9 @@ export function kafkaBus(env: Env, log: Logger, closed: AbortSignal): Bus {
     subscribe(service, topic, deliver, inBulk) {
       if (inBulk) bulkReaders.add(service);
       const topics = subscriptions.get(service) ?? new Map<string, Deliver>();
-      subscriptions.set(service, topics.set(prefixed(topic), deliver));
+      const earlier = topics.get(prefixed(topic));
+      const both: Deliver = (record) => Promise.all([earlier?.(record), deliver(record)]).then(() => {});
+      subscriptions.set(service, topics.set(prefixed(topic), earlier ? both : deliver));
     },
     watchGaps: (service, keeper) => keepers.set(service, keeper),
     async start() {

@@ -26,7 +26,7 @@ export const hookEvents = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'] as
 export const slackMs = { ours: 5000, hosts: 30_000 } as const;
 
 type Used = 'hook_event_name' | 'session_id' | 'tool_name' | 'tool_use_id';
-type Before = Pick<PreToolUseHookInput, Used | 'tool_input'>;
+type Before = Pick<PreToolUseHookInput, Used | 'tool_input' | 'agent_type'> & { cwd?: string };
 type After =
   | Pick<PostToolUseHookInput, Used | 'tool_response'>
   | Pick<PostToolUseFailureHookInput, Used | 'error' | 'is_interrupt'>;
@@ -92,16 +92,27 @@ export async function answerHook(
 
 async function decide(
   client: Secondkey,
-  { session_id: runId, tool_use_id: use, tool_name: tool, tool_input: args }: Before,
+  {
+    session_id: runId,
+    tool_use_id: use,
+    tool_name: tool,
+    tool_input: args,
+    cwd,
+    agent_type: subagent,
+  }: Before,
   notes: Notes,
   { waitMs, defer, context, signal }: AnswerOptions,
 ): Promise<SyncHookJSONOutput> {
   const deadline = Date.now() + waitMs;
-  const call = { tool, args: args as Action['args'], context: { ...context, runId } };
+  const call = {
+    tool,
+    args: args as Action['args'],
+    context: { cwd, subagent, ...context, runId },
+  };
 
   // A model that tries again has a new tool_use_id. It takes over the action that the same call left open, and
   // stays tied to that action, so that a replay cannot start another.
-  const open = `open ${JSON.stringify([tool, args], sortKeys)}`;
+  const open = `open ${JSON.stringify([tool, args, cwd, subagent], sortKeys)}`;
   const key = await notes.add(`key ${use}`, (await notes.read(open)) ?? callKey('claude', runId, use));
 
   if (await notes.read(`claim ${use}`)) return deny('This call was already allowed once. Do not repeat it.');

@@ -12,6 +12,7 @@ const pages = [
   '/actions/:id',
   '/history',
   '/spot-checks',
+  '/remembered',
   '/operations',
   '/operations/*',
   '/account',

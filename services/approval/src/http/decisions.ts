@@ -1,6 +1,7 @@
 import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
+import { memoriesForVote } from '../remembering.ts';
 import { cancel, resolve } from '../rules/close.ts';
 import { vote } from '../rules/vote.ts';
 import { ActionParams } from './actions.ts';
@@ -14,7 +15,17 @@ const payloadHash = z.string().max(128).describe('The hash of the payload that t
 const assertion = AssertionBody.optional();
 
 const Ballot = z.discriminatedUnion('decision', [
-  z.strictObject({ decision: z.enum(['approve', 'reject']), payloadHash, comment, assertion }),
+  z.strictObject({
+    decision: z.literal('approve'),
+    payloadHash,
+    comment,
+    assertion,
+    remember: z
+      .boolean()
+      .optional()
+      .describe("Lets it stand for later calls, as the action's `rememberable` says."),
+  }),
+  z.strictObject({ decision: z.literal('reject'), payloadHash, comment, assertion }),
   z.strictObject({
     decision: z.literal('edit'),
     payloadHash,
@@ -38,8 +49,10 @@ export function decisionRoutes(api: Api, parts: Parts): void {
         body: Ballot,
       },
     },
-    ({ caller, commit, params: { id }, body }, reply) => {
-      const cast = async () => unlessRefused(await commit(vote(caller, id, body))).action;
+    async ({ caller, commit, params: { id }, body }, reply) => {
+      const remembers = body.decision === 'approve' && body.remember;
+      const rememberIn = remembers ? await memoriesForVote(parts.reads, caller, id) : undefined;
+      const cast = async () => unlessRefused(await commit(vote(caller, id, { ...body, rememberIn }))).action;
       return body.decision === 'edit' ? waitForVerdict(parts, reply, editId(id), cast) : cast();
     },
   );

@@ -28,6 +28,7 @@ const Preview = Evaluation.pick({
   facts: true,
   summary: true,
   asks: true,
+  analysis: true,
   editorMayApprove: true,
 });
 
@@ -113,7 +114,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     {
       schema: {
         operationId: 'stats',
-        summary: 'How reviews ended and how long they took, by tool and by UTC day',
+        summary: 'How reviews ended and how long they took, by tool, by rule and by UTC day',
         querystring: z.strictObject({ days: z.coerce.number().int().min(1).max(90).default(7) }),
         response: responses({ 200: Stats }),
       },

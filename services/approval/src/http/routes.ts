@@ -21,6 +21,7 @@ import { serveMcp } from './mcp.ts';
 import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
 import { proofRoutes } from './proofs.ts';
+import { rememberedRoutes } from './remembered.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -34,6 +35,7 @@ const apiRoutes = [
   actionRoutes,
   seriesRoutes,
   decisionRoutes,
+  rememberedRoutes,
   undoRoutes,
   agentRunRoutes,
   reviewingRoutes,

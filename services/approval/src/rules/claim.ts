@@ -20,6 +20,7 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { historyKeys, withHistory } from './history.ts';
+import { memoryKeyOf, rolesKept, stillStands } from './remembered.ts';
 import { current, type Revision, revise } from './revise.ts';
 import { type ActionState, accountKey, canSee } from './state.ts';
 import type { Command, World } from './world.ts';
@@ -114,6 +115,9 @@ export function settleClaim(
     actions: [claim.id],
     accounts: [action.agent, ...seal.voters.map(({ id }) => id)].map((id) => accountKey(action.tenant, id)),
     resources: resource ? [resource] : [],
+    memories: seal.voters.flatMap(({ remembered }) =>
+      remembered ? memoryKeyOf(action.tenant, remembered.id) : [],
+    ),
     run(world) {
       const again = admit(world, claimant, claim);
       if (again.outcome !== 'admitted') return again;
@@ -194,9 +198,13 @@ function waitForRoom(world: World, state: Sealed, history: Settled, { id }: Hist
 /** The sealed voters who are still enabled, each with the roles and the passkey that they held then and still hold. */
 function inGoodStanding(world: World, { action, seal }: Sealed): Voter[] {
   return seal.voters.flatMap((voter) => {
-    const principal = world.accounts.get(accountKey(action.tenant, voter.id))?.principal;
-    if (!principal || principal.disabled) return [];
-    const roles = voter.roles.filter((role) => principal.roles.includes(role));
+    const account = world.accounts.get(accountKey(action.tenant, voter.id));
+    if (!account || account.principal.disabled) return [];
+    if (voter.remembered && !stillStands(world, action.tenant, voter.remembered)) return [];
+    const { principal } = account;
+    const roles = voter.remembered
+      ? rolesKept(voter, account)
+      : voter.roles.filter((role) => principal.roles.includes(role));
     const passkey = principal.passkeys.find(({ id }) => id === voter.passkey)?.id;
     return [{ ...voter, roles, passkey, standing: principal.revision }];
   });
@@ -214,16 +222,14 @@ function objectionTo(
   if (world.accounts.get(accountKey(tenant, agent))?.principal.disabled !== false) {
     return { code: 'agent_disabled', reason: 'the agent has been disabled' };
   }
-  if (!verdict || !satisfies(id, { verdict, asks, barred }, voters)) {
-    return { code: 'approvals_insufficient', reason: 'someone who approved it is no longer allowed to' };
-  }
-  if (!satisfies(id, recheck, voters)) {
-    return {
-      code: 'approvals_insufficient',
-      reason: `it now needs approvals that it lacks (${recheck.reason})`,
-    };
-  }
-  return undefined;
+  const stands = verdict && satisfies(id, { verdict, asks, barred }, voters, world.now);
+  if (stands && satisfies(id, recheck, voters, world.now)) return undefined;
+  if (action.coveredBy)
+    return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
+  const reason = stands
+    ? `it now needs approvals that it lacks (${recheck.reason})`
+    : 'someone who approved it is no longer allowed to';
+  return { code: 'approvals_insufficient', reason };
 }
 
 function grant(
@@ -237,7 +243,8 @@ function grant(
   const nonceHash = sha256(nonce);
   const since = state.claim?.since ?? world.now;
   const sealEnd = Date.parse(seal.expiresAt);
-  const grantEnd = Math.min(world.now + limits.grantMs, sealEnd);
+  const ends = voters.flatMap(({ remembered }) => (remembered ? Date.parse(remembered.expiresAt) : []));
+  const grantEnd = Math.min(world.now + limits.grantMs, sealEnd, ...ends);
   const lastAttempt = Math.max(grantEnd, Math.min(sealEnd, since + (run.idempotentMs ?? 0)));
   const deadline = run.timeoutMs + (run.by === 'executor' ? lastAttempt + receiptSlackMs : world.now);
 
@@ -252,6 +259,6 @@ function grant(
   return { outcome: 'granted', grant: granted.grant };
 }
 
-function summarise({ verdict, reason, rules, facts, policyVersion }: Evaluation) {
-  return { verdict, reason, rules, facts, policyVersion };
+function summarise({ verdict, reason, rules, facts, policyVersion, evaluatedAt }: Evaluation) {
+  return { verdict, reason, rules, facts, policyVersion, evaluatedAt };
 }

@@ -18,6 +18,8 @@ export function withoutContent(action: Action): Action {
     summary: null,
     reason: null,
     result: null,
+    analysis: undefined,
+    rememberable: action.rememberable?.map((offer) => ({ ...offer, value: null })),
     votes: votes.map(withoutComment),
     edit: edit && { ...withoutComment(edit), original: {} },
     recheck: recheck && { ...recheck, facts: {}, reason: '' },

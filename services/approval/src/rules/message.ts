@@ -24,6 +24,8 @@ function describeStatus(
     votes.findLast((vote) => vote.decision === 'approve')?.comment,
   );
   const closingComment = quote('They said', closedBy?.comment);
+  const covering = [...new Set(action.coveredBy?.map(({ voter }) => voter))].join(' and ');
+  const covered = covering && ` A remembered approval by ${covering} covered it.`;
   const why = reason?.replace(/\.$/, '');
 
   switch (status) {
@@ -32,13 +34,13 @@ function describeStatus(
     case 'pending':
       return `The call is waiting for a person's approval (${why}) and has not run. Wait; do not propose it again.`;
     case 'approved':
-      return `The call is approved and has not run yet. ${runBy === 'agent' ? 'Claim it to run it.' : 'Wait for its result.'}`;
+      return `The call is approved and has not run yet.${covered} ${runBy === 'agent' ? 'Claim it to run it.' : 'Wait for its result.'}`;
     case 'executing':
       return 'The call is running. Wait for its result; do not propose it again.';
     case 'executed':
       return closedBy
         ? `A person confirmed that the call took effect.${closingComment} Do not repeat it.`
-        : `The call ran.${approvalComment} Do not repeat it.`;
+        : `The call ran.${covered}${approvalComment} Do not repeat it.`;
     case 'failed':
       if (closedBy)
         return `A person confirmed that the call took no effect.${closingComment} You may propose it again.`;
@@ -48,6 +50,8 @@ function describeStatus(
     case 'unknown':
       return 'Nobody knows yet whether the call took effect. Do not try it again: a person must check first.';
     case 'blocked':
+      if (code === 'no_longer_covered')
+        return `The call did not run: ${why}. Propose it again, and a person will be asked.`;
       return code === 'facts_unavailable' || code === 'over_limit'
         ? `The call was blocked and did not run: ${why}. You may propose it again later.`
         : `The call was blocked and did not run: ${why}. ${doNotRetry}`;

@@ -112,7 +112,12 @@ export function store(
     if (before.login) world.logins.delete(loginKey(before.login));
     if (login) world.logins.set(loginKey(login), key);
   }
-  world.accounts.set(key, { ...account, principal });
+  const taken = before.roles.filter((role) => principal.disabled || !roles.includes(role));
+  const lost = new Map([
+    ...(account.lost ?? []),
+    ...taken.map((role) => [role, principal.revision] as const),
+  ]);
+  world.accounts.set(key, { ...account, principal, ...(lost.size > 0 && { lost: [...lost] }) });
   emit(world, kinds.principal, {
     subject: id,
     tenant,

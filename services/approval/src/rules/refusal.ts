@@ -27,6 +27,7 @@ export const refusalStatus = {
   too_large: 413,
   idempotency_conflict: 422,
   edit_unchanged: 422,
+  not_rememberable: 422,
   rate_limited: 429,
   too_many_pending: 429,
 } as const;

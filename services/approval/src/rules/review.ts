@@ -2,7 +2,10 @@ import { type Action, foldPerson, personTag, reviewerRoles, type Voter } from '@
 import { type ActionState, accountKey } from './state.ts';
 import type { World } from './world.ts';
 
-export function isReviewer({ roles }: Pick<Voter, 'roles'>, { asks, escalatedTo }: Action): boolean {
+export function isReviewer(
+  { roles }: Pick<Voter, 'roles'>,
+  { asks, escalatedTo }: Pick<Action, 'asks' | 'escalatedTo'>,
+): boolean {
   return [...reviewerRoles(asks), ...escalatedTo].some((role) => roles.includes(role));
 }
 

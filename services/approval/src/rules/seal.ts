@@ -8,8 +8,9 @@ export function votesWith(
   { id: by, roles, at, passkey, via }: Voter,
   decision: Vote['decision'],
   comment: string | null,
+  rememberedAs?: string[],
 ): Vote[] {
-  return [...votes, { by, decision, roles, payloadHash, comment, at, passkey, via }];
+  return [...votes, { by, decision, roles, payloadHash, comment, at, passkey, via, rememberedAs }];
 }
 
 export function approve(
@@ -22,7 +23,16 @@ export function approve(
   const { action, voters } = state;
   const voted = {
     ...state,
-    action: { ...action, votes: votesWith(action, voter, 'approve', comment) },
+    action: {
+      ...action,
+      votes: votesWith(
+        action,
+        voter,
+        'approve',
+        comment,
+        claims?.remembers?.map(({ id }) => id),
+      ),
+    },
     voters: [...voters, voter],
   };
   return sealOrWait(world, voted, { ...claims, vote: { ...voter, decision: 'approve' } });
@@ -32,8 +42,14 @@ export function approve(
 export function sealOrWait(world: World, state: ActionState, claims: Revision['claims']): ActionState {
   const { action, voters, barred, run } = state;
   const { id, verdict, asks, toolHash, policyVersion } = action;
-  const seats = fillSeats(asks, voters);
-  if (!verdict || !toolHash || !policyVersion || !run || !satisfies(id, { verdict, asks, barred }, voters)) {
+  const seats = fillSeats(asks, voters, world.now);
+  if (
+    !verdict ||
+    !toolHash ||
+    !policyVersion ||
+    !run ||
+    !satisfies(id, { verdict, asks, barred }, voters, world.now)
+  ) {
     return revise(world, state, { action: { status: 'pending', seats }, claims });
   }
   const seal = { toolHash, policyVersion, voters, expiresAt: toTime(world.now + run.withinMs) };

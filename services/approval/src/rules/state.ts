@@ -39,6 +39,8 @@ export interface Account {
   /** From the identity provider: the person's other names, folded, and when it last gave their roles. */
   aliases: string[];
   rolesAt: number;
+  /** The revision in which each role was last taken away, or the person disabled. */
+  lost?: [role: string, revision: number][];
 }
 
 /** Something that only one action may run on at a time. */

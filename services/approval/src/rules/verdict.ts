@@ -1,13 +1,20 @@
-import { type Evaluation, toTime } from '@secondkey/protocol';
+import { type Action, type Evaluation, toTime } from '@secondkey/protocol';
 import { historyKeys, unlessRejected, withHistory } from './history.ts';
+import { cover } from './remembered.ts';
 import { isBarred, isReviewer, needsPasskey } from './review.ts';
 import { current, revise } from './revise.ts';
 import { approve, sealOrWait } from './seal.ts';
 import type { Command } from './world.ts';
 
 /** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
-export function takeVerdict(id: string, signed: Evaluation, statement: string): Command<void> {
+export function takeVerdict(
+  id: string,
+  signed: Evaluation,
+  statement: string,
+  remembered?: Pick<Command<never>, 'memories' | 'accounts'>,
+): Command<void> {
   return {
+    ...remembered,
     ...historyKeys(signed),
     actions: [id],
     // Read now, in a round trip that is made anyway, so that the claim finds it in memory.
@@ -21,32 +28,9 @@ export function takeVerdict(id: string, signed: Evaluation, statement: string): 
         state,
         unlessRejected(world, state, signed),
       );
-      const {
-        verdict,
-        reason,
-        rules,
-        facts,
-        policyVersion,
-        toolHash,
-        summary,
-        asks,
-        irreversible,
-        undoable,
-      } = evaluation;
-      const { barred, run, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
-      const shown = {
-        verdict,
-        reason,
-        rules,
-        facts,
-        policyVersion,
-        toolHash,
-        summary,
-        asks,
-        irreversible,
-        undoable,
-      };
-      const action = { ...state.action, ...shown, runBy: run?.by ?? null };
+      const { verdict, run } = evaluation;
+      const { barred, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
+      const action = { ...state.action, ...shownOf(evaluation, state.action), runBy: run?.by ?? null };
       const judged = {
         ...state,
         action,
@@ -73,8 +57,34 @@ export function takeVerdict(id: string, signed: Evaluation, statement: string): 
       // An editor's passkey has signed for the old payload, not for this one.
       const editor = evaluation.editorMayApprove && !needsPasskey(action) ? state.edited?.editor : undefined;
       if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
-        approve(world, judged, editor, null, claims);
-      else sealOrWait(world, judged, claims);
+        return void approve(world, judged, editor, null, claims);
+
+      const covered = cover(world, judged);
+      if (!covered) return void sealOrWait(world, judged, claims);
+      const { voters, coveredBy } = covered;
+      const unasked = { ...action, coveredBy, rememberable: undefined };
+      sealOrWait(world, { ...judged, action: unasked, voters, wantsSpotCheck: true }, claims);
     },
+  };
+}
+
+function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Action> {
+  const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks } = evaluation;
+  const { irreversible, undoable, evaluatedAt, analysis, rememberable = [] } = evaluation;
+  const offers = rememberable.filter(({ key }) => asks.some(({ remember }) => remember?.key === key));
+  return {
+    verdict,
+    reason,
+    rules,
+    facts,
+    policyVersion,
+    toolHash,
+    summary,
+    asks,
+    irreversible,
+    undoable,
+    evaluatedAt,
+    analysis,
+    rememberable: offers.length > 0 && !edit && !undoes ? offers : undefined,
   };
 }

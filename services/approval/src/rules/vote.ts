@@ -17,6 +17,7 @@ import { waitedMs } from './escalation.ts';
 import { callTooLarge, open, sizeOf } from './propose.ts';
 import { noSuchAction, Refused } from './refusal.ts';
 import { audited } from './refused-votes.ts';
+import { rememberingKeys, rememberVote } from './remembered.ts';
 import { isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
 import { approve, votesWith } from './seal.ts';
@@ -26,10 +27,14 @@ import type { Command, World } from './world.ts';
 /** Past this many approvals, only one that fills a seat is taken. */
 const spareVotersMax = 50;
 
-export type Ballot = { payloadHash: string; comment?: string; assertion?: Assertion; via?: string } & (
-  | { decision: 'approve' | 'reject' }
-  | { decision: 'edit'; args: JsonObject }
-);
+export type Ballot = {
+  payloadHash: string;
+  comment?: string;
+  assertion?: Assertion;
+  via?: string;
+  /** To remember an approval: the rows in which that would be kept. */
+  rememberIn?: string[];
+} & ({ decision: 'approve' | 'reject' } | { decision: 'edit'; args: JsonObject });
 
 /** Gives the action that the voter should look at next: after an edit, the new one. */
 export function vote(voter: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
@@ -41,6 +46,7 @@ function casting(voter: Principal, id: string, ballot: Ballot): Command<ActionSt
   return {
     actions: [id],
     accounts: [key],
+    ...(ballot.rememberIn && { ...rememberingKeys, memories: ballot.rememberIn }),
     // Read again inside the commit: a vote from chat has no other check, and every vote names its voter's revision.
     run: (world) =>
       cast(world, world.accounts.get(key)?.principal ?? { ...voter, disabled: true }, id, ballot),
@@ -105,7 +111,7 @@ function castApproval(
   world: World,
   state: ActionState,
   voter: Voter,
-  { comment, assertion }: Ballot,
+  { comment, assertion, rememberIn }: Ballot,
 ): ActionState | Refused {
   if (isBarred(voter, state) || isOnOwnBehalf(world, voter, state)) {
     return new Refused(
@@ -113,14 +119,19 @@ function castApproval(
       'You cannot approve a call that is on your behalf or that you edited.',
     );
   }
-  if (state.voters.some(({ id }) => id === voter.id)) return state;
+  const earlier = state.action.votes.find(({ by }) => by === voter.id);
+  if (earlier && rememberIn && !earlier.rememberedAs)
+    return new Refused('not_rememberable', 'You have already approved this call without remember.');
+  if (earlier) return state;
   if (state.voters.length >= spareVotersMax) {
     const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
       voter.roles.includes(role),
     );
     if (!fillsSeat) return new Refused('no_open_seat', 'Every seat that you could fill is taken.');
   }
-  return approve(world, state, voter, comment || null, { assertion });
+  const remembers = rememberIn && rememberVote(world, state, voter, rememberIn);
+  if (remembers instanceof Refused) return remembers;
+  return approve(world, state, voter, comment || null, { assertion, remembers });
 }
 
 function castEdit(

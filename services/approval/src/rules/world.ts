@@ -1,5 +1,6 @@
 import type { Allowance, Draft, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
 import type { RefusedVotes } from './refused-votes.ts';
+import type { Memory, RulesInForce } from './remembered.ts';
 import type { Account, ActionState, Resource } from './state.ts';
 
 /** Loaded rows that know which of them have been written. Null marks one that was removed. */
@@ -46,6 +47,8 @@ export interface World {
   readonly rejections: Rows<Rejection>;
   readonly backlogs: Rows<number>;
   readonly refusedVotes: Rows<RefusedVotes>;
+  readonly memories: Rows<Memory>;
+  readonly rulesInForce: Rows<RulesInForce>;
   /** The key of the account that each login leads to. */
   readonly logins: Rows<string>;
   /** Every halt in force. */
@@ -68,6 +71,8 @@ export interface Command<Result> {
   rejections?: string[];
   backlogs?: string[];
   refusedVotes?: string[];
+  memories?: string[];
+  rulesInForce?: string[];
   /** One of `actions` that most likely does not exist yet. */
   creates?: string;
   /** Roughly how much text it brings or loads, if that can be much. */

@@ -29,6 +29,8 @@ export const actionColumns = {
   review: 'text',
   reviewed_at: 'bigint',
   review_ms: 'bigint',
+  /** The rules that asked. */
+  asked_by: 'jsonb',
   search: 'text',
   doc: 'text',
 };
@@ -48,7 +50,9 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
   const barred = () =>
     [context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state));
   const due = Math.min(expiresAt ? Date.parse(expiresAt) : Infinity, escalatesAt(state), erasesAt(state));
-  const review = reviewOf(action);
+  const review = action.coveredBy
+    ? { ending: 'covered', at: Date.parse(action.createdAt), tookMs: 0 }
+    : reviewOf(action);
   const words = [id, tool, agent, summary, context.onBehalfOf, context.runId, JSON.stringify(args)].join(
     '\n',
   );
@@ -70,6 +74,7 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     review: review?.ending ?? null,
     reviewed_at: review ? `${review.at}` : null,
     review_ms: review ? `${review.tookMs}` : null,
+    asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,
     search: shorten(words, searchLengthMax).toLowerCase(),
     doc: JSON.stringify(state),
   };

@@ -54,4 +54,6 @@ export const migrations = [
      doc text NOT NULL
    ) ${uncompressed};
    CREATE INDEX ON approval.deferred (tenant, agent, position);`,
+
+  'ALTER TABLE approval.actions ADD COLUMN asked_by jsonb',
 ];

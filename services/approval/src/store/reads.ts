@@ -1,6 +1,7 @@
 import { groupCommit } from '@secondkey/async';
 import { foldPerson, type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
+import type { Memory } from '../rules/remembered.ts';
 import { type Account, type ActionState, accountKey } from '../rules/state.ts';
 
 /** A page ends early once it holds this much, so that large actions cannot exhaust memory. */
@@ -68,10 +69,11 @@ export function createReads(db: Queryable) {
     return (await db.query<{ doc: string }>(sql, params)).map(({ doc }) => JSON.parse(doc) as Row);
   }
 
-  const keyed = lookup<string>('keyed', 'key');
+  const keyed = lookup<unknown>('keyed', 'key');
 
   return {
-    login: (key: string) => keyed(`logins/${key}`),
+    login: (key: string) => keyed(`logins/${key}`) as Promise<string | undefined>,
+    memory: (key: string) => keyed(`memories/${key}`) as Promise<Memory | undefined>,
     action: lookup<ActionState>('actions', 'id'),
     account: lookup<Account>('accounts', 'key'),
     accountByToken: lookup<Account>('accounts', 'token_hash'),
@@ -149,6 +151,17 @@ export function createReads(db: Queryable) {
         items: accounts.slice(0, limit).map(({ principal }) => principal),
         more: accounts.length > limit,
       };
+    },
+
+    /** Each took a person's vote, so there are few. */
+    async memories(tenant?: string): Promise<(Memory & { key: string })[]> {
+      const prefix = tenant ? `memories/${tenant}` : 'memories';
+      const rows = await db.query<{ key: string; doc: string }>(
+        `SELECT substr(key, length('memories/') + 1) AS key, doc FROM approval.keyed WHERE key > $1 AND key < $2`,
+        // The character after a slash is a zero.
+        [`${prefix}/`, `${prefix}0`],
+      );
+      return rows.map(({ key, doc }) => ({ key, ...(JSON.parse(doc) as Memory) }));
     },
 
     async halts(tenant: string): Promise<Halt[]> {

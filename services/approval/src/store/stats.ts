@@ -11,18 +11,30 @@ const Reviews = z.object({
   asked: z.int().describe('Reviews that have ended, in any way.'),
   approved: z.int(),
   rejected: z.int(),
+  edited: z.int(),
   expired: z.int(),
   medianMs: z.number().nullable().describe('From asking to approval.'),
   p90Ms: z.number().nullable(),
 });
 export const Stats = z.object({
   tools: z.array(Reviews),
+  rules: z
+    .array(
+      Reviews.extend({
+        rule: z.string(),
+        covered: z.int().describe('Calls about which nobody was asked, by a remembered approval.'),
+      }),
+    )
+    .describe('The most asked first. A review that several rules asked for counts for each.'),
   days: z.array(Reviews.extend({ day: z.iso.date() })),
 });
 
 const percentile = (fraction: number) =>
   `percentile_cont(${fraction}) WITHIN GROUP (ORDER BY review_ms) FILTER (WHERE review = 'approved')`;
-const countOf = (ending: string) => `count(*) FILTER (WHERE review = '${ending}') AS ${ending}`;
+const countOf = (ending: string, name = ending) => `count(*) FILTER (WHERE review = '${ending}') AS ${name}`;
+const figures = `count(*) FILTER (WHERE review <> 'covered') AS asked,
+  ${countOf('approved')}, ${countOf('rejected')}, ${countOf('superseded', 'edited')}, ${countOf('expired')},
+  ${percentile(0.5)} AS "medianMs", ${percentile(0.9)} AS "p90Ms"`;
 
 export function createStats(db: Queryable) {
   return {
@@ -38,14 +50,21 @@ export function createStats(db: Queryable) {
     },
 
     async reviews(tenant: string, days: number): Promise<z.infer<typeof Stats>> {
+      const period = [tenant, (Math.floor(Date.now() / dayMs) - days + 1) * dayMs];
       const rows = await db.query<z.infer<typeof Reviews> & { day: number | null }>(
-        `SELECT tool, reviewed_at / ${dayMs} AS day, count(*) AS asked, ${['approved', 'rejected', 'expired'].map(countOf).join(', ')},
-           ${percentile(0.5)} AS "medianMs", ${percentile(0.9)} AS "p90Ms"
-         FROM approval.actions WHERE tenant = $1 AND reviewed_at >= $2
+        `SELECT tool, reviewed_at / ${dayMs} AS day, ${figures}
+         FROM approval.actions WHERE tenant = $1 AND reviewed_at >= $2 AND review <> 'covered'
          GROUP BY tool, ROLLUP (2) ORDER BY 2, 1`,
-        [tenant, (Math.floor(Date.now() / dayMs) - days + 1) * dayMs],
+        period,
+      );
+      const rules = await db.query<z.infer<typeof Stats>['rules'][number]>(
+        `SELECT tool, rule, ${figures}, ${countOf('covered')}
+         FROM approval.actions, jsonb_array_elements_text(asked_by) rule WHERE tenant = $1 AND reviewed_at >= $2
+         GROUP BY tool, rule ORDER BY asked DESC, tool, rule`,
+        period,
       );
       return {
+        rules,
         tools: rows.flatMap(({ day, ...row }) => (day === null ? [row] : [])),
         days: rows.flatMap(({ day, ...row }) =>
           day === null ? [] : [{ ...row, day: new Date(day * dayMs).toISOString().slice(0, 10) }],

@@ -16,6 +16,8 @@ const keyedKinds = [
   'rejections',
   'backlogs',
   'refusedVotes',
+  'memories',
+  'rulesInForce',
 ] as const;
 
 export const loadSql = `
@@ -118,6 +120,8 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     rejections: rows('rejections'),
     backlogs: rows('backlogs'),
     refusedVotes: rows('refusedVotes'),
+    memories: rows('memories'),
+    rulesInForce: rows('rulesInForce'),
     halts: new Rows(halts.map((halt) => [halt.id, halt])),
     records: [],
     revisions: [],
@@ -209,11 +213,12 @@ function written<Row>(rows: Pick<Rows<Row>, 'written'>, prefix = '') {
   }));
 }
 
-/** The rules pass over an allowance or a rejection whose time is up, so deleting one needs no commit. */
+/** The rules pass over an allowance, a rejection or a remembered approval whose time is up, so deleting one needs no commit. */
 export async function forgetLapsed(db: Queryable): Promise<void> {
   await db.query(
     `DELETE FROM approval.keyed
-     WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%') AND (doc::json->>'until')::bigint < $1`,
+     WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%' OR key LIKE 'memories/%')
+       AND (doc::json->>'until')::bigint < $1`,
     [Date.now() - 60_000],
   );
 }

@@ -6,6 +6,7 @@ import { formatDuration, formatPercent } from '../../lib/format.ts';
 import { Card } from '../../ui/Card.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Bars, DailyChart, type DayOfReviews } from './charts.tsx';
+import { type RuleReviews, RuleTable } from './RuleTable.tsx';
 
 interface ToolReviews extends Omit<DayOfReviews, 'day'> {
   tool: string;
@@ -18,7 +19,9 @@ export function Reviews() {
   const query = useQuery({
     queryKey: ['stats', dayCount],
     queryFn: () =>
-      get<{ tools: ToolReviews[]; days: DayOfReviews[] }>('/v1/stats', { days: String(dayCount) }),
+      get<{ tools: ToolReviews[]; rules: RuleReviews[]; days: DayOfReviews[] }>('/v1/stats', {
+        days: String(dayCount),
+      }),
     placeholderData: keepPreviousData,
     refetchInterval: 60_000,
   });
@@ -50,6 +53,7 @@ export function Reviews() {
           )
         }
       </Loaded>
+      <RuleTable rules={query.data?.rules ?? []} />
     </Card>
   );
 }

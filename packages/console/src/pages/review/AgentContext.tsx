@@ -14,6 +14,10 @@ const labels: Record<keyof Context, string> = {
   credentialScope: 'Credential scope',
   workflowVersion: 'Workflow version',
   runId: 'Run',
+  subagent: 'Sub-agent',
+  workspace: 'Workspace',
+  cwd: 'Folder',
+  home: 'Home folder',
 };
 
 export function AgentContext({ context }: { context: Context }) {

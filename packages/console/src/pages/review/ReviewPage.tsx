@@ -12,10 +12,12 @@ import { Summary } from '../../ui/Summary.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Ago, Countdown } from '../../ui/time.tsx';
 import { AgentContext } from './AgentContext.tsx';
+import { Analysis } from './Analysis.tsx';
 import { Cancel, Resolution } from './Closing.tsx';
 import { Decision } from './Decision.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
 import { ProofDownload } from './ProofDownload.tsx';
+import { Covered, Remember } from './Remember.tsx';
 import { useVote } from './requests.ts';
 import { Seats } from './Seats.tsx';
 import { SpotCheck } from './SpotCheck.tsx';
@@ -74,12 +76,15 @@ function Review({ action }: { action: Action }) {
           <strong>This cannot be undone.</strong> <Text>{action.irreversible}</Text>
         </Notice>
       )}
+      {isIntact && <Remember action={action} vote={vote} />}
+      <Covered action={action} />
       <UndoLinks action={action} />
       <Standing action={action} vote={vote} />
 
       <div className="review-body">
         <div className="stack">
           <SpotCheck action={action} />
+          <Analysis action={action} />
           <EditMade action={action} args={payload.args} />
           {!action.erasedAt && (
             <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />

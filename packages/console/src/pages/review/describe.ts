@@ -13,7 +13,11 @@ export function describeStanding(
   const name = (id = 'a reviewer') => (id === me.id ? 'you' : id);
   const last = votes.at(-1);
   const approvers = new Intl.ListFormat('en').format(votes.map(({ by }) => name(by)));
-  const authority = approvers ? `Approved by ${approvers}.` : 'Policy let it run without review.';
+  const unasked = action.coveredBy
+    ? 'A remembered approval covered it.'
+    : 'Policy let it run without review.';
+  const remembered = votes.some((vote) => vote.rememberedAs) ? ', and remembered' : '';
+  const authority = approvers ? `Approved by ${approvers}${remembered}.` : unasked;
   const resolved = closedBy && `Confirmed by ${name(closedBy.id)}.${saying(closedBy.comment)}`;
 
   switch (action.status) {

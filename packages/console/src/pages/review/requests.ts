@@ -23,7 +23,7 @@ export function useActionRequest<Body extends object>(
 }
 
 type Ballot = { comment?: string } & (
-  | { decision: 'approve' | 'reject' }
+  | { decision: 'approve' | 'reject'; remember?: true }
   | { decision: 'edit'; args: JsonObject }
 );
 

@@ -1,0 +1,47 @@
+import type { Action } from '@secondkey/protocol';
+import { CheckCheck, Repeat } from 'lucide-react';
+import { Link } from 'wouter';
+import { useMe } from '../../api/session.ts';
+import { hasVoted } from '../../lib/action.ts';
+import { describeOffer } from '../../lib/protocol.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Text } from '../../ui/Text.tsx';
+import type { VoteRequest } from './requests.ts';
+
+/** The offer to let an approval stand for later calls, in the words of what it would cover. */
+export function Remember({ action, vote }: { action: Action; vote: VoteRequest }) {
+  const me = useMe();
+  const own = action.asks.filter(({ seats }) => seats.flat().some((role) => me.roles.includes(role)));
+  const offers = (action.rememberable ?? []).filter(({ key }) =>
+    own.some(({ remember }) => remember?.key === key),
+  );
+  if (action.status !== 'pending' || offers.length === 0 || hasVoted(me, action)) return null;
+  const approve = (
+    <Button
+      icon={CheckCheck}
+      disabled={vote.isPending}
+      onClick={() => vote.mutate({ decision: 'approve', remember: true })}
+    >
+      Approve and remember
+    </Button>
+  );
+  return (
+    <Notice tone="accent" icon={Repeat} action={approve}>
+      <strong>You can be asked once.</strong>{' '}
+      <Text>{offers.map((offer) => describeOffer(action.agent, offer)).join(' ')}</Text> You can revoke that
+      at any time.
+    </Notice>
+  );
+}
+
+export function Covered({ action: { coveredBy = [] } }: { action: Action }) {
+  return coveredBy.map(({ id, voter, action, use, max }) => (
+    <Notice key={id} tone="neutral" icon={Repeat}>
+      <strong>Nobody was asked.</strong> {voter} approved{' '}
+      <Link href={`/actions/${action}`}>an earlier call</Link> and let that stand for later ones. This is
+      number {use}
+      {max !== null && ` of up to ${max}`}.
+    </Notice>
+  ));
+}

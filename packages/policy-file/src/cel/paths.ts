@@ -1,0 +1,92 @@
+import type { ASTNode, Environment } from '@marcbachmann/cel-js';
+import {
+  accesses,
+  accessPart,
+  analyseCommand,
+  Part,
+  Path,
+  pathAt,
+  type Programs,
+  searchPart,
+  type Site,
+} from '@secondkey/shell';
+
+/** Where a call is made, and what its programs do. */
+export interface Place {
+  site: Site;
+  programs: Programs;
+}
+
+type Apply = (place: Place, ...texts: string[]) => unknown;
+
+/** By name: how many texts each takes, its type and what it gives. */
+const functions: Record<string, [count: number, type: string, Apply]> = {
+  path: [1, 'Path', ({ site }, path = '') => pathAt(path, site)],
+  shell: [1, 'list<Part>', ({ site, programs }, command = '') => analyseCommand(command, site, programs)],
+  reading: [1, 'list<Part>', ({ site }, path = '') => [accessPart('reads', path, site)]],
+  writing: [1, 'list<Part>', ({ site }, path = '') => [accessPart('writes', path, site)]],
+  deleting: [1, 'list<Part>', ({ site }, path = '') => [accessPart('deletes', path, site)]],
+  searching: [
+    2,
+    'list<Part>',
+    ({ site }, folder = '', glob = '') => [searchPart('reads', folder, glob, site)],
+  ],
+  listing: [2, 'list<Part>', ({ site }, folder = '', glob = '') => [searchPart('lists', folder, glob, site)]],
+};
+
+export const needsPlace = (name: string) => Object.hasOwn(functions, name);
+
+// cel-js has no types for what it hands a macro.
+interface Scope {
+  getValue(name: string): unknown;
+}
+interface Checker {
+  check(node: ASTNode, scope: Scope): { name: string };
+  getType(name: string): unknown;
+}
+interface Evaluator {
+  run(node: ASTNode, scope: Scope): unknown;
+}
+
+function textOf(name: string, value: unknown): string {
+  if (typeof value !== 'string') throw new TypeError(`${name}() takes text`);
+  return value;
+}
+
+const globsOf = (value: unknown) => [value].flat().map((glob) => textOf('a glob function', glob));
+
+/** The functions are macros, as only a macro can see the variables of the expression that calls it. */
+export function registerPaths(environment: Environment): void {
+  const paths = Object.fromEntries([...accesses, 'paths'].map((name) => [name, 'list<Path>']));
+  const flags = Object.fromEntries(['runs', 'network', 'discards', 'unknown'].map((name) => [name, 'bool']));
+  environment
+    .registerType('Path', { ctor: Path, fields: { text: 'string', name: 'string', inWorkspace: 'bool' } })
+    .registerType('Part', {
+      ctor: Part,
+      fields: { text: 'string', name: 'string', args: 'list<string>', ...paths, ...flags },
+    })
+    .registerFunction('Path.within(string): bool', (path: Path, folder: string) => path.within(folder))
+    .registerFunction('Path.holds(string): bool', (path: Path, other: string) => path.holds(other))
+    .registerFunction('Path.matchesGlob(dyn): bool', (path: Path, globs: unknown) =>
+      path.matchesGlob(globsOf(globs)),
+    )
+    .registerFunction('Path.mayMatch(dyn): bool', (path: Path, globs: unknown) =>
+      path.mayMatch(globsOf(globs)),
+    );
+
+  for (const [name, [count, type, apply]] of Object.entries(functions)) {
+    const signature = `${name}(${Array<string>(count).fill('ast').join(', ')}): ${type}`;
+    environment.registerFunction(signature, ({ args }: { args: ASTNode[] }) => ({
+      typeCheck(checker: Checker, _macro: unknown, scope: Scope) {
+        if (args.some((each) => !['string', 'dyn'].includes(checker.check(each, scope).name)))
+          throw new TypeError(`${name}() takes text`);
+        return checker.getType(type);
+      },
+      evaluate: (evaluator: Evaluator, _macro: unknown, scope: Scope) =>
+        apply(
+          scope.getValue('#place') as Place,
+          ...args.map((each) => textOf(name, evaluator.run(each, scope))),
+        ),
+    }));
+  }
+}

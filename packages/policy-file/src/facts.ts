@@ -1,0 +1,153 @@
+// A tool's facts, which may follow from each other.
+import type { Env } from '@secondkey/config';
+import type { Place } from '@secondkey/config/files';
+import { type JsonObject, limits, type Payload } from '@secondkey/protocol';
+import { toCel, type Variables } from './cel/environment.ts';
+import { compileList, compileValue, type Expression } from './cel/expression.ts';
+import { fieldsOf } from './cel/fields.ts';
+import type { FactEntry } from './format.ts';
+import { type Address, addressOf, compileEndpoint, type Endpoint } from './http.ts';
+import { objectWith, type Shape } from './shape.ts';
+import { valuesOf } from './template.ts';
+import { valueProblem } from './url.ts';
+
+export interface FactSource extends Endpoint {
+  name: string;
+  pick: readonly string[] | null;
+  /** The facts that must be read before it. */
+  needs: readonly string[];
+  each: Expression<unknown[] | null> | null;
+  with: ReadonlyMap<string, Expression<unknown>>;
+  /** The same for two sources that would fetch the same. */
+  origin: string;
+}
+
+export interface FactRequest extends Address {
+  name: string;
+  pick: readonly string[] | null;
+}
+
+/** Null where there is nothing to fetch, and a list for a fact with `each`. */
+export type Planned<Each> = Each | null | (Each | null)[];
+
+export function shapeOfFact({ pick, each }: FactEntry): Shape {
+  const answer = pick ? objectWith(Object.fromEntries(pick.map((name) => [name, {}]))) : {};
+  return each ? { type: 'array', items: answer } : answer;
+}
+
+/** Gives each fact after those that it needs. */
+export function compileFacts(
+  entries: Record<string, FactEntry>,
+  shapes: Variables<Shape> & { args: Shape },
+  place: Place,
+): FactSource[] {
+  const sources = new Map(
+    Object.entries(entries).map(([name, entry]) => [name, compileFact(name, entry, shapes, place.at(name))]),
+  );
+  const ordered = new Set<FactSource>();
+  function visit(name: string, chain: string[]): void {
+    const source = sources.get(name);
+    if (chain.includes(name)) {
+      const cycle = [...chain.slice(chain.indexOf(name)), name].join(' needs ');
+      throw place.at(name).error(`the facts go round in a circle: ${cycle}`);
+    }
+    if (!source || ordered.has(source)) return;
+    for (const needed of source.needs) visit(needed, [...chain, name]);
+    ordered.add(source);
+  }
+  for (const name of sources.keys()) visit(name, []);
+  return [...ordered];
+}
+
+function compileFact(
+  name: string,
+  entry: FactEntry,
+  shapes: Variables<Shape> & { args: Shape },
+  place: Place,
+): FactSource {
+  const links = Object.entries(entry.with ?? {});
+  const endpoint = compileEndpoint(entry, shapes.args, place, Object.keys(entry.with ?? {}));
+  if (entry.each && links.length === 0)
+    throw place.at('each').error('needs with, to put each item into the URL, such as with: { id: item.id }');
+  const each = entry.each ? compileList(entry.each, shapes, place.at('each')) : undefined;
+  const values = links.map(([key, source]) => {
+    const at = place.at('with', key);
+    if (!valuesOf(endpoint.url, 'argument').includes(key)) throw at.error(`the URL has no {${key}}`);
+    return [key, compileValue(source, { ...shapes, item: each?.item }, at)] as const;
+  });
+  const needs = [entry.each ?? [], links.map(([, source]) => source)]
+    .flat()
+    .flatMap((source) => fieldsOf(source, 'facts'));
+  if (needs.includes(undefined)) throw place.error('must name each fact that it reads, as facts.NAME');
+  return {
+    ...endpoint,
+    name,
+    pick: entry.pick ?? null,
+    needs: [...new Set(needs as string[])],
+    each: each?.list ?? null,
+    with: new Map(values),
+    origin: JSON.stringify([endpoint.url.parts, entry.each, links.toSorted(([a], [b]) => (a < b ? -1 : 1))]),
+  };
+}
+
+class MissingLink extends Error {}
+
+function valueOf<Value>(what: string, expression: Expression<Value>, variables: Variables<unknown>): Value {
+  const result = expression(variables);
+  if ('error' in result) throw new MissingLink(`${what} has no value (${result.error})`);
+  return result.value;
+}
+
+/** The values of a fact's placeholders. One that is null leaves nothing to fetch. */
+function placeholdersOf(source: FactSource, variables: Variables<unknown>, where = ''): JsonObject | null {
+  const values = [...source.with].map(
+    ([name, link]) => [name, valueOf(`{${name}}${where}`, link, variables)] as const,
+  );
+  if (values.some(([, value]) => value === null)) return null;
+  for (const [name, value] of values) {
+    const problem = valueProblem(value);
+    if (problem) throw new MissingLink(`{${name}}${where} goes into a URL, so it ${problem}`);
+  }
+  return Object.fromEntries(values);
+}
+
+/** What a fact's URL is filled with, given the facts before it, or why that cannot be said. */
+export function linksOf(
+  source: FactSource,
+  variables: Variables<unknown>,
+  facts: JsonObject,
+): { value: Planned<JsonObject> } | { error: string } {
+  const own = {
+    ...variables,
+    facts: toCel(Object.fromEntries(source.needs.map((name) => [name, facts[name]]))),
+  };
+  try {
+    const absent = source.needs.find((name) => !Object.hasOwn(facts, name));
+    if (absent) throw new MissingLink(`it needs the fact ${absent}`);
+    if (!source.each) return { value: placeholdersOf(source, own) };
+    const items = valueOf('its list', source.each, own);
+    if (items && items.length > limits.factItemsMax)
+      throw new MissingLink(`its list has ${items.length} items, and the limit is ${limits.factItemsMax}`);
+    const each = (item: unknown, index: number) =>
+      placeholdersOf(source, { ...own, item: toCel(item) }, ` of item ${index + 1}`);
+    return { value: items && items.map(each) };
+  } catch (error) {
+    if (!(error instanceof MissingLink)) throw error;
+    const unfound = source.needs.find((name) => facts[name] === null);
+    return {
+      error: `the fact ${source.name} could not be looked up: ${unfound ? `${unfound} was not found` : error.message}`,
+    };
+  }
+}
+
+export function requestsFor(
+  source: FactSource,
+  links: Planned<JsonObject>,
+  { args }: Payload,
+  env: Env,
+): Planned<FactRequest> {
+  const { name, pick } = source;
+  const request = (values: JsonObject | null) =>
+    values && { name, pick, ...addressOf(source, { ...args, ...values }, env) };
+  return Array.isArray(links) ? links.map(request) : request(links);
+}

@@ -1,0 +1,26 @@
+import { type Ask, type Offer, type Payload, shorten } from '@secondkey/protocol';
+import type { Variables } from './cel/environment.ts';
+import { keyOf } from './history.ts';
+import type { Rule, Tool } from './policy.ts';
+
+const valueLengthMax = 200;
+
+/** What a rule asks of reviewers for this call, and whether their approval could be remembered. */
+export function askOf(
+  { id, reason, review: { expiresInMs: _time, ...review }, remember }: Rule,
+  { irreversible }: Tool,
+  { tenant, agent }: Payload,
+  variables: Variables<unknown>,
+): { ask: Ask; offer?: Offer } {
+  const ask = { rule: id, ...review };
+  const scope = remember?.by?.value(variables) ?? { value: null };
+  // A call that does not say which session it is in must not share one with every other such call.
+  if (!remember || irreversible || 'error' in scope || scope.value === '') return { ask };
+  const { ruleHash, forMs, max } = remember;
+  const terms = { key: keyOf(tenant, agent, ruleHash, scope.value), forMs, max };
+  const value = scope.value && shorten(scope.value, valueLengthMax);
+  return {
+    ask: { ...ask, remember: { ...terms, ruleHash } },
+    offer: { ...terms, rule: id, reason, by: remember.by?.source ?? null, value },
+  };
+}

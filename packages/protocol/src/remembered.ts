@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { ActionId, Hash, Name, Time } from './names.ts';
+
+/** On what terms an `ask` rule lets one approval stand for later calls. The policy service signs them. */
+export const RememberTerms = z.object({
+  /** Of the tenant, the agent, the rule and its `by`. An approval covers only calls with the same key. */
+  key: Hash,
+  ruleHash: Hash,
+  forMs: z.int().positive(),
+  max: z.int().positive().nullable(),
+});
+export type RememberTerms = z.infer<typeof RememberTerms>;
+
+/** The same terms, for a person to read. */
+export const Offer = RememberTerms.omit({ ruleHash: true }).extend({
+  rule: z.string(),
+  reason: z.string(),
+  by: z.string().nullable().describe("The rule's expression, such as `context.runId`."),
+  value: z.string().nullable().describe('What later calls must have for it. Null once the action is erased.'),
+});
+export type Offer = z.infer<typeof Offer>;
+
+export const RememberedId = z.string().regex(/^rem_[0-9a-f]{32}$/, 'expected rem_ and 32 hex digits');
+
+/** What a vote has been remembered as. */
+export const Remembrance = RememberTerms.pick({ key: true, max: true }).extend({
+  id: RememberedId,
+  expiresAt: Time,
+});
+export type Remembrance = z.infer<typeof Remembrance>;
+
+/** Its use by a later call. Uses are numbered from 1. */
+export const Use = Remembrance.extend({ action: ActionId, use: z.int().positive() });
+export type Use = z.infer<typeof Use>;
+
+export const Cover = Use.omit({ key: true }).extend({ rule: z.string(), voter: Name });
+export type Cover = z.infer<typeof Cover>;
+
+/** A remembered approval that is in force. */
+export const Remembered = Offer.pick({ rule: true, reason: true, by: true, value: true, max: true }).extend({
+  id: RememberedId,
+  tenant: Name,
+  agent: Name,
+  action: ActionId.describe('The action that was voted on.'),
+  voter: Name,
+  at: Time,
+  expiresAt: Time,
+  used: z.int().nonnegative(),
+});
+export type Remembered = z.infer<typeof Remembered>;
+
+/** Ends a remembered approval before its time. `by` is null if its rule has changed. */
+export const Revocation = z.object({ by: Name.nullable(), position: z.int() });
+export type Revocation = z.infer<typeof Revocation>;
+
+/** Whether this use of an approval is within the terms of the rule that asks, at this time. */
+export function isCoveredBy(terms: RememberTerms | undefined, use: Use, at: number): boolean {
+  return use.key === terms?.key && use.use <= (terms.max ?? Infinity) && at < Date.parse(use.expiresAt);
+}

@@ -1,0 +1,38 @@
+// What the console and the CLI both say. It imports only types, so a browser can load it.
+import type { CallPart } from './evaluation.ts';
+import type { Offer } from './remembered.ts';
+
+const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
+
+function inWords(ms: number): string {
+  const [unit, size] = Object.entries(units).find(([, each]) => ms % each === 0) ?? ['second', 1000];
+  return `${ms / size} ${unit}${ms === size ? '' : 's'}`;
+}
+
+/** Which calls a remembered approval is limited to, if it is. */
+export function describeScope({ by, value }: Pick<Offer, 'by' | 'value'>): string {
+  if (by === null) return '';
+  if (by === 'context.runId') return ' in the same session';
+  return value === null ? ` with the same ${by}` : ` where ${by} is “${value}”`;
+}
+
+export function describeOffer(agent: string, offer: Offer): string {
+  const calls = offer.max === null ? 'any number of' : `up to ${offer.max}`;
+  const later = `${calls} later ${offer.max === 1 ? 'call' : 'calls'} by ${agent}${describeScope(offer)}`;
+  return `For ${inWords(offer.forMs)}, ${later} will run unasked if the only reason to ask is “${offer.reason}”.`;
+}
+
+/** What one part of a call would do, a line each. */
+export function describePart({ doubt, runs, network, discards, ...paths }: CallPart): string[] {
+  const verbs = { deletes: 'Deletes', writes: 'Writes', reads: 'Reads', lists: 'Looks in' };
+  return [
+    doubt !== null && `Unknown: ${doubt}`,
+    network && 'Uses the network',
+    discards && 'Can throw away work in git',
+    runs && 'Runs code',
+    ...Object.entries(verbs).map(([access, verb]) => {
+      const named = paths[access as keyof typeof verbs];
+      return named.length > 0 && `${verb} ${named.join(', ')}`;
+    }),
+  ].filter((line) => typeof line === 'string');
+}

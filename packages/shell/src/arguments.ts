@@ -1,0 +1,108 @@
+// Reads a program's arguments as getopt would, and gives each its role by the table.
+import type { Program, Role, Traits } from './programs/format.ts';
+import { isUnknown, isWild, mark } from './word.ts';
+
+export interface Argument {
+  role: Role;
+  word: string;
+  isOperand?: boolean;
+}
+
+/** One program or subcommand, as these arguments have it behave. */
+export interface Usage extends Traits {
+  args: Argument[];
+  doubts: string[];
+}
+
+/** After one of these, the remaining words belong to something else. */
+const endsOptions: Role[] = ['command', 'script', 'module', 'shell'];
+
+/** The program's own usage, and then that of each subcommand. */
+export function readArguments(name: string, program: Program, words: string[]): Usage[] {
+  const args: Argument[] = [];
+  const doubts: string[] = [];
+  const operands: string[] = [];
+  const seen = new Set<string>();
+  let [at, isOver] = [0, false];
+  let rest: Usage[] = [];
+
+  function take(role: Role, word: string | undefined): void {
+    args.push({ role, word: word ?? '' });
+    if (role === 'module') args.push(...words.splice(at).map((each) => ({ role, word: each })));
+  }
+
+  /** Says whether it took what is attached to it as its value. */
+  function option(spelling: string, attached: string | undefined): boolean {
+    const known = program.options.get(spelling);
+    seen.add(spelling);
+    if (!known && !program.anyOption)
+      doubts.push(`${name}'s option ${spelling} is not in the table of programs`);
+    if (!known?.role) return false;
+    if (attached !== undefined || known.isOptional) take(known.role, attached);
+    else {
+      const word = words[at++];
+      // Another version of the program may take no value here.
+      if (known.role === 'text' && /^-[-a-z]/i.test(word ?? ''))
+        doubts.push(`${word} may be an option or a value`);
+      // A wildcard can make several words, and the rest would be operands.
+      if (word && isWild(word) && known.role !== 'filter') args.push({ role: 'mentions', word });
+      take(known.role, word);
+    }
+    return true;
+  }
+
+  function options(word: string): void {
+    if (word.startsWith('--')) {
+      const [spelling = '', attached] = word.split(/=(.*)/s);
+      if (!option(spelling, attached) && attached !== undefined) take('mentions', attached);
+    } else if (!/^-[\d\uFDD5]+$/.test(word) || !program.options.has('-#')) {
+      for (let index = 1; index < word.length; index++) {
+        if (option(`-${word[index]}`, word.slice(index + 1) || undefined)) return;
+        if (index > 64) break;
+      }
+      if (program.anyOption) take('mentions', word);
+    }
+  }
+
+  while (at < words.length) {
+    const word = words[at++] ?? '';
+    if (!isOver && word.startsWith(mark.unknown)) doubts.push('an argument cannot be worked out');
+    if (!isOver && word === '--') isOver = true;
+    else if (!isOver && /^-./s.test(word)) options(word);
+    else if (operands.length === 0 && program.commands.has(word)) {
+      rest = readArguments(`${name} ${word}`, program.commands.get(word) as Program, words.splice(at));
+    } else {
+      operands.push(word);
+      isOver ||= program.traits.operands.some(({ role }) => endsOptions.includes(role));
+    }
+  }
+  if (words.some((word) => word.includes(mark.loose))) doubts.push('an argument cannot be worked out');
+
+  const changes = program.variants.filter(({ options }) => options.some((each) => seen.has(each)));
+  const traits: Traits = Object.assign({}, program.traits, ...changes.map(({ traits }) => traits));
+  if (rest.length > 0) return [{ here: traits.here && 'lists', operands: [], args, doubts }, ...rest];
+  if (operands.length === 0 && traits.otherwise) operands.push(traits.otherwise);
+  if (program.commands.size > 0 && operands.length > 0 && traits.operands.length === 0)
+    doubts.push(`${name} ${operands[0]} is not in the table of programs`);
+  const given = withRoles(operands, traits, doubts);
+  if (traits.here === 'searches' && given.every(({ role }) => role === 'text'))
+    given.push({ role: 'reads', word: '.', isOperand: true });
+  return [{ ...traits, args: [...args, ...given], doubts }];
+}
+
+/** Roles before the one that repeats are counted from the start, and those after it from the end. */
+function withRoles(words: string[], { operands: slots }: Traits, doubts: string[]): Argument[] {
+  const repeating = slots.findIndex(({ repeats }) => repeats);
+  return words.flatMap((word, index): Argument[] => {
+    const fromEnd = slots.length - (words.length - index);
+    const slot = slots[repeating < 0 || index < repeating ? index : Math.max(repeating, fromEnd)];
+    if (!slot) {
+      doubts.push('it has more operands than the table of programs allows');
+      return [{ role: 'mentions', word }];
+    }
+    // A wildcard can make several words, which would take the roles beside this one too.
+    const spills = !slot.repeats && isWild(word) && !isUnknown(word);
+    const others = spills ? slots.filter((other) => other !== slot && !endsOptions.includes(other.role)) : [];
+    return [slot, ...others].map(({ role }) => ({ role, word, isOperand: true }));
+  });
+}

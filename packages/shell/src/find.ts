@@ -1,0 +1,98 @@
+// `find` has a grammar of its own, in which the tests before an action say which files it gets.
+import type { Running } from './scan.ts';
+import { filtered, isUnknown, mark } from './word.ts';
+
+const plain =
+  /^-(true|false|empty|readable|writable|executable|nouser|nogroup|prune|quit|depth|xdev|mount|noleaf|daystart)$/;
+const withValue =
+  /^-((max|min)depth|x?type|i?(path|wholename|regex|lname)|regextype|size|perm|user|group|[ug]id|links|inum|[acm](time|min)|newer[acm]t)$/;
+
+/** The names of which a file is known to have one, or undefined if it may have any. */
+type Names = string[] | undefined;
+
+/** Gives the lines that it prints, if they are paths. */
+export function runFind(running: Running, args: string[]): string[] | undefined {
+  const words = args.slice(args[0] === '-P' ? 1 : 0);
+  const count = words.findIndex((word) => /^[-(!]/.test(word));
+  const given = words.splice(0, count < 0 ? words.length : count);
+  const starts = given.length > 0 ? given : ['.'];
+  for (const start of starts) running.touch('lists', start);
+  words.reverse();
+
+  const printed: string[] = [];
+  let [acts, printsMore] = [false, false];
+  const filesOf = (names: Names) =>
+    starts.flatMap((start) => (names ?? ['*']).flatMap((name) => filtered(start, name)));
+
+  function value(): string {
+    const word = words.pop() ?? '';
+    if (word.includes(mark.loose)) running.doubt('an argument cannot be worked out');
+    return word;
+  }
+
+  function alternatives(known: Names): Names {
+    let names = sequence(known);
+    while (words.at(-1) === '-o' || words.at(-1) === '-or') {
+      words.pop();
+      const more = sequence(known);
+      names = names && more && [...new Set([...names, ...more])];
+    }
+    return names;
+  }
+
+  function sequence(known: Names): Names {
+    while (words.length > 0 && !['-o', '-or', ')'].includes(words.at(-1) ?? '')) known = primary(known);
+    return known;
+  }
+
+  function primary(known: Names): Names {
+    const word = words.pop() ?? '';
+    if (word === '(') {
+      const names = running.scan.nested(() => alternatives(known));
+      words.pop();
+      return names;
+    }
+    if (word === '-name' || word === '-iname') {
+      const name = value();
+      return known ?? (isUnknown(name) ? undefined : [name]);
+    }
+    if (word === '!' || word === '-not') running.scan.nested(() => primary(known));
+    else if (withValue.test(word)) value();
+    else if (word === '-newer' || word === '-samefile') running.touch('lists', value());
+    else if (!plain.test(word) && word !== '-a' && word !== '-and') act(word, filesOf(known));
+    return known;
+  }
+
+  function act(action: string, files: string[]): void {
+    acts = true;
+    printsMore ||= action !== '-print' && action !== '-print0';
+    if (action === '-print' || action === '-print0') printed.push(...files);
+    else if (action === '-delete') for (const file of files) running.touch('deletes', file);
+    else if (action === '-printf') value();
+    else if (action === '-exec') execute(files);
+    else if (action !== '-ls') {
+      running.doubt(`find's ${action} is not in the table of programs`);
+      if (/^-(execdir|ok)/.test(action)) execute(files);
+    }
+  }
+
+  function execute(files: string[]): void {
+    const command: string[] = [];
+    while (words.length > 0) {
+      const word = value();
+      if (word === ';' || (word === '+' && command.at(-1) === '{}')) break;
+      // It could be the `;` after which find takes the rest as its own.
+      if (isUnknown(word)) running.doubt('an argument cannot be worked out');
+      command.push(word);
+    }
+    for (const file of files)
+      running.scan.command(
+        command.map((word) => word.split('{}').join(file)),
+        running.state,
+      );
+  }
+
+  const names = alternatives(undefined);
+  if (words.length > 0) running.doubt("find's parentheses do not match");
+  return printsMore ? undefined : acts ? printed : filesOf(names);
+}

@@ -1,0 +1,37 @@
+import type { Path } from './path.ts';
+
+/** `lists` sees names and sizes, and `reads` sees content. */
+export const accesses = ['lists', 'reads', 'writes', 'deletes'] as const;
+export type Access = (typeof accesses)[number];
+
+/** One thing that a call does: a simple command, or a file tool's one access. */
+export class Part {
+  /** As it stands in the command. */
+  readonly text: string;
+  /** The program, without its folder. Empty where there is none. */
+  name = '';
+  args: string[] = [];
+  readonly lists: Path[] = [];
+  readonly reads: Path[] = [];
+  readonly writes: Path[] = [];
+  readonly deletes: Path[] = [];
+  /** Whether it runs code that is not in the command. */
+  runs = false;
+  network = false;
+  /** Whether it can throw away work that git holds, or has not been given yet. */
+  discards = false;
+  /** The first thing about it that is not understood. */
+  doubt = '';
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  get unknown(): boolean {
+    return this.doubt !== '';
+  }
+
+  get paths(): Path[] {
+    return accesses.flatMap((access) => this[access]);
+  }
+}

@@ -1,0 +1,159 @@
+import { matches, mayMatch, mayMatchName } from './glob.ts';
+import { expandBraces, hasMarks, literal, mark, shown } from './word.ts';
+
+/** Longer than any file system takes. */
+const pathLengthMax = 4096;
+const nameLengthMax = 255;
+
+/** A root, such as the empty name, `C:` or `~`, and then the names under it. */
+export type Names = readonly string[];
+
+/** Stands for a folder that is not known. */
+export const anywhere: Names = [mark.deepHidden];
+
+/** Where a call is made, by its agent's word. */
+export interface Site {
+  workspace: Names;
+  cwd: Names;
+  home: Names;
+}
+
+export function siteOf({ workspace, cwd = workspace, home }: Partial<Record<keyof Site, string>>): Site {
+  const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'] };
+  const folder = (text?: string) => (text ? resolve(literal(text), anywhere, nowhere) : anywhere);
+  return { workspace: folder(workspace), cwd: folder(cwd), home: home ? folder(home) : nowhere.home };
+}
+
+const isWindows = ([root = '']: Names) => /^([a-z]:|\/\/.+)$/i.test(root);
+const folded = (names: Names) => names.map((name) => name.toLowerCase());
+
+/** Gives the folder that a word starts from, and the rest of it. */
+function rootOf(word: string, base: Names, { home }: Site): [Names, string] {
+  const onWindows = isWindows(base) || /^([a-z]:[\\/]|\\\\|~\\)/i.test(word);
+  const text = onWindows ? word.replaceAll('\\', '/').replace(/^\/\/[?.]\/(?=[a-z]:)/i, '') : word;
+  const open = Math.max(text.lastIndexOf(mark.unknown), text.lastIndexOf(mark.loose));
+  if (open >= 0) return [anywhere, mark.anyHidden + text.slice(open + 1)];
+  if (text.startsWith('~')) return [/^~(\/|$)/.test(text) ? home : anywhere, text.replace(/^[^/]*/, '')];
+  if (!onWindows) return [text.startsWith('/') ? [''] : base, text];
+
+  // Git Bash spells a drive as /c.
+  const [drive, letter] = /^([a-z]):/i.exec(text) ?? /^\/([a-z])(?=\/|$)/i.exec(text) ?? [];
+  if (drive) return [/^.:[^/]/.test(text) ? anywhere : [`${letter?.toUpperCase()}:`], text.slice(2)];
+  const [server] = /^\/\/[^/]+/.exec(text) ?? [];
+  if (server) return [[server], text.slice(server.length)];
+  return [text.startsWith('/') ? base.slice(0, 1) : base, text];
+}
+
+/** Windows opens `.env` by `.env.` and `.env:stream` too, and any name by a short one such as `ENV~1`. */
+function asWindowsReads(name: string): string {
+  if (/^[^.~]{1,6}~\d/.test(name)) return mark.anyHidden;
+  return name === '..' ? name : name.replace(/:.*/s, '').replace(/[. ]+$/, '');
+}
+
+export function resolve(word: string, base: Names, site: Site): Names {
+  if (word.length > pathLengthMax) return anywhere;
+  const [root, rest] = rootOf(word.replaceAll(mark.digits, mark.any), base, site);
+  const onWindows = isWindows(root);
+  let names = [...root];
+  for (const written of rest.split('/')) {
+    if (written.length > nameLengthMax) return anywhere;
+    const name = onWindows ? asWindowsReads(written) : written;
+    if (name === '' || name === '.') continue;
+    if (name !== '..') names.push(name);
+    else if (['~', mark.deep, mark.deepHidden].includes(names.at(-1) ?? '')) names = [...anywhere];
+    else if (names.length > 1) names.pop();
+  }
+  return names.length > pathLengthMax / 2 ? anywhere : names;
+}
+
+/** The globs of a policy are few, and are asked about on every call. */
+const globWords = new Map<string, string[]>();
+const globsKept = 1000;
+
+function wordsOf(glob: string): string[] {
+  const known = globWords.get(glob);
+  if (known) return known;
+  const words = expandBraces(literal(glob))?.map((each) =>
+    each
+      .replace(/(?<=^|\/)\*\*(?=\/|$)/g, mark.deepHidden)
+      .replace(/\*+/g, mark.anyHidden)
+      .replaceAll('?', mark.one),
+  );
+  if (!words) throw new RangeError('a glob has too many choices in braces');
+  if (globWords.size < globsKept) globWords.set(glob, words);
+  return words;
+}
+
+/** A file or folder that a call names. It may hold wildcards, and nothing here asks a file system about it. */
+export class Path {
+  /** Whether all that a folder holds is meant too, hidden files among it. */
+  readonly whole: boolean;
+  readonly #names: Names;
+  readonly #site: Site;
+
+  constructor(word: string, site: Site, base = site.cwd, whole = false) {
+    const names = resolve(word, base, site);
+    const last = names.length > 1 ? names.at(-1) : undefined;
+    this.#names = last === mark.deep || last === mark.deepHidden ? names.slice(0, -1) : names;
+    this.whole = whole || last === mark.deepHidden;
+    this.#site = site;
+  }
+
+  get text(): string {
+    const [root, ...names] = this.#names;
+    if (root === mark.deepHidden) return shown(['…', ...names].join('/'));
+    return shown(`${root}/${names.join('/')}`);
+  }
+
+  get name(): string {
+    return shown(this.#names.at(-1) ?? '');
+  }
+
+  get inWorkspace(): boolean {
+    return this.#isUnder(this.#site.workspace);
+  }
+
+  /** Whether it is certainly this folder or lies under it. */
+  within(folder: string): boolean {
+    return this.#isUnder(this.#locate(literal(folder)));
+  }
+
+  /** Whether it certainly matches one of the globs. */
+  matchesGlob(globs: readonly string[]): boolean {
+    const fold = isWindows(this.#names) ? folded : (names: Names) => names;
+    const own = fold(this.#names);
+    return globs.flatMap(wordsOf).some((word) => {
+      const glob = this.#locate(word);
+      // Under a workspace that is not known, nothing is certain.
+      return (glob[0] !== anywhere[0] || word.startsWith(mark.deepHidden)) && matches(own, fold(glob));
+    });
+  }
+
+  /** Whether it could, by a wildcard or on a file system that ignores case. */
+  mayMatch(globs: readonly string[]): boolean {
+    const own = folded(this.#names);
+    return globs.flatMap(wordsOf).some((word) => mayMatch(own, folded(this.#locate(word))));
+  }
+
+  /** Whether it is a folder, taken whole, that could hold this path. */
+  holds(path: string): boolean {
+    return (
+      this.whole && mayMatch(folded([...this.#names, mark.deepHidden]), folded(this.#locate(literal(path))))
+    );
+  }
+
+  #locate(word: string): Names {
+    const { workspace } = this.#site;
+    return word.startsWith(mark.deepHidden) ? word.split('/') : resolve(word, workspace, this.#site);
+  }
+
+  #isUnder(folder: Names): boolean {
+    const fold = isWindows(folder) ? folded : (names: Names) => names;
+    const own = fold(this.#names);
+    return (
+      fold(folder).every((name, index) => !hasMarks(name) && name === own[index]) &&
+      // Before bash 5.2, `.*` stood for `..` too.
+      !own.some((name) => name.startsWith('.') && mayMatchName(name, '..'))
+    );
+  }
+}

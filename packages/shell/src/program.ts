@@ -1,0 +1,200 @@
+// What a program of the table does, given its arguments.
+import { type Argument, readArguments, type Usage } from './arguments.ts';
+import { checkExport } from './environment.ts';
+import { resolve } from './path.ts';
+import type { Program, Role } from './programs/format.ts';
+import type { Running } from './scan.ts';
+import { followAwk, followCode, followSed } from './scripts.ts';
+import type { Input } from './state.ts';
+import { filtered, hasMarks, isWild, mark } from './word.ts';
+
+/** Gives the lines that it prints, if they are known. */
+export function runProgram(
+  running: Running,
+  program: Program,
+  words: string[],
+  input: Input,
+): string[] | undefined {
+  const { part } = running;
+  if (program.isInert) {
+    for (const word of words) if (isWild(word)) running.touch('lists', word);
+    return program.traits.prints === 'digits' ? [mark.digits] : undefined;
+  }
+  // BSD's sed takes the suffix for its backups as a word of its own, which is usually empty.
+  const args = part.name === 'sed' ? words.filter((word, index) => word || words[index - 1] !== '-i') : words;
+  let prints: string[] | undefined;
+  for (const usage of readArguments(part.name, program, args)) {
+    for (const doubt of usage.doubts) running.doubt(doubt);
+    prints = follow(running, usage, input);
+  }
+  return prints;
+}
+
+const wordsOf = ({ args }: Usage, ...roles: Role[]) =>
+  args.filter(({ role }) => roles.includes(role)).map(({ word }) => word);
+
+function follow(running: Running, usage: Usage, input: Input): string[] | undefined {
+  const { part, scan } = running;
+  for (const folder of wordsOf(usage, 'folder')) {
+    running.touch('lists', folder);
+    running.state = {
+      ...running.state,
+      cwd: running.state.cwd.map((cwd) => resolve(folder, cwd, scan.site)),
+    };
+  }
+  for (const effect of usage.does ?? []) {
+    if (effect === 'unknown') running.doubt('what it does is not in the command');
+    else part[effect] = true;
+  }
+  if (usage.here && usage.here !== 'searches') running.touch(usage.here, '.', usage.here === 'writes');
+  for (const argument of usage.args) followArgument(running, usage, argument);
+
+  const sed = wordsOf(usage, 'sed');
+  if (sed.length > 0) followSed(running, sed.join('\n'));
+  if (
+    usage.input &&
+    usage.input !== 'none' &&
+    wordsOf(usage, 'script', 'code', 'shell', 'module').every((word) => word === '-')
+  )
+    followInput(running, usage.input, input);
+  followModule(running, wordsOf(usage, 'module'), input);
+  if (usage.operands.some(({ role }) => role === 'command')) followCommand(running, usage, input);
+  if (part.runs) running.touch('lists', '.');
+  return printsOf(usage, input);
+}
+
+function followArgument(running: Running, usage: Usage, { role, word, isOperand }: Argument): void {
+  const { scan, state } = running;
+  switch (role) {
+    case 'lists':
+    case 'reads':
+    case 'writes':
+    case 'deletes':
+      if (word === '-' && role === 'reads') return;
+      if (!isOperand) return running.touch(role, word);
+      if (usage.inPlace)
+        for (const suffix of new Set(['', ...wordsOf(usage, 'suffix')]))
+          running.touch('writes', word + suffix);
+      for (const each of [word, ...picked(usage, word)]) running.touch(role, each, isWhole(usage));
+      return;
+    case 'moves':
+      running.touch('reads', word, true);
+      return running.touch('deletes', word);
+    case 'suffix':
+      if (!/^[\w.~-]*$/.test(word)) running.doubt('its backups may go anywhere');
+      return;
+    case 'into':
+      running.touch('writes', word, usage.whole);
+      // Whether it is a folder or a new name is for the file system to say.
+      for (const source of wordsOf(usage, 'reads', 'moves')) {
+        const name = source.split('/').findLast(Boolean) ?? '';
+        if (name !== '..') running.touch('writes', `${word}/${name}`, usage.whole);
+      }
+      return;
+    case 'changes':
+      return running.touch('writes', '.', true);
+    case 'commit':
+      // Moving a branch back leaves its newer commits on none.
+      running.part.discards ||= /[~^@]|^(?!HEAD$)[^./]+$|^(origin|upstream)\//.test(word) || hasMarks(word);
+      return running.mention(word);
+    case 'pathspec':
+      return running.touch('lists', word);
+    case 'format':
+      if (!word.startsWith('+')) running.doubt('it sets the clock');
+      return;
+    case 'jq':
+      if (/\b(env|ENV|import|include|input_filename)\b/.test(word) || hasMarks(word))
+        running.doubt('its jq program may read the environment or other files');
+      return;
+    case 'script':
+      if (word === '-') return;
+      if (word.startsWith('/dev/')) running.doubt('it runs code that another command makes');
+      running.part.runs = true;
+      running.checkTask(word.slice(word.lastIndexOf('/') + 1));
+      return running.touch('reads', word);
+    case 'mentions':
+      return running.mention(word);
+    case 'task':
+      running.checkTask(word);
+      return running.mention(word);
+    case 'code':
+      return followCode(running, word);
+    case 'awk':
+      return followAwk(running, word);
+    case 'shell':
+      return void scan.script(word, { cwd: state.cwd, variables: new Map() });
+    default:
+  }
+}
+
+/** To grep, a file that no filter names is still searched if the first filter was one that leaves files out. */
+function filtersOf(usage: Usage): string[] {
+  const first = usage.args.find(({ role }) => role === 'filter' || role === 'skip');
+  return first?.role === 'filter' ? wordsOf(usage, 'filter').filter((word) => !word.startsWith('!')) : [];
+}
+
+const picked = (usage: Usage, folder: string) =>
+  filtersOf(usage).flatMap((filter) => filtered(folder, filter));
+const isWhole = (usage: Usage) =>
+  Boolean(usage.whole) && usage.prints !== 'paths' && filtersOf(usage).length === 0;
+
+function followInput(running: Running, language: 'code' | 'shell', input: Input): void {
+  if (input === 'file') running.part.runs = true;
+  else if (!input || !('text' in input)) running.doubt('it runs code that another command makes');
+  else if (language === 'code') followCode(running, input.text);
+  else running.scan.script(input.text, { cwd: running.state.cwd, variables: new Map() });
+}
+
+/** `python -m pip` is pip. A module that is no program of the table is taken for the project's own. */
+function followModule(running: Running, words: string[], input: Input): void {
+  const { scan, part, state } = running;
+  const [name] = words;
+  if (name === undefined) return;
+  if (scan.programs.get(name)?.isStrict) return void scan.command(words, state, input);
+  part.runs = true;
+  if (hasMarks(name)) running.doubt('its module cannot be worked out');
+  for (const word of words.slice(1)) running.mention(word);
+}
+
+function followCommand(running: Running, usage: Usage, input: Input): void {
+  const { scan, state } = running;
+  const words = wordsOf(usage, 'command');
+  const settings = words.findIndex((word) => !/^\w+=/.test(word));
+  if (settings < 0) return running.doubt('it is given no command');
+  for (const setting of words.splice(0, settings)) {
+    const [name = '', value = ''] = setting.split(/=(.*)/s);
+    checkExport(running, name, value);
+  }
+  if (!usage.feeds) return void scan.command(words, state, input);
+
+  const lines = typeof input === 'object' && 'lines' in input ? input.lines : [mark.loose];
+  const [placeholder] = wordsOf(usage, 'placeholder');
+  if (placeholder && hasMarks(placeholder)) running.doubt('an argument cannot be worked out');
+  for (const line of lines)
+    scan.command(
+      placeholder ? words.map((word) => word.split(placeholder).join(line)) : [...words, line],
+      state,
+    );
+  if (!placeholder && lines.length > 1) scan.command([...words, ...lines], state);
+}
+
+function printsOf(usage: Usage, input: Input): string[] | undefined {
+  const files = usage.args.filter(
+    ({ role, isOperand }) => isOperand && ['reads', 'lists', 'pathspec'].includes(role),
+  );
+  switch (usage.prints) {
+    case 'digits':
+      return files.length === 0 ? [mark.digits] : undefined;
+    case 'input':
+      return files.length === 0 && typeof input === 'object' && 'lines' in input ? input.lines : undefined;
+    case 'paths':
+      if (files.length === 0) return undefined;
+      return files.flatMap(({ role, word }) => {
+        if (role === 'pathspec' && /[*?[:]/.test(word)) return filtered('.', word);
+        if (filtersOf(usage).length > 0) return picked(usage, word);
+        return `${word}/${usage.whole ? mark.deepHidden : mark.deep}`;
+      });
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import type { ParsedScript } from 'unbash';
+import { type Access, Part } from './part.ts';
+import { Path, type Site } from './path.ts';
+import type { Programs } from './programs/format.ts';
+import type { Flow, Input, State } from './state.ts';
+import { globbed, isUnknown, shown } from './word.ts';
+
+/** Work is counted in characters, so that loops and variables cannot make a short command costly. */
+const workMax = 16 * 1024 * 1024;
+export const cost = { part: 4096, path: 1024, word: 64 };
+const depthMax = 16;
+
+export class TooMuch extends Error {}
+
+const outwardTask =
+  /(^|[:.-])(deploy|publish|release|(un)?install|develop|upload|push|download|restore)($|[:.-])/i;
+const noFile = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+
+/** The analysis of one command. */
+export abstract class Scan {
+  readonly site: Site;
+  readonly programs: Programs;
+  readonly parts: Part[] = [];
+  #work = 0;
+  #depth = 0;
+
+  constructor(site: Site, programs: Programs) {
+    this.site = site;
+    this.programs = programs;
+  }
+
+  /** Follows shell code: text, or a substitution that has been parsed with the code around it. */
+  abstract script(code: string | ParsedScript, state: State, input?: Input): Flow;
+  /** Follows a command that another one runs. */
+  abstract command(words: string[], state: State, input?: Input): Flow;
+
+  spend(work: number): void {
+    if ((this.#work += work) > workMax) throw new TooMuch('it is too long to follow');
+  }
+
+  nested<Result>(follow: () => Result): Result {
+    if (++this.#depth > depthMax) throw new TooMuch('it is nested too deeply to follow');
+    const result = follow();
+    this.#depth--;
+    return result;
+  }
+
+  begin(text: string, state: State): Running {
+    this.spend(cost.part);
+    const part = new Part(text);
+    this.parts.push(part);
+    return new Running(this, part, state);
+  }
+}
+
+/** One part, while its effects are gathered. */
+export class Running {
+  readonly scan: Scan;
+  readonly part: Part;
+  state: State;
+
+  constructor(scan: Scan, part: Part, state: State) {
+    this.scan = scan;
+    this.part = part;
+    this.state = state;
+  }
+
+  doubt(why: string): void {
+    this.part.doubt ||= shown(why);
+  }
+
+  touch(access: Access, word: string, whole = false): void {
+    if (word === '' || (access !== 'deletes' && noFile.test(word))) return;
+    if (/^\/dev\/(tcp|udp)\//.test(word)) return void (this.part.network = true);
+    if (isUnknown(word)) this.doubt('a path cannot be worked out');
+    for (const folder of this.state.cwd) {
+      this.scan.spend(cost.path + word.length + 16 * folder.length);
+      const path = new Path(word, this.scan.site, folder, whole || access === 'deletes');
+      if (access === 'writes' && path.name.startsWith('-'))
+        this.doubt('it makes a file that a later wildcard would turn into an option');
+      this.part[access].push(path);
+    }
+  }
+
+  /** Code is not seen into, but its name can say that it is more than a build or a test. */
+  checkTask(name: string): void {
+    if (!name.includes('/') && outwardTask.test(name)) this.doubt(`${name} may reach beyond the project`);
+    if (/@(latest|v?\d)/.test(name)) this.part.network = true;
+  }
+
+  /** For a word whose meaning is its program's own: whatever in it looks like a path or a URL is taken for one. */
+  mention(word: string, access: Access = 'reads'): void {
+    if (isUnknown(word)) return this.doubt('an argument cannot be worked out');
+    if (/\b(?!file)[a-z]{2,12}:\/\//i.test(word)) return void (this.part.network = true);
+    if (/\s/.test(word) && !/^(-[\w-]+=)?[./~]\S/.test(word)) return;
+    for (const piece of word.replace(/^-\w(?=[./~])/, '').split(/[=@,]|(?<!\b\w):|:(?![\\/])/)) {
+      if (!/^([a-z\d-]*|HEAD.*|\W)$/i.test(piece) || /^[./~\uFDD0]$/.test(piece))
+        this.touch(access, globbed(piece));
+    }
+  }
+}
