@@ -95,10 +95,12 @@ export async function startPeople({ network, spawn, reached, receive }, approval
       await act(chance(0.9) ? 'bot' : 'other-bot', (me) => propose(me, id, call), { id });
     }
     for (const count of [1, 4, 2, 2]) {
+      const halted = chance(0.4) && haltAWhile({ tool: 'coupon' }, 4000);
       await Promise.all(Array.from({ length: count }, give));
+      if (halted) await sleep(2500);
       const given = approval.history.flatMap(({ claims }) => claims.remembers ?? []).at(-1);
-      if (given && chance(0.4)) await send(revoke(admin, given.id));
-      await sleep(between(3000, 20_000));
+      if (given && chance(halted ? 0.8 : 0.2)) await send(revoke(admin, given.id));
+      await Promise.all([halted, sleep(between(3000, 20_000))]);
     }
   }
 

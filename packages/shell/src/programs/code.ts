@@ -45,7 +45,7 @@ export const code: ProgramTable = {
   'source .': { operands: 'script task...' },
 
   'pytest py.test': { ...runner, when: { '--pastebin': { does: ['runs', 'network'] } } },
-  'unittest nosetests trial coverage django-admin sphinx-build sphinx-apidoc jupyter-nbconvert cython': tasks,
+  'unittest nosetests trial coverage django-admin sphinx-build sphinx-apidoc cython': runner,
   'mypy pyright pylint flake8 pyflakes pycodestyle ruff black isort autopep8 yapf bandit': runner,
   'jest vitest mocha ava tap karma c8 nyc tsc eslint prettier biome oxlint stylelint': runner,
   'vite webpack rollup esbuild next turbo nx playwright mkdocs': tasks,
