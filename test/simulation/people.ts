@@ -76,7 +76,8 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     const call = { tool, args, context: chance(0.3) ? { onBehalfOf: pick(Object.keys(staff)) } : {} };
     proposals.set(id, structuredClone(call));
     await act(agent, (me) => propose(me, id, call), { id });
-    if (chance(0.2)) {
+    // After a refusal, other arguments would be a first proposal and no repeat.
+    if (chance(0.2) && approval.snapshots.has(id)) {
       const again = chance(0.5) ? call : { ...call, args: { ...args, amount: 5 } };
       later(between(0, 5000), () => act(agent, (me) => propose(me, id, again), { id, args: again.args }));
     }
