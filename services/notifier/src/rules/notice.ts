@@ -23,8 +23,6 @@ export interface Notice {
     settled: boolean;
     deadline: string | null;
     irreversible: string | null;
-    /** The reason of each rule that asks, in the policy's words. */
-    reasons: string[];
     /** Whether an approval in the console can be remembered. */
     rememberable: boolean;
     /** Those whose remembered approvals covered it. */
@@ -69,7 +67,6 @@ export function noticeOf(event: Event, action: Action, origin: string): Notice {
       settled,
       deadline: expiresAt,
       irreversible,
-      reasons: action.rules.filter(({ verdict }) => verdict === 'ask').map(({ reason }) => reason),
       rememberable: action.rememberable !== undefined,
       coveredBy: [...new Set(action.coveredBy?.map(({ voter }) => voter))],
     },
@@ -86,12 +83,11 @@ function summaryOf({ summary, tool }: Action): string {
 /** The lines under the summary, for a person to read. */
 export function detailsOf({ tenant, action }: Notice): string[] {
   // A notice that an earlier release queued has none of these.
-  const { reasons = [], coveredBy = [], rememberable = false } = action ?? {};
+  const { coveredBy = [], rememberable = false } = action ?? {};
   const isPending = action?.status === 'pending';
   return [
     action ? `Agent: ${action.agent} (tenant ${tenant})` : `Tenant: ${tenant}`,
     action?.irreversible && `Cannot be undone: ${shorten(showHidden(action.irreversible), summaryLengthMax)}`,
-    isPending && reasons.length > 0 && `Why: ${shorten(showHidden(reasons.join('; ')), summaryLengthMax)}`,
     isPending && rememberable && 'In the console, an approval can be remembered for later calls like this.',
     coveredBy.length > 0 && `Covered by a remembered approval of ${coveredBy.join(' and ')}`,
     isPending && action.deadline && `Decide by ${new Date(action.deadline).toUTCString()}`,
