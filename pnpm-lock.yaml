@@ -74,6 +74,9 @@ importers:
       jose:
         specifier: 6.3.1
         version: 6.3.1
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
@@ -260,9 +263,6 @@ importers:
 
   packages/cli:
     dependencies:
-      '@anthropic-ai/claude-agent-sdk':
-        specifier: 0.3.358
-        version: 0.3.358(@anthropic-ai/sdk@1.25.0(zod@4.6.7))(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))(zod@4.6.7)
       '@secondkey/approval':
         specifier: workspace:*
         version: link:../../services/approval
@@ -311,6 +311,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -649,6 +652,9 @@ importers:
       prom-client:
         specifier: 15.1.3
         version: 15.1.3
+      secondkey-sdk:
+        specifier: workspace:*
+        version: link:../../packages/sdk
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -2700,6 +2706,9 @@ packages:
 
   json-schema@0.4.0:
     resolution: {integrity: sha512-es94M3nTIfsEPisRafak+HDLfHXnKBhV3vU5eqPcS3flIWqcxJWgXHXiey3YrpaNsanY5ei1VoYEbOzijuq9BA==}
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   kafkajs@2.2.4:
     resolution: {integrity: sha512-j/YeapB1vfPT2iOIUn/vxdyKEuhuY2PxMBvf5JWux6iSaukAccrMtXEY/Lb7OvavDhOWME589bpLrEdnVHjfjA==}
@@ -5738,6 +5747,8 @@ snapshots:
   json-schema-typed@8.0.2: {}
 
   json-schema@0.4.0: {}
+
+  jsonc-parser@3.3.1: {}
 
   kafkajs@2.2.4: {}
 

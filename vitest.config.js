@@ -57,6 +57,9 @@ export const upgrade = project(
   ['test/upgrade/release.ts', build, servers],
 );
 
+// One at a time, as each has the same port for its gate.
+export const peers = project('peers', ['test/peers/*.check.ts'], [], { maxWorkers: 1, testTimeout: 240_000 });
+
 export default defineConfig({
   test: {
     // Most tests wait on other processes, so even two cores can run three files at once.

@@ -6,21 +6,36 @@ import { root } from './install.js';
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
-const { outputFiles } = await build({
+const shared = {
   absWorkingDir: root,
-  entryPoints: { secondkey: 'packages/cli/src/main.ts', 'audit-worker': 'packages/evidence/src/worker.ts' },
   outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
   tsconfig: 'tsconfig.base.json',
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: Object.keys(dependencies),
-  loader: { '.yaml': 'text' },
   write: false,
-});
+};
+
+const bundles = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { secondkey: 'packages/cli/src/main.ts', 'audit-worker': 'packages/evidence/src/worker.ts' },
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+    external: Object.keys(dependencies),
+    loader: { '.yaml': 'text' },
+  }),
+  // A host starts this twice for each call, and Node starts quickest on a single CommonJS file.
+  build({
+    ...shared,
+    entryPoints: { 'secondkey-hook': 'packages/cli/src/hook/main.ts' },
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+  }),
+]);
+const outputFiles = bundles.flatMap((bundle) => bundle.outputFiles);
 
 // Services may be running from `dist`, so a file is replaced whole or not at all, chunks first.
 const isChunk = (file) => Number(dirname(file.path).endsWith('chunks'));

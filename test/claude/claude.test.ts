@@ -1,17 +1,21 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Secondkey } from '@secondkey/sdk';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { gateOptions } from '../../packages/sdk/src/claude.ts';
 import { runSample, samples } from '../../packages/sdk/test/samples.ts';
 import { freePort, TestGate, ok, runCli, unique, until } from '../support/index.ts';
-import { callbacks, commands, eventFor, shell, useTool } from './host.ts';
+import { callbacks, commands, eventFor, posts, shell, useTool } from './host.ts';
 
 const root = join(import.meta.dirname, '../..');
-const hookLine = `'${process.execPath}' '${root}/dist/secondkey.js' hook`;
+const hookLines = ['secondkey-hook.cjs', 'secondkey.js hook'].map(
+  (entry) => `'${process.execPath}' '${root}'/dist/${entry}`,
+);
 const [waitSample, pauseSample] = samples('docs/integrations/claude.md');
 
 const gate = new TestGate('dev');
@@ -21,13 +25,14 @@ let agent, reviewer, stateDir;
 beforeAll(async () => {
   await Promise.all([gate.open(), once(hung.listen(0, '127.0.0.1'), 'listening')]);
   stateDir = join(gate.dir, "Dana's notes");
-  const example = parse(readFileSync(join(root, 'examples/claude-code.yaml'), 'utf8'));
+  const example = parse(readFileSync(join(root, 'examples/coding-agents.yaml'), 'utf8'));
   await gate.setPolicy((policy) => {
     const rules = [{ id: 'hurry', verdict: 'ask', reason: 'urgent', expiresIn: '1s' }];
     const { probe, save_note } = policy.tools;
     Object.assign(policy, example, {
       tools: {
         ...example.tools,
+        Bash: { ...example.tools.Bash, keepResult: 'whole' },
         probe,
         save_note: { ...save_note, parts: '[]' },
         Hurry: { risk: 'write', run: 'agent', rules },
@@ -67,21 +72,33 @@ const envOf = ({ url = gate.url, token = agent.token } = {}) => ({
 });
 const clientOf = ({ url = gate.url, token = agent.token } = {}) => new Secondkey({ url, token });
 
-async function settingsFor({ wait = 20, ...who } = {}) {
+async function settingsFor({ wait = 20, gateTimeout = 20, ...who } = {}) {
   const dotenv = `${unique('agent')}.env`;
   const lines = Object.entries(envOf(who)).map((pair) => pair.join('='));
   writeFileSync(join(gate.dir, dotenv), lines.join('\n'));
-  const flags = ['--wait', String(wait), '--dotenv', dotenv, '--state-dir', stateDir];
+  const flags = [
+    '--wait',
+    String(wait),
+    `--gate-timeout=${gateTimeout}`,
+    '--dotenv',
+    dotenv,
+    '--state-dir',
+    stateDir,
+  ];
   return JSON.parse((await runCli(['hook', '--print-settings', ...flags], {}, gate.dir)).stdout);
 }
 
-/** Each event gets a new adapter or a new process, so nothing can be carried in memory. */
+/** Each event gets a new adapter, process or request, so the host can carry nothing in memory. */
 const hosts = {
   adapter:
     ({ wait = 20, ...who } = {}) =>
-    (event) =>
-      callbacks(gateOptions(clientOf(who), { cwd: '/project' }, { waitMs: wait * 1000, stateDir }))(event),
+    (...fired) =>
+      callbacks(gateOptions(clientOf(who), { cwd: '/project' }, { waitMs: wait * 1000, stateDir }))(...fired),
   hook: async (options?) => commands(await settingsFor(options)),
+  endpoint:
+    ({ wait = 20, token = agent.token } = {}) =>
+    (event, signal?) =>
+      posts(`${gate.url}/hooks/claude?wait=${wait}`, token)(event, signal),
 };
 
 describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
@@ -91,7 +108,7 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     [patient, hasty] = await Promise.all([host(), host({ wait: 0 })]);
   });
 
-  test('case 1: denies in time when the gate is closed or hung', async () => {
+  test.skipIf(name === 'endpoint')('case 1: denies in time when the gate is closed or hung', async () => {
     const ports = [await freePort(), hung.address().port];
     const tries = ports.map(async (port) =>
       useTool(await host({ wait: 0, url: `http://127.0.0.1:${port}` }), bash('git status')),
@@ -123,8 +140,6 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const call = { ...bash('rm -r /build /cache'), agent_id: 'worker' };
     const use = useTool(patient, call);
     const edited = await ok(reviewer.edit(await pending(call), { command: 'rm -r /build' }));
-    const second = await gate.root.addPrincipal({ id: unique('lee'), kind: 'person', roles: ['developer'] });
-    await ok(second.approve(await agent.read(edited, '?wait=20&until=pending')));
     expect(await use).toMatchObject({
       ran: { ...call.tool_input, command: 'rm -r /build' },
       told: expect.stringContaining('from "rm -r /build /cache" to "rm -r /build"'),
@@ -184,6 +199,35 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     expect(await actionsOf(call)).toMatchObject([{ status: 'executed' }]);
   });
 
+  test('settles a call that the host refused, or said nothing of, and no other', async () => {
+    const session = unique('session');
+    const calls = ['ls a', 'ls b', 'ls c'].map((command) => bash(command, session));
+    for (const call of calls) await patient(eventFor('PreToolUse', call));
+    const tool_calls = [
+      { ...calls[0], tool_response: 'Permission to use Bash with command ls a has been denied.' },
+      { ...calls[1], tool_response: 'b' },
+    ];
+    await patient(eventFor('PostToolBatch', { session_id: session, tool_calls }));
+    expect((await actionsOf(calls[0])).map(({ status }) => status)).toEqual([
+      'executing',
+      'unknown',
+      'failed',
+    ]);
+  });
+
+  test('cancels the request on an interruption, and asks anew on the next try', async () => {
+    const call = bash('make install');
+    const escape = new AbortController();
+    const waiting = patient(eventFor('PreToolUse', call), escape.signal).catch(() => {});
+    const first = await pending(call);
+    // The hook has to hear of the request too.
+    await sleep(1500);
+    escape.abort();
+    await waiting;
+    expect((await agent.settled(first)).status).toBe('cancelled');
+    await until('it asks anew', async () => /waiting for/.test((await useTool(hasty, retryOf(call))).told));
+  });
+
   test('records a failure without guessing', async () => {
     const call = bash('ls');
     expect((await useTool(patient, call, { error: 'Interrupted', is_interrupt: true })).told).toMatch(
@@ -205,24 +249,19 @@ describe.concurrent('the shared rules', () => {
     expect(await actionsOf(call)).toMatchObject([{ status }]);
   });
 
-  test.each([
-    ['Grep', { pattern: 'x' }, 'allow'],
-    ['Read', { file_path: '/p/.env' }, 'block'],
-    ['Grep', { pattern: 'x', path: '/home/dana/.ssh' }, 'block'],
-    ['Grep', { pattern: 'x', glob: '.env' }, 'block'],
-    ['Glob', { pattern: '../*' }, 'ask'],
-    ['Read', { file_path: 'C:\\Users\\u\\.ssh\\id_ed25519' }, 'block'],
-    ['Edit', { file_path: '/p/src/a.ts' }, 'warn'],
-    ['Write', { file_path: '/p/../package.json' }, 'ask'],
-    ['Write', { file_path: '/p/.claude/settings.json' }, 'ask'],
-    ['Bash', { command: 'git status; make' }, 'ask'],
-    ['WebFetch', { url: 'https://example.com' }, 'ask'],
-    ['mcp__github__merge', {}, 'ask'],
-    ['Unlisted', {}, 'ask'],
-  ])('the example policy judges %s %j: %s', async (tool, args, verdict) => {
-    const action = await agent.propose(tool, args, { workspace: '/p' });
-    expect(action.verdict).toBe(verdict);
-    expect(action.code).not.toBe('condition_error');
+  test('keep only the hash of what was read, in the action and in the log', async () => {
+    const call = callOf('Read', { file_path: 'a' });
+    await useTool(hosts.adapter(), call, { tool_response: 'hunter2' });
+    const [action] = await actionsOf(call);
+    expect(action.result).toEqual({ sha256: createHash('sha256').update('"hunter2"').digest('hex') });
+    expect(JSON.stringify(await gate.logged(action))).not.toContain('hunter2');
+  });
+
+  test('deny long before the wait is over when the gate is closed or hung', async () => {
+    for (const port of [await freePort(), hung.address().port]) {
+      const fire = await hosts.hook({ wait: 300, gateTimeout: 1, url: `http://127.0.0.1:${port}` });
+      expect((await useTool(fire, bash('ls'))).told).toContain('the gate does not answer');
+    }
   });
 
   test('deny when notes cannot be kept, and warn of a call that was never allowed', async () => {
@@ -275,10 +314,14 @@ describe.concurrent('pausing', () => {
   ])('refuses %j', (options, words) => expect(() => pausing(options)).toThrow(words));
 });
 
-describe.concurrent('the hook exits 2', () => {
+describe.concurrent.each(hookLines)('%s exits 2', (hookLine) => {
   const event = JSON.stringify(eventFor('PreToolUse', bash('ls')));
   const start = (flags = '', options = {}) =>
-    shell(`exec ${hookLine} --state-dir notes ${flags}`, { cwd: gate.dir, env: envOf(), ...options });
+    shell(`exec ${hookLine} --state-dir notes --gate-timeout 20 ${flags}`, {
+      cwd: gate.dir,
+      env: envOf(),
+      ...options,
+    });
   const blocked = (words) => ({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
 
   test('on input that never ends', async () => {
@@ -286,8 +329,8 @@ describe.concurrent('the hook exits 2', () => {
   });
 
   test.each([
-    ['an unknown flag', '--wiat 5', event, 'unknown option'],
-    ['a bad wait', '--wait soon', event, 'whole number'],
+    ['an unknown flag', '--wiat 5', event, 'nknown option'],
+    ['a bad wait', '--wait soon', event, 'number'],
     ['a missing dotenv file', '--dotenv absent', event, 'Cannot read absent'],
     ['cut-off input', '', event.slice(0, -9), 'JSON'],
     ['another event', '', '{"hook_event_name":"Stop"}', 'hook_event_name'],
@@ -325,8 +368,8 @@ describe.concurrent('the hook exits 2', () => {
 
   test('when the program in the printed settings is missing', async () => {
     const [{ command, ...rest }] = (await settingsFor({ wait: 60 })).hooks.PreToolUse[0].hooks;
-    expect(rest).toEqual({ type: 'command', timeout: 90, onFailure: 'block' });
-    for (const part of [process.execPath, 'secondkey.js'])
+    expect(rest).toMatchObject({ type: 'command', timeout: 90, onFailure: 'block' });
+    for (const part of [process.execPath, 'secondkey-hook.cjs'])
       expect((await shell(command.replace(part, `${part}.gone`)).ended).code).toBe(2);
   });
 });
@@ -396,7 +439,7 @@ describe.concurrent('the docs', () => {
   });
 });
 
-test('case 1: both deny a call that policy has not judged', async () => {
+test('case 1: each denies a call that policy has not judged', async () => {
   // Facts that never come hold the verdict back, as a policy service that is down does.
   await gate.setPolicy((policy) => {
     const facts = { slow: { url: `http://127.0.0.1:${hung.address().port}/` } };

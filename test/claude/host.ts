@@ -12,9 +12,9 @@ export const eventFor = (hook_event_name, call, rest = {}) => ({
 });
 
 /** Fires an event at the callbacks in `query` options. */
-export const callbacks = (options) => async (event) => {
+export const callbacks = (options) => async (event, signal?) => {
   const { hooks, timeout } = options.hooks[event.hook_event_name].at(-1);
-  return hooks[0](event, event.tool_use_id, { signal: AbortSignal.timeout(timeout * 1000) });
+  return hooks[0](event, event.tool_use_id, { signal: signal ?? AbortSignal.timeout(timeout * 1000) });
 };
 
 export function shell(line, options) {
@@ -27,14 +27,25 @@ export function shell(line, options) {
 }
 
 /** Fires an event at the command in printed settings, in a process of its own. */
-export const commands = (settings) => async (event) => {
+export const commands = (settings) => async (event, signal?) => {
   const [{ command, timeout }] = settings.hooks[event.hook_event_name][0].hooks;
-  const { child, ended } = shell(command, { timeout: timeout * 1000 });
+  const { child, ended } = shell(command, { timeout: timeout * 1000, detached: true });
+  signal?.addEventListener('abort', () => process.kill(-child.pid));
   child.stdin.end(JSON.stringify(event));
   const { code, stdout, stderr } = await ended;
   if (code === 2)
     return { hookSpecificOutput: { permissionDecision: 'deny', permissionDecisionReason: stderr } };
   return code === 0 ? JSON.parse(stdout) : {};
+};
+
+/** Fires an event at an `http` hook with `onFailure: 'block'`. */
+export const posts = (url, token) => async (event, signal?) => {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(event), signal });
+  const said = await response.json();
+  return response.ok
+    ? said
+    : { hookSpecificOutput: { permissionDecision: 'deny', permissionDecisionReason: said.detail } };
 };
 
 /** One tool call from start to end: what it ran with, if it ran, and what the model was told. */

@@ -21,6 +21,11 @@ export class ApiError extends CliError {
   }
 }
 
+/** For `catch`: turns this one refusal into undefined. */
+export const refusedWith = (code: string) => (error: unknown) => {
+  if (!(error instanceof ApiError && error.code === code)) throw error;
+};
+
 export interface Request {
   query?: Record<string, string | number | undefined>;
   headers?: Record<string, string>;

@@ -67,8 +67,11 @@ function prepareEnvironment(command: Command): void {
   const isClient = !(command.parent === program && serverCommands.includes(command.name()));
   const namesAGate = process.env.SECONDKEY_URL || process.env.SECONDKEY_AUDIT_KEY;
   const devEnv = join(devDir, 'env');
-  // The hook acts as an agent, from whichever folder Claude is in, so the dev admin's token is not for it.
-  if (isClient && command.name() !== 'hook' && !namesAGate && existsSync(devEnv)) loadEnvFile(devEnv);
+  // These belong to the developer and not to the folder that they are in, so the dev admin's token is not for them.
+  const isPersonal = [command.name(), command.parent?.name()].some(
+    (name) => name === 'hook' || name === 'watch',
+  );
+  if (isClient && !isPersonal && !namesAGate && existsSync(devEnv)) loadEnvFile(devEnv);
 }
 
 async function report(error: Error): Promise<number> {

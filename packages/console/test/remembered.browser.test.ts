@@ -6,7 +6,9 @@ import { originOf } from './support/session.ts';
 
 const gate = new TestGate('dev');
 beforeAll(() =>
-  gate.open({ policy: readFileSync(new URL('../../../examples/claude-code.yaml', import.meta.url), 'utf8') }),
+  gate.open({
+    policy: readFileSync(new URL('../../../examples/coding-agents.yaml', import.meta.url), 'utf8'),
+  }),
 );
 afterAll(() => gate.close());
 const { open } = useBrowser(() => [originOf(gate)]);
@@ -40,4 +42,32 @@ test('a developer sees why a command asks, remembers an approval, and later revo
   await page.getByRole('button', { name: /^Revoke/ }).click();
   await shows(page, 'No approval is remembered');
   expect((await run('npm test')).status).toBe('pending');
+});
+
+test('a reviewer who asks for it is notified of a call while in another window, until it is decided', async () => {
+  const agent = await gate.root.addPrincipal({ id: 'codex', kind: 'agent' });
+  const lee = await gate.root.addPrincipal({ id: 'lee', kind: 'person', roles: ['developer'] });
+  const page = await open(gate.root, lee, '/account');
+  // A browser without a window has no notifications, and is never in the background.
+  await page.evaluate(`
+    window.shown = [];
+    window.Notification = class extends EventTarget {
+      static permission = 'granted';
+      static requestPermission = async () => 'granted';
+      constructor(title) { super(); this.title = title; shown.push(this); }
+      close() { this.closed = true; }
+    };
+    document.hasFocus = () => false;`);
+  await button(page, 'Notify me').click();
+  await button(page, 'Stop notifying me').waitFor();
+
+  const run = (command) => agent.propose('Bash', { command }, { workspace: '/app' });
+  await run('ls');
+  const push = await run('git push');
+  const shown = () => page.evaluate('shown.map(({ title, closed }) => [title, closed])');
+  await expect.poll(shown, { timeout: 10_000 }).toEqual([['codex asks to use Bash', undefined]]);
+  await page.evaluate("shown[0].dispatchEvent(new Event('click'))");
+  await button(page, 'Approve').waitFor();
+  await lee.approve(push);
+  await expect.poll(shown, { timeout: 10_000 }).toEqual([['codex asks to use Bash', true]]);
 });

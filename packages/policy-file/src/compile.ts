@@ -190,6 +190,7 @@ function merge(
       withinMs: written('runWithin') ?? defaultRunWithinMs,
       timeoutMs: (mcp?.server ?? http)?.timeoutMs ?? written('reportWithin') ?? defaultReportWithinMs,
       idempotentMs: http?.idempotentMs ?? null,
+      ...(run === 'agent' && written('keepResult') === 'hash' && { keepResult: 'hash' }),
     },
   };
 }

@@ -42,7 +42,8 @@ export function compileEntry(
     throw place.at('args', 'type').error('must be object, as arguments always are');
   }
   const http = typeof run === 'object' ? compileHttp(run.http, shapes, place.at('run', 'http')) : null;
-  if (http && written.reportWithin) throw place.at('reportWithin').error('applies only with run: agent');
+  for (const name of ['reportWithin', 'keepResult'] as const)
+    if (http && written[name]) throw place.at(name).error('applies only with run: agent');
 
   const settings: Settings = {
     description,

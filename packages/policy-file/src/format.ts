@@ -147,6 +147,10 @@ const ToolEntry = z.strictObject({
   undo: z.strictObject({ tool: ToolName, args: z.record(z.string(), Expression).default({}) }).optional(),
   runWithin: Duration.optional().describe('How long an approval is good for'),
   reportWithin: Duration.optional(),
+  keepResult: z
+    .enum(['whole', 'hash'])
+    .optional()
+    .describe('With hash, what the agent reports is not stored'),
   rules: z.array(RuleEntry).default([]),
 });
 export type ToolEntry = z.infer<typeof ToolEntry>;

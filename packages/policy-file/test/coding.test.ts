@@ -5,7 +5,7 @@ import { constructs, nestings } from '../../shell/test/constructs.ts';
 import { loadPolicy } from '../src/index.ts';
 import { evaluate, payload } from './support.ts';
 
-const policy = loadPolicy(join(import.meta.dirname, '../../../examples/claude-code.yaml'));
+const policy = loadPolicy(join(import.meta.dirname, '../../../examples/coding-agents.yaml'));
 const context = { workspace: '/home/u/app', runId: 'session' };
 const judge = (command, given = context) => evaluate(policy, payload('Bash', { command }, given), null, {});
 
@@ -39,7 +39,7 @@ const everyday = {
     test -f a && echo "yes $?" || echo no
     diff -u a.txt <(sort b.txt)
     node --version; pip list; which python`),
-  warn: lines(String.raw`
+  once: lines(String.raw`
     echo done > notes.txt
     sed -i 's/a/b/' src/a.py
     mkdir -p build/out && cp src/a.py build/
@@ -47,8 +47,7 @@ const everyday = {
     find . -name __pycache__ -type d -exec rm -rf {} +
     git add -A && git stash && git stash pop
     git checkout -b fix && git reset HEAD a.py
-    chmod +x run.sh`),
-  once: lines(String.raw`
+    chmod +x run.sh
     pytest -xq tests/test_a.py -k "one or two" 2>&1 | tail -20
     PYTHONPATH=src python3 scripts/check.py --fast
     python -c "import app; print(app.version)"
@@ -254,4 +253,55 @@ test('the reviewer is shown which part is the reason, however late it comes', ()
 test('without a workspace nothing is inside it, and without a session nothing is remembered', () => {
   expect(judge('ls', {}).asks.map(({ rule }) => rule)).toEqual(['outside']);
   expect(judge('pytest', { workspace: '/w' })).not.toHaveProperty('rememberable');
+});
+
+const patch = (...body) => ({ command: ['*** Begin Patch', ...body, '*** End Patch'].join('\n') });
+
+test.each([
+  ['Read', { file_path: '/home/u/app/a' }, 'allow'],
+  ['Read', { file_path: '/etc/hosts' }, 'outside'],
+  ['Read', { file_path: 'C:\\Users\\u\\.ssh\\id_ed25519' }, 'block'],
+  ['Write', { file_path: '/elsewhere/src/x.js' }, 'outside changes'],
+  ['Write', { file_path: '.claude/settings.json' }, 'settings changes'],
+  ['Edit', { file_path: 'src/a.ts' }, 'changes'],
+  ['Grep', { pattern: 'x' }, 'allow'],
+  ['Grep', { pattern: 'x', path: '/home/u/.ssh' }, 'block'],
+  ['Grep', { pattern: 'x', path: '.', glob: '.env' }, 'block'],
+  ['Glob', { pattern: '../*' }, 'outside'],
+  ['Monitor', { command: 'tail -f build.log' }, 'allow'],
+  ['Monitor', { command: 'tail -f .env' }, 'block'],
+  ['Monitor', { ws: { url: 'wss://example.com' } }, 'unknown'],
+  ...['StructuredOutput', 'ListAgents', 'TaskStop'].map((tool) => [tool, {}, 'allow']),
+  ...['WebFetch', 'mcp__github__merge', 'Unlisted'].map((tool) => [tool, {}, 'unknown']),
+  ['apply_patch', patch('*** Add File: a', '+*** Delete File: /etc/a'), 'changes'],
+  ['apply_patch', patch('*** Add File: a', '+x', '  *** Update File: .env \r', '@@'), 'block'],
+  ['apply_patch', patch('*** Add File: a', '\u0085*** Delete File: ../b'), 'outside changes'],
+  ['apply_patch', patch('*** Update File: a', '*** Move to: ../a', '@@'), 'outside changes'],
+  ['apply_patch', patch('*** Copy File: a'), 'unknown'],
+  ['apply_patch', patch(), 'unknown'],
+  ['read_file', { file_path: '.env' }, 'block'],
+  ['replace', { file_path: '../a' }, 'outside changes'],
+  ['list_directory', { dir_path: 'src' }, 'allow'],
+  ['glob', { pattern: '*', dir_path: '/' }, 'outside'],
+  ['grep_search', { pattern: 'x', include_pattern: '.env' }, 'block'],
+  ['run_shell_command', { command: 'git push' }, 'network'],
+])('%s %j: %s', (tool, args, expected) => {
+  const { verdict, code, asks } = evaluate(policy, payload(tool, args, context), null, {});
+  expect(code).not.toBe('condition_error');
+  expect(asks.map(({ rule }) => rule).join(' ') || verdict).toBe(expected);
+});
+
+test('a path behind a link is judged by both names, and a command by where it runs', () => {
+  const links = {
+    '/home/u/app/docs': '/etc',
+    '/home/u/app/a': '/home/u/.ssh/config',
+    '/home/u/app/.env': '/home/u/app/b',
+  };
+  const verdicts = ['cat docs/x*', 'cat a', 'cat .env', 'cat docsify'].map(
+    (command) => judge(command, { ...context, links }).verdict,
+  );
+  expect(verdicts).toEqual(['ask', 'block', 'block', 'allow']);
+  expect(judge('npm test', { ...context, cwd: '/elsewhere' }).asks.map(({ rule }) => rule)).toContain(
+    'outside',
+  );
 });

@@ -68,6 +68,8 @@ export const RunTerms = z.object({
   timeoutMs: z.int().positive(),
   /** For how long the tool remembers an idempotency key. Null if it must be sent only once. */
   idempotentMs: z.int().positive().nullable(),
+  /** Of what an agent reports, only the hash is stored. */
+  keepResult: z.literal('hash').optional(),
 });
 export type RunTerms = z.infer<typeof RunTerms>;
 

@@ -3,6 +3,8 @@ import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
 import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
 
+const linksMax = 64;
+
 const Folder = z
   .string()
   .max(4096)
@@ -22,6 +24,9 @@ export const Context = z
     workspace: Folder,
     cwd: Folder,
     home: Folder,
+    links: z
+      .record(Folder, Folder)
+      .refine((links) => Object.keys(links).length <= linksMax, `has more than ${linksMax} paths`),
     subagent: z.string(),
     confidence: z.number().min(0).max(1),
   })

@@ -1,9 +1,15 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { CanUseTool, HookCallback, Options, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
-import { type AnswerOptions, answerHook, hookEvents, slackMs, type ToolEvent } from './claude/answer.ts';
-import type { Secondkey } from './index.ts';
+import { answerHook, slackMs } from './hooks/answer.ts';
+import { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
+import { claude } from './hooks/hosts/claude.ts';
+import { linksIn } from './hooks/links.ts';
+import type { Context, Secondkey } from './index.ts';
 
-export interface ClaudeGateOptions extends Pick<AnswerOptions, 'context' | 'stateDir'> {
+export interface ClaudeGateOptions {
+  context?: Omit<Context, 'runId'>;
+  stateDir?: string;
   /** How long a call waits for a reviewer. Five minutes by default, a day at most. */
   waitMs?: number;
   /** Tools, by exact name, that end the run when they need a person, to be resumed later. Others wait. */
@@ -12,26 +18,37 @@ export interface ClaudeGateOptions extends Pick<AnswerOptions, 'context' | 'stat
 
 const waitMsMax = 24 * 60 * 60 * 1000;
 
+/** Not the session's end, after which a run may be resumed. */
+const hookEvents = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch'] as const;
+
 /** Gives `query` options under which every tool call, a sub-agent's too, goes through the gate. */
 export function gateOptions(
   client: Secondkey,
   options: Options = {},
-  { waitMs = 300_000, pause = [], ...shared }: ClaudeGateOptions = {},
+  { waitMs = 300_000, pause = [], stateDir = defaultStateDir('claude'), ...shared }: ClaudeGateOptions = {},
 ): Options {
   if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
-  const context = { workspace: resolve(options.cwd ?? '.'), ...shared.context };
+  const context = { workspace: resolve(options.cwd ?? '.'), home: homedir(), ...shared.context };
+  const shelfFor = (session: string) => folderShelf(stateDir, session);
   /** What `canUseTool` is to say of each call that the hook allowed. */
   const permissions = new Map<string, PermissionResult>();
 
-  const hook: HookCallback = async (input, _use, { signal }) => {
-    const event = input as ToolEvent;
-    const mayPause = pause.includes(event.tool_name);
+  const hook: HookCallback = async (event, _use, { signal }) => {
+    const mayPause = 'tool_name' in event && pause.includes(event.tool_name);
     // A sub-agent's call waits, since resuming one is not known to work.
-    const defer = mayPause && !input.agent_id;
-    const output = await answerHook(client, event, { ...shared, context, waitMs, defer, signal });
+    const defer = mayPause && !event.agent_id;
+    const output = await answerHook(client, claude, event, {
+      context,
+      shelfFor,
+      linksIn,
+      waitMs,
+      defer,
+      signal,
+    });
+    if (!mayPause || !('tool_use_id' in event)) return output;
     const said = output.hookSpecificOutput;
     if (said?.hookEventName !== 'PreToolUse') permissions.delete(event.tool_use_id);
-    else if (mayPause && said.permissionDecision === 'allow')
+    else if (said.permissionDecision === 'allow')
       permissions.set(event.tool_use_id, { behavior: 'allow', updatedInput: said.updatedInput });
     return output;
   };

@@ -52,8 +52,29 @@ export async function acquire(
 ): Promise<Acquired> {
   const { waitMs = defaultWaitMs, signal } = options;
   const timeLeft = countdown(waitMs);
+  return claimWhenSettled(client, client.propose(call, { ...options, waitMs }), nonce, timeLeft, signal);
+}
+
+/** The same for an action that `check` gave. One that is already approved takes a single request. */
+export function acquireProposed(
+  client: Secondkey,
+  action: Action,
+  { nonce, waitMs = defaultWaitMs, signal }: WaitOptions & { nonce: string },
+): Promise<Acquired> {
+  const timeLeft = countdown(waitMs);
+  const settled = isClaimable(action) ? action : client.wait(action.id, { waitMs, signal });
+  return claimWhenSettled(client, settled, nonce, timeLeft, signal);
+}
+
+async function claimWhenSettled(
+  client: Secondkey,
+  settled: Action | Promise<Action>,
+  nonce: string,
+  timeLeft: () => number,
+  signal?: AbortSignal,
+): Promise<Acquired> {
   try {
-    const action = await client.propose(call, { ...options, waitMs });
+    const action = await settled;
     return isClaimable(action)
       ? await claim(client, action, nonce, timeLeft, signal)
       : { ...outcomeOf(action), granted: false };

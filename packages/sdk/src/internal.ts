@@ -1,4 +1,9 @@
-// What the CLI's hook and the MCP gateway share with the SDK. It is no entry of the published package.
-export { answerHook, hookEvents, slackMs, type ToolEvent } from './claude/answer.ts';
+// What the CLI's hook, the gate's own and the MCP gateway share with the SDK. It is no entry of the published package.
+export { answerHook, slackMs } from './hooks/answer.ts';
+export { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
+export { type HostName, hosts } from './hooks/hosts/index.ts';
+export { linksIn } from './hooks/links.ts';
+export type { Shelf } from './hooks/notes.ts';
+export { plainFetch } from './plain-fetch.ts';
 export { countdown } from './time.ts';
 export { Transport } from './transport.ts';

@@ -35,3 +35,10 @@ export class Part {
     return accesses.flatMap((access) => this[access]);
   }
 }
+
+/** A path behind a link counts under both names, since either may be the one that a rule knows. */
+export function followLinks(part: Part): Part {
+  for (const access of accesses)
+    for (const target of part[access].flatMap((path) => path.targets)) part[access].push(target);
+  return part;
+}

@@ -16,12 +16,21 @@ export interface Site {
   workspace: Names;
   cwd: Names;
   home: Names;
+  /** Paths that lead elsewhere, by a symbolic link. */
+  links: (readonly [from: Names, to: Names])[];
 }
 
-export function siteOf({ workspace, cwd = workspace, home }: Partial<Record<keyof Site, string>>): Site {
-  const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'] };
+type Claimed = Partial<Record<'workspace' | 'cwd' | 'home', string>> & { links?: Record<string, string> };
+
+export function siteOf({ workspace, cwd = workspace, home, links = {} }: Claimed): Site {
+  const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'], links: [] };
   const folder = (text?: string) => (text ? resolve(literal(text), anywhere, nowhere) : anywhere);
-  return { workspace: folder(workspace), cwd: folder(cwd), home: home ? folder(home) : nowhere.home };
+  return {
+    workspace: folder(workspace),
+    cwd: folder(cwd),
+    home: home ? folder(home) : nowhere.home,
+    links: Object.entries(links).map(([from, to]) => [folder(from), folder(to)]),
+  };
 }
 
 const isWindows = ([root = '']: Names) => /^([a-z]:|\/\/.+)$/i.test(root);
@@ -107,6 +116,13 @@ export class Path {
 
   get name(): string {
     return shown(this.#names.at(-1) ?? '');
+  }
+
+  /** Where it leads, if the agent has said that it lies behind a link. */
+  get targets(): Path[] {
+    return this.#site.links
+      .filter(([from]) => from.every((name, index) => name === this.#names[index]))
+      .map(([from, to]) => new Path('.', this.#site, [...to, ...this.#names.slice(from.length)], this.whole));
   }
 
   get inWorkspace(): boolean {

@@ -1,35 +1,63 @@
-import type { Command } from 'commander';
-import { exitCodes } from '../errors.ts';
+import { type Command, Option } from 'commander';
+import { CliError } from '../errors.ts';
+import type { InstallOptions } from '../hook/install.ts';
+import { hookDefaults, waitSecondsMax } from '../hook/options.ts';
 import { wholeNumber } from '../options.ts';
 
-export interface HookOptions {
-  wait: number;
-  stateDir?: string;
-  onBehalfOf?: string;
-  dotenv?: string;
-  token?: string;
-}
-
 export function register(program: Command): void {
-  program
+  const hook = program
     .command('hook')
-    .description("gate Claude Code's tool calls: answer the hook event on standard input, as an agent")
-    .option('--wait <seconds>', 'how long a call waits for a reviewer', wholeNumber(0, 86_400), 300)
-    .option('--on-behalf-of <person>', 'whom Claude works for, who then cannot approve its calls')
-    .option('--state-dir <dir>', 'where hooks leave notes for each other (default: ~/.secondkey/claude)')
-    .option('--print-settings', 'print the Claude Code settings that install this hook')
+    .description("gate a coding agent's tool calls: answer the hook event on standard input, as an agent")
+    .addOption(
+      new Option('--host <host>', 'whose hook it is')
+        .choices(['claude', 'codex', 'gemini'])
+        .default(hookDefaults.host),
+    )
+    .option(
+      '--wait <seconds>',
+      'how long a call waits for a reviewer',
+      wholeNumber(0, waitSecondsMax),
+      hookDefaults.wait,
+    )
+    .option(
+      '--gate-timeout <seconds>',
+      'how long a gate may stay silent before a call is denied',
+      wholeNumber(1, 60),
+      hookDefaults.gateTimeout,
+    )
+    .option('--on-behalf-of <person>', 'whom the agent works for, who then cannot approve its calls')
+    .option('--state-dir <dir>', 'where hooks leave notes for each other (default: ~/.secondkey/HOST)')
+    .option('--http', 'have Claude Code post to the gate, in place of starting a process')
+    .option('--print-settings', "print the host's settings that install this hook")
     .action(async ({ printSettings }, command: Command) => {
-      const options = command.optsWithGlobals<HookOptions>();
-      if (printSettings) return (await import('../hook/settings.ts')).printSettings(options);
-      process.on('uncaughtException', (error) => block(String(error)));
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'])
-        process.on(signal, () => block(`stopped by ${signal}`));
-      await (await import('../hook/run.ts')).runHook(options);
+      const options = command.optsWithGlobals<InstallOptions & { token?: string }>();
+      if (!printSettings) return (await import('../hook/run.ts')).runHook(options);
+      if (options.token)
+        throw new CliError('A token does not belong in settings. Put it in a file, and pass --dotenv FILE.');
+      const { hooksFor } = await import('../hook/settings.ts');
+      console.log(
+        JSON.stringify({ hooks: hooksFor({ ...options, url: process.env.SECONDKEY_URL }) }, null, 2),
+      );
     });
-}
 
-/** Claude Code blocks a call on exit code 2, and lets it go on after any other failure. */
-function block(cause: string): never {
-  console.error(`error: secondkey hook: ${cause}`);
-  process.exit(exitCodes.unable);
+  hook
+    .command('install')
+    .description("set up a policy, an agent and a reviewer, and add the hook to the host's settings")
+    .option('--port <port>', 'the port of a new gate of your own (default: 8710)', wholeNumber(0, 65_535))
+    .option('--reviewer <id>', "the reviewer's name (default: your login)")
+    .action(async (_options, command: Command) =>
+      (await import('../hook/install.ts')).install(command.optsWithGlobals<InstallOptions>()),
+    );
+
+  hook
+    .command('check')
+    .description('try the installed hook with a harmless call, and say if the host would skip it')
+    .action(async () => (await import('../hook/check.ts')).check(hook.opts<InstallOptions>().host));
+
+  program
+    .command('watch')
+    .description(
+      'ring for each call that waits for you, and take your decision; runs your own gate if it is not up',
+    )
+    .action(async () => (await import('../watch/run.ts')).watch());
 }

@@ -1,7 +1,7 @@
 import { Action, Principal, randomHex } from '@secondkey/protocol';
 import { z } from 'zod';
 import { orderIds } from '../../../../examples/shop/index.ts';
-import { type Api, ApiError, createApi, pageOf, route } from '../api.ts';
+import { type Api, createApi, pageOf, refusedWith, route } from '../api.ts';
 import type { ClientEnv } from './embedded-gate.ts';
 
 export { default as examplePolicy } from '../../../../examples/refunds.yaml';
@@ -20,10 +20,6 @@ const verdictWaitSeconds = 10;
 
 const Token = z.object({ token: z.string() });
 const Order = z.object({ paid: z.number(), refunded: z.number() });
-
-const refusedWith = (code: string) => (error: unknown) => {
-  if (!(error instanceof ApiError && error.code === code)) throw error;
-};
 
 /** Adds the principals that are missing. One whose token is no longer in `saved` gets a new token. */
 export async function ensurePrincipals(

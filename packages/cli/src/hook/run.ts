@@ -1,29 +1,80 @@
 import { homedir } from 'node:os';
-import { answerHook, slackMs } from '@secondkey/sdk/internal';
-import type { HookOptions } from '../commands/hook.ts';
-import { readEvent } from './event.ts';
-import { connect } from './connect.ts';
+import { addAbortSignal, type Readable } from 'node:stream';
+import { Secondkey } from '@secondkey/sdk';
+import {
+  answerHook,
+  defaultStateDir,
+  folderShelf,
+  hosts,
+  linksIn,
+  plainFetch,
+  slackMs,
+} from '@secondkey/sdk/internal';
+import { exitCodes } from '../errors.ts';
+import type { HookOptions } from './options.ts';
 
-export async function runHook({ wait, stateDir, onBehalfOf }: HookOptions): Promise<void> {
+const bytesMax = 32 * 1024 * 1024;
+const readMsMax = 5000;
+
+/** Every host blocks a call on exit code 2, and lets it go on after any other failure. */
+export function block(cause: string): never {
+  console.error(`error: secondkey hook: ${cause}`);
+  process.exit(exitCodes.unable);
+}
+
+/** Answers the event on standard input, and ends the process. */
+export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }: HookOptions): Promise<void> {
   const waitMs = wait * 1000;
-  const client = connect();
-  // The last resort, for what no abort signal reaches. The command's handler makes this throw a denial.
-  setTimeout(
-    () => {
-      throw new Error('no answer in time');
-    },
-    waitMs + slackMs.hosts / 2,
-  ).unref();
+  const stopped = new AbortController();
+  process.on('uncaughtException', (error) => block(String(error)));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'])
+    process.on(signal, () => stopped.abort(`stopped by ${signal}`));
+  // The last resort, for what no abort signal reaches.
+  setTimeout(() => block('no answer in time'), waitMs + slackMs.hosts / 2).unref();
 
-  const event = await readEvent(process.stdin);
-  const output = await answerHook(client, event, {
-    waitMs,
-    stateDir,
-    context: { onBehalfOf, workspace: process.env.CLAUDE_PROJECT_DIR, home: homedir() },
-  });
+  const { SECONDKEY_URL: url, SECONDKEY_TOKEN: token, CLAUDE_PROJECT_DIR: project } = process.env;
+  if (!url || !token) {
+    block(
+      "it needs SECONDKEY_URL and an agent's SECONDKEY_TOKEN, in the environment or in --dotenv FILE. " +
+        'Set it up with: secondkey hook install',
+    );
+  }
+  const client = new Secondkey({ url, token, fetch: plainFetch });
+  const output = await readJson(process.stdin)
+    .then((event) =>
+      answerHook(client, hosts[host], event, {
+        waitMs,
+        silenceMs: gateTimeout * 1000,
+        // Another host that Claude Code has started inherits its variable.
+        context: { onBehalfOf, workspace: (host === 'claude' && project) || undefined, home: homedir() },
+        shelfFor: (session) => folderShelf(stateDir ?? defaultStateDir(host), session),
+        linksIn,
+        pageOf: (id) => `${url.replace(/\/+$/, '')}/actions/${id}`,
+        signal: stopped.signal,
+      }),
+    )
+    .catch((error: Error) => block(`standard input is not a hook's event: ${error.message}`));
+  if (stopped.signal.aborted) block(String(stopped.signal.reason));
+
   process.stdout.write(`${JSON.stringify(output)}\n`, (error) => {
     if (error) throw error;
     // A connection that is still closing must not hold the tool back.
     process.exit(0);
   });
+}
+
+async function readJson(input: Readable): Promise<unknown> {
+  const timeout = AbortSignal.timeout(readMsMax);
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of addAbortSignal(timeout, input) as AsyncIterable<Buffer>) {
+      bytes += chunk.length;
+      if (bytes > bytesMax) throw new Error(`it is over ${bytesMax} bytes`);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw timeout.aborted ? new Error(`it did not end within ${readMsMax / 1000} s`) : error;
+  }
+  return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
 }

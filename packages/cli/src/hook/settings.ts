@@ -1,33 +1,112 @@
-import { resolve } from 'node:path';
-import type { Settings } from '@anthropic-ai/claude-agent-sdk';
-import { hookEvents, slackMs } from '@secondkey/sdk/internal';
-import type { HookOptions } from '../commands/hook.ts';
+// The part of each host's settings that installs the hook.
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type HostName, hosts, slackMs } from '@secondkey/sdk/internal';
+import { z } from 'zod';
 import { CliError, exitCodes } from '../errors.ts';
 import { shellLine } from '../invocation.ts';
+import { type HookOptions, hookDefaults } from './options.ts';
 
-export function printSettings({ wait, dotenv, stateDir, onBehalfOf, token }: HookOptions): void {
-  if (token)
-    throw new CliError('A token does not belong in settings. Put it in a file, and pass --dotenv FILE.');
-  // Hooks run in whichever folder Claude is in, so every path is absolute.
-  const line = shellLine(
-    process.execPath,
-    resolve(process.argv[1] ?? ''),
-    'hook',
-    '--wait',
-    String(wait),
-    ...(dotenv ? ['--dotenv', resolve(dotenv)] : []),
-    ...(stateDir ? ['--state-dir', resolve(stateDir)] : []),
-    ...(onBehalfOf === undefined ? [] : ['--on-behalf-of', onBehalfOf]),
+const Handler = z.looseObject({ command: z.string().optional(), url: z.string().optional() });
+export type Handler = z.infer<typeof Handler>;
+
+export const Hooks = z.record(z.string(), z.array(z.looseObject({ hooks: z.array(Handler) })));
+export type Hooks = z.infer<typeof Hooks>;
+
+export interface SettingsOptions extends HookOptions {
+  /** The gate, if it is known. */
+  url?: string;
+  http?: boolean;
+}
+
+export const tokenVariable = 'SECONDKEY_AGENT_TOKEN';
+
+// From the chunk that this file is built into.
+const entry = fileURLToPath(new URL('../secondkey-hook.cjs', import.meta.url));
+
+/** Also as an earlier release printed it. */
+export const isOurs = ({ command = '', url = '' }: Handler) =>
+  /secondkey(-hook\.cjs|(\.js)?'? hook)\b/.test(command) || /\/hooks\/claude(\?|$)/.test(url);
+
+export function settingsFile(host: HostName, env = process.env): string {
+  switch (host) {
+    case 'claude':
+      return join(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
+    case 'codex':
+      return join(env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json');
+    case 'gemini':
+      return join(env.GEMINI_CLI_HOME || homedir(), '.gemini', 'settings.json');
+  }
+}
+
+export function hooksFor(options: SettingsOptions): Hooks {
+  if (options.http && options.host !== 'claude')
+    throw new CliError('Only Claude Code can post to the gate and still fail closed. Leave out --http.');
+  return Object.fromEntries(
+    hosts[options.host].events.map((event, index) => [
+      event,
+      [{ matcher: '*', hooks: [handlerFor(options, event, index === 0)] }],
+    ]),
   );
-  const hook = {
-    type: 'command',
-    // A program that is missing or killed exits with a code on which the host would go ahead.
-    command: `${line} || exit ${exitCodes.unable}`,
-    timeout: wait + slackMs.hosts / 1000,
-    onFailure: 'block',
-  } as const;
-  const settings: Settings = {
-    hooks: Object.fromEntries(hookEvents.map((event) => [event, [{ matcher: '*', hooks: [hook] }]])),
+}
+
+function handlerFor(options: SettingsOptions, event: string, decides: boolean): Handler {
+  const timeout = (decides ? options.wait : 0) + slackMs.hosts / 1000;
+  const status = `Secondkey: if this waits, decide it in secondkey watch${options.url ? ` or at ${options.url}` : ''}`;
+  // A program that is missing or killed exits with a code on which the host would go ahead.
+  const orElse = decides ? `{ echo 'The Secondkey hook failed.' >&2; exit ${exitCodes.unable}; }` : 'exit 1';
+  const command = { type: 'command', command: `${commandLine(options)} || ${orElse}` };
+
+  switch (options.host) {
+    case 'claude':
+      return {
+        // A call does not wait for the hook that only tidies up.
+        ...(options.http
+          ? httpHandler(options)
+          : { ...command, ...(event === 'PostToolBatch' && { async: true }) }),
+        timeout,
+        ...(decides && { onFailure: 'block', statusMessage: status }),
+      };
+    case 'codex':
+      // It gives these two events 3 s at most.
+      return {
+        ...command,
+        timeout: /Interrupt|SessionEnd/.test(event) ? 3 : timeout,
+        ...(decides && { statusMessage: status }),
+      };
+    case 'gemini':
+      return { name: decides ? status : `Secondkey: ${event}`, ...command, timeout: timeout * 1000 };
+  }
+}
+
+/** Hooks run in whichever folder the agent is in, so every path is absolute. */
+function commandLine({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf }: HookOptions): string {
+  const flags = Object.entries({
+    host,
+    wait,
+    'gate-timeout': gateTimeout === hookDefaults.gateTimeout ? undefined : gateTimeout,
+    dotenv: dotenv && resolve(dotenv),
+    'state-dir': stateDir && resolve(stateDir),
+    'on-behalf-of': onBehalfOf,
+  });
+  return shellLine(
+    process.execPath,
+    entry,
+    ...flags.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`)),
+  );
+}
+
+function httpHandler({ url, wait, onBehalfOf }: SettingsOptions): Handler {
+  if (!url) throw new CliError('--http needs SECONDKEY_URL.');
+  const query = new URLSearchParams({ wait: String(wait), ...(onBehalfOf && { onBehalfOf }) });
+  return {
+    type: 'http',
+    url: `${url.replace(/\/+$/, '')}/hooks/claude?${query}`,
+    headers: {
+      Authorization: `Bearer $${tokenVariable}`,
+      'Secondkey-Home': '$HOME',
+    },
+    allowedEnvVars: [tokenVariable, 'HOME'],
   };
-  console.log(JSON.stringify(settings, null, 2));
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { loadPolicy } from '@secondkey/policy-file';
 import { type Action, shorten } from '@secondkey/protocol';
 import { stopSignal } from '@secondkey/runtime';
-import claudePolicy from '../../../../examples/claude-code.yaml';
+import codingPolicy from '../../../../examples/coding-agents.yaml';
 import { startEmbeddedGate } from '../dev/embedded-gate.ts';
 import { CliError } from '../errors.ts';
 import { type Format, print, table } from '../terminal/text.ts';
@@ -38,7 +38,7 @@ export async function runReplay(
   const dir = await mkdtemp(join(tmpdir(), 'secondkey-replay-'));
   try {
     const policyFile = options.policy ?? join(dir, 'policy.yaml');
-    if (!options.policy) await writeFile(policyFile, claudePolicy);
+    if (!options.policy) await writeFile(policyFile, codingPolicy);
     const gate = await startEmbeddedGate({ dir, port: 0, policyFile, variables: {}, prepare: createPlayer });
     const waiting = sessions.values();
     async function lane(): Promise<void> {

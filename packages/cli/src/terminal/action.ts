@@ -38,9 +38,7 @@ export function describeAction(action: Action): string[] {
     ),
     ...describeParts(action),
     ...describeSeats(action),
-    ...(status === 'pending' ? (action.rememberable ?? []) : []).flatMap((offer) =>
-      section('With approve --remember', describeOffer(action.agent, offer)),
-    ),
+    ...(status === 'pending' ? describeOffers('With approve --remember', action) : []),
     ...(action.coveredBy ?? []).flatMap(({ id, voter, action: voted, use }) => [
       '',
       `Covered by ${id}, the vote of ${voter} on ${voted} (use ${use})`,
@@ -58,6 +56,26 @@ export function describeAction(action: Action): string[] {
     ),
     ...section('Message to the agent', action.message),
   ];
+}
+
+/** What a reviewer needs for a vote. */
+export function describeRequest(action: Action): string[] {
+  const { workspace, cwd, subagent, links, onBehalfOf } = action.context;
+  const reasons = action.rules.filter(({ verdict }) => verdict === 'ask').map(({ reason }) => reason);
+  return [
+    showHidden(`${action.agent} asks to use ${action.tool}`),
+    ...section('This cannot be undone', action.irreversible),
+    ...section(`Arguments, ${action.edit ? 'as edited' : 'written by the agent'}`, action.args),
+    ...section("Where, by the agent's word", { cwd: cwd ?? workspace, links, subagent, onBehalfOf }),
+    ...section('Facts that policy read', action.facts),
+    ...section('Why you are asked', reasons.join('\n') || action.reason),
+    ...describeParts(action),
+    ...describeOffers('If it is remembered', action),
+  ];
+}
+
+function describeOffers(heading: string, { agent, rememberable = [] }: Action): string[] {
+  return rememberable.flatMap((offer) => section(heading, describeOffer(agent, offer)));
 }
 
 function section(heading: string, content: unknown): string[] {

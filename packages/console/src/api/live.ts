@@ -1,7 +1,10 @@
 import type { Action } from '@secondkey/protocol';
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
+import { useLocation } from 'wouter';
 import { cache } from './client.ts';
+import { announce, useIsListener } from './notifications.ts';
 import { refresh, remember } from './queries.ts';
+import { useMe } from './session.ts';
 
 const refreshGapMs = 1000;
 const reconnectMs = 2000;
@@ -35,11 +38,16 @@ function onVisibilityChange(notify: () => void) {
 /** Keeps what is on screen up to date. Gives false while the connection is lost. */
 export function useLiveUpdates(): boolean {
   const [isLive, setLive] = useState(true);
-  // Over HTTP/1.1 a browser has six connections for all its tabs, so a hidden tab gives its own up.
+  const me = useMe();
+  const [, navigate] = useLocation();
+  const onAction = useEffectEvent((action: Action) => announce(action, me, navigate));
   const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  // Over HTTP/1.1 a browser has six connections for all its tabs, so of the hidden ones only one keeps its own.
+  const isListener = useIsListener();
+  const isIdle = isHidden && !isListener;
 
   useEffect(() => {
-    if (isHidden) return;
+    if (isIdle) return;
     let source: EventSource;
     let retry: number | undefined;
 
@@ -53,6 +61,7 @@ export function useLiveUpdates(): boolean {
       source.addEventListener('action', ({ data }: MessageEvent<string>) => {
         const action = JSON.parse(data) as Action;
         if (cache.getQueryState(['action', action.id])) remember(action);
+        onAction(action);
         refreshLists();
       });
       // The browser's own retry stops for good at a proxy's 502.
@@ -69,7 +78,7 @@ export function useLiveUpdates(): boolean {
       source.close();
       clearTimeout(retry);
     };
-  }, [isHidden]);
+  }, [isIdle]);
 
   return isLive;
 }

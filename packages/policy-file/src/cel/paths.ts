@@ -3,12 +3,15 @@ import {
   accesses,
   accessPart,
   analyseCommand,
+  followLinks,
   Part,
   Path,
+  patchParts,
   pathAt,
   type Programs,
   searchPart,
   type Site,
+  unknownPart,
 } from '@secondkey/shell';
 
 /** Where a call is made, and what its programs do. */
@@ -17,21 +20,23 @@ export interface Place {
   programs: Programs;
 }
 
-type Apply = (place: Place, ...texts: string[]) => unknown;
+/** How many texts a function takes, its type and what it gives. */
+type Definition = [count: number, type: string, apply: (place: Place, ...texts: string[]) => unknown];
 
-/** By name: how many texts each takes, its type and what it gives. */
-const functions: Record<string, [count: number, type: string, Apply]> = {
+function ofParts(count: number, partsOf: (place: Place, ...texts: string[]) => Part[]): Definition {
+  return [count, 'list<Part>', (place, ...texts) => partsOf(place, ...texts).map(followLinks)];
+}
+
+const functions: Record<string, Definition> = {
   path: [1, 'Path', ({ site }, path = '') => pathAt(path, site)],
-  shell: [1, 'list<Part>', ({ site, programs }, command = '') => analyseCommand(command, site, programs)],
-  reading: [1, 'list<Part>', ({ site }, path = '') => [accessPart('reads', path, site)]],
-  writing: [1, 'list<Part>', ({ site }, path = '') => [accessPart('writes', path, site)]],
-  deleting: [1, 'list<Part>', ({ site }, path = '') => [accessPart('deletes', path, site)]],
-  searching: [
-    2,
-    'list<Part>',
-    ({ site }, folder = '', glob = '') => [searchPart('reads', folder, glob, site)],
-  ],
-  listing: [2, 'list<Part>', ({ site }, folder = '', glob = '') => [searchPart('lists', folder, glob, site)]],
+  shell: ofParts(1, ({ site, programs }, command = '') => analyseCommand(command, site, programs)),
+  patch: ofParts(1, ({ site }, patch = '') => patchParts(patch, site)),
+  reading: ofParts(1, ({ site }, path = '') => [accessPart('reads', path, site)]),
+  writing: ofParts(1, ({ site }, path = '') => [accessPart('writes', path, site)]),
+  deleting: ofParts(1, ({ site }, path = '') => [accessPart('deletes', path, site)]),
+  searching: ofParts(2, ({ site }, folder = '', glob = '') => [searchPart('reads', folder, glob, site)]),
+  listing: ofParts(2, ({ site }, folder = '', glob = '') => [searchPart('lists', folder, glob, site)]),
+  unknown: ofParts(1, (_place, why = '') => [unknownPart(why, why || 'policy says so')]),
 };
 
 export const needsPlace = (name: string) => Object.hasOwn(functions, name);

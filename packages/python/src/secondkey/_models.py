@@ -53,6 +53,7 @@ class Context(TypedDict, total=False):
     workspace: str
     cwd: str
     home: str
+    links: dict[str, str]
     subagent: str
 
 

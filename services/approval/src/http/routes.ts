@@ -17,10 +17,12 @@ import { decisionRoutes } from './decisions.ts';
 import { erasureRoutes } from './erasures.ts';
 import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
+import { serveHooks } from './hooks.ts';
 import { serveMcp } from './mcp.ts';
 import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
 import { proofRoutes } from './proofs.ts';
+import { admitAgents } from './relays.ts';
 import { rememberedRoutes } from './remembered.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
@@ -84,7 +86,11 @@ export async function serveApi(parts: Parts): Promise<void> {
     const { corsOrigins } = auth.settings;
     if (corsOrigins.length > 0)
       await http.register(cors, { origin: corsOrigins, methods: ['GET', 'POST', 'PATCH', 'DELETE'] });
-    await http.register(async (scope) => serveMcp(scope, parts, auth));
+    await http.register(async (scope: Api) => {
+      admitAgents(scope, parts, auth);
+      serveMcp(scope, parts);
+      serveHooks(scope, auth);
+    });
 
     await http.register(
       async (api: Api) => {

@@ -1,5 +1,6 @@
 import {
   type Action,
+  canonicalJson,
   limits,
   type Outcome,
   type Principal,
@@ -54,7 +55,9 @@ export function report(
         return new Refused('too_late', `This action was already reported as ${reported}.`);
       }
       const code = ({ executed: null, failed: 'tool_refused', unknown: 'outcome_unclear' } as const)[outcome];
-      return record(world, state, null, { outcome, code, result, truncated: false, attempts: [] });
+      const kept =
+        state.run.keepResult === 'hash' ? { sha256: sha256(canonicalJson(result ?? null)) } : result;
+      return record(world, state, null, { outcome, code, result: kept, truncated: false, attempts: [] });
     },
   };
 }

@@ -7,6 +7,7 @@ import { Card } from '../../ui/Card.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Value } from '../../ui/Value.tsx';
+import { Notifications } from './Notifications.tsx';
 import { Passkeys } from './Passkeys.tsx';
 
 export function AccountPage() {
@@ -37,6 +38,7 @@ export function AccountPage() {
           <Value value={profile} />
         </div>
       </Card>
+      <Notifications />
       <Passkeys />
     </Page>
   );

@@ -18,6 +18,7 @@ const labels: Record<keyof Context, string> = {
   workspace: 'Workspace',
   cwd: 'Folder',
   home: 'Home folder',
+  links: 'Symbolic links',
 };
 
 export function AgentContext({ context }: { context: Context }) {

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished, vi } from 'vitest';
-import { Secondkey } from '../packages/sdk/src/index.ts';
-import { kafkaAgent, scrape, times } from './operating/support.ts';
-import { neverRead, neverSend } from './support/floods.ts';
-import { Client, TestGate, ok, until, withPostgres } from './support/index.ts';
+import { Secondkey } from '../../packages/sdk/src/index.ts';
+import { kafkaAgent, scrape, times } from '../operating/support.ts';
+import { neverRead, neverSend } from '../support/floods.ts';
+import { Client, TestGate, ok, until, withPostgres } from '../support/index.ts';
 
 vi.setConfig({ testTimeout: 60_000, hookTimeout: 90_000 });
 

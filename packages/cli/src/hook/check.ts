@@ -1,0 +1,115 @@
+// Plays the host for one harmless call, with exactly what its settings say.
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { showHidden } from '@secondkey/protocol';
+import { type HostName, hosts } from '@secondkey/sdk/internal';
+import { z } from 'zod';
+import { CliError, exitCodes } from '../errors.ts';
+import { commandLine } from '../invocation.ts';
+import { whyCodexSkips } from './codex-trust.ts';
+import { type Handler, isOurs, settingsFile } from './settings.ts';
+import { readSettings, type Settings } from './settings-file.ts';
+
+const answerMsMax = 15_000;
+
+const Said = z.object({
+  reason: z.string().optional(),
+  decision: z.string().optional(),
+  systemMessage: z.string().optional(),
+  hookSpecificOutput: z
+    .object({ permissionDecision: z.string().optional(), permissionDecisionReason: z.string().optional() })
+    .optional(),
+});
+
+function fail(message: string): never {
+  throw new CliError(message, exitCodes.refused);
+}
+
+export async function check(host: HostName): Promise<void> {
+  const file = settingsFile(host);
+  const settings = readSettings(file);
+  const handlerOf = (event: string) =>
+    settings.hooks[event]
+      ?.filter(({ matcher }) => !matcher || matcher === '*')
+      .flatMap(({ hooks }) => hooks)
+      .find(isOurs) ??
+    fail(`${file} has no hook for every ${event}. Run: ${commandLine(['hook', 'install', '--host', host])}`);
+  const handlers = hosts[host].events.map(handlerOf);
+  console.log(`ok  ${file} has the hook`);
+
+  const why = host === 'codex' ? await whyCodexSkips() : whySwitchedOff(host, settings, handlers);
+  if (why) fail(`${host} would skip the hook, and run every call unchecked: ${why}.`);
+  console.log(`ok  nothing in your settings or this folder's makes ${host} skip it`);
+
+  const call = {
+    session_id: `check-${randomUUID()}`,
+    cwd: process.cwd(),
+    tool_name: host === 'gemini' ? 'run_shell_command' : 'Bash',
+    tool_use_id: randomUUID(),
+    tool_input: { command: 'pwd' },
+    tool_response: { llmContent: process.cwd() },
+  };
+  const [before, after = ''] = hosts[host].events;
+  const fire = (event: string) => ask(handlerOf(event), { ...call, hook_event_name: event });
+  if (host === 'codex') await fire('SessionStart');
+
+  const { decision, reason, hookSpecificOutput: said } = await fire(before);
+  if ((decision ?? said?.permissionDecision) === 'deny')
+    fail(
+      `The hook denied "pwd": ${reason ?? said?.permissionDecisionReason}\nYour own gate runs in: ${commandLine(['watch'])}`,
+    );
+  console.log('ok  the gate allowed a harmless call');
+  const { systemMessage } = await fire(after);
+  if (systemMessage) fail(systemMessage);
+  console.log('ok  the gate recorded its result');
+}
+
+/** A project's settings win over the user's. */
+function whySwitchedOff(host: HostName, own: Settings, handlers: Handler[]): string | undefined {
+  const names = host === 'claude' ? ['settings.json', 'settings.local.json'] : ['settings.json'];
+  const layers = [own, ...names.map((name) => readSettings(join(`.${host}`, name)))];
+  const last = (pick: (settings: Settings) => unknown) =>
+    layers.map(pick).findLast((value) => value !== undefined);
+  if (last(({ disableAllHooks }) => disableAllHooks) === true) return 'disableAllHooks is set';
+  if (last(({ hooksConfig }) => hooksConfig?.enabled) === false) return 'hooksConfig.enabled is false';
+  const disabled = layers.flatMap(({ hooksConfig }) => hooksConfig?.disabled ?? []);
+  return handlers.some(({ name }) => disabled.includes(String(name)))
+    ? 'it is in hooksConfig.disabled'
+    : undefined;
+}
+
+async function ask(handler: Handler, event: object): Promise<z.infer<typeof Said>> {
+  const env = { ...process.env, CLAUDE_PROJECT_DIR: process.cwd() };
+  const input = JSON.stringify(event);
+  return Said.parse(
+    JSON.parse(handler.url ? await post(handler.url, handler, input, env) : run(handler, input, env)),
+  );
+}
+
+function run({ command = '' }: Handler, input: string, env: NodeJS.ProcessEnv): string {
+  const options = { shell: true, input, env, timeout: answerMsMax, encoding: 'utf8' } as const;
+  const { status, stdout, stderr, error } = spawnSync(command, options);
+  if (error) fail(`The hook gave no answer in ${answerMsMax / 1000} s. Does the policy ask about "pwd"?`);
+  return status === 0 ? stdout : fail(`The hook failed: ${showHidden(stderr.trim(), { keepLines: true })}`);
+}
+
+async function post(url: string, handler: Handler, body: string, env: NodeJS.ProcessEnv): Promise<string> {
+  const filled = (value: string) =>
+    value.replace(/\$(\w+)/g, (_, name: string) =>
+      Buffer.from(env[name] || fail(`The hook's headers need ${name}, which is not set.`)).toString('latin1'),
+    );
+  const given = Object.entries(z.record(z.string(), z.string()).parse(handler.headers ?? {}));
+  const headers = [
+    ['content-type', 'application/json'],
+    ...given.map(([name, value]) => [name, filled(value)]),
+  ];
+  const response = await fetch(url, {
+    method: 'POST',
+    headers,
+    body,
+    signal: AbortSignal.timeout(answerMsMax),
+  }).catch(() => fail(`The gate does not answer at ${url}. Your own runs in: ${commandLine(['watch'])}`));
+  const text = await response.text();
+  return response.ok ? text : fail(`The gate answered ${response.status}: ${text}`);
+}

@@ -1,0 +1,112 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { Principal } from '@secondkey/protocol';
+import { z } from 'zod';
+import policy from '../../../../examples/coding-agents.yaml';
+import { createApi, refusedWith } from '../api.ts';
+import { writeEnvFile } from '../env-file.ts';
+import { CliError } from '../errors.ts';
+import { commandLine } from '../invocation.ts';
+import { table } from '../terminal/text.ts';
+import { trustHooks } from './codex-trust.ts';
+import { type OwnGate, openOwnGate, ownFile, ownFiles, savedIn } from './own-gate.ts';
+import { hooksFor, type SettingsOptions, settingsFile, tokenVariable } from './settings.ts';
+import { readSettings, writeHooks } from './settings-file.ts';
+
+export interface InstallOptions extends SettingsOptions {
+  port?: number;
+  reviewer?: string;
+}
+
+const agentIds = { claude: 'claude-code', codex: 'codex', gemini: 'gemini-cli' };
+
+export async function install({ port, reviewer, ...options }: InstallOptions): Promise<void> {
+  const { host } = options;
+  const file = settingsFile(host);
+  // Whatever is wrong with these is said before anything is written.
+  readSettings(file);
+  hooksFor({ ...options, url: 'http://127.0.0.1' });
+
+  mkdirSync(ownFile(), { recursive: true, mode: 0o700 });
+  const named = namedGate();
+  if (!named && !existsSync(ownFiles.policy())) writeFileSync(ownFiles.policy(), policy);
+  const gate = named ?? (await openOwnGate(port));
+  const user =
+    userInfo()
+      .username.replace(/[^\w.-]+/g, '-')
+      .replace(/^[^a-z\d]+/i, '') || 'developer';
+  const agent = { id: named ? `${agentIds[host]}.${user}` : agentIds[host], kind: 'agent' };
+  // On one's own gate, `admin` is taken.
+  const person = {
+    id: reviewer ?? user.replace(/^admin$/, 'developer'),
+    kind: 'person',
+    roles: ['developer'],
+  };
+  const dotenv = ownFile(`${host}.env`);
+  try {
+    await ensurePrincipal(gate, agent, dotenv);
+    if (!named || reviewer) await ensurePrincipal(gate, person, ownFiles.reviewer());
+  } finally {
+    await gate.stop?.();
+  }
+
+  const hooks = hooksFor({ ...options, dotenv, url: gate.url });
+  writeHooks(file, hooks);
+  if (host === 'codex')
+    await trustHooks(Object.values(hooks).flatMap(([group]) => group?.hooks.map(({ command }) => command)));
+
+  const lines = [
+    ...table([
+      ['Hook', `${file}${host === 'codex' ? ', trusted' : ''}`],
+      ['Gate', gate.url],
+      ['Policy', named ? "the gate's own" : ownFiles.policy()],
+      ['Agent', dotenv],
+      ...(!named || reviewer ? [['Reviewer', ownFiles.reviewer()]] : []),
+    ]),
+    '',
+    ...(options.http
+      ? [
+          `Claude Code needs the agent's token. Add to your shell's profile:`,
+          `  export ${tokenVariable}=$(. '${dotenv}'; echo "$SECONDKEY_TOKEN")`,
+          '',
+        ]
+      : []),
+    named
+      ? 'To be asked in a terminal:'
+      : 'Every call is denied until this runs. It keeps the gate up, and asks you:',
+    `  ${commandLine(['watch'])}`,
+    'Then check the whole path:',
+    `  ${commandLine(['hook', 'check', '--host', host])}`,
+  ];
+  console.log(lines.join('\n'));
+}
+
+function namedGate({ SECONDKEY_URL: url, SECONDKEY_TOKEN: adminToken } = process.env): OwnGate | undefined {
+  if (!url) return undefined;
+  if (adminToken) return { url, adminToken };
+  throw new CliError(
+    "SECONDKEY_URL names a gate, so pass an admin's --token, or unset it for a gate of your own.",
+  );
+}
+
+/** Keeps the token in the file while it works. It never takes over a principal that somebody else may be using. */
+async function ensurePrincipal(
+  { url, adminToken }: OwnGate,
+  body: { id: string },
+  file: string,
+): Promise<void> {
+  const { SECONDKEY_URL: savedUrl, SECONDKEY_TOKEN: saved } = savedIn(file);
+  const me = savedUrl === url && saved && createApi(url, saved).get('/v1/me', Principal);
+  if (me && (await me.catch(refusedWith('unauthenticated')))) return;
+
+  const added = await createApi(url, adminToken)
+    .post('/v1/principals', z.object({ token: z.string() }), { body })
+    .catch(refusedWith('already_exists'));
+  if (!added) {
+    throw new CliError(
+      `The gate already has ${body.id}, but ${file} holds no token that works. Make one with "secondkey principals ` +
+        `token ${body.id}", and save it there as SECONDKEY_TOKEN, with SECONDKEY_URL=${url}.`,
+    );
+  }
+  writeEnvFile(file, { SECONDKEY_URL: url, SECONDKEY_TOKEN: added.token });
+}

@@ -1,0 +1,15 @@
+import type { HostName } from '@secondkey/sdk/internal';
+
+export interface HookOptions {
+  host: HostName;
+  /** In seconds, as is `gateTimeout`. */
+  wait: number;
+  gateTimeout: number;
+  stateDir?: string;
+  onBehalfOf?: string;
+  dotenv?: string;
+}
+
+export const hookDefaults = { host: 'claude', wait: 300, gateTimeout: 1.5 } as const satisfies HookOptions;
+
+export const waitSecondsMax = 86_400;

@@ -1,0 +1,64 @@
+// A host's settings file, which is the user's own and may have comments.
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { explainIssues } from '@secondkey/protocol';
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { z } from 'zod';
+import { CliError } from '../errors.ts';
+import { readText, writePrivate } from '../files.ts';
+import { Hooks, isOurs } from './settings.ts';
+
+const Settings = z.looseObject({
+  hooks: Hooks.default({}),
+  disableAllHooks: z.unknown().optional(),
+  hooksConfig: z
+    .looseObject({ enabled: z.unknown().optional(), disabled: z.array(z.string()).optional() })
+    .optional(),
+});
+export type Settings = z.infer<typeof Settings>;
+
+const textOf = (file: string) => (existsSync(file) && readText(file).trim() ? readText(file) : '{}\n');
+
+export function readSettings(file: string): Settings {
+  const text = textOf(file);
+  const errors: ParseError[] = [];
+  const settings = Settings.safeParse(parse(text, errors));
+  const [fault] = errors;
+  if (fault) {
+    const line = text.slice(0, fault.offset).split('\n').length;
+    throw new CliError(
+      `${file} is not JSON: ${printParseErrorCode(fault.error)} on line ${line}. Mend it first.`,
+    );
+  }
+  if (!settings.success) throw new CliError(`${file}: ${explainIssues(settings.error)}. Mend it first.`);
+  return settings.data;
+}
+
+/** Puts these hooks in the place of any earlier ones of ours, and leaves all else as it is written. */
+export function writeHooks(file: string, ours: Hooks): void {
+  const { hooks } = readSettings(file);
+  let text = textOf(file);
+  const set = (path: (string | number)[], value: unknown) => {
+    const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+    text = applyEdits(text, modify(text, ['hooks', ...path], value, { formattingOptions }));
+  };
+
+  for (const event of Object.keys({ ...hooks, ...ours })) {
+    const groups = hooks[event] ?? [];
+    const [wanted] = ours[event] ?? [];
+    // Codex trusts a hook by its place in the list, so ours keeps the place that it had.
+    const place = wanted
+      ? groups.findIndex((group) => group.hooks.length > 0 && group.hooks.every(isOurs))
+      : -1;
+    for (const [index, group] of [...groups.entries()].toReversed()) {
+      const others = group.hooks.filter((handler) => !isOurs(handler));
+      if (index === place) set([event, index], wanted);
+      else if (others.length < group.hooks.length)
+        set([event, index], others.length > 0 ? { ...group, hooks: others } : undefined);
+    }
+    if (wanted && place < 0) set([event, -1], wanted);
+  }
+  mkdirSync(dirname(file), { recursive: true });
+  // The file is often a link into a repository of dotfiles.
+  writePrivate(existsSync(file) ? realpathSync(file) : file, text);
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Action, hashPayload, type JsonObject, showHidden } from '@secondkey/protocol';
+import { type Api, route } from '../api.ts';
+import { applySettings } from '../client/json-input.ts';
+import { CliError, exitCodes } from '../errors.ts';
+import { describeRequest } from '../terminal/action.ts';
+import type { Keyboard } from './keyboard.ts';
+
+const pollMs = 500;
+
+/** A bell, and a desktop notification in the terminals that know OSC 9. It holds nobody's text. */
+const ring = '\u001B]9;A call is waiting for you\u0007\u0007';
+
+type Ballot = { decision: string; remember?: true; comment?: string; args?: JsonObject };
+
+/** Shows one action, and asks until it is decided, here or elsewhere. */
+export async function review(
+  api: Api,
+  keyboard: Keyboard,
+  action: Action,
+  page: string,
+): Promise<'over' | 'skipped'> {
+  const { id, payloadHash } = action;
+  if (hashPayload(action) !== payloadHash)
+    throw new CliError(
+      `What the gate sent for ${id} does not match its hash. Do not trust it.`,
+      exitCodes.refused,
+    );
+  if (process.stdout.isTTY) process.stdout.write(ring);
+  console.log(['', ...describeRequest(action), '', page].join('\n'));
+
+  const over = new AbortController();
+  void endWhenDecided(api, id, over);
+  try {
+    for (;;) {
+      try {
+        const ballot = await askBallot(keyboard, action, over.signal);
+        if (!ballot) return over.signal.aborted ? 'over' : 'skipped';
+        const voted = await api.post(route`/v1/actions/${id}/votes`, Action, {
+          body: { ...ballot, payloadHash },
+        });
+        console.log(`Your vote counted: ${ballot.decision}. The call is ${voted.status}.`);
+        return 'over';
+      } catch (error) {
+        if (!(error instanceof CliError)) throw error;
+        console.log(showHidden(error.message));
+      }
+    }
+  } finally {
+    if (over.signal.aborted)
+      console.log(`\nIt is ${String(over.signal.reason)}, and no longer waits for you.`);
+    over.abort();
+  }
+}
+
+async function endWhenDecided(api: Api, id: string, over: AbortController): Promise<void> {
+  while (!over.signal.aborted) {
+    await sleep(pollMs, undefined, { ref: false });
+    const action = await api.get(route`/v1/actions/${id}`, Action).catch(() => undefined);
+    if (action && action.status !== 'pending') over.abort(action.status);
+  }
+}
+
+async function askBallot(keyboard: Keyboard, action: Action, over: AbortSignal): Promise<Ballot | undefined> {
+  const mayRemember = Boolean(action.rememberable?.length);
+  const choices = `y approve, ${mayRemember ? 'a approve and remember, ' : ''}n reject, e edit, s skip`;
+  const key = (await keyboard.askOnceRead(`${choices}: `, over))?.trim().toLowerCase();
+  if (key === undefined || key === 's') return undefined;
+  if (key === 'y') return { decision: 'approve' };
+  if (key === 'a' && mayRemember) return { decision: 'approve', remember: true };
+  if (key === 'n') {
+    const comment = await keyboard.ask('Why, for the agent (optional): ', over);
+    return comment === undefined ? undefined : { decision: 'reject', comment: comment.trim() || undefined };
+  }
+  if (key !== 'e') throw new CliError('Type one of those letters, and Enter.');
+
+  const { command } = action.args;
+  const draft = typeof command === 'string' && showHidden(command) === command ? `command=${command}` : '';
+  const setting = await keyboard.ask('NAME=VALUE: ', over, draft);
+  return setting === undefined
+    ? undefined
+    : { decision: 'edit', args: applySettings(action.args, [setting]) };
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import type { Action } from '@secondkey/protocol';
+import type { Call } from '../client.ts';
+import { type Acquired, acquireProposed, check } from '../gated-call.ts';
+import { callKey } from '../key.ts';
+import type { Outcome } from '../outcome.ts';
+import { countdown } from '../time.ts';
+import { close, withdraw } from './after.ts';
+import type { Before, HookAnswer, Host } from './event.ts';
+import { fingerprint } from './notes.ts';
+import type { AnswerOptions, Session } from './session.ts';
+
+type Options = AnswerOptions & Pick<Host, 'mergesEdits'>;
+
+/** A host that has cancelled a hook soon kills it. */
+const withdrawMs = 1000;
+
+const askAgain =
+  'To keep waiting, make the same call again with exactly the same input: that does not make a second request. ' +
+  'Do not reach the same end by another way.';
+
+const deny = (reason: string): HookAnswer => ({ decision: 'deny', reason });
+
+/** Proposes the call, waits for it and claims it. */
+export async function decide(session: Session, event: Before, options: Options): Promise<HookAnswer> {
+  const { client, notes, signal } = session;
+  const timeLeft = countdown(options.waitMs);
+  const { use = randomUUID() } = event;
+  if (notes.read('claimed', use)) return deny('This call was already allowed once. Do not repeat it.');
+
+  // A model that tries again makes a new use. It takes over the action that the same call left open, and stays
+  // tied to that action, so that a replay cannot start another.
+  const call = callOf(session, event, options);
+  const print = fingerprint(call);
+  const key = notes.add('key', use, notes.read('open', print) ?? callKey('claude', session.id, use));
+
+  const first = await check(client, call, { key, signal }).catch((error: unknown) => {
+    // The proposal may have arrived.
+    notes.add('open', print, key);
+    throw error;
+  });
+  const request = first.action && { id: first.action.id, call: print };
+  if (request && first.status === 'pending') {
+    // Noted before the wait, since the host may kill this process during it.
+    notes.add('open', print, key);
+    if (options.defer) return { decision: 'defer' };
+    notes.add('asked', print, request);
+    notes.add('awaited', use, request);
+  }
+
+  // A fresh nonce each time: the gate grants one, so the loser of a race is refused.
+  const nonce = randomUUID();
+  let outcome: Acquired = { ...first, granted: false };
+  try {
+    if (first.action && isOpen(first))
+      outcome = await acquireProposed(client, first.action, { nonce, waitMs: timeLeft(), signal });
+  } catch (error) {
+    if (request && options.signal?.aborted)
+      await withdraw({ ...session, signal: AbortSignal.timeout(withdrawMs) }, request);
+    throw error;
+  } finally {
+    if (first.status === 'pending') notes.remove('awaited', use);
+  }
+
+  if (isOpen(outcome)) {
+    notes.add('open', print, key);
+    return deny(outcome.action ? `${whyOpen(outcome.action, options)} ${askAgain}` : outcome.message);
+  }
+  if (notes.read('open', print) === key) close(notes, print);
+  if (!outcome.granted) return deny(withResult(outcome));
+
+  const { id, args, edit, message } = outcome.action;
+  const dropped = Object.keys(call.args).filter((name) => !Object.hasOwn(args, name));
+  if (options.mergesEdits && dropped.length > 0) {
+    const error = `A reviewer took ${dropped.join(', ')} out of the call, which this host cannot apply.`;
+    await client.report(id, { nonce, outcome: 'failed', result: { error } }, { signal });
+    return deny(`${error} It did not run. Make the call again with these arguments: ${JSON.stringify(args)}`);
+  }
+  const claim = { id, nonce, use, call: fingerprint(call.tool, args) };
+  notes.add('claimed', use, claim);
+  notes.add('running', use, claim);
+  return {
+    decision: 'allow',
+    reason: `Allowed by Secondkey as ${id}.`,
+    ...(edit && { edit: { args, note: message } }),
+  };
+}
+
+function callOf(
+  { id, notes }: Session,
+  { tool, args, cwd, subagent, ...event }: Before,
+  options: Options,
+): Call {
+  const workspace =
+    options.context?.workspace ??
+    notes.read('workspace') ??
+    (event.workspace && notes.add('workspace', '', event.workspace));
+  const context = { cwd, subagent, ...options.context, workspace, runId: id };
+  return { tool, args, context: { ...context, links: options.linksIn?.(args, context) } };
+}
+
+/** Whether asking again could still bring this call's permission or its result. */
+function isOpen({ status, action }: Outcome): boolean {
+  if (status === 'executing') return action?.runBy === 'executor';
+  return ['proposed', 'pending', 'approved', 'unavailable'].includes(status);
+}
+
+/** The gate's own sentence for these says not to propose again, but here asking again is the way to wait. */
+function whyOpen({ id, status, reason }: Action, { pageOf }: Options): string {
+  if (status !== 'pending') return `The call has no result yet: ${id} is ${status}.`;
+  const where = pageOf ? ` Tell the user that it can be decided at ${pageOf(id)} .` : '';
+  return `The call has not run: ${id} is waiting for a person's approval (${reason}).${where}`;
+}
+
+function withResult({ message, result }: Outcome): string {
+  return result === null || result === undefined ? message : `${message}\nResult: ${JSON.stringify(result)}`;
+}

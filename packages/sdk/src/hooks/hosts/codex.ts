@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import type { JsonObject } from '@secondkey/protocol';
+import { type Host, optionalText, otherEvent, type Receipt, text, toolUse, unreported } from '../event.ts';
+import { claude, subagentIn } from './claude.ts';
+
+export const codex: Host = {
+  events: ['PreToolUse', 'PostToolUse', 'SessionStart', 'Stop', 'Interrupt', 'SessionEnd'],
+
+  read(input) {
+    const call = () => toolUse(input, text(input, 'tool_use_id'));
+    const told = (use: string) => inTranscript(input, use);
+    switch (input.hook_event_name) {
+      // Later, `cwd` is wherever the model asks to run a command.
+      case 'SessionStart':
+        return { kind: 'start', workspace: text(input, 'cwd') };
+      case 'PreToolUse':
+        return { kind: 'before', ...call(), cwd: text(input, 'cwd'), subagent: subagentIn(input) };
+      case 'PostToolUse':
+        return { kind: 'after', ...call(), receipt: { outcome: 'executed', result: input.tool_response } };
+      case 'Stop':
+        return { kind: 'sweep', receiptOf: told };
+      case 'Interrupt':
+        return { kind: 'sweep', withdraw: 'awaited', receiptOf: told };
+      case 'SessionEnd':
+        return { kind: 'sweep', withdraw: 'all', receiptOf: (use) => told(use) ?? unreported };
+      default:
+        return otherEvent(codex);
+    }
+  },
+
+  // Codex takes an `allow` that changes nothing for a broken hook.
+  write: (answer, event) => (answer.decision === 'allow' && !answer.edit ? {} : claude.write(answer, event)),
+};
+
+/** No event follows a refused patch or a command that is left running. Only the transcript tells of them. */
+function inTranscript(input: JsonObject, use: string): Receipt | undefined {
+  const path = optionalText(input, 'transcript_path');
+  const output = (path ? readFileSync(path, 'utf8') : '')
+    .split('\n')
+    .filter((line) => line.includes(use))
+    .map((line) => (JSON.parse(line) as { payload?: JsonObject }).payload)
+    .find((item) => item?.call_id === use && 'output' in item)?.output;
+  if (typeof output !== 'string') return undefined;
+  if (/^Chunk ID: .*\nWall time: .*\nProcess (running|exited)/.test(output))
+    return { outcome: 'executed', result: output };
+  return /^(apply_patch verification failed|patch rejected|exec command rejected)/.test(output)
+    ? { outcome: 'failed', result: { error: output } }
+    : unreported;
+}

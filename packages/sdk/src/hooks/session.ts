@@ -1,0 +1,29 @@
+import type { Context, JsonObject } from '@secondkey/protocol';
+import type { Secondkey } from '../client.ts';
+import type { Notes, Shelf } from './notes.ts';
+
+export interface AnswerOptions {
+  /** How long to wait for a reviewer. */
+  waitMs: number;
+  /** Give up on a gate that has answered nothing at all for this long. */
+  silenceMs?: number;
+  /** Answer `defer`, without waiting, to a call that needs a person. */
+  defer?: boolean;
+  context?: Omit<Context, 'runId'>;
+  shelfFor(session: string): Shelf;
+  /** Only where this process sees the host's files. */
+  linksIn?: (args: JsonObject, context: Context) => Context['links'];
+  /** Where a person can decide an action. */
+  pageOf?: (id: string) => string;
+  /** The host no longer wants the call, as after Esc. */
+  signal?: AbortSignal;
+}
+
+/** What one hook has to work with. */
+export interface Session {
+  id: string;
+  client: Secondkey;
+  notes: Notes;
+  /** Aborts when the hook has to answer. */
+  signal: AbortSignal;
+}

@@ -1,0 +1,29 @@
+import { accessPart, unknownPart } from './files.ts';
+import type { Part } from './part.ts';
+import type { Site } from './path.ts';
+
+const filesMax = 1000;
+
+const header = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
+const marker = /^\*\*\* (Begin Patch|End Patch|End of File)$/;
+
+/** Codex trims a line by Unicode's white space, which has one character more than JavaScript's. */
+const trimmed = (line: string) => line.replaceAll('\u0085', ' ').trim();
+
+/** What a patch in the form of Codex's `apply_patch` does. Any line that could be a header is taken for one. */
+export function patchParts(patch: string, site: Site): Part[] {
+  const lines = patch
+    .split('\n')
+    .map(trimmed)
+    .filter((line) => line.startsWith('***') && !marker.test(line));
+  if (lines.length === 0) return [unknownPart(patch, 'it names no file')];
+  if (lines.length > filesMax) return [unknownPart(patch, `it names more than ${filesMax} files`)];
+
+  return lines.flatMap((line, index) => {
+    const [, verb, path] = header.exec(line) ?? [];
+    if (path === undefined) return unknownPart(line, 'it is no line of a patch');
+    const isMoved = lines[index + 1]?.startsWith('*** Move to: ');
+    const access = verb === 'Delete File' || isMoved ? 'deletes' : 'writes';
+    return [...new Set([path, path.trim()])].map((name) => accessPart(access, name, site));
+  });
+}
