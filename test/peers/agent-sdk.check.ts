@@ -8,6 +8,7 @@ import { installed, write } from './programs.ts';
 
 const desk = new Desk('claude');
 const { shell } = callsOf.claude(desk.project);
+const has = (file) => existsSync(join(desk.project, file));
 const [waitSample, pauseSample] = samples('docs/integrations/claude.md');
 
 beforeAll(async () => {
@@ -34,7 +35,7 @@ test("the page's first sample waits for an approval", async () => {
   const printed = run(waitSample);
   await desk.answer('first.txt', 'y');
   expect(await printed).toBe('Done.');
-  expect(existsSync(join(desk.project, 'first.txt'))).toBe(true);
+  expect(has('first.txt')).toBe(true);
 });
 
 test('its second pauses, pauses again while the call is pending, and runs it once approved', async () => {
@@ -43,23 +44,19 @@ test('its second pauses, pauses again while the call is pending, and runs it onc
   expect(await run(pauseSample, session)).toBe(`Paused: ${session}`);
   await desk.answer('second.txt', 'y');
   expect(await run(pauseSample, session)).toBe('Done.');
-  expect(existsSync(join(desk.project, 'second.txt'))).toBe(true);
+  expect(has('second.txt')).toBe(true);
   expect(await desk.actions()).toMatchObject([{ status: 'executed' }]);
 });
 
-test('of several calls in one turn, none runs before its approval', async () => {
-  desk.scripts['Deploy the site'] = [[shell('touch a.txt'), shell('touch b.txt')]];
-  const printed = await run(pauseSample);
-  console.log(
-    printed,
-    desk.model.told,
-    (await desk.actions()).map((a) => a.status),
-  );
-  const [, session] = /^Paused: (.+)$/.exec(printed);
-  for (const a of await desk.actions()) await desk.answer(a.args.command, 'y');
-  console.log(
-    await run(pauseSample, session),
-    desk.model.told,
-    (await desk.actions()).map((a) => a.status),
-  );
+test('of several calls in one turn, one is resumed, and the model is told to make the other again', async () => {
+  const calls = [shell('touch a.txt'), shell('touch b.txt')];
+  desk.scripts['Deploy the site'] = [
+    calls,
+    (told) => (told.join().includes('Make it again') ? calls[Number(has('a.txt'))] : []),
+  ];
+  const [, session] = /^Paused: (.+)$/.exec(await run(pauseSample));
+  expect(['a.txt', 'b.txt'].filter(has)).toEqual([]);
+  for (const _ of calls) await desk.answer('touch', 'y');
+  expect(await run(pauseSample, session)).toBe('Done.');
+  expect(await desk.actions()).toMatchObject([{ status: 'executed' }, { status: 'executed' }]);
 });

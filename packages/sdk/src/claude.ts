@@ -61,7 +61,7 @@ export function gateOptions(
 }
 
 /**
- * The host ignores `defer` in a turn with several calls, and falls back on its own permissions. So an `ask` rule
+ * A host that ignores `defer` falls back on its own permissions. So an `ask` rule
  * sends each tool that may pause to `canUseTool`, which lets through only what the hook allowed.
  */
 function backDefer(
