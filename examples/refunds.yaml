@@ -75,6 +75,7 @@ tools:
   send_email:
     description: Email a customer
     risk: write
+    summary: "Email {to}: {subject}"
     args:
       type: object
       properties:

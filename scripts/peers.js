@@ -27,6 +27,16 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== manifest) {
   writeFileSync(stamp, manifest);
 }
 
+const keycloak = '26.5.6';
+if (!existsSync(join(dir, `keycloak-${keycloak}`))) {
+  const artifact = `org.keycloak:keycloak-quarkus-dist:${keycloak}:tar.gz`;
+  execFileSync('mvn', ['-q', 'dependency:copy', `-Dartifact=${artifact}`, '-DoutputDirectory=.'], {
+    cwd: dir,
+    stdio: 'inherit',
+  });
+  execFileSync('tar', ['--no-same-owner', '-xzf', `keycloak-quarkus-dist-${keycloak}.tar.gz`], { cwd: dir });
+}
+
 // A network namespace with nothing but loopback.
 const offline = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 const vitest = [
@@ -38,7 +48,7 @@ const vitest = [
 ];
 const { status, error } = spawnSync('unshare', [...offline, ...vitest, ...process.argv.slice(2)], {
   cwd: root,
-  env: { ...process.env, SECONDKEY_PEERS: dir },
+  env: { ...process.env, SECONDKEY_PEERS: dir, SECONDKEY_KEYCLOAK: join(dir, `keycloak-${keycloak}`) },
   stdio: 'inherit',
 });
 if (error) console.error(`These tests need Linux, with unshare and ip: ${error.message}`);

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Secondkey } from '@secondkey/sdk';
+import { callKey, Secondkey } from '@secondkey/sdk';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { gateOptions } from '../../packages/sdk/src/claude.ts';
@@ -133,7 +133,12 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
       { decision: 'allow', ran: c.tool_input, told: '' },
     ]);
     const ended = (await actionsOf(a)).map(({ status, result }) => `${status} ${result?.stdout}`);
-    expect(ended.toSorted()).toEqual([...Array(3).fill('executed done'), 'rejected undefined']);
+    expect(ended.toSorted()).toEqual([
+      'executed done',
+      'executed done',
+      'executed undefined',
+      'rejected undefined',
+    ]);
   });
 
   test("runs a reviewer's edit of a sub-agent's call, and says so", async () => {
@@ -296,7 +301,7 @@ describe.concurrent('pausing', () => {
       (await options.canUseTool('Bash', call.tool_input, { toolUseID })).behavior;
 
     expect([await decide(call), await permit(call)]).toEqual(['defer', 'deny']);
-    expect(await decide({ ...retryOf(call), agent_id: 'worker' })).toBe('deny');
+    expect(await decide({ ...bash('make site'), agent_id: 'worker' })).toBe('deny');
     await ok(reviewer.approve(await pending(call)));
     const retry = retryOf(call);
     expect([await decide(retry), await permit(retry), await permit(retry)]).toEqual([
@@ -305,6 +310,14 @@ describe.concurrent('pausing', () => {
       'deny',
     ]);
     expect(await actionsOf(call)).toHaveLength(1);
+  });
+
+  test('resumes a call that was proposed without its place, as by the first release', async () => {
+    const call = bash('make old');
+    const proposal = { tool: 'Bash', args: call.tool_input, context: { runId: call.session_id } };
+    await clientOf().propose(proposal, { key: callKey('claude', call.session_id, call.tool_use_id) });
+    await ok(reviewer.approve(await pending(call)));
+    expect((await useTool(callbacks(pausing()), call)).decision).toBe('allow');
   });
 
   test.each([

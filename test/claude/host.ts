@@ -30,7 +30,7 @@ export function shell(line, options) {
 export const commands = (settings) => async (event, signal?) => {
   const [{ command, timeout }] = settings.hooks[event.hook_event_name][0].hooks;
   const { child, ended } = shell(command, { timeout: timeout * 1000, detached: true });
-  signal?.addEventListener('abort', () => process.kill(-child.pid));
+  signal?.addEventListener('abort', () => process.kill(-Number(child.pid)));
   child.stdin.end(JSON.stringify(event));
   const { code, stdout, stderr } = await ended;
   if (code === 2)

@@ -21,12 +21,17 @@ test('counts what a gate makes of each command, with one remembered approval for
     commands: 7,
     sessions: 2,
     allowed: 1,
-    listed: 1,
+    listed: 0,
     covered: 1,
-    asked: 3,
+    asked: 4,
     blocked: 1,
   });
-  expect(report.held[1]).toEqual({ line: 5, outcome: 'asked', rules: ['network'], part: 'curl example.com' });
+  expect(report.held).toContainEqual({
+    line: 5,
+    outcome: 'asked',
+    rules: ['network'],
+    part: 'curl example.com',
+  });
 });
 
 test.each([

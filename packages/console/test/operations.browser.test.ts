@@ -200,7 +200,7 @@ describe('axe finds nothing serious, in light or dark,', () => {
     await shows(page, 'over the hard limit');
     expect(await page.getByRole('dialog').boundingBox()).toMatchObject({ x: 0, width: 390 });
     await audit(page);
-    await page.reload();
+    await button(page, 'Back').click();
     await button(page, 'Reject').click();
     await audit(page);
   });

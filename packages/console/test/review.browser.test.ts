@@ -238,7 +238,7 @@ describe('the inbox', () => {
 
 describe('by keyboard alone', () => {
   it('a rollback is asked for, and leads back to what it undoes', async () => {
-    const { admin, agent, support } = await gate.team();
+    const { admin, agent, support, colleague } = await gate.team();
     const granted = await agent.settled(await agent.propose('grant_access', { user: unique('user') }));
     const page = await open(admin, support, `/actions/${granted.id}`);
     await press(button(page, 'Undo'));
@@ -246,6 +246,9 @@ describe('by keyboard alone', () => {
     await shows(page, 'This is a rollback of');
     await press(link(page, 'an earlier action'));
     await shows(page, 'Someone asked for a rollback');
+    await ok(colleague.approve((await colleague.list('?awaiting=me')).items[0]));
+    await shows(page, 'This was undone by a rollback');
+    expect(await button(page, 'Undo').count()).toBe(0);
   });
 
   /** From the inbox to the button of that name on a new refund. */

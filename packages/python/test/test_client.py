@@ -32,6 +32,17 @@ def test_remember_list_and_revoke(team):
     assert run("third").status == "pending"
 
 
+def test_many_votes_and_filters(team):
+    first, second = (
+        team.agent.propose("issue_refund", LARGE, key=run, context={"run_id": run}, wait=10, until="pending")
+        for run in ("one", "two")
+    )
+    team.agent.cancel(second.id)
+    counted, refused = team.reviewer.vote_many([first, second], "reject", comment="not today")
+    assert (counted.status, refused.code) == ("rejected", "not_pending")
+    assert [each.id for each in team.reviewer.list(run_id="one", since="2020-01-01").items] == [first.id]
+
+
 def test_propose_list_vote_and_cancel(team):
     context = {"on_behalf_of": "ann", "evidence": {"snake_case": 1}}
     action = team.agent.propose("issue_refund", LARGE, key="k", context=context, wait=9, until="pending")

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { CanUseTool, HookCallback, Options, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import { answerHook, slackMs } from './hooks/answer.ts';
@@ -28,7 +27,7 @@ export function gateOptions(
   { waitMs = 300_000, pause = [], stateDir = defaultStateDir('claude'), ...shared }: ClaudeGateOptions = {},
 ): Options {
   if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
-  const context = { workspace: resolve(options.cwd ?? '.'), home: homedir(), ...shared.context };
+  const context = { workspace: resolve(options.cwd ?? '.'), ...shared.context };
   const shelfFor = (session: string) => folderShelf(stateDir, session);
   /** What `canUseTool` is to say of each call that the hook allowed. */
   const permissions = new Map<string, PermissionResult>();

@@ -42,8 +42,13 @@ export interface ListFilter extends Abortable {
   status?: Status[];
   tool?: string;
   agent?: string;
-  /** Text to find. */
+  /** Words to find. */
   q?: string;
+  /** An RFC 3339 time or a date, on the time proposed. */
+  from?: string;
+  to?: string;
+  decidedBy?: string;
+  runId?: string;
   awaiting?: 'me';
   limit?: number;
   cursor?: string;
@@ -54,6 +59,11 @@ export type Ballot = { comment?: string } & (
   /** With `remember`, it stands for later calls as the action's `rememberable` says. */
   | { decision: 'approve'; remember?: boolean }
   | { decision: 'edit'; args: JsonObject }
+);
+
+export type Voted = { id: string } & (
+  | { action: Action; problem?: never }
+  | { action?: never; problem: { status: number; code: string; detail: string } }
 );
 
 export type Claimed = Action & { grant: { statement: string; expiresAt: string } };
@@ -131,6 +141,24 @@ export class Secondkey {
     { signal }: Abortable = {},
   ): Promise<Action> {
     return this.#post(id, 'votes', { body: { ...ballot, payloadHash }, once: true, signal });
+  }
+
+  /** Up to 200 votes, each on the payload that was shown and with an answer of its own. They are sent once. */
+  async voteMany(
+    actions: readonly Pick<Action, 'id' | 'payloadHash'>[],
+    ballot: { decision: 'approve' | 'reject'; comment?: string },
+    { signal }: Abortable = {},
+  ): Promise<Voted[]> {
+    const body = { votes: actions.map(({ id, payloadHash }) => ({ ...ballot, id, payloadHash })) };
+    return (
+      await this.#transport.send<{ items: Voted[] }>({
+        method: 'POST',
+        path: '/votes',
+        body,
+        once: true,
+        signal,
+      })
+    ).items;
   }
 
   /** The remembered approvals in force, newest first. An agent sees its own. */

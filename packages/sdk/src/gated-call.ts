@@ -27,7 +27,7 @@ export interface PerformOptions<Args, Result> extends ProposeOptions {
 
 export type Acquired = Outcome & ({ granted: true; action: Action } | { granted: false });
 
-const verdictWaitMs = 15_000;
+export const verdictWaitMs = 15_000;
 const claimAgainMs = 500;
 const claimWaitCodes = ['halted', 'resource_busy', 'recheck_unavailable'];
 

@@ -7,6 +7,7 @@ export {
   type ProposeOptions,
   type Report,
   Secondkey,
+  type Voted,
   type WaitOptions,
 } from './client.ts';
 export { NoEffect, SecondkeyError } from './error.ts';

@@ -14,9 +14,10 @@ import { recordHeld } from './rules/refused-votes.ts';
 import { accountKey } from './rules/state.ts';
 import { sweep } from './rules/sweep.ts';
 import { takeVerdict } from './rules/verdict.ts';
-import { vote } from './rules/vote.ts';
+import { backfill } from './store/backfill.ts';
 import { migrations } from './store/migrations.ts';
 import { forgetLapsed, heldRefusals } from './store/world.ts';
+import { voteOf } from './voting.ts';
 
 const Config = z.object({ SECONDKEY_ADMIN_TOKEN_HASH: Hash.optional() });
 const sweepEveryMs = 500;
@@ -57,7 +58,7 @@ export const approval: Service = {
     context.answer(questions.reportSkew, ({ id }) => commit(noteSkew(id, 'executor')));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
       const principal = (await reads.account(accountKey(tenant, person)))?.principal;
-      const result = principal ? await commit(vote(principal, id, ballot)) : noSuchPrincipal;
+      const result = principal ? await commit(await voteOf(parts, principal, id, ballot)) : noSuchPrincipal;
       return result instanceof Refused
         ? { code: result.code, message: result.message }
         : { action: result.action };
@@ -66,6 +67,9 @@ export const approval: Service = {
     context.every('record counts of refused votes', 2000, async () => {
       await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
     });
+    context.every('index the actions of an earlier release', 5000, () =>
+      backfill(context.db, context.stopping),
+    );
     context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(parts));
   },
 };

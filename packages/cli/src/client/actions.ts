@@ -11,6 +11,11 @@ const verdictWaitSeconds = 10;
 interface ListOptions extends Format {
   status?: string[];
   tool?: string;
+  from?: string;
+  to?: string;
+  decidedBy?: string;
+  runId?: string;
+  search?: string;
   mine?: boolean;
   limit: number;
   cursor?: string;
@@ -37,8 +42,20 @@ interface VoteOptions extends ShowOptions, CloseOptions {
   set?: string[];
 }
 
-export async function list({ status, tool, mine, limit, cursor, ...format }: ListOptions): Promise<void> {
-  const query = { status: status?.join(','), tool, awaiting: mine ? 'me' : undefined, limit, cursor };
+export async function list(options: ListOptions): Promise<void> {
+  const { status, tool, from, to, decidedBy, runId, search: q, mine, limit, cursor, ...format } = options;
+  const query = {
+    status: status?.join(','),
+    tool,
+    from,
+    to,
+    decidedBy,
+    runId,
+    q,
+    awaiting: mine ? 'me' : undefined,
+    limit,
+    cursor,
+  };
   const page = await apiFromEnv().get('/v1/actions', pageOf(Action), { query });
   print(format, page, ({ items, nextCursor }) => [
     ...listActions(items),

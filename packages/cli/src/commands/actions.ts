@@ -22,6 +22,11 @@ export function register(program: Command): void {
   report('list', 'list actions, newest first')
     .option('--status <statuses>', 'only these, with commas between', commaList)
     .option('--tool <tool>', 'only calls of this tool')
+    .option('--from <time>', 'only what was proposed since this date or time')
+    .option('--to <time>', 'only what was proposed up to this date or time')
+    .option('--decided-by <person>', 'only what this person voted on, cancelled or resolved')
+    .option('--run-id <id>', 'only the calls of this run')
+    .option('--search <words>', 'only what has all of these words')
     .option('--mine', 'only what you could help to approve, soonest deadline first')
     .option('--limit <count>', 'how many to list', wholeNumber(1, 200), 50)
     .option('--cursor <cursor>', 'go on from an earlier list')
@@ -50,6 +55,14 @@ export function register(program: Command): void {
     )
     .addOption(new Option('--args <json>', 'all of the new arguments, or @FILE').conflicts('set'))
     .addOption(wait());
+
+  report('decide', 'approve or reject up to 200 actions, as "list --json" showed them')
+    .addArgument(new Argument('<decision>').choices(['approve', 'reject']))
+    .argument('<file>', 'that list, or - for standard input')
+    .addOption(comment())
+    .action(async (decision, file, options) =>
+      (await import('../client/decide.ts')).decide(decision, file, options),
+    );
 
   report('cancel <id>', 'cancel an action that has not started to run')
     .addOption(comment())

@@ -102,7 +102,7 @@ function httpHandler({ url, wait, onBehalfOf }: SettingsOptions): Handler {
   const query = new URLSearchParams({ wait: String(wait), ...(onBehalfOf && { onBehalfOf }) });
   return {
     type: 'http',
-    url: `${url.replace(/\/+$/, '')}/hooks/claude?${query}`,
+    url: `${url.replace(/\/+$/, '')}/hooks/claude?${query.toString()}`,
     headers: {
       Authorization: `Bearer $${tokenVariable}`,
       'Secondkey-Home': '$HOME',

@@ -1,3 +1,4 @@
+import type { Principal } from '@secondkey/protocol';
 import { QueryClient } from '@tanstack/react-query';
 
 /** A problem that the gate answered with, or with status 0, no answer at all. */
@@ -23,8 +24,13 @@ export const cache = new QueryClient({
 });
 
 export async function send<Answer = void>(method: string, path: string, body?: unknown): Promise<Answer> {
-  const json = { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(path, { method, ...(body !== undefined && json) }).catch(() => {
+  // Tabs share a cookie, so the gate is told whose name this one shows.
+  const me = path !== '/v1/me' && cache.getQueryData<Principal | null>(['me']);
+  const headers = {
+    ...(me && { 'secondkey-as': `${me.tenant}/${me.id}` }),
+    ...(body !== undefined && { 'content-type': 'application/json' }),
+  };
+  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
     throw new ApiError(0, 'The gate cannot be reached. Check your connection and try again.');
   });
   if (response.ok) return (response.status === 204 ? undefined : await response.json()) as Answer;

@@ -31,8 +31,6 @@ function usePages<Item>(key: string[], path: string, query: Query) {
     getNextPageParam: ({ nextCursor }) => nextCursor,
     select: ({ pages }) => pages.flatMap(({ items }) => items),
     placeholderData: keepPreviousData,
-    // Coming back to a list starts at its first page, and shows nothing that was decided meanwhile.
-    gcTime: 0,
   });
 }
 
@@ -62,4 +60,26 @@ export function useHalts() {
     queryFn: async () => (await get<{ items: Halt[] }>('/v1/halts')).items,
     refetchInterval: 15_000,
   });
+}
+
+export interface Outlook {
+  isBarred?: boolean;
+  inVain?: string;
+  fresh?: { facts: Action['facts']; at?: string };
+  lapsed?: string[];
+  emptySeat?: string[];
+  alike?: Pick<Action, 'id' | 'status' | 'summary' | 'createdAt'>[];
+  waiting?: string;
+}
+
+/** Each reading of a pending action's fetches its facts, so those are far apart. */
+export function useOutlook({ id, status, revision }: Action): Outlook {
+  const { data = {} } = useQuery({
+    queryKey: ['outlook', id, revision],
+    queryFn: () => get<Outlook>(`/v1/actions/${id}/outlook`),
+    enabled: status === 'pending' || status === 'approved',
+    refetchInterval: status === 'approved' ? 2000 : 15_000,
+    gcTime: 0,
+  });
+  return data;
 }

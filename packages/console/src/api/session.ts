@@ -1,7 +1,8 @@
 import type { Principal } from '@secondkey/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import { ApiError, get } from './client.ts';
+import { keepDraftsOf } from '../lib/drafts.ts';
+import { ApiError, cache, get } from './client.ts';
 
 /** Who is signed in, or null for nobody. */
 export function useSession() {
@@ -13,6 +14,7 @@ export function useSession() {
         throw error;
       }),
     staleTime: 5000,
+    refetchInterval: 10_000,
   });
 }
 
@@ -32,3 +34,19 @@ export function useMe(): Principal {
 }
 
 export const isAdmin = ({ roles }: Principal) => roles.includes('admin');
+
+const tabs = new BroadcastChannel('session');
+tabs.addEventListener('message', () => void cache.invalidateQueries({ queryKey: ['me'] }));
+
+let shown: string | undefined;
+
+/** Whoever signs in next, in any tab, must see nothing that the last person read or typed. */
+export function switchTo(me: Principal | null): string {
+  const name = me ? `${me.tenant}/${me.id}` : '';
+  if (name === shown) return name;
+  shown = name;
+  cache.removeQueries({ predicate: ({ queryKey: [key] }) => key !== 'me' && key !== 'methods' });
+  if (me) keepDraftsOf(me);
+  if (me) tabs.postMessage(null);
+  return name;
+}

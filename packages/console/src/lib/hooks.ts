@@ -26,11 +26,11 @@ export function useDebounced<Value>(value: Value, delayMs: number): Value {
   return settled;
 }
 
-/** Single-key shortcuts, which rest while a field or a dialog has the keyboard. They only ever move the focus. */
+/** Single-key shortcuts, which rest while a field or a dialog has the keyboard. They never decide anything. */
 export function useShortcuts(shortcuts: Record<string, () => void>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const run = shortcuts[event.key];
-    if (!run || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!run || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if ((event.target as Element).closest('input, textarea, select, dialog')) return;
     event.preventDefault();
     run();

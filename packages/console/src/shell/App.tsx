@@ -1,8 +1,6 @@
 import { Compass } from 'lucide-react';
-import { useEffect } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
-import { cache } from '../api/client.ts';
-import { Me, useSession } from '../api/session.ts';
+import { Me, switchTo, useSession } from '../api/session.ts';
 import { AccountPage } from '../pages/account/AccountPage.tsx';
 import { HistoryPage } from '../pages/lists/HistoryPage.tsx';
 import { InboxPage } from '../pages/lists/InboxPage.tsx';
@@ -11,6 +9,7 @@ import { OperationsPage } from '../pages/operations/OperationsPage.tsx';
 import { RememberedPage } from '../pages/remembered/RememberedPage.tsx';
 import { ReviewPage } from '../pages/review/ReviewPage.tsx';
 import { SignInPage } from '../pages/sign-in/SignInPage.tsx';
+import { TogetherPage } from '../pages/together/TogetherPage.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Shell } from './Shell.tsx';
@@ -18,12 +17,8 @@ import { Shell } from './Shell.tsx';
 export function App() {
   const session = useSession();
   const [path] = useLocation();
-  const isSignedOut = session.data === null;
-
-  // Whoever signs in next must see nothing that the last person read.
-  useEffect(() => {
-    if (isSignedOut) cache.removeQueries({ type: 'inactive' });
-  }, [isSignedOut]);
+  // Before anything is drawn for them.
+  const name = session.data === undefined ? '' : switchTo(session.data);
 
   return (
     <Loaded query={session}>
@@ -31,7 +26,7 @@ export function App() {
         !me || path === '/sign-in' ? (
           <SignInPage me={me} />
         ) : (
-          <Me value={me}>
+          <Me key={name} value={me}>
             <Shell>
               <Pages />
             </Shell>
@@ -46,6 +41,7 @@ function Pages() {
   return (
     <Switch>
       <Route path="/" component={InboxPage} />
+      <Route path="/together" component={TogetherPage} />
       <Route path="/history" component={HistoryPage} />
       <Route path="/spot-checks" component={SpotChecksPage} />
       <Route path="/remembered" component={RememberedPage} />

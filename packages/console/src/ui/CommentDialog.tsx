@@ -1,3 +1,4 @@
+import { useDraft } from '../lib/drafts.ts';
 import { limits } from '../lib/protocol.ts';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
@@ -5,6 +6,8 @@ import { Field, withFields } from './Field.tsx';
 import { Failure } from './Notice.tsx';
 
 interface Props {
+  /** The id of the action. */
+  about: string;
   title: string;
   hint: string;
   submit: string;
@@ -16,6 +19,7 @@ interface Props {
 
 /** Confirms a decision, with a comment if the person has one. */
 export function CommentDialog({
+  about,
   title,
   hint,
   submit,
@@ -24,15 +28,29 @@ export function CommentDialog({
   onSubmit,
   onClose,
 }: Props) {
+  const [typed = '', setTyped] = useDraft(`${about} comment`);
+  function close() {
+    setTyped(undefined);
+    onClose();
+  }
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} onClose={close}>
       <form className="stack" onSubmit={withFields(({ comment }) => onSubmit(comment?.trim() || undefined))}>
         <Field label="Comment" hint={hint}>
-          {(control) => <textarea {...control} name="comment" rows={3} maxLength={limits.commentLengthMax} />}
+          {(control) => (
+            <textarea
+              {...control}
+              name="comment"
+              value={typed}
+              onChange={({ target }) => setTyped(target.value)}
+              rows={3}
+              maxLength={limits.commentLengthMax}
+            />
+          )}
         </Field>
         <Failure error={request.error} />
         <footer className="buttons">
-          <Button onClick={onClose}>Back</Button>
+          <Button onClick={close}>Back</Button>
           <Button type="submit" variant={variant} busy={request.isPending}>
             {submit}
           </Button>

@@ -6,11 +6,16 @@ const highlightsMax = 200;
 
 /** Text that somebody else wrote. A hidden character shows as an escape, set apart from a typed one. */
 export function Text({ children: text, keepLines = false }: { children: string; keepLines?: boolean }) {
+  // Among lines, a tab and a CRLF are layout.
+  const visible = (part: string) =>
+    keepLines
+      ? part.replace(/[^\t\r]+|\r(?!\n)/g, (run) => showHidden(run, { keepLines }))
+      : showHidden(part);
   const parts: ReactNode[] = [];
   let end = 0;
-  for (const { 0: character, index } of text.matchAll(/[^ -~]/gu)) {
+  for (const { 0: character, index } of text.matchAll(/\r\n|[^ -~]/gu)) {
     if (parts.length >= highlightsMax * 2) break;
-    const shown = showHidden(character, { keepLines });
+    const shown = visible(character);
     if (shown === character) continue;
     parts.push(
       text.slice(end, index),
@@ -23,7 +28,7 @@ export function Text({ children: text, keepLines = false }: { children: string; 
   return (
     <bdi className="text" dir="ltr">
       {parts}
-      {showHidden(text.slice(end), { keepLines })}
+      {visible(text.slice(end))}
     </bdi>
   );
 }

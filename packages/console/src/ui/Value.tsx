@@ -6,15 +6,18 @@ const depthMax = 3;
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** Without its quotes, such a string would pass for another type, or lose its edges. */
-const needsQuotes = (text: string) => /^(|true|false|null|-?\d[\d.e+-]*)$|^[\s"[{]|\s$/.test(text);
+/** Without a frame, such a string would pass for another type, or lose its edges. */
+const needsFrame = (text: string) => /^(|true|false|null|-?\d[\d.e+-]*)$|^[\s[{]|\s$/.test(text);
+
+const codeName = /^(command|cmd|content|code|script|patch|diff|sql|query|(old|new)_?(str|string|text))$/i;
 
 const isLong = (value: unknown) => Number(typeof value === 'string' && value.length > 120);
 
 /** Any JSON value, whole. An object is a table of its fields, with long text last, and a list of objects is numbered. */
 export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) {
   if (typeof value === 'string') {
-    return <Text keepLines>{needsQuotes(value) ? `"${value}"` : value}</Text>;
+    const text = <Text keepLines>{value}</Text>;
+    return needsFrame(value) ? <span className="framed">{text}</span> : text;
   }
   if (Array.isArray(value) && depth < depthMax && value.length <= rowsMax && value.some(isObject)) {
     return (
@@ -44,7 +47,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
             <dt>
               <Text>{name}</Text>
             </dt>
-            <dd>
+            <dd className={codeName.test(name) ? 'code' : undefined}>
               <Value value={field} depth={depth + 1} />
             </dd>
           </div>

@@ -135,7 +135,7 @@ export class IdentityProvider {
       cookies: { keys: [secret] },
       ttl: Object.fromEntries(lifetimes.map((name) => [name, 600])),
       pkce: { required: () => true },
-      claims: { email: ['email', 'email_verified'], profile: ['groups'] },
+      claims: { email: ['email', 'email_verified'], profile: ['groups', 'org'] },
       findAccount: (_, sub) => ({ accountId: sub, claims: () => this.#accounts.get(sub) }),
       // A machine's token gets a reviewer's role too, so that only its kind can keep it from voting.
       extraTokenClaims: (_, { accountId }) => {

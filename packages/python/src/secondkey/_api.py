@@ -120,15 +120,20 @@ class Api:
         tool: str | None = None,
         agent: str | None = None,
         q: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        decided_by: str | None = None,
+        run_id: str | None = None,
         awaiting: Literal["me"] | None = None,
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Flow[Page]:
-        """One page of actions, newest first."""
+        """One page of actions, newest first. `since` and `until` are the API's `from` and `to`."""
         statuses = status if status is None or isinstance(status, str) else ",".join(status)
         query = _given(
             status=statuses, tool=tool, agent=agent, q=q, awaiting=awaiting, limit=limit, cursor=cursor
         )
+        query |= _given(**{"from": since}, to=until, decidedBy=decided_by, runId=run_id)
         page = yield from self._send("GET", "/v1/actions", query=query)
         return Page([Action.from_json(item) for item in page["items"]], page["nextCursor"])
 
@@ -153,6 +158,20 @@ class Api:
             remember=remember or None,
         )
         return Action.from_json((yield from self._send("POST", _path(action.id, "/votes"), ballot)))
+
+    def vote_many(
+        self, actions: Sequence[Action], decision: Literal["approve", "reject"], *, comment: str | None = None
+    ) -> Flow[list[Action | SecondkeyError]]:
+        """Up to 200 votes, each on the payload that its action shows. One that is refused gives its error."""
+        votes = [
+            _given(id=each.id, decision=decision, payloadHash=each.payload_hash, comment=comment)
+            for each in actions
+        ]
+        answer = yield from self._send("POST", "/v1/votes", {"votes": votes})
+        return [
+            Action.from_json(item["action"]) if "action" in item else SecondkeyError(**item["problem"])
+            for item in answer["items"]
+        ]
 
     def remembered(self) -> Flow[list[Remembered]]:
         """The remembered approvals in force, newest first. An agent sees its own."""

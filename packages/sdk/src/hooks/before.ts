@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Action } from '@secondkey/protocol';
 import type { Call } from '../client.ts';
-import { type Acquired, acquireProposed, check } from '../gated-call.ts';
+import { SecondkeyError } from '../error.ts';
+import { type Acquired, acquireProposed, verdictWaitMs } from '../gated-call.ts';
 import { callKey } from '../key.ts';
-import type { Outcome } from '../outcome.ts';
+import { type Outcome, outcomeOf, outcomeOfError } from '../outcome.ts';
 import { countdown } from '../time.ts';
 import { close, withdraw } from './after.ts';
 import type { Before, HookAnswer, Host } from './event.ts';
@@ -34,7 +35,7 @@ export async function decide(session: Session, event: Before, options: Options):
   const print = fingerprint(call);
   const key = notes.add('key', use, notes.read('open', print) ?? callKey('claude', session.id, use));
 
-  const first = await check(client, call, { key, signal }).catch((error: unknown) => {
+  const first = await proposeCall(session, call, key, options).catch((error: unknown) => {
     // The proposal may have arrived.
     notes.add('open', print, key);
     throw error;
@@ -97,6 +98,24 @@ function callOf(
     (event.workspace && notes.add('workspace', '', event.workspace));
   const context = { cwd, subagent, ...options.context, workspace, runId: id };
   return { tool, args, context: { ...context, links: options.linksIn?.(args, context) } };
+}
+
+function proposeCall(
+  { id, client, signal }: Session,
+  call: Call,
+  key: string,
+  options: Options,
+): Promise<Outcome> {
+  const propose = (context: Call['context']) =>
+    client.propose({ ...call, context }, { key, signal, waitMs: verdictWaitMs, until: 'pending' });
+  const { workspace: _workspace, home: _home, ...given } = options.context ?? {};
+  return propose(call.context)
+    .catch((error: unknown) => {
+      if (!(error instanceof SecondkeyError && error.code === 'idempotency_conflict')) throw error;
+      // A run that the first release paused has said nothing of where it is.
+      return propose({ ...given, runId: id });
+    })
+    .then(outcomeOf, outcomeOfError);
 }
 
 /** Whether asking again could still bring this call's permission or its result. */

@@ -11,11 +11,12 @@ import {
   ToolName,
 } from '@secondkey/protocol';
 import { z } from 'zod';
+import { withHoldUp } from '../hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { propose } from '../rules/propose.ts';
 import { noSuchAction } from '../rules/refusal.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
-import { sortKey } from '../store/reads.ts';
+import { sortKey } from '../store/lists.ts';
 import { answerBytes, clientLeft } from './admission.ts';
 import { type Api, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';
@@ -35,6 +36,19 @@ const ProposalHeaders = z.looseObject({
     .pipe(IdempotencyKey),
 });
 
+const dayMs = 86_400_000;
+
+const moment = (intoDateMs: number) =>
+  z
+    .union(
+      [
+        z.iso.date().transform((date) => Date.parse(date) + intoDateMs),
+        z.iso.datetime({ offset: true }).transform((time) => Date.parse(time)),
+      ],
+      'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
+    )
+    .optional();
+
 const ListQuery = z.strictObject({
   status: z
     .string()
@@ -51,7 +65,11 @@ const ListQuery = z.strictObject({
     .max(200)
     .regex(/^\P{Cc}*$/u, 'holds a control character')
     .optional()
-    .describe('Text in the id, tool, agent, summary or arguments.'),
+    .describe('Words that each start a word of the call, its reasons or its comments. Or an id.'),
+  from: moment(0).describe('Proposed at or after this time, or on or after this UTC date.'),
+  to: moment(dayMs).describe('Proposed before this time, or on or before this UTC date.'),
+  decidedBy: Name.optional().describe('Someone who voted on it, covered it, cancelled it or resolved it.'),
+  runId: z.string().max(4096).optional(),
   awaiting: z
     .literal('me')
     .optional()
@@ -125,8 +143,11 @@ export function actionRoutes(api: Api, parts: Parts): void {
         response: responses({ 200: Action }),
       },
     },
-    ({ caller, params: { id }, query }, reply) =>
-      waitFor(parts, reply, id, query, async () => (await readAction(parts, caller, id)).action),
+    async ({ caller, params: { id }, query }, reply) =>
+      withHoldUp(
+        parts,
+        await waitFor(parts, reply, id, query, async () => (await readAction(parts, caller, id)).action),
+      ),
   );
 
   api.get(

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import serveStatic from '@fastify/static';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Auth } from '../sign-in/auth.ts';
 
 // This file is bundled into dist/chunks, beside the built console.
@@ -10,6 +10,7 @@ const pages = [
   '/',
   '/sign-in',
   '/actions/:id',
+  '/together',
   '/history',
   '/spot-checks',
   '/remembered',
@@ -33,6 +34,9 @@ const headers = {
   'x-content-type-options': 'nosniff',
 };
 
+const sendPage = (reply: FastifyReply) =>
+  reply.header('cache-control', 'no-cache').sendFile('index.html', built(''), { cacheControl: false });
+
 export async function serveConsole(http: FastifyInstance, { origin, settings }: Auth): Promise<void> {
   http.addHook('onRequest', async (_request, reply) => void reply.headers(headers));
   await http.register(serveStatic, {
@@ -42,14 +46,17 @@ export async function serveConsole(http: FastifyInstance, { origin, settings }: 
     maxAge: '1y',
   });
 
+  // A person who mistypes an address gets the console's own page, and a program the API's problem.
+  http.get('/*', { schema: { hide: true } }, async (request, reply) =>
+    request.headers.accept?.includes('text/html') ? sendPage(reply.status(404)) : reply.callNotFound(),
+  );
+
   for (const page of pages) {
     http.get(page, { schema: { hide: true } }, async (request, reply) => {
       if (!settings.publicUrl && request.host === new URL(origin()).host.replace('localhost', '127.0.0.1')) {
         return reply.redirect(origin() + request.url);
       }
-      return reply
-        .header('cache-control', 'no-cache')
-        .sendFile('index.html', built(''), { cacheControl: false });
+      return sendPage(reply);
     });
   }
 }

@@ -1,10 +1,11 @@
 import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { memoriesForVote } from '../remembering.ts';
 import { cancel, resolve } from '../rules/close.ts';
-import { vote } from '../rules/vote.ts';
+import { Refused, refusalStatus } from '../rules/refusal.ts';
+import { voteOf } from '../voting.ts';
 import { ActionParams } from './actions.ts';
+import { answerBytes } from './admission.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
 import { AssertionBody } from './passkeys.ts';
 import { waitForVerdict } from './waiting.ts';
@@ -35,6 +36,30 @@ const Ballot = z.discriminatedUnion('decision', [
   }),
 ]);
 
+const votesMax = 200;
+const votesAtOnce = 8;
+
+const Votes = z.strictObject({
+  votes: z
+    .array(
+      z.strictObject({
+        ...ActionParams.shape,
+        decision: z.enum(['approve', 'reject']),
+        payloadHash,
+        comment,
+      }),
+    )
+    .min(1)
+    .max(votesMax),
+});
+
+const Voted = z.union([
+  z.object({ id: z.string(), action: Action }),
+  z.object({ id: z.string(), problem: z.object({ status: z.int(), code: z.string(), detail: z.string() }) }),
+]);
+
+const answerFull = new Refused('too_large', 'The answer was full, so this vote was not cast. Send it again.');
+
 /** What people, and an agent that changes its mind, do to an action. */
 export function decisionRoutes(api: Api, parts: Parts): void {
   const onAction = { params: ActionParams, response: responses({ 200: Action }) };
@@ -50,10 +75,42 @@ export function decisionRoutes(api: Api, parts: Parts): void {
       },
     },
     async ({ caller, commit, params: { id }, body }, reply) => {
-      const remembers = body.decision === 'approve' && body.remember;
-      const rememberIn = remembers ? await memoriesForVote(parts.reads, caller, id) : undefined;
-      const cast = async () => unlessRefused(await commit(vote(caller, id, { ...body, rememberIn }))).action;
+      const cast = async () => unlessRefused(await commit(await voteOf(parts, caller, id, body))).action;
       return body.decision === 'edit' ? waitForVerdict(parts, reply, editId(id), cast) : cast();
+    },
+  );
+
+  api.post(
+    '/votes',
+    {
+      config: { answerBytes: answerBytes.page },
+      schema: {
+        operationId: 'voteMany',
+        summary: 'Approve or reject several actions. Each vote counts or is refused by itself',
+        body: Votes,
+        response: responses({ 200: z.object({ items: z.array(Voted) }) }),
+      },
+    },
+    async ({ caller, commit, body: { votes } }) => {
+      let bytes = 0;
+      async function cast({ id, ...ballot }: (typeof votes)[number]): Promise<z.infer<typeof Voted>> {
+        const result =
+          bytes > answerBytes.page
+            ? answerFull
+            : await commit(await voteOf(parts, caller, id, { ...ballot, isOneOfMany: true }));
+        if (result instanceof Refused)
+          return {
+            id,
+            problem: { status: refusalStatus[result.code], code: result.code, detail: result.message },
+          };
+        bytes += JSON.stringify(result.action).length;
+        return { id, action: result.action };
+      }
+
+      const items: z.infer<typeof Voted>[] = [];
+      while (items.length < votes.length)
+        items.push(...(await Promise.all(votes.slice(items.length, items.length + votesAtOnce).map(cast))));
+      return { items };
     },
   );
 

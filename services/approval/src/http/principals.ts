@@ -99,7 +99,15 @@ export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
         ...onPrincipal,
         operationId: 'changePrincipal',
         summary: "Change a principal's roles or keys, or disable it",
-        body: z.strictObject({ roles, keys, disabled: z.boolean(), subject: subject.nullable() }).partial(),
+        body: z
+          .strictObject({
+            roles,
+            keys,
+            disabled: z.boolean(),
+            subject: subject.nullable(),
+            ifRevision: z.int().describe('Change it only if this is still its revision.'),
+          })
+          .partial(),
         response: responses({ 200: Principal }),
       },
     },

@@ -5,6 +5,7 @@ import {
   JsonObjectSchema,
   limits,
   payloadOf,
+  personTag,
   questions,
   randomHex,
   ToolInfo,
@@ -13,8 +14,9 @@ import {
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { isReviewer, needsPasskey } from '../rules/review.ts';
+import { isOnOwnBehalf, isReviewer, needsPasskey } from '../rules/review.ts';
 import { spotCheck } from '../rules/spot-check.ts';
+import { accountKey } from '../rules/state.ts';
 import { editBy } from '../rules/vote.ts';
 import { Counts, Stats } from '../store/stats.ts';
 import { ActionParams, readAction } from './actions.ts';
@@ -63,7 +65,8 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     async (request) => {
       await request.confirmCaller();
       const { caller, params, body } = request;
-      const { action } = await readAction(parts, caller, params.id);
+      const state = await readAction(parts, caller, params.id);
+      const { action } = state;
       // A preview reads facts with the policy service's credentials, so it is for those who could edit.
       if (caller.kind !== 'person' || !isReviewer(caller, action))
         throw new Problem(403, 'not_a_reviewer', 'Only a reviewer of this action can preview an edit.');
@@ -75,7 +78,14 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
       if (answer instanceof Error)
         throw new Problem(503, 'unavailable', 'The policy service cannot be reached.', 1);
       const preview = Preview.parse(answer.data);
-      return { ...preview, editorMayApprove: preview.editorMayApprove && !needsPasskey(preview) };
+      const isBarred =
+        answer.data.barred.includes(personTag(payload.id, caller.id)) ||
+        isOnOwnBehalf(await parts.reads.account(accountKey(caller.tenant, caller.id)), state);
+      const counts =
+        !isBarred &&
+        !needsPasskey(preview) &&
+        (preview.verdict !== 'ask' || isReviewer(caller, { ...preview, escalatedTo: [] }));
+      return { ...preview, editorMayApprove: preview.editorMayApprove && counts };
     },
   );
 

@@ -19,6 +19,7 @@ import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
 import { serveHooks } from './hooks.ts';
 import { serveMcp } from './mcp.ts';
+import { outlookRoutes } from './outlook.ts';
 import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
 import { proofRoutes } from './proofs.ts';
@@ -41,6 +42,7 @@ const apiRoutes = [
   undoRoutes,
   agentRunRoutes,
   reviewingRoutes,
+  outlookRoutes,
   eventRoutes,
   principalRoutes,
   passkeyRoutes,

@@ -1,12 +1,15 @@
+import { sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
+import type { Identity } from '../rules/identity.ts';
 import type { Account } from '../rules/state.ts';
 import { type Auth, unauthenticated } from '../sign-in/auth.ts';
 import type { Api } from './api.ts';
 
 const flowSeconds = 600;
+const flowsMax = 4;
 
 /** A page of the console. Anything else could send a person elsewhere after they sign in. */
 export const NextPath = z
@@ -63,40 +66,55 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
   });
 
   if (!provider) return;
-  const flowCookie = `${auth.cookieName}-flow`;
+  // One for each attempt, since two tabs may be on their way at once.
+  const flowCookie = (state: string) => `${auth.cookieName}-flow-${sha256(state).slice(0, 8)}`;
   // Lax, because the way back starts at the provider's site.
   const flowOptions = { ...auth.cookieOptions, sameSite: 'lax', maxAge: flowSeconds } as const;
 
-  function fail(reply: FastifyReply, error: unknown) {
+  function fail(reply: FastifyReply, error: unknown, next = '/', subject?: string) {
     context.log.warn({ err: error }, 'a sign-in failed');
-    return reply.redirect(`/sign-in?error=${error instanceof Problem ? error.code : 'sign_in_failed'}`);
+    const code = error instanceof Problem ? error.code : 'sign_in_failed';
+    const told = new URLSearchParams({ error: code });
+    if (next !== '/') told.set('next', next);
+    if (code === 'name_taken' && subject) told.set('subject', subject);
+    return reply.redirect(`/sign-in?${told.toString()}`);
   }
 
   api.get(
     '/oidc',
-    hidden({ querystring: z.object({ next: NextPath.catch('/') }) }),
-    async ({ query }, reply) => {
+    hidden({ querystring: z.object({ next: NextPath.catch('/'), prompt: z.literal('login').optional() }) }),
+    async ({ query: { next, prompt }, cookies }, reply) => {
       try {
-        const { location, flow } = await provider.begin(`${origin()}/auth/oidc/callback`);
+        const { location, flow } = await provider.begin(`${origin()}/auth/oidc/callback`, prompt);
+        const abandoned = Object.keys(cookies).filter((name) => name.startsWith(`${auth.cookieName}-flow-`));
+        for (const name of abandoned.slice(0, -flowsMax)) reply.clearCookie(name, flowOptions);
         return reply
-          .setCookie(flowCookie, new URLSearchParams({ ...flow, ...query }).toString(), flowOptions)
+          .setCookie(flowCookie(flow.state), new URLSearchParams({ ...flow, next }).toString(), flowOptions)
           .redirect(location);
       } catch (error) {
-        return fail(reply, error);
+        return fail(reply, error, next);
       }
     },
   );
 
   api.get('/oidc/callback', hidden({}), async (request, reply) => {
-    reply.clearCookie(flowCookie, flowOptions);
+    const callback = new URL(request.url, origin());
+    const cookie = flowCookie(callback.searchParams.get('state') ?? '');
+    const flow = Flow.safeParse(Object.fromEntries(new URLSearchParams(request.cookies[cookie]))).data;
+    reply.clearCookie(cookie, flowOptions);
+    let identity: Identity | undefined;
     try {
-      const flow = Flow.parse(Object.fromEntries(new URLSearchParams(request.cookies[flowCookie])));
-      const account = await auth.byIdentity(await provider.finish(new URL(request.url, origin()), flow));
+      if (!flow) throw new Error('this browser did not start it, or took too long');
+      identity = await provider.finish(callback, flow);
+      const { id, unusedGroups: groups = [] } = identity;
+      if (groups.length > 0)
+        context.log.info({ id, groups }, 'groups gave no role: see SECONDKEY_OIDC_ROLE_MAP');
+      const account = await auth.byIdentity(identity);
       if (account.principal.disabled) throw new Problem(403, 'disabled', 'This person is disabled.');
       await auth.signIn(reply, 'oidc', account);
       return reply.redirect(flow.next);
     } catch (error) {
-      return fail(reply, error);
+      return fail(reply, error, flow?.next, identity?.login.subject);
     }
   });
 }

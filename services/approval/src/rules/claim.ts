@@ -19,6 +19,7 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
+import { isHaltedBy } from './halts.ts';
 import { historyKeys, withHistory } from './history.ts';
 import { memoryKeyOf, rolesKept, stillStands } from './remembered.ts';
 import { current, type Revision, revise } from './revise.ts';
@@ -85,15 +86,8 @@ function admit(
     return refuse('not_approved');
   }
 
-  const halted = world.halts
-    .values()
-    .some(
-      ({ tenant, tool, agent }) =>
-        tenant === action.tenant &&
-        (tool ?? action.tool) === action.tool &&
-        (agent ?? action.agent).toLowerCase() === action.agent.toLowerCase(),
-    );
-  if (halted) return { outcome: 'wait', code: 'halted' };
+  if (world.halts.values().some((halt) => isHaltedBy(halt, action)))
+    return { outcome: 'wait', code: 'halted' };
   const holder = state.resource && world.resources.get(state.resource)?.holder;
   if (holder && holder !== id) return { outcome: 'wait', code: 'resource_busy' };
   return { outcome: 'admitted', state: { ...state, seal, run }, position: world.position };

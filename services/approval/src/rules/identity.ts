@@ -6,14 +6,20 @@ import type { Command } from './world.ts';
 
 const aliasesMax = 16;
 
+export const noRole = new Refused('forbidden', 'You have no role here. Ask an admin.');
+
 /** What the identity provider has vouched for. */
 export interface Identity {
   login: Login;
   /** Where and under which id the person is added, if they are new. */
   tenant: string;
   id: string;
+  /** Whether the provider named that tenant, in which case it holds for a known person too. */
+  isTenantClaimed?: boolean;
   /** Undefined where roles are managed here. */
   roles: string[] | undefined;
+  /** The provider's groups that gave no role. */
+  unusedGroups?: string[];
   /** Other names by which an agent might say that it acts for this person. */
   aliases: string[];
   issuedAt: number;
@@ -47,15 +53,15 @@ export function admitIdentity(
         );
       }
       // A person sees all of a tenant's actions, and an account at a public provider is anyone's for the asking.
-      if (!known && !identity.roles?.length)
-        return new Refused('forbidden', 'You have no role here. Ask an admin.');
+      if (!known && !identity.roles?.length) return noRole;
       // Nobody holds a token with this hash.
       const account = known ?? blankAccount({ ...identity, kind: 'person' }, world.random());
       const news = newsIn(identity, account);
       if (known && !news) return known;
 
       const aliases = [...new Set([...account.aliases, ...(news?.aliases ?? [])])].slice(-aliasesMax);
-      const updated = { ...account, aliases, rolesAt: Math.max(issuedAt, account.rolesAt) };
+      const epoch = account.epoch + Number(news?.roles?.length === 0);
+      const updated = { ...account, epoch, aliases, rolesAt: Math.max(issuedAt, account.rolesAt) };
       const stored = store(
         world,
         updated,
@@ -63,6 +69,22 @@ export function admitIdentity(
         { by: null },
       );
       return stored instanceof Refused ? stored : { ...updated, principal: stored };
+    },
+  };
+}
+
+/** Takes from an account all that the provider gave it, for a person whom the provider has moved to another tenant. */
+export function leaveTenant({ login, issuedAt }: Identity, key: string): Command<unknown> {
+  return {
+    accounts: [key],
+    logins: [loginKey(login)],
+    run(world) {
+      const account = world.accounts.get(key);
+      if (!account || world.logins.get(loginKey(login)) !== key) return undefined;
+      if (issuedAt < account.rolesAt)
+        return new Refused('forbidden', 'This token is older than your move to another tenant.');
+      const revoked = { ...account, epoch: account.epoch + 1, tokenHash: world.random() };
+      return store(world, revoked, { login: null, roles: [] }, { by: null });
     },
   };
 }

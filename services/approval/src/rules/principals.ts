@@ -11,7 +11,10 @@ import { type Account, accountKey, isAdmin } from './state.ts';
 import { type Command, emit, type World } from './world.ts';
 
 type NewPrincipal = Pick<Principal, 'id' | 'kind' | 'roles' | 'keys' | 'tenant'> & { login?: Login };
-type Changes = Partial<Pick<Principal, 'roles' | 'keys' | 'disabled' | 'login'>> & { tokenHash?: string };
+type Changes = Partial<Pick<Principal, 'roles' | 'keys' | 'disabled' | 'login'>> & {
+  tokenHash?: string;
+  ifRevision?: number;
+};
 
 /** Admins manage their own tenant. Those of the default tenant run the deployment, and manage any. */
 export function mayManage(caller: Principal, tenant: string): boolean {
@@ -63,7 +66,7 @@ export function changePrincipal(
   admin: Principal,
   tenant: string,
   id: string,
-  { tokenHash, ...changes }: Changes,
+  { tokenHash, ifRevision, ...changes }: Changes,
 ): Command<Principal | Refused> {
   const key = accountKey(tenant, id);
   return {
@@ -73,6 +76,11 @@ export function changePrincipal(
       if (!mayManage(admin, tenant)) return notAnAdmin;
       const account = world.accounts.get(key);
       if (!account) return noSuchPrincipal;
+      if (ifRevision !== undefined && ifRevision !== account.principal.revision)
+        return new Refused(
+          'principal_changed',
+          `Somebody has changed ${id} meanwhile, so nothing was saved. Look again.`,
+        );
 
       const changed = { ...account.principal, ...changes };
       if (key === accountKey(admin.tenant, admin.id) && (changed.disabled || !isAdmin(changed))) {

@@ -24,10 +24,12 @@ export const refusalStatus = {
   already_claimed: 409,
   wrong_claimant: 409,
   self_lockout: 409,
+  principal_changed: 409,
   too_large: 413,
   idempotency_conflict: 422,
   edit_unchanged: 422,
   not_rememberable: 422,
+  decide_singly: 422,
   rate_limited: 429,
   too_many_pending: 429,
 } as const;

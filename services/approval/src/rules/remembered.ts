@@ -139,7 +139,7 @@ export function cover(world: World, state: ActionState): { voters: Voter[]; cove
     const kept = approvalsAt(world, row).find(
       (each) =>
         isInForce(each, world.accounts.get(accountKey(tenant, each.voter.id)), world.now) &&
-        !isOnOwnBehalf(world, each.voter, state) &&
+        !isOnOwnBehalf(world.accounts.get(accountKey(state.action.tenant, each.voter.id)), state) &&
         satisfies(id, { verdict: 'ask', asks: [ask], barred: state.barred }, [asVoter(each)], world.now),
     );
     return kept ? { row, kept } : [];

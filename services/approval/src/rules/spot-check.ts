@@ -23,7 +23,7 @@ export function spotCheck(
         person.kind !== 'person' ||
         person.roles.length === 0 ||
         isBarred(person, state) ||
-        isOnOwnBehalf(world, person, state)
+        isOnOwnBehalf(world.accounts.get(accountKey(person.tenant, person.id)), state)
       ) {
         return new Refused(
           'forbidden',

@@ -18,7 +18,7 @@ import { callTooLarge, open, sizeOf } from './propose.ts';
 import { noSuchAction, Refused } from './refusal.ts';
 import { audited } from './refused-votes.ts';
 import { rememberingKeys, rememberVote } from './remembered.ts';
-import { isBarred, isOnOwnBehalf, isReviewer, needsPasskey } from './review.ts';
+import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat, needsPasskey } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
 import { approve, votesWith } from './seal.ts';
 import { type ActionState, accountKey } from './state.ts';
@@ -34,6 +34,9 @@ export type Ballot = {
   via?: string;
   /** To remember an approval: the rows in which that would be kept. */
   rememberIn?: string[];
+  /** Those who had approved a moment ago. One who has since lost what they voted with loses their seat. */
+  earlier?: string[];
+  isOneOfMany?: true;
 } & ({ decision: 'approve' | 'reject' } | { decision: 'edit'; args: JsonObject });
 
 /** Gives the action that the voter should look at next: after an edit, the new one. */
@@ -45,7 +48,7 @@ function casting(voter: Principal, id: string, ballot: Ballot): Command<ActionSt
   const key = accountKey(voter.tenant, voter.id);
   return {
     actions: [id],
-    accounts: [key],
+    accounts: [key, ...(ballot.earlier ?? []).map((other) => accountKey(voter.tenant, other))],
     ...(ballot.rememberIn && { ...rememberingKeys, memories: ballot.rememberIn }),
     // Read again inside the commit: a vote from chat has no other check, and every vote names its voter's revision.
     run: (world) =>
@@ -69,6 +72,11 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   }
 
   const { assertion, decision } = ballot;
+  if (ballot.isOneOfMany && decision === 'approve' && (action.irreversible || needsPasskey(action)))
+    return new Refused(
+      'decide_singly',
+      'A call that cannot be undone, or needs a passkey, is approved by itself.',
+    );
   if (assertion && !isAsserted(assertion, person.passkeys, voteChallenge(action, decision))) {
     return new Refused(
       'passkey_invalid',
@@ -99,12 +107,20 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   };
   switch (ballot.decision) {
     case 'approve':
-      return castApproval(world, state, voter, ballot);
+      return castApproval(world, withoutLapsed(world, state, ballot.earlier), voter, ballot);
     case 'reject':
       return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
     case 'edit':
       return castEdit(world, state, voter, ballot);
   }
+}
+
+function withoutLapsed(world: World, state: ActionState, loaded: string[] = []): ActionState {
+  const { action, voters } = state;
+  const stands = (voter: Voter) =>
+    !loaded.includes(voter.id) ||
+    keepsSeat(voter, world.accounts.get(accountKey(action.tenant, voter.id))?.principal, action);
+  return { ...state, voters: voters.filter(stands) };
 }
 
 function castApproval(
@@ -113,13 +129,18 @@ function castApproval(
   voter: Voter,
   { comment, assertion, rememberIn }: Ballot,
 ): ActionState | Refused {
-  if (isBarred(voter, state) || isOnOwnBehalf(world, voter, state)) {
+  if (
+    isBarred(voter, state) ||
+    isOnOwnBehalf(world.accounts.get(accountKey(state.action.tenant, voter.id)), state)
+  ) {
     return new Refused(
       'conflict_of_interest',
       'You cannot approve a call that is on your behalf or that you edited.',
     );
   }
-  const earlier = state.action.votes.find(({ by }) => by === voter.id);
+  const earlier =
+    state.voters.some(({ id }) => id === voter.id) &&
+    state.action.votes.findLast(({ by }) => by === voter.id);
   if (earlier && rememberIn && !earlier.rememberedAs)
     return new Refused('not_rememberable', 'You have already approved this call without remember.');
   if (earlier) return state;
@@ -157,7 +178,7 @@ function castEdit(
       trace: state.action.trace,
       edit: editBy(editor.id, state.action, ballot.comment || null),
       edited: {
-        editor: isOnOwnBehalf(world, editor, state)
+        editor: isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
           ? null
           : { ...editor, passkey: undefined, waitedMs: undefined },
         deadline: expiresAt ? Date.parse(expiresAt) : world.now,

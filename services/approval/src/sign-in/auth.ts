@@ -6,7 +6,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Parts } from '../parts.ts';
 import { problemFor, unlessRefused } from '../http/api.ts';
 import { type Caller, callerOf, credentialLapsed } from '../rules/caller.ts';
-import { admitIdentity, type Identity, newsIn } from '../rules/identity.ts';
+import { admitIdentity, type Identity, leaveTenant, newsIn, noRole } from '../rules/identity.ts';
 import { loginKey } from '../rules/principals.ts';
 import type { Account } from '../rules/state.ts';
 import { createSessions, type SessionKind } from '../store/sessions.ts';
@@ -56,11 +56,16 @@ export async function createAuth({ context, commit, reads }: Parts) {
   }
 
   async function byIdentity(identity: Identity): Promise<Account> {
-    const key = await reads.login(loginKey(identity.login));
-    const known = key === undefined ? undefined : await reads.account(key);
-    return known && !newsIn(identity, known)
-      ? known
-      : unlessRefused(await commit(admitIdentity(identity, key)));
+    let key = await reads.login(loginKey(identity.login));
+    let known = key === undefined ? undefined : await reads.account(key);
+    if (key && known && identity.isTenantClaimed && known.principal.tenant !== identity.tenant) {
+      unlessRefused(await commit(leaveTenant(identity, key)));
+      [key, known] = [undefined, undefined];
+    }
+    const account =
+      known && !newsIn(identity, known) ? known : unlessRefused(await commit(admitIdentity(identity, key)));
+    if (identity.roles && account.principal.roles.length === 0) throw problemFor(noRole);
+    return account;
   }
 
   async function byBearer(header: string): Promise<Account | undefined> {
@@ -79,7 +84,12 @@ export async function createAuth({ context, commit, reads }: Parts) {
     const secret = request.cookies[cookieName];
     if (!secret) throw unauthenticated('Sign in, or send a token as Authorization: Bearer.');
     if (request.method !== 'GET' && request.method !== 'HEAD') requireOwnOrigin(request);
-    return sessions.find(secret, sessionKinds);
+    const account = await sessions.find(secret, sessionKinds);
+    // Tabs share a cookie, so each says whose name it shows.
+    const shown = request.headers['secondkey-as'];
+    if (account && shown && shown !== `${account.principal.tenant}/${account.principal.id}`)
+      throw unauthenticated('Somebody else has signed in from another tab.');
+    return account;
   }
 
   return {

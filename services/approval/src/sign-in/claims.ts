@@ -26,6 +26,12 @@ function subjectIn(claims: JsonObject, { SECONDKEY_OIDC_SUBJECT_CLAIM: name }: O
   return subject;
 }
 
+/** Without a map, a group whose name could be a role's is that role. Keycloak writes a group as a path. */
+function rolesOf(group: string, { SECONDKEY_OIDC_ROLE_MAP: map }: OidcSettings): string[] {
+  const name = group.replace(/^\//, '');
+  return [(map ? (map.get(group) ?? map.get(name)) : Name.safeParse(name).data) ?? []].flat();
+}
+
 /** Reads a person out of claims that have been verified. */
 export function identityIn(claims: JsonObject, settings: OidcSettings): Identity {
   const {
@@ -41,13 +47,13 @@ export function identityIn(claims: JsonObject, settings: OidcSettings): Identity
 
   const isUnverified = SECONDKEY_OIDC_NAME_CLAIM === 'email' && String(claims.email_verified) === 'false';
   const name = isUnverified ? undefined : claimAt(claims, SECONDKEY_OIDC_NAME_CLAIM);
-  // Keycloak writes a group as a path. A role that is no name could not be in a policy anyway.
-  const roles = [claimAt(claims, rolesClaim)]
-    .flat()
-    .flatMap((role) => (typeof role === 'string' && Name.safeParse(role.replace(/^\//, '')).data) || []);
+  const groups = [claimAt(claims, rolesClaim)].flat().filter((group) => typeof group === 'string');
+  const roles = groups.flatMap((group) => rolesOf(group, settings));
   return {
     login: { issuer: settings.SECONDKEY_OIDC_ISSUER, subject },
     tenant,
+    isTenantClaimed: SECONDKEY_OIDC_TENANT_CLAIM !== undefined,
+    unusedGroups: groups.filter((group) => rolesOf(group, settings).length === 0),
     id: Name.safeParse(name).data ?? Name.safeParse(subject).data ?? `person-${sha256(subject).slice(0, 16)}`,
     roles: rolesClaim === noClaim ? undefined : [...new Set(roles)],
     aliases: [subject, name, claims.email, claims.preferred_username].filter(

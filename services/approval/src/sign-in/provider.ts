@@ -1,4 +1,5 @@
 import type { JsonObject } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import * as client from 'openid-client';
 import type { Identity } from '../rules/identity.ts';
@@ -78,7 +79,7 @@ export function createProvider(settings: OidcSettings) {
   }
 
   return {
-    async begin(redirectUri: string): Promise<{ location: string; flow: Flow }> {
+    async begin(redirectUri: string, prompt?: 'login'): Promise<{ location: string; flow: Flow }> {
       const flow = {
         state: client.randomState(),
         nonce: client.randomNonce(),
@@ -87,6 +88,7 @@ export function createProvider(settings: OidcSettings) {
       const { href } = client.buildAuthorizationUrl((await provider()).config, {
         redirect_uri: redirectUri,
         scope: settings.SECONDKEY_OIDC_SCOPE,
+        ...(prompt && { prompt }),
         state: flow.state,
         nonce: flow.nonce,
         code_challenge: await client.calculatePKCECodeChallenge(flow.verifier),
@@ -99,7 +101,15 @@ export function createProvider(settings: OidcSettings) {
       const { config } = await provider();
       const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
       const tokens = await client.authorizationCodeGrant(config, callback, checks);
-      return identityIn(await withUserInfo({ ...tokens.claims() }, tokens.access_token), settings);
+      const claims = await withUserInfo({ ...tokens.claims() }, tokens.access_token);
+      // Taking silence for no roles would void the votes that this person has cast.
+      if (lacksRoles(claims, settings))
+        throw new Problem(
+          403,
+          'no_roles_claim',
+          `The provider sent no ${settings.SECONDKEY_OIDC_ROLES_CLAIM} claim.`,
+        );
+      return identityIn(claims, settings);
     },
 
     /** Throws the reason why a token is not taken. */
@@ -107,7 +117,6 @@ export function createProvider(settings: OidcSettings) {
       const claims = await readAccessToken(accessToken);
       const fault = faultOfAccessToken(claims);
       if (fault) throw new Error(fault);
-      // Taking silence for no roles would void the votes that this person has cast elsewhere.
       if (lacksRoles(claims, settings))
         throw new Error(`it has no ${settings.SECONDKEY_OIDC_ROLES_CLAIM} claim`);
       return identityIn(claims, settings);

@@ -1,5 +1,5 @@
 import { type Env, readConfig } from '@secondkey/config';
-import { Duration } from '@secondkey/protocol';
+import { Duration, Name, parseJson } from '@secondkey/protocol';
 import { z } from 'zod';
 
 const Origin = z
@@ -21,6 +21,22 @@ const Config = z.object({
   SECONDKEY_SESSION_LIFETIME: Duration.prefault('12h'),
 });
 
+const RoleMap = z
+  .string()
+  .transform((text, context) => {
+    try {
+      return parseJson(text);
+    } catch (error) {
+      context.addIssue({
+        code: 'custom',
+        message: `expected JSON such as {"Support Team": "support"}: ${(error as Error).message}`,
+      });
+      return z.NEVER;
+    }
+  })
+  .pipe(z.record(z.string(), z.union([Name, z.array(Name)], 'expected a role, or a list of roles')))
+  .transform((map) => new Map(Object.entries(map)));
+
 const OidcConfig = z.object({
   SECONDKEY_OIDC_ISSUER: z
     .url({ abort: true })
@@ -34,6 +50,7 @@ const OidcConfig = z.object({
   SECONDKEY_OIDC_AUDIENCE: z.string().optional(),
   SECONDKEY_OIDC_NAME_CLAIM: z.string().default('email'),
   SECONDKEY_OIDC_ROLES_CLAIM: z.string().default('roles'),
+  SECONDKEY_OIDC_ROLE_MAP: RoleMap.optional(),
   SECONDKEY_OIDC_TENANT_CLAIM: z.string().optional(),
 });
 export type OidcSettings = z.infer<typeof OidcConfig>;

@@ -1,12 +1,10 @@
-import { foldPerson, openRoles, shorten } from '@secondkey/protocol';
+import { foldPerson, openRoles } from '@secondkey/protocol';
 import { erasesAt, personKey } from '../rules/erase.ts';
 import { backlogKey, isInBacklog } from '../rules/backlog.ts';
 import { escalatesAt } from '../rules/escalation.ts';
 import { isBarred, reviewOf } from '../rules/review.ts';
 import type { ActionState } from '../rules/state.ts';
-
-/** How much of an action's words a search looks at. */
-const searchLengthMax = 1000;
+import { termsOf } from './terms.ts';
 
 /** `doc` is the whole state as JSON text. The other columns are derived from it, for lookups. */
 export const actionColumns = {
@@ -31,6 +29,9 @@ export const actionColumns = {
   review_ms: 'bigint',
   /** The rules that asked. */
   asked_by: 'jsonb',
+  proposed_at: 'bigint',
+  terms: 'text',
+  /** The first release's text for searching. It is written empty, so that erasing clears it. */
   search: 'text',
   doc: 'text',
 };
@@ -44,7 +45,7 @@ export function needsOf({ action, resource, history }: ActionState): string[] {
 
 export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
   const { action, created, changed, voters, escalatedMs } = state;
-  const { id, tenant, agent, tool, status, expiresAt, context, edit, summary, args } = action;
+  const { id, tenant, agent, tool, status, expiresAt, context, edit } = action;
   // Who can still help to approve it: those with an open role, less the people named here.
   const pending = status === 'pending';
   const barred = () =>
@@ -53,9 +54,6 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
   const review = action.coveredBy
     ? { ending: 'covered', at: Date.parse(action.createdAt), tookMs: 0 }
     : reviewOf(action);
-  const words = [id, tool, agent, summary, context.onBehalfOf, context.runId, JSON.stringify(args)].join(
-    '\n',
-  );
   return {
     id,
     tenant,
@@ -75,7 +73,9 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     reviewed_at: review ? `${review.at}` : null,
     review_ms: review ? `${review.tookMs}` : null,
     asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,
-    search: shorten(words, searchLengthMax).toLowerCase(),
+    proposed_at: `${Date.parse(action.createdAt)}`,
+    terms: termsOf(action),
+    search: '',
     doc: JSON.stringify(state),
   };
 }

@@ -56,4 +56,11 @@ export const migrations = [
    CREATE INDEX ON approval.deferred (tenant, agent, position);`,
 
   'ALTER TABLE approval.actions ADD COLUMN asked_by jsonb',
+
+  // An action passes through three statuses in a moment, and those revisions are spared the costly index.
+  `ALTER TABLE approval.actions ADD COLUMN proposed_at bigint, ADD COLUMN terms text;
+   CREATE INDEX ON approval.actions (tenant, proposed_at);
+   CREATE INDEX ON approval.actions (created) WHERE terms IS NULL;
+   CREATE INDEX ON approval.actions USING gin ((terms::tsvector)) WITH (gin_pending_list_limit = 512)
+     WHERE status NOT IN ('proposed', 'approved', 'executing')`,
 ];

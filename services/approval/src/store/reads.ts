@@ -1,8 +1,9 @@
 import { groupCommit } from '@secondkey/async';
-import { foldPerson, type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
+import { type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import type { Memory } from '../rules/remembered.ts';
-import { type Account, type ActionState, accountKey } from '../rules/state.ts';
+import { type Account, type ActionState, accountKey, type Resource } from '../rules/state.ts';
+import { type ActionFilter, listQueries } from './lists.ts';
 
 /** A page ends early once it holds this much, so that large actions cannot exhaust memory. */
 const pageBytesMax = 8 * 1024 * 1024;
@@ -10,27 +11,11 @@ const pageBytesMax = 8 * 1024 * 1024;
 const streamPageBytesMax = 1024 * 1024;
 const changesPageCountMax = 500;
 const sweepCountMax = 2048;
+const resourceLookbackMax = 5000;
 
 export interface Page<Item> {
   items: Item[];
   more: boolean;
-}
-
-export interface ActionFilter {
-  status?: Status[];
-  tool?: string;
-  agent?: string;
-  spotCheck?: string;
-  q?: string;
-  awaiting?: 'me';
-  /** The sort key of the last action of the page before. */
-  after?: number[];
-  limit: number;
-}
-
-/** The order of a list: the soonest deadline first for an inbox, else the newest first. */
-export function sortKey({ action, created }: ActionState, { awaiting }: ActionFilter): number[] {
-  return awaiting ? [Date.parse(action.expiresAt ?? ''), created] : [created];
 }
 
 export type Reads = ReturnType<typeof createReads>;
@@ -48,7 +33,7 @@ export function createReads(db: Queryable) {
   }
 
   async function actionPage(
-    where: string,
+    source: string,
     order: string,
     params: unknown[],
     limit: number,
@@ -57,7 +42,7 @@ export function createReads(db: Queryable) {
     const rows = await db.query<{ doc: string | null }>(
       `SELECT CASE WHEN sum(octet_length(doc)) OVER (ORDER BY ${order}) - octet_length(doc) < ${bytesMax}
               THEN doc END AS doc
-       FROM (SELECT * FROM approval.actions WHERE ${where} ORDER BY ${order} LIMIT $${params.length + 1}::int) page
+       FROM (SELECT * FROM ${source} ORDER BY ${order} LIMIT $${params.length + 1}::int) page
        ORDER BY ${order}`,
       [...params, limit + 1],
     );
@@ -74,6 +59,7 @@ export function createReads(db: Queryable) {
   return {
     login: (key: string) => keyed(`logins/${key}`) as Promise<string | undefined>,
     memory: (key: string) => keyed(`memories/${key}`) as Promise<Memory | undefined>,
+    resource: (key: string) => keyed(`resources/${key}`) as Promise<Resource | undefined>,
     action: lookup<ActionState>('actions', 'id'),
     account: lookup<Account>('accounts', 'key'),
     accountByToken: lookup<Account>('accounts', 'token_hash'),
@@ -83,45 +69,34 @@ export function createReads(db: Queryable) {
       return head?.position ?? 0;
     },
 
-    actions(
-      caller: Principal,
-      { status, tool, agent, spotCheck, q, awaiting, after, limit }: ActionFilter,
-    ): Promise<Page<ActionState>> {
-      const params: unknown[] = [];
-      const param = (value: unknown) => `$${params.push(value)}`;
-      const where = [`tenant = ${param(caller.tenant)}`];
-      if (caller.kind === 'agent') where.push(`agent = ${param(caller.id)}`);
-      if (tool) where.push(`tool = ${param(tool)}`);
-      if (agent) where.push(`agent = ${param(agent)}`);
-      if (spotCheck) where.push(`spot_check = ${param(spotCheck)}`);
-      if (q) where.push(`strpos(search, ${param(q.toLowerCase())}) > 0`);
-      // Plain equality lets the index give the order too.
-      if (status?.length === 1) where.push(`status = ${param(status[0])}`);
-      else if (status) where.push(`status = ANY(${param(status)}::text[])`);
-      if (!awaiting) {
-        if (after) where.push(`created < ${param(after[0])}`);
-        return actionPage(where.join(' AND '), 'created DESC', params, limit);
-      }
-      where.push(
-        `status = 'pending'`,
-        `open_roles ?| ${param(caller.kind === 'person' ? caller.roles : [])}::text[]`,
-        `NOT recused ? ${param(foldPerson(caller.id))}`,
-        `(deadline, created) > (${param(after?.[0] ?? Date.now())}, ${param(after?.[1] ?? 0)})`,
-      );
-      return actionPage(where.join(' AND '), 'deadline, created', params, limit);
+    async actions(caller: Principal, filter: ActionFilter): Promise<Page<ActionState>> {
+      const { sources, order, params } = listQueries(caller, filter);
+      let page: Page<ActionState> = { items: [], more: false };
+      for (const source of sources)
+        if (!page.more) page = await actionPage(source, order, params, filter.limit);
+      return page;
+    },
+
+    /** Other calls on the action's resource, newest first, among the tenant's latest. */
+    async sharingResource({ action, resource }: ActionState): Promise<ActionState[]> {
+      const latest = `(SELECT * FROM approval.actions WHERE tenant = $1 ORDER BY created DESC LIMIT ${resourceLookbackMax}) latest`;
+      const source = `${latest} WHERE strpos(needs, $2) > 0 AND id <> $3`;
+      return resource
+        ? (await actionPage(source, 'created DESC', [action.tenant, resource, action.id], 20)).items
+        : [];
     },
 
     /** The actions that last changed after `position`, in that order. */
     changedSince(position: number, tenant?: string): Promise<Page<ActionState>> {
       return tenant
         ? actionPage(
-            'changed > $1 AND tenant = $2',
+            'approval.actions WHERE changed > $1 AND tenant = $2',
             'changed',
             [position, tenant],
             changesPageCountMax,
             streamPageBytesMax,
           )
-        : actionPage('changed > $1', 'changed', [position], changesPageCountMax);
+        : actionPage('approval.actions WHERE changed > $1', 'changed', [position], changesPageCountMax);
     },
 
     overdue(now: number): Promise<{ id: string; bytes: number }[]> {

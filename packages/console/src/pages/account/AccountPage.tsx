@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import { send } from '../../api/client.ts';
 import { useMe } from '../../api/session.ts';
+import { dropDrafts } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { Failure } from '../../ui/Notice.tsx';
@@ -14,7 +15,10 @@ export function AccountPage() {
   const { id, roles, tenant, login } = useMe();
   const signOut = useMutation({
     mutationFn: () => send('POST', '/auth/sign-out'),
-    onSuccess: () => location.assign('/sign-in'),
+    onSuccess() {
+      dropDrafts();
+      location.assign('/sign-in');
+    },
   });
   const profile = {
     Name: id,

@@ -1,9 +1,10 @@
 import type { Action } from '@secondkey/protocol';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import type { useActions } from '../../api/queries.ts';
 import { titleOf } from '../../lib/action.ts';
 import { useShortcuts } from '../../lib/hooks.ts';
+import { leaveList, nextAfter, placeHere } from '../../lib/place.ts';
 import { shorten } from '../../lib/protocol.ts';
 import { statuses } from '../../ui/Badge.tsx';
 import { Loaded, ShowMore } from '../../ui/states.tsx';
@@ -19,6 +20,24 @@ interface Props {
 
 export function ActionList({ query, empty, children }: Props) {
   const list = useRef<HTMLUListElement>(null);
+
+  const ids = query.data?.map(({ id }) => id) ?? [];
+
+  // On the way back, and again when the row that was opened drops out of the list.
+  const place = placeHere();
+  const wanted = place && (ids.includes(place.opened) ? place.opened : nextAfter(place.opened, ids));
+  useEffect(() => {
+    if (!place || !wanted) return;
+    // After the shell has moved to the top of the new page.
+    const frame = requestAnimationFrame(() => {
+      if (!document.activeElement?.matches('body, main')) return;
+      scrollTo(0, place.scrollY);
+      list.current
+        ?.querySelector<HTMLElement>(`a[href="/actions/${wanted}"]`)
+        ?.focus({ preventScroll: true });
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [place, wanted]);
 
   function move(step: number) {
     const rows = [...(list.current?.children ?? [])];
@@ -37,7 +56,7 @@ export function ActionList({ query, empty, children }: Props) {
           <>
             <ul className="rows" ref={list}>
               {actions.map((action) => (
-                <Row key={action.id} action={action}>
+                <Row key={action.id} action={action} onOpen={() => leaveList(ids, action.id)}>
                   {children(action)}
                 </Row>
               ))}
@@ -50,14 +69,14 @@ export function ActionList({ query, empty, children }: Props) {
   );
 }
 
-function Row({ action, children }: { action: Action; children: ReactNode }) {
+function Row({ action, onOpen, children }: { action: Action; onOpen: () => void; children: ReactNode }) {
   const { icon: Icon, tone } = statuses[action.status];
   const details = [action.agent, action.reason].filter(Boolean).join(' · ');
   return (
     <li className="row">
       <Icon data-tone={tone} />
       <div className="row-text">
-        <Link href={`/actions/${action.id}`}>
+        <Link href={`/actions/${action.id}`} onClick={onOpen}>
           <Summary tool={action.tool} text={shorten(titleOf(action), 200)} />
         </Link>
         <small>

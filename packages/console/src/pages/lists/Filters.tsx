@@ -1,9 +1,9 @@
 import { Search, SearchX } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { useSearchParams } from 'wouter';
-import { useTools } from '../../api/queries.ts';
 import { useDebounced, useShortcuts } from '../../lib/hooks.ts';
 import { Empty } from '../../ui/states.tsx';
+import { ToolInput } from '../../ui/ToolInput.tsx';
 
 /** A filter lives in the address, so that it survives a visit to an action and can be shared. */
 export function useFilter(name: string) {
@@ -17,17 +17,31 @@ export function useFilter(name: string) {
   return [search.get(name) ?? '', set] as const;
 }
 
+/** A filter that is typed, once the typing has paused. */
+export function useTypedFilter(name: string): string {
+  const [text] = useFilter(name);
+  return useDebounced(text.replace(/\p{Cc}/gu, ' ').trim(), 200);
+}
+
 /** The part of a list's query that `Filters` sets. */
 export function useFilters() {
-  const [text] = useFilter('q');
-  const [tool] = useFilter('tool');
-  const q = useDebounced(text.replace(/\p{Cc}/gu, ' ').trim(), 200);
+  const [q, tool] = [useTypedFilter('q'), useTypedFilter('tool')];
   return { filters: { q, tool }, isFiltered: Boolean(q || tool) };
+}
+
+export function FilterField({ name, label, type }: { name: string; label: string; type?: 'date' }) {
+  const [value, set] = useFilter(name);
+  return (
+    <label className="filter">
+      {label}
+      <input type={type} value={value} autoCapitalize="off" onChange={({ target }) => set(target.value)} />
+    </label>
+  );
 }
 
 export function Filters({ children }: { children?: ReactNode }) {
   const [text, setText] = useFilter('q');
-  const { data: tools = [] } = useTools();
+  const [tool, setTool] = useFilter('tool');
   const input = useRef<HTMLInputElement>(null);
   useShortcuts({ '/': () => input.current?.select() });
 
@@ -47,11 +61,7 @@ export function Filters({ children }: { children?: ReactNode }) {
         />
         <kbd aria-hidden>/</kbd>
       </div>
-      <Choice
-        name="tool"
-        label="Tool"
-        options={[['', 'All tools'], ...tools.map(({ name }) => [name, name] as const)]}
-      />
+      <ToolInput aria-label="Tool" value={tool} onChange={({ target }) => setTool(target.value)} />
       {children}
     </search>
   );

@@ -1,11 +1,22 @@
-import { Archive } from 'lucide-react';
+import type { Action } from '@secondkey/protocol';
+import { Archive, Flag } from 'lucide-react';
 import { useActions } from '../../api/queries.ts';
-import { StatusBadge, statuses } from '../../ui/Badge.tsx';
+import { formatTime } from '../../lib/format.ts';
+import { Badge, StatusBadge, statuses } from '../../ui/Badge.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { ActionList } from './ActionList.tsx';
-import { Choice, Filters, KeyHints, NoMatch, useFilter, useFilters } from './Filters.tsx';
+import {
+  Choice,
+  FilterField,
+  Filters,
+  KeyHints,
+  NoMatch,
+  useFilter,
+  useFilters,
+  useTypedFilter,
+} from './Filters.tsx';
 
 const statusOptions = Object.entries(statuses).map(([status, { label }]) => [status, label] as const);
 
@@ -15,20 +26,56 @@ const nothingYet = (
   </Empty>
 );
 
+/** In the reader's own time zone. */
+function startOfDay(date: string, daysLater: number): string {
+  const start = new Date(`${date}T00:00`);
+  start.setDate(start.getDate() + daysLater);
+  return start.toJSON() ?? '';
+}
+
+function decisionOf({ votes, closedBy, coveredBy, timeline }: Action): string {
+  const [last, ended] = [votes.at(-1), timeline.at(-1)];
+  if (closedBy && ended) return `Settled by ${closedBy.id}, ${formatTime(ended.at)}`;
+  if (last) return `Decided by ${votes.map(({ by }) => by).join(', ')}, ${formatTime(last.at)}`;
+  return coveredBy ? `Covered by ${coveredBy.map(({ voter }) => voter).join(', ')}` : '';
+}
+
 export function HistoryPage() {
   const { filters, isFiltered } = useFilters();
   const [status] = useFilter('status');
-  const query = useActions({ ...filters, status });
+  const more = {
+    status,
+    from: startOfDay(useTypedFilter('from'), 0),
+    to: startOfDay(useTypedFilter('to'), 1),
+    decidedBy: useTypedFilter('decidedBy'),
+    runId: useTypedFilter('runId'),
+  };
+  const query = useActions({ ...filters, ...more });
 
   return (
     <Page title="History" lead="Every action, newest first.">
       <Filters>
         <Choice name="status" label="Status" options={[['', 'Any status'], ...statusOptions]} />
       </Filters>
+      <div className="filters">
+        <FilterField name="from" label="From" type="date" />
+        <FilterField name="to" label="To" type="date" />
+        <FilterField name="decidedBy" label="Decided by" />
+        <FilterField name="runId" label="Run" />
+      </div>
       <div className="card">
-        <ActionList query={query} empty={isFiltered || status ? <NoMatch /> : nothingYet}>
+        <ActionList
+          query={query}
+          empty={isFiltered || Object.values(more).some(Boolean) ? <NoMatch /> : nothingYet}
+        >
           {(action) => (
             <>
+              {decisionOf(action) && <small>{decisionOf(action)}</small>}
+              {action.spotCheck?.status === 'flagged' && (
+                <Badge tone="bad" icon={Flag}>
+                  Flagged
+                </Badge>
+              )}
               <StatusBadge status={action.status} />
               <Ago time={action.createdAt} />
             </>

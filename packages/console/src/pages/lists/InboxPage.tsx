@@ -6,6 +6,7 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Countdown } from '../../ui/time.tsx';
+import { Groups } from '../together/Groups.tsx';
 import { ActionList } from './ActionList.tsx';
 import { Filters, KeyHints, NoMatch, useFilters } from './Filters.tsx';
 
@@ -26,6 +27,7 @@ export function InboxPage() {
   return (
     <Page title="Inbox" lead={lead}>
       <Filters />
+      <Groups actions={query.data ?? []} q={filters.q} />
       <div className="card">
         <ActionList query={query} empty={isFiltered ? <NoMatch /> : allClear}>
           {(action) => (

@@ -2,8 +2,8 @@ import type { Halt } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { OctagonPause, Play } from 'lucide-react';
 import { useRef } from 'react';
-import { send } from '../../api/client.ts';
-import { refresh, useHalts, useTools } from '../../api/queries.ts';
+import { get, send } from '../../api/client.ts';
+import { refresh, useHalts } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { limits } from '../../lib/protocol.ts';
 import { Badge } from '../../ui/Badge.tsx';
@@ -13,6 +13,7 @@ import { Field, withFields } from '../../ui/Field.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
+import { ToolInput } from '../../ui/ToolInput.tsx';
 import { Ago } from '../../ui/time.tsx';
 
 export const scopeOf = ({ tool, agent }: Halt) => `${tool ?? 'all calls'}${agent ? ` by ${agent}` : ''}`;
@@ -75,11 +76,17 @@ function HaltItem({ halt, mayResume }: { halt: Halt; mayResume: boolean }) {
 }
 
 function HaltForm() {
-  const { data: tools = [] } = useTools();
   const form = useRef<HTMLFormElement>(null);
   const halt = useMutation({
-    mutationFn: ({ reason, tool, agent }: Record<string, string | undefined>) =>
-      send('POST', '/v1/halts', { reason, tool: tool || undefined, agent: agent?.trim() || undefined }),
+    async mutationFn({ reason, ...scope }: Record<string, string | undefined>) {
+      const [tool, agent] = [scope.tool, scope.agent].map((name) => name?.trim() || undefined);
+      // A halt must work while policy is down, so only a clear no stops it.
+      const known =
+        tool && (await get<{ items: unknown[] }>('/v1/tools', { name: tool }).catch(() => undefined));
+      if (known && known.items.length === 0)
+        throw new Error(`The policy has no tool ${tool}, so nothing was halted.`);
+      await send('POST', '/v1/halts', { reason, tool, agent });
+    },
     async onSuccess() {
       form.current?.reset();
       await refresh('halts');
@@ -99,16 +106,7 @@ function HaltForm() {
             />
           )}
         </Field>
-        <Field label="Tool">
-          {(control) => (
-            <select {...control} name="tool">
-              <option value="">All tools</option>
-              {tools.map(({ name }) => (
-                <option key={name}>{name}</option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <Field label="Tool">{(control) => <ToolInput {...control} name="tool" />}</Field>
         <Field label="Agent">
           {(control) => <input {...control} name="agent" placeholder="All agents" autoCapitalize="off" />}
         </Field>

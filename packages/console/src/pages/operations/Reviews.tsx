@@ -10,6 +10,7 @@ import { type RuleReviews, RuleTable } from './RuleTable.tsx';
 
 interface ToolReviews extends Omit<DayOfReviews, 'day'> {
   tool: string;
+  edited: number;
   medianMs: number | null;
   p90Ms: number | null;
 }
@@ -69,10 +70,15 @@ function latencies(tools: ToolReviews[]) {
 }
 
 function rates(tools: ToolReviews[], ending: 'rejected' | 'expired') {
-  return tools.map(({ tool, asked, [ending]: count }) => ({
-    label: tool,
-    fraction: count / asked,
-    value: formatPercent(count / asked),
-    note: `${count.toLocaleString()} of ${asked.toLocaleString()}`,
-  }));
+  return tools.map(({ tool, approved, rejected, edited, expired, [ending]: count }) => {
+    // Not those that were cancelled, which nobody could have decided.
+    const ended = approved + rejected + edited + expired;
+    const fraction = count / Math.max(1, ended);
+    return {
+      label: tool,
+      fraction,
+      value: formatPercent(fraction),
+      note: `${count.toLocaleString()} of ${ended.toLocaleString()}`,
+    };
+  });
 }

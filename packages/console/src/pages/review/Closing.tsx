@@ -2,6 +2,7 @@ import type { Action } from '@secondkey/protocol';
 import { useState } from 'react';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { isReviewer } from '../../lib/action.ts';
+import { useDraft } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/CommentDialog.tsx';
 import { useActionRequest } from './requests.ts';
@@ -17,7 +18,7 @@ type Outcome = keyof typeof outcomes;
 
 export function Resolution({ action }: { action: Action }) {
   const me = useMe();
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [outcome, setOutcome] = useDraft<Outcome>(`${action.id} resolution`);
   const resolve = useActionRequest<{ outcome: Outcome; comment?: string }>(action, 'resolution');
   if (action.status !== 'unknown' || !(isAdmin(me) || isReviewer(me, action))) return null;
   return (
@@ -28,6 +29,7 @@ export function Resolution({ action }: { action: Action }) {
       </div>
       {outcome && (
         <CommentDialog
+          about={action.id}
           {...outcomes[outcome]}
           submit="Resolve"
           variant="primary"
@@ -52,6 +54,7 @@ export function Cancel({ action }: { action: Action }) {
       </Button>
       {isAsking && (
         <CommentDialog
+          about={action.id}
           title="Cancel this action"
           hint="The call will not run. The agent reads this."
           submit="Send cancellation"

@@ -1,23 +1,32 @@
 import type { Action, JsonObject } from '@secondkey/protocol';
 import { Check, Fingerprint, Pencil, X } from 'lucide-react';
-import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { useMe } from '../../api/session.ts';
-import { hasVoted, isReviewer, needsPasskey } from '../../lib/action.ts';
+import { isReviewer, needsPasskey } from '../../lib/action.ts';
+import { dropDrafts, useDraft } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/CommentDialog.tsx';
+import { DecidingButton } from '../../ui/DecidingButton.tsx';
 import { EditDialog } from './edit/EditDialog.tsx';
 import type { VoteRequest } from './requests.ts';
 
-export function Decision({ action, args, vote }: { action: Action; args: JsonObject; vote: VoteRequest }) {
+interface Props {
+  action: Action;
+  args: JsonObject;
+  vote: VoteRequest;
+  mayApprove: boolean;
+}
+
+export function Decision({ action, args, vote, mayApprove }: Props) {
   const me = useMe();
   const [, navigate] = useLocation();
-  const [form, setForm] = useState<'reject' | 'edit'>();
+  const [form, setForm] = useDraft<'reject' | 'edit'>(`${action.id} vote`);
   if (action.status !== 'pending' || !isReviewer(me, action)) return null;
 
   function show(next?: typeof form) {
     if (!vote.isPending) vote.reset();
-    setForm(next);
+    if (next) setForm(next);
+    else dropDrafts(action.id);
   }
 
   return (
@@ -29,19 +38,20 @@ export function Decision({ action, args, vote }: { action: Action; args: JsonObj
         <Button icon={Pencil} disabled={vote.isPending} onClick={() => show('edit')}>
           Edit
         </Button>
-        {!hasVoted(me, action) && (
-          <Button
+        {mayApprove && (
+          <DecidingButton
             variant="primary"
             icon={needsPasskey(action) ? Fingerprint : Check}
             busy={vote.isPending}
             onClick={() => vote.mutate({ decision: 'approve' })}
           >
             Approve
-          </Button>
+          </DecidingButton>
         )}
       </div>
       {form === 'reject' && (
         <CommentDialog
+          about={action.id}
           title="Reject this action"
           hint="The agent reads this. Say what it should do instead."
           submit="Send rejection"

@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { useMe } from '../../api/session.ts';
 import { hasVoted } from '../../lib/action.ts';
 import { describeOffer } from '../../lib/protocol.ts';
-import { Button } from '../../ui/Button.tsx';
+import { DecidingButton } from '../../ui/DecidingButton.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import type { VoteRequest } from './requests.ts';
@@ -18,13 +18,13 @@ export function Remember({ action, vote }: { action: Action; vote: VoteRequest }
   );
   if (action.status !== 'pending' || offers.length === 0 || hasVoted(me, action)) return null;
   const approve = (
-    <Button
+    <DecidingButton
       icon={CheckCheck}
       disabled={vote.isPending}
       onClick={() => vote.mutate({ decision: 'approve', remember: true })}
     >
       Approve and remember
-    </Button>
+    </DecidingButton>
   );
   return (
     <Notice tone="accent" icon={Repeat} action={approve}>

@@ -1,8 +1,9 @@
 import type { Action } from '@secondkey/protocol';
 import { Eraser, ShieldX, TriangleAlert } from 'lucide-react';
 import { useMemo } from 'react';
-import { useAction } from '../../api/queries.ts';
-import { titleOf } from '../../lib/action.ts';
+import { useAction, useOutlook } from '../../api/queries.ts';
+import { useMe } from '../../api/session.ts';
+import { hasVoted, titleOf } from '../../lib/action.ts';
 import { checkPayload } from '../../lib/payload.ts';
 import { shorten, showHidden } from '../../lib/protocol.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
@@ -16,12 +17,15 @@ import { Analysis } from './Analysis.tsx';
 import { Cancel, Resolution } from './Closing.tsx';
 import { Decision } from './Decision.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
+import { FileEdit } from './FileEdit.tsx';
+import { OutlookNotices, Unsent } from './Outlook.tsx';
 import { ProofDownload } from './ProofDownload.tsx';
 import { Covered, Remember } from './Remember.tsx';
 import { useVote } from './requests.ts';
+import { SameRun } from './SameRun.tsx';
 import { Seats } from './Seats.tsx';
 import { SpotCheck } from './SpotCheck.tsx';
-import { Standing } from './Standing.tsx';
+import { Skip, Standing } from './Standing.tsx';
 import { Timeline } from './Timeline.tsx';
 import { Undo, UndoLinks } from './Undo.tsx';
 
@@ -36,6 +40,12 @@ export function ReviewPage({ id }: { id: string }) {
 function Review({ action }: { action: Action }) {
   const { payload, text, isIntact } = useMemo(() => checkPayload(action), [action]);
   const vote = useVote(action);
+  const me = useMe();
+  const outlook = useOutlook(action);
+  const mayApprove =
+    (!hasVoted(me, action) || Boolean(outlook.lapsed?.includes(me.id))) &&
+    !outlook.isBarred &&
+    !outlook.inVain;
 
   return (
     <>
@@ -45,6 +55,7 @@ function Review({ action }: { action: Action }) {
           <p className="meta">
             <StatusBadge status={action.status} />
             {action.status === 'pending' && action.expiresAt && <Countdown until={action.expiresAt} />}
+            {action.status === 'pending' && <Skip id={action.id} />}
           </p>
           <h1>
             <Summary tool={action.tool} text={titleOf(action)} />
@@ -54,7 +65,7 @@ function Review({ action }: { action: Action }) {
             <Ago time={action.createdAt} />
           </p>
         </div>
-        {isIntact && <Decision action={action} args={payload.args} vote={vote} />}
+        {isIntact && <Decision action={action} args={payload.args} vote={vote} mayApprove={mayApprove} />}
         <Resolution action={action} />
         <Undo action={action} />
       </header>
@@ -76,7 +87,9 @@ function Review({ action }: { action: Action }) {
           <strong>This cannot be undone.</strong> <Text>{action.irreversible}</Text>
         </Notice>
       )}
-      {isIntact && <Remember action={action} vote={vote} />}
+      <Unsent action={action} />
+      <OutlookNotices outlook={outlook} />
+      {isIntact && mayApprove && <Remember action={action} vote={vote} />}
       <Covered action={action} />
       <UndoLinks action={action} />
       <Standing action={action} vote={vote} />
@@ -85,11 +98,12 @@ function Review({ action }: { action: Action }) {
         <div className="stack">
           <SpotCheck action={action} />
           <Analysis action={action} />
+          <FileEdit args={payload.args} />
           <EditMade action={action} args={payload.args} />
           {!action.erasedAt && (
             <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
           )}
-          <Facts action={action} />
+          <Facts action={action} fresh={outlook.fresh} />
           <AgentContext context={payload.context} />
           <Result action={action} />
         </div>
@@ -97,6 +111,9 @@ function Review({ action }: { action: Action }) {
           <Rules action={action} />
           <Seats action={action} />
           <Timeline action={action} />
+          {payload.context.runId && (
+            <SameRun id={action.id} agent={action.agent} runId={payload.context.runId} />
+          )}
           <Identifiers action={action} payloadText={text} />
           <ProofDownload action={action} />
           <Cancel action={action} />

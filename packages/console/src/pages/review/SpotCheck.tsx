@@ -1,9 +1,10 @@
 import type { Action } from '@secondkey/protocol';
 import { Check, Flag } from 'lucide-react';
-import { useState } from 'react';
+import { useDraft } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { CommentDialog } from '../../ui/CommentDialog.tsx';
+import { DecidingButton } from '../../ui/DecidingButton.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { useActionRequest } from './requests.ts';
@@ -33,7 +34,7 @@ export function SpotCheck({ action }: { action: Action }) {
 }
 
 export function SpotCheckButtons({ action }: { action: Action }) {
-  const [isFlagging, setFlagging] = useState(false);
+  const [isFlagging, setFlagging] = useDraft<'flag'>(`${action.id} spot check`);
   const check = useActionRequest<{ decision: 'acknowledge' | 'flag'; comment?: string }>(
     action,
     'spot-check',
@@ -42,22 +43,27 @@ export function SpotCheckButtons({ action }: { action: Action }) {
   if (status === 'flagged') return null;
   return (
     <>
-      <Button icon={Flag} onClick={() => setFlagging(true)}>
+      <Button icon={Flag} onClick={() => setFlagging('flag')}>
         Flag
       </Button>
       {status === 'open' && (
-        <Button icon={Check} busy={check.isPending} onClick={() => check.mutate({ decision: 'acknowledge' })}>
+        <DecidingButton
+          icon={Check}
+          busy={check.isPending}
+          onClick={() => check.mutate({ decision: 'acknowledge' })}
+        >
           Acknowledge
-        </Button>
+        </DecidingButton>
       )}
       {isFlagging ? (
         <CommentDialog
+          about={action.id}
           title="Flag this call"
           hint="Say what looks wrong. A flag goes into the audit log, and does not undo the call."
           submit="Send flag"
           request={check}
           onSubmit={(comment) => check.mutate({ decision: 'flag', comment })}
-          onClose={() => setFlagging(false)}
+          onClose={() => setFlagging(undefined)}
         />
       ) : (
         <Failure error={check.error} />

@@ -1,11 +1,13 @@
 import type { Action } from '@secondkey/protocol';
 import { ArrowRight, Fingerprint } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { Link } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { ApiError } from '../../api/client.ts';
 import { useActions } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
-import { needsPasskey } from '../../lib/action.ts';
+import { hasVoted, needsPasskey } from '../../lib/action.ts';
+import { useShortcuts } from '../../lib/hooks.ts';
+import { inboxHref, nextAfter } from '../../lib/place.ts';
 import { statuses } from '../../ui/Badge.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -17,8 +19,11 @@ export function Standing({ action, vote }: { action: Action; vote: VoteRequest }
   const me = useMe();
   const standing = describeStanding(action, me);
   const { tone, icon } = statuses[action.status];
-  const isLate = action.status !== 'pending' && vote.error instanceof ApiError && vote.error.status === 409;
-  const failure = vote.variables?.decision === 'approve' && !isLate ? vote.error : null;
+  // A vote whose answer was lost shows in the action all the same.
+  const error =
+    hasVoted(me, action) && action.votes.at(-1)?.decision === vote.variables?.decision ? null : vote.error;
+  const isLate = action.status !== 'pending' && error instanceof ApiError && error.status === 409;
+  const failure = vote.variables?.decision === 'approve' && !isLate ? error : null;
 
   // The button that had the focus is gone or has failed, and on a phone this may be off the screen.
   const region = useRef<HTMLDivElement>(null);
@@ -51,12 +56,32 @@ export function Standing({ action, vote }: { action: Action; vote: VoteRequest }
   );
 }
 
+/** What follows this action in the Inbox, under the reader's filters. Null if nothing does. `j` goes there too. */
+function useNext(id: string): string | null | undefined {
+  const [, navigate] = useLocation();
+  const { q = '', tool = '' } = Object.fromEntries(new URLSearchParams(inboxHref().slice(1)));
+  const { data: waiting } = useActions({ q, tool, awaiting: 'me' });
+  const next =
+    waiting &&
+    (nextAfter(
+      id,
+      waiting.map((each) => each.id),
+    ) ??
+      null);
+  useShortcuts(next ? { j: () => navigate(`/actions/${next}`) } : {});
+  return next;
+}
+
+export function Skip({ id }: { id: string }) {
+  const next = useNext(id);
+  return next && <Link href={`/actions/${next}`}>Skip</Link>;
+}
+
 function Onward({ action }: { action: Action }) {
-  const { data: waiting } = useActions({ awaiting: 'me', limit: '2' });
+  const next = useNext(action.id);
   if (action.supersededBy) return <Go href={`/actions/${action.supersededBy}`}>See the edit</Go>;
-  if (!waiting || action.status === 'unknown') return null;
-  const next = waiting.find(({ id }) => id !== action.id);
-  return next ? <Go href={`/actions/${next.id}`}>Next action</Go> : <Go href="/">Back to inbox</Go>;
+  if (next === undefined || action.status === 'unknown') return null;
+  return next ? <Go href={`/actions/${next}`}>Next action</Go> : <Go href={inboxHref()}>Back to inbox</Go>;
 }
 
 function Go({ href, children }: { href: string; children: string }) {

@@ -2,6 +2,7 @@ import type { Action } from '@secondkey/protocol';
 import { Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
+import { useAction } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -13,8 +14,10 @@ export function Undo({ action }: { action: Action }) {
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);
   const undo = useActionRequest(action, 'undo');
-  if (action.status !== 'executed' || !action.undoable || action.erasedAt || me.roles.length === 0)
-    return null;
+  const { data: rollback } = useAction(action.undoneBy ?? action.id);
+  const cameToNothing = rollback?.final && rollback.status !== 'executed' && !rollback.supersededBy;
+  const isOffered = action.undoable && !action.erasedAt && (!action.undoneBy || cameToNothing || isAsking);
+  if (action.status !== 'executed' || !isOffered || me.roles.length === 0) return null;
   return (
     <div className="decision">
       <Button icon={Undo2} onClick={() => setAsking(true)}>
@@ -53,11 +56,24 @@ export function UndoLinks({ action: { undoes, undoneBy } }: { action: Action }) 
           This is a rollback of <Link href={`/actions/${undoes}`}>an earlier action</Link>.
         </Notice>
       )}
-      {undoneBy && (
-        <Notice tone="accent" icon={Undo2}>
-          Someone asked for <Link href={`/actions/${undoneBy}`}>a rollback</Link> of this action.
-        </Notice>
-      )}
+      {undoneBy && <Rollback id={undoneBy} />}
     </>
+  );
+}
+
+function Rollback({ id }: { id: string }) {
+  const { status, supersededBy } = useAction(id).data ?? {};
+  if (supersededBy) return <Rollback id={supersededBy} />;
+  const link = <Link href={`/actions/${id}`}>a rollback</Link>;
+  return (
+    <Notice tone="accent" icon={Undo2}>
+      {status === 'executed' ? (
+        <>
+          <strong>This was undone</strong> by {link}.
+        </>
+      ) : (
+        <>Someone asked for {link} of this action.</>
+      )}
+    </Notice>
   );
 }

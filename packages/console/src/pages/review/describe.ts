@@ -20,6 +20,17 @@ export function describeStanding(
   const authority = approvers ? `Approved by ${approvers}${remembered}.` : unasked;
   const resolved = closedBy && `Confirmed by ${name(closedBy.id)}.${saying(closedBy.comment)}`;
 
+  if (action.final && action.receipt?.outcome === 'executed' && action.status !== 'executed')
+    return [
+      'It did take effect.',
+      `It was recorded as ${action.status}, but a late receipt from the tool says so.`,
+    ];
+  if (action.status === 'executed' && action.receipt?.outcome === 'failed')
+    return [
+      'It may have had no effect.',
+      'It was recorded as executed, but a late receipt from the tool says not.',
+    ];
+
   switch (action.status) {
     case 'proposed':
       return ['Checking policy.', 'The call has not run.'];

@@ -2,11 +2,13 @@ import type { Action, JsonObject, MatchedRule } from '@secondkey/protocol';
 import { Bot, Database, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
+import type { Outlook } from '../../api/queries.ts';
 import { Badge, VerdictBadge } from '../../ui/Badge.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Value } from '../../ui/Value.tsx';
-import { Diff } from './Diff.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { changedNames, Diff } from './Diff.tsx';
 
 interface ArgumentsProps {
   args: JsonObject;
@@ -52,7 +54,8 @@ export function EditMade({ action: { edit, supersedes }, args }: { action: Actio
   );
 }
 
-export function Facts({ action: { facts, recheck } }: { action: Action }) {
+export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh'] }) {
+  const { facts, recheck, evaluatedAt = action.createdAt } = action;
   if (Object.keys(facts).length === 0) return null;
   const hasChanged = recheck && JSON.stringify(recheck.facts) !== JSON.stringify(facts);
   return (
@@ -60,12 +63,20 @@ export function Facts({ action: { facts, recheck } }: { action: Action }) {
       title="Facts"
       aside={
         <Badge tone="good" icon={Database}>
-          Fetched by the gate
+          <span>
+            Fetched by the gate <Ago time={fresh?.at ?? evaluatedAt} />
+          </span>
         </Badge>
       }
     >
       <div className="body">
-        <Value value={facts} />
+        <Value value={fresh?.facts ?? facts} />
+        {fresh && changedNames(facts, fresh.facts).length > 0 && (
+          <>
+            <h3>Changed since it was proposed</h3>
+            <Diff before={facts} after={fresh.facts} />
+          </>
+        )}
         {hasChanged && (
           <>
             <h3>Changed by the time of the call</h3>

@@ -4,6 +4,7 @@ import { send } from '../../api/client.ts';
 import { assertVote } from '../../api/passkeys.ts';
 import { refresh, remember } from '../../api/queries.ts';
 import { needsPasskey } from '../../lib/action.ts';
+import { dropDrafts } from '../../lib/drafts.ts';
 
 /** Posts to one of an action's routes. Whatever the answer, the page ends up with the action as it stands. */
 export function useActionRequest<Body extends object>(
@@ -15,6 +16,7 @@ export function useActionRequest<Body extends object>(
     mutationFn: async (body: Body) =>
       send<Action>('POST', `/v1/actions/${id}/${route}`, (await prepare?.(body)) ?? body),
     onSuccess(action) {
+      dropDrafts(id);
       remember(action);
       void refresh('lists');
     },

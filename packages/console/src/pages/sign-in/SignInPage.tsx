@@ -9,12 +9,17 @@ import { Field, withFields } from '../../ui/Field.tsx';
 import logo from '../../ui/logo.svg';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Text } from '../../ui/Text.tsx';
 import { safePath } from './link.ts';
 
 const errors = new Map([
   ['disabled', 'Your account is disabled. Ask an admin to enable it.'],
   ['name_taken', 'Your name already belongs to another account here. Ask an admin to link the two.'],
   ['forbidden', 'You have no role here yet. Ask an admin for one.'],
+  [
+    'no_roles_claim',
+    'Your identity provider did not say which groups you are in. Ask an admin to check its claims.',
+  ],
   ['link_spent', 'This link has been used, or is too old. Ask for another.'],
 ]);
 
@@ -24,6 +29,7 @@ export function SignInPage({ me }: { me: Principal | null }) {
   const [search] = useSearchParams();
   const methods = useSignInMethods();
   const error = search.get('error');
+  const subject = search.get('subject');
   const next = safePath(path === '/sign-in' ? search.get('next') : path + location.search);
   if (me && !error) return <Redirect href={next} replace />;
 
@@ -39,6 +45,15 @@ export function SignInPage({ me }: { me: Principal | null }) {
         {error && (
           <Notice tone="bad" role="alert">
             {errors.get(error) ?? 'Signing in did not work. Try again.'}
+            {subject && (
+              <>
+                {' '}
+                They need your subject:{' '}
+                <code>
+                  <Text>{subject}</Text>
+                </code>
+              </>
+            )}
           </Notice>
         )}
         {me && (
@@ -53,6 +68,14 @@ export function SignInPage({ me }: { me: Principal | null }) {
                 {oidc && (
                   <a className="button primary" href={`/auth/oidc?${new URLSearchParams({ next })}`}>
                     Sign in with single sign-on
+                  </a>
+                )}
+                {oidc && (
+                  <a
+                    className="button quiet"
+                    href={`/auth/oidc?${new URLSearchParams({ next, prompt: 'login' })}`}
+                  >
+                    Use another account
                   </a>
                 )}
                 {oidc && tokens && <p className="or">or</p>}

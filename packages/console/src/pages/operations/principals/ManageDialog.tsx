@@ -1,13 +1,15 @@
 import type { Principal } from '@secondkey/protocol';
+import { useState } from 'react';
 import { refresh } from '../../../api/queries.ts';
 import { useSignInMethods } from '../../../api/session.ts';
 import { formatTime } from '../../../lib/format.ts';
 import { Button } from '../../../ui/Button.tsx';
+import { DecidingButton } from '../../../ui/DecidingButton.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Field, withFields } from '../../../ui/Field.tsx';
 import { Failure } from '../../../ui/Notice.tsx';
 import { PasskeyList } from '../../account/PasskeyList.tsx';
-import { parseRoles, pathOf, useChange } from './requests.ts';
+import { parseRoles, pathOf, rolesInput, useChange } from './requests.ts';
 import { SecretDialog } from './SecretDialog.tsx';
 
 interface Props {
@@ -17,10 +19,14 @@ interface Props {
 }
 
 export function ManageDialog({ principal, isMe, onClose }: Props) {
-  const { id, kind, roles, disabled, login } = principal;
+  const { id, kind, login } = principal;
+  // What the form was filled from. Its own buttons move the revision on, and nobody else's may.
+  const [{ roles, disabled }] = useState(principal);
+  const isStale = roles.join() !== principal.roles.join() || disabled !== principal.disabled;
+  const [opened] = useState(principal.revision);
   const save = useChange();
   const link = useChange<{ url: string }>();
-  const hasLinks = useSignInMethods().data?.tokens;
+  const { tokens: hasLinks, oidc } = useSignInMethods().data ?? {};
   if (link.data)
     return <SecretDialog title={`A sign-in link for ${id}`} secret={link.data.url} onClose={onClose} />;
 
@@ -28,14 +34,16 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
     if (isMe) void refresh('me');
     onClose();
   }
-  const submit = withFields((fields) =>
-    save.mutate(
-      ['PATCH', pathOf(principal), { roles: parseRoles(fields.roles), disabled: 'disabled' in fields }],
-      {
-        onSuccess,
-      },
-    ),
-  );
+  const submit = withFields((fields) => {
+    const subject = fields.subject?.trim();
+    const changes = {
+      roles: parseRoles(fields.roles),
+      disabled: 'disabled' in fields,
+      ...(subject !== undefined && subject !== (login?.subject ?? '') && { subject: subject || null }),
+      ifRevision: isStale ? opened : principal.revision,
+    };
+    save.mutate(['PATCH', pathOf(principal), changes], { onSuccess });
+  });
 
   return (
     <Dialog title={id} onClose={onClose}>
@@ -44,10 +52,18 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
           label="Roles"
           hint={login ? 'The identity provider may set these again at sign-in.' : 'With commas between.'}
         >
-          {(control) => (
-            <input {...control} name="roles" defaultValue={roles.join(', ')} autoCapitalize="off" />
-          )}
+          {(control) => <input {...control} {...rolesInput} defaultValue={roles.join(', ')} />}
         </Field>
+        {kind === 'person' && oidc && (
+          <Field
+            label="Subject"
+            hint="Who they are at the identity provider. A refused sign-in shows it to them."
+          >
+            {(control) => (
+              <input {...control} name="subject" defaultValue={login?.subject} autoCapitalize="off" />
+            )}
+          </Field>
+        )}
         <label className="check">
           <input type="checkbox" name="disabled" defaultChecked={disabled} /> Disabled
         </label>
@@ -76,16 +92,25 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
 function TheirPasskeys({ person }: { person: Principal }) {
   const { mutate, isPending, error } = useChange();
   const { passkeys, passkeyPermit } = person;
+  const [doomed, setDoomed] = useState<string>();
   return (
     <>
       <hr />
       <PasskeyList
         passkeys={passkeys}
-        action={(id) => (
-          <Button busy={isPending} onClick={() => mutate(['DELETE', `${pathOf(person)}/passkeys/${id}`])}>
-            Remove
-          </Button>
-        )}
+        action={(id) =>
+          id === doomed ? (
+            <DecidingButton
+              variant="danger"
+              busy={isPending}
+              onClick={() => mutate(['DELETE', `${pathOf(person)}/passkeys/${id}`])}
+            >
+              Remove for good
+            </DecidingButton>
+          ) : (
+            <Button onClick={() => setDoomed(id)}>Remove</Button>
+          )
+        }
       />
       <div className="spread">
         <small role="status">

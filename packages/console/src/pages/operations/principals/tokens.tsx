@@ -3,7 +3,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Field, withFields } from '../../../ui/Field.tsx';
 import { Failure } from '../../../ui/Notice.tsx';
-import { parseRoles, pathOf, useChange, type WithToken } from './requests.ts';
+import { parseRoles, pathOf, rolesInput, useChange, type WithToken } from './requests.ts';
 import { SecretDialog } from './SecretDialog.tsx';
 
 export function AddDialog({ onClose }: { onClose: () => void }) {
@@ -28,7 +28,7 @@ export function AddDialog({ onClose }: { onClose: () => void }) {
           )}
         </Field>
         <Field label="Roles" hint="With commas between, such as support, finance.">
-          {(control) => <input {...control} name="roles" autoCapitalize="off" />}
+          {(control) => <input {...control} {...rolesInput} />}
         </Field>
         <Failure error={add.error} />
         <footer className="buttons">

@@ -4,12 +4,14 @@ import type { ArgumentField } from './fields.ts';
 
 interface Props {
   field: ArgumentField;
-  value: string;
+  /** Null if it is left out. */
+  value: string | null;
   problem?: string;
-  onChange: (text: string) => void;
+  onChange: (text: string | null) => void;
 }
 
-export function ArgumentInput({ field, value, problem, onChange }: Props) {
+export function ArgumentInput({ field, value: typed, problem, onChange }: Props) {
+  const value = typed ?? '';
   const { name, kind, choices, isRequired, description } = field;
   const notes = [!isRequired && 'Optional', kind === 'json' && 'Written as JSON', description];
 
@@ -36,12 +38,24 @@ export function ArgumentInput({ field, value, problem, onChange }: Props) {
   }
 
   return (
-    <Field
-      label={<Text>{name}</Text>}
-      hint={<Text>{notes.filter(Boolean).join(' · ')}</Text>}
-      problem={problem}
-    >
-      {control}
-    </Field>
+    <>
+      <Field
+        label={<Text>{name}</Text>}
+        hint={<Text>{notes.filter(Boolean).join(' · ')}</Text>}
+        problem={problem}
+      >
+        {control}
+      </Field>
+      {kind === 'text' && !isRequired && field.initial !== '' && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={typed === null}
+            onChange={({ target }) => onChange(target.checked ? null : field.initial)}
+          />{' '}
+          Leave it out
+        </label>
+      )}
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import type { Action, JsonObject } from '@secondkey/protocol';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef } from 'react';
 import { useTools } from '../../../api/queries.ts';
+import { useDraft } from '../../../lib/drafts.ts';
 import { limits } from '../../../lib/protocol.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
@@ -42,7 +43,9 @@ function EditForm({
   onClose,
 }: Props & { schema: JsonObject | null }) {
   const fields = useMemo(() => fieldsFor(args, schema), [args, schema]);
-  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
+  const [draft = '[]', setDraft] = useDraft(`${action.id} edit`);
+  const [comment = '', setComment] = useDraft(`${action.id} comment`);
+  const typed = new Map(JSON.parse(draft) as [string, string | null][]);
   const { edited, problems } = applyEdits(args, fields, typed);
   const isReady = problems.size === 0 && changedNames(args, edited).length > 0;
   const preview = usePreview(action.id, isReady ? edited : undefined);
@@ -56,23 +59,29 @@ function EditForm({
     <form
       ref={form}
       className="edit"
-      onSubmit={withFields(
-        ({ comment }) => maySend && onSubmit({ args: edited, comment: comment?.trim() || undefined }),
-      )}
+      onSubmit={withFields(() => maySend && onSubmit({ args: edited, comment: comment.trim() || undefined }))}
     >
       <div className="stack">
         {fields.map((field) => (
           <ArgumentInput
             key={field.name}
             field={field}
-            value={typed.get(field.name) ?? field.initial}
+            value={typed.has(field.name) ? (typed.get(field.name) ?? null) : field.initial}
             problem={problems.get(field.name)}
-            onChange={(text) => setTyped(new Map(typed).set(field.name, text))}
+            onChange={(text) => setDraft(JSON.stringify([...new Map(typed).set(field.name, text)]))}
           />
         ))}
         <hr />
         <Field label="Comment" hint="Optional. The agent reads this.">
-          {(control) => <textarea {...control} name="comment" rows={2} maxLength={limits.commentLengthMax} />}
+          {(control) => (
+            <textarea
+              {...control}
+              value={comment}
+              onChange={({ target }) => setComment(target.value)}
+              rows={2}
+              maxLength={limits.commentLengthMax}
+            />
+          )}
         </Field>
       </div>
       <section className="preview" aria-label="Preview" aria-live="polite">

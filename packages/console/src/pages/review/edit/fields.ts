@@ -56,8 +56,9 @@ export function fieldsFor(args: JsonObject, toolSchema: JsonObject | null): Argu
 }
 
 /** The value that was typed, or undefined to leave the argument out. Throws what is wrong with it. */
-function read({ kind, isRequired }: ArgumentField, text: string): unknown {
-  if (kind === 'text') return text === '' && !isRequired ? undefined : text;
+function read({ kind, isRequired }: ArgumentField, text: string | null): unknown {
+  if (text === null) return undefined;
+  if (kind === 'text') return text;
   if (text.trim() === '') {
     if (isRequired) throw new Error('This argument is required.');
     return undefined;
@@ -67,13 +68,17 @@ function read({ kind, isRequired }: ArgumentField, text: string): unknown {
   return parseJson(text);
 }
 
-/** The arguments with what was typed. One that was not touched keeps its exact value. */
-export function applyEdits(args: JsonObject, fields: ArgumentField[], typed: ReadonlyMap<string, string>) {
+/** The arguments with what was typed, in which null leaves one out. One that was not touched keeps its exact value. */
+export function applyEdits(
+  args: JsonObject,
+  fields: ArgumentField[],
+  typed: ReadonlyMap<string, string | null>,
+) {
   const edited = new Map(Object.entries(args));
   const problems = new Map<string, string>();
   for (const field of fields) {
-    const text = typed.get(field.name) ?? field.initial;
-    if (text === field.initial) continue;
+    const text = typed.get(field.name);
+    if (text === undefined || text === field.initial) continue;
     try {
       const value = read(field, text);
       if (value === undefined) edited.delete(field.name);

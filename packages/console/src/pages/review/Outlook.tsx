@@ -1,0 +1,94 @@
+import type { Action } from '@secondkey/protocol';
+import { Copy, Hourglass, UserX } from 'lucide-react';
+import { Link } from 'wouter';
+import type { Outlook } from '../../api/queries.ts';
+import { useDraft } from '../../lib/drafts.ts';
+import { StatusBadge } from '../../ui/Badge.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Text } from '../../ui/Text.tsx';
+import { Ago } from '../../ui/time.tsx';
+
+const alikeMax = 5;
+
+/** What has changed around the action since it was judged. */
+export function OutlookNotices({ outlook }: { outlook: Outlook }) {
+  const { inVain, isBarred, lapsed = [], emptySeat, alike = [], waiting } = outlook;
+  return (
+    <>
+      {inVain && (
+        <Notice tone="bad">
+          <strong>This call can no longer run.</strong> <Text>{inVain}</Text>. The agent has to propose it
+          again.
+        </Notice>
+      )}
+      {isBarred && (
+        <Notice tone="neutral" icon={UserX}>
+          Somebody else has to approve this, since it is on your behalf or you edited it.
+        </Notice>
+      )}
+      {lapsed.length > 0 && (
+        <Notice tone="warn" icon={UserX}>
+          The approval of {lapsed.join(' and ')} no longer counts: they have lost the role or the passkey for
+          it.
+        </Notice>
+      )}
+      {emptySeat && (
+        <Notice tone="warn" icon={UserX}>
+          <strong>Nobody can fill the seat for {emptySeat.join(' or ')}.</strong> An admin has to give someone
+          that role.
+        </Notice>
+      )}
+      {waiting && (
+        <Notice tone="warn" icon={Hourglass}>
+          <Text>{waiting}</Text>
+        </Notice>
+      )}
+      {alike.length > 0 && (
+        <Notice tone="warn" icon={Copy}>
+          <strong>The same resource has other calls like this.</strong>
+          <Calls calls={alike.slice(0, alikeMax)} />
+        </Notice>
+      )}
+    </>
+  );
+}
+
+export function Calls({ calls }: { calls: NonNullable<Outlook['alike']> }) {
+  return (
+    <ul className="calls">
+      {calls.map(({ id, status, summary, createdAt }) => (
+        <li key={id}>
+          <Link href={`/actions/${id}`}>
+            <Text>{summary ?? id}</Text>
+          </Link>
+          <StatusBadge status={status} />
+          <small>
+            <Ago time={createdAt} />
+          </small>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** What the reader was typing when somebody else settled the action. */
+export function Unsent({ action: { id, status } }: { action: Action }) {
+  const [form] = useDraft(`${id} vote`);
+  const [comment] = useDraft(`${id} comment`);
+  const [edit = '[]'] = useDraft(`${id} edit`);
+  const typed = [
+    ...(JSON.parse(edit) as [string, string | null][]).map(
+      ([name, text]) => `${name}: ${text ?? 'left out'}`,
+    ),
+    comment,
+  ];
+  if (!form || status === 'pending' || !typed.some(Boolean)) return null;
+  return (
+    <Notice tone="warn" role="alert">
+      <strong>This was settled while you were typing.</strong> What you wrote was not sent:
+      <blockquote>
+        <Text keepLines>{typed.filter(Boolean).join('\n')}</Text>
+      </blockquote>
+    </Notice>
+  );
+}

@@ -1,0 +1,50 @@
+// What an action can be found by, as the lexemes of a tsvector, so that one index serves every filter.
+import { type Action, sha256 } from '@secondkey/protocol';
+
+/** How much of an action's own text a search looks at, and how much of what policy and people said of it. */
+const searchLengthMax = 1000;
+const termLengthMax = 40;
+
+const spaceless = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+const term = new RegExp(String.raw`[${spaceless}]|(?:(?![${spaceless}])[\p{L}\p{M}])+|\p{N}+`, 'gu');
+
+function termsIn(text: string): string[] {
+  const terms = text.normalize('NFKC').toLowerCase().match(term) ?? [];
+  return terms.map((each) => Array.from(each).slice(0, termLengthMax).join(''));
+}
+
+/** A whole value. No word starts with `_`, so no search finds a part of one. */
+export function facet(kind: 'tool' | 'agent' | 'run' | 'by', value: string): string {
+  return `_${sha256(`${kind} ${kind === 'by' ? value.toLowerCase() : value}`).slice(0, 20)}`;
+}
+
+export function termsOf(action: Action): string {
+  const { tool, agent, summary, context, args, reason, rules, votes, closedBy, spotCheck } = action;
+  // Or the letter of an escape would become the start of the next word.
+  const written = JSON.stringify(args).slice(0, searchLengthMax).replace(/\\./g, ' ');
+  const own = [tool, agent, summary, context.onBehalfOf, written];
+  const said = [
+    ...[...votes, closedBy, spotCheck].map((each) => each?.comment),
+    reason,
+    ...rules.map((rule) => rule.reason),
+  ];
+  const deciders = [
+    ...votes.map(({ by }) => by),
+    closedBy?.id,
+    ...(action.coveredBy ?? []).map(({ voter }) => voter),
+  ];
+  const terms = [
+    ...[own, said].flatMap((texts) => termsIn(texts.join(' ').slice(0, searchLengthMax))),
+    facet('tool', tool),
+    facet('agent', agent),
+    ...(context.runId === undefined ? [] : [facet('run', context.runId)]),
+    ...deciders.flatMap((id) => (id ? facet('by', id) : [])),
+  ];
+  return [...new Set(terms)].join(' ');
+}
+
+/** A tsquery for actions in which each word starts a word, or whose run has the whole text as its id. */
+export function searchFor(text: string): string {
+  const words = termsIn(text).map((each) => `${each}:*`);
+  return `(${[words.join(' & '), facet('run', text)].filter(Boolean).join(' | ')})`;
+}

@@ -1,0 +1,62 @@
+// `npm run bench:history [-- --actions N]`: how long each filter of a list takes on a large table.
+import { parseArgs } from 'node:util';
+import { facet } from '../../services/approval/src/store/terms.ts';
+import { ok, TestGate, withPostgres } from '../support/index.ts';
+import { median } from './load.js';
+import { withRig } from './rig.ts';
+
+const count = Number(
+  parseArgs({ options: { actions: { type: 'string', default: '1000000' } } }).values.actions,
+);
+const gapMs = 30_000;
+
+await withRig(async (servers) => {
+  const gate = await new TestGate('serve', servers).open();
+  try {
+    const { agent, support } = await gate.team();
+    const model = await agent.refund(gate.shop.addOrder({ id: 'order' }), 42);
+    await ok(support.reject(model));
+    const start = Date.now() - count * gapMs;
+    const pick = (kind, names) => `('{${names.map((name) => facet(kind, name)).join()}}'::text[])`;
+    const reviewers = Array.from({ length: 20 }, (_, n) => `reviewer-${n}`);
+
+    // Proposing them would take hours, so one real row is copied, with its own columns each time.
+    await withPostgres(gate.databaseUrl, async (sql) => {
+      await sql(`INSERT INTO approval.actions (id, tenant, agent, tool, status, created, changed, open_roles, recused, search, proposed_at, terms, doc)
+        SELECT 'act_' || md5(n::text), tenant, agent, CASE WHEN n % 1000 = 0 THEN 'rare_tool' ELSE tool END, status, 1000 + n, -n, '[]', '[]', '',
+          ${start} + n * ${gapMs}::bigint,
+          concat_ws(' ', terms, 1000000 + n, CASE WHEN n % 200 = 0 THEN 'damaged' END, CASE WHEN n % 1000 = 0 THEN '${facet('tool', 'rare_tool')}' END,
+            CASE WHEN n % 10 = 0 THEN ${pick('by', reviewers)}[1 + n / 10 % 20] END,
+            CASE WHEN n BETWEEN 5000 AND 5030 THEN '${facet('run', 'old-run')}' END), doc
+        FROM approval.actions, generate_series(1, ${count}) n`);
+      await sql('VACUUM ANALYZE approval.actions');
+    });
+
+    const day = new Date(start + (count / 2) * gapMs).toISOString().slice(0, 10);
+    const filters = [
+      '',
+      `from=${day}&to=${day}`,
+      'decidedBy=reviewer-7',
+      'runId=old-run',
+      'tool=rare_tool',
+      'q=refund',
+      'q=damaged',
+      `q=refund+${1_000_000 + count / 4}`,
+      'q=absent',
+      `q=damaged&from=${day}&to=${day}`,
+    ];
+    for (const filter of filters) {
+      const times = [];
+      let found;
+      for (let round = 0; round < 7; round++) {
+        const before = performance.now();
+        found = (await support.list(`?${filter}`)).items.length;
+        times.push(performance.now() - before);
+      }
+      console.log(`${median(times).toFixed(0).padStart(5)} ms  ${String(found).padStart(2)} rows  ${filter}`);
+      if (median(times) >= 100) process.exitCode = 1;
+    }
+  } finally {
+    await gate.close();
+  }
+});
