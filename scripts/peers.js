@@ -11,6 +11,8 @@ const dependencies = {
   '@google/gemini-cli': '0.72.0',
   '@modelcontextprotocol/server-memory': '2026.8.31',
   '@openai/codex': '0.177.3',
+  // Playwright cannot drive Debian's Firefox.
+  'puppeteer-core': '24.43.1',
 };
 
 // They are large, so they stay out of the workspace.

@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { chromium, firefox } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { announces, button, link, shows } from '../../packages/console/test/support/browser.ts';
 import { findChromium } from '../../packages/console/test/support/chromium.ts';
 import { originOf } from '../../packages/console/test/support/session.ts';
 import { freePort, TestGate, until } from '../support/index.ts';
-import { write } from './programs.ts';
+import { installed, write } from './programs.ts';
 
 const home = process.env.SECONDKEY_KEYCLOAK;
 const gate = new TestGate('dev');
@@ -86,42 +85,37 @@ afterAll(async () => {
 });
 
 const browsers = {
-  Chromium: () => chromium.launch({ executablePath: findChromium() }),
-  Firefox: () =>
-    firefox.launch({
-      channel: 'moz-firefox',
-      executablePath: '/usr/bin/firefox-esr',
-      firefoxUserPrefs: {
-        'toolkit.telemetry.enabled': false,
-        'datareporting.policy.dataSubmissionEnabled': false,
-      },
-    }),
+  Chromium: { browser: 'chrome', executablePath: findChromium(), headless: 'shell', args: ['--no-sandbox'] },
+  Firefox: { browser: 'firefox', executablePath: '/usr/bin/firefox-esr' },
 };
 
 test.each(Object.keys(browsers))(
   'in %s, the wrong account is refused, and the right one approves',
   async (name) => {
-    const browser = await browsers[name]();
+    const browser = await createRequire(installed('any'))('puppeteer-core').launch(browsers[name]);
     onTestFinished(() => browser.close());
     const action = await agent.refund(gate.shop.addOrder(), 42);
-    const page = await browser.newPage({ viewport: null });
+    const page = await browser.newPage();
+    const shows = (words) =>
+      until(words, async () => (await page.evaluate('document.body.innerText')).includes(words));
+    const follow = (selector) => Promise.all([page.waitForNavigation(), page.locator(selector).click()]);
+
     async function signIn(way, username) {
-      await link(page, way).click();
-      await page.locator('#password').waitFor();
+      await follow(`::-p-xpath(//a[.="${way}"])`);
+      await page.waitForSelector('#password');
       // Keycloak first offers the account that it knows.
-      if (await page.locator('#reset-login').count()) await page.locator('#reset-login').click();
+      if (await page.$('#reset-login')) await follow('#reset-login');
       await page.locator('#username').fill(username);
       await page.locator('#password').fill('password');
-      await page.locator('#kc-login').click();
-      await page.waitForURL(`${originOf(gate)}/**`);
+      await follow('#kc-login');
     }
 
     await page.goto(`${originOf(gate)}/actions/${action.id}`);
     await signIn('Sign in with single sign-on', 'intern');
-    await shows(page, 'You have no role here');
+    await shows('You have no role here');
     await signIn('Use another account', 'lead');
-    await button(page, 'Approve').click();
-    await announces(page, /Executed/);
+    await page.locator('.decision .primary[aria-disabled="false"]').click();
+    await shows('Executed. Approved by you');
     expect((await agent.read(action)).votes).toMatchObject([{ by: 'lead@example.com', roles: ['support'] }]);
     expect(gate.shop.effectsWith(action.args.orderId)).toHaveLength(1);
   },

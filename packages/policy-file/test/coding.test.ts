@@ -301,6 +301,8 @@ test('a path behind a link is judged by both names, and a command by where it ru
     (command) => judge(command, { ...context, links }).verdict,
   );
   expect(verdicts).toEqual(['ask', 'block', 'block', 'allow']);
+  const venv = { ...context, links: { '/home/u/app/.venv/bin/python': '/usr/bin/python3' } };
+  expect(judge('.venv/bin/python -m pytest', venv).asks).toMatchObject([{ rule: 'runs-code' }]);
   expect(judge('npm test', { ...context, cwd: '/elsewhere' }).asks.map(({ rule }) => rule)).toContain(
     'outside',
   );

@@ -33,3 +33,9 @@ test.each([
   const links = linksIn(args, { workspace: join(home, 'app'), home }) ?? {};
   expect(JSON.parse(JSON.stringify(links).replaceAll(`${home}/`, ''))).toEqual(expected);
 });
+
+test('in a folder behind a link, that one link stands for all that is under it', () => {
+  const [workspace, cwd] = [join(home, 'app'), join(home, 'app/near')];
+  const command = `echo ${Array.from({ length: 100 }, (_, n) => `word${n}`).join(' ')}`;
+  expect(linksIn({ command }, { workspace, cwd })).toEqual({ [cwd]: join(workspace, 'src') });
+});

@@ -38,7 +38,12 @@ export class Part {
 
 /** A path behind a link counts under both names, since either may be the one that a rule knows. */
 export function followLinks(part: Part): Part {
-  for (const access of accesses)
-    for (const target of part[access].flatMap((path) => path.targets)) part[access].push(target);
+  // Not the program that it runs: a virtual environment's `python` is a link to the system's.
+  const isProgram = (access: Access, path: Path) =>
+    part.runs && access === 'reads' && path.name === part.name;
+  for (const access of accesses) {
+    const targets = part[access].flatMap((path) => (isProgram(access, path) ? [] : path.targets));
+    for (const target of targets) part[access].push(target);
+  }
   return part;
 }

@@ -54,6 +54,11 @@ export function linksIn(args: JsonObject, { workspace, cwd = workspace, home }: 
     const named = resolve(written || sep);
     return target === named ? [] : [[named, target] as const];
   });
-  if (links.length > linksMax) throw new Error(`the call names more than ${linksMax} paths behind links`);
-  return links.length > 0 ? Object.fromEntries(links) : undefined;
+  // In a folder that is itself behind a link, every word would be one.
+  const [own] = links.filter(([named]) => named === resolve(cwd));
+  const follows = ([named, target]: (typeof links)[number]) =>
+    own && named.startsWith(own[0] + sep) && target === own[1] + named.slice(own[0].length);
+  const told = links.filter((link) => !follows(link));
+  if (told.length > linksMax) throw new Error(`the call names more than ${linksMax} paths behind links`);
+  return told.length > 0 ? Object.fromEntries(told) : undefined;
 }

@@ -10,14 +10,13 @@ export function whyInVain({ action }: ActionState, now: Evaluation): string | un
   if (now.verdict === 'block') return `Policy now blocks it: ${now.reason}`;
   if (now.toolHash !== action.toolHash) return 'Its tool has changed since it was proposed';
   // It is sealed as soon as its own seats are filled, so those voters must do for today's seats too.
-  const needed = (asks: Evaluation['asks']) => Math.max(0, ...asks.map(({ seats }) => seats.length));
   const ablest = action.asks.flatMap(({ seats, stepUp }) =>
     seats.map((roles) => ({ roles, passkey: stepUp })),
   );
   const voters = ablest.map((voter, index) => ({ ...voter, id: `${index}` }));
-  const isEnough =
-    needed(now.asks) <= needed(action.asks) && satisfies(action.id, { ...now, barred: [] }, voters);
-  return isEnough ? undefined : `It now needs approvals that it did not ask for: ${now.reason}`;
+  return satisfies(action.id, { ...now, barred: [] }, voters)
+    ? undefined
+    : `It now needs approvals that it did not ask for: ${now.reason}`;
 }
 
 /** Why an approved call has not started. */
