@@ -19,7 +19,9 @@ async function enrolled() {
   const team = await gate.team();
   const page = await open(team.admin, team.support, '/account');
   const device = await Authenticator.attach(page);
+  await page.getByLabel('Name for a new passkey').fill('Work laptop');
   await press(button(page, 'Add a passkey'));
+  await page.locator('li', { hasText: 'Work laptop' }).waitFor();
   await expect.poll(() => passkeysOf(team.support), { timeout: 10_000 }).toHaveLength(1);
   const propose = (amount = 42) => team.agent.refund(shop.addOrder(), amount);
   const show = ({ id }) => page.goto(`${originOf(gate)}/actions/${id}`);

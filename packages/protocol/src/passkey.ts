@@ -11,6 +11,7 @@ export const Passkey = z.object({
   /** The console's origin, whose host is the relying party's id. */
   origin: z.url(),
   addedAt: Time,
+  name: z.string().trim().min(1).max(64).optional().describe("Its owner's name for it."),
 });
 export type Passkey = z.infer<typeof Passkey>;
 

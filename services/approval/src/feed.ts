@@ -16,6 +16,7 @@ export class Feed {
   /** Tells this copy's announcements from those of others. */
   readonly copy = randomHex();
   readonly #listeners = new EventEmitter<Record<string, [ActionState]>>().setMaxListeners(0);
+  readonly #movers = new Set<() => void>();
   readonly #reads: Reads;
   readonly #stopping: AbortSignal;
   readonly #onFault: (error: unknown) => void;
@@ -46,6 +47,12 @@ export class Feed {
     return () => this.#listeners.off(id, listener);
   }
 
+  /** Hears of every commit, whatever it changed, and returns the way to stop. */
+  onMove(listener: () => void): () => void {
+    this.#movers.add(listener);
+    return () => this.#movers.delete(listener);
+  }
+
   /**
    * Keeps the latest revision of an action that is as `wanted`, until `stop`. Start it before reading the
    * action, so that no change can fall between the two.
@@ -72,6 +79,7 @@ export class Feed {
 
   #passOn(revisions: readonly ActionState[], position: number): void {
     this.#position = position;
+    for (const listener of this.#movers) listener();
     for (const state of revisions) {
       this.#listeners.emit(state.action.id, state);
       this.#listeners.emit(everyAction, state);

@@ -1,17 +1,45 @@
-import type { Principal } from '@secondkey/protocol';
+import {
+  type Action,
+  canonicalJson,
+  type Evaluation,
+  type JsonObject,
+  type Principal,
+  payloadOf,
+} from '@secondkey/protocol';
 import type { Parts } from './parts.ts';
 import { memoriesForVote } from './remembering.ts';
+import { whyInVain } from './rules/outlook.ts';
+import { isReviewer } from './rules/review.ts';
+import { canSee } from './rules/state.ts';
 import { type Ballot, vote } from './rules/vote.ts';
 
-/** The command for a vote, with the rows that it will need. */
+/** The command for a vote, with what it has to know from outside its commit. */
 export async function voteOf(
-  { reads }: Parts,
+  parts: Parts,
   voter: Principal,
   id: string,
   ballot: Ballot & { remember?: boolean },
 ) {
-  if (ballot.decision !== 'approve') return vote(voter, id, ballot);
+  const { reads } = parts;
+  if (ballot.decision === 'edit')
+    return vote(voter, id, { ...ballot, isInVain: await asksAgain(parts, voter, id, ballot.args) });
+  if (ballot.decision === 'reject') return vote(voter, id, ballot);
   const earlier = (await reads.action(id))?.voters.map((each) => each.id);
   const rememberIn = ballot.remember ? await memoriesForVote(reads, voter, id) : undefined;
   return vote(voter, id, { ...ballot, earlier, rememberIn });
+}
+
+async function asksAgain(parts: Parts, voter: Principal, id: string, args: JsonObject): Promise<boolean> {
+  const state = await parts.reads.action(id);
+  if (state?.action.status !== 'pending' || !canSee(voter, state.action) || !isReviewer(voter, state.action))
+    return false;
+  const now =
+    canonicalJson(args) === canonicalJson(state.action.args) && (await evaluateAgain(parts, state.action));
+  return Boolean(now && whyInVain(state, now));
+}
+
+/** What policy makes of the action now, with fresh facts, if it can be asked. */
+export async function evaluateAgain({ evaluate }: Parts, action: Action): Promise<Evaluation | undefined> {
+  const answer = await evaluate({ payload: payloadOf(action), edit: action.edit, facts: null });
+  return answer instanceof Error ? undefined : answer.data;
 }

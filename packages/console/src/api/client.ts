@@ -23,6 +23,21 @@ export const cache = new QueryClient({
   },
 });
 
+const fieldLabels: Record<string, string> = {
+  id: 'Name',
+  roles: 'Roles',
+  tool: 'Tool',
+  agent: 'Agent',
+  decidedBy: 'Decided by',
+  q: 'Search',
+};
+
+/** The API names a field as programs know it, such as `roles.1`. */
+function inWords(detail: string | undefined): string | undefined {
+  const [, name = '', problem] = /^(\w+)[\w.[\]]*: (.*)$/s.exec(detail ?? '') ?? [];
+  return Object.hasOwn(fieldLabels, name) ? `Check “${fieldLabels[name]}”: ${problem}` : detail;
+}
+
 export async function send<Answer = void>(method: string, path: string, body?: unknown): Promise<Answer> {
   // Tabs share a cookie, so the gate is told whose name this one shows.
   const me = path !== '/v1/me' && cache.getQueryData<Principal | null>(['me']);
@@ -37,7 +52,10 @@ export async function send<Answer = void>(method: string, path: string, body?: u
 
   if (response.status === 401 && path.startsWith('/v1/')) cache.setQueryData(['me'], null);
   const problem = (await response.json().catch(() => ({}))) as { detail?: string };
-  throw new ApiError(response.status, problem.detail ?? `The gate answered with status ${response.status}.`);
+  throw new ApiError(
+    response.status,
+    inWords(problem.detail) ?? `The gate answered with status ${response.status}.`,
+  );
 }
 
 export type Query = Record<string, string | undefined>;

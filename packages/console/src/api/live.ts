@@ -52,7 +52,7 @@ export function useLiveUpdates(): boolean {
     let retry: number | undefined;
 
     function connect() {
-      source = new EventSource('/v1/events');
+      source = new EventSource('/v1/events?with=standing');
       source.addEventListener('open', () => {
         setLive(true);
         refreshLists();
@@ -63,6 +63,9 @@ export function useLiveUpdates(): boolean {
         if (cache.getQueryState(['action', action.id])) remember(action);
         onAction(action);
         refreshLists();
+      });
+      source.addEventListener('standing', () => {
+        for (const key of ['me', 'halts']) void refresh(key);
       });
       // The browser's own retry stops for good at a proxy's 502.
       source.addEventListener('error', () => {
@@ -79,6 +82,9 @@ export function useLiveUpdates(): boolean {
       clearTimeout(retry);
     };
   }, [isIdle]);
+
+  // What waits for a person depends on their roles.
+  useEffect(() => void refresh('lists'), [me.roles.join()]);
 
   return isLive;
 }

@@ -32,6 +32,10 @@ export async function endorsePasskey(registration: RegistrationResponseJSON) {
   return assert(await send('POST', '/v1/me/passkeys/endorsement', { registration }));
 }
 
-export function enrolPasskey(registration: RegistrationResponseJSON, assertion?: object) {
-  return send<Principal>('POST', '/v1/me/passkeys', { registration, assertion });
+export function enrolPasskey(registration: RegistrationResponseJSON, name: string, assertion?: object) {
+  return send<Principal>('POST', '/v1/me/passkeys', {
+    registration,
+    assertion,
+    name: name.trim() || undefined,
+  });
 }

@@ -58,7 +58,6 @@ export function useHalts() {
   return useQuery({
     queryKey: ['halts'],
     queryFn: async () => (await get<{ items: Halt[] }>('/v1/halts')).items,
-    refetchInterval: 15_000,
   });
 }
 

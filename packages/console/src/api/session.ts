@@ -14,7 +14,6 @@ export function useSession() {
         throw error;
       }),
     staleTime: 5000,
-    refetchInterval: 10_000,
   });
 }
 

@@ -5,6 +5,7 @@ import type { Auth } from '../sign-in/auth.ts';
 import { clientLeft, stalledMsMax } from './admission.ts';
 import type { Api } from './api.ts';
 import { EventStream } from './event-stream.ts';
+import { watchStanding } from './standing-events.ts';
 
 /** Keeps proxies from closing the stream. Each one also finds a session or a token that has lapsed. */
 const heartbeatMs = 10_000;
@@ -23,7 +24,13 @@ export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
           'Each `action` event is a full snapshot. After `Last-Event-ID` or `after`, every action that ' +
           'has changed since is sent as it now stands.',
         headers: z.looseObject({ 'last-event-id': Position }),
-        querystring: z.strictObject({ after: Position }),
+        querystring: z.strictObject({
+          after: Position,
+          with: z
+            .literal('standing')
+            .optional()
+            .describe("Adds an empty `standing` event when a person's own principal or the halts change."),
+        }),
       },
     },
     async (request, reply) => {
@@ -53,7 +60,11 @@ export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
       response.setTimeout(stalledMsMax);
       stopping.addEventListener('abort', end);
       admission.giveBack();
+      const tell = () => void response.write('event: standing\ndata: {}\n\n');
+      const stopWatching =
+        request.query.with && caller.kind === 'person' ? watchStanding(parts, caller, tell, end) : undefined;
       await new EventStream(parts, request, response, position).run().catch(end);
+      stopWatching?.();
       clearInterval(heartbeat);
       stopping.removeEventListener('abort', end);
     },

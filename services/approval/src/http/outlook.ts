@@ -1,11 +1,4 @@
-import {
-  Action,
-  type Evaluation,
-  JsonObjectSchema,
-  type Principal,
-  payloadOf,
-  Time,
-} from '@secondkey/protocol';
+import { Action, JsonObjectSchema, type Principal, Time } from '@secondkey/protocol';
 import { z } from 'zod';
 import { holdUpOf } from '../hold-ups.ts';
 import type { Parts } from '../parts.ts';
@@ -13,6 +6,7 @@ import { tookEffect } from '../rules/history.ts';
 import { emptySeat, whyInVain } from '../rules/outlook.ts';
 import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat } from '../rules/review.ts';
 import { type ActionState, accountKey } from '../rules/state.ts';
+import { evaluateAgain } from '../voting.ts';
 import { ActionParams, readAction } from './actions.ts';
 import { type Api, requirePerson, responses } from './api.ts';
 
@@ -80,9 +74,4 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
       .filter((other) => other.tool === action.tool && (!other.final || tookEffect(other)))
       .map(({ id, status, summary, createdAt }) => ({ id, status, summary, createdAt })),
   };
-}
-
-async function evaluateAgain({ evaluate }: Parts, action: Action): Promise<Evaluation | undefined> {
-  const answer = await evaluate({ payload: payloadOf(action), edit: action.edit, facts: null });
-  return answer instanceof Error ? undefined : answer.data;
 }

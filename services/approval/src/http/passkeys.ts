@@ -76,7 +76,10 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
     '/me/passkeys',
     {
       onRequest: requireSession,
-      schema: { hide: true, body: z.strictObject({ registration, assertion: AssertionBody.optional() }) },
+      schema: {
+        hide: true,
+        body: z.strictObject({ registration, assertion: AssertionBody.optional(), name: Passkey.shape.name }),
+      },
     },
     async ({ caller, commit, body }, reply) => {
       const added = await (await webauthn()).readRegistration(
@@ -85,7 +88,9 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         caller,
         body.registration,
       );
-      const principal = unlessRefused(await commit(enrol(caller, added, body.assertion)));
+      const principal = unlessRefused(
+        await commit(enrol(caller, { ...added, name: body.name }, body.assertion)),
+      );
       return reply.status(201).send(principal);
     },
   );

@@ -64,6 +64,8 @@ function describeStatus(
       return `The call expired and did not run. ${missed} in time.${cause} Propose it again only if it is still needed.`;
     }
     case 'superseded':
+      if (code === 'asked_again')
+        return `Policy changed while the call waited, so it is being judged again. Follow ${action.supersededBy} in its place.`;
       return `A reviewer edited the call, so it did not run as proposed.${lastComment} Follow ${action.supersededBy} in its place.`;
     case 'cancelled':
       if (code === 'restored')

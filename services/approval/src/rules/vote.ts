@@ -37,6 +37,8 @@ export type Ballot = {
   /** Those who had approved a moment ago. One who has since lost what they voted with loses their seat. */
   earlier?: string[];
   isOneOfMany?: true;
+  /** Policy has moved on so far that an edit which changes nothing is the way to be judged anew. */
+  isInVain?: boolean;
 } & ({ decision: 'approve' | 'reject' } | { decision: 'edit'; args: JsonObject });
 
 /** Gives the action that the voter should look at next: after an edit, the new one. */
@@ -162,13 +164,18 @@ function castEdit(
   ballot: Ballot & { decision: 'edit' },
 ): ActionState | Refused {
   const { id, tenant, agent, tool, args, context, expiresAt } = state.action;
-  if (canonicalJson(ballot.args) === canonicalJson(args)) {
+  const isSame = canonicalJson(ballot.args) === canonicalJson(args);
+  if (isSame && !ballot.isInVain) {
     return new Refused('edit_unchanged', 'The edit changes nothing. Approve the action instead.');
   }
   if (sizeOf({ args: ballot.args, context }) > limits.bodyBytesMax) return callTooLarge;
 
   const next = editId(id);
-  end(world, state, editor, ballot, { status: 'superseded', code: 'edited', supersededBy: next });
+  end(world, state, editor, ballot, {
+    status: 'superseded',
+    code: isSame ? 'asked_again' : 'edited',
+    supersededBy: next,
+  });
   return open(
     world,
     { id: next, tenant, agent, tool, args: ballot.args, context },
@@ -176,11 +183,13 @@ function castEdit(
       supersedes: id,
       undoes: state.action.undoes,
       trace: state.action.trace,
-      edit: editBy(editor.id, state.action, ballot.comment || null),
+      // Whoever asks again has neither written the call nor approved it.
+      edit: isSame ? state.action.edit : editBy(editor.id, state.action, ballot.comment || null),
       edited: {
-        editor: isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
-          ? null
-          : { ...editor, passkey: undefined, waitedMs: undefined },
+        editor:
+          isSame || isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
+            ? null
+            : { ...editor, passkey: undefined, waitedMs: undefined },
         deadline: expiresAt ? Date.parse(expiresAt) : world.now,
       },
     },

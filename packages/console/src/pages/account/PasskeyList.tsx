@@ -2,6 +2,7 @@ import type { Passkey } from '@secondkey/protocol';
 import { Fingerprint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTime } from '../../lib/format.ts';
+import { Text } from '../../ui/Text.tsx';
 
 export function PasskeyList({
   passkeys,
@@ -12,11 +13,11 @@ export function PasskeyList({
 }) {
   return (
     <ul className="items">
-      {passkeys.map(({ id, addedAt }) => (
+      {passkeys.map(({ id, addedAt, name }) => (
         <li key={id}>
           <Fingerprint />
           <div>
-            Passkey <code>{id.slice(0, 8)}</code>
+            <Text>{name ?? 'Passkey'}</Text> <code>{id.slice(0, 8)}</code>
             <small>Added {formatTime(addedAt)}</small>
           </div>
           {action?.(id)}

@@ -10,6 +10,7 @@ import { useClock } from '../../lib/hooks.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Field } from '../../ui/Field.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { PasskeyList } from './PasskeyList.tsx';
@@ -18,19 +19,22 @@ export function Passkeys() {
   const { passkeys, hasEnrolled, passkeyPermit } = useMe();
   const hasPermit = useClock((now) => passkeyPermit !== null && now < Date.parse(passkeyPermit.until));
   const [unendorsed, setUnendorsed] = useState<RegistrationResponseJSON>();
+  const [name, setName] = useState('');
 
   const add = useMutation({
     async mutationFn() {
       const { registration, needsEndorsement } = await createPasskey();
       // A browser wants a fresh click for a second prompt, and the person may have to change device.
       if (needsEndorsement) return setUnendorsed(registration);
-      await enrolPasskey(registration);
+      await enrolPasskey(registration, name);
+      setName('');
       await refresh('me');
     },
   });
   const endorse = useMutation({
     async mutationFn(registration: RegistrationResponseJSON) {
-      await enrolPasskey(registration, await endorsePasskey(registration));
+      await enrolPasskey(registration, name, await endorsePasskey(registration));
+      setName('');
       await refresh('me');
       setUnendorsed(undefined);
     },
@@ -57,6 +61,19 @@ export function Passkeys() {
       }
     >
       <div className="body stack">
+        <Field
+          label="Name for a new passkey"
+          hint="Optional, such as Work laptop. It stands in the audit log."
+        >
+          {(control) => (
+            <input
+              {...control}
+              value={name}
+              maxLength={64}
+              onChange={({ target }) => setName(target.value)}
+            />
+          )}
+        </Field>
         <Failure error={add.error} />
         {add.isSuccess && !unendorsed && (
           <Notice tone="good" icon={CircleCheck} role="status">

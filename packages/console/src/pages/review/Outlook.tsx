@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
+import { DecidingButton } from '../../ui/DecidingButton.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Ago } from '../../ui/time.tsx';
@@ -11,14 +12,14 @@ import { Ago } from '../../ui/time.tsx';
 const alikeMax = 5;
 
 /** What has changed around the action since it was judged. */
-export function OutlookNotices({ outlook }: { outlook: Outlook }) {
+export function OutlookNotices({ outlook, askAgain }: { outlook: Outlook; askAgain: () => void }) {
   const { inVain, isBarred, lapsed = [], emptySeat, alike = [], waiting } = outlook;
   return (
     <>
       {inVain && (
-        <Notice tone="bad">
-          <strong>This call can no longer run.</strong> <Text>{inVain}</Text>. The agent has to propose it
-          again.
+        <Notice tone="bad" action={<DecidingButton onClick={askAgain}>Ask again</DecidingButton>}>
+          <strong>This call cannot run as it stands.</strong> <Text>{inVain}</Text>. Asking again has today’s
+          policy judge it, with no votes.
         </Notice>
       )}
       {isBarred && (

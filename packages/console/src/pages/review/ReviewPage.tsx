@@ -1,6 +1,7 @@
 import type { Action } from '@secondkey/protocol';
 import { Eraser, ShieldX, TriangleAlert } from 'lucide-react';
 import { useMemo } from 'react';
+import { useLocation } from 'wouter';
 import { useAction, useOutlook } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { hasVoted, titleOf } from '../../lib/action.ts';
@@ -42,6 +43,12 @@ function Review({ action }: { action: Action }) {
   const vote = useVote(action);
   const me = useMe();
   const outlook = useOutlook(action);
+  const [, navigate] = useLocation();
+  const askAgain = () =>
+    vote.mutate(
+      { decision: 'edit', args: payload.args },
+      { onSuccess: ({ id }) => navigate(`/actions/${id}`) },
+    );
   const mayApprove =
     (!hasVoted(me, action) || Boolean(outlook.lapsed?.includes(me.id))) &&
     !outlook.isBarred &&
@@ -88,7 +95,7 @@ function Review({ action }: { action: Action }) {
         </Notice>
       )}
       <Unsent action={action} />
-      <OutlookNotices outlook={outlook} />
+      <OutlookNotices outlook={outlook} askAgain={askAgain} />
       {isIntact && mayApprove && <Remember action={action} vote={vote} />}
       <Covered action={action} />
       <UndoLinks action={action} />

@@ -6,6 +6,7 @@ import { ApiError } from '../../api/client.ts';
 import { useActions } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { hasVoted, needsPasskey } from '../../lib/action.ts';
+import { useDraft } from '../../lib/drafts.ts';
 import { useShortcuts } from '../../lib/hooks.ts';
 import { inboxHref, nextAfter } from '../../lib/place.ts';
 import { statuses } from '../../ui/Badge.tsx';
@@ -23,7 +24,9 @@ export function Standing({ action, vote }: { action: Action; vote: VoteRequest }
   const error =
     hasVoted(me, action) && action.votes.at(-1)?.decision === vote.variables?.decision ? null : vote.error;
   const isLate = action.status !== 'pending' && error instanceof ApiError && error.status === 409;
-  const failure = vote.variables?.decision === 'approve' && !isLate ? error : null;
+  // An open dialog shows its own.
+  const [dialog] = useDraft(`${action.id} vote`);
+  const failure = dialog || isLate ? null : error;
 
   // The button that had the focus is gone or has failed, and on a phone this may be off the screen.
   const region = useRef<HTMLDivElement>(null);

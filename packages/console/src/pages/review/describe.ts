@@ -68,6 +68,8 @@ export function describeStanding(
       return ['Expired.', `It was ${missed} in time, so the call did not run.`];
     }
     case 'superseded':
+      if (code === 'asked_again')
+        return [`Asked again by ${name(last?.by)}.`, 'A new action took its place.'];
       return [`Edited by ${name(last?.by)}.`, `A new action took its place.${saying(last?.comment)}`];
     case 'cancelled':
       return [

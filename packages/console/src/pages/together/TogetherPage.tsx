@@ -4,7 +4,7 @@ import { Check, CheckCheck, X } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import { get, type Query, send } from '../../api/client.ts';
-import { refresh } from '../../api/queries.ts';
+import { refresh, useOutlook } from '../../api/queries.ts';
 import { dropDrafts } from '../../lib/drafts.ts';
 import { countOf } from '../../lib/format.ts';
 import { checkPayload } from '../../lib/payload.ts';
@@ -13,7 +13,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { CommentDialog } from '../../ui/CommentDialog.tsx';
 import { DecidingButton } from '../../ui/DecidingButton.tsx';
-import { Failure } from '../../ui/Notice.tsx';
+import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -64,6 +64,9 @@ export function TogetherPage() {
 }
 
 function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) {
+  // A change of tool or of seats befalls the whole group, and its oldest call first.
+  const [first] = actions as [Action];
+  const { inVain } = useOutlook(first);
   const table = useMemo(() => tableOf(actions, recent), [actions, recent]);
   const [seen, setSeen] = useState<ReadonlySet<string>>(new Set());
   const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map());
@@ -89,7 +92,7 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
     },
   });
   const counted = [...answers.values()].filter(({ action }) => action).length;
-  const [{ agent, tool, rules }] = actions as [Action];
+  const { agent, tool, rules } = first;
   const reasons = rules.filter(({ verdict }) => verdict === 'ask').map(({ reason }) => reason);
   const totals = totalsOf(chosen).map(
     ([name, total]) => `${name} ${total.toLocaleString(undefined, { maximumFractionDigits: 6 })}`,
@@ -97,6 +100,12 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
 
   return (
     <>
+      {inVain && !answers.has(first.id) && (
+        <Notice tone="bad">
+          <strong>Not all of these can run as they stand.</strong> <Text>{inVain}</Text>. Start with{' '}
+          <Link href={`/actions/${first.id}`}>the first</Link>.
+        </Notice>
+      )}
       <Card title="In every call">
         <div className="body">
           <Value
@@ -139,7 +148,7 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
           <DecidingButton
             variant="primary"
             icon={Check}
-            disabled={chosen.length === 0}
+            disabled={chosen.length === 0 || (Boolean(inVain) && !answers.has(first.id))}
             busy={vote.isPending}
             onClick={() => vote.mutate({ decision: 'approve' })}
           >
