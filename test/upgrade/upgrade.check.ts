@@ -150,7 +150,11 @@ describe.each(['dev', 'kafka'] as const)('%s: after an upgrade from the first re
       claimed: { status: 'executing' },
       cutOff: { status: 'executing' },
     });
-    for (const action of Object.values(left).filter((action) => action !== left.cutOff))
+    const halted = {
+      ...left.halted,
+      message: `${left.halted.message} team-admin has halted it: an upgrade.`,
+    };
+    for (const action of Object.values({ ...left, halted }).filter((action) => action !== left.cutOff))
       expect(await team.agent.read(action)).toMatchObject(action);
     expect((await team.agent.read(left.erased)).args).toEqual({});
     expect((await team.agent.list()).items).toHaveLength(Object.keys(left).length);
