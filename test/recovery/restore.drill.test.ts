@@ -21,6 +21,17 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     const becomes = (action, status) =>
       until(`it is ${status}`, async () => (await agent.read(action)).status === status);
 
+    const remind = () => agent.propose('send_reminder', { text: unique('text') }, { runId: 'run' });
+    const reminder = await remind();
+    await ok(
+      support.post(reminder, 'votes', {
+        decision: 'approve',
+        payloadHash: reminder.payloadHash,
+        remember: true,
+      }),
+    );
+    await gate.logged(await agent.settled(reminder));
+
     // Open at the backup. save_note is not idempotent: the shop performs every call that it gets.
     const underWay = shop.hold('under-way');
     const executing = await keyed('save_note', { text: 'under-way' })('');
@@ -32,16 +43,6 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     const [toApprove, toReject, undecided] = await Promise.all(orders.map((id) => agent.refund(id, 50)));
     const rejectedOrder = shop.addOrder();
     const rejected = await ok(support.reject(await agent.refund(rejectedOrder, 50), 'a-private-remark'));
-    const remind = () => agent.propose('send_reminder', { text: unique('text') }, { runId: 'run' });
-    const reminder = await remind();
-    await ok(
-      support.post(reminder, 'votes', {
-        decision: 'approve',
-        payloadHash: reminder.payloadHash,
-        remember: true,
-      }),
-    );
-    await gate.logged(await agent.settled(reminder));
     const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
 
     const auditKey = await addKey(gate, 'audit');
