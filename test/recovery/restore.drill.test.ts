@@ -83,7 +83,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     await gate.logged(await agent.read(cutOff));
     if (way === 'serve') exported = await exportLog(gate, 'log.jsonl');
     const effects = shop.effects.length;
-    expect(effects).toBe(7);
+    expect(effects).toBe(8);
 
     // Nobody says that it was restored.
     await restore();
