@@ -1,4 +1,4 @@
-// `npm run bench:growth [-- --minutes N --pending N --entries N]`: four services on Kafka, as their data grows. Linux only.
+// `npm run bench:growth [-- --minutes N --pending N --entries N --actions N --filters-only]`: four services on Kafka, as their data grows. Linux only.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { logSize, services, until, withPostgres } from '../support/index.ts';
 import { measure, startSecondkey, warmUp } from './contenders.ts';
+import { timeFilters } from './history.ts';
 import { median } from './load.js';
 import { cpuMs, residentMb } from './proc.ts';
 import { withRig } from './rig.ts';
@@ -16,6 +17,8 @@ const { values } = parseArgs({
     minutes: { type: 'string', default: '10' },
     pending: { type: 'string', default: '100000' },
     entries: { type: 'string', default: '1000000' },
+    actions: { type: 'string', default: '1000000' },
+    'filters-only': { type: 'boolean' },
   },
 });
 const [minutes, pending, entriesMin] = [values.minutes, values.pending, values.entries].map(Number);
@@ -35,6 +38,9 @@ async function medianMs(times, work) {
 }
 
 await withRig(async (servers, shop) => {
+  await timeFilters(servers, Number(values.actions));
+  if (values['filters-only']) return;
+
   const contender = await startSecondkey('kafka', servers, shop);
   const { gate, team, send } = contender;
   const sql = (text, params?) => withPostgres(gate.databaseUrl, (run) => run(text, params));

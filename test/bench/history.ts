@@ -1,16 +1,11 @@
-// `npm run bench:history [-- --actions N]`: how long each filter of a list takes on a large table.
-import { parseArgs } from 'node:util';
 import { facet } from '../../services/approval/src/store/terms.ts';
 import { ok, TestGate, withPostgres } from '../support/index.ts';
 import { median } from './load.js';
-import { withRig } from './rig.ts';
 
-const count = Number(
-  parseArgs({ options: { actions: { type: 'string', default: '1000000' } } }).values.actions,
-);
 const gapMs = 30_000;
 
-await withRig(async (servers) => {
+/** Prints how long each filter of a list takes among `count` actions. */
+export async function timeFilters(servers, count) {
   const gate = await new TestGate('serve', servers).open();
   try {
     const { agent, support } = await gate.team();
@@ -59,4 +54,4 @@ await withRig(async (servers) => {
   } finally {
     await gate.close();
   }
-});
+}

@@ -41,6 +41,16 @@ export function volumeTests(gate) {
       expect((await support.list('?awaiting=me')).items.map(({ id }) => id)).toEqual([all[0].id, late.id]);
     });
 
+    it('a call that can no longer run is left out of its group', async () => {
+      const { agent, admin, support } = await gate.team();
+      const [, , spent] = await refunds(agent, [31, 32, 33]);
+      shop.addOrder({ id: spent.args.orderId, refunded: 1000 });
+      const page = await open(admin, support);
+      await link(page, 'Review together').click();
+      await shows(page.locator(`#${spent.id}`), 'more than the amount left to refund');
+      await announces(page, /2 of 2 chosen/);
+    });
+
     it('the reader keeps their filter and place, and can skip', async () => {
       const { agent, admin, support } = await gate.team();
       await agent.propose('Edit', {});
@@ -236,6 +246,39 @@ export function volumeTests(gate) {
       await page.mouse.click(x + 20, y + 10);
       await sleep(1000);
       expect((await support.list('?spotCheck=open')).items).toHaveLength(2);
+    });
+
+    it('an edit is called an approval only where it is one', async () => {
+      const { agent, admin, support } = await gate.team();
+      const [action] = await refunds(agent, [42]);
+      const page = await open(admin, support, `/actions/${action.id}`);
+      await button(page, 'Edit').click();
+      await field(page, 'amount').fill('30');
+      await shows(page, 'Sending this counts as your approval');
+      await field(page, 'amount').fill('50');
+      await shows(page, 'does not count as an approval');
+    });
+
+    it('a late receipt that contradicts a resolution is what the page says', async () => {
+      const { agent, admin, support } = await gate.team();
+      const action = await ok(support.approve(await agent.propose('run_command', {})));
+      const nonce = unique('a-long-enough-nonce');
+      await ok(agent.post(action, 'claim', { nonce }));
+      await ok(agent.post(action, 'result', { nonce, outcome: 'unknown' }));
+      await ok(admin.post(action, 'resolution', { outcome: 'failed' }));
+      const page = await open(admin, admin, `/actions/${action.id}`);
+      await announces(page, /Failed, with no effect/);
+      await ok(agent.post(action, 'result', { nonce, outcome: 'executed' }));
+      await announces(page, /It did take effect/);
+    });
+
+    it('the rejection rate leaves out what was cancelled', async () => {
+      const { agent, admin, support } = await gate.team();
+      const [approved, rejected, cancelled] = await refunds(agent, [31, 32, 33]);
+      await Promise.all(
+        [support.approve(approved), support.reject(rejected), agent.post(cancelled, 'cancel')].map(ok),
+      );
+      await shows(await open(admin, admin, '/operations'), /Rejection rate\s+issue_refund\s[^%]*50%/);
     });
 
     it('a mistyped address gets a page', async () => {

@@ -1,5 +1,5 @@
 import type { Action, Halt, Principal, Remembered, ToolInfo } from '@secondkey/protocol';
-import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useInfiniteQuery, useQueries, useQuery } from '@tanstack/react-query';
 import { cache, get, type Query } from './client.ts';
 
 interface PageOf<Item> {
@@ -71,14 +71,28 @@ export interface Outlook {
   waiting?: string;
 }
 
+const outlookOf = ({ id, revision }: Action) => ({
+  queryKey: ['outlook', id, revision],
+  queryFn: () => get<Outlook>(`/v1/actions/${id}/outlook`),
+  gcTime: 0,
+});
+
 /** Each reading of a pending action's fetches its facts, so those are far apart. */
-export function useOutlook({ id, status, revision }: Action): Outlook {
+export function useOutlook(action: Action): Outlook {
   const { data = {} } = useQuery({
-    queryKey: ['outlook', id, revision],
-    queryFn: () => get<Outlook>(`/v1/actions/${id}/outlook`),
-    enabled: status === 'pending' || status === 'approved',
-    refetchInterval: status === 'approved' ? 2000 : 15_000,
-    gcTime: 0,
+    ...outlookOf(action),
+    enabled: action.status === 'pending' || action.status === 'approved',
+    refetchInterval: action.status === 'approved' ? 2000 : 15_000,
   });
   return data;
+}
+
+/** By id, for those that have answered. Each is read once. */
+export function useOutlooks(actions: Action[]): ReadonlyMap<string, Outlook> {
+  const results = useQueries({
+    queries: actions.map((each) => ({ ...outlookOf(each), staleTime: Infinity })),
+  });
+  return new Map(
+    actions.flatMap(({ id }, index) => (results[index]?.data ? [[id, results[index].data]] : [])),
+  );
 }

@@ -16,6 +16,8 @@ interface Props {
   table: Table;
   chosen: ReadonlySet<string>;
   answers: ReadonlyMap<string, Voted>;
+  /** Why a call cannot be approved as it stands. */
+  hindrances: ReadonlyMap<string, string>;
   onSeen: (ids: string[]) => void;
   onTick: (id: string, isOn: boolean) => void;
 }
@@ -23,7 +25,7 @@ interface Props {
 /** A row that flies past in a jump to the end has not been seen. */
 const seeingMs = 250;
 
-export function CallTable({ table: { columns, rows }, chosen, answers, onSeen, onTick }: Props) {
+export function CallTable({ table: { columns, rows }, chosen, answers, hindrances, onSeen, onTick }: Props) {
   const body = useRef<HTMLTableSectionElement>(null);
   const tell = useEffectEvent(onSeen);
   useEffect(() => {
@@ -60,10 +62,13 @@ export function CallTable({ table: { columns, rows }, chosen, answers, onSeen, o
         <tbody ref={body}>
           {rows.map(({ action: { id, args }, oddities, isTooLong }, index) => {
             const { action: voted, problem } = answers.get(id) ?? {};
+            const why = isTooLong
+              ? 'Too long for this table. Open it to decide.'
+              : (problem?.detail ?? (voted ? undefined : hindrances.get(id)));
             return (
-              <tr key={id} id={id} data-odd={oddities.size > 0}>
+              <tr key={id} id={id} data-odd={oddities.size > 0 || Boolean(why)}>
                 <td>
-                  {!answers.has(id) && !isTooLong && (
+                  {!voted && !why && (
                     <input
                       type="checkbox"
                       aria-label={`Choose call ${index + 1}`}
@@ -72,8 +77,10 @@ export function CallTable({ table: { columns, rows }, chosen, answers, onSeen, o
                     />
                   )}
                 </td>
-                {isTooLong ? (
-                  <td colSpan={columns.length}>Too long for this table. Open it to decide.</td>
+                {why ? (
+                  <td colSpan={columns.length}>
+                    <Text>{why}</Text>
+                  </td>
                 ) : (
                   columns.map((name) => (
                     <td key={name}>
@@ -90,7 +97,6 @@ export function CallTable({ table: { columns, rows }, chosen, answers, onSeen, o
                   <Link href={`/actions/${id}`} aria-label={`Open call ${index + 1}`}>
                     {voted ? <StatusBadge status={voted.status} /> : 'Open'}
                   </Link>
-                  {problem && <small> {problem.detail}</small>}
                 </td>
               </tr>
             );

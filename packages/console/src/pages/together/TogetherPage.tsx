@@ -4,7 +4,7 @@ import { Check, CheckCheck, X } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import { get, type Query, send } from '../../api/client.ts';
-import { refresh, useOutlook } from '../../api/queries.ts';
+import { refresh, useOutlooks } from '../../api/queries.ts';
 import { dropDrafts } from '../../lib/drafts.ts';
 import { countOf } from '../../lib/format.ts';
 import { checkPayload } from '../../lib/payload.ts';
@@ -13,7 +13,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { CommentDialog } from '../../ui/CommentDialog.tsx';
 import { DecidingButton } from '../../ui/DecidingButton.tsx';
-import { Failure, Notice } from '../../ui/Notice.tsx';
+import { Failure } from '../../ui/Notice.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -64,18 +64,26 @@ export function TogetherPage() {
 }
 
 function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) {
-  // A change of tool or of seats befalls the whole group, and its oldest call first.
   const [first] = actions as [Action];
-  const { inVain } = useOutlook(first);
   const table = useMemo(() => tableOf(actions, recent), [actions, recent]);
   const [seen, setSeen] = useState<ReadonlySet<string>>(new Set());
   const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [answers, setAnswers] = useState<ReadonlyMap<string, Voted>>(new Map());
   const [isRejecting, setRejecting] = useState(false);
 
-  const open = table.rows.filter(({ action, isTooLong }) => !isTooLong && !answers.has(action.id));
+  const outlooks = useOutlooks(actions.filter(({ id }) => seen.has(id)));
+  const hindrances = new Map(
+    [...outlooks].flatMap(([id, { inVain, isBarred }]) => {
+      const why = inVain ?? (isBarred ? 'Somebody else has to approve this' : undefined);
+      return why ? [[id, why]] : [];
+    }),
+  );
+
+  const open = table.rows.filter(
+    ({ action: { id }, isTooLong }) => !isTooLong && !hindrances.has(id) && !answers.has(id),
+  );
   const chosen = open
-    .filter(({ action: { id }, oddities }) => ticks.get(id) ?? (seen.has(id) && oddities.size === 0))
+    .filter(({ action: { id }, oddities }) => ticks.get(id) ?? (outlooks.has(id) && oddities.size === 0))
     .map(({ action }) => action);
   const unseen = open.filter(({ action }) => !seen.has(action.id)).length;
 
@@ -100,12 +108,6 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
 
   return (
     <>
-      {inVain && !answers.has(first.id) && (
-        <Notice tone="bad">
-          <strong>Not all of these can run as they stand.</strong> <Text>{inVain}</Text>. Start with{' '}
-          <Link href={`/actions/${first.id}`}>the first</Link>.
-        </Notice>
-      )}
       <Card title="In every call">
         <div className="body">
           <Value
@@ -127,6 +129,7 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
         table={table}
         chosen={new Set(chosen.map(({ id }) => id))}
         answers={answers}
+        hindrances={hindrances}
         onSeen={(ids) => setSeen((earlier) => new Set([...earlier, ...ids]))}
         onTick={(id, isOn) => setTicks(new Map(ticks).set(id, isOn))}
       />
@@ -148,7 +151,7 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
           <DecidingButton
             variant="primary"
             icon={Check}
-            disabled={chosen.length === 0 || (Boolean(inVain) && !answers.has(first.id))}
+            disabled={chosen.length === 0}
             busy={vote.isPending}
             onClick={() => vote.mutate({ decision: 'approve' })}
           >

@@ -36,8 +36,10 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
   }
   const submit = withFields((fields) => {
     const subject = fields.subject?.trim();
+    const typed = parseRoles(fields.roles);
     const changes = {
-      roles: parseRoles(fields.roles),
+      // Setting roles outranks what the identity provider said before, so untouched ones are not sent.
+      ...(typed.join() !== roles.join() && { roles: typed }),
       disabled: 'disabled' in fields,
       ...(subject !== undefined && subject !== (login?.subject ?? '') && { subject: subject || null }),
       ifRevision: isStale ? opened : principal.revision,
