@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@apidevtools/json-schema-ref-parser':
+        specifier: 15.5.2
+        version: 15.5.2(@types/json-schema@7.0.15)
       '@aws-sdk/client-s3':
         specifier: 3.1194.0
         version: 3.1194.0
@@ -293,6 +296,9 @@ importers:
       '@secondkey/notifier':
         specifier: workspace:*
         version: link:../../services/notifier
+      '@secondkey/openapi':
+        specifier: workspace:*
+        version: link:../openapi
       '@secondkey/policy':
         specifier: workspace:*
         version: link:../../services/policy
@@ -435,6 +441,42 @@ importers:
       '@secondkey/sdk':
         specifier: workspace:secondkey-sdk@*
         version: link:../sdk
+
+  packages/openapi:
+    dependencies:
+      '@apidevtools/json-schema-ref-parser':
+        specifier: 15.5.2
+        version: 15.5.2(@types/json-schema@7.0.15)
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/policy-file':
+        specifier: workspace:*
+        version: link:../policy-file
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      openapi-types:
+        specifier: 12.1.3
+        version: 12.1.3
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
+
+  packages/outbound:
+    dependencies:
+      '@secondkey/policy-file':
+        specifier: workspace:*
+        version: link:../policy-file
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      undici:
+        specifier: 7.30.4
+        version: 7.30.4
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/policy-file:
     dependencies:
@@ -697,6 +739,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@secondkey/outbound':
+        specifier: workspace:*
+        version: link:../../packages/outbound
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
@@ -715,6 +760,9 @@ importers:
       undici:
         specifier: 7.30.4
         version: 7.30.4
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   services/notifier:
     dependencies:
@@ -754,6 +802,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@secondkey/outbound':
+        specifier: workspace:*
+        version: link:../../packages/outbound
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
@@ -826,6 +877,12 @@ packages:
     peerDependenciesMeta:
       zod:
         optional: true
+
+  '@apidevtools/json-schema-ref-parser@15.5.2':
+    resolution: {integrity: sha512-B+C9Ok0DF/rjANIUHgwcV5/d4C72MB7f2IbKFL8jDGcGq2qn3yr893s8vAn2kbhmyaelAin0JK8EKF9P1+y7aQ==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      '@types/json-schema': ^7.0.15
 
   '@aws-sdk/checksums@3.1003.0':
     resolution: {integrity: sha512-W8qHobioYECJiH7Z6VvkFhkvpFKvN0Uup4MMYvSdWypZvHyd2bmeRwjpI/UWPHOUbYgU6RzoW39pr5YTkloj5Q==}
@@ -2037,6 +2094,9 @@ packages:
     resolution: {integrity: sha512-ZcbTaIqJOfCc03QwD468Unz/5Ir8ATtvAHsK+FdXbDIbGfihqh9mrvdcYunQzqn4HrvWWaFyaxJhGZagaJJpPQ==}
     engines: {node: '>= 14'}
 
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
+
   asn1@0.2.6:
     resolution: {integrity: sha512-ix/FxPn0MDjeyJ7i/yoHGFt/EX6LyNbxSEhPPXODPL+KB0VPk86UYfL0lMdy+KCnv+fmvIzySwaK5COwqVbWTQ==}
 
@@ -2695,6 +2755,10 @@ packages:
 
   js-tiktoken@1.0.21:
     resolution: {integrity: sha512-biOj/6M5qdgx5TKjDnFT1ymSpM5tbd3ylwDtrQvFQSu0Z7bBYko2dF+W/aUkXUPuk6IVpRxk/3Q2sHOzGlS36g==}
+
+  js-yaml@5.6.1:
+    resolution: {integrity: sha512-4JvNA7WykflevZVCbqF7eXF6rlAf6MJnjaHtglP4ZL5IILblKtqDvlrQPoGZ9UayRXn+C8SRMCMj7YV7YJlPrw==}
+    hasBin: true
 
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
@@ -3849,6 +3913,12 @@ snapshots:
       standardwebhooks: 1.3.0
     optionalDependencies:
       zod: 4.6.7
+
+  '@apidevtools/json-schema-ref-parser@15.5.2(@types/json-schema@7.0.15)':
+    dependencies:
+      '@types/json-schema': 7.0.15
+      js-yaml: 5.6.1
+      undici: 6.29.2
 
   '@aws-sdk/checksums@3.1003.0':
     dependencies:
@@ -5056,6 +5126,8 @@ snapshots:
       - bare-buffer
       - react-native-b4a
 
+  argparse@3.0.5: {}
+
   asn1@0.2.6:
     dependencies:
       safer-buffer: 2.1.2
@@ -5735,6 +5807,10 @@ snapshots:
   js-tiktoken@1.0.21:
     dependencies:
       base64-js: 1.5.1
+
+  js-yaml@5.6.1:
+    dependencies:
+      argparse: 3.0.5
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

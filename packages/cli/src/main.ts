@@ -13,6 +13,7 @@ import * as hook from './commands/hook.ts';
 import * as init from './commands/init.ts';
 import * as keys from './commands/keys.ts';
 import * as mcp from './commands/mcp.ts';
+import * as openapi from './commands/openapi.ts';
 import * as policy from './commands/policy.ts';
 import * as principals from './commands/principals.ts';
 import * as recover from './commands/recover.ts';
@@ -52,6 +53,7 @@ for (const { register } of [
   hook,
   audit,
   mcp,
+  openapi,
 ])
   register(program);
 

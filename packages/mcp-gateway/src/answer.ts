@@ -1,6 +1,7 @@
 import { type CallToolResult, isCallToolResult } from '@modelcontextprotocol/server';
 import type { Action } from '@secondkey/protocol';
 import type { SecondkeyError } from '@secondkey/sdk';
+import { hasNews } from '@secondkey/sdk/internal';
 import { repeatTool, statusTool } from './catalogue.ts';
 import { endOf } from './series.ts';
 
@@ -9,16 +10,18 @@ interface Circumstances {
   relay: boolean;
   /** The action had ended before this request, which a model that wanted a new call must be told. */
   stored: boolean;
+  /** From now on, the same call is a new one. */
+  isFresh: boolean;
 }
 
 const metaKey = 'secondkey/action';
 const text = (text: string) => ({ type: 'text' as const, text });
 
 /** The tool's result as it is if the call ran as proposed, and otherwise after a notice for the model. */
-export function answerFor(action: Action, { relay, stored }: Circumstances): CallToolResult {
+export function answerFor(action: Action, { relay, stored, isFresh }: Circumstances): CallToolResult {
   const { id: ticket, status, code, result } = action;
-  const { content, structuredContent, isError } = relay && isRelayable(result) ? result : asText(result);
-  const notice = noticeFor(action, stored);
+  const { content, structuredContent, isError } = relay && isRelayable(result) ? result : asContent(result);
+  const notice = noticeFor(action, stored, isFresh);
   return {
     content: notice ? [text(notice), ...content] : content,
     // A host may show the model the structured form alone.
@@ -51,19 +54,18 @@ export function refusal(code: string, why: string): CallToolResult {
   };
 }
 
-function noticeFor(action: Action, stored: boolean): string | undefined {
-  const { id, status, final, message, edit, closedBy, votes, receipt, result } = action;
+function noticeFor(action: Action, stored: boolean, isFresh: boolean): string | undefined {
+  const { id, status, final, message, result } = action;
   const ticket = JSON.stringify({ ticket: id });
   if (status === 'unknown') return `${message} Later, ${statusTool} with ${ticket} says what they found.`;
   if (!final) return `Pending. ${message} To collect the result, call ${statusTool} with ${ticket}.`;
 
-  const cut = receipt?.truncated ? ' The result was too long and is cut short.' : '';
-  const again = `Only if it is needed once more, on purpose, call ${repeatTool} with ${ticket}.`;
-  if (stored) {
-    return `Nothing ran just now: this is the answer to the same call, which ended at ${endOf(action)}. ${message}${cut} ${again}`;
-  }
-  const hasNews = edit || closedBy || cut || votes.some(({ comment }) => comment);
-  return status !== 'executed' || hasNews || result === null ? message + cut : undefined;
+  const again = isFresh
+    ? 'If it is needed once more, make the call again.'
+    : `Only if it is needed once more, on purpose, call ${repeatTool} with ${ticket}.`;
+  if (stored)
+    return `Nothing ran just now: this is the answer to the same call, which ended at ${endOf(action)}. ${message} ${again}`;
+  return status !== 'executed' || hasNews(action) || result === null ? message : undefined;
 }
 
 const isObject = (value: unknown): value is object =>
@@ -72,7 +74,11 @@ const isObject = (value: unknown): value is object =>
 const isRelayable = (result: unknown): result is CallToolResult =>
   isObject(result) && 'content' in result && isCallToolResult(result);
 
-function asText(result: unknown): CallToolResult {
+function asContent(result: unknown): CallToolResult {
   if (result === null) return { content: [] };
+  const { contentType, base64: data } = Object(result) as Record<string, unknown>;
+  const [mimeType] = /^image\/(png|jpeg|gif|webp)\b/.exec(String(contentType)) ?? [];
+  // An HTTP tool's picture, which as text would be of no use to a model.
+  if (mimeType && typeof data === 'string') return { content: [{ type: 'image', mimeType, data }] };
   return { content: [text(typeof result === 'string' ? result : JSON.stringify(result))] };
 }

@@ -29,14 +29,19 @@ const ownTools: Tool[] = [
 ];
 
 /**
- * A tool's own name where MCP allows it, and otherwise an alias that ends in its hash. A name that looks
- * like an alias gets one too, so no two tools share a name, whichever others the policy holds.
+ * A tool's own name where every model provider takes it, and otherwise an alias that ends in its hash. A name that
+ * looks like an alias gets one too, so no two tools share a name, whichever others the policy holds.
  */
 export function mcpName(name: string): string {
-  const isTaken = name === statusTool || name === repeatTool || /--[0-9a-f]{12}$/.test(name);
-  if (/^[\w.-]+$/.test(name) && !isTaken) return name;
+  if (/^[\w-]{1,64}$/.test(name) && !isTaken(name)) return name;
   return `${name.replace(/[^\w-]/g, '_').slice(0, 50)}--${sha256(name).slice(0, 12)}`;
 }
+
+const isTaken = (name: string) => name === statusTool || name === repeatTool || /--[0-9a-f]{12}$/.test(name);
+
+/** A tool with an alias can still be called by its own name. */
+export const isCalled = ({ name }: ToolInfo, called: string) =>
+  called === mcpName(name) || (called === name && !isTaken(name));
 
 /** A gateway has no function to run for a `run: agent` tool. */
 export const isOffered = ({ runBy }: ToolInfo) => runBy === 'executor';

@@ -4,7 +4,7 @@ import { Secondkey, SecondkeyError } from '@secondkey/sdk';
 import { countdown, Transport } from '@secondkey/sdk/internal';
 import { version } from '../../../package.json';
 import { answerFor, answerForError, refusal } from './answer.ts';
-import { catalogue, isOffered, mcpName, repeatTool, statusTool } from './catalogue.ts';
+import { catalogue, isCalled, isOffered, repeatTool, statusTool } from './catalogue.ts';
 import { isSpent, seriesName } from './series.ts';
 
 export interface GatewayOptions {
@@ -22,6 +22,12 @@ const instructions =
   'Calls to these tools pass an approval gate, and some wait for a person. ' +
   `If an answer says "Pending", the call has not run: collect it with ${statusTool}. ` +
   'Never work around a call that was rejected or blocked.';
+
+interface Series {
+  length: number;
+  lastId: string | null;
+  isDelivered?: boolean;
+}
 
 /** One request's time left and cancellation. */
 interface Hold {
@@ -61,7 +67,7 @@ export class Gateway {
     const { signal } = hold;
     const tools = (await this.#client.tools({ signal })).filter(isOffered);
     if (name !== statusTool && name !== repeatTool) {
-      const tool = tools.find((tool) => mcpName(tool.name) === name);
+      const tool = tools.find((tool) => isCalled(tool, name));
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no tool of that name.');
       return this.#call(tool, args, hold);
     }
@@ -71,7 +77,7 @@ export class Gateway {
     const waitMs = name === statusTool ? hold.timeLeft() : 0;
     const action = await this.#client.wait(ticket, { waitMs, signal });
     const tool = tools.find((tool) => tool.name === action.tool);
-    if (name === statusTool) return answerFor(action, { relay: Boolean(tool?.server), stored: false });
+    if (name === statusTool) return this.#deliver(action, tool, false, signal);
     if (!tool) return refusal('unknown_tool', 'The tool of that call is not offered here.');
     return this.#call(tool, action.edit?.original ?? action.args, hold, action);
   }
@@ -87,21 +93,46 @@ export class Gateway {
     repeated?: Action,
   ): Promise<CallToolResult> {
     const call = { tool: tool.name, args };
-    const relay = Boolean(tool.server);
     const name = seriesName(call);
-    const { length, lastId } = await this.#transport.send<{ length: number; lastId: string | null }>({
-      method: 'GET',
-      path: `/series/${name}`,
-      signal,
-    });
+    const {
+      length,
+      lastId,
+      isDelivered = false,
+    } = await this.#transport.send<Series>({ method: 'GET', path: `/series/${name}`, signal });
     const last = lastId === null ? undefined : await this.#client.wait(lastId, { waitMs: 0, signal });
 
-    if (!last || isSpent(last, tool.risk, this.#holdMs) || (repeated?.final && repeated.id === last.id)) {
+    if (
+      !last ||
+      isSpent({ action: last, isDelivered }, tool, this.#holdMs) ||
+      (repeated?.final && repeated.id === last.id)
+    ) {
       const key = `${name}.${length + 1}`;
-      const action = await this.#client.propose(call, { key, waitMs: timeLeft(), signal });
-      return answerFor(action, { relay, stored: false });
+      return this.#deliver(
+        await this.#client.propose(call, { key, waitMs: timeLeft(), signal }),
+        tool,
+        false,
+        signal,
+      );
     }
     const action = last.final ? last : await this.#client.wait(last.id, { waitMs: timeLeft(), signal });
-    return answerFor(action, { relay, stored: last.final });
+    return this.#deliver(action, tool, last.final, signal);
+  }
+
+  /** Tells the gate that the client has had this outcome, if that makes the same call again a new one. */
+  async #deliver(
+    action: Action,
+    tool: ToolInfo | undefined,
+    stored: boolean,
+    signal: AbortSignal,
+  ): Promise<CallToolResult> {
+    const isSpentIf = (isDelivered: boolean) =>
+      tool !== undefined && isSpent({ action, isDelivered }, tool, this.#holdMs);
+    if (isSpentIf(true) && !isSpentIf(false)) {
+      // Without it, the next identical call only gets this answer again, with a notice.
+      await this.#transport
+        .send({ method: 'POST', path: `/actions/${action.id}/delivery`, body: {}, once: true, signal })
+        .catch(() => {});
+    }
+    return answerFor(action, { relay: Boolean(tool?.server), stored, isFresh: isSpentIf(true) });
   }
 }

@@ -9,16 +9,35 @@ export function seriesName({ tool, args }: Call): string {
   return `mcp-${sha256(canonicalJson([tool, args]))}`;
 }
 
+/** The last action of a series, and whether a client has been given its outcome. */
+export interface Last {
+  action: Action;
+  isDelivered: boolean;
+}
+
 /**
- * Whether the same call again is a new one. That is so only if the last one changed nothing, troubled
- * nobody, and ended while its caller was still held, so that nobody is coming back for its answer.
+ * Whether the same call again is a new one. The last must have been harmless to repeat, and nobody may be coming
+ * back for its answer.
  */
-export function isSpent(last: Action, risk: ToolInfo['risk'], holdMs: number): boolean {
-  const { final, status, code, edit, timeline, createdAt } = last;
-  const changedNothing = risk === 'read' || status === 'blocked' || code === 'not_sent';
+export function isSpent(
+  { action, isDelivered }: Last,
+  tool: Pick<ToolInfo, 'risk' | 'repeats'>,
+  holdMs: number,
+): boolean {
+  const { final, status, code, edit, timeline, createdAt, receipt } = action;
+  const { risk, repeats = risk === 'read' ? 'fresh' : 'stored' } = tool;
+  const isFresh = repeats === 'fresh';
+  // An error is an answer, where silence may mean that the call is still under way.
+  const hasAnswer =
+    status === 'executed' || status === 'failed' || receipt?.attempts.at(-1)?.error === 'tool_error';
+  if (isFresh && isDelivered && (hasAnswer || (risk === 'read' && status === 'unknown'))) return true;
+
+  const changedNothing = (isFresh && risk === 'read') || status === 'blocked' || code === 'not_sent';
   const askedAPerson = edit !== null || timeline.some((step) => step.status === 'pending');
-  const tookMs = Date.parse(endOf(last)) - Date.parse(createdAt);
-  return final && changedNothing && !askedAPerson && tookMs < holdMs;
+  // It ended while its caller was still held.
+  return (
+    final && changedNothing && !askedAPerson && Date.parse(endOf(action)) - Date.parse(createdAt) < holdMs
+  );
 }
 
 /** Not `updatedAt`, which a spot check or a late receipt moves. */

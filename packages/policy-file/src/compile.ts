@@ -1,19 +1,20 @@
 import { didYouMean, mapAll, type Place } from '@secondkey/config/files';
-import { canonicalJson, Risk, sha256 } from '@secondkey/protocol';
+import { canonicalJson, type Repeats, Risk, sha256 } from '@secondkey/protocol';
 import { programsWith } from '@secondkey/shell';
 import { RE2JS } from 're2js';
 import { toCel } from './cel/environment.ts';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
 import { keyOf } from './history.ts';
+import { compileCredentials } from './http/credentials.ts';
 import type { Lock } from './lock.ts';
-import type { Policy, PolicySource, Review, Settings, Tool } from './policy.ts';
+import type { OtherCall, Policy, PolicySource, Review, Run, Settings, Tool } from './policy.ts';
 import { everyTool } from './rules.ts';
+import { agentRun } from './run.ts';
 import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
 import { shapeOf } from './shape.ts';
 
 const defaultRunWithinMs = 3_600_000;
-const defaultReportWithinMs = 15 * 60_000;
 const defaultExpiresInMs = 24 * 3_600_000;
 
 const defaultRememberRejectionMs = 10 * 60_000;
@@ -34,6 +35,12 @@ export function compilePolicy(
   const shared = {
     review: defaults,
     constants: shapeOf(constants),
+    credentials: new Map(
+      mapAll(
+        Object.entries(written.credentials),
+        ([name, entry]) => [name, compileCredentials(entry, place.at('credentials', name))] as const,
+      ),
+    ),
     hash: keyOf(constants, programs, Object.fromEntries(partsByKey)),
   };
   const servers = new Map(
@@ -42,7 +49,7 @@ export function compilePolicy(
       compileServer(name, server, place.at('servers', name)),
     ]),
   );
-  const pinned = pinnedTools(servers, lock);
+  const pinned = pinnedTools(servers, lock, Object.keys(written.tools));
   const entries = mapAll(Object.entries(written.tools), ([key, entry]) =>
     compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, shared, place.at('tools', key)),
   );
@@ -83,18 +90,22 @@ export function compilePolicy(
     throw at.at(entriesFor(key).some((each) => each.written.risk) ? 'run' : 'risk').error('is missing');
   }
 
-  for (const { undo } of entries.map(({ settings }) => settings)) {
+  function requireTool(call: OtherCall | undefined, fits: (tool: Tool) => boolean, otherwise: string): void {
     // An unpinned server's tools are not known yet.
-    if (!undo || (servers.has(serverNameIn(undo.tool)) && !lock.has(serverNameIn(undo.tool)))) continue;
-    const by = assemble(undo.tool)?.terms.by;
-    if (by === 'executor') continue;
-    throw undo.place
+    if (!call || (servers.has(serverNameIn(call.tool)) && !lock.has(serverNameIn(call.tool)))) return;
+    const tool = assemble(call.tool);
+    if (tool?.terms.by === 'executor' && fits(tool)) return;
+    throw call.place
       .at('tool')
-      .error(
-        by
-          ? 'must be a tool that the executor runs, as no agent waits for a rollback'
-          : `there is no such tool${didYouMean(undo.tool, tools.keys())}`,
-      );
+      .error(tool ? otherwise : `there is no such tool${didYouMean(call.tool, tools.keys())}`);
+  }
+  for (const { undo, check } of entries.map(({ settings }) => settings)) {
+    requireTool(undo, () => true, 'must be a tool that the executor runs, as no agent waits for a rollback');
+    requireTool(
+      check,
+      ({ risk }) => risk === 'read',
+      'must be a read that the executor runs, as nobody reviews a check',
+    );
   }
 
   return {
@@ -108,7 +119,9 @@ export function compilePolicy(
     ),
     endpoints: {
       facts: entries.flatMap(({ facts }) => facts),
-      run: entries.flatMap(({ http }) => http ?? []),
+      run: entries.flatMap(({ http }) =>
+        http ? [http, ...(http.job?.url ? [{ url: http.job.url, headers: [] }] : [])] : [],
+      ),
     },
     // Agents choose names, so a tool that only a pattern admits is not kept.
     tool: (name) => tools.get(name) ?? assemble(name),
@@ -164,10 +177,10 @@ function merge(
   const written = <Key extends keyof Entry['written']>(key: Key) =>
     ranked.findLast((entry) => entry.written[key] !== undefined)?.written[key];
   const risk = Risk.options.findLast((each) => entries.some((entry) => entry.written.risk === each));
-  const run = mcp ? { server: mcp.server.hash, definition: mcp.definition } : written('run');
+  const runner = ranked.findLast((entry) => entry.written.run);
+  const run = mcp ?? (runner && (runner.http ?? agentRun(written('reportWithin'))));
   if (!risk || !run || clashIn(entries)) return undefined;
 
-  const http = mcp ? null : (ranked.findLast((entry) => entry.written.run)?.http ?? null);
   const pinned: Settings = { description: mcp?.definition.description, args: mcp?.definition.inputSchema };
   const settings: Settings = Object.fromEntries(
     [defaults, pinned, ...ranked.map((entry) => entry.settings)]
@@ -177,20 +190,28 @@ function merge(
   const checks = [mcp, ...ranked].flatMap((layer) => layer?.checkArgs ?? []);
   return {
     ...settings,
-    hash: sha256(canonicalJson({ args: settings.args, run })),
+    hash: sha256(canonicalJson({ args: settings.args, run: run.hashed })),
     risk,
     checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
     facts: entries.flatMap(({ facts }) => facts),
     rules: entries.flatMap(({ rules }) => rules),
     defaultReview,
-    http,
-    mcp,
+    run,
+    repeats: settings.repeats ?? usualRepeats(risk, run),
     terms: {
-      by: run === 'agent' ? 'agent' : 'executor',
+      by: run.kind === 'agent' ? 'agent' : 'executor',
       withinMs: written('runWithin') ?? defaultRunWithinMs,
-      timeoutMs: (mcp?.server ?? http)?.timeoutMs ?? written('reportWithin') ?? defaultReportWithinMs,
-      idempotentMs: http?.idempotentMs ?? null,
-      ...(run === 'agent' && written('keepResult') === 'hash' && { keepResult: 'hash' }),
+      timeoutMs: run.timeoutMs,
+      idempotentMs: run.idempotentMs,
+      ...(run.kind === 'agent' && written('keepResult') === 'hash' && { keepResult: 'hash' }),
     },
   };
+}
+
+/** A write is made afresh only where its pinned definition says that doing it twice is doing it once. */
+function usualRepeats(risk: Risk, run: Run): Repeats {
+  const hints = (run.kind === 'mcp' && run.definition.annotations) || {};
+  return risk !== 'write' || hints.idempotentHint === true || hints.readOnlyHint === true
+    ? 'fresh'
+    : 'stored';
 }

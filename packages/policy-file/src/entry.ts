@@ -1,14 +1,17 @@
 import type { Place } from '@secondkey/config/files';
 import { Context, type JsonObject } from '@secondkey/protocol';
 import { z } from 'zod';
-import { type ArgsCheck, compileArgs } from './args-schema.ts';
 import type { Variables } from './cel/environment.ts';
-import { compileCondition, compileKey, compileParts, compileValue } from './cel/expression.ts';
+import { compileCondition, compileKey, compileParts } from './cel/expression.ts';
 import { compileFacts, type FactSource, shapeOfFact } from './facts.ts';
 import type { ToolEntry } from './format.ts';
-import { compileHttp, type HttpRun } from './http.ts';
+import { compileHttp, type HttpRun } from './http/run.ts';
+import { compileCheck, compileOtherCall } from './other-calls.ts';
 import type { Rule, Settings, Shared } from './policy.ts';
+import { compileResponseTest, responseShapes } from './response.ts';
 import { compileRules } from './rules.ts';
+import { type ArgsCheck, compileArgs } from './schema/args.ts';
+import { toCurrentDialect } from './schema/dialects.ts';
 import { objectWith, type Shape, typeOf } from './shape.ts';
 import { compileSummary } from './summary.ts';
 
@@ -34,16 +37,22 @@ export function compileEntry(
   place: Place,
 ): Entry {
   const { description, args, irreversible, sample, summary, resource, editorMayApprove, run } = written;
-  const { requireOnBehalfOf, rememberRejection, eraseAfter, undo } = written;
+  const { requireOnBehalfOf, rememberRejection, eraseAfter, undo, check, failedWhen, repeats } = written;
   const checkArgs = args && compileArgs(args, place.at('args'));
-  const shapes = shapesOf(args ?? pinnedArgs, written.facts, shared.constants);
+  const shapes = shapesOf(toCurrentDialect(args ?? pinnedArgs ?? {}), written.facts, shared.constants);
   const { original: _original, facts: _facts, now: _now, parts: _parts, ...ofCall } = shapes;
   if ((typeOf(shapes.args) ?? 'object') !== 'object') {
     throw place.at('args', 'type').error('must be object, as arguments always are');
   }
-  const http = typeof run === 'object' ? compileHttp(run.http, shapes, place.at('run', 'http')) : null;
+  const { credentials } = shared;
+  const http =
+    typeof run === 'object' ? compileHttp(run.http, { shapes, credentials }, place.at('run', 'http')) : null;
   for (const name of ['reportWithin', 'keepResult'] as const)
     if (http && written[name]) throw place.at(name).error('applies only with run: agent');
+  if (run && failedWhen)
+    throw place.at('failedWhen').error("is for an MCP server's tool. That of a request belongs in run.http");
+  if (run === 'agent' && check)
+    throw place.at('check').error('applies only to a tool that the executor runs');
 
   const settings: Settings = {
     description,
@@ -53,25 +62,22 @@ export function compileEntry(
     requireOnBehalfOf,
     rememberRejection,
     eraseAfter,
+    repeats,
   };
-  if (undo) {
-    const at = place.at('undo');
-    const values = Object.entries(undo.args);
-    settings.undo = {
-      tool: undo.tool,
-      args: values.map(([name, source]) => [
-        name,
-        compileValue(source, { ...ofCall, result: {} }, at.at('args', name)),
-      ]),
-      place: at,
-    };
-  }
+  if (undo) settings.undo = compileOtherCall(undo, { ...ofCall, result: {} }, place.at('undo'));
+  if (check) settings.check = compileCheck(check, ofCall, place.at('check'));
+  if (failedWhen)
+    settings.failedWhen = compileResponseTest(failedWhen, responseShapes.mcp, place.at('failedWhen'));
   if (summary) settings.summary = compileSummary(summary, shapes.args, place.at('summary'));
   if (written.parts) settings.parts = compileParts(written.parts, ofCall, place.at('parts'));
   if (resource) settings.resource = compileKey(resource, shapes, place.at('resource'));
   if (editorMayApprove)
     settings.editorMayApprove = compileCondition(editorMayApprove, shapes, place.at('editorMayApprove'));
-  const facts = compileFacts(written.facts, { ...ofCall, facts: shapes.facts }, place.at('facts'));
+  const facts = compileFacts(
+    written.facts,
+    { shapes: { ...ofCall, facts: shapes.facts }, credentials },
+    place.at('facts'),
+  );
   const rules = compileRules(key, written.rules, shapes, shared, place.at('rules'));
 
   // Even where every rule names its reviewers, an edit can take a call out of their reach.
@@ -84,7 +90,7 @@ export function compileEntry(
 
 const contextShape: Shape = z.toJSONSchema(Context);
 
-function shapesOf(args: Shape = {}, facts: ToolEntry['facts'], constants: Shape) {
+function shapesOf(args: Shape, facts: ToolEntry['facts'], constants: Shape) {
   return {
     args,
     original: args,

@@ -21,10 +21,10 @@ import { analysisOf } from './analysis.ts';
 import type { Variables } from './cel/environment.ts';
 import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
+import { endpointProblem } from './http/endpoint.ts';
 import type { Policy, Rule, Tool } from './policy.ts';
 import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
-import { urlProblem } from './url.ts';
 import { variablesOf, withGrounds } from './variables.ts';
 
 const reasonLengthMax = 1000;
@@ -49,7 +49,7 @@ export interface FactPlan {
 /** What to fetch before `evaluate`, each after those that it needs. Nothing, for a call that is blocked anyway. */
 export function planFacts(policy: Policy, payload: Payload, env: Env): FactPlan[] {
   const tool = policy.tool(payload.tool);
-  if (!tool?.facts.length || argsProblem(tool, payload.args)) return [];
+  if (!tool?.facts.length || argsProblem(tool, payload)) return [];
   const call = tool.facts.some((source) => source.with.size > 0) ? variablesOf(policy, payload) : {};
   return tool.facts.map((source) => ({
     name: source.name,
@@ -118,9 +118,12 @@ function blockOnFault(rule: () => Ruling): Ruling {
   }
 }
 
-function argsProblem({ checkArgs, facts, http }: Tool, args: JsonObject): string | undefined {
-  const ofFacts = facts.map((source) => urlProblem(source.url, args, [...source.with.keys()]));
-  return checkArgs(args) ?? ofFacts.find(Boolean) ?? (http ? urlProblem(http.url, args) : undefined);
+function argsProblem({ checkArgs, facts, run }: Tool, payload: Payload): string | undefined {
+  return (
+    checkArgs(payload.args) ??
+    facts.map((source) => endpointProblem(source, payload, [...source.with.keys()])).find(Boolean) ??
+    run.argsProblem?.(payload)
+  );
 }
 
 function judge(
@@ -132,7 +135,7 @@ function judge(
   now: number,
 ): Ruling {
   if (!tool) return block('unknown_tool', `the policy has no tool named ${payload.tool}`);
-  const problem = argsProblem(tool, payload.args);
+  const problem = argsProblem(tool, payload);
   if (problem) return block('invalid_args', problem);
   if (tool.requireOnBehalfOf && !payload.context.onBehalfOf?.trim()) {
     return block('on_behalf_of_required', 'the call must say in context.onBehalfOf whom it is for');
@@ -159,10 +162,8 @@ function judge(
     return block('condition_error', `the resource could not be named: ${resource.error}`, matched);
   }
 
-  const body = tool.http?.body?.(payload);
-  if (body && 'error' in body) {
-    return block('condition_error', `the request's body could not be made: ${body.error}`, matched);
-  }
+  const unmade = tool.run.fault?.(payload);
+  if (unmade) return block('condition_error', unmade, matched);
 
   const deciding = decide(tool, matched, edit !== null);
   const [first] = deciding;

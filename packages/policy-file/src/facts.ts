@@ -6,10 +6,17 @@ import { toCel, type Variables } from './cel/environment.ts';
 import { compileList, compileValue, type Expression } from './cel/expression.ts';
 import { fieldsOf } from './cel/fields.ts';
 import type { FactEntry } from './format.ts';
-import { type Address, addressOf, compileEndpoint, type Endpoint } from './http.ts';
+import {
+  type Address,
+  addressOf,
+  compileEndpoint,
+  type Endpoint,
+  type Surroundings,
+} from './http/endpoint.ts';
+import { argumentsIn } from './http/headers.ts';
+import { valueProblem } from './http/url.ts';
 import { objectWith, type Shape } from './shape.ts';
 import { valuesOf } from './template.ts';
-import { valueProblem } from './url.ts';
 
 export interface FactSource extends Endpoint {
   name: string;
@@ -38,11 +45,14 @@ export function shapeOfFact({ pick, each }: FactEntry): Shape {
 /** Gives each fact after those that it needs. */
 export function compileFacts(
   entries: Record<string, FactEntry>,
-  shapes: Variables<Shape> & { args: Shape },
+  surroundings: Surroundings,
   place: Place,
 ): FactSource[] {
   const sources = new Map(
-    Object.entries(entries).map(([name, entry]) => [name, compileFact(name, entry, shapes, place.at(name))]),
+    Object.entries(entries).map(([name, entry]) => [
+      name,
+      compileFact(name, entry, surroundings, place.at(name)),
+    ]),
   );
   const ordered = new Set<FactSource>();
   function visit(name: string, chain: string[]): void {
@@ -59,14 +69,10 @@ export function compileFacts(
   return [...ordered];
 }
 
-function compileFact(
-  name: string,
-  entry: FactEntry,
-  shapes: Variables<Shape> & { args: Shape },
-  place: Place,
-): FactSource {
+function compileFact(name: string, entry: FactEntry, surroundings: Surroundings, place: Place): FactSource {
   const links = Object.entries(entry.with ?? {});
-  const endpoint = compileEndpoint(entry, shapes.args, place, Object.keys(entry.with ?? {}));
+  const { shapes } = surroundings;
+  const endpoint = compileEndpoint(entry, surroundings, place, Object.keys(entry.with ?? {}));
   if (entry.each && links.length === 0)
     throw place.at('each').error('needs with, to put each item into the URL, such as with: { id: item.id }');
   const each = entry.each ? compileList(entry.each, shapes, place.at('each')) : undefined;
@@ -86,7 +92,15 @@ function compileFact(
     needs: [...new Set(needs as string[])],
     each: each?.list ?? null,
     with: new Map(values),
-    origin: JSON.stringify([endpoint.url.parts, entry.each, links.toSorted(([a], [b]) => (a < b ? -1 : 1))]),
+    origin: JSON.stringify([
+      endpoint.url.parts,
+      entry.query,
+      endpoint.headers
+        .filter((header) => argumentsIn(header).length > 0)
+        .map(({ name, value }) => [name, value.parts]),
+      entry.each,
+      links.toSorted(([a], [b]) => (a < b ? -1 : 1)),
+    ]),
   };
 }
 
@@ -143,11 +157,11 @@ export function linksOf(
 export function requestsFor(
   source: FactSource,
   links: Planned<JsonObject>,
-  { args }: Payload,
+  payload: Payload,
   env: Env,
 ): Planned<FactRequest> {
   const { name, pick } = source;
   const request = (values: JsonObject | null) =>
-    values && { name, pick, ...addressOf(source, { ...args, ...values }, env) };
+    values && { name, pick, ...addressOf(source, payload, env, values) };
   return Array.isArray(links) ? links.map(request) : request(links);
 }

@@ -4,20 +4,19 @@ import {
   Duration,
   JsonObjectSchema,
   Name,
+  Repeats,
   Risk,
   ToolName,
   Verdict,
 } from '@secondkey/protocol';
 import { ProgramTable } from '@secondkey/shell';
 import { z } from 'zod';
+import { CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
+import { Expression, FollowingTime, Identifier, Placeholders, QuotedText, Text, Timeout } from './scalars.ts';
 
 const seatsMax = 16;
 const reasonLengthMax = 1000;
-const timeoutMsMax = 3_600_000;
 const rememberMsMax = 90 * 86_400_000;
-
-const Text = z.string().trim().min(1, 'is empty');
-const Expression = z.string('expected a CEL expression, as text').trim().min(1, 'is empty');
 
 const Seat = z.union(
   [Name.transform((role) => [role]), z.array(Name).min(1, 'a seat needs a role')],
@@ -64,40 +63,14 @@ const RuleEntry = z.strictObject({
 });
 export type RuleEntry = z.infer<typeof RuleEntry>;
 
-const EndpointEntry = z.strictObject({
-  url: Text,
-  headers: z
-    .record(
-      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is no header name'),
-      z.string('expected text in quotes'),
-    )
-    .optional(),
-});
-export type EndpointEntry = z.infer<typeof EndpointEntry>;
-
-const Timeout = Duration.refine((ms) => ms <= timeoutMsMax, 'may be at most 1h');
-
-const HttpEntry = EndpointEntry.extend({
-  method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']),
-  timeout: Timeout.optional(),
-  idempotent: Duration.optional().describe('For how long the tool remembers an Idempotency-Key'),
-  encoding: z.enum(['json', 'form']).optional(),
-  body: z
-    .record(z.string(), z.unknown(), 'expected a map of names to expressions')
-    .optional()
-    .describe('An expression for each field. One whose name ends in ? is left out if its argument is absent'),
-  failedWhen: Expression.optional().describe('A condition on response that makes a 2xx answer a failure'),
-});
-export type HttpEntry = z.infer<typeof HttpEntry>;
-
-const ServerEntry = EndpointEntry.partial().extend({
-  command: Text.optional(),
-  args: z.array(z.string('expected text in quotes')).optional(),
-  env: z
-    .record(z.string().regex(/^\w+$/, 'is no variable name'), z.string('expected text in quotes'))
-    .optional(),
-  timeout: Timeout.optional(),
-});
+const ServerEntry = EndpointEntry.pick({ url: true, headers: true })
+  .partial()
+  .extend({
+    command: Text.optional(),
+    args: z.array(QuotedText).optional(),
+    env: z.record(z.string().regex(/^\w+$/, 'is no variable name'), QuotedText).optional(),
+    timeout: Timeout.optional(),
+  });
 export type ServerEntry = z.infer<typeof ServerEntry>;
 
 const ServerName = z
@@ -108,14 +81,11 @@ const NameOrPattern = z
   .string()
   .regex(/^[\w.:/*-]{1,128}$/, 'use up to 128 letters, digits and _.:/-, and * for any text');
 
-const FactName = z.string().regex(/^[A-Za-z]\w*$/, 'use letters, digits and _, starting with a letter');
-
 const FactEntry = EndpointEntry.extend({
   pick: z.array(Text).min(1).optional().describe('The top-level fields to keep'),
-  with: z
-    .record(FactName, Expression, 'expected a map of placeholders to expressions')
-    .optional()
-    .describe("Values for the URL's placeholders, from args, context, item and the tool's other facts"),
+  with: Placeholders.optional().describe(
+    "Values for the URL's placeholders, from args, context, item and the tool's other facts",
+  ),
   each: Expression.optional().describe('A list. One answer is fetched for each item'),
 });
 export type FactEntry = z.infer<typeof FactEntry>;
@@ -125,6 +95,15 @@ const RememberRejection = z.union(
   'expected a duration such as 10m, or never',
 );
 
+const ToolCall = z.strictObject({ tool: ToolName, args: z.record(z.string(), Expression).default({}) });
+export type ToolCall = z.infer<typeof ToolCall>;
+
+const CheckEntry = ToolCall.extend({
+  foundWhen: Expression.describe("A condition on the read's result: the call took effect"),
+  within: FollowingTime.optional().describe('How long to keep looking'),
+});
+export type CheckEntry = z.infer<typeof CheckEntry>;
+
 const ToolEntry = z.strictObject({
   description: z.string().optional(),
   risk: Risk.optional().describe('Without a rule, read allows, draft warns and write asks'),
@@ -132,7 +111,7 @@ const ToolEntry = z.strictObject({
   summary: Text.optional().describe('The line that reviewers see. {name} is an argument'),
   resource: Expression.optional().describe('Calls with the same value run one at a time'),
   editorMayApprove: Expression.optional().describe('When those who edited a call may approve it'),
-  facts: z.record(FactName, FactEntry).default({}),
+  facts: z.record(Identifier, FactEntry).default({}),
   parts: Expression.optional().describe(
     'What a call does, such as shell(args.command). Rules read it as parts',
   ),
@@ -144,7 +123,12 @@ const ToolEntry = z.strictObject({
   requireOnBehalfOf: z.boolean().optional(),
   rememberRejection: RememberRejection.optional(),
   eraseAfter: Duration.optional(),
-  undo: z.strictObject({ tool: ToolName, args: z.record(z.string(), Expression).default({}) }).optional(),
+  undo: ToolCall.optional(),
+  check: CheckEntry.optional().describe('A read that finds out whether a call took effect'),
+  failedWhen: Expression.optional().describe(
+    "For an MCP server's tool: a condition on response under which an error means no effect",
+  ),
+  repeats: Repeats.optional().describe('What an MCP client gets when it makes the same call again'),
   runWithin: Duration.optional().describe('How long an approval is good for'),
   reportWithin: Duration.optional(),
   keepResult: z
@@ -157,13 +141,14 @@ export type ToolEntry = z.infer<typeof ToolEntry>;
 
 export const PolicyEntry = z.strictObject({
   version: z.literal(1, 'expected the number 1, the only version of this format'),
+  credentials: z.record(Name, CredentialsEntry).default({}).describe('Ways to sign in to HTTP APIs, by name'),
   servers: z.record(ServerName, ServerEntry).default({}),
   tools: z
     .record(NameOrPattern, ToolEntry)
     .describe('By name, or by a pattern with *. Any other tool is blocked'),
   rules: z.array(RuleEntry).default([]),
   constants: z
-    .record(FactName, z.unknown())
+    .record(Identifier, z.unknown())
     .default({})
     .describe('Values that expressions read as constants.NAME'),
   programs: ProgramTable.default({}).describe('What programs do, beyond the built-in table'),

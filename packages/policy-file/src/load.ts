@@ -5,8 +5,9 @@ import { compilePolicy } from './compile.ts';
 import { checkFormat } from './format.ts';
 import { lockFileOf, parseLock } from './lock.ts';
 import type { Policy, PolicySource } from './policy.ts';
+import { isBound, withinReach } from './schema/dialects.ts';
 
-const policyMiBMax = 1;
+export const policyMiBMax = 1;
 const lockMiBMax = 8;
 
 export function loadPolicy(file: string): Policy {
@@ -20,9 +21,15 @@ export function readPolicySource(file: string): PolicySource {
   return { text, lock: existsSync(lockFile) ? readText(lockFile, 'the lock file', lockMiBMax) : null };
 }
 
+/** Generators bound a 64-bit integer by numbers that JSON cannot hold. */
+export const parsePolicyYaml = (text: string, file: string) =>
+  parseYaml(text, file, (number, keys) =>
+    keys[0] === 'tools' && keys[2] === 'args' && isBound(keys.at(-1) ?? '') ? withinReach(number) : number,
+  );
+
 /** `file` only names the text in errors. */
 export function parsePolicy(text: string, file: string, lock: string | null = null): Policy {
-  const { value, place } = parseYaml(text, file);
+  const { value, place } = parsePolicyYaml(text, file);
   const written = checkFormat(value, place);
   const rulesComeFirst =
     Object.keys(Object(value)).find((key) => key === 'rules' || key === 'tools') === 'rules';

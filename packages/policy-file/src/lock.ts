@@ -2,6 +2,7 @@ import { format, parse } from 'node:path';
 import { FileError } from '@secondkey/config/files';
 import { explainIssues, JsonObjectSchema, parseJson } from '@secondkey/protocol';
 import { z } from 'zod';
+import { storable } from './schema/foreign.ts';
 
 /** All of an MCP tool that could change what a model or a reviewer takes it to do. */
 export const Definition = z.object({
@@ -13,6 +14,13 @@ export const Definition = z.object({
   annotations: JsonObjectSchema.optional(),
 });
 export type Definition = z.infer<typeof Definition>;
+
+/** A tool that a server lists, as the lock file and the log can hold it. Throws if they cannot. */
+export function pin(listed: unknown): Definition {
+  const parsed = Definition.safeParse(listed);
+  if (!parsed.success) throw new Error(explainIssues(parsed.error));
+  return storable(parsed.data);
+}
 
 /** The pinned tools, by server. */
 export type Lock = ReadonlyMap<string, readonly Definition[]>;

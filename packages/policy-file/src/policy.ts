@@ -1,10 +1,14 @@
 import type { Place } from '@secondkey/config/files';
-import type { Ask, JsonObject, MatchedRule, Risk, RunTerms } from '@secondkey/protocol';
+import type { Ask, JsonObject, MatchedRule, Payload, Repeats, Risk, RunTerms } from '@secondkey/protocol';
 import type { Part, Programs } from '@secondkey/shell';
-import type { ArgsCheck } from './args-schema.ts';
 import type { Expression } from './cel/expression.ts';
 import type { FactSource } from './facts.ts';
-import type { Endpoint, HttpRun } from './http.ts';
+import type { Credentials } from './http/credentials.ts';
+import type { Endpoint } from './http/endpoint.ts';
+import type { HttpRun } from './http/run.ts';
+import type { McpResponse, ResponseTest } from './response.ts';
+import type { AgentRun } from './run.ts';
+import type { ArgsCheck } from './schema/args.ts';
 import type { McpRun, Server } from './servers.ts';
 import type { Shape } from './shape.ts';
 import type { Template } from './template.ts';
@@ -64,6 +68,7 @@ export type History = { ref: string } & (
 export interface Shared {
   review: Review;
   constants: Shape;
+  credentials: ReadonlyMap<string, Credentials>;
   /** Of all that a rule's meaning rests on beside its own text. */
   hash: string;
 }
@@ -82,8 +87,24 @@ export interface Settings {
   requireOnBehalfOf?: boolean;
   rememberRejection?: number | 'never';
   eraseAfter?: number;
-  undo?: { tool: string; args: [name: string, value: Expression<unknown>][]; place: Place };
+  undo?: OtherCall;
+  check?: Check;
+  failedWhen?: ResponseTest<McpResponse>;
+  repeats?: Repeats;
 }
+
+export interface OtherCall {
+  tool: string;
+  args: [name: string, value: Expression<unknown>][];
+  place: Place;
+}
+
+export interface Check extends OtherCall {
+  withinMs: number;
+  isFound(payload: Payload, result: unknown): boolean;
+}
+
+export type Run = AgentRun | HttpRun | McpRun;
 
 /** All that the file says about one tool's name. */
 export interface Tool extends Settings {
@@ -94,8 +115,7 @@ export interface Tool extends Settings {
   facts: readonly FactSource[];
   rules: readonly Rule[];
   defaultReview: Review;
-  /** With neither of these, the agent runs it. */
-  http: HttpRun | null;
-  mcp: McpRun | null;
+  run: Run;
+  repeats: Repeats;
   terms: RunTerms;
 }

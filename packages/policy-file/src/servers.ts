@@ -1,13 +1,17 @@
 import type { Env } from '@secondkey/config';
 import type { Place } from '@secondkey/config/files';
-import { canonicalJson, sha256, ToolName } from '@secondkey/protocol';
-import { type ArgsCheck, compileForeignArgs } from './args-schema.ts';
+import { canonicalJson, sha256 } from '@secondkey/protocol';
 import type { ServerEntry } from './format.ts';
-import { type Address, addressOf, checkEndpoint, compileEndpoint, defaultTimeoutMs } from './http.ts';
+import { type Address, addressOf, checkEndpoint, compileEndpoint } from './http/endpoint.ts';
 import type { Definition, Lock } from './lock.ts';
+import { defaultTimeoutMs, type Runnable } from './run.ts';
+import type { ArgsCheck } from './schema/args.ts';
+import { compileForeignArgs } from './schema/foreign.ts';
 import { fillVariables, parseVariables } from './template.ts';
 
 const separator = '__';
+const nameLengthMax = 128;
+const noCall = { id: '', agent: '', tool: '', args: {}, context: {} };
 
 export interface Program {
   command: string;
@@ -25,7 +29,8 @@ export interface Server {
   locate(env: Env): Address | Program;
 }
 
-export interface McpRun {
+export interface McpRun extends Runnable {
+  kind: 'mcp';
   server: Server;
   definition: Definition;
   checkArgs: ArgsCheck;
@@ -34,7 +39,12 @@ export interface McpRun {
 /** The text before `__`, or nothing. */
 export const serverNameIn = (tool: string) => tool.slice(0, Math.max(tool.indexOf(separator), 0));
 
-export const serverToolName = (server: string, { name }: Definition) => server + separator + name;
+/** A character that a tool's name cannot hold becomes `_`. */
+export const serverToolName = (server: string, { name }: Definition) =>
+  (server + separator + name.replace(/[^\w.:/-]/gu, '_')).slice(0, nameLengthMax);
+
+export const isRenamed = (server: string, definition: Definition) =>
+  serverToolName(server, definition) !== server + separator + definition.name;
 
 export function compileServer(name: string, entry: ServerEntry, place: Place): Server {
   const { url, headers, command, args = [], env = {}, timeout = defaultTimeoutMs } = entry;
@@ -45,10 +55,14 @@ export function compileServer(name: string, entry: ServerEntry, place: Place): S
   if (stray) throw place.at(stray).error('a server has either url and headers, or command, args and env');
 
   if (url) {
-    const endpoint = compileEndpoint({ url, headers }, { additionalProperties: false }, place);
+    const endpoint = compileEndpoint(
+      { url, headers },
+      { shapes: { args: { additionalProperties: false } }, credentials: new Map() },
+      place,
+    );
     const locate = (variables: Env) => {
       checkEndpoint(endpoint, variables);
-      return addressOf(endpoint, {}, variables);
+      return addressOf(endpoint, noCall, variables);
     };
     return { ...server, locate };
   }
@@ -68,16 +82,36 @@ export function compileServer(name: string, entry: ServerEntry, place: Place): S
   };
 }
 
-/** The tools of these servers that the lock file holds, by the name that agents use. */
-export function pinnedTools(servers: ReadonlyMap<string, Server>, lock: Lock): Map<string, McpRun> {
-  const runs = [...servers.values()].flatMap((server) =>
-    (lock.get(server.name) ?? []).map(
-      (definition) =>
-        [
-          serverToolName(server.name, definition),
-          { server, definition, checkArgs: compileForeignArgs(definition.inputSchema) },
-        ] as const,
-    ),
-  );
-  return new Map(runs.filter(([name]) => ToolName.safeParse(name).success));
+function mcpRun(server: Server, definition: Definition): McpRun {
+  return {
+    kind: 'mcp',
+    hashed: { server: server.hash, definition },
+    timeoutMs: server.timeoutMs,
+    idempotentMs: null,
+    server,
+    definition,
+    checkArgs: compileForeignArgs(definition.inputSchema),
+  };
+}
+
+/**
+ * The tools of these servers that the lock file holds, by the name that agents use. A renamed one counts only if the
+ * policy has an entry under that very name, and no other tool could be meant by it.
+ */
+export function pinnedTools(
+  servers: ReadonlyMap<string, Server>,
+  lock: Lock,
+  entries: readonly string[],
+): Map<string, McpRun> {
+  const runs = new Map<string, McpRun>();
+  for (const server of servers.values()) {
+    const definitions = lock.get(server.name) ?? [];
+    const names = definitions.map((definition) => serverToolName(server.name, definition));
+    for (const definition of definitions) {
+      const name = serverToolName(server.name, definition);
+      const isMeant = () => entries.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
+      if (!isRenamed(server.name, definition) || isMeant()) runs.set(name, mcpRun(server, definition));
+    }
+  }
+  return runs;
 }

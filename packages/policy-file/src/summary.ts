@@ -1,7 +1,7 @@
 import type { Place } from '@secondkey/config/files';
 import { canonicalJson, type JsonObject, shorten } from '@secondkey/protocol';
 import type { Shape } from './shape.ts';
-import { checkArguments, ownValue, parseTemplate, type Template } from './template.ts';
+import { argumentOf, checkArguments, parseTemplate, type Template } from './template.ts';
 
 const summaryLengthMax = 300;
 /** One long argument must not push the others out of sight. */
@@ -24,7 +24,7 @@ export function compileSummary(text: string, args: Shape, place: Place): Templat
 
 export function summarise(template: Template | null, tool: string, args: JsonObject): string {
   const pieces = template?.parts.map(({ kind, value }) =>
-    kind === 'text' ? value : show(ownValue(args, value)),
+    kind === 'text' ? value : show(argumentOf(args, value)),
   );
   return shorten(pieces?.join('') ?? `${tool} ${canonicalJson(args)}`, summaryLengthMax);
 }

@@ -1,5 +1,6 @@
 import type { Place } from '@secondkey/config/files';
 import { type Env, variable } from '@secondkey/config/variables';
+import type { JsonObject } from '@secondkey/protocol';
 import { fieldOf, noSuchField, type Shape } from './shape.ts';
 
 type Part = { kind: 'text' | 'variable' | 'argument'; value: string };
@@ -27,30 +28,45 @@ export function valuesOf({ parts }: Template, kind: Part['kind']): string[] {
 }
 
 export function checkArguments(template: Template, args: Shape, given: readonly string[] = []): void {
-  const unknown = valuesOf(template, 'argument').find(
-    (name) => !given.includes(name) && !fieldOf(args, name),
-  );
-  if (unknown === undefined) return;
-  throw template.place.error(`{${unknown}} is no argument: ${noSuchField('args', args, unknown)}`);
+  for (const name of valuesOf(template, 'argument')) {
+    if (given.includes(name) || fieldOf(args, name)) continue;
+    let [owner, shape] = ['args', args];
+    for (const step of name.split('.')) {
+      const field = fieldOf(shape, step);
+      if (!field) throw template.place.error(`{${name}} is no argument: ${noSuchField(owner, shape, step)}`);
+      [owner, shape] = [`${owner}.${step}`, field];
+    }
+  }
 }
 
-export function ownValue(object: Readonly<Record<string, unknown>>, name: string): unknown {
-  return Object.hasOwn(object, name) ? object[name] : undefined;
+const ownValue = (owner: unknown, name: string): unknown =>
+  typeof owner === 'object' && owner !== null && Object.hasOwn(owner, name)
+    ? (owner as JsonObject)[name]
+    : undefined;
+
+/** What `{name}` stands for. `{a.b}` is a field of `a`, unless an argument has that whole name. */
+export function argumentOf(args: JsonObject, name: string): unknown {
+  return Object.hasOwn(args, name) ? args[name] : name.split('.').reduce(ownValue, args);
 }
 
-/** For text that no argument may reach, such as a header or a command. */
+/** For text that no argument may reach, such as a secret or a command. */
 export function parseVariables(text: string, place: Place): Template {
   const template = parseTemplate(text, place);
-  const mistyped = valuesOf(template, 'text').some((piece) => /\$[{A-Z]/.test(piece));
-  if (mistyped || valuesOf(template, 'argument').length > 0) {
+  if (hasMistypedVariable(template) || valuesOf(template, 'argument').length > 0) {
     throw place.error('can hold ${VARIABLE}, and no other placeholder');
   }
   return template;
 }
 
-export function fillVariables(template: Template, env: Env): string {
+export const hasMistypedVariable = (template: Template) =>
+  valuesOf(template, 'text').some((piece) => /\$[{A-Z]/.test(piece));
+
+export function fillVariables(template: Template, env: Env, argument = (_name: string) => ''): string {
   return template.parts
-    .map(({ kind, value }) => (kind === 'text' ? value : readVariable(env, value, template)))
+    .map(({ kind, value }) => {
+      if (kind === 'text') return value;
+      return kind === 'argument' ? argument(value) : readVariable(env, value, template);
+    })
     .join('');
 }
 

@@ -1,12 +1,14 @@
-import { parseYaml, type FileError } from '@secondkey/config/files';
+import type { FileError } from '@secondkey/config/files';
 import { isPattern, matcherOf } from './compile.ts';
 import { checkFormat, type ToolEntry } from './format.ts';
+import { parsePolicyYaml } from './load.ts';
 import { parseLock } from './lock.ts';
 import type { Policy } from './policy.ts';
+import { withKnownFormats } from './schema/formats.ts';
 
 /** What is allowed in a policy, but is seldom what its author meant. */
 export function warningsOf(policy: Policy, file: string): FileError[] {
-  const { value, place } = parseYaml(policy.text, file);
+  const { value, place } = parsePolicyYaml(policy.text, file);
   const { servers, tools } = checkFormat(value, place);
   const lock = parseLock(policy.lock, file);
   const unpinned = Object.keys(servers).filter((name) => !lock.has(name));
@@ -31,6 +33,9 @@ export function warningsOf(policy: Policy, file: string): FileError[] {
     if (isPattern(key) && !isUsable(key)) {
       warnings.push(at.error('matches no tool that has a risk and a run, so it has no effect'));
     }
+    withKnownFormats(entry.args ?? {}, (format, path) =>
+      warnings.push(at.at('args', ...path).error(`"${format}" is not a known format, so it is not checked`)),
+    );
     if ((policy.tool(key) ?? entry).risk === 'write' && isOpen(entry)) {
       warnings.push(
         at.at('args').error('lets through arguments that it does not list. Set additionalProperties: false'),

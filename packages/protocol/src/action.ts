@@ -91,7 +91,7 @@ export const Action = Payload.extend({
     .nullable()
     .describe('What policy said just before the call.'),
   result: z.unknown().describe('What the tool answered.'),
-  receipt: Receipt.pick({ outcome: true, truncated: true, attempts: true }).nullable(),
+  receipt: Receipt.pick({ outcome: true, truncated: true, attempts: true, source: true }).nullable(),
   closedBy: z
     .object({ id: Name, comment: z.string().nullable() })
     .nullable()

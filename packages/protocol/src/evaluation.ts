@@ -147,6 +147,10 @@ export type Evaluation = z.infer<typeof Evaluation>;
 export const Risk = z.enum(['read', 'draft', 'write']);
 export type Risk = z.infer<typeof Risk>;
 
+/** What an MCP client gets for a call whose answer it has had: a new call, or that answer again. */
+export const Repeats = z.enum(['fresh', 'stored']);
+export type Repeats = z.infer<typeof Repeats>;
+
 /** What agents and frontends may know of a tool. */
 export const ToolInfo = z.object({
   name: z.string(),
@@ -155,5 +159,6 @@ export const ToolInfo = z.object({
   args: JsonObjectSchema.nullable().describe('A JSON Schema.'),
   runBy: RunTerms.shape.by,
   server: z.string().nullable().describe("Set for an MCP server's tool, whose result is a CallToolResult."),
+  repeats: Repeats.optional(),
 });
 export type ToolInfo = z.infer<typeof ToolInfo>;

@@ -11,9 +11,9 @@ export const limits = {
   factsBytesMax: 256 * KiB,
   /** The items of a list for each of which a fact is fetched. */
   factItemsMax: 100,
-  /** An action's result, as JSON. Only an answer that is mostly control characters reaches it. */
-  resultBytesMax: 3 * MiB,
-  /** Above the largest snapshot: a call and its facts, an edit's original, and a result. */
+  /** An action's arguments, context and result together, as JSON. */
+  callAndResultBytesMax: 5 * MiB,
+  /** Above the largest snapshot: a call with its result, its facts, and an edit's original. */
   actionBytesMax: 8 * MiB,
   /** Any record on Kafka, unless the deployment sets less. */
   recordBytesMax: 16 * MiB,

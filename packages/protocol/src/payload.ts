@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
+import { limits } from './limits.ts';
 import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
 
 const linksMax = 64;
@@ -90,4 +91,9 @@ export function foldPerson(person: string): string {
  */
 export function personTag(action: string, person: string): string {
   return sha256(`${action}\n${foldPerson(person)}`).slice(0, 32);
+}
+
+/** How large a call's result may be, as JSON. */
+export function resultBytesMax({ args, context }: Pick<Payload, 'args' | 'context'>): number {
+  return limits.callAndResultBytesMax - Buffer.byteLength(JSON.stringify([args, context]));
 }

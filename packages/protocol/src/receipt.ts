@@ -29,5 +29,9 @@ export const Receipt = ReceiptClaims.extend({
   /** Whether the answer was cut at the size limit. */
   truncated: z.boolean(),
   attempts: z.array(Attempt),
+  source: z
+    .enum(['job', 'check'])
+    .optional()
+    .describe("Where the result is from, if not from the call's own answer."),
 });
 export type Receipt = z.infer<typeof Receipt>;

@@ -4,6 +4,7 @@ export { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
 export { type HostName, hosts } from './hooks/hosts/index.ts';
 export { linksIn } from './hooks/links.ts';
 export type { Shelf } from './hooks/notes.ts';
+export { hasNews } from './outcome.ts';
 export { plainFetch } from './plain-fetch.ts';
 export { countdown } from './time.ts';
 export { Transport } from './transport.ts';

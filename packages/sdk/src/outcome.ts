@@ -37,9 +37,21 @@ export function outcomeOfError(error: unknown): Outcome<never> {
   };
 }
 
+/** Whether an executed action's `message` says more than that it ran. */
+export function hasNews({ edit, closedBy, votes, receipt }: Action): boolean {
+  const isOnlyAccepted = !receipt?.source && receipt?.attempts.at(-1)?.httpStatus === 202;
+  return Boolean(
+    edit ||
+      closedBy ||
+      votes.some(({ comment }) => comment) ||
+      receipt?.truncated ||
+      receipt?.source === 'check' ||
+      isOnlyAccepted,
+  );
+}
+
 /** The bare result of a call that ran as proposed, and otherwise what the model has to be told. */
 export function forModel({ status, message, result, action }: Outcome): unknown {
-  const hasNews = action?.edit || action?.closedBy || action?.votes.some(({ comment }) => comment);
-  if (status === 'executed' && !hasNews && result !== null) return result;
+  if (status === 'executed' && !(action && hasNews(action)) && result !== null) return result;
   return result === null ? { status, message } : { status, message, result };
 }

@@ -1,21 +1,34 @@
-import type { HttpRun } from '@secondkey/policy-file';
-import type { HttpExchange } from './http.ts';
+import type { HttpResponse, HttpRun } from '@secondkey/policy-file';
 import type { Exchange } from './rules.ts';
+import type { HttpExchange } from './send.ts';
 
 /** A tool that asks for a longer wait is not asked again. */
 const retryAfterMsMax = 24 * 3_600_000;
 
 type StripeError = { error?: { type?: unknown } | null } | null;
 
+/** As conditions read it. */
+export function responseIn({ httpStatus, headers, result }: HttpExchange): HttpResponse {
+  const joined = Object.entries(headers).map(([name, value = []]) => [name, [value].flat().join(', ')]);
+  return { status: httpStatus ?? 0, headers: Object.fromEntries(joined), body: result };
+}
+
+/** The answer's body, beside any headers that the tool keeps. */
+export function resultOf(answer: HttpExchange, keepHeaders: HttpRun['keepHeaders']): unknown {
+  if (!keepHeaders || answer.httpStatus === null) return answer.result;
+  const { headers, body } = responseIn(answer);
+  return {
+    headers: Object.fromEntries(Object.entries(headers).filter(([name]) => keepHeaders.includes(name))),
+    body,
+  };
+}
+
 /** Adds what an answer's headers and body say beyond its status. Pure. */
-export function readAnswer(
-  { headers, ...exchange }: HttpExchange,
-  failedWhen: HttpRun['failedWhen'],
-  now: number,
-): Exchange {
+export function readAnswer(answer: HttpExchange, failedWhen: HttpRun['failedWhen'], now: number): Exchange {
+  const { headers, ...exchange } = answer;
   const { httpStatus, result } = exchange;
   if (httpStatus === null) return exchange;
-  if (httpStatus < 300) return failedWhen ? judge(exchange, httpStatus, failedWhen) : exchange;
+  if (httpStatus < 300) return failedWhen ? judge(exchange, responseIn(answer), failedWhen) : exchange;
 
   // Some other request has used this action's key, and may have had its effect.
   if (httpStatus === 400 && (result as StripeError)?.error?.type === 'idempotency_error') {
@@ -27,9 +40,18 @@ export function readAnswer(
 }
 
 /** A repeat would get the same answer, so only one that was lost on the way is worth asking for again. */
-function judge(exchange: Exchange, status: number, failedWhen: NonNullable<HttpRun['failedWhen']>): Exchange {
-  if (exchange.truncated) return { ...exchange, said: 'unclear', repeat: exchange.error !== 'too_large' };
-  const failed = failedWhen({ status, body: exchange.result });
+function judge(
+  exchange: Exchange,
+  response: HttpResponse,
+  failedWhen: NonNullable<HttpRun['failedWhen']>,
+): Exchange {
+  if (exchange.truncated)
+    return {
+      ...exchange,
+      said: 'unclear',
+      repeat: !['too_large', 'undecodable'].includes(exchange.error ?? ''),
+    };
+  const failed = failedWhen(response);
   if ('error' in failed) return { ...exchange, error: 'failed_when_error', said: 'unclear', repeat: false };
   return { ...exchange, said: failed.value ? 'no' : 'yes', repeat: false };
 }
@@ -42,7 +64,7 @@ function adviceIn(headers: HttpExchange['headers']): boolean | undefined {
 }
 
 /** The header holds seconds or a date. Anything else asks for no wait. */
-function retryAfterMs(header: string | string[] = [], now: number): number {
+export function retryAfterMs(header: string | string[] = [], now: number): number {
   const waits = [header]
     .flat()
     .map((text) => (/^\s*\d+(\.\d+)?\s*$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now || 0));

@@ -1,18 +1,10 @@
 import { backoffMs, pause, persist } from '@secondkey/async';
 import type { Policy, Tool } from '@secondkey/policy-file';
-import { type Grant, kinds, questions, ReceiptClaims, signRecord } from '@secondkey/protocol';
+import { type Grant, questions } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Callers } from './callers.ts';
-import {
-  checkGrant,
-  interrupted,
-  mayHaveActed,
-  maySend,
-  type Run,
-  receiptFor,
-  unsent,
-  withAttempt,
-} from './rules.ts';
+import { createConclude } from './conclude.ts';
+import { checkGrant, interrupted, mayHaveActed, maySend, type Run, withAttempt } from './rules.ts';
 import type { Store } from './store.ts';
 
 /** A run that has waited this many times in a row waits in the database, and makes room for others. */
@@ -33,16 +25,11 @@ export function createCarryOut(
   currentPolicy: () => Policy,
   onDefer: (run: Run, why: Deferral) => void = () => {},
 ) {
-  const { author, trust, log, stopping } = context;
+  const { trust, log, stopping } = context;
   const onClaimFault = faultLogger(log, 'got no usable answer to a claim; asking again');
   const onStoreFault = faultLogger(log, 'could not store what came of a call; trying again');
 
-  function signReceipt(run: Run) {
-    const { id: subject, tenant } = run.payload;
-    const data = receiptFor(run);
-    const claims = ReceiptClaims.parse(data);
-    return signRecord(author, kinds.receipt, { subject, tenant, at: Date.now(), data, claims });
-  }
+  const conclude = createConclude(context, store, callers, currentPolicy);
 
   async function claim(run: Run, policyDiffers: boolean) {
     const { payload, nonce, round, toolChanged } = run;
@@ -73,26 +60,23 @@ export function createCarryOut(
   /** Gives the run with this attempt in it, or nothing if another copy has taken the run over. */
   async function attempt(run: Run, tool: Tool, grant: Grant): Promise<Run | undefined> {
     const at = Date.now();
-    const send = await callers.prepare(tool);
+    const send = await callers.prepare(tool, run.payload);
     // The next claim says so, and ends the action as blocked.
     if (send === 'changed') return { ...run, toolChanged: true };
-    if (send === 'unreachable') return withAttempt(run, at, unsent(send), null);
-
     const { idempotentMs } = tool.terms;
+    if (typeof send !== 'function') return withAttempt(run, at, send, idempotentMs);
+
     if (!(await store.save(withAttempt(run, at, interrupted, idempotentMs)))) return undefined;
     const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);
     return withAttempt(run, at, await send(run.payload, startBy, run.trace), idempotentMs);
   }
 
   async function settle(run: Run): Promise<void> {
+    // Stored before the first look, so that any copy can follow it.
+    if (run.job) return store.release(run, run.job.waitMs);
     const askedMs = (run.attempts.at(-1)?.notBefore ?? 0) - Date.now();
     const retryMs = Math.max(askedMs, backoffMs(run.attempts.length - 1, retryMsFirst, retryMsMax));
-    if (maySend(run, Date.now() + retryMs)) return store.release(run, retryMs);
-
-    const receipt = signReceipt(run);
-    if (await store.finish(run, receipt)) return;
-    // Another copy may be repeating the call, so only a success is still news.
-    if (receiptFor(run).outcome === 'executed') await store.addLateReceipt(receipt);
+    return maySend(run, Date.now() + retryMs) ? store.release(run, retryMs) : conclude(run);
   }
 
   /** Lets go of the run at once, since another copy may be in step. */
@@ -107,7 +91,7 @@ export function createCarryOut(
 
   return async function carryOut(taken: Run): Promise<void> {
     let run = taken;
-    if (!maySend(run, Date.now())) return settle(run);
+    if (!maySend(run, Date.now())) return conclude(run);
 
     for (let waits = 0; waits < waitsInMemoryMax && !stopping.aborted; waits++) {
       const tool = currentPolicy().tool(run.payload.tool);
@@ -115,8 +99,7 @@ export function createCarryOut(
       // Claimed even so: if the policy service has dropped the sealed tool too, that ends the action.
       const answer = await claim(run, !isSealed);
       if (answer.outcome === 'refused') {
-        const isOwed = answer.held || mayHaveActed(run);
-        await store.finish(run, isOwed ? signReceipt(run) : undefined);
+        await (answer.held || mayHaveActed(run) ? conclude(run) : store.finish(run));
         return;
       }
       if (answer.outcome === 'wait') {

@@ -91,6 +91,6 @@ export const executor: Service = {
 };
 
 /** Lets `mcp import` see a server's tools exactly as the executor will. */
-export const loadMcp = () => import('./mcp.ts');
+export const loadMcp = () => import('./mcp/connection.ts');
 
 export { dropRuns } from './recovery.ts';

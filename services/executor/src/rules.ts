@@ -18,6 +18,8 @@ import {
 
 /** How often a call that never left is tried, if its tool is not idempotent. */
 const unsentAttemptsMax = 4;
+/** How often a call is sent again with a new token, after a 401. */
+const renewalsMax = 2;
 /** From a recheck to the end of the last grant that may rest on it. */
 const recheckWindowMs = limits.recheckAgeMsMax + limits.grantMs;
 
@@ -35,10 +37,28 @@ export interface Run {
   /** How often it has been put off because this executor was out of step with the other services. */
   deferrals?: number;
   /** What the tool last answered. */
-  answer: Pick<Receipt, 'result' | 'truncated'>;
+  answer: Pick<Receipt, 'result' | 'truncated' | 'source'>;
+  /** What the last attempt has started, until it ends. */
+  job?: Job;
+  /** Set once the outcome has been published as unknown, while the tool's check goes on looking. */
+  checking?: { until: number; looks: number };
 }
 
-type Effect = 'yes' | 'no' | 'unclear';
+export interface Job {
+  /** Its address, as the tool gave it. */
+  link: string;
+  /** The hash of the origin that it was started on. */
+  origin: string;
+  until: number;
+  everyMs: number;
+  /** Before the next look. */
+  waitMs: number;
+  looks: number;
+  /** How many looks in a row have not found it. */
+  misses: number;
+}
+
+export type Effect = 'yes' | 'no' | 'unclear';
 
 interface Tried extends Attempt {
   effect: Effect;
@@ -58,6 +78,9 @@ export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<At
   repeat?: boolean;
   /** The tool has asked not to be called again before this time. */
   notBefore?: number;
+  /** It never left, for a cause that is worth waiting out. */
+  mayPass?: boolean;
+  job?: Job;
 }
 
 export function unsent(error: string): Exchange {
@@ -71,14 +94,11 @@ export const interrupted: Exchange = { ...unsent('interrupted'), sent: true };
 const notNow = [408, 409, 425, 429];
 
 export function withAttempt(run: Run, at: number, exchange: Exchange, idempotentMs: number | null): Run {
-  const { sent, httpStatus, error, result, truncated, repeat, notBefore } = exchange;
-  const effect = exchange.said ?? effectOf(exchange);
+  const { httpStatus, error, result, truncated, notBefore, job } = exchange;
+  const effect = effectOf(exchange);
   const answered = httpStatus !== null || exchange.said !== undefined;
   // The tool's memory of the key starts with the first attempt.
   const since = run.attempts[0] ? Date.parse(run.attempts[0].at) : at;
-  const mayRepeat = idempotentMs
-    ? (repeat ?? (effect === 'unclear' || !sent || notNow.includes(httpStatus ?? 0)))
-    : !sent && run.attempts.length + 1 < unsentAttemptsMax;
   const windowEnd = Math.min(
     since + (idempotentMs ?? Infinity),
     run.attempts.at(-1)?.repeatUntil ?? Date.parse(run.seal.expiresAt),
@@ -89,17 +109,27 @@ export function withAttempt(run: Run, at: number, exchange: Exchange, idempotent
     error,
     effect,
     answered,
-    repeatUntil: mayRepeat ? windowEnd : null,
+    repeatUntil: mayRepeat(run, exchange, effect, idempotentMs !== null) ? windowEnd : null,
     notBefore,
   };
   return {
     ...run,
     attempts: [...run.attempts, attempt],
     answer: answered ? { result, truncated } : run.answer,
+    ...(job && { job }),
   };
 }
 
-function effectOf({ sent, httpStatus }: Exchange): Tried['effect'] {
+function mayRepeat({ attempts }: Run, exchange: Exchange, effect: Effect, isIdempotent: boolean): boolean {
+  const { sent, httpStatus, error, repeat, mayPass = false } = exchange;
+  // The tool turned it away at the door.
+  if (error === 'token_refused') return attempts.filter((each) => each.error === error).length < renewalsMax;
+  if (isIdempotent) return repeat ?? (effect === 'unclear' || !sent || notNow.includes(httpStatus ?? 0));
+  return !sent && (mayPass || attempts.length + 1 < unsentAttemptsMax);
+}
+
+export function effectOf({ sent, httpStatus, said }: Exchange): Effect {
+  if (said) return said;
   if (!sent) return 'no';
   if (httpStatus === null) return 'unclear';
   if (httpStatus < 300) return 'yes';
@@ -107,9 +137,9 @@ function effectOf({ sent, httpStatus }: Exchange): Tried['effect'] {
   return httpStatus >= 400 && httpStatus < 500 ? 'no' : 'unclear';
 }
 
-export function maySend({ attempts }: Run, at: number): boolean {
+export function maySend({ attempts, checking }: Run, at: number): boolean {
   const last = attempts.at(-1);
-  return !last || (last.repeatUntil !== null && at < last.repeatUntil);
+  return !last || (!checking && last.repeatUntil !== null && at < last.repeatUntil);
 }
 
 export function mayHaveActed({ attempts }: Run): boolean {

@@ -78,8 +78,8 @@ export function createStore({ db, outbox }: ServiceContext) {
     add: (run: Run, held: boolean) => change(run, { isNew: true, held, dueMs: held ? leaseMs : 0 }),
     save: (run: Run) => change(run, {}),
     /** Lets go of a run, for any copy to take up after `dueMs`. */
-    async release(run: Run, dueMs: number): Promise<void> {
-      await change(run, { held: false, dueMs: Math.ceil(dueMs) });
+    async release(run: Run, dueMs: number, receipt?: SignedRecord): Promise<void> {
+      await change(run, { held: false, dueMs: Math.ceil(dueMs), receipt });
     },
     finish: (run: Run, receipt?: SignedRecord) =>
       change(run, { held: false, dueMs: null, doc: null, receipt }),

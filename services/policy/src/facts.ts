@@ -1,6 +1,7 @@
+import { connections, createTokens, decompress, NoToken } from '@secondkey/outbound';
 import { type FactPlan, type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
 import { JsonError, type JsonObject, limits, parseJson, type Trace } from '@secondkey/protocol';
-import { Agent, request } from 'undici';
+import { request } from 'undici';
 import { SourceBusy, SourceQueue } from './source-queue.ts';
 
 /** For connecting, for the answer to start, and for each gap in it. */
@@ -25,6 +26,11 @@ class NotNow extends BadAnswer {}
 /** Facts that are unavailable for a cause that may pass by itself. */
 export class FactsDelayed extends FactsUnavailable {}
 
+const unreadable = {
+  too_large: `its source sent over ${limits.responseBytesMax} bytes`,
+  undecodable: 'its source compressed its answer in a way that cannot be read',
+};
+
 const notNowStatuses = [408, 425, 429, 500, 502, 503, 504];
 /** A container that is being replaced may lose its name for a moment, too. */
 const outageCodes = [
@@ -41,7 +47,8 @@ const outageCodes = [
 
 /** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
 export function createFactsReader(requestMs = requestMsMax): ReadFacts {
-  const dispatcher = new Agent({
+  const authorize = createTokens();
+  const poolFor = connections({
     connectTimeout: silenceMsMax,
     headersTimeout: silenceMsMax,
     bodyTimeout: silenceMsMax,
@@ -63,15 +70,24 @@ export function createFactsReader(requestMs = requestMsMax): ReadFacts {
       .finally(() => clearTimeout(timer));
   }
 
-  async function read({ url, headers, pick }: FactRequest, signal: AbortSignal): Promise<unknown> {
+  async function read(fact: FactRequest, signal: AbortSignal, mayRenew = true): Promise<unknown> {
     signal.throwIfAborted();
-    const { statusCode, body } = await request(url, {
-      dispatcher,
-      headers: { accept: 'application/json', ...headers },
+    const token = await authorize(fact);
+    const { statusCode, headers, body } = await request(fact.url, {
+      dispatcher: poolFor(fact.tls),
+      headers: { accept: 'application/json', ...token.headers },
       signal,
     });
-    if (statusCode >= 200 && statusCode < 300) return toFact(await body.json(), pick);
+    if (statusCode >= 200 && statusCode < 300) {
+      const answer = decompress(Buffer.from(await body.arrayBuffer()), headers['content-encoding']);
+      if (typeof answer === 'string') throw new BadAnswer(unreadable[answer]);
+      return toFact(JSON.parse(new TextDecoder().decode(answer)), fact.pick);
+    }
     await body.dump();
+    if (statusCode === 401 && token.discard) {
+      token.discard();
+      if (mayRenew) return read(fact, signal, false);
+    }
     if (statusCode === 404) return null;
     const Fault = notNowStatuses.includes(statusCode) ? NotNow : BadAnswer;
     throw new Fault(`its source answered ${statusCode}`);
@@ -130,6 +146,7 @@ function refuseInfinity(_key: string, value: unknown): unknown {
 }
 
 function mayPass(error: unknown): boolean {
+  if (error instanceof NoToken) return error.mayPass;
   if (error instanceof NotNow || error instanceof SourceBusy) return true;
   const { name, code = '' } = error as NodeJS.ErrnoException;
   return name.endsWith('TimeoutError') || outageCodes.includes(code);
@@ -138,6 +155,7 @@ function mayPass(error: unknown): boolean {
 /** The HTTP client's messages quote addresses, which come from the environment. Its codes do not. */
 function causeOf(error: unknown): string {
   if (error instanceof BadAnswer) return error.message;
+  if (error instanceof NoToken) return `no access token could be had (${error.message})`;
   if (error instanceof SourceBusy) return 'its source is too slow for the calls that wait for it';
   if (error instanceof SyntaxError) return 'its source did not answer with JSON';
   if (error instanceof JsonError || error instanceof RangeError) {
@@ -145,7 +163,6 @@ function causeOf(error: unknown): string {
   }
   const { name, code } = error as NodeJS.ErrnoException;
   if (name.endsWith('TimeoutError')) return 'its source took too long';
-  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE')
-    return `its source sent over ${limits.responseBytesMax} bytes`;
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') return unreadable.too_large;
   return `its source could not be reached (${code ?? name})`;
 }

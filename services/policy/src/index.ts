@@ -106,8 +106,9 @@ export const policy: Service = {
       return (name === undefined ? current.names : [name]).flatMap((each) => {
         const tool = current.tool(each);
         if (!tool) return [];
-        const { description = null, args = null, risk, terms, mcp } = tool;
-        return [{ name: each, description, risk, args, runBy: terms.by, server: mcp?.server.name ?? null }];
+        const { description = null, args = null, risk, terms, run, repeats } = tool;
+        const server = run.kind === 'mcp' ? run.server.name : null;
+        return [{ name: each, description, risk, args, runBy: terms.by, server, repeats }];
       });
     });
 

@@ -3,9 +3,13 @@ import { loadMcp } from '@secondkey/executor';
 import {
   type Definition,
   formatLock,
+  inspectForeignArgs,
+  isRenamed,
   lockFileOf,
   parseLock,
   parsePolicy,
+  pin,
+  type Policy,
   readPolicySource,
   type Server,
   serverToolName,
@@ -32,6 +36,7 @@ export async function runImport(options: { policy?: string }): Promise<void> {
   writeFileSync(`${lockFile}.new`, text);
   renameSync(`${lockFile}.new`, lockFile);
 
+  for (const [server, tools] of lock) for (const tool of tools) warnOfGaps(server, tool);
   const [was, is] = [byName(before), byName(lock)];
   const rows = [...new Set([...is.keys(), ...was.keys()])].map((name) => {
     const change = !is.has(name)
@@ -41,7 +46,7 @@ export async function runImport(options: { policy?: string }): Promise<void> {
         : was.get(name) === is.get(name)
           ? 'same'
           : 'CHANGED';
-    return [name, change, policy.tool(name)?.risk ?? 'blocked, as the policy gives it no risk'];
+    return [name, change, is.has(name) ? standingOf(name, policy, lock) : ''];
   });
   console.log(
     [
@@ -57,7 +62,40 @@ async function toolsOf(server: Server): Promise<Definition[]> {
   const tools = await listTools(server, process.env).catch((error: Error) => {
     throw new CliError(`Cannot list the tools of the server ${server.name}: ${error.message}`);
   });
-  return tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const pinned = tools.flatMap((tool) => {
+    try {
+      return pin(tool);
+    } catch (error) {
+      warn(
+        `${JSON.stringify(tool.name)} of the server ${server.name} is left out: ${(error as Error).message}`,
+      );
+      return [];
+    }
+  });
+  return pinned.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+const warn = (text: string) => console.error(`warning: ${showHidden(text)}`);
+
+function warnOfGaps(server: string, tool: Definition): void {
+  const name = serverToolName(server, tool);
+  const found = inspectForeignArgs(tool.inputSchema);
+  if ('unusable' in found)
+    warn(`${name}: every call is blocked, as its schema cannot be used: ${found.unusable}`);
+  else if (found.gaps.length > 0) warn(`${name}: not checked: ${found.gaps.join('; ')}`);
+}
+
+/** A tool's risk, or why it has none. */
+function standingOf(name: string, policy: Policy, lock: ReadonlyMap<string, readonly Definition[]>): string {
+  const risk = policy.tool(name)?.risk;
+  if (risk) return risk;
+  const [renamed, ...others] = [...lock].flatMap(([server, tools]) =>
+    tools.filter((tool) => serverToolName(server, tool) === name && isRenamed(server, tool)),
+  );
+  if (!renamed) return 'blocked, as the policy gives it no risk';
+  return others.length > 0
+    ? "blocked, as several of the server's names come out as this one"
+    : `blocked until this very name has an entry, as ${JSON.stringify(renamed.name)} cannot be a tool's name`;
 }
 
 function byName(lock: ReadonlyMap<string, readonly Definition[]>): Map<string, string> {

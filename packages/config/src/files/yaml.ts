@@ -4,6 +4,7 @@ import {
   isAlias,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   LineCounter,
@@ -27,8 +28,12 @@ const advice: Record<string, string> = {
   UNEXPECTED_TOKEN: needsQuotes,
 };
 
-/** The JSON value that a YAML text spells, and the means to name a line in it. */
-export function parseYaml(text: string, file: string): { value: unknown; place: Place } {
+/** The JSON value that a YAML text spells, and the means to name a line in it. `adjust` sees each number, under its keys. */
+export function parseYaml(
+  text: string,
+  file: string,
+  adjust?: (number: number, keys: string[]) => number,
+): { value: unknown; place: Place } {
   // The parser takes a lone CR for text, so a comment would swallow the line after it.
   const source = text.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
@@ -43,7 +48,12 @@ export function parseYaml(text: string, file: string): { value: unknown; place: 
 
   const anchors = new Set<string>();
   visit(document, {
-    Node(_key, node) {
+    Node(_key, node, ancestors) {
+      if (adjust && isScalar(node) && typeof node.value === 'number')
+        node.value = adjust(
+          node.value,
+          ancestors.filter(isPair).map(({ key }) => String(key)),
+        );
       const problem = nodeProblem(node, anchors);
       if (problem) throw new FileError(file, lineAt(node.range?.[0] ?? 0), problem);
       if (node.anchor) anchors.add(node.anchor);

@@ -8,6 +8,8 @@ import { inspect, inspectConditions } from './inspect.ts';
 /** Takes values from `toCel`. */
 export type Expression<Value> = (variables: Variables<unknown>) => { value: Value } | { error: string };
 
+export const isTrue = (result: ReturnType<Expression<boolean>>) => 'value' in result && result.value;
+
 /** CEL's `message` goes on to draw the expression over several lines. */
 const causeOf = (error: unknown) => (error as { summary?: string }).summary ?? (error as Error).message;
 

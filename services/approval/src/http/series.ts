@@ -1,7 +1,9 @@
 import { ActionId, actionId } from '@secondkey/protocol';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { type Api, responses } from './api.ts';
+import { noteDelivery } from '../rules/delivery.ts';
+import { ActionParams } from './actions.ts';
+import { type Api, responses, unlessRefused } from './api.ts';
 
 export function seriesRoutes(api: Api, { context, reads }: Parts): void {
   api.get(
@@ -13,14 +15,38 @@ export function seriesRoutes(api: Api, { context, reads }: Parts): void {
         params: z.object({
           name: z.string().regex(/^[\w-]{1,128}$/, 'use up to 128 letters, digits, _ and -'),
         }),
-        response: responses({ 200: z.object({ length: z.int(), lastId: ActionId.nullable() }) }),
+        response: responses({
+          200: z.object({
+            length: z.int(),
+            lastId: ActionId.nullable(),
+            isDelivered: z.boolean().describe('Whether the last one, or its edit, has had a delivery.'),
+          }),
+        }),
       },
     },
     async ({ caller: { tenant, id: agent }, params: { name } }) => {
       const idAt = (place: number) =>
         actionId({ ...context.trust, tenant, agent, idempotencyKey: `${name}.${place}` });
       const length = await lengthOf(async (place) => (await reads.action(idAt(place))) !== undefined);
-      return { length, lastId: length > 0 ? idAt(length) : null };
+      let last = await reads.action(idAt(length));
+      while (last?.action.supersededBy) last = await reads.action(last.action.supersededBy);
+      return { length, lastId: length > 0 ? idAt(length) : null, isDelivered: last?.isDelivered ?? false };
+    },
+  );
+
+  api.post(
+    '/actions/:id/delivery',
+    {
+      schema: {
+        operationId: 'noteDelivery',
+        summary: "Notes that the agent has had the action's outcome, which its series then shows",
+        params: ActionParams,
+        response: responses({ 200: z.object({ id: ActionId }) }),
+      },
+    },
+    async ({ caller, params: { id }, commit }) => {
+      unlessRefused(await commit(noteDelivery(caller, id)));
+      return { id };
     },
   );
 }

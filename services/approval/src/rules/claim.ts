@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   type Claim,
   type ClaimAnswer,
@@ -22,7 +21,7 @@ import {
 import { isHaltedBy } from './halts.ts';
 import { historyKeys, withHistory } from './history.ts';
 import { memoryKeyOf, rolesKept, stillStands } from './remembered.ts';
-import { current, type Revision, revise } from './revise.ts';
+import { current, keep, type Revision, revise } from './revise.ts';
 import { type ActionState, accountKey, canSee } from './state.ts';
 import type { Command, World } from './world.ts';
 
@@ -168,18 +167,6 @@ export function noteSkew(id: string, peer: ServiceName): Command<null> {
       return null;
     },
   };
-}
-
-/** Remembers something of a claim that must wait, without a revision. */
-function keep(
-  world: World,
-  state: ActionState,
-  changes: Pick<ActionState, 'heldUpBy'> & { history?: Settled },
-): void {
-  const kept = { ...state, ...changes };
-  if (isDeepStrictEqual(kept, state)) return;
-  world.actions.set(state.action.id, kept);
-  world.position++;
 }
 
 /** Whatever the recheck has drawn stays with the action, so that the next claim does not draw it again. */

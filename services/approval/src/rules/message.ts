@@ -11,7 +11,8 @@ export function messageFor(action: Action, heldUpBy?: string): string {
   if (erasedAt)
     return `The call ended as ${status}, and its content has since been erased. Do not repeat it.`;
   const outcome = describeContradiction(action) ?? describeStatus(action, heldUpBy);
-  return edit ? `${describeEdit(edit, args)} ${outcome}` : outcome;
+  const cut = action.receipt?.truncated ? ' The result is not whole.' : '';
+  return (edit ? `${describeEdit(edit, args)} ${outcome}` : outcome) + cut;
 }
 
 function describeStatus(
@@ -26,6 +27,7 @@ function describeStatus(
   const closingComment = quote('They said', closedBy?.comment);
   const covering = [...new Set(action.coveredBy?.map(({ voter }) => voter))].join(' and ');
   const covered = covering && ` A remembered approval by ${covering} covered it.`;
+  const lastError = action.receipt?.attempts.at(-1)?.error;
   const why = reason?.replace(/\.$/, '');
 
   switch (status) {
@@ -40,14 +42,16 @@ function describeStatus(
     case 'executed':
       return closedBy
         ? `A person confirmed that the call took effect.${closingComment} Do not repeat it.`
-        : `The call ran.${covered}${approvalComment} Do not repeat it.`;
+        : `${describeSuccess(action.receipt)}${covered}${approvalComment} Do not repeat it.`;
     case 'failed':
       if (closedBy)
         return `A person confirmed that the call took no effect.${closingComment} You may propose it again.`;
-      return code === 'not_sent'
-        ? 'The call never reached the tool and took no effect. You may propose it again.'
-        : `The tool refused the call, and it took no effect. Its answer is the result. ${doNotRetry}`;
+      if (code !== 'not_sent')
+        return `The tool refused the call, and it took no effect. Its answer is the result. ${doNotRetry}`;
+      return `The call never reached the tool${lastError ? ` (${lastError})` : ''} and took no effect. You may propose it again.`;
     case 'unknown':
+      if (lastError === 'tool_error' || lastError === 'job_failed')
+        return 'The tool reported an error, which is the result, but it may have acted first. Do not repeat the call until you know what it did.';
       return 'Nobody knows yet whether the call took effect. Do not try it again: a person must check first.';
     case 'blocked':
       if (code === 'no_longer_covered')
@@ -72,6 +76,14 @@ function describeStatus(
         return 'The gate was restored from a backup and will not run the call, but may have run it before. Do not try it again: a person must check first.';
       return `The call was cancelled and did not run.${closingComment} Propose it again only if it is still needed.`;
   }
+}
+
+function describeSuccess(receipt: Action['receipt']): string {
+  if (receipt?.source === 'check')
+    return 'The call gave no clear answer, but a read has found that it took effect. The result is what that read gave.';
+  return !receipt?.source && receipt?.attempts.at(-1)?.httpStatus === 202
+    ? 'The tool has accepted the call, and may not have finished it.'
+    : 'The call ran.';
 }
 
 function describeEdit({ original, comment }: Edit, args: JsonObject): string {

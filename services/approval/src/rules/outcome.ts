@@ -1,10 +1,10 @@
 import {
   type Action,
   canonicalJson,
-  limits,
   type Outcome,
   type Principal,
   type Receipt,
+  resultBytesMax,
   sha256,
   shorten,
 } from '@secondkey/protocol';
@@ -66,14 +66,14 @@ function record(
   world: World,
   state: ActionState,
   receiptId: string | null,
-  { outcome, code, result = null, truncated, attempts }: Omit<Receipt, 'claim' | 'payloadHash'>,
+  { outcome, code, result = null, truncated, attempts, source }: Omit<Receipt, 'claim' | 'payloadHash'>,
 ): ActionState {
   const seen = receiptId ?? outcome;
   if (state.receipts.includes(seen)) return state;
 
   const { action } = state;
-  const cut = cutToFit(result);
-  const receipt = { outcome, truncated: truncated || cut !== undefined, attempts };
+  const cut = cutToFit(result, resultBytesMax(action));
+  const receipt = { outcome, truncated: truncated || cut !== undefined, attempts, ...(source && { source }) };
   const told = tellsMore(receipt, action.receipt) && { receipt, result: cut ?? result };
   return revise(world, state, {
     action: told ? { ...told, ...(!action.final && { status: outcome, code: code ?? outcome }) } : {},
@@ -83,10 +83,10 @@ function record(
 }
 
 /** The start of a result that would make its action too large to publish. No character takes over six bytes. */
-function cutToFit(result: unknown): string | undefined {
+function cutToFit(result: unknown, bytesMax: number): string | undefined {
   const json = JSON.stringify(result);
-  if (Buffer.byteLength(json) <= limits.resultBytesMax) return undefined;
-  return shorten(typeof result === 'string' ? result : json, limits.resultBytesMax / 6 - 1);
+  if (Buffer.byteLength(json) <= bytesMax) return undefined;
+  return shorten(typeof result === 'string' ? result : json, Math.floor(bytesMax / 6) - 1);
 }
 
 /** A success settles everything. A refusal says nothing about attempts that came after it. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Action,
   type ActionClaims,
@@ -65,6 +66,18 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   world.actions.set(id, after);
   world.revisions.push(after);
   return after;
+}
+
+/** Remembers something about an action that is no part of its snapshot, and so makes no revision. */
+export function keep(
+  world: World,
+  state: ActionState,
+  changes: Partial<Pick<ActionState, 'heldUpBy' | 'history' | 'isDelivered'>>,
+): void {
+  const kept = { ...state, ...changes };
+  if (isDeepStrictEqual(kept, state)) return;
+  world.actions.set(state.action.id, kept);
+  world.position++;
 }
 
 export function trackResource(world: World, key: string, { id, status }: Action): void {

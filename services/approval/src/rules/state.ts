@@ -25,6 +25,8 @@ export interface ActionState {
   claim: { nonceHash: string; since: number; round: number } | null;
   /** The last fault that made a claim wait, to be told if the action expires. */
   heldUpBy?: string;
+  /** Whether the MCP gateway has given its client the outcome. */
+  isDelivered?: true;
   /** The statement of the claim's latest round, or empty. */
   grant: string;
   /** The receipts taken so far, so that a repeat is known. */

@@ -1,12 +1,11 @@
-import { JsonError, limits, parseJson } from '@secondkey/protocol';
-import { Agent, type Dispatcher } from 'undici';
+import { connections, decompress } from '@secondkey/outbound';
+import type { HttpRequest } from '@secondkey/policy-file';
+import { limits } from '@secondkey/protocol';
+import type { Dispatcher } from 'undici';
+import { toResult } from './result.ts';
 import type { Exchange } from './rules.ts';
 
-interface HttpCall {
-  method: string;
-  url: string;
-  headers: Record<string, string>;
-  body: string | undefined;
+interface HttpCall extends HttpRequest {
   timeoutMs: number;
   idempotent: boolean;
   /** The grant's end. A request that has no connection by then is not sent. */
@@ -24,11 +23,11 @@ const stop = (code: string) => Object.assign(new Error(code), { code });
 /** Sends a request once, follows no redirect and never throws. */
 export function createSender(): (call: HttpCall) => Promise<HttpExchange> {
   const timeouts = { connectTimeout: limits.grantMs, headersTimeout: 0, bodyTimeout: 0 };
-  const pooled = new Agent(timeouts);
+  const pooled = connections(timeouts);
   // A server may close an idle connection just as it is reused, which would make a sound call `unknown`.
-  const fresh = new Agent({ ...timeouts, pipelining: 0 });
+  const fresh = connections({ ...timeouts, pipelining: 0 });
 
-  return ({ method, url, headers, body, timeoutMs, idempotent, startBy }) =>
+  return ({ method, url, headers, body, tls, timeoutMs, idempotent, startBy }) =>
     new Promise((resolve) => {
       const chunks: Buffer[] = [];
       let bytes = 0;
@@ -36,12 +35,15 @@ export function createSender(): (call: HttpCall) => Promise<HttpExchange> {
       let answerHeaders: HttpExchange['headers'] = {};
       let timer: NodeJS.Timeout | undefined;
 
-      function end(error: string | null): void {
+      function end(fault: string | null): void {
         clearTimeout(timer);
-        const answer = Buffer.concat(chunks, Math.min(bytes, limits.responseBytesMax));
+        const received = Buffer.concat(chunks, Math.min(bytes, limits.responseBytesMax));
+        const answer = decompress(received, answerHeaders['content-encoding']);
+        const error = fault ?? (typeof answer === 'string' ? answer : null);
         const truncated = httpStatus !== null && error !== null;
-        const sent = timer !== undefined;
-        resolve({ sent, httpStatus, headers: answerHeaders, error, truncated, result: toResult(answer) });
+        const result =
+          typeof answer === 'string' ? null : toResult(answer, answerHeaders['content-type'], truncated);
+        resolve({ sent: timer !== undefined, httpStatus, headers: answerHeaders, error, truncated, result });
       }
 
       const handler: Dispatcher.DispatchHandler = {
@@ -66,18 +68,6 @@ export function createSender(): (call: HttpCall) => Promise<HttpExchange> {
       };
       const { origin, pathname, search } = new URL(url);
       const request = { origin, path: pathname + search, method, headers, body, idempotent: false };
-      (idempotent ? pooled : fresh).dispatch(request, handler);
+      (idempotent ? pooled : fresh)(tls).dispatch(request, handler);
     });
-}
-
-/** JSON if it parses unchanged, else text, so that any answer can be stored and signed. */
-export function toResult(answer: Buffer): unknown {
-  if (answer.length === 0) return null;
-  const text = new TextDecoder().decode(answer);
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    return text.replaceAll('\0', '\uFFFD');
-  }
 }

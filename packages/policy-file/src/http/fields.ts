@@ -1,16 +1,14 @@
+// Values that are built from a call by expressions. They rest on nothing else, so every attempt sends the same.
 import type { Place } from '@secondkey/config/files';
-import { canonicalJson, type JsonObject, limits, type Payload } from '@secondkey/protocol';
-import { toCel, type Variables } from './cel/environment.ts';
-import { compileValue } from './cel/expression.ts';
-import { fieldsNamedIn } from './cel/fields.ts';
-import { toForm } from './form.ts';
-import type { HttpEntry } from './format.ts';
-import { objectWith, type Shape } from './shape.ts';
+import { canonicalJson, type JsonObject, type Payload } from '@secondkey/protocol';
+import { toCel, type Variables } from '../cel/environment.ts';
+import { compileValue } from '../cel/expression.ts';
+import { fieldsNamedIn } from '../cel/fields.ts';
+import { objectWith, type Shape } from '../shape.ts';
 
-/** The text to send. It depends on nothing but the payload, so every attempt sends the same. */
-export type Body = (payload: Payload) => { value: string } | { error: string };
+export type Call = Pick<Payload, 'id' | 'args' | 'context' | 'agent' | 'tool'>;
 
-/** All that a body may read, as JSON and for CEL. */
+/** All that they may read, as JSON and for CEL. */
 interface Sealed {
   json: JsonObject;
   cel: Variables<unknown>;
@@ -19,34 +17,18 @@ interface Sealed {
 /** Throws if there is no value. */
 type Build = (sealed: Sealed) => unknown;
 
-const encoders = { json: canonicalJson, form: toForm };
-
-export function compileBody(
-  { body, encoding = 'json' }: HttpEntry,
-  { args, context, agent, tool }: Variables<Shape>,
-  place: Place,
-): Body {
-  const shapes = { args, context, agent, tool, action: objectWith({ id: { type: 'string' } }) };
-  const build = body && compileMap(body, shapes, place.at('body'), []);
-  return (payload) => {
-    try {
-      const value = encoders[encoding](build ? build(sealedIn(payload)) : payload.args);
-      if (build && Buffer.byteLength(value) > limits.bodyBytesMax) return { error: 'it is over 2 MiB' };
-      return { value };
-    } catch (error) {
-      return { error: (error as Error).message };
-    }
-  };
+export function sealedShapes({ args, context, agent, tool }: Variables<Shape>): Variables<Shape> {
+  return { args, context, agent, tool, action: objectWith({ id: { type: 'string' } }) };
 }
 
-function sealedIn({ id, args, context, agent, tool }: Payload): Sealed {
+export function sealedIn({ id, args, context, agent, tool }: Call): Sealed {
   const variables = { args, context, agent: { id: agent }, tool: { name: tool }, action: { id } };
   // A macro walks a map in the order of its keys, and only the canonical order is sealed.
   const json = JSON.parse(canonicalJson(variables)) as JsonObject;
   return { json, cel: Object.fromEntries(Object.entries(json).map(([name, value]) => [name, toCel(value)])) };
 }
 
-function compilePart(written: unknown, shapes: Variables<Shape>, place: Place, path: string[]): Build {
+export function compilePart(written: unknown, shapes: Variables<Shape>, place: Place, path: string[]): Build {
   if (written === null) throw place.error("has no value. To send null, write 'null'");
   if (Array.isArray(written)) {
     const items = written.map((item, index) =>
@@ -61,31 +43,34 @@ function compilePart(written: unknown, shapes: Variables<Shape>, place: Place, p
   const expression = compileValue(written, shapes, place);
   return ({ cel }) => {
     const result = expression(cel);
-    if ('error' in result) throw new Error(`${path.join('.')}: ${result.error}`);
+    if ('error' in result) throw new Error([path.join('.'), result.error].filter(Boolean).join(': '));
     return result.value;
   };
 }
 
-function compileMap(written: JsonObject, shapes: Variables<Shape>, place: Place, path: string[]): Build {
+export function compileMap(
+  written: JsonObject,
+  shapes: Variables<Shape>,
+  place: Place,
+  path: string[],
+): Build {
   const fields = Object.entries(written).map(([key, value]) => {
     const at = place.at(key);
     const name = key.replace(/\?$/, '');
     if (name !== key && Object.hasOwn(written, name)) throw at.error('duplicate field');
     const build = compilePart(value, shapes, at, [...path, name]);
-    return { name, build, needs: name === key ? [] : needsOf(value, at) };
+    return { name, build, isGiven: name === key ? () => true : presenceOf(value, at) };
   });
   return (sealed) =>
     Object.fromEntries(
-      fields
-        .filter(({ needs }) => needs.every((field) => holds(sealed.json, field)))
-        .map(({ name, build }) => [name, build(sealed)]),
+      fields.filter(({ isGiven }) => isGiven(sealed)).map(({ name, build }) => [name, build(sealed)]),
     );
 }
 
 /** Only absence leaves a field out, never an error: a refund without its amount is a full refund. */
-function needsOf(source: unknown, place: Place): string[][] {
+export function presenceOf(source: unknown, place: Place): (sealed: Sealed) => boolean {
   const needs = typeof source === 'string' ? fieldsNamedIn(source, ['args', 'context']) : [];
-  if (needs.length > 0) return needs;
+  if (needs.length > 0) return ({ json }) => needs.every((field) => holds(json, field));
   throw place.error('a name that ends in ? needs an expression that names a field of args or context');
 }
 

@@ -1,7 +1,7 @@
 import type { Place } from '@secondkey/config/files';
 import type { JsonObject } from '@secondkey/protocol';
-import type { Shape } from './shape.ts';
-import { checkArguments, ownValue, parseTemplate, type Template, valuesOf } from './template.ts';
+import type { Shape } from '../shape.ts';
+import { argumentOf, checkArguments, parseTemplate, type Template, valuesOf } from '../template.ts';
 
 const argumentLengthMax = 2000;
 
@@ -37,7 +37,8 @@ export function checkUrl(url: Template, variable: ReadVariable): void {
 
   if (!one || !other || !/^https?:$/.test(one.protocol)) throw refuse('is not an http or https URL');
   if (one.origin !== other.origin) throw refuse('an argument cannot be part of the host');
-  if (one.username || one.password) throw refuse('holds a user name or password, which belong in a header');
+  if (one.username || one.password)
+    throw refuse('holds a user name or password, which belong in credentials');
   if (one.hash) throw refuse('holds a #, and what follows it would not be sent');
   if ([...one.searchParams.keys()].join() !== [...other.searchParams.keys()].join()) {
     throw refuse("an argument can be a query parameter's value, but not its name");
@@ -52,7 +53,10 @@ export function urlProblem(
 ): string | undefined {
   for (const name of valuesOf(url, 'argument')) {
     if (given.includes(name)) continue;
-    const problem = valueProblem(ownValue(args, name));
+    const value = argumentOf(args, name);
+    if (value === undefined)
+      return `args.${name} goes into a URL, so it must be given. An optional parameter belongs in the policy's query`;
+    const problem = valueProblem(value);
     if (problem) return `args.${name} goes into a URL, so it ${problem}`;
   }
   return undefined;
@@ -71,7 +75,7 @@ export function valueProblem(value: unknown): string | undefined {
 export function fillUrl(url: Template, args: JsonObject, variable: ReadVariable): string {
   const problem = urlProblem(url, args);
   if (problem) throw new Error(problem);
-  return new URL(fill(url, variable, (name) => encodeURIComponent(String(args[name])))).href;
+  return new URL(fill(url, variable, (name) => encodeURIComponent(String(argumentOf(args, name))))).href;
 }
 
 function fill({ parts }: Template, variable: ReadVariable, argument: (name: string) => string): string {

@@ -1,0 +1,2 @@
+export { readDescription } from './description.ts';
+export { type Imported, importPolicy } from './import.ts';

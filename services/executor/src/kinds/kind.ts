@@ -1,0 +1,16 @@
+import type { Run as ToolRun, Tool } from '@secondkey/policy-file';
+import type { Payload, Trace } from '@secondkey/protocol';
+import type { Look } from '../follow-up.ts';
+import type { Exchange, Job } from '../rules.ts';
+
+/** Makes one attempt, unless it cannot start before `startBy`. Never throws. */
+export type Send = (payload: Payload, startBy: number, trace?: Trace | null) => Promise<Exchange>;
+
+/** How the executor reaches one kind of tool. */
+export interface Kind<Run extends ToolRun = ToolRun> {
+  /** Does all that can fail before anything is sent. If that fails, it gives the attempt that never left. */
+  prepare(run: Run, tool: Tool, payload: Payload): Promise<Send | Exchange | 'changed'>;
+  /** Asks how a job that a call has started is getting on. */
+  look?(run: Run, job: Job, payload: Payload, trace?: Trace | null): Promise<Look>;
+  close?(): Promise<void>;
+}

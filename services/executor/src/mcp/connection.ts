@@ -1,0 +1,63 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { Env } from '@secondkey/config';
+import type { Server } from '@secondkey/policy-file';
+import { z } from 'zod';
+import { version } from '../../../../package.json';
+
+const pagesMax = 100;
+const complaintLengthMax = 2000;
+
+/** The SDK's own schema would refuse the whole list over one tool. */
+const Page = z.looseObject({
+  tools: z.array(z.looseObject({ name: z.unknown() })),
+  nextCursor: z.string().nullish(),
+});
+export type Listed = z.infer<typeof Page>['tools'][number];
+
+/** A server's own log could quote arguments, so it goes nowhere unless `onLog` wants it. */
+export async function connect(server: Server, env: Env, onLog?: (text: string) => void): Promise<Client> {
+  const place = server.locate(env);
+  const transport =
+    'url' in place
+      ? new StreamableHTTPClientTransport(new URL(place.url), {
+          requestInit: { headers: place.headers, redirect: 'error' },
+        })
+      : new StdioClientTransport({ ...place, stderr: onLog ? 'pipe' : 'ignore' });
+  if ('stderr' in transport) transport.stderr?.on('data', (chunk) => onLog?.(String(chunk)));
+  // Answering a request for more input would send the call a second time.
+  const options = { versionNegotiation: { mode: 'auto' }, inputRequired: { autoFulfill: false } } as const;
+  const client = new Client({ name: 'secondkey', version }, options);
+  await client.connect(transport, { timeout: server.timeoutMs }).catch(async (error: unknown) => {
+    await transport.close();
+    throw error;
+  });
+  return client;
+}
+
+export async function listOn(client: Client, { timeoutMs }: Server): Promise<Listed[]> {
+  const tools: Listed[] = [];
+  let cursor: string | null | undefined;
+  for (let pages = 0; pages < pagesMax; pages++) {
+    const page = await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, Page, {
+      timeout: timeoutMs,
+    });
+    tools.push(...page.tools);
+    cursor = page.nextCursor;
+    if (!cursor) return tools;
+  }
+  throw new Error(`its list has over ${pagesMax} pages`);
+}
+
+/** What a server offers now. An error ends with what the server itself had to say. */
+export async function listTools(server: Server, env: Env): Promise<Listed[]> {
+  let log = '';
+  try {
+    const client = await connect(server, env, (text) => (log = (log + text).slice(-complaintLengthMax)));
+    return await listOn(client, server).finally(() => client.close());
+  } catch (error) {
+    const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    const said = log.trim() && `\nIt said:\n${log.trim()}`;
+    throw new Error(`${message}${cause?.code ? ` (${cause.code})` : ''}${said}`, { cause: error });
+  }
+}
