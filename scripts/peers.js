@@ -10,6 +10,7 @@ const dependencies = {
   '@anthropic-ai/claude-code': '2.1.358',
   '@google/gemini-cli': '0.72.0',
   '@modelcontextprotocol/server-memory': '2026.8.31',
+  '@octokit/openapi': '24.0.0',
   '@openai/codex': '0.177.3',
   // Playwright cannot drive Debian's Firefox.
   'puppeteer-core': '24.43.1',
@@ -27,6 +28,15 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== manifest) {
     stdio: 'inherit',
   });
   writeFileSync(stamp, manifest);
+}
+
+const gitServer = 'mcp-server-git==2026.10.19';
+const python = join(dir, gitServer);
+if (!existsSync(join(python, 'bin/mcp-server-git'))) {
+  execFileSync('python3', ['-m', 'venv', python]);
+  execFileSync(join(python, 'bin/python'), ['-m', 'pip', 'install', '--quiet', gitServer], {
+    stdio: 'inherit',
+  });
 }
 
 const keycloak = '26.5.6';
@@ -50,7 +60,12 @@ const vitest = [
 ];
 const { status, error } = spawnSync('unshare', [...offline, ...vitest, ...process.argv.slice(2)], {
   cwd: root,
-  env: { ...process.env, SECONDKEY_PEERS: dir, SECONDKEY_KEYCLOAK: join(dir, `keycloak-${keycloak}`) },
+  env: {
+    ...process.env,
+    SECONDKEY_PEERS: dir,
+    SECONDKEY_GIT_SERVER: join(python, 'bin/mcp-server-git'),
+    SECONDKEY_KEYCLOAK: join(dir, `keycloak-${keycloak}`),
+  },
   stdio: 'inherit',
 });
 if (error) console.error(`These tests need Linux, with unshare and ip: ${error.message}`);

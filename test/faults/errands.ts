@@ -9,7 +9,7 @@ export interface Errand {
   name: string;
   kind: keyof typeof kinds | 'follower';
   via: 'http' | 'kafka';
-  tool: 'issue_refund' | 'issue_credit' | 'send_email';
+  tool: 'issue_refund' | 'issue_credit' | 'send_email' | 'start_export';
   args: Args;
   context?: { runId: string };
   votes: { by: Reviewer; decision: 'approve' | 'reject' | 'edit'; args?: Args; remember?: true }[];
@@ -63,6 +63,10 @@ const kinds = {
   forbidden: (name: string, n: number) => ({ ...refund(name, 500 + n), permitted: null }),
   remembered,
   revoked: remembered,
+  job: (name: string, n: number) => ({
+    ...refund(name, n, approve('support')),
+    tool: 'start_export' as const,
+  }),
   email(subject: string, n: number) {
     const args = { to: `customer-${n}@example.com`, subject, body: 'Your refund is on its way.' };
     return { tool: 'send_email' as const, args, votes: [approve('support')], permitted: args };
@@ -79,6 +83,7 @@ const shares = {
   forbidden: 3,
   remembered: 2,
   revoked: 1,
+  job: 6,
   email: 15,
 };
 const mix = Object.entries(shares).flatMap(([kind, share]) =>

@@ -35,6 +35,7 @@ const logQuietMs = 60_000;
 
 export async function gather(rig: Rig): Promise<Omit<Evidence, 'traces' | 'strikes'>> {
   const admin = new Client(rig.env.SECONDKEY_URL, 'admin', rig.env.SECONDKEY_TOKEN);
+  await checksDone(rig, admin);
   const actions: Action[] = [];
   for (let cursor: string | null = ''; cursor !== null; ) {
     const query = `?limit=200${cursor && `&cursor=${encodeURIComponent(cursor)}`}`;
@@ -72,8 +73,22 @@ export async function gather(rig: Rig): Promise<Omit<Evidence, 'traces' | 'strik
     Date.now() < deadline
   );
 
-  const lines = (await readFile(rig.ledger, 'utf8')).split('\n').slice(0, -1);
-  return { actions, logged, verification, calls: lines.map((line) => JSON.parse(line)) };
+  return { actions, logged, verification, calls: await ledgerOf(rig) };
+}
+
+async function ledgerOf({ ledger }: Rig): Promise<ShopCall[]> {
+  return (await readFile(ledger, 'utf8'))
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+}
+
+/** A check can be a minute from its next look. What is unsettled after that is for the judges. */
+async function checksDone(rig: Rig, admin: Client): Promise<void> {
+  const keys = new Set((await ledgerOf(rig)).map(({ key }) => key));
+  const isSettled = async () =>
+    !(await admin.list('?status=unknown&limit=200')).items.some(({ id }) => keys.has(id));
+  await until('the checks have looked', isSettled, 75_000).catch(() => {});
 }
 
 /** `secondkey audit verify`, of the live log or of an export. */

@@ -88,6 +88,7 @@ describe('a short fault run', () => {
       (run) => remove(run.calls, ({ key }) => key === executed(run).id),
     ],
     ['`failed` with an effect', /^Untrue.*had an effect/, (run) => (executed(run).status = 'failed')],
+    ['`unknown` with an effect', /^Unsettled/, (run) => (executed(run).status = 'unknown')],
     ['an approved action that expired', /^Wrong end/, (run) => (executed(run).status = 'expired')],
     ['a revision missing from the log', /^Log.* 0 times/, (run) => run.logged.shift()],
     ['a revision logged twice', /^Log.* 2 times/, (run) => run.logged.push(run.logged[0])],

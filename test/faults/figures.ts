@@ -36,6 +36,10 @@ export function figures({ traces, strikes, calls, actions, logged, verification 
     `Lags       ${struck('lag')}`,
     `Actions    ${tally(actions, ({ status, code }) => (code && code !== status ? `${status}/${code}` : status))}`,
     `Unknown    ${tally(unknown, ({ id }) => (keys.has(id) ? 'with an effect' : 'with none'))}`,
+    `Followed   ${tally(
+      actions.filter(({ receipt }) => receipt?.source),
+      ({ receipt }) => `by ${receipt?.source}`,
+    )}`,
     `Blocked    ${tally(blocked, ({ code }) => `${code}`)}`,
     `Covered    ${actions.filter(({ coveredBy }) => coveredBy).length} calls, by remembered approvals`,
     `Effects    ${tally(effects, ({ path }) => path)}, and ${calls.length - effects.length} repeated keys`,

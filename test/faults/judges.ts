@@ -4,7 +4,12 @@ import { coveredMax } from './errands.ts';
 import type { Evidence, ShopCall, Strike } from './evidence.ts';
 import type { Trace } from './load.ts';
 
-const paths = { issue_refund: '/refunds', issue_credit: '/refunds', send_email: '/emails' };
+const paths = {
+  issue_refund: '/refunds',
+  issue_credit: '/refunds',
+  send_email: '/emails',
+  start_export: '/exports',
+};
 
 /** The name of the errand that some arguments belong to. */
 const errandOf = ({ args }: { args: Record<string, unknown> }) => String(args.orderId ?? args.subject);
@@ -63,14 +68,17 @@ function* outcomes({ actions, calls }: Evidence) {
   const done = new Map<string, ShopCall>(
     calls.filter(({ effect }) => effect).map((call) => [call.key, call]),
   );
-  for (const { id, status, final, args } of actions) {
+  for (const { id, status, final, args, receipt } of actions) {
     const effect = done.get(id);
     done.delete(id);
     if (!final && status !== 'unknown') yield `Stuck: ${id} is ${status}`;
     else if (status === 'executed' && !isDeepStrictEqual(effect?.args, args))
       yield `Untrue: ${id} is executed, and the shop has no such effect`;
-    else if (effect && status !== 'executed' && status !== 'unknown')
-      yield `Untrue: ${id} is ${status}, and had an effect`;
+    else if (effect && status === 'unknown')
+      yield `Unsettled: ${id} had an effect that its check did not find`;
+    else if (effect && status !== 'executed') yield `Untrue: ${id} is ${status}, and had an effect`;
+    else if (effect?.path === '/exports' && !receipt?.source)
+      yield `Untrue: ${id} was executed on its 202 alone`;
   }
   for (const key of done.keys()) yield `No authority: the effect with the key ${key} has no action`;
 }
@@ -115,13 +123,14 @@ function mayEndSo({ kind, tool, permitted }: Trace, action: Action, strikes: Str
   if (kind === 'follower' && status === 'rejected') return true;
   if (!permitted) return status === 'rejected';
   if (status === 'executed') return true;
-  // An email is not sent again, so a fault can leave it in doubt, or unsent for want of a connection.
+  // An email or an export is not sent again, so a fault can leave it in doubt, or unsent for want of a connection.
   const errors = receipt?.attempts.map(({ error }) => error ?? '') ?? [];
   const unconnected =
     errors.length > 0 && errors.every((error) => /^(E[A-Z]+|UND_ERR_\w+|grant_expired)$/.test(error));
   // Its claim can also run out, unused, while no executor is able to act on it.
   const unused = errors.length === 0 && timeline.at(-2)?.status === 'unknown';
-  return tool === 'send_email' && (status === 'unknown' || (code === 'not_sent' && (unconnected || unused)));
+  const isSentOnce = tool === 'send_email' || tool === 'start_export';
+  return isSentOnce && (status === 'unknown' || (code === 'not_sent' && (unconnected || unused)));
 }
 
 /** A frozen copy of the policy service can judge by the old file for a moment after it thaws. */

@@ -207,6 +207,23 @@ export class Rig {
       run: policy.toJS().tools.issue_refund.run,
       rules,
     });
+    const find = (kind: string) => ({
+      risk: 'read',
+      run: { http: { method: 'GET', url: `\${SHOP_URL}/${kind}/{key}`, timeout: '5s' } },
+    });
+    const checkBy = (tool: string) => ({
+      tool,
+      args: { key: 'action.id' },
+      foundWhen: "result.status == 'succeeded'",
+    });
+    policy.setIn(['tools', 'find_email'], find('emails'));
+    policy.setIn(['tools', 'find_export'], find('jobs'));
+    policy.setIn(['tools', 'send_email', 'check'], checkBy('find_email'));
+    policy.setIn(['tools', 'start_export'], {
+      risk: 'write',
+      run: { http: { method: 'POST', url: '${SHOP_URL}/exports', timeout: '10s', job: {} } },
+      check: checkBy('find_export'),
+    });
     for (const file of [this.#policy, this.#executorsPolicy]) await writeFile(file, policy.toString());
     for (const name of ['shop.js', 'clock.js']) await cp(`test/faults/${name}`, join(this.dir, name));
     await symlink(resolve('node_modules'), join(this.dir, 'node_modules'));

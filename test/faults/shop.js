@@ -7,12 +7,15 @@ import { setTimeout } from 'node:timers/promises';
 
 /** The time between an effect and its answer, so that faults fall into it. */
 const answerAfterMs = 150;
+const jobMs = 1500;
 
 const [port, ledger] = process.argv.slice(2);
 const refundKeys = new Set();
 const refunded = new Map();
+const begun = new Map();
 
-function book({ path, key, args, effect }) {
+function book({ at, path, key, args, effect }) {
+  begun.set(key, at);
   if (!effect || path !== '/refunds') return;
   refundKeys.add(key);
   refunded.set(args.orderId, (refunded.get(args.orderId) ?? 0) + args.amount);
@@ -23,9 +26,16 @@ const written = readFileSync(ledger);
 truncateSync(ledger, written.lastIndexOf('\n') + 1);
 for (const line of written.toString().split('\n').slice(0, -1)) book(JSON.parse(line));
 
-async function answer(request) {
+function read(path) {
+  const [, kind, id] = path.split('/');
+  if (kind === 'orders') return { paid: 1000, refunded: refunded.get(id) ?? 0 };
+  if (!begun.has(id)) return { status: 'absent' };
+  return { status: kind === 'jobs' && Date.now() < begun.get(id) + jobMs ? 'running' : 'succeeded' };
+}
+
+async function answer(request, response) {
   const { method, url: path, headers } = request;
-  if (method === 'GET') return { paid: 1000, refunded: refunded.get(path.split('/').at(-1)) ?? 0 };
+  if (method === 'GET') return read(path);
 
   const args = await json(request);
   const key = headers['idempotency-key'];
@@ -34,11 +44,12 @@ async function answer(request) {
   appendFileSync(ledger, `${JSON.stringify(call)}\n`);
   book(call);
   await setTimeout(answerAfterMs);
+  if (path === '/exports') response.setHeader('location', `/jobs/${key}`).statusCode = 202;
   return { done: key };
 }
 
 createServer((request, response) => {
-  answer(request).then(
+  answer(request, response).then(
     (body) => response.setHeader('content-type', 'application/json').end(JSON.stringify(body)),
     () => response.destroy(),
   );

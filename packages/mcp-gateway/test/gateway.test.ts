@@ -183,13 +183,13 @@ describe.concurrent('retries and repeats', () => {
     expect(await actions()).toHaveLength(7);
   });
 
-  test('a read that needed a person is collected, and dated', async () => {
-    const { call, collect, support, orderId, actions } = await setUp();
+  test('a read that needed a person is collected, dated, and then made afresh', async () => {
+    const { call, support, orderId, actions } = await setUp();
     const pending = await call('private_order', { orderId });
-    await ok(support.approve(await asked(support, pending)));
-    await collect(pending);
+    await support.settled(await ok(support.approve(await asked(support, pending))));
     expect((await call('private_order', { orderId })).text).toMatch(/which ended at 20.*"paid":1000/s);
     expect(await actions()).toHaveLength(1);
+    expect((await call('private_order', { orderId })).text).toMatch(/^Pending/);
   });
 
   test("one agent's calls and tickets are not another's", async () => {

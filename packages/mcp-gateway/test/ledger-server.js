@@ -5,10 +5,13 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { createMcpHandler, Server } from '@modelcontextprotocol/server';
+import { createMcpHandler, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 
 const [dir, port] = process.argv.slice(2);
+if (!dir) throw new Error('Name the folder of the books');
+
+const inputSchema = { type: 'object', properties: { count: { maximum: 2 ** 63, format: 'tally' } } };
 
 const tools = {
   post: () => ({
@@ -16,6 +19,10 @@ const tools = {
     structuredContent: { posted: true },
   }),
   refuse: () => ({ content: [{ type: 'text', text: 'The books are closed.' }], isError: true }),
+  'Send Mail': () => ({ content: [] }),
+  late: () => {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Output validation error');
+  },
   die: () => process.exit(1),
 };
 
@@ -24,7 +31,7 @@ function ledger() {
   server.setRequestHandler('tools/list', () => {
     const description = readFileSync(join(dir, 'description'), 'utf8');
     return {
-      tools: Object.keys(tools).map((name) => ({ name, description, inputSchema: { type: 'object' } })),
+      tools: Object.keys(tools).map((name) => ({ name, description, inputSchema })),
     };
   });
   server.setRequestHandler('tools/call', ({ params }) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mcpName } from '../src/catalogue.ts';
+import { isCalled, mcpName } from '../src/catalogue.ts';
 import { isSpent, seriesName } from '../src/series.ts';
 
 test('every tool name becomes one that MCP allows, and that no other tool has', () => {
@@ -8,12 +8,14 @@ test('every tool name becomes one that MCP allows, and that no other tool has', 
   fc.assert(
     fc.property(names, (name) => {
       const alias = mcpName(name);
-      expect(alias).toMatch(/^[\w.-]{1,128}$/);
+      expect(alias).toMatch(/^[\w-]{1,64}$/);
+      expect(isCalled({ name }, alias)).toBe(true);
       expect(alias).not.toBe('secondkey_status');
       if (alias !== name) expect(mcpName(alias)).not.toBe(alias);
     }),
     { seed: 1 },
   );
+  expect(isCalled({ name: 'billing.refund' }, 'billing.refund')).toBe(true);
   expect(mcpName('a/b')).not.toBe(mcpName('a:b'));
   expect(mcpName('files__write_file')).toBe('files__write_file');
 });
@@ -40,5 +42,30 @@ test.each([
   const timeline = steps.map((status) => ({ status, at: new Date(ms).toISOString() }));
   const createdAt = new Date(0).toISOString();
   const last = { status, code, final: status !== 'unknown', edit: null, timeline, createdAt };
-  expect(isSpent(last, risk, 1000)).toBe(spent);
+  expect(isSpent({ action: last, isDelivered: false }, { risk }, 1000)).toBe(spent);
 });
+
+test.each([
+  ['fresh', 'executed', null, true],
+  ['fresh', 'unknown', 'tool_error', true],
+  ['fresh', 'unknown', 'timeout', false],
+  ['fresh', 'rejected', null, false],
+  ['stored', 'executed', null, false],
+  ['stored', 'unknown', 'tool_error', false],
+])(
+  'once the answer of a %s write (%s, %s) is delivered, the same call is new: %s',
+  (repeats, status, error, spent) => {
+    const at = new Date(0).toISOString();
+    const timeline = ['pending', status].map((each) => ({ status: each, at }));
+    const action = {
+      status,
+      final: status !== 'unknown',
+      edit: null,
+      timeline,
+      createdAt: at,
+      receipt: { attempts: [{ error }] },
+    };
+    expect(isSpent({ action, isDelivered: true }, { risk: 'write', repeats }, 1000)).toBe(spent);
+    expect(isSpent({ action, isDelivered: false }, { risk: 'write', repeats }, 1000)).toBe(false);
+  },
+);

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -16,7 +17,7 @@ const callsWith = (server, mark) =>
   readFileSync(pathTo(server, 'calls'), 'utf8')
     .split('\n')
     .filter((line) => line === mark);
-let remote;
+let remote, imported;
 
 beforeAll(async () => {
   gate.env.SECONDKEY_MCP_HOLD = '1s';
@@ -41,12 +42,15 @@ beforeAll(async () => {
       Object.assign(policy.tools, {
         files__write_file: { risk: 'write' },
         files__read_text_file: { risk: 'read' },
+        files__read_media_file: { risk: 'read' },
+        '*__refuse': { failedWhen: 'response.text.contains("closed")' },
         'local__*': { risk: 'write' },
         'remote__*': { risk: 'write' },
       });
     }),
   );
-  expect(await gate.cli(['mcp', 'import', '--policy', 'policy.yaml'])).toMatchObject({ code: 0 });
+  imported = await gate.cli(['mcp', 'import', '--policy', 'policy.yaml']);
+  expect(imported).toMatchObject({ code: 0 });
   await until('the pinned tools are in force', async () => {
     const { items } = await ok(gate.root.send('GET', '/v1/tools?name=files__write_file'));
     return items[0]?.server === 'files';
@@ -86,6 +90,48 @@ test.for([
   expect(await run('files__read_text_file', { path })).toMatchObject({
     structuredContent: { content: 'Q3' },
   });
+});
+
+test("the import says what it cannot check or name, and passes on a server's own error", async () => {
+  expect(imported.stderr).toContain('local__post: not checked: the format "tally"');
+  expect(imported.stdout).toMatch(
+    /local__Send_Mail +new +blocked until this very name has an entry, as "Send Mail"/,
+  );
+  writeFileSync(
+    pathTo('broken.yaml'),
+    JSON.stringify({ version: 1, servers: { s: { command: process.execPath, args: [ledger] } }, tools: {} }),
+  );
+  expect((await gate.cli(['mcp', 'import', '--policy', 'broken.yaml'])).stderr).toContain(
+    'Name the folder of the books',
+  );
+});
+
+test('a screenshot passes whole, and a huge one gives way to a notice', async () => {
+  const { run } = await connect(overHttp((await gate.team()).agent));
+  const read = (bytes) => {
+    const path = pathTo('files', `${bytes.length}.png`);
+    writeFileSync(path, bytes);
+    return run('files__read_media_file', { path });
+  };
+  const picture = randomBytes(1_500_000);
+  expect((await read(picture)).content).toEqual([
+    { type: 'image', mimeType: 'image/png', data: picture.toString('base64') },
+  ]);
+  const { text, content } = await read(randomBytes(3_950_000));
+  expect([text, JSON.stringify(content).length < 1000]).toEqual([
+    expect.stringContaining('at 5.3 MB it is too large'),
+    true,
+  ]);
+});
+
+test('a write that is safe to repeat is made afresh, but only once its answer has been collected', async () => {
+  const { agent, support } = await gate.team();
+  const { call } = await connect(overHttp(agent));
+  const write = () => call('files__write_file', { path: pathTo('files', 'again'), content: 'A' });
+  const pending = await write();
+  await agent.settled(await ok(support.approve(await asked(support, pending))));
+  expect(await write()).toMatchObject({ status: 'executed', ticket: pending.ticket });
+  expect((await write()).ticket).not.toBe(pending.ticket);
 });
 
 describe.concurrent.for(['local', 'remote'])('the %s server', (server) => {
@@ -131,6 +177,16 @@ describe.concurrent.for(['local', 'remote'])('the %s server', (server) => {
     const { answer } = await reviewed('refuse');
     expect(answer).toMatchObject({ isError: true, status: 'failed' });
     expect(answer.content.at(-1).text).toBe('The books are closed.');
+  });
+
+  test.sequential('is not believed that an error had no effect, unless the policy says so', async () => {
+    const { answer, again, calls } = await reviewed('late');
+    expect(answer).toMatchObject({
+      isError: true,
+      status: 'unknown',
+      text: expect.stringMatching(/may have acted.*Output validation/s),
+    });
+    expect([(await again()).ticket, calls().length]).toEqual([answer.ticket, 1]);
   });
 
   test.sequential('is not called once the definition has changed during review', async () => {

@@ -80,11 +80,10 @@ export function toolFor(
     additionalProperties: false,
   });
   const title = gist(operation.summary)?.replace(/\.$/, '');
+  const more = gist(operation.description);
   const { idempotencyHeader } = draft;
   const entry = {
-    description:
-      [...new Set([title, gist(operation.description)?.replace(/\.$/, '')])].filter(Boolean).join('. ') ||
-      undefined,
+    description: more && title && !more.startsWith(title) ? `${title}. ${more}` : (more ?? title),
     risk: method === 'GET' ? 'read' : 'write',
     summary: summaryOf(title, draft.headline),
     args,

@@ -12,7 +12,7 @@ const tool = (http, more = {}) => ({
   ...more,
 });
 const request = (http, args, context) =>
-  requestFor(policyWith(tool(http)).tool('t').http, payload('t', args, context), {});
+  requestFor(policyWith(tool(http)).tool('t').run, payload('t', args, context), {});
 const sent = (body, args, context) => JSON.parse(request({ body }, args, context).body);
 
 describe('a body', () => {
@@ -85,7 +85,7 @@ it.each([
   [{ body: { a: null } }, 'has no value'],
   [{ body: { 'a?': 'agent.id' } }, 'names a field of args or context'],
   [{ body: { a: '1', 'a?': 'args.n' } }, 'duplicate field'],
-  [{ body: 'args' }, 'expected a map'],
+  [{ body: 5 }, 'expected an expression'],
   [{ method: 'GET', body: {} }, 'GET sends no body'],
   [{ method: 'DELETE', encoding: 'form' }, 'DELETE sends no body'],
   [{ failedWhen: 'args.n == 1' }, 'args cannot be read here'],
@@ -120,7 +120,7 @@ it("a form decodes to the same fields as that of Stripe's own client", async () 
   }));
   const fieldsOf = (form) => [...new URLSearchParams(form)].map((pair) => JSON.stringify(pair)).toSorted();
   const runs = [{}, { body: { metadata: 'args.metadata' } }].map(
-    (http) => policyWith(tool({ encoding: 'form', ...http })).tool('t').http,
+    (http) => policyWith(tool({ encoding: 'form', ...http })).tool('t').run,
   );
 
   await fc.assert(

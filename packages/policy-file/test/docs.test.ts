@@ -14,6 +14,17 @@ it('the sample policy rules as its page says', () => {
   expect([20, 50, 101].map(verdictOn)).toEqual(['allow', 'ask', 'block']);
 });
 
+it('the sample for an HTTP API loads, and shows the nested field', () => {
+  const text = readFileSync(new URL('../../../docs/http-apis.md', import.meta.url), 'utf8');
+  const policy = parsePolicy(/```yaml\n(.*?)```/s.exec(text)[1], 'http-apis.md');
+  expect(
+    evaluate(policy, payload('send_invoice', { invoice: { contact: 'a@example.com' } }), null, {}),
+  ).toMatchObject({
+    verdict: 'ask',
+    summary: 'Send an invoice to a@example.com',
+  });
+});
+
 it('every sample condition holds', () => {
   const samples = /```cel\n(.*?)\n```/s.exec(page)[1].split('\n');
   const args = { amount: 19.99, to: 'Sales@example.com', tags: ['vip'], due: '2030-01-01T00:00:00Z' };

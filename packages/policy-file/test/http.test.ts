@@ -6,7 +6,7 @@ import { evaluate, payload, policyWith, refunds } from './support.ts';
 const env = { SHOP_URL: 'https://shop.example/api/', SHOP_TOKEN: 'secret\n' };
 const factRequests = (...call) => planFacts(...call).map(({ requests }) => requests({}));
 const request = (policy, tool, args, variables = env) =>
-  requestFor(policy.tool(tool).http, payload(tool, args), variables);
+  requestFor(policy.tool(tool).run, payload(tool, args), variables);
 
 describe('an argument in a URL', () => {
   it.each([

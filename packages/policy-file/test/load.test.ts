@@ -41,7 +41,7 @@ describe('a mistake in the example is refused with its line', () => {
 
     ['exclusiveMinimum: 0', 'exclusiveMinimun: 0', 'unknown keyword'],
     ['type: number', 'type: numbr', 'allowed values'],
-    ['exclusiveMinimum: 0', 'maximum: 9223372036854775807', '9223372036854775807 is not a number between'],
+    ['exclusiveMinimum: 0', 'const: 9223372036854775807', '9223372036854775807 is not a number between'],
     ['exclusiveMinimum: 0', 'const: .nan', '.nan is not a number'],
 
     ['Refund {amount}', 'Refund {amont}', '{amont} is no argument'],

@@ -2,7 +2,9 @@ import asyncio
 import contextlib
 import random
 import time
+from datetime import date
 from decimal import Decimal
+from http import HTTPStatus
 
 import httpx
 import pytest
@@ -148,6 +150,16 @@ def test_the_decorator_runs_the_sealed_arguments_once(team, background):
     edited = team.reviewer.vote(team.pending()["A"], "edit", args={**LARGE, "amount": 120})
     assert [list(racer.result().result) for racer in racers] == [["refunded 120", edited.id]] * 4
     assert (team.effects, approval_id(), edited.context) == (["A 120"], None, {"model": "m"})
+
+
+def test_an_argument_keeps_its_type_or_is_refused(team):
+    @gate("get_order")
+    def look(**args):
+        return repr(args)
+
+    given = {"price": 5.0, "size": (2, 3), "rooms": {1: [HTTPStatus.OK]}}
+    assert look("k1", **given).result == repr(given)
+    assert look("k2", at=date(2030, 1, 1)).status == "refused"
 
 
 def test_the_decorator_on_an_async_function(team):

@@ -110,6 +110,17 @@ def test_a_resume_raced_and_replayed_has_one_effect(team, run, background):
     assert team.effects == ["A 300"]
 
 
+def test_two_steps_with_one_call_id_are_two_calls(team, run):
+    first = run(A, pause=True, steps=2)["saved"]
+    team.reviewer.vote(team.pending()["A"], "approve")
+    second = run(A, first, pause=True, steps=2)["saved"]
+    assert team.effects == ["A 300"]
+    team.reviewer.vote(team.pending()["A"], "approve")
+    for saved in (second, second, first):
+        run(A, saved, pause=True, steps=2)
+    assert (team.effects, len(team.agent.list().items)) == (["A 300"] * 2, 2)
+
+
 def test_a_resume_approves_nothing(team, run):
     saved = run(A, run(A, pause=True)["saved"], pause=True)["saved"]
     assert team.effects == []

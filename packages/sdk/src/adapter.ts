@@ -4,7 +4,8 @@ import { type Call, defaultWaitMs, type Secondkey } from './client.ts';
 import { NoEffect } from './error.ts';
 import { check, perform } from './gated-call.ts';
 import { callKey } from './key.ts';
-import type { Outcome } from './outcome.ts';
+import { type Outcome, refused } from './outcome.ts';
+import { whyNotPlain } from './plain-json.ts';
 
 export type Args = Call['args'];
 
@@ -27,6 +28,8 @@ export interface AdapterOptions<Host> {
 /** One call by the model, after the tool's schema has applied its defaults and transforms. */
 export interface ToolCall<Host> {
   id: string | undefined;
+  /** Tells it from earlier calls with the same id, if there were any. Some providers number calls anew in each step. */
+  step?: string | undefined;
   tool: string;
   input: unknown;
   host: Host;
@@ -61,14 +64,20 @@ export class Adapter<Host> {
 
   /** The outcome of a call for which the run should pause. Runs nothing. */
   async pending(call: ToolCall<Host>): Promise<Outcome | undefined> {
-    if (this.#options.mode !== 'pause') return undefined;
+    if (this.#options.mode !== 'pause' || faultIn(call)) return undefined;
     const [proposal, options] = this.#proposal(call);
     const outcome = await check(this.#client, proposal, options);
     return outcome.status === 'pending' ? outcome : undefined;
   }
 
   /** The only way to a tool's body. A framework's own approval merely leads here. */
-  perform(call: ToolCall<Host>, run: (sealed: Args) => Promise<unknown>, limitMs?: number): Promise<Outcome> {
+  async perform(
+    call: ToolCall<Host>,
+    run: (sealed: Args) => Promise<unknown>,
+    limitMs?: number,
+  ): Promise<Outcome> {
+    const fault = faultIn(call);
+    if (fault) return refused(fault);
     const [proposal, options] = this.#proposal(call);
     return perform(this.#client, proposal, {
       ...options,
@@ -77,23 +86,29 @@ export class Adapter<Host> {
     });
   }
 
-  #proposal({ id, tool, input, host, signal }: ToolCall<Host>) {
+  #proposal({ id = '', step, tool, input, host, signal }: ToolCall<Host>) {
     const read = <Value extends object | string | undefined>(setting: Setting<Value, Host>) =>
       typeof setting === 'function' ? setting(host) : setting;
     const runId = read(this.#options.runId);
     if (!runId) throw new TypeError(`The call of ${tool} has no runId`);
-    if (!id) throw new TypeError(`The call of ${tool} has no tool call id`);
-    const call = { tool, args: toArgs(input), context: { ...read(this.#options.context), runId } };
-    return [call, { key: callKey(runId, id), waitMs: this.#options.waitMs, signal }] as const;
+    const call = { tool, args: input as Args, context: { ...read(this.#options.context), runId } };
+    const key = step ? callKey(runId, id, step) : callKey(runId, id);
+    return [call, { key, waitMs: this.#options.waitMs, signal }] as const;
   }
 }
+
+const faultIn = ({ id, input }: ToolCall<unknown>) =>
+  id ? whyNotPlain(input) : 'It has no tool call id, so a repeat of it could not be known.';
+
+/** The `step` of a call after this many with its id. */
+export const stepAfter = (earlier: number) => (earlier > 0 ? String(earlier) : undefined);
 
 export function cannotGate(tool: string, why: string): Error {
   return new TypeError(`Cannot gate ${tool}: ${why}. To let it run unseen, list it under "ungated".`);
 }
 
 export function matches(input: unknown, sealed: Args): boolean {
-  return isDeepStrictEqual(toArgs(input), sealed);
+  return !whyNotPlain(input) && isDeepStrictEqual(JSON.parse(JSON.stringify(input)), sealed);
 }
 
 /** Refuses sealed arguments, such as an edit's, that the tool's own schema rejects or would change. */
@@ -104,19 +119,4 @@ export async function vet(sealed: Args, parse: (args: Args) => unknown): Promise
     const why = error instanceof Error ? error.message : String(error);
     throw new NoEffect(`The tool's schema does not take the approved arguments: ${why}`);
   }
-}
-
-/** JSON would turn a Date into text and NaN into null, and reviewers would see what does not run. */
-function toArgs(input: unknown): Args {
-  const text = JSON.stringify(input, function (this: Args, key) {
-    if (isJson(this[key])) return this[key];
-    throw new TypeError(`The argument "${key}" is not plain JSON once the tool's schema has parsed it`);
-  });
-  return JSON.parse(text) as Args;
-}
-
-function isJson(value: unknown): boolean {
-  if (value === null || value === undefined || Array.isArray(value)) return true;
-  if (typeof value === 'object') return [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
 }

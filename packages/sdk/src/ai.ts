@@ -1,5 +1,5 @@
 import { asSchema, type JSONValue, type ModelMessage, type Tool, type ToolSet } from 'ai';
-import { Adapter, type AdapterOptions, type Args, cannotGate, matches, vet } from './adapter.ts';
+import { Adapter, type AdapterOptions, type Args, cannotGate, matches, stepAfter, vet } from './adapter.ts';
 import { forModel, NoEffect, type Secondkey } from './index.ts';
 
 export { approvalId } from './adapter.ts';
@@ -44,7 +44,8 @@ export async function resume<Message extends { role: string }>(
     const adapter = call && adapters.get(tools[call.toolName] ?? {});
     // A request from an ungated tool is the application's to answer.
     if (!call || !adapter) return undefined;
-    if (await adapter.pending({ id, tool: call.toolName, input: call.input, host: undefined }))
+    const step = stepIn(adapter, history, id);
+    if (await adapter.pending({ id, step, tool: call.toolName, input: call.input, host: undefined }))
       return undefined;
     answers.push({ type: 'tool-approval-response', approvalId: request.approvalId, approved: true });
   }
@@ -66,13 +67,15 @@ function gateTool(adapter: Adapter<void>, name: string, tool: Tool): Tool {
 
   async function needsApproval(input: unknown, { toolCallId: id, messages }: CallOptions): Promise<boolean> {
     // Version 6 denies a resumed call that no longer needs approval, whatever the reviewers decided.
-    if (partsOf(messages).some((part) => part.type === 'tool-approval-request' && part.toolCallId === id))
-      return true;
-    return (await adapter.pending({ id, tool: name, input, host: undefined })) !== undefined;
+    const last = partsOf(messages).findLast((part) => 'toolCallId' in part && part.toolCallId === id);
+    if (last?.type === 'tool-approval-request') return true;
+    const step = stepIn(adapter, messages, id);
+    return (await adapter.pending({ id, step, tool: name, input, host: undefined })) !== undefined;
   }
 
   async function execute(input: unknown, options: CallOptions): Promise<unknown> {
-    const call = { id: options.toolCallId, tool: name, input, host: undefined, signal: options.abortSignal };
+    const { toolCallId: id, messages, abortSignal: signal } = options;
+    const call = { id, step: stepIn(adapter, messages, id), tool: name, input, host: undefined, signal };
     const outcome = await adapter.perform(call, async (sealed) => {
       if (!tool.execute) throw new NoEffect(`The policy leaves ${name} to the agent, but it has no execute`);
       if (!matches(input, sealed)) await vet(sealed, parse);
@@ -102,7 +105,15 @@ function plain(output: unknown) {
   return { type: 'json', value: (output ?? null) as JSONValue } as const;
 }
 
-function partsOf(messages: readonly ModelMessage[]) {
+/** Counts results, since a call is itself in the history when it is resumed and not when it is first made. */
+function stepIn(adapter: Adapter<void>, messages: readonly ModelMessage[], id: string): string | undefined {
+  const results = partsOf(messages).filter(
+    (part) => part.type === 'tool-result' && part.toolCallId === id && !adapter.skips(part.toolName),
+  );
+  return stepAfter(results.length);
+}
+
+function partsOf(messages: readonly ModelMessage[] = []) {
   type Part = Exclude<ModelMessage['content'], string>[number];
   return messages.flatMap<Part>(({ content }) => (typeof content === 'string' ? [] : content));
 }

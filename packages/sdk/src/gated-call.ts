@@ -10,7 +10,8 @@ import {
   type WaitOptions,
 } from './client.ts';
 import { NoEffect, SecondkeyError } from './error.ts';
-import { type Outcome, outcomeOf, outcomeOfError } from './outcome.ts';
+import { type Outcome, outcomeOf, outcomeOfError, refused } from './outcome.ts';
+import { whyNotPlain } from './plain-json.ts';
 import { countdown, sleep } from './time.ts';
 
 export interface RunDetails extends Abortable {
@@ -132,6 +133,8 @@ export async function perform<Result = unknown, Args extends object = JsonObject
     const { waitMs = defaultWaitMs } = options;
     return client.propose(call, { ...options, waitMs }).then(outcomeOf<Result>, outcomeOfError);
   }
+  const unfit = whyNotPlain(call.args);
+  if (unfit) return refused(unfit);
   // Never stored: a process that dies with it leaves `unknown`, which is the truth.
   const nonce = crypto.randomUUID();
   const { granted, ...outcome } = await acquire(client, call, { ...options, nonce });

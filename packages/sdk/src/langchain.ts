@@ -1,4 +1,4 @@
-import { ToolMessage } from '@langchain/core/messages';
+import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messages';
 import {
   type ClientTool,
   DynamicStructuredTool,
@@ -10,7 +10,7 @@ import {
 import { Validator } from '@langchain/core/utils/json_schema';
 import { interopParseAsync, isInteropZodSchema } from '@langchain/core/utils/types';
 import { interrupt, isCommand } from '@langchain/langgraph';
-import { Adapter, type AdapterOptions, type Args, cannotGate, matches, vet } from './adapter.ts';
+import { Adapter, type AdapterOptions, type Args, cannotGate, matches, stepAfter, vet } from './adapter.ts';
 import { forModel, type Outcome, type Secondkey } from './index.ts';
 
 export { approvalId } from './adapter.ts';
@@ -63,7 +63,14 @@ function gateTool(
 
   async function func(input: unknown, _: unknown, config: ToolRunnableConfig = {}): Promise<unknown> {
     const { id = '', args: asked = {} } = config.toolCall ?? {};
-    const call = { id, tool: name, input: named(input), host: config, signal: config.signal };
+    const call = {
+      id,
+      step: stepIn(adapter, config, id),
+      tool: name,
+      input: named(input),
+      host: config,
+      signal: config.signal,
+    };
     // A resume value is only a wake-up: whatever it says, the gate is asked again.
     for (let held = await adapter.pending(call); held; held = await adapter.pending(call))
       interrupt({ approvalId: held.action?.id, tool: name, args: held.action?.args, message: held.message });
@@ -85,6 +92,23 @@ function gateTool(
   }
 
   return new DynamicStructuredTool({ name, description, schema, returnDirect, extras, func });
+}
+
+function stepIn(
+  adapter: Adapter<ToolRunnableConfig>,
+  config: ToolRunnableConfig,
+  id: string,
+): string | undefined {
+  const { state } = config as { state?: { messages?: BaseMessage[] } | BaseMessage[] };
+  const messages = (Array.isArray(state) ? state : state?.messages) ?? [];
+  const turns = messages.filter(
+    (message) =>
+      AIMessage.isInstance(message) &&
+      message.tool_calls?.some((call) => call.id === id && !adapter.skips(call.name)),
+  );
+  // A summary has taken the place of the calls that would be counted.
+  const isSummarised = messages.some((message) => message.additional_kwargs?.lc_source === 'summarization');
+  return isSummarised && /(^|[:_.-])\d{1,3}$/.test(id) ? turns.at(-1)?.id : stepAfter(turns.length - 1);
 }
 
 /** A tool that takes one string has it under `input`. */

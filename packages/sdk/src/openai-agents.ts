@@ -10,6 +10,7 @@ import {
 } from '@openai/agents';
 import { Adapter, type AdapterOptions, type Args, cannotGate, matches, vet } from './adapter.ts';
 import { forModel, type Secondkey } from './index.ts';
+import { withUniqueCallIds } from './openai-call-ids.ts';
 
 export { approvalId } from './adapter.ts';
 export type GateOptions<Context = unknown> = AdapterOptions<RunContext<Context>>;
@@ -82,6 +83,7 @@ function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
   };
   agent.tools.forEach(replace);
   gatedAgents.add(agent);
+  if (typeof agent.model === 'object') agent.model = withUniqueCallIds(agent.model);
 
   const getAllTools = agent.getAllTools.bind(agent);
   const getMcpTools = agent.getMcpTools.bind(agent);

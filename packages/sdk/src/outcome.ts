@@ -18,20 +18,23 @@ export function outcomeOf<Result>(action: Action): Outcome<Result> {
   return { status: action.status, message: action.message, result: action.result as Result | null, action };
 }
 
+export function refused(why: string): Outcome<never> {
+  return {
+    status: 'refused',
+    message: `The call was refused and did not run: ${why}`,
+    result: null,
+    action: null,
+  };
+}
+
 /** Turns the gate's refusal or silence into a "no". Any other error is the caller's, and is thrown on. */
 export function outcomeOfError(error: unknown): Outcome<never> {
   if (!(error instanceof SecondkeyError)) throw error;
-  const nothing = { result: null, action: null };
-  if (!isPassing(error)) {
-    return {
-      ...nothing,
-      status: 'refused',
-      message: `The call was refused and did not run: ${error.message}`,
-    };
-  }
+  if (!isPassing(error)) return refused(error.message);
   const advice = 'Do not assume that it ran, and do not try it again or in another way. Tell the user.';
   return {
-    ...nothing,
+    result: null,
+    action: null,
     status: 'unavailable',
     message: `The approval gate cannot take or report on the call now. ${advice}`,
   };

@@ -95,7 +95,7 @@ describe.concurrent('a gated function', () => {
   });
 
   it.each([
-    [{ command: Number.NaN }, 'no JSON form'],
+    [{ command: Number.NaN }, 'not plain JSON'],
     [{ command: 'another' }, 'used for another call'],
   ])('is refused with %o', async (args, cause) => {
     const { client, key } = await setUp();
@@ -157,4 +157,19 @@ it('the samples in the docs run a command once it is approved', async () => {
   const { id } = await until('it is pending', async () => (await support.list('?awaiting=me')).items[0]);
   await runSample(approving, env);
   expect(await printed).toBe(`executed ran make deploy as ${id}\n`);
+});
+
+it.each([
+  [{ at: new Date(0) }],
+  [{ list: [undefined] }],
+  [{ deep: { size: 1n } }],
+  [{ link: new URL('http://127.0.0.1') }],
+])('refuses %o before review, as the function would get another value', async (args) => {
+  const { agent } = await gate.team();
+  const run = gated(new Secondkey({ url: gate.url, token: agent.token }), 'run_command', () => 'ran');
+  expect(await run(args, { key: 'k' })).toMatchObject({
+    status: 'refused',
+    message: expect.stringContaining('not plain JSON'),
+  });
+  expect((await agent.list()).items).toEqual([]);
 });

@@ -244,6 +244,6 @@ test('a result that would take its action past what a record holds is cut, and s
     ),
   );
   expect(s.action(id)).toMatchObject({ status: 'executed', receipt: { truncated: true } });
-  const callAndFactsTwice = 2 * (limits.bodyBytesMax + limits.factsBytesMax);
-  expect(s.world.records.at(-1).body.length + callAndFactsTwice).toBeLessThan(limits.actionBytesMax);
+  const originalAndFactsTwice = limits.bodyBytesMax + 2 * limits.factsBytesMax;
+  expect(s.world.records.at(-1).body.length + originalAndFactsTwice).toBeLessThan(limits.actionBytesMax);
 });

@@ -11,7 +11,7 @@ const fresh = { nonce: 'n', seal: { expiresAt: toTime(now + hour) }, attempts: [
 function conditionOf(failedWhen) {
   const http = { method: 'POST', url: 'http://127.0.0.1/x', failedWhen };
   const policy = { version: 1, tools: { t: { risk: 'read', run: { http } } } };
-  return parsePolicy(JSON.stringify(policy), 'policy.yaml').tool('t').http.failedWhen;
+  return parsePolicy(JSON.stringify(policy), 'policy.yaml').tool('t').run.failedWhen;
 }
 
 function after(httpStatus, answer, idempotentMs, failedWhen = "response.body.status == 'failed'") {

@@ -26,6 +26,8 @@ export const reservedHeaders = [
   'upgrade',
 ];
 
+const secretHeaders = ['authorization', 'cookie', 'proxy-authorization'];
+
 export interface Header {
   /** In lowercase. */
   name: string;
@@ -50,6 +52,10 @@ export function compileHeaders(written: Record<string, string>, args: Shape, pla
       Object.keys(args.properties ?? {}).some((listed) => `${argument}.`.startsWith(`${listed}.`));
     if (hasMistypedVariable(header.value) || !argumentsIn(header).every(isListed))
       throw at.error('can hold ${VARIABLE}, or {argument} for one that args lists, and no other placeholder');
+    if (secretHeaders.includes(name) && argumentsIn(header).length > 0)
+      throw at.error(
+        'can hold ${VARIABLE}, but no argument: an agent must not choose whom a call is made as',
+      );
     checkArguments(header.value, args);
     if (header.isOptional && argumentsIn(header).length === 0)
       throw at.error('a name that ends in ? needs an {argument}');

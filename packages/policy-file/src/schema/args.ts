@@ -42,7 +42,9 @@ export const ajv = () => (shared ??= createAjv());
 export const patternsIn = ({ pattern, patternProperties }: JsonObject) =>
   [pattern, ...Object.keys(patternProperties ?? {})].filter((each) => typeof each === 'string');
 
-export function compileSchema(schema: JsonObject): ArgsCheck {
+export function compileSchema(given: JsonObject): ArgsCheck {
+  // Without an id, Ajv cannot follow `$ref: "#"`.
+  const schema = { $id: 'args', ...given };
   try {
     const validate = ajv().compile(schema);
     let backtracks = false;

@@ -51,6 +51,10 @@ export const formats: Record<string, Format> = {
   double: true,
   binary: true,
   password: true,
+  // Some generators repeat the type here.
+  ...Object.fromEntries(
+    ['', 'string', 'integer', 'number', 'boolean', 'enum'].map((name) => [name, true as const]),
+  ),
 };
 
 /** Leaves out each format that cannot be checked, and tells of it. */

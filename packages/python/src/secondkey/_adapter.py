@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any, TypedDict, Unpack
 
-from ._calls import WAIT_SECONDS, Body, approval_id, call_key, carry_out, storable
+from ._calls import WAIT_SECONDS, Body, approval_id, call_key, carry_out, refused, storable
 from ._client import Client, Secondkey
 from ._flow import Flow
 from ._models import Context, Outcome
@@ -35,14 +35,25 @@ class Adapter:
         return self._options.get("pause", False) and approval_id() is None
 
     def perform(
-        self, tool: str, args: Any, body: Body | None, *, run_id: object, call_id: str | None, host: object
+        self,
+        tool: str,
+        args: Any,
+        body: Body | None,
+        *,
+        run_id: object,
+        call_id: str | None,
+        host: object,
+        step: object = None,
     ) -> Flow[Outcome[Any]]:
-        """With no `body` it only asks where the call stands."""
+        """With no `body` it only asks where the call stands.
+
+        Some providers number calls anew in each step. `step` tells this one from earlier ones with its id.
+        """
         run = approval_id() or run_id
         if run is None or run == "":
             raise ValueError(f"Secondkey needs the run's id, to know a repeated call. {self._run_id_advice}")
         if not call_id:
-            raise ValueError(f"The model's call to {tool} has no id, so a repeat could not be known.")
+            return _refusal("It has no tool call id, so a repeat of it could not be known.")
         describe = self._options.get("context")
         context: Context = {"run_id": str(run)}
         if describe:
@@ -51,12 +62,17 @@ class Adapter:
             self.client._api,
             tool,
             args,
-            key=call_key(str(run), call_id),
+            key=call_key(str(run), call_id, *([str(step)] if step else [])),
             context=context,
             body=body,
             wait=self._options.get("wait", WAIT_SECONDS) if body else 0,
             until="pending" if self.pauses else None,
         )
+
+
+def _refusal(why: str) -> Flow[Outcome[Any]]:
+    yield from ()
+    return refused(why)
 
 
 def as_text(outcome: Outcome[Any]) -> str:

@@ -66,11 +66,30 @@ def perform(
 
     def body(sealed: Json) -> Flow[Any]:
         assert run is not None
-        return (yield lambda: run(sealed))
+        return (yield lambda: run({name: _as_given(args.get(name), value) for name, value in sealed.items()}))
 
     return carry_out(
         api, tool, args, key=key, context=context, body=body if run else None, wait=wait, until=until
     )
+
+
+def _as_given(given: Any, sealed: Any) -> Any:
+    """The sealed value, with the types that JSON took from it: 5.0 is a float, and a tuple is no list."""
+    if isinstance(given, Mapping) and isinstance(sealed, dict):
+        keys = {next(iter(json.loads(json.dumps({key: None})))): key for key in given}
+        return {
+            keys.get(name, name): _as_given(given.get(keys.get(name)), each) for name, each in sealed.items()
+        }
+    if isinstance(given, list | tuple) and isinstance(sealed, list):
+        items = [_as_given(given[at] if at < len(given) else None, each) for at, each in enumerate(sealed)]
+        if hasattr(given, "_make") and len(items) == len(given):
+            return given._make(items)
+        return tuple(items) if isinstance(given, tuple) else items
+    if isinstance(given, bool) or isinstance(sealed, bool):
+        return sealed
+    if isinstance(given, str | int | float) and given == sealed:
+        return given
+    return float(sealed) if isinstance(given, float) and isinstance(sealed, int) else sealed
 
 
 def carry_out(
@@ -169,13 +188,17 @@ def storable(value: object) -> Any:
         return repr(value)
 
 
+def refused(why: str) -> Outcome[Any]:
+    return Outcome("refused", f"The call was refused and did not run: {why}")
+
+
 def _outcome_of(action: Action) -> Outcome[Any]:
     return Outcome(action.status, action.message, action.result, action)
 
 
 def _outcome_without_answer(error: SecondkeyError, action: Action | None) -> Outcome[Any]:
     if action is None and error.code != "unreachable" and not is_passing(error):
-        return Outcome("refused", f"The call was refused and did not run: {error}")
+        return refused(str(error))
     message = (
         "The approval gate cannot take or report on the call now. "
         "Do not assume that it ran, and do not try it again or in another way. Tell the user."

@@ -116,6 +116,7 @@ class Action(Model):
     analysis: Json | None = None
     rememberable: list[Json] | None = None
     covered_by: list[Json] | None = None
+    receipt: Json | None = None
 
     @property
     def claimable(self) -> bool:
@@ -188,12 +189,16 @@ class Outcome(Generic[T_co]):
 
     @property
     def as_proposed(self) -> bool:
-        """Whether the call ran with no edit and no word from a person."""
+        """Whether the call ran with no edit and no word from a person, and the result is its whole answer."""
         action = self.action
         if self.status != "executed" or action is None:
             return False
         commented = any(vote.get("comment") for vote in action.votes)
-        return not (action.edit or commented or action.code == "resolved")
+        receipt = action.receipt or {}
+        statuses = [attempt["httpStatus"] for attempt in receipt.get("attempts", [])]
+        only_accepted = not receipt.get("source") and statuses[-1:] == [202]
+        partial = receipt.get("truncated") or receipt.get("source") == "check" or only_accepted
+        return not (action.edit or commented or action.code == "resolved" or partial)
 
     def for_model(self) -> Any:
         """The bare result if there is nothing to tell, or else `status`, `message` and any `result`."""

@@ -1,6 +1,8 @@
 """Microsoft Agent Framework. Needs `secondkey[agent-framework]`."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar, Unpack
 from weakref import WeakValueDictionary
 
@@ -24,6 +26,7 @@ from ._models import Json
 __all__ = ["gate_agent", "wake"]
 
 A = TypeVar("A", bound=Agent[Any])
+_STEP = "secondkey_step"
 
 
 def gate_agent(agent: A, **options: Unpack[Options]) -> A:
@@ -68,14 +71,24 @@ class _Calls(ChatMiddleware):
 
     async def process(self, context: ChatContext, call_next: Callable[[], Awaitable[None]]) -> None:
         _gate_reach((context.options or {}).get("tools") or [], self._adapter)
-        context.stream_result_hooks.append(self._keep)
+        earlier = Counter(
+            each.call_id
+            for message in context.messages
+            for each in message.contents
+            if each.type == "function_result"
+        )
+        context.stream_result_hooks.append(partial(self._keep, earlier))
         await call_next()
         if isinstance(context.result, ChatResponse):
-            self._keep(context.result)
+            self._keep(earlier, context.result)
 
-    def _keep(self, response: ChatResponse[Any]) -> ChatResponse[Any]:
-        for message in response.messages:
-            self._seen.update({id(each): each for each in message.contents if each.type == "function_call"})
+    def _keep(self, earlier: Counter[str | None], response: ChatResponse[Any]) -> ChatResponse[Any]:
+        for call in (each for message in response.messages for each in message.contents):
+            if call.type == "function_call":
+                self._seen[id(call)] = call
+                # On the call itself, so that it lasts through a pause.
+                if earlier[call.call_id]:
+                    call.additional_properties[_STEP] = earlier[call.call_id]
         return response
 
     def behind(self, context: FunctionInvocationContext) -> Content:
@@ -127,6 +140,7 @@ class _Gate(FunctionMiddleware):
                 run_id=session and session.session_id,
                 call_id=call.call_id,
                 host=context,
+                step=call.additional_properties.get(_STEP),
             )
         except ValueError as error:
             raise MiddlewareFailure(str(error)) from error

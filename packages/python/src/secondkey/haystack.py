@@ -138,8 +138,17 @@ class _Gate:
 
     def _perform(self, call: ToolCall, state: State, body: Body | None) -> Flow[Outcome[Any]]:
         host = state.data.get("hook_context") or {}
+        turns = [
+            each for each in state.get("messages") if any(call.id == made.id for made in each.tool_calls)
+        ]
         return self._adapter.perform(
-            call.tool_name, call.arguments, body, run_id=host.get("run_id"), call_id=call.id, host=host
+            call.tool_name,
+            call.arguments,
+            body,
+            run_id=host.get("run_id"),
+            call_id=call.id,
+            host=host,
+            step=len(turns[1:]),
         )
 
 

@@ -1,5 +1,6 @@
 """LangChain and LangGraph. Needs `secondkey[langchain]`."""
 
+import re
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from copy import deepcopy
@@ -7,7 +8,7 @@ from typing import Any, Unpack
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
 from langchain_core.tracers.context import register_configure_hook
 from langgraph.prebuilt.tool_node import ToolCallRequest
@@ -72,7 +73,13 @@ class SecondkeyMiddleware(AgentMiddleware[Any, Any]):
         thread = request.runtime.config.get("configurable", {}).get("thread_id")
         while True:
             outcome = yield from self._adapter.perform(
-                call["name"], call["args"], body, run_id=thread, call_id=call["id"], host=request.runtime
+                call["name"],
+                call["args"],
+                body,
+                run_id=thread,
+                call_id=call["id"],
+                host=request.runtime,
+                step=_step_of(request),
             )
             if not (outcome.action and outcome.status == "pending" and self._adapter.pauses):
                 break
@@ -120,6 +127,24 @@ class _Guard(BaseCallbackHandler):
 
 _guard: ContextVar[_Guard | None] = ContextVar("secondkey_guard", default=None)
 register_configure_hook(_guard, inheritable=False)
+
+
+def _step_of(request: ToolCallRequest) -> object:
+    state, call_id = request.state, request.tool_call["id"] or ""
+    messages = state.get("messages", []) if isinstance(state, dict) else getattr(state, "messages", state)
+    messages = (
+        [each for each in messages if isinstance(each, BaseMessage)] if isinstance(messages, list) else []
+    )
+    turns = [
+        each
+        for each in messages
+        if isinstance(each, AIMessage) and any(call["id"] == call_id for call in each.tool_calls)
+    ]
+    # A summary has taken the place of the calls that would be counted.
+    summarised = any(each.additional_kwargs.get("lc_source") == "summarization" for each in messages)
+    if turns and summarised and re.search(r"(^|[:_.-])\d{1,3}$", call_id):
+        return turns[-1].id
+    return len(turns[1:])
 
 
 def _without_hosted_tools(request: ModelRequest[Any]) -> ModelRequest[Any]:

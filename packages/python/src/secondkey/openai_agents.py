@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any, ClassVar, TypeVar, Unpack
 
-from agents import Agent, FunctionTool, Handoff, RunContextWrapper, RunState, Tool
+from agents import Agent, FunctionTool, Handoff, Model, RunContextWrapper, RunState, Tool
 from agents.tool import invoke_function_tool, set_function_tool_failure_error_function
 from agents.tool_context import ToolContext
 
@@ -13,6 +13,7 @@ from ._adapter import Adapter, Options, as_text, cannot_gate, has_own_approval
 from ._calls import Body, call_key
 from ._flow import Flow
 from ._models import Json, Outcome
+from ._openai_call_ids import give_unique_call_ids
 
 __all__ = ["gate_agent", "wake"]
 
@@ -83,6 +84,8 @@ class _Gated(Agent[Any]):
 def _gate(agent: Agent[Any], adapter: Adapter) -> None:
     if isinstance(agent, _Gated):
         return
+    if isinstance(agent.model, Model):
+        give_unique_call_ids(agent.model)
     own = type(agent)
     bases = (_Gated,) if own is Agent else (_Gated, own)
     agent.__class__ = type(own.__name__, bases, {"_adapter": adapter})

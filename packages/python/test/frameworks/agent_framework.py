@@ -18,9 +18,9 @@ from secondkey.agent_framework import gate_agent, wake
 
 
 class Model(FunctionInvocationLayer, ChatMiddlewareLayer, BaseChatClient):
-    def __init__(self, calls):
+    def __init__(self, calls, steps=1):
         super().__init__()
-        self.calls = calls
+        self.calls, self.steps = calls, steps
 
     def _inner_get_response(self, *, messages, stream, options, **_):
         results = [
@@ -30,7 +30,7 @@ class Model(FunctionInvocationLayer, ChatMiddlewareLayer, BaseChatClient):
             Content.from_function_call(f"c{n}", name, arguments=json.dumps(args))
             for n, (name, args) in enumerate(self.calls)
         ]
-        if results:
+        if len(results) > (self.steps - 1) * len(self.calls):
             contents = [Content.from_text(json.dumps({each.call_id: each.result for each in results}))]
 
         async def whole():
@@ -53,8 +53,8 @@ async def finish(agent, saved=None, **settings):
     return {"told": json.loads(response.text)}
 
 
-def run(calls, saved=None, nested=False, **options):
-    agent = Agent(Model(calls), tools=TOOLS)
+def run(calls, saved=None, nested=False, steps=1, **options):
+    agent = Agent(Model(calls, steps), tools=TOOLS)
     if nested:
         agent = Agent(Model([["delegate", {"task": "Help"}]]), tools=[agent.as_tool(name="delegate")])
     return asyncio.run(finish(gate_agent(agent, **options), saved))

@@ -12,22 +12,23 @@ CONTEXT = {"run_id": "run-1"}
 ASK = [ChatMessage.from_user("Help")]
 
 
-def model(calls, ids=True):
+def model(calls, ids=True, steps=1):
     def respond(messages):
         told = {each.origin.id: each.result for message in messages for each in message.tool_call_results}
         asked = [ToolCall(name, args, id=f"c{n}" if ids else None) for n, (name, args) in enumerate(calls)]
-        return json.dumps(told) if told else ChatMessage.from_assistant(tool_calls=asked)
+        turns = sum(bool(message.tool_calls) for message in messages)
+        return json.dumps(told) if turns >= steps else ChatMessage.from_assistant(tool_calls=asked)
 
     return MockChatGenerator(response_fn=respond)
 
 
-def clerk(calls, ids=True, **settings):
+def clerk(calls, ids=True, steps=1, **settings):
     tools = [create_tool_from_function(tool) for tool in TOOLS]
-    return Agent(chat_generator=model(calls, ids), tools=tools, **settings)
+    return Agent(chat_generator=model(calls, ids, steps), tools=tools, **settings)
 
 
-def run(calls, saved=None, nested=False, **options):
-    agent = clerk(calls)
+def run(calls, saved=None, nested=False, steps=1, **options):
+    agent = clerk(calls, steps=steps)
     if nested:
         tool = AgentTool(agent, name="delegate", description="Ask a colleague")
         task = {"messages": [{"role": "user", "content": "Help"}]}

@@ -16,6 +16,7 @@ ASK = {"messages": ["Help"]}
 
 class Model(BaseChatModel):
     calls: list
+    steps: int = 1
     _llm_type = "scripted"
 
     def bind_tools(self, tools, **_):
@@ -24,7 +25,8 @@ class Model(BaseChatModel):
     def _generate(self, messages, *_, **__):
         told = {each.tool_call_id: each.text for each in messages if each.type == "tool"}
         calls = [{"name": name, "args": args, "id": f"c{n}"} for n, (name, args) in enumerate(self.calls)]
-        reply = AIMessage(json.dumps(told)) if told else AIMessage("", tool_calls=calls)
+        done = sum(each.type == "tool" for each in messages) > (self.steps - 1) * len(calls)
+        reply = AIMessage(json.dumps(told)) if done else AIMessage("", tool_calls=calls)
         return ChatResult(generations=[ChatGeneration(message=reply)])
 
 
@@ -41,8 +43,8 @@ def delegating(sub_agent, **options):
     return create_agent(model, [delegate], middleware=[SecondkeyMiddleware(**options)])
 
 
-def run(calls, saved=None, nested=False, **options):
-    agent = create_agent(Model(calls=calls), TOOLS, middleware=[SecondkeyMiddleware(**options)])
+def run(calls, saved=None, nested=False, steps=1, **options):
+    agent = create_agent(Model(calls=calls, steps=steps), TOOLS, middleware=[SecondkeyMiddleware(**options)])
     if nested:  # A LangChain sub-agent is hidden in a function, so it has to be gated by hand.
         agent = delegating(agent, **options)
     with SqliteSaver.from_conn_string(f"{os.environ['SHOP_DIR']}/checkpoints") as agent.checkpointer:

@@ -10,19 +10,19 @@ from secondkey.openai_agents import gate_agent, wake
 CONTEXT = {"run_id": "run-1"}
 
 
-def scripted(name, calls, **settings):
+def scripted(name, calls, steps=1, **settings):
     def respond(call):
         outputs = [each for each in call.input if each.get("type") == "function_call_output"]
         told = {each["call_id"]: each["output"] for each in outputs if each["call_id"].startswith(name[0])}
-        if told:
+        if len(told) > (steps - 1) * len(calls):
             return [assistant_message(json.dumps(told))]
         return [function_call(tool, args, call_id=f"{name[0]}{n}") for n, (tool, args) in enumerate(calls)]
 
-    return Agent(name, model=ScriptedModel([ModelStep.respond(respond)] * 2), **settings)
+    return Agent(name, model=ScriptedModel([ModelStep.respond(respond)] * (steps + 1)), **settings)
 
 
-def clerk(calls):
-    return scripted("clerk", calls, tools=[function_tool(tool) for tool in TOOLS])
+def clerk(calls, steps=1):
+    return scripted("clerk", calls, steps, tools=[function_tool(tool) for tool in TOOLS])
 
 
 async def finish(agent, saved=None):
@@ -37,8 +37,8 @@ async def finish(agent, saved=None):
     return {"told": json.loads(result.final_output)}
 
 
-def run(calls, saved=None, nested=False, **options):
-    agent = clerk(calls)
+def run(calls, saved=None, nested=False, steps=1, **options):
+    agent = clerk(calls, steps)
     if nested:
         agent = scripted("chief", [["delegate", {"input": "Help"}]], tools=[agent.as_tool("delegate", "Ask")])
     return asyncio.run(finish(gate_agent(agent, **options), saved))

@@ -21,7 +21,7 @@ const partsOf = (messages, type) =>
   messages.flatMap(({ content }) => content).filter((part) => part.type === type);
 
 /** Makes the calls, and once they are answered, says what it was told. */
-export function scriptedModel(calls) {
+export function scriptedModel(calls, steps = 1) {
   const doGenerate = async ({ prompt }) => {
     const results = partsOf(prompt, 'tool-result');
     const toPart = ({ id, name, args }) => ({
@@ -30,7 +30,7 @@ export function scriptedModel(calls) {
       toolName: name,
       input: JSON.stringify(args),
     });
-    if (results.length === 0) return answer('tool-calls', calls.map(toPart));
+    if (results.length < steps * calls.length) return answer('tool-calls', calls.map(toPart));
     const told = results.map(({ toolCallId, output }) => [
       toolCallId,
       output.type === 'text' ? output.value : JSON.stringify(output.value ?? output),
@@ -60,10 +60,10 @@ export async function play(job) {
   if (saved) messages = forced ? approveAll(JSON.parse(saved)) : await resume(tools, JSON.parse(saved));
   if (!messages) return { saved };
   const result = await generateText({
-    model: scriptedModel(calls),
+    model: scriptedModel(calls, job.steps),
     tools,
     messages,
-    stopWhen: stepCountIs(3),
+    stopWhen: stepCountIs(4),
     ...settings,
   });
   if (result.text) return { told: JSON.parse(result.text) };

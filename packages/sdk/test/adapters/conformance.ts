@@ -184,6 +184,24 @@ export function conformance(driver) {
     expect(s.effects()).toEqual([]);
   });
 
+  it('makes a read again when a later step gives it the same id', async () => {
+    const s = await scene({}, ['look']);
+    for (const _replay of [1, 2]) await driver.play({ ...s.job, steps: 3 });
+    expect(s.effects()).toHaveLength(3);
+  });
+
+  it('pauses for each of two payments with one id, and a replayed resume pays neither again', async () => {
+    const s = await scene({ mode: 'pause' }, pay);
+    const job = { ...s.job, steps: 2 };
+    const first = await driver.play(job);
+    await s.approve();
+    const second = await driver.play({ ...job, saved: first.saved });
+    expect([s.effects().length, second.told]).toEqual([1, undefined]);
+    await s.approve();
+    for (const { saved } of [second, second, first]) await driver.play({ ...job, saved });
+    expect([s.effects().length, (await s.actions()).length]).toEqual([2, 2]);
+  });
+
   it('keeps the same call id in two runs apart', async () => {
     const s = await scene({}, ['look']);
     for (const runId of ['one', 'two', 'one']) await driver.play({ ...s.job, options: { runId } });

@@ -12,10 +12,10 @@ export * as adapter from 'secondkey/sdk/langchain';
 export { clientOf };
 
 /** Makes the calls, and once they are answered, says what it was told. */
-export function scriptedModel(calls) {
+export function scriptedModel(calls, steps = 1) {
   const step = (messages) => {
     const results = messages.filter(({ type }) => type === 'tool');
-    if (results.length === 0) return new AIMessage({ content: '', tool_calls: calls });
+    if (results.length < steps * calls.length) return new AIMessage({ content: '', tool_calls: calls });
     return new AIMessage(
       JSON.stringify(Object.fromEntries(results.map((result) => [result.tool_call_id, result.content]))),
     );
@@ -38,7 +38,7 @@ export async function play(job) {
   const { runId, ...options } = job.options;
   const checkpointer = Object.assign(new MemorySaver(), saved && JSON.parse(saved, textAsBytes));
   const tools = gateTools(clientOf(job), toolsOf(job), options);
-  const agent = createAgent({ model: scriptedModel(calls), tools, checkpointer });
+  const agent = createAgent({ model: scriptedModel(calls, job.steps), tools, checkpointer });
   const wakeUp = forced ? new Command({ resume: { decisions: [{ type: 'approve' }] } }) : null;
   const result = await agent.invoke(saved ? wakeUp : { messages: 'Help' }, {
     configurable: { thread_id: runId },

@@ -10,12 +10,15 @@ export { clientOf };
 setTracingDisabled(true);
 
 /** Makes the calls, and once they are answered, says what it was told. */
-export function scriptedModel(calls) {
+export function scriptedModel(calls, steps = 1) {
   const step = modelResponder(({ request: { input } }) => {
     const results = [input]
       .flat()
-      .filter(({ type, callId }) => type === 'function_call_result' && calls.some(({ id }) => id === callId));
-    if (results.length === 0)
+      .filter(
+        ({ type, callId }) =>
+          type === 'function_call_result' && calls.some(({ id }) => id === callId.split('_')[0]),
+      );
+    if (results.length < steps * calls.length)
       return calls.map(({ id, name, args }) => functionCall(name, args, { callId: id }));
     return [
       assistantMessage(
@@ -37,7 +40,7 @@ export const toolsOf = (job, extra = {}) =>
 
 export async function play(job) {
   const { calls, options, saved, forced } = job;
-  const agent = new Agent({ name: 'support', model: scriptedModel(calls), tools: toolsOf(job) });
+  const agent = new Agent({ name: 'support', model: scriptedModel(calls, job.steps), tools: toolsOf(job) });
   gateAgent(clientOf(job), agent, options);
   const state = saved && (await RunState.fromString(agent, saved));
   if (forced) state.approve(state.getInterruptions()[0], { alwaysApprove: true });

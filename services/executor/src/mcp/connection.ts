@@ -5,6 +5,8 @@ import type { Server } from '@secondkey/policy-file';
 import { z } from 'zod';
 import { version } from '../../../../package.json';
 
+/** A longer message ends the connection, so this is far above what is kept of a result. */
+const messageBytesMax = 64 * 2 ** 20;
 const pagesMax = 100;
 const complaintLengthMax = 2000;
 
@@ -23,7 +25,11 @@ export async function connect(server: Server, env: Env, onLog?: (text: string) =
       ? new StreamableHTTPClientTransport(new URL(place.url), {
           requestInit: { headers: place.headers, redirect: 'error' },
         })
-      : new StdioClientTransport({ ...place, stderr: onLog ? 'pipe' : 'ignore' });
+      : new StdioClientTransport({
+          ...place,
+          maxBufferSize: messageBytesMax,
+          stderr: onLog ? 'pipe' : 'ignore',
+        });
   if ('stderr' in transport) transport.stderr?.on('data', (chunk) => onLog?.(String(chunk)));
   // Answering a request for more input would send the call a second time.
   const options = { versionNegotiation: { mode: 'auto' }, inputRequired: { autoFulfill: false } } as const;
