@@ -23,7 +23,9 @@ export function createConclude(
   }
 
   async function find(check: Check, { payload, trace, checking }: Run): Promise<Exchange | undefined> {
-    const fail = (why: string) => void onCheckFault(new Error(`${payload.id} (${payload.tool}): ${why}`));
+    function fail(why: string): undefined {
+      onCheckFault(new Error(`${payload.id} (${payload.tool}): ${why}`));
+    }
     const call = checkCall(currentPolicy(), check, payload);
     // The cause could quote an argument.
     if ('error' in call) return fail(`${check.tool} cannot take the check's arguments`);

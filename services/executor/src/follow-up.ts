@@ -27,7 +27,7 @@ const endings = {
 
 const waitAfter = (looks: number, msMax: number) => Math.min(firstWaitMs * 2 ** looks, msMax);
 
-function withEnding({ job: _, ...run }: Run, effect: Effect, error: string | null): Run {
+function withEnding({ job: _job, ...run }: Run, effect: Effect, error: string | null): Run {
   const last = run.attempts.length - 1;
   return {
     ...run,

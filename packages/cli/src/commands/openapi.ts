@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .option(
       '--only <pattern>',
       'only operations with this name, id, tag or path; * is any text. May be repeated',
-      (pattern: string, earlier: string[] = []) => [...earlier, pattern],
+      (pattern: string, earlier?: string[]) => [...(earlier ?? []), pattern],
     )
     .action(async (file, options) => (await import('../openapi/import.ts')).runImport(file, options));
 }
