@@ -3,6 +3,7 @@ import { type Env, TestGate, type Way } from '../support/index.ts';
 import { api } from './behaviours/api.ts';
 import { authority } from './behaviours/authority.ts';
 import { crashes } from './behaviours/crashes.ts';
+import { direct } from './behaviours/direct.ts';
 import { erasure } from './behaviours/erasure.ts';
 import { burst } from './behaviours/evidence.ts';
 import { history } from './behaviours/history.ts';
@@ -15,7 +16,7 @@ import { standing } from './behaviours/standing.ts';
 import { tools } from './behaviours/tools.ts';
 
 /** What depends on the database, the bus or how the gate is started, and so runs on every way. */
-const everyWay = [refunds, api, input, erasure, history, policy, crashes];
+const everyWay = [refunds, direct, api, input, erasure, history, policy, crashes];
 
 /** What is the same on every way, or exists only on Kafka. A new behaviour belongs here unless the ways differ in it. */
 const kafkaAlone = [

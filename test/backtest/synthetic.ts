@@ -10,7 +10,7 @@ import {
   toTime,
 } from '@secondkey/protocol';
 import { formatEntry, leafHash, noEntry } from '@secondkey/verifier';
-import { admitClaim, settleClaim } from '../../services/approval/src/rules/claim.ts';
+import { admitClaim, backersOf, settleClaim } from '../../services/approval/src/rules/claim.ts';
 import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
 import { propose } from '../../services/approval/src/rules/propose.ts';
 import { takeVerdict } from '../../services/approval/src/rules/verdict.ts';
@@ -61,7 +61,16 @@ export function* syntheticLog(count, seed = 1) {
     },
     approved(id) {
       const claim = { id, nonce, round: 1, called: false };
-      run(settleClaim('executor', claim, run(admitClaim('executor', claim)), judge(id, kinds.recheck)));
+      const { state, position } = run(admitClaim('executor', claim));
+      const { data: evaluation, record, statement } = judge(id, kinds.recheck);
+      run(
+        settleClaim('executor', claim, backersOf(state), {
+          evaluation,
+          statement: record.statement,
+          time: statement.time,
+          position,
+        }),
+      );
     },
     executing(id) {
       const outcome = below(12) === 0 ? 'failed' : 'executed';

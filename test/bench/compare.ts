@@ -22,7 +22,7 @@ await withRig(async (servers, shop) => {
       contenders.push({ name, ...(await start(servers, shop)) });
     for (const contender of contenders) await warmUp(contender, shop);
 
-    for (const kind of ['approved', 'allowed']) {
+    for (const kind of ['approved', 'allowed', 'run by its agent']) {
       const runs = contenders.map(() => ({ rates: [], latencies: [] }));
       // Rounds take turns, so that a slow spell of the machine falls on all alike.
       for (let round = 0; round < rounds; round++) {

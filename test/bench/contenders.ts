@@ -1,24 +1,35 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { createServer, request as forward } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
-import { Pool } from 'undici';
+import { Pool, request } from 'undici';
+import { parse, stringify } from 'yaml';
 import { examplePolicy, TestGate, logSize, unique, withPostgres } from '../support/index.ts';
 import { drive } from './load.js';
 
 /** How many entries an action leaves in the log. */
-export const entriesOf = { approved: 7, allowed: 6, pending: 3 };
+export const entriesOf = { approved: 7, allowed: 6, pending: 3, 'run by its agent': 5 };
 
-export async function startSecondkey(way, servers, shop) {
+/** With several `replicas` of the approval service, clients and the executor reach each in turn. */
+export async function startSecondkey(way, servers, shop, replicas = 1) {
   const gate = new TestGate(way, servers);
   gate.env.SHOP_URL = shop.url;
   await gate.open({ start: false });
-  await gate.writePolicy(examplePolicy);
-  await gate.start();
+  const policy = parse(examplePolicy);
+  policy.tools.own_refund = { ...policy.tools.issue_refund, run: 'agent' };
+  await gate.writePolicy(stringify(policy, { aliasDuplicateObjects: false }));
+  const more = await Promise.all(Array.from({ length: replicas - 1 }, () => gate.copyOf('approval')));
+  const copies = [gate.process('approval'), ...more];
+  const pools = copies.map(({ url }) => new Pool(url));
+  let turn = 0;
+  const balancer = replicas > 1 && (await roundRobin(copies.map(({ url }) => url)));
+  const executor = balancer && (await gate.copyOf('executor', { SECONDKEY_APPROVAL_URL: balancer.url }));
+  await (executor ? gate.start('approval', 'policy', 'audit') : gate.start());
+  await Promise.all([...more, executor || []].flat().map((copy) => copy.start()));
   const team = await gate.team();
-  const pool = new Pool(gate.url);
 
   async function send({ token }, method, path, body?, headers?) {
-    const answer = await pool.request({
+    const answer = await pools[turn++ % replicas].request({
       method,
       path,
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...headers },
@@ -30,7 +41,25 @@ export async function startSecondkey(way, servers, shop) {
     return json;
   }
 
+  async function runByAgent(orderId) {
+    const call = { tool: 'own_refund', args: { orderId, amount: 5 } };
+    const headers = { 'idempotency-key': orderId, 'secondkey-nonce': orderId };
+    const { id, args, grant } = await send(team.agent, 'POST', '/v1/actions?wait=60', call, headers);
+    if (!grant) await send(team.agent, 'POST', `/v1/actions/${id}/claim`, { nonce: orderId });
+    const paid = await request(`${shop.url}/refunds`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', 'idempotency-key': id },
+      body: JSON.stringify(args),
+    });
+    await send(team.agent, 'POST', `/v1/actions/${id}/result`, {
+      nonce: orderId,
+      outcome: 'executed',
+      result: await paid.body.json(),
+    });
+  }
+
   const actionOf = (kind) => async (orderId) => {
+    if (kind === 'run by its agent') return runByAgent(orderId);
     const call = { tool: 'issue_refund', args: { orderId, amount: kind === 'allowed' ? 5 : 42 } };
     let action = await send(team.agent, 'POST', '/v1/actions?wait=60&until=pending', call, {
       'idempotency-key': orderId,
@@ -58,6 +87,7 @@ export async function startSecondkey(way, servers, shop) {
   await setTimeout(1000);
   return {
     gate,
+    copies,
     team,
     send,
     async run({ kind, ...load }) {
@@ -66,11 +96,28 @@ export async function startSecondkey(way, servers, shop) {
       await logReaches(before + figures.count * entriesOf[kind]);
       return figures;
     },
-    stop: () =>
-      pool
-        .destroy()
-        .then(() => gate.stop())
-        .then(() => gate.close()),
+    async stop() {
+      await Promise.all(pools.map((pool) => pool.destroy()));
+      await Promise.all([gate.stop(), ...[...more, executor || []].flat().map((copy) => copy.stop())]);
+      if (balancer) balancer.close();
+      await gate.close();
+    },
+  };
+}
+
+async function roundRobin(urls) {
+  let turn = 0;
+  const server = createServer((incoming, outgoing) => {
+    const { method, url, headers } = incoming;
+    const onward = forward(urls[turn++ % urls.length] + url, { method, headers }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    );
+    incoming.pipe(onward.on('error', () => outgoing.destroy()));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close: () => server.close().closeAllConnections(),
   };
 }
 

@@ -1,6 +1,7 @@
 import { dataOf, kinds, peekStatement, questions } from '@secondkey/protocol';
 import { columns } from '@secondkey/runtime';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims.ts';
+import { createDirectVerdicts } from '../../services/approval/src/direct-verdicts.ts';
 import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembering.ts';
 import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
 import { sweep } from '../../services/approval/src/rules/sweep.ts';
@@ -14,6 +15,7 @@ import { ignoreOutage } from './network.ts';
 export function startApproval(stage, policy) {
   const { network, spawn, contextOf, receive } = stage;
   const context = contextOf('approval', (question, query) => {
+    if (question === questions.judge) return network.ask(() => policy.judgeDirectly(query));
     if (question !== questions.evaluate) throw new Error(`nobody answers ${question.name}`);
     return network.ask(() => policy.recheck(query));
   });
@@ -25,7 +27,8 @@ export function startApproval(stage, policy) {
     for (const { id: _row, ...record } of records) {
       const { type, id, claims, time } = peekStatement(record.statement);
       const data = dataOf(record.body);
-      history.push({ type, id, claims, data, at: Date.parse(time) });
+      if (type === kinds.verdict.type) stage.reached.add('a direct verdict');
+      else history.push({ type, id, claims, data, at: Date.parse(time) });
       if (type === kinds.action.type) snapshots.set(data.id, data);
       network.publish(record);
     }
@@ -36,8 +39,13 @@ export function startApproval(stage, policy) {
   };
   const metrics = { watch: () => () => {}, claimAnswered() {} };
 
+  // As in a copy that has yet to hear of the others' commits, it can be behind.
+  const feed = {
+    position: 0,
+    committed: (_from, to) => chance(0.9) && (feed.position = Math.max(feed.position, to)),
+  };
   const copies = ['a', 'b', 'c'].map((copy) => {
-    const commit = createCommit({ ...context, db, outbox }, { copy, committed() {} }, metrics);
+    const commit = createCommit({ ...context, db, outbox }, { ...feed, copy }, metrics);
     return (command) =>
       commit({ ...command, run: (world) => command.run(Object.assign(world, { random: hex })) });
   });
@@ -45,15 +53,18 @@ export function startApproval(stage, policy) {
   const anyCopy = () => (chance(0.8) ? copies[0] : pick(copies));
   const commit = (command) => anyCopy()(command);
 
-  receive(kinds.verdict, async ({ statement, data, record }) =>
-    commit(
-      takeVerdict(
-        statement.subject,
-        data,
-        record.statement,
-        await rowsForVerdict(db.reads, statement.tenant, data),
+  receive(
+    kinds.verdict,
+    async ({ statement, data, record }) =>
+      commit(
+        takeVerdict(
+          statement.subject,
+          data,
+          record.statement,
+          await rowsForVerdict(db.reads, statement.tenant, data),
+        ),
       ),
-    ),
+    ({ direct }) => !direct,
   );
   receive(kinds.policy, ({ statement: { claims, time } }) =>
     takePolicy(db.reads, commit, { hashes: claims.rememberable, since: Date.parse(time) }),
@@ -70,11 +81,13 @@ export function startApproval(stage, policy) {
     }
   });
 
+  const claims = createClaims(commit, createEvaluate(context), metrics);
   return {
     commit,
     account: db.account,
     reads: db.reads,
-    claim: createClaims(commit, createEvaluate(context), metrics),
+    claim: claims.answer,
+    judgeDirectly: createDirectVerdicts(context, db.reads, feed, claims, hex),
     history,
     snapshots,
   };

@@ -1,5 +1,5 @@
 import { evaluate, FactsUnavailable } from '@secondkey/policy-file';
-import { EvaluationClaims, kinds, payloadOf, signRecord } from '@secondkey/protocol';
+import { EvaluationClaims, kinds, payloadOf, restate, signRecord } from '@secondkey/protocol';
 import { between, sleep } from './clock.ts';
 import { editions } from './policy.ts';
 
@@ -15,11 +15,11 @@ export function startJudge({ network, contextOf, receive }, shop) {
     return network.strikes('facts unavailable', 0.03) ? new FactsUnavailable('no answer') : { order };
   }
 
-  async function judge(kind, { payload, edit, facts }, id) {
+  async function judge(kind, { payload, edit, facts }, id, more = {}) {
     const at = Date.now();
     const given = facts ?? (await factsFor(payload));
     const data = evaluate(reigns.at(-1).edition.policy, payload, edit, given, at);
-    const claims = EvaluationClaims.parse(data);
+    const claims = { ...EvaluationClaims.parse(data), ...more };
     return signRecord(author, kind, { id, subject: payload.id, tenant: payload.tenant, at, data, claims });
   }
 
@@ -33,12 +33,16 @@ export function startJudge({ network, contextOf, receive }, shop) {
       );
       network.commit('policy', () => network.publish(verdict));
     },
-    ({ status }) => status === 'proposed',
+    ({ status, direct }) => status === 'proposed' && !direct,
   );
 
   return {
     reigns,
     recheck: (query) => judge(kinds.recheck, query),
+    async judgeDirectly({ payload }) {
+      const verdict = await judge(kinds.verdict, { payload, edit: null }, payload.id, { direct: true });
+      return { verdict, recheck: restate(author, kinds.recheck, verdict) };
+    },
     enact(edition) {
       const { version, text, rememberable } = edition.policy;
       const claims = { version, rememberable };

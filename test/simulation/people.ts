@@ -4,6 +4,7 @@ import { asCaller, callerOf } from '../../services/approval/src/rules/caller.ts'
 import { cancel, resolve } from '../../services/approval/src/rules/close.ts';
 import { halt, resume } from '../../services/approval/src/rules/halts.ts';
 import { addPrincipal, changePrincipal } from '../../services/approval/src/rules/principals.ts';
+import { proposeJudged } from '../../services/approval/src/rules/direct.ts';
 import { propose } from '../../services/approval/src/rules/propose.ts';
 import { Refused } from '../../services/approval/src/rules/refusal.ts';
 import { revoke } from '../../services/approval/src/rules/remembered.ts';
@@ -58,7 +59,7 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   async function sendAs(id, commandOf, bodyMs = chance(0.1) ? between(1, 5000) : 0) {
     const caller = callerOf(approval.account(`${tenant}/${id}`));
     await sleep(bodyMs);
-    return send(asCaller(caller, commandOf(caller.principal)));
+    return send(asCaller(caller, await commandOf(caller.principal)));
   }
 
   async function act(by, commandOf, deed, bodyMs) {
@@ -69,13 +70,21 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     denied.push({ id: deed.id, code: answer.code, existed });
   }
 
+  /** Half of the agents wait, and so have their call judged before it is stored. */
+  async function proposal(me, id, call) {
+    const verdict = chance(0.5) && (await approval.judgeDirectly(me, id, call));
+    return verdict
+      ? proposeJudged(me, id, propose(me, id, call, { judgedWith: verdict.salt }), verdict)
+      : propose(me, id, call);
+  }
+
   async function proposeOne() {
     const [id, agent] = [`act_${hex()}`, pick(agents)];
     const tool = chance(0.65) ? 'refund' : 'credit';
     const args = { order: `o${between(1, 6)}`, amount: pick([10, 30, 40, 50, 90, 110, 160, 200]) };
     const call = { tool, args, context: chance(0.3) ? { onBehalfOf: pick(Object.keys(staff)) } : {} };
     proposals.set(id, structuredClone(call));
-    await act(agent, (me) => propose(me, id, call), { id });
+    await act(agent, (me) => proposal(me, id, call), { id });
     // After a refusal, other arguments would be a first proposal and no repeat.
     if (chance(0.2) && approval.snapshots.has(id)) {
       const again = chance(0.5) ? call : { ...call, args: { ...args, amount: 5 } };
@@ -93,7 +102,7 @@ export async function startPeople({ network, spawn, reached, receive }, approval
       const context = { runId, ...(chance(0.15) && { onBehalfOf: pick(Object.keys(staff)) }) };
       const call = { tool: 'coupon', args: { order: 'o1', amount: 5 }, context };
       proposals.set(id, call);
-      await act(chance(0.9) ? 'bot' : 'other-bot', (me) => propose(me, id, call), { id });
+      await act(chance(0.9) ? 'bot' : 'other-bot', (me) => proposal(me, id, call), { id });
     }
     for (const count of [1, 4, 2, 2]) {
       const halted = chance(0.4) && haltAWhile({ tool: 'coupon' }, 4000);
@@ -181,7 +190,7 @@ export async function startPeople({ network, spawn, reached, receive }, approval
       const id = `act_${hex()}`;
       const call = { tool: 'credit', args: { order: 'o1', amount: terms.creditMax }, context: {} };
       proposals.set(id, call);
-      await act('steady-bot', (me) => propose(me, id, call), { id });
+      await act('steady-bot', (me) => proposal(me, id, call), { id });
     }
     await halted;
   }

@@ -27,6 +27,7 @@ const expected = [
   'a commit lost a race',
   'a commit took the lock',
   'a guess was wrong',
+  'a direct verdict',
   'executor frozen',
   'executor killed',
   'a copy had lost its run',

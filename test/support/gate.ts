@@ -101,8 +101,8 @@ export class TestGate {
   }
 
   /** Another copy of a service on Kafka, for the caller to start and stop. */
-  async copyOf(service: Service): Promise<Daemon> {
-    return this.#serve(service, await freePort());
+  async copyOf(service: Service, env: Env = {}): Promise<Daemon> {
+    return this.#serve(service, await freePort(), env);
   }
 
   /** Starts those that are not running. With no names, this and the next two mean every service. */
@@ -250,8 +250,8 @@ export class TestGate {
   }
 
   /** A service is told of no database role but its own. */
-  #serve(service: Service, port: number): Daemon {
-    const own = Object.entries(this.env).filter(
+  #serve(service: Service, port: number, env: Env = {}): Daemon {
+    const own = Object.entries({ ...this.env, ...env }).filter(
       ([name]) => !name.endsWith('_DATABASE_URL') || name.includes(service.toUpperCase()),
     );
     return new Daemon(['serve', service], Object.fromEntries(own), this.dir, port, this.#bundle);

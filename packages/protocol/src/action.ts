@@ -147,6 +147,8 @@ export const ActionClaims = z.object({
   payloadHash: Hash,
   /** The revision's place in the approval service's one order of changes. */
   position: z.int().optional(),
+  /** On a first revision that was committed together with its verdict, so that policy need not judge it. */
+  direct: z.literal(true).optional(),
   supersedes: ActionId.optional(),
   undoes: ActionId.optional(),
   undoneBy: ActionId.optional(),

@@ -105,11 +105,13 @@ export const EvaluationClaims = z.object({
   barred: z.array(z.string()),
   /** Rules that only the approval service can settle. Each can make the verdict stricter, never milder. */
   history: z.array(HistoryDemand).default([]),
+  /** On a verdict that the approval service had before it reached its topic. */
+  direct: z.literal(true).optional(),
 });
 export type EvaluationClaims = z.infer<typeof EvaluationClaims>;
 
 /** What policy makes of one payload at one moment. */
-export const Evaluation = EvaluationClaims.extend({
+export const Evaluation = EvaluationClaims.omit({ direct: true }).extend({
   /** Set when the verdict is `block`. */
   code: BlockCode.nullable(),
   reason: z.string(),

@@ -16,6 +16,8 @@ export interface Question<Query = unknown, Answer = unknown> {
   answer: z.ZodType<Answer>;
   /** How far a request's time may be from the answering service's clock, if not a minute. */
   skewMsMax?: number;
+  /** No action waits for its answer, so between processes its queries gather for a while. */
+  unhurried?: boolean;
 }
 
 function question<Query, Answer>(definition: Question<Query, Answer>): Question<Query, Answer> {
@@ -59,6 +61,8 @@ export const EvaluationQuery = z.object({
   trace: Trace.nullish(),
 });
 export type EvaluationQuery = z.infer<typeof EvaluationQuery>;
+
+const RecordText = z.object({ key: z.string(), body: z.string(), statement: z.string() });
 
 /** One line of `audit export`: an entry and its body, each as the text that was hashed. */
 export const LogLine = z.strictObject({ entry: z.string(), body: z.string().nullable() });
@@ -112,8 +116,32 @@ export const questions = {
     from: 'approval',
     to: 'policy',
     query: EvaluationQuery,
-    answer: z.object({ key: z.string(), body: z.string(), statement: z.string() }),
+    answer: RecordText,
     skewMsMax: limits.clockSkewMsMax,
+  }),
+
+  /**
+   * The verdict on a call that is not stored yet, or null if its facts are not to be had at once. Where nobody need be
+   * asked, `recheck` is a second statement of the same evaluation.
+   */
+  judge: question({
+    name: 'judge',
+    from: 'approval',
+    to: 'policy',
+    query: EvaluationQuery.pick({ payload: true, trace: true }),
+    answer: z.object({ verdict: RecordText, recheck: z.string().optional() }).nullable(),
+    skewMsMax: limits.clockSkewMsMax,
+  }),
+
+  /** Hands such a verdict back once its action is stored, as only the policy service writes to `verdicts`. */
+  publishVerdict: question({
+    name: 'publish-verdict',
+    from: 'approval',
+    to: 'policy',
+    query: RecordText,
+    unhurried: true,
+    answer: z.null(),
+    skewMsMax: Infinity,
   }),
 
   /** The call that rolls back one that ran. */

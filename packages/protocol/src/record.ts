@@ -40,6 +40,8 @@ export interface Author {
   deployment: string;
   writer: Writer;
   key: SigningKey;
+  /** Whether this process may read back what it signs, and so should keep it in the form that it had. */
+  readsOwn?: boolean;
 }
 
 export interface Draft<Data, Claims> {
@@ -54,10 +56,11 @@ export interface Draft<Data, Claims> {
 }
 
 export function signRecord<Data, Claims>(
-  { deployment, writer, key }: Author,
+  author: Author,
   { type }: Kind<Data, Claims>,
   { id = randomHex(), subject, tenant, at, data, claims, trace }: Draft<NoInfer<Data>, NoInfer<Claims>>,
 ): SignedRecord {
+  const { deployment, writer } = author;
   const time = toTime(at);
   const source = `/secondkey/${encodeURIComponent(deployment)}/${writer}`;
   // The salt keeps an erased body from being guessed from its hash.
@@ -84,7 +87,30 @@ export function signRecord<Data, Claims>(
     bodyHash: sha256(body),
     claims,
   };
-  return { key: subject, body, statement: signJws(key, 'secondkey-statement', statement) };
+  return { key: subject, body, statement: sign(author, statement, { body, data }) };
+}
+
+function sign({ key, readsOwn }: Author, statement: Statement, content?: Reading['content']): string {
+  const jws = signJws(key, 'secondkey-statement', statement);
+  if (readsOwn && jws.length + (content?.body.length ?? 0) <= keptLengthMax) {
+    const signature = {
+      key: key.publicKey,
+      isSignedByOneOf: (keys: readonly string[]) => keys.includes(key.publicKey),
+    };
+    readings.set(jws.slice(-signatureLength), { jws, signature, statement, fitsType: true, content });
+  }
+  return jws;
+}
+
+/** A statement of another kind about the body of a record that this author has signed. */
+export function restate<Data, Claims>(
+  author: Author,
+  { type }: Kind<Data, Claims>,
+  record: SignedRecord,
+): string {
+  const statement = peekStatement(record.statement);
+  if (!statement) throw new TypeError('the record has no statement');
+  return sign(author, { ...statement, type, id: randomHex() });
 }
 
 /** Whom a reader believes. `agent` lists the keys of the one agent whose proposal is being read. */
@@ -116,11 +142,13 @@ interface Reading {
   statement: Statement;
   /** False if the claims are not those of the statement's type. */
   fitsType: boolean;
+  /** Known only of what this process has signed. */
+  content?: { body: string; data: unknown };
 }
 
 // One statement reaches a process several times: for each service in it, and again inside a revision. Its
-// bytes are parsed, and their signature checked, once. Whether its key is trusted is asked every time.
-const readings = new Recent<Reading>(256);
+// bytes are parsed, and their signature checked, once, or never if it signed them. Whether its key is trusted is asked every time.
+const readings = new Recent<Reading>(512);
 const keptLengthMax = 16 * 1024;
 
 function read(jws: string): Reading | undefined {
@@ -188,9 +216,15 @@ export function verifyRecord(
 ): Checked<{ statement: Statement; key: string }> {
   const checked = verifyStatement(record.statement, trust);
   if (!checked.ok) return checked;
+  if (ownContent(record)) return checked;
   if (sha256(record.body) !== checked.statement.bodyHash) return { ok: false, reason: 'body_changed' };
   // No JSON holds a raw NUL, and Postgres could not store it.
   return record.body.includes('\0') ? { ok: false, reason: 'malformed' } : checked;
+}
+
+function ownContent({ statement, body }: SignedRecord): Reading['content'] {
+  const known = readings.get(statement.slice(-signatureLength));
+  return known?.jws === statement && known.content?.body === body ? known.content : undefined;
 }
 
 export function openRecord<Data, Claims>(
@@ -201,7 +235,10 @@ export function openRecord<Data, Claims>(
   const checked = verifyRecord(record, trust);
   if (!checked.ok) return checked;
   const { statement } = checked;
-  const data = kind.data.safeParse(dataOf(record.body));
+  const own = ownContent(record);
+  const data = own
+    ? { success: true as const, data: own.data as Data }
+    : kind.data.safeParse(dataOf(record.body));
   if (!isKind(statement, kind) || !data.success) return { ok: false, reason: 'malformed' };
   return { ok: true, record, statement, data: data.data };
 }

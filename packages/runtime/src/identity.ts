@@ -89,6 +89,7 @@ export function loadIdentity(env: Env, service: ServiceName): Identity {
 
   return {
     author: {
+      readsOwn: true,
       deployment,
       writer: service,
       // Work that fails here is tried again or refused. A record that nobody believes would be lost.

@@ -36,6 +36,8 @@ export interface ProposeOptions extends WaitOptions {
   key: string;
   /** W3C trace context, as OpenTelemetry's `propagation.inject` writes it. The gate drops an invalid one. */
   trace?: Partial<Trace>;
+  /** Claims a `run: agent` call in the same request if it can run at once. The action then has a `grant`. */
+  nonce?: string;
 }
 
 export interface ListFilter extends Abortable {
@@ -89,8 +91,8 @@ export class Secondkey {
   /** Get-or-create. With `waitMs`, it goes on as `wait` does. */
   async propose(
     { tool, args, context }: Call,
-    { key, trace, waitMs = 0, until, signal }: ProposeOptions,
-  ): Promise<Action> {
+    { key, trace, nonce, waitMs = 0, until, signal }: ProposeOptions,
+  ): Promise<Action | Claimed> {
     if (!/^[ -~]{1,255}$/.test(key ?? '')) {
       throw new SecondkeyError(
         'invalid_request',
@@ -103,12 +105,16 @@ export class Secondkey {
       path: '/actions',
       query: { until },
       // Quoted, so that the key's own spaces and quotes survive.
-      headers: { 'idempotency-key': JSON.stringify(key), ...traceHeaders(trace) },
+      headers: {
+        'idempotency-key': JSON.stringify(key),
+        ...traceHeaders(trace),
+        ...(nonce && isHeaderSafe(nonce) && { 'secondkey-nonce': nonce }),
+      },
       body: { tool, args, context },
       waitMs,
       signal,
     });
-    return this.#follow(action, timeLeft, { until, signal });
+    return 'grant' in action ? action : this.#follow(action, timeLeft, { until, signal });
   }
 
   /** Waits, for five minutes by default, until the action has settled. After an edit it gives the new one. */
@@ -223,6 +229,9 @@ export class Secondkey {
 export const isClaimable = ({ status, runBy }: Action) => status === 'approved' && runBy === 'agent';
 
 const isSettled = (action: Action) => action.final || action.status === 'unknown' || isClaimable(action);
+
+/** Any other nonce is left for the claim. */
+const isHeaderSafe = (nonce: string) => /^[!-~]{16,128}$/.test(nonce);
 
 /** Leaves out what `fetch` would refuse, so that a bad trace cannot fail a proposal. */
 function traceHeaders({ traceparent, tracestate }: Partial<Trace> = {}): Record<string, string> {

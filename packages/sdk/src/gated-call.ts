@@ -2,6 +2,7 @@ import type { Action, Context, JsonObject } from '@secondkey/protocol';
 import {
   type Abortable,
   type Call,
+  type Claimed,
   defaultWaitMs,
   isClaimable,
   type ProposeOptions,
@@ -21,7 +22,7 @@ export interface RunDetails extends Abortable {
 
 export type Run<Args, Result> = (args: Args, details: RunDetails) => Result | Promise<Result>;
 
-export interface PerformOptions<Args, Result> extends ProposeOptions {
+export interface PerformOptions<Args, Result> extends Omit<ProposeOptions, 'nonce'> {
   /** Gets the sealed arguments of a `run: agent` tool. It is not called for a tool that the executor runs. */
   run?: Run<Args, Result>;
 }
@@ -36,10 +37,12 @@ const claimWaitCodes = ['halted', 'resource_busy', 'recheck_unavailable'];
 export function check(
   client: Secondkey,
   call: Call,
-  options: Omit<ProposeOptions, 'until'>,
+  options: Omit<ProposeOptions, 'until' | 'nonce'>,
 ): Promise<Outcome> {
   const { waitMs = verdictWaitMs } = options;
-  return client.propose(call, { ...options, waitMs, until: 'pending' }).then(outcomeOf, outcomeOfError);
+  return client
+    .propose(call, { ...options, waitMs, until: 'pending', nonce: undefined })
+    .then(outcomeOf, outcomeOfError);
 }
 
 /**
@@ -49,49 +52,63 @@ export function check(
 export async function acquire(
   client: Secondkey,
   call: Call,
-  { nonce, ...options }: ProposeOptions & { nonce: string },
+  options: ProposeOptions & { nonce: string },
 ): Promise<Acquired> {
-  const { waitMs = defaultWaitMs, signal } = options;
-  const timeLeft = countdown(waitMs);
-  return claimWhenSettled(client, client.propose(call, { ...options, waitMs }), nonce, timeLeft, signal);
+  const { nonce, waitMs = defaultWaitMs, signal } = options;
+  const attempt = { nonce, askedAt: performance.now(), timeLeft: countdown(waitMs), signal };
+  return claimWhenSettled(client, client.propose(call, { ...options, waitMs }), attempt);
 }
 
-/** The same for an action that `check` gave. One that is already approved takes a single request. */
+/** The same for an action that was proposed at `askedAt`, by `performance.now()`, with this nonce. */
 export function acquireProposed(
   client: Secondkey,
-  action: Action,
-  { nonce, waitMs = defaultWaitMs, signal }: WaitOptions & { nonce: string },
+  action: Action | Claimed,
+  { nonce, askedAt, waitMs = defaultWaitMs, signal }: WaitOptions & Pick<Attempt, 'nonce' | 'askedAt'>,
 ): Promise<Acquired> {
-  const timeLeft = countdown(waitMs);
-  const settled = isClaimable(action) ? action : client.wait(action.id, { waitMs, signal });
-  return claimWhenSettled(client, settled, nonce, timeLeft, signal);
+  const attempt = { nonce, askedAt, timeLeft: countdown(waitMs), signal };
+  const settled =
+    'grant' in action || isClaimable(action) ? action : client.wait(action.id, { waitMs, signal });
+  return claimWhenSettled(client, settled, attempt);
+}
+
+interface Attempt extends Abortable {
+  nonce: string;
+  askedAt: number;
+  timeLeft: () => number;
 }
 
 async function claimWhenSettled(
   client: Secondkey,
-  settled: Action | Promise<Action>,
-  nonce: string,
-  timeLeft: () => number,
-  signal?: AbortSignal,
+  settled: Action | Claimed | Promise<Action | Claimed>,
+  attempt: Attempt,
 ): Promise<Acquired> {
   try {
     const action = await settled;
+    if ('grant' in action) return await useGrant(client, action, attempt);
     return isClaimable(action)
-      ? await claim(client, action, nonce, timeLeft, signal)
+      ? await claim(client, action, attempt)
       : { ...outcomeOf(action), granted: false };
   } catch (error) {
     return { ...outcomeOfError(error), granted: false };
   }
 }
 
-async function claim(
+async function useGrant(
   client: Secondkey,
-  approved: Action,
-  nonce: string,
-  timeLeft: () => number,
-  signal?: AbortSignal,
+  { grant, ...action }: Claimed,
+  { nonce, askedAt }: Attempt,
 ): Promise<Acquired> {
+  if (action.status !== 'executing') return { ...outcomeOf(action), granted: false };
+  // Lengths of time are compared, so this machine's clock need not agree with the gate's.
+  const grantMs = Date.parse(grant.expiresAt) - Date.parse(action.updatedAt);
+  if (performance.now() - askedAt < grantMs) return { ...outcomeOf(action), action, granted: true };
+  const late = { nonce, outcome: 'failed', result: 'The permission to start came too late.' } as const;
+  return { ...outcomeOf(await client.report(action.id, late)), granted: false };
+}
+
+async function claim(client: Secondkey, approved: Action, attempt: Attempt): Promise<Acquired> {
   const { id } = approved;
+  const { nonce, timeLeft, signal } = attempt;
   const askedAt = performance.now();
   const answer = await client.claim(id, nonce, { signal }).catch((error: unknown) => {
     if (error instanceof SecondkeyError && (error.status === 409 || claimWaitCodes.includes(error.code)))
@@ -99,15 +116,7 @@ async function claim(
     throw error;
   });
 
-  if (!(answer instanceof SecondkeyError)) {
-    const { grant, ...action } = answer;
-    if (action.status !== 'executing') return { ...outcomeOf(action), granted: false };
-    // Lengths of time are compared, so this machine's clock need not agree with the gate's.
-    const grantMs = Date.parse(grant.expiresAt) - Date.parse(action.updatedAt);
-    if (performance.now() - askedAt < grantMs) return { ...outcomeOf(action), action, granted: true };
-    const late = { nonce, outcome: 'failed', result: 'The permission to start came too late.' } as const;
-    return { ...outcomeOf(await client.report(id, late)), granted: false };
-  }
+  if (!(answer instanceof SecondkeyError)) return useGrant(client, answer, { ...attempt, askedAt });
   // Another claimant has won, or the recheck has ended the action. Either way the gate has the answer.
   if (answer.status === 409)
     return { ...outcomeOf(await client.wait(id, { waitMs: timeLeft(), signal })), granted: false };
@@ -116,7 +125,7 @@ async function claim(
     return { ...outcomeOf(approved), message, granted: false };
   }
   await sleep(claimAgainMs, signal);
-  return claim(client, approved, nonce, timeLeft, signal);
+  return claim(client, approved, attempt);
 }
 
 /**

@@ -1,19 +1,34 @@
 import {
   type Claim,
   type ClaimAnswer,
+  type Evaluation,
+  type EvaluationClaims,
   type EvaluationQuery,
   hashPayload,
   kinds,
+  type Opened,
   openRecord,
   payloadOf,
   questions,
+  Recent,
 } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Metrics } from './metrics.ts';
-import { admitClaim, type Claimant, noteSkew, type Recheck, settleClaim } from './rules/claim.ts';
+import {
+  admitClaim,
+  type Backers,
+  backersOf,
+  type Claimant,
+  noteSkew,
+  type Recheck,
+  settleClaim,
+} from './rules/claim.ts';
 import type { Commit } from './store/commit.ts';
 
-export type Evaluate = (query: EvaluationQuery) => Promise<Recheck | Error>;
+/** No longer than a changed policy takes to come into force anyway. */
+const offerMs = 1000;
+
+export type Evaluate = (query: EvaluationQuery) => Promise<Opened<Evaluation, EvaluationClaims> | Error>;
 
 /** Asks the policy service, and gives its signed answer about exactly this payload, or the fault. */
 export function createEvaluate(context: ServiceContext): Evaluate {
@@ -32,12 +47,23 @@ export function createEvaluate(context: ServiceContext): Evaluate {
   };
 }
 
-/** An agent's claim brings the commit that checks its caller. */
-export type AnswerClaim = (claimant: Claimant, claim: Claim, commit?: Commit) => Promise<ClaimAnswer>;
+export interface Claims {
+  /** An agent's claim brings the commit that checks its caller. */
+  answer(claimant: Claimant, claim: Claim, commit?: Commit): Promise<ClaimAnswer>;
+  /** Lets an allowed call's verdict serve as its recheck, once, if the executor claims it here in a moment. */
+  offer(id: string, backers: Backers, recheck: Recheck): void;
+}
 
 /** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
-export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Metrics): AnswerClaim {
-  const decide: AnswerClaim = async (claimant, claim, commit = ownCommit) => {
+export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Metrics): Claims {
+  const offers = new Recent<{ backers: Backers; recheck: Recheck; until: number } | undefined>(512);
+
+  const decide: Claims['answer'] = async (claimant, claim, commit = ownCommit) => {
+    const offer = claimant === 'executor' && offers.get(claim.id);
+    if (offer) offers.set(claim.id, undefined);
+    if (offer && Date.now() < offer.until)
+      return commit(settleClaim(claimant, claim, offer.backers, offer.recheck));
+
     const admitted = await commit(admitClaim(claimant, claim));
     if (admitted.outcome !== 'admitted') return admitted;
 
@@ -52,11 +78,31 @@ export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Met
     });
     if (recheck instanceof ClockSkew) await commit(noteSkew(claim.id, 'policy'));
     if (recheck instanceof Error) return { outcome: 'wait', code: 'recheck_unavailable' };
-    return commit(settleClaim(claimant, claim, admitted, recheck));
+    const {
+      data: evaluation,
+      record: { statement },
+      statement: { time },
+    } = recheck;
+    return commit(
+      settleClaim(claimant, claim, backersOf(admitted.state), {
+        evaluation,
+        statement,
+        time,
+        position: admitted.position,
+      }),
+    );
   };
-  return async (...asked) => {
-    const answer = await decide(...asked);
-    metrics.claimAnswered(answer);
-    return answer;
+
+  return {
+    async answer(...asked) {
+      const answer = await decide(...asked);
+      metrics.claimAnswered(answer);
+      return answer;
+    },
+    offer(id, backers, recheck) {
+      // With a rule about history, a person may yet be asked, and their standing is not among these rows.
+      if (recheck.evaluation.history.every(({ verdict }) => verdict !== 'ask'))
+        offers.set(id, { backers, recheck, until: Date.now() + offerMs });
+    },
   };
 }

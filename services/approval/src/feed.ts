@@ -3,14 +3,16 @@ import { persist } from '@secondkey/async';
 import { type Action, randomHex } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { ActionState } from './rules/state.ts';
+import { announcementIn, changesChannel } from './store/announcement.ts';
 import type { Reads } from './store/reads.ts';
-import { changesChannel } from './store/world.ts';
 
 const everyAction = '*';
+/** Past this, it is cheaper to read every change than to name the actions that are listened to. */
+const watchedMax = 500;
 
 /**
  * Tells this process of changes to actions, in the order of their commits. Its own commits come from
- * memory, and another copy's are read once when Postgres announces them, so that nobody polls.
+ * memory, and another copy's are read when Postgres announces them, if anyone here is listening, so that nobody polls.
  */
 export class Feed {
   /** Tells this copy's announcements from those of others. */
@@ -31,8 +33,17 @@ export class Feed {
     this.#position = position;
     this.#onFault = faultLogger(log, "could not read other copies' changes");
     db.listen(changesChannel, (payload) => {
-      if (payload !== this.copy) this.#catchUp();
+      const { copy, from = -1, to = Infinity, ids } = announcementIn(payload) ?? {};
+      if (copy === this.copy) return;
+      const isHeard = (id: string) => this.#listeners.listenerCount(id) > 0;
+      if (ids && ![everyAction, ...ids].some(isHeard)) this.committed(from, to, []);
+      else this.#catchUp();
     });
+  }
+
+  /** No later than the database's own. */
+  get position(): number {
+    return this.#position;
   }
 
   committed(from: number, to: number, revisions: readonly ActionState[]): void {
@@ -103,7 +114,13 @@ export class Feed {
 
   async #readPage(): Promise<void> {
     const head = await this.#reads.position();
-    if (this.#listeners.eventNames().length === 0) return this.#passOn([], head);
+    const heard = this.#listeners.eventNames() as string[];
+    if (heard.length === 0) return this.#passOn([], head);
+    // Whoever starts to listen from here on reads the action afterwards, and so sees all up to `head`.
+    if (heard.length <= watchedMax && !heard.includes(everyAction)) {
+      const { items, more } = await this.#reads.changedAmong(heard, this.#position, head);
+      if (!more) return this.#passOn(items, head);
+    }
     const { items, more } = await this.#reads.changedSince(this.#position);
     const last = items.at(-1)?.changed ?? 0;
     this.#passOn(items, more ? last : Math.max(last, head));

@@ -2,6 +2,7 @@ import { readConfig } from '@secondkey/config';
 import { defaultTenant, Hash, kinds, questions } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
 import { z } from 'zod';
+import { relayVerdict } from './direct-verdicts.ts';
 import { createParts, type Parts } from './parts.ts';
 import { serveApi } from './http/routes.ts';
 import { receiveProposals } from './records/proposals.ts';
@@ -25,6 +26,7 @@ const sweepEveryMs = 500;
 export const approval: Service = {
   name: 'approval',
   migrations,
+  relay: relayVerdict,
 
   async start(context) {
     const config = readConfig(Config, context.env);
@@ -45,8 +47,12 @@ export const approval: Service = {
 
     await serveApi(parts);
     receiveProposals(parts);
-    context.receive('verdicts', kinds.verdict, async ({ statement: { subject, tenant }, data, record }) =>
-      commit(takeVerdict(subject, data, record.statement, await rowsForVerdict(reads, tenant ?? '', data))),
+    context.receive(
+      'verdicts',
+      kinds.verdict,
+      async ({ statement: { subject, tenant }, data, record }) =>
+        commit(takeVerdict(subject, data, record.statement, await rowsForVerdict(reads, tenant ?? '', data))),
+      ({ claims }) => !claims.direct,
     );
     context.receive('verdicts', kinds.policy, ({ statement: { claims, time } }) =>
       takePolicy(reads, commit, { hashes: claims.rememberable ?? [], since: Date.parse(time) }),
@@ -54,7 +60,7 @@ export const approval: Service = {
     context.receive('executions', kinds.receipt, ({ statement, data, record }) =>
       commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
     );
-    context.answer(questions.claim, (claim) => parts.claim('executor', claim));
+    context.answer(questions.claim, (claim) => parts.claims.answer('executor', claim));
     context.answer(questions.reportSkew, ({ id }) => commit(noteSkew(id, 'executor')));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
       const principal = (await reads.account(accountKey(tenant, person)))?.principal;

@@ -1,11 +1,13 @@
 import type { ServiceContext } from '@secondkey/runtime';
-import { type AnswerClaim, createClaims, createEvaluate, type Evaluate } from './claims.ts';
+import { type Claims, createClaims, createEvaluate, type Evaluate } from './claims.ts';
+import { createDirectVerdicts, type JudgeDirectly } from './direct-verdicts.ts';
 import { Feed } from './feed.ts';
 import { type AgentLimits, createLimits } from './limits.ts';
 import { type Capacity, createCapacity } from './load/capacity.ts';
 import { createPacing, type Pacing } from './load/pacing.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { type Commit, createCommit } from './store/commit.ts';
+import { KnownRows } from './store/known-rows.ts';
 import { createReads, type Reads } from './store/reads.ts';
 import { createStats } from './store/stats.ts';
 
@@ -14,10 +16,12 @@ export interface Parts {
   context: ServiceContext;
   commit: Commit;
   reads: Reads;
+  known: Pick<KnownRows, 'get' | 'position'>;
   stats: ReturnType<typeof createStats>;
   feed: Feed;
   evaluate: Evaluate;
-  claim: AnswerClaim;
+  claims: Claims;
+  judgeDirectly: JudgeDirectly;
   limits: AgentLimits;
   capacity: Capacity;
   pacing: Pacing;
@@ -28,17 +32,21 @@ export async function createParts(context: ServiceContext): Promise<Parts> {
   const reads = createReads(context.db);
   const feed = new Feed(context, reads, await reads.position());
   const metrics = createMetrics(context);
-  const commit = createCommit(context, feed, metrics);
+  const known = new KnownRows();
+  const commit = createCommit(context, feed, metrics, known);
   const evaluate = createEvaluate(context);
+  const claims = createClaims(commit, evaluate, metrics);
   const capacity = createCapacity(context);
   return {
     context,
     commit,
     reads,
+    known,
     stats: createStats(context.db),
     feed,
     evaluate,
-    claim: createClaims(commit, evaluate, metrics),
+    claims,
+    judgeDirectly: createDirectVerdicts(context, reads, feed, claims),
     limits: createLimits(context.env),
     capacity,
     pacing: createPacing(capacity.shares.pipeline_bytes, feed),

@@ -10,7 +10,7 @@ import type { Parts } from './parts.ts';
 import { memoriesForVote } from './remembering.ts';
 import { whyInVain } from './rules/outlook.ts';
 import { isReviewer } from './rules/review.ts';
-import { canSee } from './rules/state.ts';
+import { type ActionState, canSee } from './rules/state.ts';
 import { type Ballot, vote } from './rules/vote.ts';
 
 /** The command for a vote, with what it has to know from outside its commit. */
@@ -24,7 +24,10 @@ export async function voteOf(
   if (ballot.decision === 'edit')
     return vote(voter, id, { ...ballot, isInVain: await asksAgain(parts, voter, id, ballot.args) });
   if (ballot.decision === 'reject') return vote(voter, id, ballot);
-  const earlier = (await reads.action(id))?.voters.map((each) => each.id);
+  // An action's seats never change, and with a single one there is nobody earlier whose vote could have lapsed.
+  const known = parts.known.get(`actions/${id}`) as ActionState | null | undefined;
+  const hasOneSeat = known?.action.asks.flatMap(({ seats }) => seats).length === 1;
+  const earlier = hasOneSeat ? [] : (await reads.action(id))?.voters.map((each) => each.id);
   const rememberIn = ballot.remember ? await memoriesForVote(reads, voter, id) : undefined;
   return vote(voter, id, { ...ballot, earlier, rememberIn });
 }

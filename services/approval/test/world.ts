@@ -7,7 +7,7 @@ import {
   signRecord,
   toTime,
 } from '@secondkey/protocol';
-import { admitClaim, settleClaim } from '../src/rules/claim.ts';
+import { admitClaim, backersOf, settleClaim } from '../src/rules/claim.ts';
 import { takeReceipt } from '../src/rules/outcome.ts';
 import { addPrincipal } from '../src/rules/principals.ts';
 import { propose } from '../src/rules/propose.ts';
@@ -86,11 +86,12 @@ export function scene() {
     const admitted = run(admitClaim('executor', claim));
     if (admitted.outcome !== 'admitted') return () => admitted;
     const answer = {
-      data: evaluation(id, recheck),
-      statement: { time: toTime(world.now) },
-      record: { statement: 'recheck' },
+      evaluation: evaluation(id, recheck),
+      statement: 'recheck',
+      time: toTime(world.now),
+      position: admitted.position,
     };
-    return () => run(settleClaim('executor', claim, admitted, answer));
+    return () => run(settleClaim('executor', claim, backersOf(admitted.state), answer));
   }
 
   return {

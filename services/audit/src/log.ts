@@ -3,6 +3,7 @@ import { asOutage, groupCommit } from '@secondkey/async';
 import { isKind, kinds, type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
 import { columns, type Database, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
 import { formatEntry, Frontier, leafHash, type Node, noEntry } from '@secondkey/verifier';
+import { partTexts, putTogether, type StoredBody, takeApart } from './parts.ts';
 
 /** A page ends early once it holds this much. */
 const pageBytesMax = 8 * 1024 * 1024;
@@ -34,6 +35,9 @@ export const migrations = [
   $$;
   CREATE INDEX ON audit.entries (subject, audit.tenant_of(entry))
     WHERE split_part(record, ' ', 2) = 'secondkey.principal.v1'`,
+  // `parts` has their hashes, with spaces between, and `parts_length` the length of their texts.
+  `ALTER TABLE audit.entries ADD parts text, ADD parts_length int;
+  CREATE TABLE audit.parts (subject text COLLATE "C", hash text COLLATE "C", text text NOT NULL, PRIMARY KEY (subject, hash))`,
 ];
 
 /** A record that has been believed. */
@@ -53,6 +57,9 @@ interface Head {
 /** What makes a second delivery a repeat. */
 const identityOf = ({ statement: { writer, type, id } }: Believed) => `${writer} ${type} ${id}`;
 
+const isKept =
+  'subject <> ALL($11::text[]) AND NOT EXISTS (SELECT FROM audit.erased WHERE erased.subject = line.subject)';
+
 // An erasure takes the bodies of its action's entries with it, and of those that arrive later.
 const appendSql = `
   WITH head AS (
@@ -60,13 +67,18 @@ const appendSql = `
   ), erasing AS (
     INSERT INTO audit.erased SELECT unnest($11::text[]) WHERE EXISTS (TABLE head) ON CONFLICT DO NOTHING
   ), emptied AS (
-    UPDATE audit.entries SET body = NULL WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
+    UPDATE audit.entries SET body = NULL, parts = NULL, parts_length = NULL WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
+  ), dropped AS (
+    DELETE FROM audit.parts WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
+  ), shared AS (
+    INSERT INTO audit.parts SELECT * FROM unnest($14::text[], $15::text[], $16::text[]) AS line (subject, hash, text)
+    WHERE EXISTS (TABLE head) AND ${isKept} ON CONFLICT DO NOTHING
   ), added AS (
-    INSERT INTO audit.entries (seq, record, subject, nodes, entry, body)
-    SELECT seq, record, subject, decode(nodes, 'hex'), entry,
-      CASE WHEN subject <> ALL($11::text[]) AND NOT EXISTS (SELECT FROM audit.erased WHERE erased.subject = line.subject) THEN body END
-    FROM unnest($5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[])
-      AS line (seq, record, subject, nodes, entry, body)
+    INSERT INTO audit.entries (seq, record, subject, nodes, entry, body, parts, parts_length)
+    SELECT seq, record, subject, decode(nodes, 'hex'), entry, kept.*
+    FROM unnest($5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $12::text[], $13::int[])
+      AS line (seq, record, subject, nodes, entry, body, parts, parts_length)
+    LEFT JOIN LATERAL (SELECT body, parts, parts_length WHERE ${isKept}) kept ON true
     WHERE EXISTS (TABLE head)
   )
   TABLE head`;
@@ -76,19 +88,42 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
   const tree = new Frontier(head.size, [...head.frontier]);
   const time = toTime(Date.now());
   let { hash } = head;
+  const shared = new Map<string, { subject: string; hash: string; text: string }>();
   const rows = records.map((believed) => {
     const { statement, body } = believed.record;
+    const { subject } = believed.statement;
     const seq = tree.size;
     const entry = formatEntry({ seq, time: believed.time ?? time, prev: hash, statement });
     hash = leafHash(entry);
     const nodes = tree.append(hash).join('');
-    return { seq, record: identityOf(believed), subject: believed.statement.subject, nodes, entry, body };
+    const { rest, parts } = takeApart(body);
+    for (const part of parts) shared.set(subject + part.hash, { subject, ...part });
+    const hashes = parts.map((part) => part.hash).join(' ') || null;
+    return {
+      seq,
+      record: identityOf(believed),
+      subject,
+      nodes,
+      entry,
+      body: rest,
+      hashes,
+      length: hashes && body.length - rest.length,
+    };
   });
   const lines = columns(rows, 'seq', 'record', 'subject', 'nodes', 'entry', 'body');
   const erased = records.flatMap(({ statement }) =>
     isKind(statement, kinds.action) && statement.claims.erased ? statement.subject : [],
   );
-  const moved = await db.query(appendSql, [head.size, tree.size, hash, tree.hashes, ...lines, erased]);
+  const moved = await db.query(appendSql, [
+    head.size,
+    tree.size,
+    hash,
+    tree.hashes,
+    ...lines,
+    erased,
+    ...columns(rows, 'hashes', 'length'),
+    ...columns([...shared.values()], 'subject', 'hash', 'text'),
+  ]);
   return moved.length > 0 ? { size: tree.size, hash, frontier: tree.hashes } : undefined;
 }
 
@@ -140,14 +175,23 @@ export function createLog(db: Database) {
     size,
 
     async page(from: number, limit: number): Promise<LogPage> {
-      const lines = await db.query<LogPage['lines'][number]>(
-        `SELECT entry, body FROM (
-           SELECT seq, entry, body, sum(octet_length(body)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
+      const rows = await db.query<StoredBody & { entry: string }>(
+        `SELECT entry, body, CASE WHEN parts IS NOT NULL THEN ${partTexts} END AS parts FROM (
+           SELECT seq, subject, entry, body, parts,
+             sum(octet_length(body) + coalesce(parts_length, 0)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
            FROM audit.entries WHERE seq >= $1 ORDER BY seq LIMIT $2::int
-         ) page WHERE coalesce(before, 0) < ${pageBytesMax} ORDER BY seq`,
+         ) entries WHERE coalesce(before, 0) < ${pageBytesMax} ORDER BY seq`,
         [from, limit],
       );
-      return { lines, size: await size() };
+      return { lines: rows.map((row) => ({ entry: row.entry, body: putTogether(row) })), size: await size() };
+    },
+
+    async bodies(seqs: number[]): Promise<Map<number, string | null>> {
+      const rows = await db.query<StoredBody & { seq: number }>(
+        `SELECT seq, body, ${partTexts} AS parts FROM audit.entries WHERE seq = ANY($1::bigint[])`,
+        [seqs],
+      );
+      return new Map(rows.map((row) => [row.seq, putTogether(row)]));
     },
 
     /** A node that the log has lost is the empty string, which fits no tree. */

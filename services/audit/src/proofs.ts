@@ -41,11 +41,7 @@ export function createProver(
   ): Promise<Proof | undefined> {
     const anchor = await anchorCovering(entries.at(-1)?.seq ?? 0);
     if (!anchor) return undefined;
-    const rows = await db.query<{ seq: number; body: string | null }>(
-      'SELECT seq, body FROM audit.entries WHERE seq = ANY($1::bigint[])',
-      [shown],
-    );
-    const bodies = new Map(rows.map(({ seq, body }) => [seq, body]));
+    const bodies = await log.bodies(shown);
     const proven: Proof['entries'] = [];
     for (const { seq, entry } of entries) {
       const inclusion = await proveInclusion(seq, anchor.checkpoint.size, (nodes) => log.nodes(nodes));

@@ -113,12 +113,8 @@ export async function lastDecisionAt({ db }: Recovering): Promise<number> {
 }
 
 export async function* readJournal({ db }: Recovering): Journal {
-  async function bodyAt(seq: number): Promise<string | null> {
-    const [row] = await db.query<{ body: string | null }>('SELECT body FROM audit.entries WHERE seq = $1', [
-      seq,
-    ]);
-    return row?.body ?? null;
-  }
+  const log = createLog(db);
+  const bodyAt = async (seq: number) => (await log.bodies([seq])).get(seq) ?? null;
 
   for (let after: string | undefined = ''; after !== undefined; ) {
     const rows: { seq: number; subject: string; entry: string }[] = await db.query(

@@ -56,10 +56,11 @@ it("reads no other tenant's principal of a voter's name, in a log from before th
   };
   const claims = { revision: 1, status: 'rejected', code: null, agent: 'bot', payloadHash: sha256(''), vote };
   const tenants = Array.from({ length: 300 }, (_, n) => `tenant-${n}`);
-  await pglite.exec(`CREATE SCHEMA audit; ${migrations[0]}`);
+  const [first, index, ...later] = migrations;
+  await pglite.exec(['CREATE SCHEMA audit', first, ...later].join(';'));
   await appendIn(db, [...tenants.map(lead), signed(kinds.action, id, 'tenant-7', claims)]);
   await db.query(`UPDATE audit.entries SET entry = '{"statement":"a.b.é' WHERE seq = 0`);
-  await pglite.exec(`${migrations.slice(1).join(';')}; ANALYZE`);
+  await pglite.exec(`${index}; ANALYZE`);
 
   const { entries } = await selectEntries(explaining, {
     id,

@@ -5,11 +5,14 @@ import {
   Duration,
   EvaluationClaims,
   type EvaluationQuery,
+  isKind,
   type JsonObject,
   kinds,
   payloadOf,
   questions,
+  restate,
   signRecord,
+  verifyRecord,
 } from '@secondkey/protocol';
 import { faultLogger, type Service } from '@secondkey/runtime';
 import { z } from 'zod';
@@ -35,6 +38,7 @@ export const policy: Service = {
     const room = new WaitingRoom(readConfig(Config, env).SECONDKEY_FACTS_WAIT, context.closed);
     const readFacts = createFactsReader();
     const countError = errorCounter(context.metrics);
+    const onStranger = faultLogger(context.log, 'did not publish a verdict that it was handed');
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
 
     const watch = watchPolicy(context, 'facts', ({ version, text, lock, rememberable }) =>
@@ -98,8 +102,31 @@ export const policy: Service = {
         const verdict = judge(query, await gatherPatiently(query), Date.now());
         await context.publish(signRecord(author, kinds.verdict, { id: action.id, ...verdict }));
       },
-      ({ claims }) => claims.status === 'proposed',
+      ({ claims }) => claims.status === 'proposed' && !claims.direct,
     );
+
+    context.answer(questions.judge, async (asked) => {
+      const query = { ...asked, edit: null, facts: null };
+      // Dated before its facts are read, as it may serve as the recheck too.
+      const at = Date.now();
+      const grounds = await gather(query);
+      if (grounds.facts instanceof FactsDelayed) return null;
+      const { claims, ...draft } = judge(query, grounds, at);
+      const verdict = signRecord(author, kinds.verdict, {
+        ...draft,
+        id: draft.subject,
+        claims: { ...claims, direct: true },
+      });
+      const mayRunNow = claims.verdict === 'allow' || claims.verdict === 'warn' || draft.data.rememberable;
+      return { verdict, ...(mayRunNow && { recheck: restate(author, kinds.recheck, verdict) }) };
+    });
+
+    context.answer(questions.publishVerdict, async (record) => {
+      const checked = verifyRecord(record, context.trust);
+      if (checked.ok && isKind(checked.statement, kinds.verdict)) await context.publish(record);
+      else onStranger(new Error(checked.ok ? 'it is no verdict' : checked.reason));
+      return null;
+    });
 
     context.answer(questions.tools, async ({ name }) => {
       const current = await watch.latest();

@@ -22,7 +22,11 @@ export function erasure(gate: TestGate): void {
       const { agent, admin, support } = await gate.team();
       const secret = unique('secret');
       const orderId = shop.addOrder({ id: `order-${secret}` });
-      const call = { tool: 'issue_refund', args: { orderId, amount: 300 }, context: { userRequest: secret } };
+      const call = {
+        tool: 'issue_refund',
+        args: { orderId, amount: 300 },
+        context: { userRequest: secret.padEnd(5000) },
+      };
       const key = unique('key');
       const first = await ok(agent.submit(call, { key, query: '?wait=30&until=pending' }));
       const erase = (who) => gate.cli(['audit', 'erase', first.id, '--json', '--token', who.token]);

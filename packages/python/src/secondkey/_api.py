@@ -73,6 +73,12 @@ def _given(**values: object) -> Json:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _claim_in(raw: Json, asked: float) -> Claim:
+    # Lengths of time are compared, so this machine's clock need not agree with the gate's.
+    granted = datetime.fromisoformat(raw["grant"]["expiresAt"]) - datetime.fromisoformat(raw["updatedAt"])
+    return Claim(Action.from_json(raw), granted.total_seconds() - (monotonic() - asked))
+
+
 def _poll(deadline: float, until: Until) -> Json:
     seconds = math.ceil(min(deadline - monotonic(), POLL_SECONDS))
     return _given(wait=seconds, until=until) if seconds > 0 else {}
@@ -93,16 +99,35 @@ class Api:
         until: Until = None,
     ) -> Flow[Action]:
         """Gets or creates the action for `key`. With `wait`, in seconds, carries on as `wait` does."""
+        action = yield from self.propose_and_claim(
+            tool, args, key=key, context=context, wait=wait, until=until, nonce=None
+        )
+        return action.action if isinstance(action, Claim) else action
+
+    def propose_and_claim(
+        self,
+        tool: str,
+        args: Mapping[str, Any],
+        *,
+        key: str,
+        context: Context | None,
+        wait: float,
+        until: Until,
+        nonce: str | None,
+    ) -> Flow[Action | Claim]:
+        """With a nonce, gives a claim if the call can run at once."""
         if not re.fullmatch(r"[!-~]([ -~]{0,253}[!-~])?", key):
             raise SecondkeyError(
                 "invalid_request",
                 "A key is 1 to 255 printable ASCII characters, with no space at either end. Use call_key().",
             )
-        deadline = monotonic() + wait
-        body, headers = call_json(tool, args, context), {"idempotency-key": key}
-        action = Action.from_json(
-            (yield from self._send("POST", "/v1/actions", body, _poll(deadline, until), headers))
-        )
+        asked, deadline = monotonic(), monotonic() + wait
+        body = call_json(tool, args, context)
+        headers = {"idempotency-key": key} | ({"secondkey-nonce": nonce} if nonce else {})
+        raw = yield from self._send("POST", "/v1/actions", body, _poll(deadline, until), headers)
+        if "grant" in raw:
+            return _claim_in(raw, asked)
+        action = Action.from_json(raw)
         return (yield from self._follow(action, deadline, until)) if wait > 0 else action
 
     def wait(self, id: str, *, wait: float = 300, until: Until = None) -> Flow[Action]:
@@ -197,10 +222,7 @@ class Api:
     def claim(self, id: str, nonce: str) -> Flow[Claim]:
         """Takes the one right to run an approved call. After a 503, claim again with the same nonce."""
         asked = monotonic()
-        raw = yield from self._send("POST", _path(id, "/claim"), {"nonce": nonce})
-        # Lengths of time are compared, so this machine's clock need not agree with the gate's.
-        granted = datetime.fromisoformat(raw["grant"]["expiresAt"]) - datetime.fromisoformat(raw["updatedAt"])
-        return Claim(Action.from_json(raw), granted.total_seconds() - (monotonic() - asked))
+        return _claim_in((yield from self._send("POST", _path(id, "/claim"), {"nonce": nonce})), asked)
 
     def report(
         self, id: str, nonce: str, outcome: Literal["executed", "failed", "unknown"], result: object = None

@@ -108,13 +108,24 @@ def carry_out(
     nonce = secrets.token_hex(16)
     action = None
     try:
-        action = yield from api.propose(tool, args, key=key, context=context, wait=max(wait, 1), until=until)
+        first = yield from api.propose_and_claim(
+            tool,
+            args,
+            key=key,
+            context=context,
+            wait=max(wait, 1),
+            until=until,
+            nonce=nonce if body else None,
+        )
+        action = first.action if isinstance(first, Claim) else first
         while action.status == "proposed" and monotonic() < verdict_deadline:
             action = yield from api.wait(action.id, wait=1, until="pending")
-        if body is None or not action.claimable:
+        if body is None or not (action.claimable or isinstance(first, Claim)):
             return _outcome_of(action)
         try:
-            claim = yield from _claim(api, action.id, nonce, deadline)
+            claim = (
+                first if isinstance(first, Claim) else (yield from _claim(api, action.id, nonce, deadline))
+            )
         except SecondkeyError as error:
             if error.code in HOLDS:
                 message = (

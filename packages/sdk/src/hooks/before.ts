@@ -35,7 +35,9 @@ export async function decide(session: Session, event: Before, options: Options):
   const print = fingerprint(call);
   const key = notes.add('key', use, notes.read('open', print) ?? callKey('claude', session.id, use));
 
-  const first = await proposeCall(session, call, key, options).catch((error: unknown) => {
+  // A fresh nonce each time: the gate grants one, so the loser of a race is refused.
+  const [nonce, askedAt] = [randomUUID(), performance.now()];
+  const first = await proposeCall(session, call, { key, nonce }, options).catch((error: unknown) => {
     // The proposal may have arrived.
     notes.add('open', print, key);
     throw error;
@@ -49,12 +51,10 @@ export async function decide(session: Session, event: Before, options: Options):
     notes.add('awaited', use, request);
   }
 
-  // A fresh nonce each time: the gate grants one, so the loser of a race is refused.
-  const nonce = randomUUID();
   let outcome: Acquired = { ...first, granted: false };
   try {
-    if (first.action && isOpen(first))
-      outcome = await acquireProposed(client, first.action, { nonce, waitMs: timeLeft(), signal });
+    if (first.action && (isOpen(first) || 'grant' in first.action))
+      outcome = await acquireProposed(client, first.action, { nonce, askedAt, waitMs: timeLeft(), signal });
   } catch (error) {
     if (request && options.signal?.aborted)
       await withdraw({ ...session, signal: AbortSignal.timeout(withdrawMs) }, request);
@@ -103,11 +103,11 @@ function callOf(
 function proposeCall(
   { id, client, signal }: Session,
   call: Call,
-  key: string,
+  keys: { key: string; nonce: string },
   options: Options,
 ): Promise<Outcome> {
   const propose = (context: Call['context']) =>
-    client.propose({ ...call, context }, { key, signal, waitMs: verdictWaitMs, until: 'pending' });
+    client.propose({ ...call, context }, { ...keys, signal, waitMs: verdictWaitMs, until: 'pending' });
   const { workspace: _workspace, home: _home, ...given } = options.context ?? {};
   return propose(call.context)
     .catch((error: unknown) => {

@@ -1,39 +1,17 @@
-import {
-  Action,
-  actionId,
-  Call,
-  IdempotencyKey,
-  Name,
-  type Principal,
-  readTrace,
-  SpotCheck,
-  Status,
-  ToolName,
-} from '@secondkey/protocol';
+import { Action, Name, type Principal, SpotCheck, Status, ToolName } from '@secondkey/protocol';
 import { z } from 'zod';
 import { withHoldUp } from '../hold-ups.ts';
 import type { Parts } from '../parts.ts';
-import { propose } from '../rules/propose.ts';
 import { noSuchAction } from '../rules/refusal.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
 import { sortKey } from '../store/lists.ts';
-import { answerBytes, clientLeft } from './admission.ts';
-import { type Api, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
+import { answerBytes } from './admission.ts';
+import { type Api, PageLimit, pageOf, problemFor, responses } from './api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';
 
 /** Any text that could be an id. One that names no action is a 404, whatever its shape. */
 export const ActionParams = z.object({
   id: z.string().regex(/^[A-Za-z0-9][\w-]{0,127}$/, 'expected an action id'),
-});
-
-// The IETF draft sends the key as a quoted string, and most clients send it bare.
-const unquote = (key: string) => /^"(.*)"$/.exec(key)?.[1]?.replace(/\\(["\\])/g, '$1') ?? key;
-
-const ProposalHeaders = z.looseObject({
-  'idempotency-key': z
-    .string('send an Idempotency-Key header that is unique to this call')
-    .transform(unquote)
-    .pipe(IdempotencyKey),
 });
 
 const dayMs = 86_400_000;
@@ -88,49 +66,7 @@ export async function readAction({ reads }: Parts, caller: Principal, id: string
 }
 
 export function actionRoutes(api: Api, parts: Parts): void {
-  const { context, reads, limits, pacing, metrics } = parts;
-
-  api.post(
-    '/actions',
-    {
-      // The answer is about as large as the call.
-      config: { answerBytes: 0 },
-      // Before the body is read, so that a flood is cheap to refuse.
-      async onRequest({ caller }) {
-        const refused = limits.overRate(caller);
-        metrics.proposalAnswered(refused);
-        unlessRefused(refused);
-      },
-      schema: {
-        operationId: 'propose',
-        summary: 'Propose a call, or get the action that this idempotency key already made',
-        headers: ProposalHeaders,
-        querystring: WaitQuery,
-        body: Call,
-        response: responses({ 200: Action, 201: Action }),
-      },
-    },
-    (request, reply) => {
-      const { caller, commit, headers, query, admission } = request;
-      const idempotencyKey = headers['idempotency-key'];
-      const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
-      return waitFor(parts, reply, id, query, async () => {
-        const arrival = { trace: readTrace(headers), overLimit: limits.overCap };
-        const proposal = propose(caller, id, request.body, arrival);
-        // The request may wait for minutes, and must not keep the call meanwhile.
-        Object.assign(request, { body: undefined });
-        const inTurn = await pacing.promptTurn(caller, proposal.bytes ?? 0, admission.over);
-        if (!inTurn) throw clientLeft;
-        return inTurn(async () => {
-          const result = await commit(proposal);
-          metrics.proposalAnswered(result);
-          const { state, isNew } = unlessRefused(result);
-          reply.status(isNew ? 201 : 200).header('location', `/v1/actions/${id}`);
-          return state.action;
-        });
-      });
-    },
-  );
+  const { reads } = parts;
 
   api.get(
     '/actions/:id',

@@ -1,19 +1,13 @@
-import { Action, Claim, type ClaimAnswer, kinds, Outcome, peekStatement, Time } from '@secondkey/protocol';
+import { Action, Claim, type ClaimAnswer, Outcome } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { report } from '../rules/outcome.ts';
 import { ActionParams, readAction } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
+import { Claimed, grantIn } from './grants.ts';
 
 const { nonce } = Claim.shape;
-
-const Claimed = Action.extend({
-  grant: z.object({
-    statement: z.string(),
-    expiresAt: Time.describe('Start the call before this, or not at all.'),
-  }),
-});
 
 const waitDetails: Record<(ClaimAnswer & { outcome: 'wait' })['code'], string> = {
   halted: 'Execution is halted.',
@@ -41,7 +35,11 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
       },
     },
     async ({ caller, commit, params: { id }, body }) => {
-      const answer = await parts.claim(caller, { id, nonce: body.nonce, round: 1, called: false }, commit);
+      const answer = await parts.claims.answer(
+        caller,
+        { id, nonce: body.nonce, round: 1, called: false },
+        commit,
+      );
       if (answer.outcome === 'wait') {
         const why = answer.limit
           ? `Other calls have filled the limit ${answer.limit}.`
@@ -51,11 +49,7 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
       const { action } = await readAction(parts, caller, id);
       if (answer.outcome === 'refused')
         throw new Problem(409, answer.code, refusalDetails[answer.code] ?? action.message);
-      const { grant } = kinds.action.claims.parse(peekStatement(answer.grant)?.claims);
-      return {
-        ...action,
-        grant: { statement: answer.grant, expiresAt: grant?.expiresAt ?? action.updatedAt },
-      };
+      return { ...action, grant: grantIn(answer.grant) };
     },
   );
 

@@ -23,6 +23,7 @@ import { outlookRoutes } from './outlook.ts';
 import { passkeyRoutes } from './passkeys.ts';
 import { principalRoutes } from './principals.ts';
 import { proofRoutes } from './proofs.ts';
+import { proposingRoute } from './proposing.ts';
 import { admitAgents } from './relays.ts';
 import { rememberedRoutes } from './remembered.ts';
 import { reviewingRoutes } from './reviewing.ts';
@@ -35,6 +36,7 @@ import { undoRoutes } from './undo.ts';
 const signInBytesMax = 16 * 1024;
 
 const apiRoutes = [
+  proposingRoute,
   actionRoutes,
   seriesRoutes,
   decisionRoutes,

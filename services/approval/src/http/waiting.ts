@@ -19,6 +19,9 @@ export const WaitQuery = z.strictObject({
   until: z.literal('pending').optional().describe('Also answer once the action is pending.'),
 });
 
+export const endsWait = (action: Action, { until }: { until?: 'pending' }) =>
+  isSettled(action) || action.status === until;
+
 /**
  * Reads an action and holds the request as its query asks, or until the client or this process goes. While
  * it waits it keeps neither the action nor a share of the bytes in flight, so thousands can wait at once.
@@ -29,7 +32,7 @@ export async function waitFor(
   id: string,
   { wait, until }: z.infer<typeof WaitQuery>,
   read: () => Promise<Action>,
-  wanted = (action: Action) => isSettled(action) || action.status === until,
+  wanted = (action: Action) => endsWait(action, { until }),
 ): Promise<Action> {
   const { stopping } = parts.context;
   if (wait === 0 || stopping.aborted) return read();

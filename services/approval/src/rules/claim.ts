@@ -1,13 +1,12 @@
 import {
+  type Action,
   type Claim,
   type ClaimAnswer,
   countRun,
   type Evaluation,
-  type EvaluationClaims,
   fullLimit,
   type HistoryRule,
   limits,
-  type Opened,
   type Principal,
   type RunTerms,
   type Seal,
@@ -30,7 +29,14 @@ const receiptSlackMs = 60_000;
 
 /** The executor, or the agent of a tool that runs in the agent's own process. */
 export type Claimant = 'executor' | Principal;
-export type Recheck = Opened<Evaluation, EvaluationClaims>;
+
+/** What policy has said of a call, on facts that it read after `time`, and after this place in the order of changes. */
+export interface Recheck {
+  evaluation: Evaluation;
+  statement: string;
+  time: string;
+  position: number;
+}
 
 type Sealed = ActionState & { seal: Seal; run: RunTerms };
 
@@ -92,41 +98,56 @@ function admit(
   return { outcome: 'admitted', state: { ...state, seal, run }, position: world.position };
 }
 
+/** Whose standing a claim rests on. */
+export type Backers = Pick<Action, 'tenant' | 'agent'> & { voters: Voter[]; resource: string | null };
+
+export function backersOf({ action: { tenant, agent }, seal, resource }: Sealed): Backers {
+  return { tenant, agent, voters: seal.voters, resource };
+}
+
 /** The second half: one commit checks everything again beside the recheck, and grants or ends the action. */
 export function settleClaim(
   claimant: Claimant,
   claim: Claim,
-  admitted: Admitted,
+  backers: Backers,
   recheck: Recheck,
 ): Command<ClaimAnswer> {
-  const { action, seal } = admitted.state;
-  const resource = admitted.state.claim
-    ? admitted.state.resource
-    : (recheck.data.resource ?? admitted.state.resource);
+  const { tenant, agent } = backers;
   return {
-    ...historyKeys(recheck.data),
+    ...historyKeys(recheck.evaluation),
     actions: [claim.id],
-    accounts: [action.agent, ...seal.voters.map(({ id }) => id)].map((id) => accountKey(action.tenant, id)),
-    resources: resource ? [resource] : [],
-    memories: seal.voters.flatMap(({ remembered }) =>
-      remembered ? memoryKeyOf(action.tenant, remembered.id) : [],
+    accounts: [agent, ...backers.voters.map(({ id }) => id)].map((id) => accountKey(tenant, id)),
+    resources: [recheck.evaluation.resource ?? [], backers.resource ?? []].flat(),
+    memories: backers.voters.flatMap(({ remembered }) =>
+      remembered ? memoryKeyOf(tenant, remembered.id) : [],
     ),
     run(world) {
       const again = admit(world, claimant, claim);
       if (again.outcome !== 'admitted') return again;
+      const { seal } = again.state;
+      if (recheck.evaluation.payloadHash !== again.state.action.payloadHash)
+        return { outcome: 'wait', code: 'recheck_unavailable' };
 
+      const resource = again.state.claim
+        ? again.state.resource
+        : (recheck.evaluation.resource ?? again.state.resource);
       const { holder, freed = 0 } = (resource ? world.resources.get(resource) : undefined) ?? {};
-      if (holder !== claim.id && (holder || freed > admitted.position))
+      if (holder !== claim.id && (holder || freed > recheck.position))
         return { outcome: 'wait', code: 'resource_busy' };
-      const isStale = world.now - Date.parse(recheck.statement.time) > limits.recheckAgeMsMax;
-      if (recheck.data.code === 'facts_unavailable' || isStale) {
-        if (!isStale) keep(world, again.state, { heldUpBy: recheck.data.reason });
+      const isStale = world.now - Date.parse(recheck.time) > limits.recheckAgeMsMax;
+      if (recheck.evaluation.code === 'facts_unavailable' || isStale) {
+        if (!isStale) keep(world, again.state, { heldUpBy: recheck.evaluation.reason });
         return { outcome: 'wait', code: 'recheck_unavailable' };
       }
 
-      const { evaluation, history, tripped } = withHistory(world, again.state, recheck.data, claim.called);
+      const { evaluation, history, tripped } = withHistory(
+        world,
+        again.state,
+        recheck.evaluation,
+        claim.called,
+      );
       const state = { ...again.state, resource, history };
-      const settled = { evaluation, claims: { evaluation: recheck.record.statement, tripped } };
+      const settled = { evaluation, claims: { evaluation: recheck.statement, tripped } };
       const voters = inGoodStanding(world, state);
       // A call that may have had its effect is counted already.
       const limiting = claim.called ? [] : evaluation.history;

@@ -21,13 +21,17 @@ import { type Command, emit, type World } from './world.ts';
 /** How long an action waits for its verdict. */
 const verdictWithinMs = 15 * 60_000;
 
-interface Proposed {
+export interface Proposed {
   state: ActionState;
   isNew: boolean;
 }
 
 export interface Arrival {
   trace?: Trace | null;
+  /** The salt of a payload that policy has already judged. */
+  judgedWith?: string;
+  /** The call's `sizeOf`, if that is known. */
+  bytes?: number;
   /** Why an agent with this backlog may not have a new action. A repeat is never asked about. */
   overLimit?: (backlog: number) => Refused | undefined;
 }
@@ -37,9 +41,8 @@ export function propose(
   agent: Principal,
   id: string,
   call: Call,
-  { trace, overLimit }: Arrival = {},
+  { trace, overLimit, judgedWith, bytes = sizeOf(call) }: Arrival = {},
 ): Command<Proposed | Refused> {
-  const bytes = sizeOf(call);
   const backlog = backlogKey({ tenant: agent.tenant, agent: agent.id });
   return {
     actions: [id],
@@ -57,7 +60,9 @@ export function propose(
       if (!known) {
         return (
           overLimit?.(world.backlogs.get(backlog) ?? 0) ?? {
-            state: open(world, payload, { trace }),
+            state: revise(world, blankState(world, { ...payload, salt: judgedWith }, { trace }), {
+              claims: judgedWith ? { direct: true } : {},
+            }),
             isNew: true,
           }
         );
@@ -93,10 +98,10 @@ export function open(...[world, ...rest]: Parameters<typeof blankState>): Action
 /** An action as it is before its first revision. */
 export function blankState(
   world: World,
-  unsalted: Omit<Payload, 'salt'>,
+  { salt = world.random(), ...unsalted }: Omit<Payload, 'salt'> & { salt?: string | undefined },
   from?: Partial<Pick<Action, 'edit' | 'supersedes' | 'undoes' | 'trace'> & Pick<ActionState, 'edited'>>,
 ): ActionState {
-  const payload = { ...unsalted, salt: world.random() };
+  const payload = { ...unsalted, salt };
   const at = toTime(world.now);
   const action: Action = {
     ...payload,

@@ -53,7 +53,7 @@ export interface World {
   readonly logins: Rows<string>;
   /** Every halt in force. */
   readonly halts: Rows<Halt>;
-  /** What this commit puts on `decisions`, and the revisions among it. */
+  /** What this commit puts in the outbox, and the revisions among it. */
   readonly records: SignedRecord[];
   readonly revisions: ActionState[];
   readonly random: () => string;
@@ -80,6 +80,27 @@ export interface Command<Result> {
   run(world: World): Result;
   /** Whether a later commit checks this result again, so that it may come from rows that are out of date. */
   isProvisional?(result: Result): boolean;
+}
+
+const rowKinds = [
+  'actions',
+  'accounts',
+  'resources',
+  'logins',
+  'allowances',
+  'seen',
+  'rejections',
+  'backlogs',
+  'refusedVotes',
+  'memories',
+  'rulesInForce',
+] as const;
+
+/** The rows that any of these commands needs, for one that runs them all. */
+export function rowsOf(...commands: Command<unknown>[]): Pick<Command<never>, (typeof rowKinds)[number]> {
+  return Object.fromEntries(
+    rowKinds.map((kind) => [kind, commands.flatMap((command) => command[kind] ?? [])]),
+  );
 }
 
 export function emit<Data, Claims>(

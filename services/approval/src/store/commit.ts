@@ -16,10 +16,13 @@ export type Commit = <Result>(command: Command<Result>) => Promise<Result>;
  * order is what makes quorums, halts, resources and the event feed exact. Without a rival, a commit is one
  * or two round trips and holds no lock between them.
  */
-export function createCommit({ db, author, outbox }: ServiceContext, feed: Feed, metrics: Metrics): Commit {
+export function createCommit(
+  { db, author, outbox }: ServiceContext,
+  feed: Feed,
+  metrics: Metrics,
+  known = new KnownRows(),
+): Commit {
   let contendedUntil = 0;
-
-  const known = new KnownRows();
 
   async function attempt(session: Queryable, commands: Command<unknown>[], recalled?: Recalled) {
     const world = recalled?.world ?? (await loadWorld(session, author, commands, known));

@@ -99,6 +99,11 @@ export function createReads(db: Queryable) {
         : actionPage('approval.actions WHERE changed > $1', 'changed', [position], changesPageCountMax);
     },
 
+    changedAmong(ids: string[], after: number, upTo: number): Promise<Page<ActionState>> {
+      const source = 'approval.actions WHERE changed > $1 AND changed <= $2 AND id = ANY($3::text[])';
+      return actionPage(source, 'changed', [after, upTo, ids], changesPageCountMax);
+    },
+
     overdue(now: number): Promise<{ id: string; bytes: number }[]> {
       return db.query(
         `SELECT id, octet_length(doc) AS bytes FROM approval.actions

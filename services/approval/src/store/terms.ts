@@ -10,7 +10,9 @@ const term = new RegExp(String.raw`[${spaceless}]|(?:(?![${spaceless}])[\p{L}\p{
 
 function termsIn(text: string): string[] {
   const terms = text.normalize('NFKC').toLowerCase().match(term) ?? [];
-  return terms.map((each) => Array.from(each).slice(0, termLengthMax).join(''));
+  return terms.map((each) =>
+    each.length > termLengthMax ? Array.from(each).slice(0, termLengthMax).join('') : each,
+  );
 }
 
 /** A whole value. No word starts with `_`, so no search finds a part of one. */
@@ -18,7 +20,19 @@ export function facet(kind: 'tool' | 'agent' | 'run' | 'by', value: string): str
   return `_${sha256(`${kind} ${kind === 'by' ? value.toLowerCase() : value}`).slice(0, 20)}`;
 }
 
+/** Most revisions change none of the text, and all of an action's revisions share its `args`. */
+const lastTerms = new WeakMap<object, { from: unknown[]; terms: string }>();
+
 export function termsOf(action: Action): string {
+  const { args, context, summary, reason, rules, votes, closedBy, spotCheck, coveredBy } = action;
+  const from = [action.id, context, summary, reason, rules, votes, closedBy, spotCheck, coveredBy];
+  const last = lastTerms.get(args);
+  const terms = last?.from.every((each, index) => each === from[index]) ? last.terms : findTerms(action);
+  lastTerms.set(args, { from, terms });
+  return terms;
+}
+
+function findTerms(action: Action): string {
   const { tool, agent, summary, context, args, reason, rules, votes, closedBy, spotCheck } = action;
   // Or the letter of an escape would become the start of the next word.
   const written = JSON.stringify(args).slice(0, searchLengthMax).replace(/\\./g, ' ');

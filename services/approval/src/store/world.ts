@@ -3,9 +3,8 @@ import { columns, outboxInsert, type Queryable } from '@secondkey/runtime';
 import type { ActionState } from '../rules/state.ts';
 import { type Command, Rows, type World } from '../rules/world.ts';
 import { actionColumns, columnsOf, needsOf } from './action-columns.ts';
+import { announce, changesChannel } from './announcement.ts';
 import { KnownRows } from './known-rows.ts';
-
-export const changesChannel = 'secondkey_approval';
 
 /** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
 const keyedKinds = [
@@ -187,7 +186,7 @@ export async function saveWorld(
   const saved = await db.query(saveSql, [
     loadedAt,
     world.position,
-    copy,
+    announce({ copy, from: loadedAt, to: world.position, ids: [...world.actions.written.keys()] }),
     ...outbox,
     ...columns(accounts, 'key', 'tokenHash', 'doc'),
     ...columns(keyed, 'key', 'doc'),
