@@ -63,6 +63,46 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'secondkey_overdue_emergencies{job="secondkey"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyEmergencyOverdue
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: An emergency approval has not been reviewed in time. Run secondkey emergencies list.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_overdue_emergencies{job="secondkey"}'
+        values: 1x10 0x50
+    alert_rule_test:
+      - alertname: SecondkeyEmergencyOverdue
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_reviewers_reload_failed{job="secondkey"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyReviewersRefused
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: The file of pinned reviewers is refused, so an older one is in force. The log names the line.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_reviewers_reload_failed{job="secondkey"}'
+        values: 1x10 0x50
+    alert_rule_test:
+      - alertname: SecondkeyReviewersRefused
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
       - series: 'secondkey_anchor_age_seconds{job="secondkey"}'
         values: 90000+60x60
       - series: 'secondkey_anchor_interval_seconds{job="secondkey"}'

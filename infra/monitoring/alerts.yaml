@@ -25,6 +25,19 @@ groups:
         annotations:
           summary: Nobody knows whether a call took effect. Check the tool's records and resolve the action.
 
+      - alert: SecondkeyEmergencyOverdue
+        expr: max by (job) (secondkey_overdue_emergencies) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: An emergency approval has not been reviewed in time. Run secondkey emergencies list.
+
+      - alert: SecondkeyReviewersRefused
+        expr: max by (job) (secondkey_reviewers_reload_failed) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The file of pinned reviewers is refused, so an older one is in force. The log names the line.
+
       - alert: SecondkeyAnchorOverdue
         expr: min by (job) (secondkey_anchor_age_seconds - secondkey_anchor_interval_seconds) > 900
         for: 10m

@@ -4,13 +4,13 @@ import { buttonsOf, click, hook, secrets, slackAccount, startReceivers } from '.
 import { noticesLogged, openWithNotifier } from './setup.ts';
 
 const gate = new TestGate('dev');
-let out, agent, support, removeFile;
+let out, agent, support, finance, removeFile;
 
 beforeAll(async () => {
   out = await startReceivers();
   out.faults.set('/silent', () => true);
   out.faults.set('/broken', (response) => response.writeHead(500).end());
-  ({ agent, support, removeFile } = await openWithNotifier(gate, {
+  ({ agent, support, finance, removeFile } = await openWithNotifier(gate, {
     remindBefore: '3s',
     collapseAlerts: '2s',
     giveUpAfter: '8s',
@@ -232,4 +232,29 @@ test("no argument, reason or comment has left, nor one tenant's action for anoth
 test('the log verifies with the notices in it', async () => {
   expect(await gate.cli(['audit', 'anchor'])).toMatchObject({ code: 0 });
   expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
+});
+
+test('an emergency approval reaches every route of its tenant, and so does its overdue review', async () => {
+  const action = await agent.propose('on_fire', { what: 'it' });
+  const ballot = {
+    decision: 'approve',
+    payloadHash: action.payloadHash,
+    emergency: true,
+    comment: 'COMMENT-TEXT',
+  };
+  await ok(finance.post(action, 'votes', ballot));
+  const told = (route) => out.hooks(route).filter(({ data }) => data.alert?.kind.startsWith('emergency'));
+  for (const route of ['finance', 'platform', 'alerts']) {
+    await until(`${route} has both`, () => told(route).length === 2);
+    expect(told(route)[0].data).toMatchObject({
+      summary: expect.stringContaining('By finance-lead, skipping support'),
+      url: expect.stringContaining(action.id),
+    });
+  }
+  await until('Slack has it', () =>
+    out.slack('postMessage', action.id).find(({ text }) => text.startsWith('Emergency')),
+  );
+  await until('the mail has come', () => out.mails('skipping support')[0]);
+  expect(told('other')).toEqual([]);
+  expect(JSON.stringify(told('alerts'))).not.toContain('COMMENT-TEXT');
 });

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeJws } from '@secondkey/protocol';
 import { inject, test } from 'vitest';
-import { dump, TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
+import { signedRecord, dump, TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
 import { addKey, backUp, exportLog } from './restore.ts';
 
 const servers = inject('servers');
@@ -90,6 +90,10 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     // Every anchor is now by a retired key. A stolen key's records are taken from an export, but not from Kafka.
     await auditKey.useAndRetire({ stolen: true });
     await (await addKey(gate, 'approval')).useAndRetire({ stolen: way === 'serve' });
+    const forged = { type: 'secondkey.future.v1', subject: 'forged', tenant, data: {}, claims: {} };
+    if (way === 'kafka')
+      await gate.topics.publish('executions', signedRecord(await gate.signer('notifier'), forged));
+    await (await addKey(gate, 'notifier')).useAndRetire({ stolen: true });
     const started = gate.start();
     await until(
       'it refuses',
@@ -103,6 +107,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     const report = JSON.parse(recovered.stdout);
     expect(report.halts.map((halt) => halt.tenant)).toEqual(['default', tenant]);
     expect(new Set(report.ended.map(({ id }) => id))).toEqual(new Set([undecided.id, cutOff.id]));
+    expect(report.dropped).toMatchObject(way === 'kafka' ? [{ writer: 'notifier', subject: 'forged' }] : []);
     expect(report.withoutToken).toEqual([{ tenant, id: finance.id }]);
     await started;
 

@@ -6,6 +6,7 @@ export * from './gate.ts';
 export * from './kafka.ts';
 export * from './log.ts';
 export * from './names.ts';
+export * from './passkeys.ts';
 export * from './policy.ts';
 export * from './shop.ts';
 export * from './until.ts';

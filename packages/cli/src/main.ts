@@ -8,6 +8,7 @@ import * as actions from './commands/actions.ts';
 import * as audit from './commands/audit.ts';
 import * as demo from './commands/demo.ts';
 import * as dev from './commands/dev.ts';
+import * as emergencies from './commands/emergencies.ts';
 import * as halts from './commands/halts.ts';
 import * as hook from './commands/hook.ts';
 import * as init from './commands/init.ts';
@@ -18,6 +19,7 @@ import * as policy from './commands/policy.ts';
 import * as principals from './commands/principals.ts';
 import * as recover from './commands/recover.ts';
 import * as remembered from './commands/remembered.ts';
+import * as reviewers from './commands/reviewers.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
 import * as stack from './commands/stack.ts';
@@ -47,7 +49,9 @@ for (const { register } of [
   keys,
   actions,
   remembered,
+  emergencies,
   principals,
+  reviewers,
   halts,
   policy,
   hook,

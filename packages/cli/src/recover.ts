@@ -1,9 +1,16 @@
 import { catchUp } from '@secondkey/approval';
-import { appendMissing, introduceKeys, lastDecisionAt, readJournal, restoreEntries } from '@secondkey/audit';
+import {
+  appendMissing,
+  type Dropped,
+  introduceKeys,
+  lastDecisionAt,
+  readJournal,
+  restoreEntries,
+} from '@secondkey/audit';
 import { readExport } from '@secondkey/evidence';
 import { dropRuns } from '@secondkey/executor';
 import { replayTopics } from '@secondkey/kafka';
-import { type SignedRecord, toTime } from '@secondkey/protocol';
+import { type SignedRecord, showHidden, toTime } from '@secondkey/protocol';
 import { openRecovery, type Recovery } from '@secondkey/runtime';
 import { CliError } from './errors.ts';
 import { loadServices } from './services.ts';
@@ -30,9 +37,14 @@ export async function recover(file: string | undefined, options: Options): Promi
     print(
       options,
       { ...log, ...caughtUp },
-      ({ entries, knownUntil, actions, ended, withoutToken, halts }) => [
+      ({ entries, dropped, knownUntil, actions, ended, withoutToken, halts }) => [
         `Recovered. Entries added to the log: ${entries}. Actions brought up to date: ${actions}.`,
         `Nothing is known of what happened after ${knownUntil}. Check the tools' own records from then on.`,
+        ...dropped.map(({ writer, type, subject, time }) =>
+          showHidden(
+            `Dropped, as a retired key of ${writer} signed it: ${type} about ${subject}, dated ${time}`,
+          ),
+        ),
         ...ended.map(
           ({ id, tenant, tool, status }) => `Was open, now ${status}: ${id} (${tool} in ${tenant})`,
         ),
@@ -51,9 +63,12 @@ export async function recover(file: string | undefined, options: Options): Promi
 async function recoverLog(recovery: Recovery, file: string | undefined, { acceptLoss }: Options) {
   const audit = recovery.of('audit');
   let { added: entries } = await restoreEntries(audit, file === undefined ? [] : readExport(file));
+  // A record can be both on its topic and in an outbox.
+  const dropped = new Map<string, Dropped>();
   const append = async (records: SignedRecord[]) => {
-    const added = await appendMissing(audit, records);
-    entries += added;
+    const appended = await appendMissing(audit, records);
+    entries += appended.added;
+    for (const each of appended.dropped) dropped.set(JSON.stringify(each), each);
   };
   const refuse = (why: string) => {
     const risk = 'A call that ran unseen would run again if its agent proposed it again.';
@@ -76,5 +91,5 @@ async function recoverLog(recovery: Recovery, file: string | undefined, { accept
   await introduceKeys(audit);
   if (hasKafka) await replayTopics(process.env, ['decisions', 'verdicts', 'executions', 'notices'], append);
   for await (const records of recovery.unsent()) await append(records);
-  return { entries, knownUntil: toTime(await lastDecisionAt(audit)) };
+  return { entries, dropped: [...dropped.values()], knownUntil: toTime(await lastDecisionAt(audit)) };
 }

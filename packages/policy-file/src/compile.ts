@@ -1,7 +1,8 @@
 import { didYouMean, mapAll, type Place } from '@secondkey/config/files';
-import { canonicalJson, type Repeats, Risk, sha256 } from '@secondkey/protocol';
+import { canonicalJson, changeTool, type Repeats, Risk, sha256 } from '@secondkey/protocol';
 import { programsWith } from '@secondkey/shell';
 import { RE2JS } from 're2js';
+import { principalChanger } from './built-in.ts';
 import { toCel } from './cel/environment.ts';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
@@ -64,6 +65,7 @@ export function compilePolicy(
   }
 
   function assemble(name: string): Tool | undefined {
+    if (name === changeTool) return principalChanger;
     const mcp = pinned.get(name) ?? null;
     // Whatever a pattern says, nothing but a pinned tool goes by a server's name.
     return !mcp && servers.has(serverNameIn(name))
@@ -76,6 +78,7 @@ export function compilePolicy(
     [...named.map(({ key }) => key), ...pinned.keys()].map((name) => [name, assemble(name)]),
   );
   for (const { key, written: entry, place: at } of named) {
+    if (key === changeTool) throw at.error('is built in, and cannot be changed');
     const server = serverNameIn(key);
     if (servers.has(server)) {
       if (entry.run) throw at.at('run').error(`does not apply, as the server ${server} runs this tool`);

@@ -105,7 +105,7 @@ export function evaluate(
     factsHash: sha256(payload.salt + canonicalJson(facts)),
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
-    summary: summarise(tool?.summary ?? null, payload.tool, payload.args),
+    summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary ?? null, payload.tool, payload.args),
   };
 }
 

@@ -39,6 +39,10 @@ const RuleEntry = z.strictObject({
   stepUp: z.literal('passkey', 'expected passkey').optional(),
   chat: z.boolean().optional(),
   escalate: z.strictObject({ after: Duration, to: Seat }).optional(),
+  emergency: z
+    .strictObject({ roles: Seat, reviewWithin: Duration.prefault('24h') })
+    .optional()
+    .describe('Lets one holder of these roles stand for every seat. The skipped seats then owe a review'),
   remember: z
     .strictObject({
       for: Duration.refine((ms) => ms <= rememberMsMax, 'may be at most 90d'),

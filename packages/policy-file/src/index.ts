@@ -10,6 +10,7 @@ export { type HttpRequest, type HttpRun, pollFor, requestFor } from './http/run.
 export { loadPolicy, parsePolicy, policyMiBMax, readPolicySource } from './load.ts';
 export { Definition, formatLock, lockFileOf, parseLock, pin } from './lock.ts';
 export { checkCall, undoCall } from './other-calls.ts';
+export { ownDemand } from './own-demand.ts';
 export type { Check, Policy, PolicySource, Run, Tool } from './policy.ts';
 export type { HttpResponse } from './response.ts';
 export { inspectForeignArgs, keepCheckable, storable } from './schema/foreign.ts';

@@ -112,6 +112,8 @@ export interface Tool extends Settings {
   hash: string;
   risk: Risk;
   checkArgs: ArgsCheck;
+  /** In place of a `summary`, for the built-in tool. */
+  describe?(args: JsonObject): string | undefined;
   facts: readonly FactSource[];
   rules: readonly Rule[];
   defaultReview: Review;

@@ -53,8 +53,17 @@ function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review
     stepUp,
     chat,
     escalate,
+    emergency,
   } = entry;
-  for (const key of ['reviewers', 'expiresIn', 'stepUp', 'chat', 'escalate', 'remember'] as const) {
+  for (const key of [
+    'reviewers',
+    'expiresIn',
+    'stepUp',
+    'chat',
+    'escalate',
+    'emergency',
+    'remember',
+  ] as const) {
     if (verdict !== 'ask' && entry[key]) throw place.at(key).error('applies only with verdict: ask');
   }
   if (chat && stepUp) throw place.at('chat').error('cannot go with stepUp, as a chat message has no passkey');
@@ -67,6 +76,7 @@ function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review
     ...(stepUp && { stepUp }),
     ...(chat && { chat }),
     ...(escalate && { escalate: { afterMs: escalate.after, to: escalate.to } }),
+    ...(emergency && { emergency: { roles: emergency.roles, reviewWithinMs: emergency.reviewWithin } }),
   };
 }
 

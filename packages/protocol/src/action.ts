@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Ask, Evaluation, MatchedRule, Verdict } from './evaluation.ts';
+import { Ask, Evaluation, MatchedRule, RunTerms, Verdict } from './evaluation.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, Time } from './names.ts';
 import { Assertion } from './passkey.ts';
 import { Payload } from './payload.ts';
@@ -39,6 +39,8 @@ export const Vote = z.object({
   passkey: Voter.shape.passkey,
   via: Voter.shape.via,
   rememberedAs: z.array(RememberedId).optional(),
+  emergency: Voter.shape.emergency,
+  assertion: Assertion.optional().describe('What the passkey signed, for the executor to check.'),
 });
 export type Vote = z.infer<typeof Vote>;
 
@@ -73,7 +75,7 @@ export const Action = Payload.extend({
   facts: JsonObjectSchema,
   policyVersion: Hash.nullable(),
   toolHash: Hash.nullable(),
-  runBy: z.enum(['executor', 'agent']).nullable(),
+  runBy: RunTerms.shape.by.nullable(),
   asks: z.array(Ask),
   seats: z.array(Seat),
   escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
@@ -168,6 +170,8 @@ export const ActionClaims = z.object({
   grant: Grant.optional(),
   /** `id` is the executor's record, or null for an agent's own report. */
   receipt: z.object({ id: z.string().nullable(), outcome: Outcome }).optional(),
+  /** Beside the receipt of the built-in tool: the revision of a principal that it made. */
+  changed: z.object({ tenant: Name, id: Name, revision: z.int().positive() }).optional(),
   closedBy: Name.optional(),
   /** Makes this the entry that erases every body about the action. `by` is null under `eraseAfter`. */
   erased: z.object({ by: Name.nullable() }).optional(),

@@ -16,6 +16,8 @@ export const Ask = z.object({
   /** Who else can fill any seat, with a vote cast this long after the asking or later. */
   escalate: z.object({ afterMs: z.int().positive(), to: z.array(Name).min(1) }).optional(),
   remember: RememberTerms.optional(),
+  /** Who can stand for every seat in an emergency, and how long the skipped seats then have to review it. */
+  emergency: z.object({ roles: z.array(Name).min(1), reviewWithinMs: z.int().positive() }).optional(),
 });
 export type Ask = z.infer<typeof Ask>;
 
@@ -61,7 +63,8 @@ export const BlockCode = z.enum([
 export type BlockCode = z.infer<typeof BlockCode>;
 
 export const RunTerms = z.object({
-  by: z.enum(['executor', 'agent']),
+  /** The approval service runs only the built-in tool that changes a principal. */
+  by: z.enum(['executor', 'agent', 'approval']),
   /** How long a seal is good for. */
   withinMs: z.int().positive(),
   /** How long one attempt may take. For an agent, how long it has to report the result. */
@@ -107,11 +110,13 @@ export const EvaluationClaims = z.object({
   history: z.array(HistoryDemand).default([]),
   /** On a verdict that the approval service had before it reached its topic. */
   direct: z.literal(true).optional(),
+  /** On a recheck of the facts that the approval service supplied. It is good only for repeating an attempt. */
+  repeat: z.literal(true).optional(),
 });
 export type EvaluationClaims = z.infer<typeof EvaluationClaims>;
 
 /** What policy makes of one payload at one moment. */
-export const Evaluation = EvaluationClaims.omit({ direct: true }).extend({
+export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).extend({
   /** Set when the verdict is `block`. */
   code: BlockCode.nullable(),
   reason: z.string(),

@@ -1,5 +1,7 @@
 export * from './action.ts';
+export * from './change.ts';
 export * from './duration.ts';
+export * from './emergency.ts';
 export * from './evaluation.ts';
 export * from './gap.ts';
 export * from './hash.ts';
@@ -14,6 +16,7 @@ export * from './names.ts';
 export * from './notice.ts';
 export * from './passkey.ts';
 export * from './payload.ts';
+export * from './pins.ts';
 export * from './principal.ts';
 export * from './proof.ts';
 export * from './questions.ts';

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { Action, ActionClaims } from './action.ts';
+import { Emergency, EmergencyEvent } from './emergency.ts';
 import { Evaluation, EvaluationClaims } from './evaluation.ts';
 import { Gap } from './gap.ts';
 import { RetiredKey, TrustedKeys } from './keys.ts';
-import { Hash, IdempotencyKey, Name, type ServiceName } from './names.ts';
+import { ActionId, Hash, IdempotencyKey, Name, type ServiceName, Time } from './names.ts';
 import { NoticeClaims, NoticeReport } from './notice.ts';
 import { Assertion } from './passkey.ts';
 import { Call } from './payload.ts';
@@ -52,6 +53,9 @@ export const SetAsideReason = z.enum([
 ]);
 export type SetAsideReason = z.infer<typeof SetAsideReason>;
 
+/** A record's place in the approval service's one order of changes. */
+const position = z.int();
+
 export const kinds = {
   proposal: kind(
     'proposal',
@@ -68,13 +72,30 @@ export const kinds = {
     'principal',
     ['approval'],
     Principal,
-    Principal.extend({ by: Name.nullable(), endorsement: Assertion.optional() }),
+    Principal.extend({
+      by: Name.nullable(),
+      endorsement: Assertion.optional(),
+      approvedAs: ActionId.optional(),
+      position: position.optional(),
+    }),
   ),
   halt: kind(
     'halt',
     ['approval'],
     Halt.extend({ lifted: z.boolean() }),
-    Halt.pick({ tool: true, agent: true, by: true }).extend({ lifted: z.boolean() }),
+    Halt.pick({ tool: true, agent: true, by: true }).extend({
+      lifted: z.boolean(),
+      position: position.optional(),
+    }),
+  ),
+  /** Written when the approval service starts with another value than it had. */
+  setting: kind('setting', ['approval'], z.object({}), z.object({ twoAdmins: z.boolean(), position })),
+  /** Its subject is the action's id. */
+  emergency: kind(
+    'emergency',
+    ['approval'],
+    z.object({ comment: z.string().nullable() }),
+    Emergency.extend({ event: EmergencyEvent }),
   ),
   /** Its subject is the remembered approval's id. */
   revocation: kind('revocation', ['approval'], Revocation, Revocation),
@@ -99,7 +120,10 @@ export const kinds = {
     'keys',
     ['audit'],
     z.object({}),
-    z.object({ keys: TrustedKeys, retired: z.array(RetiredKey).optional() }),
+    z.object({
+      keys: TrustedKeys,
+      retired: z.array(RetiredKey.extend({ until: Time.optional() })).optional(),
+    }),
   ),
   /** Written by the service that missed the records. */
   gap: kind('gap', ['approval', 'policy', 'executor', 'audit', 'notifier'], z.object({}), Gap),

@@ -27,8 +27,12 @@ export type Assertion = z.infer<typeof Assertion>;
 const challenge = (...parts: (string | number)[]) => hash('sha256', parts.join('\n'), 'base64url');
 
 /** An action takes each person's decision once, so an assertion over this can count once. */
-export function voteChallenge(action: { id: string; payloadHash: string }, decision: string): string {
-  return challenge('secondkey.vote.v1', action.id, action.payloadHash, decision);
+export function voteChallenge(
+  action: { id: string; payloadHash: string },
+  decision: string,
+  isEmergency = false,
+): string {
+  return challenge('secondkey.vote.v1', action.id, action.payloadHash, isEmergency ? 'emergency' : decision);
 }
 
 type Holder = { tenant: string; id: string; revision: number };

@@ -12,6 +12,7 @@ export const Principal = z.object({
   tenant: Name,
   kind: z.enum(['agent', 'person']),
   roles: z.array(Name),
+  cover: z.record(Name, Time).optional().describe('Those of the roles that end by themselves, and when.'),
   keys: z.array(PublicKey).describe('The keys with which an agent signs proposals for Kafka.'),
   login: Login.nullable(),
   passkeys: z.array(Passkey),
@@ -26,8 +27,18 @@ export const Principal = z.object({
 export type Principal = z.infer<typeof Principal>;
 
 /** Whether the person's next passkey must be vouched for by one that they have. */
-export function needsEndorsement({ hasEnrolled, passkeyPermit }: Principal, at: number): boolean {
-  return hasEnrolled && !(passkeyPermit && at < Date.parse(passkeyPermit.until));
+export function needsEndorsement(person: Principal, at: number): boolean {
+  return person.hasEnrolled && !hasPermit(person, at);
+}
+
+export function hasPermit({ passkeyPermit }: Principal, at: number): boolean {
+  return passkeyPermit !== null && at < Date.parse(passkeyPermit.until);
+}
+
+/** A principal's roles, less any cover that has ended by then. */
+export function rolesAt({ roles, cover = {} }: Principal, at: number): string[] {
+  const ended = Object.entries(cover).flatMap(([role, until]) => (Date.parse(until) <= at ? role : []));
+  return roles.filter((role) => !ended.includes(role));
 }
 
 /** May this person add this passkey? Enrolment and the verifier both ask here. */
@@ -54,3 +65,15 @@ export const Halt = z.object({
   at: Time,
 });
 export type Halt = z.infer<typeof Halt>;
+
+/** `tool` is undefined where erasure has hidden it. */
+export function isHaltedBy(
+  { tenant, tool, agent }: Pick<Halt, 'tenant' | 'tool' | 'agent'>,
+  action: { tenant: string; tool: string | undefined; agent: string },
+): boolean {
+  return (
+    tenant === action.tenant &&
+    (tool ?? action.tool) === action.tool &&
+    (agent ?? action.agent).toLowerCase() === action.agent.toLowerCase()
+  );
+}

@@ -18,14 +18,21 @@ export const Voter = z.object({
   waitedMs: z.int().nonnegative().optional(),
   /** Set if the vote was cast on an earlier action. */
   remembered: Use.optional(),
+  /** Set if the vote stands for the seats that nobody else has filled. */
+  emergency: z.literal(true).optional(),
 });
 export type Voter = z.infer<typeof Voter>;
 
-export const Seat = z.object({ rule: z.string(), roles: z.array(Name), filledBy: Name.nullable() });
+export const Seat = z.object({
+  rule: z.string(),
+  roles: z.array(Name),
+  filledBy: Name.nullable(),
+  skipped: z.literal(true).optional().describe('Set if only an emergency approval fills it.'),
+});
 export type Seat = z.infer<typeof Seat>;
 
 type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
-type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs' | 'remembered'>;
+type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs' | 'remembered' | 'emergency'>;
 
 /**
  * Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. Without a
@@ -45,7 +52,7 @@ export function satisfies(
 
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
 export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at = Infinity): Seat[] {
-  return asks.flatMap(({ rule, seats, stepUp, chat, escalate, remember }) => {
+  return asks.flatMap(({ rule, seats, stepUp, chat, escalate, remember, emergency }) => {
     const counted = voters.filter(({ remembered }) => !remembered || isCoveredBy(remember, remembered, at));
     const people = [...new Map(counted.map((voter) => [voter.id, voter])).values()];
     const able = people.filter(({ passkey, via }) => (passkey || !stepUp) && (chat || !via));
@@ -59,7 +66,15 @@ export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at
       return fitsAny ? { ...person, roles: seats.flat() } : person;
     });
     const seated = match(seats, widened);
-    return seats.map((roles, seat) => ({ rule, roles, filledBy: seated.get(seat)?.id ?? null }));
+    const standIn = able.find(
+      (person) => person.emergency && emergency?.roles.some((role) => person.roles.includes(role)),
+    );
+    return seats.map((roles, seat): Seat => {
+      const filledBy = seated.get(seat)?.id ?? null;
+      return filledBy === null && standIn
+        ? { rule, roles, filledBy: standIn.id, skipped: true }
+        : { rule, roles, filledBy };
+    });
   });
 }
 
@@ -86,6 +101,10 @@ export function escalatedRoles(asks: readonly Ask[], waitedMs: number): string[]
 
 export function reviewerRoles(asks: readonly Ask[]): string[] {
   return [...new Set(asks.flatMap(({ seats }) => seats.flat()))];
+}
+
+export function emergencyRoles(asks: readonly Ask[]): string[] {
+  return [...new Set(asks.flatMap(({ emergency }) => emergency?.roles ?? []))];
 }
 
 // Maximum bipartite matching by augmenting paths. First come, first seated would depend on the order of

@@ -4,6 +4,9 @@ import { Hash, Time } from './names.ts';
 export const Outcome = z.enum(['executed', 'failed', 'unknown']);
 export type Outcome = z.infer<typeof Outcome>;
 
+/** The `error` of an attempt that the executor would not make, as it could not check the approvals for itself. */
+export const unproven = 'unproven';
+
 export const Attempt = z.object({
   at: Time,
   /** Null when no answer came. */

@@ -29,7 +29,7 @@ export interface Service {
   /** Set if no action waits for the service. Its records then come in larger batches, and in no order. */
   unhurried?: boolean;
   /** Passes on a record of its outbox that is not for its own topic. Gives nothing for one that is. */
-  relay?(context: ServiceContext, record: SignedRecord): Promise<void> | undefined;
+  relay?: (context: ServiceContext, record: SignedRecord) => Promise<void> | undefined;
   /** Registers handlers, routes and tasks. None of them runs until every service in the process has started. */
   start(context: ServiceContext): Promise<void> | void;
 }

@@ -60,6 +60,8 @@ export type Ballot = { comment?: string } & (
   | { decision: 'approve' | 'reject' }
   /** With `remember`, it stands for later calls as the action's `rememberable` says. */
   | { decision: 'approve'; remember?: boolean }
+  /** Stands for the empty seats, where policy allows it. */
+  | { decision: 'approve'; emergency: true; comment: string }
   | { decision: 'edit'; args: JsonObject }
 );
 

@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type ActionClaims,
   canonicalJson,
+  type Change,
+  changeToolHash,
   demandOf,
   type EvaluationClaims,
   isAsserted,
@@ -24,7 +26,7 @@ export interface Step<Claims> {
   seq: number;
   statement: Statement<Claims>;
 }
-export type Revision = Step<ActionClaims> & { evaluation?: Statement };
+export type Revision = Step<ActionClaims> & { evaluation?: Statement; tool?: string; change?: Change };
 export type LoggedReceipt = Step<z.infer<typeof ReceiptClaims>>;
 
 /** One action's entries. Topics have no order between them, so neither have these. */
@@ -88,7 +90,7 @@ export function isAfterword(claims: ActionClaims, wasGranted: boolean): boolean 
 }
 
 function checkStep({ statement }: Revision, earlier: Revision[]): string | undefined {
-  const { status, payloadHash, agent, seal, grant, vote } = statement.claims;
+  const { status, payloadHash, agent, seal, grant, vote, changed } = statement.claims;
   const before = earlier.at(-1)?.statement;
   const hadEnded = before !== undefined && isFinal(before.claims.status);
   if (statement.claims.erased && !hadEnded) return 'it erases an action that had not ended';
@@ -109,6 +111,11 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
   const askedAt = Date.parse((earlier[1]?.statement ?? statement).time);
   if ((vote?.waitedMs ?? 0) > Math.max(Date.parse(statement.time) - askedAt, 0))
     return 'its vote claims an escalation that had not come';
+  if (
+    changed &&
+    (status !== 'executed' || !claimsOf(earlier).some((each) => each.seal?.toolHash === changeToolHash))
+  )
+    return 'it changes a principal, and is no approved call of the built-in tool';
   if (grant && status !== 'executing') return 'a grant is on a revision that is not executing';
   return ran.includes(status) && !grant && !wasGranted ? 'it is an execution that nobody granted' : undefined;
 }
@@ -196,10 +203,13 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   const recheck = evaluationIn(revision, kinds.recheck);
   const isFresh = recheck && Date.parse(time) - Date.parse(recheck.time) <= limits.recheckAgeMsMax;
   if (!isFresh || recheck.claims.toolHash !== seal.toolHash) return 'it was granted without a fresh recheck';
+  if (recheck.claims.repeat && !claimsOf(earlier).some((before) => before.grant))
+    return 'it was first granted on facts that the approval service supplied';
   const isSealed = (voter: Voter) =>
     seal.voters.some(
-      ({ id, roles, passkey, via, waitedMs, remembered }) =>
+      ({ id, roles, passkey, via, waitedMs, remembered, emergency }) =>
         id === voter.id &&
+        emergency === voter.emergency &&
         isDeepStrictEqual(remembered, voter.remembered) &&
         via === voter.via &&
         waitedMs === voter.waitedMs &&
@@ -241,7 +251,7 @@ function checkAssertion(
   const passkeys = roster.at(tenant, vote.id, vote.standing)?.passkeys ?? [];
   const holds =
     assertion?.passkey === vote.passkey &&
-    isAsserted(assertion, passkeys, voteChallenge({ id, payloadHash }, vote.decision));
+    isAsserted(assertion, passkeys, voteChallenge({ id, payloadHash }, vote.decision, vote.emergency));
   return holds ? undefined : { cause: `the passkey of ${vote.id} did not sign this vote` };
 }
 

@@ -1,43 +1,73 @@
 import { isFinal, isKind, kinds } from '@secondkey/protocol';
+import { Appointments } from './appointments.ts';
 import { type History, type LoggedReceipt, type Objection, objectionTo, type Revision } from './authority.ts';
+import { Emergencies } from './emergencies.ts';
 import { Endings } from './endings.ts';
+import { Halts } from './halts.ts';
+import { HistoryRules } from './history-rules.ts';
 import type { Inspected } from './inspect.ts';
 import { Remembrances } from './remembrances.ts';
 import { Roster } from './roster.ts';
+import { type Run, runOf } from './runs.ts';
 import { Shelf } from './shelf.ts';
 
 /** Gathers each action's entries until it has ended, checks them, and then keeps only its ending. */
 export class Histories {
   readonly roster = new Roster();
+  readonly emergencies = new Emergencies();
+  readonly appointments = new Appointments();
   actionCount = 0;
+  readonly #isWhole: boolean;
+  readonly #runs = new Shelf<Run>();
+  readonly #halts = new Halts();
+  readonly #rules = new HistoryRules();
   readonly #open = new Shelf<History>();
   readonly #ended = new Endings();
   readonly #remembered = new Remembrances();
 
-  add({ seq, statement, evaluation }: Inspected): Objection | undefined {
+  /** A proof is no whole log, so nothing follows from what it lacks of other actions. */
+  constructor({ isWhole }: { isWhole: boolean }) {
+    this.#isWhole = isWhole;
+  }
+
+  add({ seq, statement, evaluation, tests, tool, change }: Inspected): Objection | undefined {
     if (isKind(statement, kinds.principal) && !this.roster.add(seq, statement))
       return { seq, cause: 'it repeats a revision of a principal' };
     if (isKind(statement, kinds.receipt)) return this.#addReceipt({ seq, statement });
     if (isKind(statement, kinds.revocation)) return this.#remembered.addRevocation(seq, statement);
+    if (isKind(statement, kinds.halt)) this.#halts.add(seq, statement);
+    if (isKind(statement, kinds.setting)) this.appointments.addSetting(seq, statement);
+    if (isKind(statement, kinds.emergency)) this.emergencies.addRecord(seq, statement);
+    if (tests && this.#isWhole) this.#rules.addVerdict(statement.subject, statement.bodyHash, tests);
     if (!isKind(statement, kinds.action)) return undefined;
-    return (
-      this.#remembered.addRevision(seq, statement) ??
-      this.#addRevision({ seq, statement, evaluation: evaluation?.statement })
-    );
+
+    const revision = { seq, statement, evaluation: evaluation?.statement, tool, change };
+    this.emergencies.addRevision(seq, statement);
+    this.appointments.addRevision(revision);
+    return this.#remembered.addRevision(seq, statement) ?? this.#addRevision(revision);
   }
 
-  /** What stands against the actions that have not been closed. */
+  /** What stands against the actions that have not been closed, and against the log as a whole. Ask once, at the end. */
   objections(): Objection[] {
-    const open = Array.from(this.#open, ([id, history]) => naming(id, objectionTo(history, this.roster)));
+    const open = Array.from(this.#open, ([id, history]) => {
+      this.#keepRun(id, history);
+      return naming(id, objectionTo(history, this.roster));
+    });
     return [
-      ...open.filter((objection) => objection !== undefined),
+      ...open,
       ...this.#ended.objections(),
       ...this.#remembered.objections(),
       ...this.roster.objections(),
-    ];
+      ...this.emergencies.objections(this.roster),
+      ...this.appointments.objections(this.roster),
+      this.#halts.objectionIn(this.#runs),
+      this.#rules.objectionIn(this.#runs),
+    ].filter((objection) => objection !== undefined);
   }
 
   close(): void {
+    this.#runs.close();
+    this.#rules.close();
     this.#open.close();
     this.#ended.close();
     this.#remembered.close();
@@ -78,7 +108,13 @@ export class Histories {
     const last = revisions.find(({ statement }) => statement.claims.revision === revisions.length);
     const grant = revisions.find(({ statement }) => statement.claims.grant)?.statement.claims.grant;
     if (last) this.#ended.end(last, grant?.claim);
+    this.#keepRun(id, history);
     return undefined;
+  }
+
+  #keepRun(id: string, history: History): void {
+    const run = runOf(history);
+    if (run) this.#runs.put(id, run);
   }
 }
 

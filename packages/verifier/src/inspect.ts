@@ -1,5 +1,8 @@
 import {
+  Change,
   dataOf,
+  Evaluation,
+  HistoryRule,
   hashPayload,
   isKind,
   keyNamedBy,
@@ -11,6 +14,7 @@ import {
   sha256,
   verifyStatement,
 } from '@secondkey/protocol';
+import { z } from 'zod';
 import { type Entry, parseEntry } from './entry.ts';
 import { leafHash } from './merkle.ts';
 
@@ -20,11 +24,21 @@ export interface Signed {
   key: string;
 }
 
+/** What a verdict has the approval service look up and remember. */
+const Tests = Evaluation.pick({ marks: true }).extend({
+  history: z.array(HistoryRule.pick({ ref: true, test: true })),
+});
+export type Tests = z.infer<typeof Tests>;
+
 export interface Inspected extends Omit<Entry, 'statement'>, Signed {
   hash: string;
   hasBody: boolean;
   /** The policy service's statement inside a revision, in place of its text in the claims. */
   evaluation?: Signed;
+  /** From the body, unless it is erased: a verdict's tests, a seal's tool, and the arguments of the built-in tool. */
+  tests?: Tests;
+  tool?: string;
+  change?: Change;
 }
 
 /** All that can be checked of a line on its own, which is most of the work. Gives the fault as text. */
@@ -42,19 +56,28 @@ export function inspectLine(input: unknown, deployment: string): Inspected | str
   }
   const { seq, time, prev } = entry;
   const inspected = { seq, time, prev, ...signed, hash: leafHash(line.entry), hasBody: body !== null };
+  if (body !== null && isKind(statement, kinds.verdict))
+    return { ...inspected, tests: Tests.safeParse(dataOf(body)).data };
   if (!isKind(statement, kinds.action)) return inspected;
 
   const { evaluation: inner, ...claims } = statement.claims;
-  const { seal, payloadHash } = claims;
-  if (seal && body !== null) {
-    const payload = Payload.safeParse(dataOf(body)).data;
-    if (!payload || hashPayload(payload) !== payloadHash)
-      return 'its seal is for another payload than it shows';
-  }
+  const { seal, changed, payloadHash } = claims;
+  const isRead = (seal ?? changed) && body !== null;
+  const payload = isRead ? Payload.safeParse(dataOf(body)).data : undefined;
+  if (isRead && (!payload || hashPayload(payload) !== payloadHash))
+    return 'its seal is for another payload than it shows';
+  const change = changed && payload && Change.safeParse(payload.args);
+  if (change?.error) return 'it changes a principal with arguments that say no such thing';
   const evaluation = inner === undefined ? undefined : readSigned(inner, deployment);
   return typeof evaluation === 'string'
     ? `in the verdict that it holds, ${evaluation}`
-    : { ...inspected, statement: { ...statement, claims }, evaluation };
+    : {
+        ...inspected,
+        statement: { ...statement, claims },
+        evaluation,
+        tool: payload?.tool,
+        change: change?.data,
+      };
 }
 
 function readSigned(jws: string, deployment: string): Signed | string {

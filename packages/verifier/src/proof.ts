@@ -48,8 +48,8 @@ export function checkProof(input: unknown, trusted: readonly [AuditKey, ...Audit
     if (seq <= (proven.at(-1)?.seq ?? -1)) return invalid({ entry: seq, cause: 'it is out of order' });
     if (!isIncluded(hash, seq, inclusion, note))
       return invalid({ entry: seq, cause: 'the anchor does not cover it' });
-    if (!keyring.admit(entry))
-      return invalid({ entry: seq, cause: 'it is signed by a key that is not trusted' });
+    const distrust = keyring.admit(entry);
+    if (distrust) return invalid({ entry: seq, cause: distrust });
     proven.push({ ...entry, body: line.body });
   }
 
@@ -69,7 +69,7 @@ export function checkProof(input: unknown, trusted: readonly [AuditKey, ...Audit
 }
 
 function objectionIn(entries: readonly Proven[]) {
-  const histories = new Histories();
+  const histories = new Histories({ isWhole: false });
   try {
     for (const entry of entries) {
       const objection = histories.add(entry);

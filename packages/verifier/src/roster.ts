@@ -1,4 +1,11 @@
-import { defaultTenant, type kinds, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
+import {
+  defaultTenant,
+  type kinds,
+  mayEnrol,
+  rolesAt,
+  type Statement,
+  type Voter,
+} from '@secondkey/protocol';
 import type { z } from 'zod';
 
 /** Two copies' clocks may differ, so only a change well before a vote tells against it. */
@@ -22,6 +29,10 @@ export class Roster {
     return true;
   }
 
+  [Symbol.iterator](): Iterator<Standing> {
+    return this.#revisions.values();
+  }
+
   at(tenant: string | null, id: string, revision: number): Standing | undefined {
     return this.#revisions.get(`${tenant}/${id}/${revision}`);
   }
@@ -37,11 +48,14 @@ export class Roster {
       const { kind, disabled, roles } = principal;
       if (kind !== 'person' || disabled || !voter.roles.every((role) => roles.includes(role))) return false;
     }
-    const { passkeys = [] } = this.at(tenant, voter.id, voter.standing) ?? {};
+    const standing = this.at(tenant, voter.id, voter.standing);
+    if (!standing) return undefined;
+    const unended = rolesAt(standing, Date.parse(time));
     const changedAt = this.at(tenant, voter.id, voter.standing + 1)?.at ?? Infinity;
     return (
       changedAt >= Date.parse(time) - clockSkewMsMax &&
-      (!voter.passkey || passkeys.some(({ id }) => id === voter.passkey))
+      voter.roles.every((role) => unended.includes(role)) &&
+      (!voter.passkey || standing.passkeys.some(({ id }) => id === voter.passkey))
     );
   }
 

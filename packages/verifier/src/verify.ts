@@ -1,4 +1,4 @@
-import { type Gap, isKind, kinds } from '@secondkey/protocol';
+import { type Emergency, type Gap, isKind, kinds } from '@secondkey/protocol';
 import { isLocked, type StoredAnchor } from './anchors/store.ts';
 import { type AuditKey, logOrigin, type Note, parseNote } from './checkpoint.ts';
 import { noEntry } from './entry.ts';
@@ -32,6 +32,10 @@ export interface Report {
   gaps: (Gap & { entry: number; reader: string })[];
   /** Times when entries waited too long for an anchor with a good lock. */
   unanchoredPeriods: Period[];
+  /** Each emergency approval, as it stands at the end of the log. */
+  emergencies: Emergency[];
+  /** Each time that SECONDKEY_TWO_ADMINS was switched. */
+  twoAdmins: { entry: number; time: string; isOn: boolean }[];
   erasedCount: number;
   /** The latest 10,000. */
   erased: Erasure[];
@@ -44,7 +48,7 @@ export class LogCheck {
   readonly #origin: string;
   readonly #keyring: Keyring;
   readonly #tree = new Frontier();
-  readonly #histories = new Histories();
+  readonly #histories = new Histories({ isWhole: true });
   readonly #erasures = new Erasures();
   /** The time of the first entry, and of the first after each anchor. */
   readonly #startedAt = new Map<number, string>();
@@ -79,7 +83,8 @@ export class LogCheck {
     if (entry.seq !== seq) return this.#stop(seq, `entry ${entry.seq} stands in its place`);
     if (entry.prev !== this.#head)
       return this.#stop(Math.max(seq - 1, 0), `it is not the one that entry ${seq} follows`);
-    if (!this.#keyring.admit(entry)) return this.#stop(seq, 'it is signed by a key that is not trusted');
+    const distrust = this.#keyring.admit(entry);
+    if (distrust) return this.#stop(seq, distrust);
     const objection = this.#histories.add(entry);
     if (objection) return this.#stop(objection.seq, objection.cause);
 
@@ -129,6 +134,8 @@ export class LogCheck {
       inFlight: objections.length,
       gaps: this.#gaps,
       unanchoredPeriods: overduePeriods(this.#stretches(weak), anchorEveryMs),
+      emergencies: this.#histories.emergencies.latest,
+      twoAdmins: this.#histories.appointments.switches,
       erasedCount: this.#erasures.count,
       erased: this.#erasures.latest,
     };

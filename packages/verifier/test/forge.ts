@@ -46,17 +46,18 @@ export function person(changes = {}, time = at) {
 
 /** An approved refund's records, by step. `changes` alters a step's claims before it is signed. */
 export function story(changes = {}) {
+  const subject = changes.id ?? id;
   const payload = {
-    id,
+    id: subject,
     salt: 's',
     tenant: 'default',
     agent: 'agent',
     tool: 'refund',
-    args: { amount: 42 },
+    args: changes.args ?? { amount: 42 },
     context: { onBehalfOf: 'customer' },
   };
   const payloadHash = hashPayload(payload);
-  const terms = { toolHash: sha256('tool'), policyVersion: sha256('policy') };
+  const terms = { toolHash: changes.toolHash ?? sha256('tool'), policyVersion: sha256('policy') };
   const demand = {
     ...terms,
     payloadHash,
@@ -65,13 +66,18 @@ export function story(changes = {}) {
     asks: [{ rule: 'review', seats: [['support']] }],
     barred: [],
   };
-  const verdict = record(kinds.verdict, { claims: { ...demand, ...changes.verdict } });
-  const recheck = record(kinds.recheck, { claims: { ...demand, ...changes.recheck } });
+  const verdict = record(kinds.verdict, {
+    subject,
+    data: changes.tests ?? { history: [], marks: [] },
+    claims: { ...demand, ...changes.verdict },
+  });
+  const recheck = record(kinds.recheck, { subject, claims: { ...demand, ...changes.recheck } });
   const voter = { id: 'support-lead', roles: ['support'], standing: 1, at: toTime(at), ...changes.voter };
   const term = { voters: [voter], expiresAt: toTime(at + 10_000) };
   const claim = sha256('nonce');
   const revision = (revision, status, claims = {}) =>
     record(kinds.action, {
+      subject,
       data: { ...payload, ...changes.payload, reason: null, facts: {}, votes: [], result: null },
       claims: { revision, status, code: null, agent: 'agent', payloadHash, ...claims, ...changes[status] },
     });
@@ -94,6 +100,7 @@ export function story(changes = {}) {
       grant: { claim, round: 1, ...term, ...changes.grant },
     }),
     receipt: record(kinds.receipt, {
+      subject,
       id: 'receipt',
       claims: { payloadHash, claim, outcome: 'executed', ...changes.receipt },
     }),

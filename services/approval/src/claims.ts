@@ -49,7 +49,7 @@ export function createEvaluate(context: ServiceContext): Evaluate {
 
 export interface Claims {
   /** An agent's claim brings the commit that checks its caller. */
-  answer(claimant: Claimant, claim: Claim, commit?: Commit): Promise<ClaimAnswer>;
+  answer: (claimant: Claimant, claim: Claim, commit?: Commit) => Promise<ClaimAnswer>;
   /** Lets an allowed call's verdict serve as its recheck, once, if the executor claims it here in a moment. */
   offer(id: string, backers: Backers, recheck: Recheck): void;
 }

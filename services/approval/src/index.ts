@@ -1,15 +1,16 @@
-import { readConfig } from '@secondkey/config';
-import { defaultTenant, Hash, kinds, questions } from '@secondkey/protocol';
+import { kinds, questions, rolesAt } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
-import { z } from 'zod';
+import { appointAdmins, readAdmins } from './admins.ts';
+import { makeChange } from './changes.ts';
 import { relayVerdict } from './direct-verdicts.ts';
 import { createParts, type Parts } from './parts.ts';
 import { serveApi } from './http/routes.ts';
 import { receiveProposals } from './records/proposals.ts';
 import { rowsForVerdict, takePolicy } from './remembering.ts';
 import { noteSkew } from './rules/claim.ts';
+import { isFallingDue, markOverdue } from './rules/emergency.ts';
 import { takeReceipt } from './rules/outcome.ts';
-import { addPrincipal, noSuchPrincipal } from './rules/principals.ts';
+import { noSuchPrincipal } from './rules/principals.ts';
 import { Refused } from './rules/refusal.ts';
 import { recordHeld } from './rules/refused-votes.ts';
 import { accountKey } from './rules/state.ts';
@@ -20,7 +21,6 @@ import { migrations } from './store/migrations.ts';
 import { forgetLapsed, heldRefusals } from './store/world.ts';
 import { voteOf } from './voting.ts';
 
-const Config = z.object({ SECONDKEY_ADMIN_TOKEN_HASH: Hash.optional() });
 const sweepEveryMs = 500;
 
 export const approval: Service = {
@@ -29,21 +29,11 @@ export const approval: Service = {
   relay: relayVerdict,
 
   async start(context) {
-    const config = readConfig(Config, context.env);
+    const admins = readAdmins(context.env);
     const parts = await createParts(context);
     const { commit, reads } = parts;
 
-    if (config.SECONDKEY_ADMIN_TOKEN_HASH) {
-      const admin = {
-        id: 'admin',
-        tenant: defaultTenant,
-        kind: 'person' as const,
-        roles: ['admin', 'auditor'],
-        keys: [],
-      };
-      // Refused as a repeat on every start but the first, so a rotated token stays rotated.
-      await commit(addPrincipal(null, admin, config.SECONDKEY_ADMIN_TOKEN_HASH));
-    }
+    await appointAdmins(parts, admins);
 
     await serveApi(parts);
     receiveProposals(parts);
@@ -77,6 +67,7 @@ export const approval: Service = {
       backfill(context.db, context.stopping),
     );
     context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(parts));
+    context.every('follow up on people', 2000, () => followUp(parts));
   },
 };
 
@@ -88,4 +79,18 @@ async function sweepOverdue({ context, commit, reads }: Parts): Promise<void> {
   }
 }
 
+/** What falls due with no request to bring it about. */
+async function followUp(parts: Parts): Promise<void> {
+  const { commit, reads } = parts;
+  const now = Date.now();
+  const ended = (await reads.covering()).filter((each) => rolesAt(each, now).length < each.roles.length);
+  // A commit ends the cover of every account that it loads.
+  if (ended.length > 0)
+    await commit({ accounts: ended.map(({ tenant, id }) => accountKey(tenant, id)), run() {} });
+  for (const emergency of await reads.emergencies())
+    if (isFallingDue(emergency, now)) await commit(markOverdue(accountKey(emergency.tenant, emergency.by)));
+  for (const { action } of await reads.approvedChanges()) await makeChange(parts, action);
+}
+
 export { catchUp } from './recovery.ts';
+export { newToken } from './sign-in/auth.ts';

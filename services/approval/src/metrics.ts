@@ -3,6 +3,7 @@ import { readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import { Counter, Histogram } from 'prom-client';
 import { Refused } from './rules/refusal.ts';
 import type { World } from './rules/world.ts';
+import { createReads } from './store/reads.ts';
 
 const reviewOutcomes = ['approved', 'rejected', 'expired', 'superseded', 'cancelled'];
 const blockCodes = [
@@ -17,7 +18,7 @@ const limitCodes = ['rate_limited', 'too_many_pending'];
 export type Metrics = ReturnType<typeof createMetrics>;
 
 /** Every label comes from a fixed list, and starts at zero so that its first event shows as an increase. */
-export function createMetrics({ metrics, db }: ServiceContext) {
+export function createMetrics({ metrics, db }: ServiceContext, reads = createReads(db)) {
   const registers = [metrics];
 
   function counterBy(label: string, values: readonly string[], name: string, help: string) {
@@ -64,6 +65,11 @@ export function createMetrics({ metrics, db }: ServiceContext) {
     metrics,
     { name: 'secondkey_unknown_actions', help: 'Actions whose outcome a person has yet to settle' },
     () => db.query("SELECT count(*) AS value FROM approval.actions WHERE status = 'unknown'"),
+  );
+  readOnScrape(
+    metrics,
+    { name: 'secondkey_overdue_emergencies', help: 'Emergency approvals whose review is overdue' },
+    async () => [{ value: (await reads.emergencies()).filter(({ status }) => status === 'overdue').length }],
   );
 
   return {

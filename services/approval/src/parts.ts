@@ -1,4 +1,4 @@
-import type { ServiceContext } from '@secondkey/runtime';
+import { type ServiceContext, watchReviewers } from '@secondkey/runtime';
 import { type Claims, createClaims, createEvaluate, type Evaluate } from './claims.ts';
 import { createDirectVerdicts, type JudgeDirectly } from './direct-verdicts.ts';
 import { Feed } from './feed.ts';
@@ -26,12 +26,13 @@ export interface Parts {
   capacity: Capacity;
   pacing: Pacing;
   metrics: Metrics;
+  pins: ReturnType<typeof watchReviewers>;
 }
 
 export async function createParts(context: ServiceContext): Promise<Parts> {
   const reads = createReads(context.db);
   const feed = new Feed(context, reads, await reads.position());
-  const metrics = createMetrics(context);
+  const metrics = createMetrics(context, reads);
   const known = new KnownRows();
   const commit = createCommit(context, feed, metrics, known);
   const evaluate = createEvaluate(context);
@@ -51,5 +52,6 @@ export async function createParts(context: ServiceContext): Promise<Parts> {
     capacity,
     pacing: createPacing(capacity.shares.pipeline_bytes, feed),
     metrics,
+    pins: watchReviewers(context),
   };
 }

@@ -3,6 +3,7 @@ import { ConfigError } from '@secondkey/config';
 import {
   type Action,
   defaultTenant,
+  Emergency,
   isKind,
   type Kind,
   kinds,
@@ -11,7 +12,15 @@ import {
   Principal,
 } from '@secondkey/protocol';
 import { type Journal, type JournalEntry, Outbox, type Recovering } from '@secondkey/runtime';
-import { adoptAction, adoptHalt, adoptPrincipal, endOpen, haltRestored } from './rules/catch-up.ts';
+import {
+  adoptAction,
+  adoptEmergency,
+  adoptHalt,
+  adoptPrincipal,
+  adoptSetting,
+  endOpen,
+  haltRestored,
+} from './rules/catch-up.ts';
 import { takeReceipt } from './rules/outcome.ts';
 import { accountKey, isAdmin } from './rules/state.ts';
 import type { Command } from './rules/world.ts';
@@ -112,8 +121,18 @@ export async function catchUp(
     if (halt) await commit(adoptHalt(halt));
   }
 
+  async function followEmergencies(entries: JournalEntry[]): Promise<void> {
+    for (const entry of ofKind(entries, kinds.emergency))
+      await commit(adoptEmergency(Emergency.parse(believe(entry, kinds.emergency).claims)));
+  }
+
+  async function followSetting(entries: JournalEntry[]): Promise<void> {
+    const last = ofKind(entries, kinds.setting).at(-1);
+    if (last) await commit(adoptSetting(believe(last, kinds.setting).claims));
+  }
+
   for await (const subjects of journal) {
-    const steps = [followAction, followPrincipals, followHalt];
+    const steps = [followAction, followPrincipals, followHalt, followEmergencies, followSetting];
     await Promise.all(subjects.flatMap((entries) => steps.map((follow) => follow(entries))));
   }
 

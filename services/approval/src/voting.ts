@@ -29,7 +29,7 @@ export async function voteOf(
   const hasOneSeat = known?.action.asks.flatMap(({ seats }) => seats).length === 1;
   const earlier = hasOneSeat ? [] : (await reads.action(id))?.voters.map((each) => each.id);
   const rememberIn = ballot.remember ? await memoriesForVote(reads, voter, id) : undefined;
-  return vote(voter, id, { ...ballot, earlier, rememberIn });
+  return vote(voter, id, { ...ballot, earlier, rememberIn, pins: parts.pins() });
 }
 
 async function asksAgain(parts: Parts, voter: Principal, id: string, args: JsonObject): Promise<boolean> {

@@ -41,6 +41,8 @@ export function scene() {
     refusedVotes: new Rows(),
     memories: new Rows(),
     rulesInForce: new Rows(),
+    emergencies: new Rows(),
+    settings: new Rows(),
     halts: new Rows(),
     records: [],
     revisions: [],

@@ -83,4 +83,4 @@ export async function setupBucket(env: Env): Promise<void> {
 }
 
 export { introduceKeys };
-export { appendMissing, lastDecisionAt, readJournal, restoreEntries } from './recovery.ts';
+export { appendMissing, type Dropped, lastDecisionAt, readJournal, restoreEntries } from './recovery.ts';

@@ -27,7 +27,7 @@ export async function introduceKeys(context: Context, log = createLog(context.db
     const services = Object.keys(set.keys) as ServiceName[];
     const claims = {
       keys: Object.fromEntries(services.map((service) => [service, keysEverOf(set, service)])),
-      retired: set.retired.map(({ service, key, at }) => ({ service, key, at })),
+      retired: set.retired,
     };
     const id = sha256(canonicalJson([author.key.publicKey, claims]));
     const draft = { id, subject: 'keys', tenant: null, at: Date.now(), data: {}, claims };

@@ -127,16 +127,21 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
   return moved.length > 0 ? { size: tree.size, hash, frontier: tree.hashes } : undefined;
 }
 
-/** Appends the records that are not in the log yet, under the lock on its head. */
-export async function appendIn(transaction: Queryable, records: readonly Believed[]): Promise<Head> {
-  const [head] = await transaction.query<Head>('SELECT * FROM audit.head FOR UPDATE');
+/** Those of the records that the log lacks, each once. */
+export async function missingFrom(db: Queryable, records: readonly Believed[]): Promise<Believed[]> {
   const fresh = new Map(records.toReversed().map((record) => [identityOf(record), record]));
-  const known = await transaction.query<{ record: string }>(
+  const known = await db.query<{ record: string }>(
     'SELECT record FROM audit.entries WHERE record = ANY($1::text[])',
     [[...fresh.keys()]],
   );
   for (const { record } of known) fresh.delete(record);
-  const next = head && (await write(transaction, head, [...fresh.values()].reverse()));
+  return [...fresh.values()].reverse();
+}
+
+/** Appends the records that are not in the log yet, under the lock on its head. */
+export async function appendIn(transaction: Queryable, records: readonly Believed[]): Promise<Head> {
+  const [head] = await transaction.query<Head>('SELECT * FROM audit.head FOR UPDATE');
+  const next = head && (await write(transaction, head, await missingFrom(transaction, records)));
   if (!next) throw new Error('the log has lost its head');
   return next;
 }

@@ -87,7 +87,7 @@ export async function selectEntries(
     ({ evaluation = '' }) =>
       EvaluationClaims.safeParse(peekStatement(evaluation)?.claims).data?.policyVersion ?? [],
   );
-  const [keys, people, policies, verdicts, receipts, revocations] = await Promise.all([
+  const [keys, people, policies, verdicts, receipts, emergencies, revocations] = await Promise.all([
     find(kinds.keys, ['keys'], null),
     find(
       kinds.principal,
@@ -96,6 +96,7 @@ export async function selectEntries(
     find(kinds.policy, versions, null),
     find(kinds.verdict, [...ids]),
     find(kinds.receipt, [...ids]),
+    find(kinds.emergency, [...ids]),
     find(
       kinds.revocation,
       uses.map((use) => use.id),
@@ -113,6 +114,7 @@ export async function selectEntries(
       ...verdicts,
       ...revisions,
       ...receipts,
+      ...emergencies.filter(({ statement }) => statement.claims.event === 'declared'),
       ...revocations,
     ].sort((a, b) => a.seq - b.seq),
     shown: [...latest, ...verdicts, ...receipts, ...(withPolicy ? policies : [])].map(({ seq }) => seq),

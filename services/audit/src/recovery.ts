@@ -2,7 +2,9 @@ import { ConfigError } from '@secondkey/config';
 import {
   LogLine,
   peekStatement,
+  ServiceName,
   type SignedRecord,
+  type Statement,
   verifyRecord,
   verifyStatement,
 } from '@secondkey/protocol';
@@ -10,7 +12,7 @@ import type { Journal, JournalEntry, Queryable, Recovering } from '@secondkey/ru
 import { leafHash, logOrigin, parseEntry, parseNote } from '@secondkey/verifier';
 import { storeFrom } from './anchoring.ts';
 import { keysEverOf } from './keys.ts';
-import { appendIn, type Believed, createLog } from './log.ts';
+import { appendIn, type Believed, createLog, missingFrom } from './log.ts';
 
 const linesAtOnce = 200;
 const subjectsAtOnce = 500;
@@ -91,15 +93,31 @@ export async function restoreEntries(
   });
 }
 
-/** Appends those of the records that are signed and not in the log yet, and gives their number. */
-export function appendMissing({ db, trust }: Recovering, records: SignedRecord[]): Promise<number> {
-  const believed = records.flatMap((record) => {
-    const checked = verifyRecord(record, trust);
-    return checked.ok ? { record, statement: checked.statement } : [];
-  });
+/** A record that the log lacks, and will go on lacking, because its key was retired as stolen. */
+export type Dropped = Pick<Statement, 'writer' | 'type' | 'subject' | 'time'>;
+
+/** Appends those of the records that are signed and not in the log yet. */
+export function appendMissing({ db, trust, keys }: Recovering, records: SignedRecord[]) {
+  const everTrusted = {
+    deployment: trust.deployment,
+    keys: Object.fromEntries(
+      ServiceName.options.map((service) => [service, keysEverOf(keys.current, service)]),
+    ),
+  };
+  const believed: Believed[] = [];
+  const retired: Believed[] = [];
+  for (const record of records) {
+    const now = verifyRecord(record, trust);
+    const ever = now.ok ? now : verifyRecord(record, everTrusted);
+    if (ever.ok) (now.ok ? believed : retired).push({ record, statement: ever.statement });
+  }
   return db.transaction(async (transaction) => {
     const before = await appendIn(transaction, []);
-    return (await appendIn(transaction, believed)).size - before.size;
+    const added = (await appendIn(transaction, believed)).size - before.size;
+    const dropped = (await missingFrom(transaction, retired)).map(
+      ({ statement: { writer, type, subject, time } }): Dropped => ({ writer, type, subject, time }),
+    );
+    return { added, dropped };
   });
 }
 

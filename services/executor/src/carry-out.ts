@@ -1,10 +1,11 @@
 import { backoffMs, pause, persist } from '@secondkey/async';
 import type { Policy, Tool } from '@secondkey/policy-file';
-import { type Grant, questions } from '@secondkey/protocol';
+import { type Grant, type Pin, questions, unproven } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Callers } from './callers.ts';
 import { createConclude } from './conclude.ts';
-import { checkGrant, interrupted, mayHaveActed, maySend, type Run, withAttempt } from './rules.ts';
+import { doubtAbout } from './proof.ts';
+import { checkGrant, interrupted, mayHaveActed, maySend, type Run, unsent, withAttempt } from './rules.ts';
 import type { Store } from './store.ts';
 
 /** A run that has waited this many times in a row waits in the database, and makes room for others. */
@@ -24,6 +25,7 @@ export function createCarryOut(
   callers: Callers,
   currentPolicy: () => Policy,
   onDefer: (run: Run, why: Deferral) => void = () => {},
+  currentPins: () => readonly Pin[] | undefined = () => undefined,
 ) {
   const { trust, log, stopping } = context;
   const onClaimFault = faultLogger(log, 'got no usable answer to a claim; asking again');
@@ -44,9 +46,9 @@ export function createCarryOut(
     try {
       const answer = await context.ask(questions.claim, query);
       if (answer.outcome !== 'granted') return answer;
-      const grant = checkGrant(run, answer.grant, trust);
-      if (!grant) throw new Error(`the grant for ${query.id} does not hold`);
-      return { outcome: answer.outcome, grant };
+      const granted = checkGrant(run, answer.grant, trust);
+      if (!granted) throw new Error(`the grant for ${query.id} does not hold`);
+      return { outcome: answer.outcome, ...granted };
     } catch (error) {
       if (error instanceof ClockSkew) {
         await context.ask(questions.reportSkew, { id: query.id }).catch(onClaimFault);
@@ -94,7 +96,8 @@ export function createCarryOut(
     if (!maySend(run, Date.now())) return conclude(run);
 
     for (let waits = 0; waits < waitsInMemoryMax && !stopping.aborted; waits++) {
-      const tool = currentPolicy().tool(run.payload.tool);
+      const policy = currentPolicy();
+      const tool = policy.tool(run.payload.tool);
       const isSealed = tool?.hash === run.seal.toolHash;
       // Claimed even so: if the policy service has dropped the sealed tool too, that ends the action.
       const answer = await claim(run, !isSealed);
@@ -111,6 +114,17 @@ export function createCarryOut(
       if (!isSealed) return defer(run, 'policy_differs');
       // This copy was down or frozen, or its clock has jumped.
       if (Date.now() >= Date.parse(answer.grant.expiresAt)) return defer(run, 'grant_expired');
+      const pins = currentPins();
+      const doubt = pins && doubtAbout(run, answer, { policy, tool, pins, now: Date.now() });
+      if (doubt) {
+        log.error(
+          { action: run.payload.id, tool: run.payload.tool },
+          `did not send a granted call: ${doubt}`,
+        );
+        // One of the two files may be a moment behind the other.
+        if (answer.policyVersion !== policy.version) return defer(run, 'policy_differs');
+        return conclude(withAttempt(run, Date.now(), unsent(unproven), null));
+      }
       const tried = await attempt(run, tool, answer.grant);
       // What the tool said exists only here, so it outlasts a database outage.
       return tried && persist(() => settle(tried), context.closed, onStoreFault);

@@ -1,10 +1,11 @@
 import { watchPolicy } from '@secondkey/policy-watch';
 import { hashPayload, kinds, payloadOf, randomHex } from '@secondkey/protocol';
-import { faultLogger, type Service } from '@secondkey/runtime';
+import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import { deferralReporter } from './deferrals.ts';
+import { assertionsIn } from './proof.ts';
 import type { Run } from './rules.ts';
 import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
@@ -26,6 +27,7 @@ export const executor: Service = {
       callers,
       () => policy.current(),
       deferralReporter(context),
+      watchReviewers(context),
     );
     const workload = new Workload();
     const onFault = faultLogger(log, 'dropped a run, which will be taken up again');
@@ -50,6 +52,7 @@ export const executor: Service = {
           payload: payloadOf(action),
           payloadHash,
           seal,
+          assertions: assertionsIn(action),
           trace: action.trace,
           nonce: randomHex(),
           round: 0,

@@ -1,4 +1,5 @@
 import {
+  type Assertion,
   type Attempt,
   demandOf,
   type Grant,
@@ -28,6 +29,8 @@ export interface Run {
   payload: Payload;
   payloadHash: string;
   seal: Seal;
+  /** What the voters' passkeys signed. */
+  assertions?: { by: string; assertion: Assertion }[];
   trace?: Trace | null;
   nonce: string;
   /** The last round of the claim that has been used up. */
@@ -164,11 +167,19 @@ export function receiptFor(run: Run): Receipt {
   };
 }
 
+/** A grant, and what the recheck in it demands. */
+export interface Granted {
+  grant: Grant;
+  demand: ReturnType<typeof demandOf>;
+  policyVersion: string;
+  judgedAt: number;
+}
+
 /**
  * The grant, if both other services have signed for exactly this call: the approval service for this
  * nonce, and the policy service for this payload, tool and set of voters, a moment ago.
  */
-export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefined {
+export function checkGrant(run: Run, jws: string, trust: Trust): Granted | undefined {
   const { payload, payloadHash, seal, nonce } = run;
   const granted = openStatement(jws, kinds.action, trust);
   const recheck = openStatement(granted?.claims.evaluation ?? '', kinds.recheck, trust);
@@ -176,6 +187,8 @@ export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefin
   if (!grant || !recheck) return undefined;
 
   const expiresAt = Date.parse(grant.expiresAt);
+  const judgedAt = Date.parse(recheck.time);
+  const demand = demandOf(recheck.claims, granted.claims.tripped);
   const holds =
     // The run has been through the database since its seal was checked.
     hashPayload(payload) === payloadHash &&
@@ -184,11 +197,13 @@ export function checkGrant(run: Run, jws: string, trust: Trust): Grant | undefin
     ) &&
     grant.claim === sha256(nonce) &&
     recheck.claims.toolHash === seal.toolHash &&
-    expiresAt <= Math.min(Date.parse(seal.expiresAt), Date.parse(recheck.time) + recheckWindowMs) &&
+    expiresAt <= Math.min(Date.parse(seal.expiresAt), judgedAt + recheckWindowMs) &&
+    // Otherwise the approval service could choose the facts that a call is judged by.
+    (!recheck.claims.repeat || mayHaveActed(run)) &&
     grant.voters.every((voter) =>
       seal.voters.some(({ id, remembered }) => id === voter.id && remembered?.id === voter.remembered?.id),
     ) &&
     // The votes must hold to the grant's last moment.
-    satisfies(payload.id, demandOf(recheck.claims, granted.claims.tripped), grant.voters, expiresAt - 1);
-  return holds ? grant : undefined;
+    satisfies(payload.id, demand, grant.voters, expiresAt - 1);
+  return holds ? { grant, demand, policyVersion: recheck.claims.policyVersion, judgedAt } : undefined;
 }

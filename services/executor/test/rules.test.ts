@@ -134,7 +134,7 @@ describe('a grant', () => {
   }
 
   it('holds when both services have signed for this call', () =>
-    expect(check({})).toMatchObject({ round: 1 }));
+    expect(check({})).toMatchObject({ grant: { round: 1 } }));
 
   it.each([
     ['a recheck that policy did not sign', { policyKey: keys.approval }],

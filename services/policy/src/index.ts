@@ -146,7 +146,9 @@ export const policy: Service = {
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.
       const at = Date.now();
-      return signRecord(author, kinds.recheck, judge(query, await gather(query), at));
+      const draft = judge(query, await gather(query), at);
+      if (query.facts) draft.claims.repeat = true;
+      return signRecord(author, kinds.recheck, draft);
     });
   },
 };

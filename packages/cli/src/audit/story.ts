@@ -86,7 +86,7 @@ function sentences(step: Step, before: Step | undefined): string[] {
     judged &&
       `Policy ${judged.policyVersion.slice(0, 12)} ${judged.isRecheck ? 'looked again and ' : ''}${outcome}.`,
     vote &&
-      `${vote.id} (${vote.roles.join(', ')}) ${decisions[vote.decision]} it${vote.passkey ? ' with a passkey' : ''}${vote.via ? ` in ${vote.via}` : ''}.`,
+      `${vote.id} (${vote.roles.join(', ')}) ${decisions[vote.decision]} it${vote.emergency ? ' in an emergency' : ''}${vote.passkey ? ' with a passkey' : ''}${vote.via ? ` in ${vote.via}` : ''}.`,
     ...(step.remembers ?? []).map(
       ({ id, expiresAt }) => `That vote was remembered as ${id}, until ${expiresAt}.`,
     ),
@@ -97,7 +97,9 @@ function sentences(step: Step, before: Step | undefined): string[] {
     ),
     seal && `It was sealed, to run before ${seal.expiresAt}.`,
     grant && `The call was granted${grant.round > 1 ? ' again' : ''}.`,
+    step.changed && `It made revision ${step.changed.revision} of ${step.changed.id}.`,
     receipt &&
+      !step.changed &&
       `${receipt.id ? "The executor's signed receipt" : "The agent's own report"} says: ${receipt.outcome}.`,
     closedBy && `${closedBy} marked it ${status}.`,
     isUntold && `It became ${status}${code && code !== status ? ` (${code})` : ''}.`,

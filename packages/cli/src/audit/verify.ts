@@ -112,6 +112,14 @@ export function describeReport(report: Report & { writeOnce: boolean }): string[
       ({ action, by, time }) => `Erased ${by ? `by ${by}` : 'under eraseAfter'} at ${time}: ${action}`,
       report.erasedCount,
     ),
+    ...latest(
+      report.twoAdmins,
+      ({ time, isOn }) => `Two admins: switched ${isOn ? 'on' : 'off'} at ${time}.`,
+    ),
+    ...latest(
+      report.emergencies,
+      ({ action, by, at, status }) => `Emergency approval by ${by} at ${at}, ${status}: ${action}`,
+    ),
     ...gaps,
     ...(inFlight > 0
       ? [`Not checked, as steps are still on their way to the log: ${inFlight} actions.`]

@@ -38,6 +38,7 @@ interface CloseOptions extends Format {
 interface VoteOptions extends ShowOptions, CloseOptions {
   hash?: string;
   remember?: boolean;
+  emergency?: boolean;
   args?: string;
   set?: string[];
 }
@@ -100,7 +101,8 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   }
 
   const args = decision === 'edit' ? editedArgs(action, options) : undefined;
-  const body = { decision, payloadHash, comment: options.comment, args, remember: options.remember };
+  const { comment, remember, emergency } = options;
+  const body = { decision, payloadHash, comment, args, remember, emergency };
   const voted = await api.post(route`/v1/actions/${id}/votes`, Action, { body });
   print(options, options.wait ? await fetchAction(api, voted.id, options.wait) : voted, describeAction);
 }

@@ -1,4 +1,4 @@
-import { Principal, showHidden } from '@secondkey/protocol';
+import { Action, Name, Principal, showHidden } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError } from '../errors.ts';
@@ -8,8 +8,10 @@ import { readObject } from './json-input.ts';
 
 const pageSize = 200;
 
-const WithToken = Principal.extend({ token: z.string() });
-const Link = z.object({ url: z.url(), expiresAt: z.string() });
+/** With two admins, the answer may be the action that waits for the second. */
+const Changed = z.union([Principal, Action]);
+const WithToken = Changed.and(z.object({ token: z.string() }));
+const Link = z.union([Action.extend({ url: z.url() }), z.object({ url: z.url(), expiresAt: z.string() })]);
 
 interface Scope extends Format {
   tenant?: string;
@@ -27,7 +29,7 @@ interface UpdateOptions extends Omit<AddOptions, 'kind'> {
   enable?: boolean;
 }
 
-export async function list({ tenant, ...format }: Scope): Promise<void> {
+export async function allPrincipals(tenant: string | undefined): Promise<Principal[]> {
   const api = apiFromEnv();
   const items: Principal[] = [];
   let cursor: string | undefined;
@@ -38,7 +40,11 @@ export async function list({ tenant, ...format }: Scope): Promise<void> {
     items.push(...page.items);
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
-  print(format, { items }, () => describe(items));
+  return items;
+}
+
+export async function list({ tenant, ...format }: Scope): Promise<void> {
+  print(format, { items: await allPrincipals(tenant) }, ({ items }) => describe(items));
 }
 
 export async function add(
@@ -60,11 +66,35 @@ export async function update(id: string, options: UpdateOptions): Promise<void> 
     subject: subject === '' ? null : subject,
     disabled: enable ? false : disable,
   };
-  const changed = await apiFromEnv().patch(route`/v1/principals/${id}`, Principal, {
+  const changed = await apiFromEnv().patch(route`/v1/principals/${id}`, Changed, {
     query: { tenant },
     body,
   });
-  print(options, changed, () => describe([changed]));
+  print(options, changed, describeChanged);
+}
+
+export async function cover(
+  id: string,
+  role: string,
+  { until, tenant, ...format }: Scope & { until: string },
+): Promise<void> {
+  const request = { query: { tenant }, body: { role, until } };
+  print(
+    format,
+    await apiFromEnv().post(route`/v1/principals/${id}/cover`, Changed, request),
+    describeChanged,
+  );
+}
+
+/** Needs no gate, so that each admin can make their own token and hand over only its hash. */
+export async function newAdmin(id: string, format: Format): Promise<void> {
+  if (!Name.safeParse(id).success)
+    throw new CliError('Use up to 128 letters, digits and _.@:+|- for the id.');
+  const { newToken } = await import('@secondkey/approval');
+  print(format, { id, ...newToken() }, ({ token, tokenHash }) => [
+    `Your token, shown once: ${token}`,
+    `Have this added to SECONDKEY_ADMINS: ${id}=${tokenHash}`,
+  ]);
 }
 
 export async function rotate(id: string, { tenant, ...format }: Scope): Promise<void> {
@@ -76,7 +106,10 @@ export async function rotate(id: string, { tenant, ...format }: Scope): Promise<
 
 export async function link(id: string, { tenant, ...format }: Scope): Promise<void> {
   const made = await apiFromEnv().post(route`/v1/principals/${id}/sign-in-link`, Link, { query: { tenant } });
-  print(format, made, ({ url }) => [showHidden(url)]);
+  print(format, made, (each) => [
+    ...('payloadHash' in each ? describeChanged(each) : []),
+    showHidden(each.url),
+  ]);
 }
 
 function readKey(key: string): string | object {
@@ -92,16 +125,25 @@ function readKey(key: string): string | object {
 function describe(principals: readonly Principal[]): string[] {
   return table([
     ['ID', 'KIND', 'ROLES', 'KEYS', 'STATE'],
-    ...principals.map(({ id, kind, roles, keys, disabled }) => [
+    ...principals.map(({ id, kind, roles, cover = {}, keys, disabled }) => [
       id,
       kind,
-      roles.join(',') || '-',
+      roles.map((role) => (Object.hasOwn(cover, role) ? `${role} (until ${cover[role]})` : role)).join(',') ||
+        '-',
       String(keys.length),
       disabled ? 'disabled' : 'enabled',
     ]),
   ]);
 }
 
-function describeWithToken(principal: z.infer<typeof WithToken>): string[] {
-  return [...describe([principal]), '', `Token, shown once: ${showHidden(principal.token)}`];
+function describeChanged(changed: z.infer<typeof Changed>): string[] {
+  if (!('payloadHash' in changed)) return describe([changed]);
+  return [
+    showHidden(`This waits for a second admin. ${changed.summary ?? ''}`),
+    `They approve it in the console, or with: secondkey actions approve ${changed.id}`,
+  ];
+}
+
+function describeWithToken(changed: z.infer<typeof WithToken>): string[] {
+  return [...describeChanged(changed), '', `Token, shown once: ${showHidden(changed.token)}`];
 }

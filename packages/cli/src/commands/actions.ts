@@ -45,6 +45,7 @@ export function register(program: Command): void {
 
   vote('approve', 'approve an action')
     .option('--remember', 'let it stand for later calls, where policy offers that')
+    .option('--emergency', 'stand for the empty seats, where policy allows it; --comment gives the reason')
     .addOption(wait());
   vote('reject', 'reject an action, which ends it');
   vote('edit', 'replace an action with one that has other arguments')

@@ -43,6 +43,16 @@ export function register(program: Command): void {
     .option('--enable', 'undo --disable')
     .action(async (id, options) => (await client()).update(id, options));
 
+  report('cover <id> <role>', 'give a role that ends by itself')
+    .requiredOption('--until <time>', 'a time, or the last UTC date')
+    .action(async (id, role, options) => (await client()).cover(id, role, options));
+
+  principals
+    .command('new-admin <id>')
+    .description('make a token for yourself, offline, and its entry for SECONDKEY_ADMINS')
+    .option('--json', 'print JSON')
+    .action(async (id, options) => (await client()).newAdmin(id, options));
+
   report('link <id>', 'print a link that signs a person in to the console, once').action(
     async (id, options) => (await client()).link(id, options),
   );

@@ -68,5 +68,10 @@ function nextSteps(dir: string): string[] {
     'to make the anchors write-once, and leave out --allow-folder-anchors. Then:',
     command('--dotenv', '.secondkey/env', 'setup'),
     command('--dotenv', '.secondkey/env', 'serve', '--allow-folder-anchors'),
+    '',
+    'As it stands, one admin can approve anything. Before it guards money, set SECONDKEY_TWO_ADMINS=true, and',
+    'point SECONDKEY_REVIEWERS at a file of the passkeys that may approve. These make a second admin and that file:',
+    command('principals', 'new-admin', 'second-admin'),
+    command('reviewers', 'pin'),
   ];
 }

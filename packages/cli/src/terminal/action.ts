@@ -43,9 +43,9 @@ export function describeAction(action: Action): string[] {
       '',
       `Covered by ${id}, the vote of ${voter} on ${voted} (use ${use})`,
     ]),
-    ...action.votes.flatMap(({ by, decision, at, comment, rememberedAs }) =>
+    ...action.votes.flatMap(({ by, decision, at, comment, rememberedAs, emergency }) =>
       remark(
-        `${by} voted ${decision} at ${at}${rememberedAs?.length ? `, remembered as ${rememberedAs.join(', ')}` : ''}`,
+        `${by} voted ${decision}${emergency ? ' in an emergency' : ''} at ${at}${rememberedAs?.length ? `, remembered as ${rememberedAs.join(', ')}` : ''}`,
         comment,
       ),
     ),
@@ -103,10 +103,10 @@ function describeParts({ analysis, rules, verdict }: Action): string[] {
 
 function describeSeats({ seats }: Action): string[] {
   if (seats.length === 0) return [];
-  const rows = seats.map(({ rule, roles, filledBy }) => [
+  const rows = seats.map(({ rule, roles, filledBy, skipped }) => [
     `  ${rule}`,
     roles.join(' or '),
-    filledBy ?? '(open)',
+    skipped ? `(skipped by ${filledBy})` : (filledBy ?? '(open)'),
   ]);
   return ['', 'Reviewers, by rule and role', ...table(rows)];
 }

@@ -1,4 +1,4 @@
-import type { Decision, Principal } from '@secondkey/protocol';
+import type { Action, Decision, Principal } from '@secondkey/protocol';
 import {
   type PublicKeyCredentialCreationOptionsJSON as CreationOptions,
   type RegistrationResponseJSON,
@@ -17,8 +17,8 @@ function explain(error: Error): never {
 
 const assert = (optionsJSON: RequestOptions) => startAuthentication({ optionsJSON }).catch(explain);
 
-export async function assertVote(id: string, decision: Decision) {
-  return assert(await get(`/v1/actions/${id}/passkey-options`, { decision }));
+export async function assertVote(id: string, decision: Decision, isEmergency = false) {
+  return assert(await get(`/v1/actions/${id}/passkey-options`, { decision, emergency: `${isEmergency}` }));
 }
 
 export async function createPasskey() {
@@ -33,7 +33,7 @@ export async function endorsePasskey(registration: RegistrationResponseJSON) {
 }
 
 export function enrolPasskey(registration: RegistrationResponseJSON, name: string, assertion?: object) {
-  return send<Principal>('POST', '/v1/me/passkeys', {
+  return send<Principal | Action>('POST', '/v1/me/passkeys', {
     registration,
     assertion,
     name: name.trim() || undefined,

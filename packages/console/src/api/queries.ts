@@ -1,4 +1,4 @@
-import type { Action, Halt, Principal, Remembered, ToolInfo } from '@secondkey/protocol';
+import type { Action, Emergency, Halt, Principal, Remembered, ToolInfo } from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useQueries, useQuery } from '@tanstack/react-query';
 import { cache, get, type Query } from './client.ts';
 
@@ -61,8 +61,18 @@ export function useHalts() {
   });
 }
 
+/** Those that await a review, or all of one action's. A review is no change to an action, so no event tells of it. */
+export function useEmergencies(action?: string) {
+  return useQuery({
+    queryKey: ['lists', 'emergencies', action],
+    queryFn: async () => (await get<{ items: Emergency[] }>('/v1/emergencies', { action })).items,
+    refetchInterval: 15_000,
+  });
+}
+
 export interface Outlook {
   isBarred?: boolean;
+  notPinned?: boolean;
   inVain?: string;
   fresh?: { facts: Action['facts']; at?: string };
   lapsed?: string[];

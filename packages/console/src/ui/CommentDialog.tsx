@@ -12,6 +12,7 @@ interface Props {
   hint: string;
   submit: string;
   variant?: 'primary' | 'danger';
+  isRequired?: boolean;
   request: { isPending: boolean; error: Error | null };
   onSubmit: (comment: string | undefined) => void;
   onClose: () => void;
@@ -24,6 +25,7 @@ export function CommentDialog({
   hint,
   submit,
   variant = 'danger',
+  isRequired,
   request,
   onSubmit,
   onClose,
@@ -44,6 +46,7 @@ export function CommentDialog({
               value={typed}
               onChange={({ target }) => setTyped(target.value)}
               rows={3}
+              required={isRequired}
               maxLength={limits.commentLengthMax}
             />
           )}

@@ -173,6 +173,7 @@ class Api:
         comment: str | None = None,
         args: Json | None = None,
         remember: bool = False,
+        emergency: bool = False,
     ) -> Flow[Action]:
         """Votes on the payload that `action` shows. An edit takes all of `args` and gives the new action."""
         ballot = _given(
@@ -181,6 +182,7 @@ class Api:
             comment=comment,
             args=args,
             remember=remember or None,
+            emergency=emergency or None,
         )
         return Action.from_json((yield from self._send("POST", _path(action.id, "/votes"), ballot)))
 

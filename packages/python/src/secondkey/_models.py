@@ -105,7 +105,7 @@ class Action(Model):
     reason: str | None
     facts: Json
     policy_version: str | None
-    run_by: Literal["executor", "agent"] | None
+    run_by: Literal["executor", "agent", "approval"] | None
     votes: list[Json]
     edit: Json | None
     result: Any

@@ -6,26 +6,13 @@ import { noSuchAction } from '../rules/refusal.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
 import { sortKey } from '../store/lists.ts';
 import { answerBytes } from './admission.ts';
-import { type Api, PageLimit, pageOf, problemFor, responses } from './api.ts';
+import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, responses } from './api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';
 
 /** Any text that could be an id. One that names no action is a 404, whatever its shape. */
 export const ActionParams = z.object({
   id: z.string().regex(/^[A-Za-z0-9][\w-]{0,127}$/, 'expected an action id'),
 });
-
-const dayMs = 86_400_000;
-
-const moment = (intoDateMs: number) =>
-  z
-    .union(
-      [
-        z.iso.date().transform((date) => Date.parse(date) + intoDateMs),
-        z.iso.datetime({ offset: true }).transform((time) => Date.parse(time)),
-      ],
-      'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
-    )
-    .optional();
 
 const ListQuery = z.strictObject({
   status: z
@@ -44,8 +31,8 @@ const ListQuery = z.strictObject({
     .regex(/^\P{Cc}*$/u, 'holds a control character')
     .optional()
     .describe('Words that each start a word of the call, its reasons or its comments. Or an id.'),
-  from: moment(0).describe('Proposed at or after this time, or on or after this UTC date.'),
-  to: moment(dayMs).describe('Proposed before this time, or on or before this UTC date.'),
+  from: moment(0).optional().describe('Proposed at or after this time, or on or after this UTC date.'),
+  to: moment(dayMs).optional().describe('Proposed before this time, or on or before this UTC date.'),
   decidedBy: Name.optional().describe('Someone who voted on it, covered it, cancelled it or resolved it.'),
   runId: z.string().max(4096).optional(),
   awaiting: z

@@ -37,6 +37,18 @@ export function responses<Success extends Record<number, z.ZodType>>(success: Su
 
 export const PageLimit = z.coerce.number().int().min(1).max(200).default(50);
 
+export const dayMs = 86_400_000;
+
+/** A time in milliseconds. A date stands for this far into that UTC day. */
+export const moment = (intoDateMs: number) =>
+  z.union(
+    [
+      z.iso.date().transform((date) => Date.parse(date) + intoDateMs),
+      z.iso.datetime({ offset: true }).transform((time) => Date.parse(time)),
+    ],
+    'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
+  );
+
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 

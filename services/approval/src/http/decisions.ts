@@ -1,5 +1,6 @@
 import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
 import { z } from 'zod';
+import { makeChange } from '../changes.ts';
 import type { Parts } from '../parts.ts';
 import { cancel, resolve } from '../rules/close.ts';
 import { Refused, refusalStatus } from '../rules/refusal.ts';
@@ -16,16 +17,27 @@ const payloadHash = z.string().max(128).describe('The hash of the payload that t
 const assertion = AssertionBody.optional();
 
 const Ballot = z.discriminatedUnion('decision', [
-  z.strictObject({
-    decision: z.literal('approve'),
-    payloadHash,
-    comment,
-    assertion,
-    remember: z
-      .boolean()
-      .optional()
-      .describe("Lets it stand for later calls, as the action's `rememberable` says."),
-  }),
+  z
+    .strictObject({
+      decision: z.literal('approve'),
+      payloadHash,
+      comment,
+      assertion,
+      remember: z
+        .boolean()
+        .optional()
+        .describe("Lets it stand for later calls, as the action's `rememberable` says."),
+      emergency: z
+        .boolean()
+        .optional()
+        .describe(
+          'Stands for the empty seats of each rule that allows it. The comment must give the reason.',
+        ),
+    })
+    .refine(
+      ({ remember, emergency }) => !(remember && emergency),
+      'an emergency approval cannot be remembered',
+    ),
   z.strictObject({ decision: z.literal('reject'), payloadHash, comment, assertion }),
   z.strictObject({
     decision: z.literal('edit'),
@@ -76,7 +88,9 @@ export function decisionRoutes(api: Api, parts: Parts): void {
     },
     async ({ caller, commit, params: { id }, body }, reply) => {
       const cast = async () => unlessRefused(await commit(await voteOf(parts, caller, id, body))).action;
-      return body.decision === 'edit' ? waitForVerdict(parts, reply, editId(id), cast) : cast();
+      if (body.decision === 'edit') return waitForVerdict(parts, reply, editId(id), cast);
+      const action = await cast();
+      return action.runBy === 'approval' && action.status === 'approved' ? makeChange(parts, action) : action;
     },
   );
 

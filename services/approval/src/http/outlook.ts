@@ -4,7 +4,7 @@ import { holdUpOf } from '../hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { tookEffect } from '../rules/history.ts';
 import { emptySeat, whyInVain } from '../rules/outlook.ts';
-import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat } from '../rules/review.ts';
+import { isBarred, isOnOwnBehalf, isReviewer, isUnpinned, keepsSeat } from '../rules/review.ts';
 import { type ActionState, accountKey } from '../rules/state.ts';
 import { evaluateAgain } from '../voting.ts';
 import { ActionParams, readAction } from './actions.ts';
@@ -15,6 +15,9 @@ const peopleMax = 1000;
 const Outlook = z
   .object({
     isBarred: z.boolean().describe('The caller may not approve: they edited it, or it is on their behalf.'),
+    notPinned: z
+      .boolean()
+      .describe("The caller may not approve: the reviewers' file lacks their role or passkey."),
     inVain: z.string().describe('Why it would be blocked even if it were approved.'),
     fresh: z.object({ facts: JsonObjectSchema, at: Time.optional() }).describe('The facts as they are now.'),
     lapsed: z
@@ -63,6 +66,7 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
   ]);
   return {
     isBarred: isBarred(caller, state) || isOnOwnBehalf(own, state),
+    notPinned: isUnpinned(parts.pins(), caller, action),
     inVain: now && whyInVain(state, now),
     fresh: now && now.code !== 'facts_unavailable' ? { facts: now.facts, at: now.evaluatedAt } : undefined,
     lapsed: voters

@@ -16,6 +16,7 @@ import { enrol, permitPasskey, removePasskey } from '../rules/passkeys.ts';
 import type { Auth } from '../sign-in/auth.ts';
 import { ActionParams, readAction } from './actions.ts';
 import { type Api, responses, unlessRefused } from './api.ts';
+import { changeOrAsk, Held } from './changing.ts';
 import { onPrincipal } from './principals.ts';
 
 // The library brings a certificate parser, which most processes never need.
@@ -44,12 +45,16 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         operationId: 'passkeyOptions',
         summary: 'What to ask an authenticator for, to cast this vote',
         params: ActionParams,
-        querystring: z.strictObject({ decision: Decision }),
+        querystring: z.strictObject({ decision: Decision, emergency: z.stringbool().optional() }),
       },
     },
     async ({ caller, params, query }) => {
       const { action } = await readAction(parts, caller, params.id);
-      return (await webauthn()).requestOptions(origin(), caller, voteChallenge(action, query.decision));
+      return (await webauthn()).requestOptions(
+        origin(),
+        caller,
+        voteChallenge(action, query.decision, query.emergency),
+      );
     },
   );
 
@@ -81,17 +86,18 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         body: z.strictObject({ registration, assertion: AssertionBody.optional(), name: Passkey.shape.name }),
       },
     },
-    async ({ caller, commit, body }, reply) => {
+    async ({ caller, body }, reply) => {
       const added = await (await webauthn()).readRegistration(
         deployment,
         origin(),
         caller,
         body.registration,
       );
-      const principal = unlessRefused(
-        await commit(enrol(caller, { ...added, name: body.name }, body.assertion)),
+      return changeOrAsk(
+        parts,
+        reply.status(201),
+        enrol(caller, { ...added, ...(body.name && { name: body.name }) }, body.assertion),
       );
-      return reply.status(201).send(principal);
     },
   );
 
@@ -102,11 +108,11 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         ...onPrincipal,
         operationId: 'permitPasskey',
         summary: 'Let another person add one passkey within a day, without one that they have',
-        response: responses({ 200: Principal }),
+        response: responses({ 200: Principal, 202: Held }),
       },
     },
-    async ({ caller, commit, params, query: { tenant = caller.tenant } }) =>
-      unlessRefused(await commit(permitPasskey(caller, tenant, params.id))),
+    ({ caller, params, query: { tenant = caller.tenant } }, reply) =>
+      changeOrAsk(parts, reply, permitPasskey(caller, tenant, params.id)),
   );
 
   api.delete(

@@ -1,12 +1,31 @@
 import { createPublicKey } from 'node:crypto';
-import { JsonObjectSchema, Name, Principal, PublicKey, publicKeyOf, Time, toTime } from '@secondkey/protocol';
+import {
+  JsonObjectSchema,
+  Name,
+  Principal,
+  PublicKey,
+  publicKeyOf,
+  sha256,
+  Time,
+  toTime,
+} from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { addPrincipal, changePrincipal, mayManage, notAnAdmin } from '../rules/principals.ts';
+import { giveCover } from '../rules/cover.ts';
+import {
+  addPrincipal,
+  changePrincipal,
+  mayManage,
+  noSuchPrincipal,
+  notAnAdmin,
+} from '../rules/principals.ts';
 import { accountKey } from '../rules/state.ts';
+import { linkMs } from '../rules/two-admins.ts';
 import { type Auth, newToken } from '../sign-in/auth.ts';
-import { type Api, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
+import { newSecret } from '../store/sessions.ts';
+import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, responses } from './api.ts';
+import { changeOrAsk, Held } from './changing.ts';
 import { NextPath } from './sign-in.ts';
 
 const AnyPublicKey = z
@@ -30,13 +49,17 @@ const AnyPublicKey = z
 const roles = z.array(Name).max(64);
 const keys = z.array(AnyPublicKey).max(16);
 const subject = z.string().min(1).max(255).describe('Who the person is at the identity provider.');
-const linkMs = 3_600_000;
-const WithToken = Principal.extend({ token: z.string().describe('Shown once.') });
+const token = z.string().describe('Shown once. With a 202, it works once the action has been approved.');
+const [WithToken, HeldToken] = [Principal.extend({ token }), Held.extend({ token })];
+/** As long as its action can wait and then be held up. */
+const heldLinkMs = 3 * 86_400_000;
 
 const TenantQuery = z.strictObject({ tenant: Name.optional() });
 export const onPrincipal = { params: z.object({ id: Name }), querystring: TenantQuery };
 
-export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
+export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
+  const { reads } = parts;
+
   function loginOf(subject: string) {
     const issuer = auth.settings.oidc?.SECONDKEY_OIDC_ISSUER;
     if (!issuer)
@@ -64,14 +87,14 @@ export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
           keys: keys.default([]),
           subject: subject.optional(),
         }),
-        response: responses({ 201: WithToken }),
+        response: responses({ 201: WithToken, 202: HeldToken }),
       },
     },
-    async ({ caller, commit, body }, reply) => {
+    async ({ caller, body }, reply) => {
       const { token, tokenHash } = newToken();
       const login = body.subject === undefined ? undefined : loginOf(body.subject);
-      const added = await commit(addPrincipal(caller, { tenant: caller.tenant, ...body, login }, tokenHash));
-      return reply.status(201).send({ ...unlessRefused(added), token });
+      const adding = addPrincipal(caller, { tenant: caller.tenant, ...body, login }, tokenHash);
+      return { ...(await changeOrAsk(parts, reply.status(201), adding, { tokenHash })), token };
     },
   );
 
@@ -108,15 +131,28 @@ export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
             ifRevision: z.int().describe('Change it only if this is still its revision.'),
           })
           .partial(),
-        response: responses({ 200: Principal }),
+        response: responses({ 200: Principal, 202: Held }),
       },
     },
-    async ({ caller, commit, params, query: { tenant = caller.tenant }, body: { subject, ...changes } }) => {
+    async ({ caller, params, query: { tenant = caller.tenant }, body: { subject, ...changes } }, reply) => {
       const login = subject === undefined ? {} : { login: subject === null ? null : loginOf(subject) };
-      return unlessRefused(
-        await commit(changePrincipal(caller, tenant, params.id, { ...changes, ...login })),
-      );
+      return changeOrAsk(parts, reply, changePrincipal(caller, tenant, params.id, { ...changes, ...login }));
     },
+  );
+
+  api.post(
+    '/principals/:id/cover',
+    {
+      schema: {
+        ...onPrincipal,
+        operationId: 'giveCover',
+        summary: 'Give a role that ends by itself',
+        body: z.strictObject({ role: Name, until: moment(dayMs).describe('A time, or the last UTC date.') }),
+        response: responses({ 200: Principal, 202: Held }),
+      },
+    },
+    ({ caller, params, query: { tenant = caller.tenant }, body }, reply) =>
+      changeOrAsk(parts, reply, giveCover(caller, tenant, params.id, body)),
   );
 
   api.post(
@@ -127,22 +163,31 @@ export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
         operationId: 'signInLink',
         summary: 'A link that signs a person in to the console, once',
         body: z.strictObject({ next: NextPath.optional() }).nullish(),
-        response: responses({ 200: z.object({ url: z.url(), expiresAt: Time }) }),
+        response: responses({
+          200: z.object({ url: z.url(), expiresAt: Time }),
+          202: Held.extend({ url: z.url() }),
+        }),
       },
     },
-    async ({ caller, commit, params, query: { tenant = caller.tenant }, body }) => {
+    async ({ caller, params, query: { tenant = caller.tenant }, body }, reply) => {
       if (!auth.settings.personalTokens)
         throw new Problem(403, 'forbidden', 'Links are switched off with personal tokens.');
-      // A revision that changes nothing, so that the log shows who could have acted as this person.
-      const { kind } = unlessRefused(await commit(changePrincipal(caller, tenant, params.id, {})));
+      if (!mayManage(caller, tenant)) throw problemFor(notAnAdmin);
       const account = await reads.account(accountKey(tenant, params.id));
-      if (!account || kind !== 'person')
+      if (!account) throw problemFor(noSuchPrincipal);
+      if (account.principal.kind !== 'person')
         throw new Problem(400, 'invalid_request', 'Only a person can sign in.');
-      const expires = Date.now() + linkMs;
-      const code = await auth.sessions.open('link', account, expires);
+      const code = newSecret();
+      // A revision that changes nothing, so that the log shows who could have acted as this person.
+      const noting = changePrincipal(caller, tenant, params.id, {});
+      const made = await changeOrAsk(parts, reply, noting, { linkHash: sha256(code) });
+      const isHeld = 'payloadHash' in made;
+      const expires = Date.now() + (isHeld ? heldLinkMs : linkMs);
+      await auth.sessions.open(isHeld ? 'held-link' : 'link', account, expires, code);
       // In the fragment, the code reaches no log and no link preview.
       const next = body?.next ? `&next=${encodeURIComponent(body.next).replaceAll('%2F', '/')}` : '';
-      return { url: `${auth.origin()}/sign-in#code=${code}${next}`, expiresAt: toTime(expires) };
+      const url = `${auth.origin()}/sign-in#code=${code}${next}`;
+      return isHeld ? { ...made, url } : { url, expiresAt: toTime(expires) };
     },
   );
 
@@ -153,15 +198,13 @@ export function principalRoutes(api: Api, { reads }: Parts, auth: Auth): void {
         ...onPrincipal,
         operationId: 'rotateToken',
         summary: "Replace a principal's token",
-        response: responses({ 200: WithToken }),
+        response: responses({ 200: WithToken, 202: HeldToken }),
       },
     },
-    async ({ caller, commit, params, query: { tenant = caller.tenant } }) => {
+    async ({ caller, params, query: { tenant = caller.tenant } }, reply) => {
       const { token, tokenHash } = newToken();
-      return {
-        ...unlessRefused(await commit(changePrincipal(caller, tenant, params.id, { tokenHash }))),
-        token,
-      };
+      const rotating = changePrincipal(caller, tenant, params.id, { tokenHash });
+      return { ...(await changeOrAsk(parts, reply, rotating, { tokenHash })), token };
     },
   );
 }

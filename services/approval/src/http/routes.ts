@@ -14,6 +14,7 @@ import type { Api } from './api.ts';
 import { auditRoutes } from './audit.ts';
 import { serveConsole } from './console.ts';
 import { decisionRoutes } from './decisions.ts';
+import { emergencyRoutes } from './emergencies.ts';
 import { erasureRoutes } from './erasures.ts';
 import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
@@ -40,6 +41,7 @@ const apiRoutes = [
   actionRoutes,
   seriesRoutes,
   decisionRoutes,
+  emergencyRoutes,
   rememberedRoutes,
   undoRoutes,
   agentRunRoutes,

@@ -41,12 +41,16 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
     origin: origin(),
   }));
 
-  api.post('/link', hidden({ body: z.strictObject({ code: z.string() }) }), async ({ body }, reply) =>
-    admit(
-      reply,
-      await auth.sessions.take(body.code, ['link']),
-      'This link has been used, or is too old. Ask for another.',
-    ),
+  api.post(
+    '/link',
+    hidden({ body: z.strictObject({ code: z.string() }) }),
+    async ({ body: { code } }, reply) => {
+      const held = await auth.sessions.find(code, ['held-link']);
+      if (held && !(held.link?.hash === sha256(code) && Date.now() < held.link.until))
+        throw unauthenticated('This link works for an hour from when a second admin approves it.');
+      const account = await auth.sessions.take(code, ['link', 'held-link']);
+      return admit(reply, account, 'This link has been used, or is too old. Ask for another.');
+    },
   );
 
   api.post(

@@ -3,6 +3,7 @@ import {
   type Action,
   type ActionClaims,
   countRun,
+  type Emergency,
   type Evaluation,
   type Halt,
   isFinal,
@@ -15,6 +16,7 @@ import {
 } from '@secondkey/protocol';
 import { backlogKey, trackBacklog } from './backlog.ts';
 import { withoutContent } from './content.ts';
+import { keepEmergency } from './emergency.ts';
 import { forgetCall } from './erase.ts';
 import { historyKeys, remember } from './history.ts';
 import { messageFor } from './message.ts';
@@ -22,6 +24,7 @@ import { blankAccount, loginKey } from './principals.ts';
 import { blankState } from './propose.ts';
 import { revise, trackResource } from './revise.ts';
 import { type ActionState, accountKey } from './state.ts';
+import { twoAdmins } from './two-admins.ts';
 import { type Command, emit } from './world.ts';
 
 /** Who a restore's halts are by. */
@@ -137,6 +140,28 @@ export function adoptHalt({ lifted, ...halt }: Halt & { lifted: boolean }): Comm
   };
 }
 
+export function adoptEmergency(emergency: Emergency): Command<void> {
+  const key = accountKey(emergency.tenant, emergency.by);
+  return {
+    emergencies: [key],
+    run(world) {
+      const known = world.emergencies.get(key)?.find(({ action }) => action === emergency.action);
+      if (emergency.revision <= (known?.revision ?? 0)) return;
+      keepEmergency(world, emergency);
+      world.position++;
+    },
+  };
+}
+
+export function adoptSetting(setting: { twoAdmins: boolean; position: number }): Command<void> {
+  return {
+    run(world) {
+      world.settings.set(twoAdmins, setting.twoAdmins);
+      world.position = Math.max(world.position + 1, setting.position);
+    },
+  };
+}
+
 /** No evidence is sure to be complete, so an action that it leaves open may have gone further, and goes no further. */
 export function endOpen(id: string): Command<Action | undefined> {
   return {
@@ -165,7 +190,7 @@ export function haltRestored(tenant: string): Command<Halt> {
         subject: id,
         tenant,
         data: { ...halt, lifted: false },
-        claims: { ...scope, lifted: false },
+        claims: { ...scope, lifted: false, position: world.position + 1 },
       });
       return halt;
     },

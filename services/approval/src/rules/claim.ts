@@ -6,6 +6,7 @@ import {
   type Evaluation,
   fullLimit,
   type HistoryRule,
+  isHaltedBy,
   limits,
   type Principal,
   type RunTerms,
@@ -17,7 +18,6 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
-import { isHaltedBy } from './halts.ts';
 import { historyKeys, withHistory } from './history.ts';
 import { memoryKeyOf, rolesKept, stillStands } from './remembered.ts';
 import { current, keep, type Revision, revise } from './revise.ts';
@@ -27,8 +27,8 @@ import type { Command, World } from './world.ts';
 /** How long after an attempt's own timeout its receipt may still be on the way. */
 const receiptSlackMs = 60_000;
 
-/** The executor, or the agent of a tool that runs in the agent's own process. */
-export type Claimant = 'executor' | Principal;
+/** The service that runs a tool, or the agent of one that runs in the agent's own process. */
+export type Claimant = 'executor' | 'approval' | Principal;
 
 /** What policy has said of a call, on facts that it read after `time`, and after this place in the order of changes. */
 export interface Recheck {
@@ -76,9 +76,10 @@ function admit(
   { id, nonce, round, called }: Claim,
 ): Admitted | ClaimAnswer {
   const state = current(world, id);
-  if (!state || (claimant !== 'executor' && !canSee(claimant, state.action))) return refuse('not_found');
+  const isService = typeof claimant === 'string';
+  if (!state || (!isService && !canSee(claimant, state.action))) return refuse('not_found');
   const { action, claim, seal, run } = state;
-  if (run && run.by !== (claimant === 'executor' ? claimant : claimant.kind)) return refuse('wrong_claimant');
+  if (run && run.by !== (isService ? claimant : claimant.kind)) return refuse('wrong_claimant');
   if (!seal || !run) return refuse('not_approved');
 
   if (claim) {

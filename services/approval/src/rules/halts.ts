@@ -1,16 +1,8 @@
-import { type Action, type Halt, kinds, type Principal, toTime } from '@secondkey/protocol';
+import { type Halt, kinds, type Principal, toTime } from '@secondkey/protocol';
 import { notAnAdmin } from './principals.ts';
 import { Refused } from './refusal.ts';
 import { accountKey, isAdmin } from './state.ts';
 import { type Command, emit, type World } from './world.ts';
-
-export function isHaltedBy({ tenant, tool, agent }: Halt, action: Action): boolean {
-  return (
-    tenant === action.tenant &&
-    (tool ?? action.tool) === action.tool &&
-    (agent ?? action.agent).toLowerCase() === action.agent.toLowerCase()
-  );
-}
 
 export function halt(
   admin: Principal,
@@ -59,6 +51,6 @@ function announce(world: World, placed: Halt, admin: Principal, lifted: boolean)
     subject: id,
     tenant,
     data: { ...placed, lifted },
-    claims: { tool, agent, by: admin.id, lifted },
+    claims: { tool, agent, by: admin.id, lifted, position: world.position + 1 },
   });
 }

@@ -1,5 +1,5 @@
-import { foldPerson, type Login } from '@secondkey/protocol';
-import { blankAccount, loginKey, store } from './principals.ts';
+import { foldPerson, type Login, type Principal } from '@secondkey/protocol';
+import { blankAccount, coverWithout, loginKey, store } from './principals.ts';
 import { Refused } from './refusal.ts';
 import { type Account, accountKey } from './state.ts';
 import type { Command } from './world.ts';
@@ -27,11 +27,18 @@ export interface Identity {
 
 /** What must change for an account to agree with the provider. An older token cannot bring back a role. */
 export function newsIn({ roles, aliases, issuedAt }: Identity, account: Account) {
-  const held = account.principal.roles;
+  const { cover = {} } = account.principal;
+  const held = account.principal.roles.filter((role) => !Object.hasOwn(cover, role));
   const differ = roles && (roles.length !== held.length || roles.some((role) => !held.includes(role)));
   const unknown = aliases.map(foldPerson).filter((alias) => !account.aliases.includes(alias));
   const newRoles = differ && issuedAt >= account.rolesAt ? roles : undefined;
   return newRoles || unknown.length > 0 ? { roles: newRoles, aliases: unknown } : undefined;
+}
+
+/** Cover is an admin's to give, so it outlasts a sign-in, unless the provider has taken every role away. */
+function rolesFromProvider(principal: Principal, given: string[]): Partial<Principal> {
+  const cover = given.length > 0 ? coverWithout(principal, given) : {};
+  return { roles: [...given, ...Object.keys(cover)], cover };
 }
 
 /** Adds or updates the person. `key` is the account that the login led to a moment ago, if any. */
@@ -62,12 +69,8 @@ export function admitIdentity(
       const aliases = [...new Set([...account.aliases, ...(news?.aliases ?? [])])].slice(-aliasesMax);
       const epoch = account.epoch + Number(news?.roles?.length === 0);
       const updated = { ...account, epoch, aliases, rolesAt: Math.max(issuedAt, account.rolesAt) };
-      const stored = store(
-        world,
-        updated,
-        { login, roles: news?.roles ?? account.principal.roles },
-        { by: null },
-      );
+      const roles = news?.roles && rolesFromProvider(account.principal, news.roles);
+      const stored = store(world, updated, { login, ...roles }, { by: null });
       return stored instanceof Refused ? stored : { ...updated, principal: stored };
     },
   };

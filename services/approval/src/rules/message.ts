@@ -1,4 +1,11 @@
-import { type Action, canonicalJson, type Edit, type JsonObject, shorten } from '@secondkey/protocol';
+import {
+  type Action,
+  canonicalJson,
+  type Edit,
+  type JsonObject,
+  shorten,
+  unproven,
+} from '@secondkey/protocol';
 
 const changesShownMax = 10;
 const valueLengthMax = 200;
@@ -46,6 +53,8 @@ function describeStatus(
     case 'failed':
       if (closedBy)
         return `A person confirmed that the call took no effect.${closingComment} You may propose it again.`;
+      if (lastError === unproven)
+        return 'The executor could not prove for itself that the call has the approvals that it needs, so it took no effect. Tell a person, and do not try it again.';
       if (code !== 'not_sent')
         return `The tool refused the call, and it took no effect. Its answer is the result. ${doNotRetry}`;
       return `The call never reached the tool${lastError ? ` (${lastError})` : ''} and took no effect. You may propose it again.`;

@@ -9,7 +9,7 @@ import {
   shorten,
 } from '@secondkey/protocol';
 import { noSuchAction, Refused } from './refusal.ts';
-import { current, currentFor, revise } from './revise.ts';
+import { current, currentFor, type Revision, revise } from './revise.ts';
 import type { ActionState } from './state.ts';
 import type { Command, World } from './world.ts';
 
@@ -62,11 +62,12 @@ export function report(
   };
 }
 
-function record(
+export function record(
   world: World,
   state: ActionState,
   receiptId: string | null,
   { outcome, code, result = null, truncated, attempts, source }: Omit<Receipt, 'claim' | 'payloadHash'>,
+  claims?: Revision['claims'],
 ): ActionState {
   const seen = receiptId ?? outcome;
   if (state.receipts.includes(seen)) return state;
@@ -78,7 +79,7 @@ function record(
   return revise(world, state, {
     action: told ? { ...told, ...(!action.final && { status: outcome, code: code ?? outcome }) } : {},
     state: { receipts: [...state.receipts, seen] },
-    claims: { receipt: { id: receiptId, outcome } },
+    claims: { ...claims, receipt: { id: receiptId, outcome } },
   });
 }
 

@@ -1,6 +1,12 @@
 // What a reviewer has to know of an action that is true only now, and so is in none of its revisions.
-import { type Evaluation, fillSeats, type Halt, type Principal, satisfies } from '@secondkey/protocol';
-import { isHaltedBy } from './halts.ts';
+import {
+  type Evaluation,
+  fillSeats,
+  type Halt,
+  isHaltedBy,
+  type Principal,
+  satisfies,
+} from '@secondkey/protocol';
 import { isBarred } from './review.ts';
 import type { ActionState } from './state.ts';
 

@@ -7,6 +7,14 @@ import type { Command } from './world.ts';
 const passkeysMax = 16;
 const permitMs = 24 * 3_600_000;
 
+export const permitBy = ({ id }: Principal, now: number) => ({ by: id, until: toTime(now + permitMs) });
+
+export const withPasskey = ({ passkeys }: Principal, added: Passkey) => ({
+  passkeys: [...passkeys, added],
+  passkeyPermit: null,
+  hasEnrolled: true,
+});
+
 /** `person` is the revision for which the passkey was created. */
 export function enrol(
   person: Principal,
@@ -30,8 +38,7 @@ export function enrol(
         const advice = 'Confirm it with a passkey that you have, or ask an admin for a permit.';
         return new Refused('passkey_required', `This is not your first passkey. ${advice}`);
       }
-      const changes = { passkeys: [...principal.passkeys, passkey], passkeyPermit: null, hasEnrolled: true };
-      return store(world, account, changes, { by: person.id, endorsement });
+      return store(world, account, withPasskey(principal, passkey), { by: person.id, endorsement });
     },
   };
 }
@@ -39,7 +46,7 @@ export function enrol(
 /** Lets a person who has lost their passkeys add one more. */
 export function permitPasskey(admin: Principal, tenant: string, id: string) {
   return changeAsOtherAdmin(admin, tenant, id, (_person, now) => ({
-    passkeyPermit: { by: admin.id, until: toTime(now + permitMs) },
+    passkeyPermit: permitBy(admin, now),
   }));
 }
 

@@ -102,10 +102,10 @@ export function store(
   world: World,
   account: Account,
   changes: Partial<Principal>,
-  authority: { by: string | null; endorsement?: Assertion },
+  authority: { by: string | null; endorsement?: Assertion; approvedAs?: string },
 ): Principal | Refused {
   const before = account.principal;
-  const principal = { ...before, ...changes, revision: before.revision + 1 };
+  const principal = withOwnCover({ ...before, ...changes, revision: before.revision + 1 });
   const { id, tenant, kind, roles, login } = principal;
   const key = accountKey(tenant, id);
   if (kind === 'agent' && roles.includes('admin')) {
@@ -130,7 +130,17 @@ export function store(
     subject: id,
     tenant,
     data: principal,
-    claims: { ...principal, ...authority },
+    claims: { ...principal, ...authority, position: world.position + 1 },
   });
   return principal;
 }
+
+/** Cover goes when its role does. */
+function withOwnCover({ cover = {}, ...principal }: Principal): Principal {
+  const kept = Object.entries(cover).filter(([role]) => principal.roles.includes(role));
+  return kept.length > 0 ? { ...principal, cover: Object.fromEntries(kept) } : principal;
+}
+
+/** A principal's cover, less that of the roles which they now hold for good. */
+export const coverWithout = ({ cover = {} }: Principal, roles: readonly string[]) =>
+  Object.fromEntries(Object.entries(cover).filter(([role]) => !roles.includes(role)));

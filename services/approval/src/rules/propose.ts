@@ -2,6 +2,7 @@ import {
   type Action,
   type Call,
   canonicalJson,
+  changeTool,
   hashPayload,
   kinds,
   limits,
@@ -52,6 +53,8 @@ export function propose(
     run(world) {
       if (agent.kind !== 'agent') return new Refused('forbidden', 'Only an agent can propose a call.');
       if (agent.disabled) return new Refused('forbidden', 'This agent is disabled.');
+      if (call.tool === changeTool)
+        return new Refused('forbidden', 'No agent can ask to change a principal.');
       if (bytes > limits.bodyBytesMax) return callTooLarge;
 
       const { tool, args, context } = call;

@@ -11,6 +11,8 @@ export const refusalStatus = {
   passkey_invalid: 403,
   name_taken: 403,
   chat_not_allowed: 403,
+  not_pinned: 403,
+  review_overdue: 403,
   not_found: 404,
   already_exists: 409,
   not_pending: 409,
@@ -30,6 +32,7 @@ export const refusalStatus = {
   edit_unchanged: 422,
   not_rememberable: 422,
   decide_singly: 422,
+  not_an_emergency: 422,
   rate_limited: 429,
   too_many_pending: 429,
 } as const;

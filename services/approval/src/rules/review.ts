@@ -1,6 +1,9 @@
 import {
   type Action,
+  emergencyRoles,
   foldPerson,
+  type Pin,
+  pinOf,
   type Principal,
   personTag,
   reviewerRoles,
@@ -9,10 +12,37 @@ import {
 import type { Account, ActionState } from './state.ts';
 
 export function isReviewer(
-  { roles }: Pick<Voter, 'roles'>,
+  { roles, emergency }: Pick<Voter, 'roles' | 'emergency'>,
   { asks, escalatedTo }: Pick<Action, 'asks' | 'escalatedTo'>,
 ): boolean {
-  return [...reviewerRoles(asks), ...escalatedTo].some((role) => roles.includes(role));
+  const wanted = emergency ? emergencyRoles(asks) : [...reviewerRoles(asks), ...escalatedTo];
+  return wanted.some((role) => roles.includes(role));
+}
+
+/** The roles with which an approval would count for the executor. Those that a step-up rule asks for must be pinned. */
+export function pinnedRoles(
+  roles: string[],
+  passkeys: (string | undefined)[],
+  pin: Pin | undefined,
+  { asks, runBy }: Action,
+): string[] {
+  if (runBy !== 'executor') return roles;
+  const strict = asks.filter(({ stepUp }) => stepUp);
+  const escalated = strict.flatMap(({ escalate }) => escalate?.to ?? []);
+  const checked = [...reviewerRoles(strict), ...emergencyRoles(strict), ...escalated];
+  const pinned = pin?.passkeys.some(({ id }) => passkeys.includes(id)) ? pin.roles : [];
+  return roles.filter((role) => !checked.includes(role) || pinned.includes(role));
+}
+
+/** Whether pinning alone keeps this person from approving. */
+export function isUnpinned(pins: readonly Pin[] | undefined, person: Principal, action: Action): boolean {
+  if (!pins) return false;
+  const mayApprove = (roles: string[]) =>
+    isReviewer({ roles }, action) || isReviewer({ roles, emergency: true }, action);
+  const passkeys = person.passkeys.map(({ id }) => id);
+  return (
+    mayApprove(person.roles) && !mayApprove(pinnedRoles(person.roles, passkeys, pinOf(pins, person), action))
+  );
 }
 
 /** Whether a voter still has all that their approval of this action rested on. */
@@ -20,7 +50,7 @@ export function keepsSeat(voter: Voter, person: Principal | undefined, action: A
   if (!person || person.disabled) return false;
   const lost = voter.roles.filter((role) => !person.roles.includes(role));
   const hasPasskey = !needsPasskey(action) || person.passkeys.some(({ id }) => id === voter.passkey);
-  return hasPasskey && !isReviewer({ roles: lost }, action);
+  return hasPasskey && !isReviewer({ ...voter, roles: lost }, action);
 }
 
 export function needsPasskey({ asks }: Pick<Action, 'asks'>): boolean {

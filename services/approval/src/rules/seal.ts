@@ -5,12 +5,12 @@ import type { World } from './world.ts';
 
 export function votesWith(
   { votes, payloadHash }: Action,
-  { id: by, roles, at, passkey, via }: Voter,
+  { id: by, roles, at, passkey, via, emergency }: Voter,
   decision: Vote['decision'],
   comment: string | null,
-  rememberedAs?: string[],
+  more?: Pick<Vote, 'rememberedAs' | 'assertion'>,
 ): Vote[] {
-  return [...votes, { by, decision, roles, payloadHash, comment, at, passkey, via, rememberedAs }];
+  return [...votes, { by, decision, roles, payloadHash, comment, at, passkey, via, emergency, ...more }];
 }
 
 export function approve(
@@ -25,15 +25,12 @@ export function approve(
     ...state,
     action: {
       ...action,
-      votes: votesWith(
-        action,
-        voter,
-        'approve',
-        comment,
-        claims?.remembers?.map(({ id }) => id),
-      ),
+      votes: votesWith(action, voter, 'approve', comment, {
+        rememberedAs: claims?.remembers?.map(({ id }) => id),
+        assertion: claims?.assertion,
+      }),
     },
-    voters: [...voters, voter],
+    voters: [...voters.filter(({ id }) => id !== voter.id), voter],
   };
   return sealOrWait(world, voted, { ...claims, vote: { ...voter, decision: 'approve' } });
 }

@@ -43,6 +43,8 @@ export interface Account {
   rolesAt: number;
   /** The revision in which each role was last taken away, or the person disabled. */
   lost?: [role: string, revision: number][];
+  /** The last sign-in link that a second admin approved. */
+  link?: { hash: string; until: number };
 }
 
 /** Something that only one action may run on at a time. */

@@ -2,6 +2,7 @@ import {
   type Action,
   type Assertion,
   canonicalJson,
+  changeTool,
   type Edit,
   editId,
   isAsserted,
@@ -9,16 +10,19 @@ import {
   type JsonObject,
   limits,
   openRoles,
+  type Pin,
+  pinOf,
   type Principal,
   toTime,
   type Voter,
 } from '@secondkey/protocol';
+import { declare } from './emergency.ts';
 import { waitedMs } from './escalation.ts';
 import { callTooLarge, open, sizeOf } from './propose.ts';
 import { noSuchAction, Refused } from './refusal.ts';
 import { audited } from './refused-votes.ts';
 import { rememberingKeys, rememberVote } from './remembered.ts';
-import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat, needsPasskey } from './review.ts';
+import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat, needsPasskey, pinnedRoles } from './review.ts';
 import { currentFor, type Revision, revise } from './revise.ts';
 import { approve, votesWith } from './seal.ts';
 import { type ActionState, accountKey } from './state.ts';
@@ -37,6 +41,9 @@ export type Ballot = {
   /** Those who had approved a moment ago. One who has since lost what they voted with loses their seat. */
   earlier?: string[];
   isOneOfMany?: true;
+  emergency?: boolean;
+  /** The pinned reviewers, if there is such a file. */
+  pins?: readonly Pin[];
   /** Policy has moved on so far that an edit which changes nothing is the way to be judged anew. */
   isInVain?: boolean;
 } & ({ decision: 'approve' | 'reject' } | { decision: 'edit'; args: JsonObject });
@@ -52,6 +59,7 @@ function casting(voter: Principal, id: string, ballot: Ballot): Command<ActionSt
     actions: [id],
     accounts: [key, ...(ballot.earlier ?? []).map((other) => accountKey(voter.tenant, other))],
     ...(ballot.rememberIn && { ...rememberingKeys, memories: ballot.rememberIn }),
+    ...(ballot.emergency && { emergencies: [key] }),
     // Read again inside the commit: a vote from chat has no other check, and every vote names its voter's revision.
     run: (world) =>
       cast(world, world.accounts.get(key)?.principal ?? { ...voter, disabled: true }, id, ballot),
@@ -66,20 +74,32 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   if (action.status !== 'pending') {
     return new Refused('not_pending', `This action is ${action.status}, so it takes no votes.`);
   }
-  if (person.disabled || !isReviewer(person, action)) {
-    return new Refused('not_a_reviewer', 'You hold none of the roles that this action asks for.');
+  const emergency = ballot.emergency || undefined;
+  if (person.disabled || !isReviewer({ ...person, emergency }, action)) {
+    const purpose = emergency ? 'may approve this action in an emergency' : 'this action asks for';
+    return new Refused('not_a_reviewer', `You hold none of the roles that ${purpose}.`);
   }
   if (ballot.payloadHash !== action.payloadHash) {
     return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
   }
 
   const { assertion, decision } = ballot;
-  if (ballot.isOneOfMany && decision === 'approve' && (action.irreversible || needsPasskey(action)))
+  const isChange = action.tool === changeTool;
+  if (
+    ballot.isOneOfMany &&
+    decision === 'approve' &&
+    (action.irreversible || needsPasskey(action) || isChange)
+  )
     return new Refused(
       'decide_singly',
-      'A call that cannot be undone, or needs a passkey, is approved by itself.',
+      'A call that cannot be undone, needs a passkey or changes a principal is approved by itself.',
     );
-  if (assertion && !isAsserted(assertion, person.passkeys, voteChallenge(action, decision))) {
+  if (isChange && decision === 'edit')
+    return new Refused(
+      'forbidden',
+      'A change to a principal cannot be edited. Reject it, and ask for another.',
+    );
+  if (assertion && !isAsserted(assertion, person.passkeys, voteChallenge(action, decision, emergency))) {
     return new Refused(
       'passkey_invalid',
       'That assertion is not by a passkey of yours, or not for this vote.',
@@ -106,6 +126,7 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
     passkey: assertion?.passkey,
     via: ballot.via,
     waitedMs: waitedMs(action, world.now),
+    emergency,
   };
   switch (ballot.decision) {
     case 'approve':
@@ -128,9 +149,19 @@ function withoutLapsed(world: World, state: ActionState, loaded: string[] = []):
 function castApproval(
   world: World,
   state: ActionState,
-  voter: Voter,
-  { comment, assertion, rememberIn }: Ballot,
+  claimed: Voter,
+  { comment, assertion, rememberIn, pins }: Ballot,
 ): ActionState | Refused {
+  const { action } = state;
+  const pin = pins && pinOf(pins, { tenant: action.tenant, id: claimed.id });
+  const voter = pins
+    ? { ...claimed, roles: pinnedRoles(claimed.roles, [claimed.passkey], pin, action) }
+    : claimed;
+  if (!isReviewer(voter, action))
+    return new Refused(
+      'not_pinned',
+      "The reviewers' file does not have you with this role and passkey, so the executor would not count your approval.",
+    );
   if (
     isBarred(voter, state) ||
     isOnOwnBehalf(world.accounts.get(accountKey(state.action.tenant, voter.id)), state)
@@ -141,12 +172,14 @@ function castApproval(
     );
   }
   const earlier =
-    state.voters.some(({ id }) => id === voter.id) &&
+    state.voters.some(({ id, emergency }) => id === voter.id && (emergency ?? !voter.emergency)) &&
     state.action.votes.findLast(({ by }) => by === voter.id);
   if (earlier && rememberIn && !earlier.rememberedAs)
     return new Refused('not_rememberable', 'You have already approved this call without remember.');
   if (earlier) return state;
-  if (state.voters.length >= spareVotersMax) {
+  const objection = voter.emergency && declare(world, state, voter, comment);
+  if (objection) return objection;
+  if (!voter.emergency && state.voters.length >= spareVotersMax) {
     const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
       voter.roles.includes(role),
     );

@@ -1,4 +1,4 @@
-import type { Allowance, Draft, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
+import type { Allowance, Draft, Emergency, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
 import type { RefusedVotes } from './refused-votes.ts';
 import type { Memory, RulesInForce } from './remembered.ts';
 import type { Account, ActionState, Resource } from './state.ts';
@@ -18,6 +18,10 @@ export class Rows<Row> {
 
   values(): Row[] {
     return [...this.#rows.values()];
+  }
+
+  copy(): Rows<Row> {
+    return new Rows(this.#rows);
   }
 
   set(key: string, row: Row): void {
@@ -49,6 +53,9 @@ export interface World {
   readonly refusedVotes: Rows<RefusedVotes>;
   readonly memories: Rows<Memory>;
   readonly rulesInForce: Rows<RulesInForce>;
+  /** Each person's emergency approvals, by the key of their account. */
+  readonly emergencies: Rows<Emergency[]>;
+  readonly settings: Rows<boolean>;
   /** The key of the account that each login leads to. */
   readonly logins: Rows<string>;
   /** Every halt in force. */
@@ -73,6 +80,8 @@ export interface Command<Result> {
   refusedVotes?: string[];
   memories?: string[];
   rulesInForce?: string[];
+  emergencies?: string[];
+  settings?: string[];
   /** One of `actions` that most likely does not exist yet. */
   creates?: string;
   /** Roughly how much text it brings or loads, if that can be much. */
@@ -94,6 +103,8 @@ const rowKinds = [
   'refusedVotes',
   'memories',
   'rulesInForce',
+  'emergencies',
+  'settings',
 ] as const;
 
 /** The rows that any of these commands needs, for one that runs them all. */

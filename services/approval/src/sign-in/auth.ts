@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
-import { sha256 } from '@secondkey/protocol';
+import { rolesAt, sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Parts } from '../parts.ts';
@@ -106,8 +106,10 @@ export async function createAuth({ context, commit, reads }: Parts) {
     async authenticate(request: FastifyRequest): Promise<Caller> {
       const { authorization } = request.headers;
       const account = await (authorization === undefined ? byCookie(request) : byBearer(authorization));
-      if (account && !account.principal.disabled) return callerOf(account);
-      throw problemFor(credentialLapsed);
+      if (!account || account.principal.disabled) throw problemFor(credentialLapsed);
+      const { principal } = account;
+      // A read makes no commit, and the sweeper may not have been yet.
+      return callerOf({ ...account, principal: { ...principal, roles: rolesAt(principal, Date.now()) } });
     },
 
     async signIn(reply: FastifyReply, kind: SessionKind, account: Account): Promise<void> {

@@ -2,6 +2,7 @@ import { groupCommit } from '@secondkey/async';
 import type { Queryable, ServiceContext } from '@secondkey/runtime';
 import type { Feed } from '../feed.ts';
 import type { Metrics } from '../metrics.ts';
+import { endCover } from '../rules/cover.ts';
 import type { Command } from '../rules/world.ts';
 import { KnownRows } from './known-rows.ts';
 import { loadWorld, type Recalled, recallWorld, saveWorld } from './world.ts';
@@ -28,6 +29,7 @@ export function createCommit(
     const world = recalled?.world ?? (await loadWorld(session, author, commands, known));
     const loadedAt = world.position;
     const count = metrics.watch(world);
+    endCover(world);
     const results = commands.map((command) => command.run(world));
     const staged = outbox.stage(world.records);
     const done = { world, loadedAt, results, staged, count };

@@ -63,4 +63,7 @@ export const migrations = [
    CREATE INDEX ON approval.actions (created) WHERE terms IS NULL;
    CREATE INDEX ON approval.actions USING gin ((terms::tsvector)) WITH (gin_pending_list_limit = 512)
      WHERE status NOT IN ('proposed', 'approved', 'executing')`,
+
+  `CREATE INDEX ON approval.accounts (key) WHERE strpos(doc, '"cover":{') > 0;
+   CREATE INDEX ON approval.actions (created) WHERE status = 'approved' AND tool = 'secondkey.change_principal'`,
 ];

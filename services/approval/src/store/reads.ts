@@ -1,5 +1,5 @@
 import { groupCommit } from '@secondkey/async';
-import { type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
+import { changeTool, type Emergency, type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import type { Memory } from '../rules/remembered.ts';
 import { type Account, type ActionState, accountKey, type Resource } from '../rules/state.ts';
@@ -12,6 +12,9 @@ const streamPageBytesMax = 1024 * 1024;
 const changesPageCountMax = 500;
 const sweepCountMax = 2048;
 const resourceLookbackMax = 5000;
+
+/** The bounds of the keys in a folder. The character after a slash is a zero. */
+const under = (prefix: string) => [`${prefix}/`, `${prefix}0`];
 
 export interface Page<Item> {
   items: Item[];
@@ -138,10 +141,32 @@ export function createReads(db: Queryable) {
       const prefix = tenant ? `memories/${tenant}` : 'memories';
       const rows = await db.query<{ key: string; doc: string }>(
         `SELECT substr(key, length('memories/') + 1) AS key, doc FROM approval.keyed WHERE key > $1 AND key < $2`,
-        // The character after a slash is a zero.
-        [`${prefix}/`, `${prefix}0`],
+        under(prefix),
       );
       return rows.map(({ key, doc }) => ({ key, ...(JSON.parse(doc) as Memory) }));
+    },
+
+    /** The principals with a role that ends by itself. */
+    async covering(): Promise<Principal[]> {
+      const accounts = await docs<Account>(
+        `SELECT doc FROM approval.accounts WHERE strpos(doc, '"cover":{') > 0`,
+      );
+      return accounts.map(({ principal }) => principal);
+    },
+
+    approvedChanges: () =>
+      docs<ActionState>(
+        `SELECT doc FROM approval.actions WHERE status = 'approved' AND tool = '${changeTool}' ORDER BY created LIMIT 100`,
+      ),
+
+    /** The newest first. */
+    async emergencies(tenant?: string): Promise<Emergency[]> {
+      const prefix = tenant ? `emergencies/${tenant}` : 'emergencies';
+      const rows = await docs<Emergency[]>(
+        'SELECT doc FROM approval.keyed WHERE key > $1 AND key < $2',
+        under(prefix),
+      );
+      return rows.flat().sort((a, b) => b.at.localeCompare(a.at));
     },
 
     async halts(tenant: string): Promise<Halt[]> {

@@ -3,8 +3,13 @@ import { sha256 } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { type Account, accountKey } from '../rules/state.ts';
 
-/** A one-time link's code; a session from such a link or a token; a session from the identity provider. */
-export type SessionKind = 'link' | 'token' | 'oidc';
+/**
+ * A one-time link's code; one that a second admin must approve; a session from a link or a token; a session from the
+ * identity provider.
+ */
+export type SessionKind = 'link' | 'held-link' | 'token' | 'oidc';
+
+export const newSecret = () => randomBytes(32).toString('base64url');
 
 /** Only the hash of a session's secret is stored. A session ends when its account's epoch moves on. */
 export function createSessions(db: Queryable) {
@@ -19,8 +24,12 @@ export function createSessions(db: Queryable) {
   const matching = 'approval.sessions WHERE hash = $1 AND kind = ANY($2::text[])';
 
   return {
-    async open(kind: SessionKind, { principal, epoch }: Account, expires: number): Promise<string> {
-      const secret = randomBytes(32).toString('base64url');
+    async open(
+      kind: SessionKind,
+      { principal, epoch }: Account,
+      expires: number,
+      secret = newSecret(),
+    ): Promise<string> {
       await db.query(
         'INSERT INTO approval.sessions (hash, kind, account, epoch, expires) VALUES ($1, $2, $3, $4, $5)',
         [sha256(secret), kind, accountKey(principal.tenant, principal.id), epoch, expires],

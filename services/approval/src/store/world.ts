@@ -17,6 +17,8 @@ const keyedKinds = [
   'refusedVotes',
   'memories',
   'rulesInForce',
+  'emergencies',
+  'settings',
 ] as const;
 
 export const loadSql = `
@@ -121,6 +123,8 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     refusedVotes: rows('refusedVotes'),
     memories: rows('memories'),
     rulesInForce: rows('rulesInForce'),
+    emergencies: rows('emergencies'),
+    settings: rows('settings'),
     halts: new Rows(halts.map((halt) => [halt.id, halt])),
     records: [],
     revisions: [],

@@ -7,6 +7,7 @@ import {
   type Statement,
   type Status,
   toTime,
+  unproven,
 } from '@secondkey/protocol';
 import type { Config } from '../config.ts';
 import { type Notice, noticeOf } from './notice.ts';
@@ -20,7 +21,18 @@ const headlines = {
   gap: 'Kafka dropped records before a service had read them',
   halted: 'Execution is halted',
   resumed: 'A halt was lifted',
+  unproven: 'The executor found no proof of the approvals for a granted call',
+  two_admins: 'The rule of two admins was switched',
+  emergency: 'Emergency approval: the skipped seats owe a review',
+  emergency_overdue: 'The review of an emergency approval is overdue',
+  emergency_flagged: 'A reviewer flagged an emergency approval',
 };
+
+const emergencyKinds = {
+  declared: 'emergency',
+  overdue: 'emergency_overdue',
+  flagged: 'emergency_flagged',
+} as const;
 
 export interface Alert {
   kind: keyof typeof headlines;
@@ -53,6 +65,15 @@ const readers = new Map([
     kind: lifted ? 'resumed' : 'halted',
     about: `By ${by}, for ${tool ?? 'every tool'} and ${agent ?? 'every agent'}`,
   })),
+  reader(kinds.setting, ({ twoAdmins }) => ({
+    kind: 'two_admins',
+    about: `It is now ${twoAdmins ? 'on' : 'off'}`,
+  })),
+  reader(kinds.emergency, ({ event, by, seats, dueAt }) => {
+    const skipped = seats.map(({ roles }) => roles.join(' or ')).join(' and ');
+    const about = `By ${by}, skipping ${skipped}. Review by ${new Date(dueAt).toUTCString()}`;
+    return event !== 'acknowledged' && { kind: emergencyKinds[event], about };
+  }),
   reader(kinds.gap, (gap, writer) => ({ kind: 'gap', about: describeGap(writer, gap) })),
   reader(kinds.setAside, ({ count }) => ({ kind: 'set_aside', about: `${count} on proposals` })),
 ]);
@@ -63,43 +84,46 @@ export function alertOfRecord(statement: Statement): Alert | undefined {
   return reading ? { ...reading, id: `${type} ${id}`, subject, tenant, at: Date.parse(time) } : undefined;
 }
 
-export function alertOfAction(action: Action): Alert | undefined {
-  const { id, tenant, status, code, updatedAt } = action;
-  if (status !== 'unknown' && (status !== 'blocked' || code === 'recently_rejected')) return undefined;
-  return {
-    kind: status,
-    id: `${status} ${id}`,
-    subject: id,
-    tenant,
-    at: Date.parse(updatedAt),
-    about: action,
-  };
+function alertKindOf({ status, code, receipt }: Action): Alert['kind'] | undefined {
+  if (status === 'unknown' || (status === 'blocked' && code !== 'recently_rejected')) return status;
+  return receipt?.attempts.at(-1)?.error === unproven ? 'unproven' : undefined;
 }
 
-/** Of one kind of alert a route gets, in each period, the first at once and the rest as one count. */
+export function alertOfAction(action: Action): Alert | undefined {
+  const { id, tenant, updatedAt } = action;
+  const kind = alertKindOf(action);
+  return kind && { kind, id: `${kind} ${id}`, subject: id, tenant, at: Date.parse(updatedAt), about: action };
+}
+
+/**
+ * Of one kind of alert a route gets, in each period, the first at once and the rest as one count. But every route of
+ * the tenant gets each alert about an emergency, whatever its events and roles are.
+ */
 export function planAlert(alert: Alert, config: Config, origin: string, now: number) {
   const { kind, subject, about } = alert;
   if (alert.at + config.giveUpAfter <= now) return [];
   const tenant = alert.tenant ?? defaultTenant;
   const event = kind === 'unknown' ? 'unknown' : 'security';
+  const isLoud = kind.startsWith('emergency');
   const period = Math.floor(now / config.collapseAlerts);
   // A second later, so that the period's last alerts have been counted.
   const restAt = (period + 1) * config.collapseAlerts + 1000;
 
   const told = { headline: headlines[kind], alert: { kind, count: 1 } };
-  const plain = { ...told, event, tenant, url: origin, time: toTime(alert.at), action: null } as const;
+  const url = isLoud ? `${origin}/actions/${subject}` : origin;
+  const plain = { ...told, event, tenant, url, time: toTime(alert.at), action: null } as const;
   const notice: Notice =
     typeof about === 'string' ? { ...plain, summary: about } : { ...noticeOf(event, about, origin), ...told };
   const whileStatus: Status | null = kind === 'unknown' ? 'unknown' : null;
 
   return (
     config.routes
-      .filter((route) => route.tenant === tenant && route.events.includes(event))
+      .filter((route) => route.tenant === tenant && (isLoud || route.events.includes(event)))
       // A webhook is told of each unknown outcome by `plan`, so that its platform can resume.
       .filter((route) => kind !== 'unknown' || route.channel !== 'webhook')
       .map(({ id: route, channel }): Record<'first' | 'rest', Delivery> => {
         const at = (dueAt: number, part: string) => {
-          const id = deliveryId(route, kind, period, part);
+          const id = deliveryId(route, kind, isLoud ? alert.id : period, part);
           return { id, route, channel, dueAt, giveUpAt: dueAt + config.giveUpAfter };
         };
         return {

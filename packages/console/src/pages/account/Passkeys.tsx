@@ -11,6 +11,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Field } from '../../ui/Field.tsx';
+import { Held, isHeld } from '../../ui/Held.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { PasskeyList } from './PasskeyList.tsx';
@@ -25,10 +26,14 @@ export function Passkeys() {
     async mutationFn() {
       const { registration, needsEndorsement } = await createPasskey();
       // A browser wants a fresh click for a second prompt, and the person may have to change device.
-      if (needsEndorsement) return setUnendorsed(registration);
-      await enrolPasskey(registration, name);
+      if (needsEndorsement) {
+        setUnendorsed(registration);
+        return undefined;
+      }
+      const answer = await enrolPasskey(registration, name);
       setName('');
       await refresh('me');
+      return answer;
     },
   });
   const endorse = useMutation({
@@ -75,7 +80,8 @@ export function Passkeys() {
           )}
         </Field>
         <Failure error={add.error} />
-        {add.isSuccess && !unendorsed && (
+        <Held answer={add.data} />
+        {add.isSuccess && !unendorsed && !isHeld(add.data) && (
           <Notice tone="good" icon={CircleCheck} role="status">
             Your passkey is added.
           </Notice>

@@ -6,6 +6,7 @@ import { Page } from '../../ui/Page.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { ActionList } from '../lists/ActionList.tsx';
 import { Anchor } from './Anchor.tsx';
+import { Emergencies } from './Emergencies.tsx';
 import { Halts } from './Halts.tsx';
 import { Principals } from './principals/Principals.tsx';
 import { Reviews } from './Reviews.tsx';
@@ -37,6 +38,7 @@ function Overview() {
   const maySeeLog = me.tenant === 'default' && (isAdmin(me) || me.roles.includes('auditor'));
   return (
     <>
+      <Emergencies />
       <Halts />
       <Card title="Unknown outcomes">
         <ActionList

@@ -35,9 +35,11 @@ export function Decision({ action, args, vote, mayApprove }: Props) {
         <Button icon={X} disabled={vote.isPending} onClick={() => show('reject')}>
           Reject
         </Button>
-        <Button icon={Pencil} disabled={vote.isPending} onClick={() => show('edit')}>
-          Edit
-        </Button>
+        {action.runBy !== 'approval' && (
+          <Button icon={Pencil} disabled={vote.isPending} onClick={() => show('edit')}>
+            Edit
+          </Button>
+        )}
         {mayApprove && (
           <DecidingButton
             variant="primary"

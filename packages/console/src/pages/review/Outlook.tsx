@@ -13,7 +13,7 @@ const alikeMax = 5;
 
 /** What has changed around the action since it was judged. */
 export function OutlookNotices({ outlook, askAgain }: { outlook: Outlook; askAgain: () => void }) {
-  const { inVain, isBarred, lapsed = [], emptySeat, alike = [], waiting } = outlook;
+  const { inVain, isBarred, notPinned, lapsed = [], emptySeat, alike = [], waiting } = outlook;
   return (
     <>
       {inVain && (
@@ -25,6 +25,12 @@ export function OutlookNotices({ outlook, askAgain }: { outlook: Outlook; askAga
       {isBarred && (
         <Notice tone="neutral" icon={UserX}>
           Somebody else has to approve this, since it is on your behalf or you edited it.
+        </Notice>
+      )}
+      {notPinned && (
+        <Notice tone="warn" icon={UserX}>
+          <strong>Your approval would not count.</strong> The file of pinned reviewers does not have you with
+          this role and passkey. Ask whoever keeps the policy to pin you.
         </Notice>
       )}
       {lapsed.length > 0 && (

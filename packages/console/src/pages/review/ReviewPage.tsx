@@ -17,6 +17,7 @@ import { AgentContext } from './AgentContext.tsx';
 import { Analysis } from './Analysis.tsx';
 import { Cancel, Resolution } from './Closing.tsx';
 import { Decision } from './Decision.tsx';
+import { EmergencyOffer, EmergencyReviews } from './Emergency.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
 import { FileEdit } from './FileEdit.tsx';
 import { OutlookNotices, Unsent } from './Outlook.tsx';
@@ -49,10 +50,8 @@ function Review({ action }: { action: Action }) {
       { decision: 'edit', args: payload.args },
       { onSuccess: ({ id }) => navigate(`/actions/${id}`) },
     );
-  const mayApprove =
-    (!hasVoted(me, action) || Boolean(outlook.lapsed?.includes(me.id))) &&
-    !outlook.isBarred &&
-    !outlook.inVain;
+  const isEligible = !outlook.isBarred && !outlook.notPinned && !outlook.inVain;
+  const mayApprove = isEligible && (!hasVoted(me, action) || Boolean(outlook.lapsed?.includes(me.id)));
 
   return (
     <>
@@ -97,6 +96,8 @@ function Review({ action }: { action: Action }) {
       <Unsent action={action} />
       <OutlookNotices outlook={outlook} askAgain={askAgain} />
       {isIntact && mayApprove && <Remember action={action} vote={vote} />}
+      {isIntact && isEligible && <EmergencyOffer action={action} vote={vote} />}
+      {action.votes.some(({ emergency }) => emergency) && <EmergencyReviews action={action} />}
       <Covered action={action} />
       <UndoLinks action={action} />
       <Standing action={action} vote={vote} />

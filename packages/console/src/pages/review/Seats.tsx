@@ -13,7 +13,7 @@ export function Seats({ action }: { action: Action }) {
   return (
     <Card title="Seats" aside={<small>{`${filled} of ${seats.length} filled`}</small>}>
       <ul className="body items">
-        {seats.map(({ rule, roles, filledBy }, index) => (
+        {seats.map(({ rule, roles, filledBy, skipped }, index) => (
           <li key={index}>
             <Avatar id={filledBy} />
             <div>
@@ -22,7 +22,8 @@ export function Seats({ action }: { action: Action }) {
                 <Text>{roles.join(' or ') + (asks.length > 1 ? `, for “${rule}”` : '')}</Text>
               </small>
             </div>
-            {filledBy && <CircleCheck data-tone="good" />}
+            {skipped && <Badge tone="warn">Emergency</Badge>}
+            {filledBy && !skipped && <CircleCheck data-tone="good" />}
             {!filledBy && needsPasskey(action) && <Badge icon={Fingerprint}>Passkey</Badge>}
           </li>
         ))}

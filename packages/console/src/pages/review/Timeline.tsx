@@ -15,8 +15,8 @@ interface Step {
 
 function stepsOf({ timeline, votes }: Action): Step[] {
   const changes = timeline.map(({ status, at }): Step => ({ at, ...statuses[status] }));
-  const cast = votes.map(({ at, by, decision, comment, passkey }): Step => {
-    const label = `${by} ${verbs[decision]}${passkey ? ' with a passkey' : ''}`;
+  const cast = votes.map(({ at, by, decision, comment, passkey, emergency }): Step => {
+    const label = `${by} ${verbs[decision]}${emergency ? ' in an emergency' : ''}${passkey ? ' with a passkey' : ''}`;
     return { at, label, comment, tone: 'neutral' };
   });
   // A vote has the same time as the status that it brings about, and comes before it.

@@ -12,7 +12,7 @@ export function describeStanding(
   const { votes, closedBy, code } = action;
   const name = (id = 'a reviewer') => (id === me.id ? 'you' : id);
   const last = votes.at(-1);
-  const approvers = new Intl.ListFormat('en').format(votes.map(({ by }) => name(by)));
+  const approvers = new Intl.ListFormat('en').format(new Set(votes.map(({ by }) => name(by))));
   const unasked = action.coveredBy
     ? 'A remembered approval covered it.'
     : 'Policy let it run without review.';
@@ -48,6 +48,11 @@ export function describeStanding(
     case 'executed':
       return ['Executed.', resolved ?? authority];
     case 'failed': {
+      if (action.receipt?.attempts.at(-1)?.error === 'unproven')
+        return [
+          'Not sent.',
+          'The executor found no proof of the approvals that it needs. Tell your security team.',
+        ];
       const cause = code === 'not_sent' ? 'The call never reached the tool.' : 'The tool refused the call.';
       return ['Failed, with no effect.', resolved ?? cause];
     }

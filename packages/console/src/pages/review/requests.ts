@@ -24,7 +24,7 @@ export function useActionRequest<Body extends object>(
   });
 }
 
-type Ballot = { comment?: string } & (
+type Ballot = { comment?: string; emergency?: true } & (
   | { decision: 'approve' | 'reject'; remember?: true }
   | { decision: 'edit'; args: JsonObject }
 );
@@ -33,7 +33,9 @@ export function useVote(action: Action) {
   return useActionRequest<Ballot>(action, 'votes', async (ballot) => ({
     ...ballot,
     payloadHash: action.payloadHash,
-    assertion: needsPasskey(action) ? await assertVote(action.id, ballot.decision) : undefined,
+    assertion: needsPasskey(action)
+      ? await assertVote(action.id, ballot.decision, ballot.emergency)
+      : undefined,
   }));
 }
 

@@ -7,6 +7,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { DecidingButton } from '../../../ui/DecidingButton.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Field, withFields } from '../../../ui/Field.tsx';
+import { Held, isHeld } from '../../../ui/Held.tsx';
 import { Failure } from '../../../ui/Notice.tsx';
 import { PasskeyList } from '../../account/PasskeyList.tsx';
 import { parseRoles, pathOf, rolesInput, useChange } from './requests.ts';
@@ -28,11 +29,29 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
   const link = useChange<{ url: string }>();
   const { tokens: hasLinks, oidc } = useSignInMethods().data ?? {};
   if (link.data)
-    return <SecretDialog title={`A sign-in link for ${id}`} secret={link.data.url} onClose={onClose} />;
+    return (
+      <SecretDialog
+        title={`A sign-in link for ${id}`}
+        secret={link.data.url}
+        answer={link.data}
+        onClose={onClose}
+      />
+    );
+  if (isHeld(save.data))
+    return (
+      <Dialog title={id} onClose={onClose}>
+        <Held answer={save.data} />
+        <footer className="buttons">
+          <Button variant="primary" onClick={onClose}>
+            Done
+          </Button>
+        </footer>
+      </Dialog>
+    );
 
-  function onSuccess() {
+  function onSuccess(answer: object) {
     if (isMe) void refresh('me');
-    onClose();
+    if (!isHeld(answer)) onClose();
   }
   const submit = withFields((fields) => {
     const subject = fields.subject?.trim();
@@ -92,7 +111,7 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
 }
 
 function TheirPasskeys({ person }: { person: Principal }) {
-  const { mutate, isPending, error } = useChange();
+  const { mutate, isPending, error, data } = useChange();
   const { passkeys, passkeyPermit } = person;
   const [doomed, setDoomed] = useState<string>();
   return (
@@ -124,6 +143,7 @@ function TheirPasskeys({ person }: { person: Principal }) {
           Permit a new passkey
         </Button>
       </div>
+      <Held answer={data} />
       <Failure error={error} />
       <hr />
     </>

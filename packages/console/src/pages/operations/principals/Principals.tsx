@@ -3,12 +3,13 @@ import { Bot, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { usePrincipals } from '../../../api/queries.ts';
 import { useMe } from '../../../api/session.ts';
-import { countOf } from '../../../lib/format.ts';
+import { countOf, formatTime } from '../../../lib/format.ts';
 import { Avatar } from '../../../ui/Avatar.tsx';
 import { Badge } from '../../../ui/Badge.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { Card } from '../../../ui/Card.tsx';
 import { Loaded, ShowMore } from '../../../ui/states.tsx';
+import { CoverDialog } from './CoverDialog.tsx';
 import { ManageDialog } from './ManageDialog.tsx';
 import { AddDialog, RotateDialog } from './tokens.tsx';
 
@@ -42,13 +43,15 @@ export function Principals() {
 }
 
 function Row({ principal }: { principal: Principal }) {
-  const { id, kind, roles, passkeys, login, disabled } = principal;
+  const { id, kind, roles, cover = {}, passkeys, login, disabled } = principal;
   const isMe = useMe().id === id;
-  const [form, setForm] = useState<'rotate' | 'manage'>();
+  const [form, setForm] = useState<'rotate' | 'cover' | 'manage'>();
   const close = () => setForm(undefined);
   const details = [
     kind === 'agent' ? 'Agent' : 'Person',
-    roles.join(', '),
+    roles
+      .map((role) => (Object.hasOwn(cover, role) ? `${role} until ${formatTime(cover[role] ?? '')}` : role))
+      .join(', '),
     login && 'single sign-on',
     passkeys.length > 0 && countOf(passkeys.length, 'passkey'),
   ];
@@ -69,11 +72,17 @@ function Row({ principal }: { principal: Principal }) {
             Rotate token
           </Button>
         )}
+        {kind === 'person' && !disabled && (
+          <Button aria-label={`Cover by ${id}`} onClick={() => setForm('cover')}>
+            Cover
+          </Button>
+        )}
         <Button aria-label={`Manage ${id}`} onClick={() => setForm('manage')}>
           Manage
         </Button>
       </div>
       {form === 'rotate' && <RotateDialog principal={principal} onClose={close} />}
+      {form === 'cover' && <CoverDialog principal={principal} onClose={close} />}
       {form === 'manage' && <ManageDialog principal={principal} isMe={isMe} onClose={close} />}
     </li>
   );

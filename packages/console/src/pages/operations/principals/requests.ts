@@ -1,9 +1,9 @@
-import type { Principal } from '@secondkey/protocol';
+import type { Action, Principal } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { send } from '../../../api/client.ts';
 import { refresh } from '../../../api/queries.ts';
 
-export type WithToken = Principal & { token: string };
+export type WithToken = (Principal | Action) & { token: string };
 
 export const pathOf = ({ id }: Principal) => `/v1/principals/${encodeURIComponent(id)}`;
 
@@ -25,7 +25,7 @@ export const rolesInput = {
 };
 
 /** Any change to principals, after which their list is read again. */
-export function useChange<Answer>() {
+export function useChange<Answer = Principal | Action>() {
   return useMutation({
     mutationFn: (request: Parameters<typeof send>) => send<Answer>(...request),
     onSettled: () => refresh('principals'),

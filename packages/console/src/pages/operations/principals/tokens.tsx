@@ -2,6 +2,7 @@ import type { Principal } from '@secondkey/protocol';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Field, withFields } from '../../../ui/Field.tsx';
+import { isHeld } from '../../../ui/Held.tsx';
 import { Failure } from '../../../ui/Notice.tsx';
 import { parseRoles, pathOf, rolesInput, useChange, type WithToken } from './requests.ts';
 import { SecretDialog } from './SecretDialog.tsx';
@@ -9,7 +10,14 @@ import { SecretDialog } from './SecretDialog.tsx';
 export function AddDialog({ onClose }: { onClose: () => void }) {
   const add = useChange<WithToken>();
   if (add.data)
-    return <SecretDialog title={`The token of ${add.data.id}`} secret={add.data.token} onClose={onClose} />;
+    return (
+      <SecretDialog
+        title={`The token of ${String(isHeld(add.data) ? add.data.args.id : add.data.id)}`}
+        secret={add.data.token}
+        answer={add.data}
+        onClose={onClose}
+      />
+    );
   const submit = withFields(({ id, kind, roles }) =>
     add.mutate(['POST', '/v1/principals', { id: id?.trim(), kind, roles: parseRoles(roles) }]),
   );
@@ -46,11 +54,16 @@ export function RotateDialog({ principal, onClose }: { principal: Principal; onC
   const rotate = useChange<WithToken>();
   if (rotate.data)
     return (
-      <SecretDialog title={`The new token of ${principal.id}`} secret={rotate.data.token} onClose={onClose} />
+      <SecretDialog
+        title={`The new token of ${principal.id}`}
+        secret={rotate.data.token}
+        answer={rotate.data}
+        onClose={onClose}
+      />
     );
   return (
     <Dialog title={`Rotate the token of ${principal.id}`} onClose={onClose}>
-      <p>The current token stops working at once.</p>
+      <p>The current token stops working as soon as it is replaced.</p>
       <Failure error={rotate.error} />
       <footer className="buttons">
         <Button onClick={onClose}>Back</Button>

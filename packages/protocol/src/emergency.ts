@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { ActionId, Name, Time } from './names.ts';
+import { fillSeats, Seat, Voter } from './quorum.ts';
+
+/** An emergency approval, and the review that it leaves owing. It holds nobody's words. */
+export const Emergency = z.object({
+  action: ActionId,
+  tenant: Name,
+  by: Name,
+  at: Time,
+  dueAt: Time,
+  revision: z.int().positive(),
+  status: z.enum(['open', 'overdue', 'reviewed']),
+  seats: z
+    .array(Seat.omit({ skipped: true }))
+    .describe('The seats that were skipped, each filled by its reviewer once it has one.'),
+  voters: z.array(Name).describe('Those who had approved the call, and so cannot review it.'),
+  reviews: z.array(
+    Voter.pick({ id: true, roles: true, standing: true, at: true }).extend({ flagged: z.boolean() }),
+  ),
+});
+export type Emergency = z.infer<typeof Emergency>;
+
+/** What made a revision of an emergency. */
+export const EmergencyEvent = z.enum(['declared', 'overdue', 'acknowledged', 'flagged']);
+export type EmergencyEvent = z.infer<typeof EmergencyEvent>;
+
+/** The skipped seats as these reviews fill them: a different person in each of a rule's, as with votes. */
+export function seatReviewers(
+  { seats, voters }: Emergency,
+  reviews: Emergency['reviews'],
+): Emergency['seats'] {
+  const asks = [...new Set(seats.map(({ rule }) => rule))].map((rule) => ({
+    rule,
+    seats: seats.filter((seat) => seat.rule === rule).map(({ roles }) => roles),
+  }));
+  return fillSeats(
+    asks,
+    reviews.filter(({ id }) => !voters.includes(id)),
+  );
+}
