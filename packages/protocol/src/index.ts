@@ -25,6 +25,7 @@ export * from './receipt.ts';
 export * from './recent.ts';
 export * from './record.ts';
 export * from './remembered.ts';
+export * from './report.ts';
 export * from './text.ts';
 export * from './trace.ts';
 export * from './wording.ts';

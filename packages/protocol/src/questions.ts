@@ -5,6 +5,7 @@ import { limits } from './limits.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, type ServiceName, Time } from './names.ts';
 import { Call, Payload } from './payload.ts';
 import { Proof } from './proof.ts';
+import { ReportPage, ReportQuery } from './report.ts';
 import { Trace } from './trace.ts';
 
 /** Something one service asks another directly, because a stale answer would be wrong. */
@@ -183,6 +184,8 @@ export const questions = {
     query: z.object({ from: z.int().nonnegative(), limit: z.int().min(0).max(1000) }),
     answer: LogPage,
   }),
+
+  report: question({ name: 'report', from: 'approval', to: 'audit', query: ReportQuery, answer: ReportPage }),
 
   lastAnchor: question({
     name: 'last-anchor',

@@ -15,6 +15,7 @@ import { introduceKeys } from './keys.ts';
 import { appendIn, type Believed, createLog, migrations } from './log.ts';
 import { namingOutages } from './outages.ts';
 import { createProver } from './proofs.ts';
+import { createReporter } from './report.ts';
 
 const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
 
@@ -62,6 +63,7 @@ export const audit: Service = {
 
     const anchoring = createAnchoring(context, log, store);
     context.answer(questions.readLog, ({ from, limit }) => log.page(from, limit));
+    context.answer(questions.report, createReporter(context.db, log));
     context.answer(questions.lastAnchor, async () => ({
       anchor: await unlessSilent(anchoring.last()),
       size: await log.size(),

@@ -4,26 +4,43 @@ import { apiFromEnv } from '../api.ts';
 import { CliError } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';
 
-const Erasure = z.object({ erased: z.array(ActionId), open: z.array(ActionId), more: z.boolean() });
+const Erasure = z.object({
+  erased: z.array(ActionId),
+  open: z.array(ActionId),
+  more: z.boolean(),
+  cursor: z.int().optional(),
+});
 
-export async function erase(
-  action: string | undefined,
-  { onBehalfOf, tenant, ...format }: Format & { onBehalfOf?: string; tenant?: string },
-): Promise<void> {
-  if ((action === undefined) === (onBehalfOf === undefined))
-    throw new CliError("Give either an action's id or --on-behalf-of. Nothing was erased.");
+interface Options extends Format {
+  onBehalfOf?: string;
+  before?: string;
+  dryRun?: boolean;
+  tenant?: string;
+}
+
+export async function erase(action: string | undefined, options: Options): Promise<void> {
+  const { onBehalfOf, before, dryRun, tenant } = options;
+  if ([action, onBehalfOf, before].filter((given) => given !== undefined).length !== 1)
+    throw new CliError("Give one of an action's id, --on-behalf-of and --before. Nothing was erased.");
+  if (dryRun && before === undefined) throw new CliError('--dry-run goes with --before. Nothing was erased.');
+
   const api = apiFromEnv();
-  const erased: string[] = [];
-  let page: z.infer<typeof Erasure>;
+  const [erased, open] = [[] as string[], new Set<string>()];
+  let page: z.infer<typeof Erasure> | undefined;
   do {
-    page = await api.post('/v1/audit/erasures', Erasure, { query: { tenant }, body: { action, onBehalfOf } });
+    const body: object = { action, onBehalfOf, before, dryRun, cursor: page?.cursor };
+    page = await api.post('/v1/audit/erasures', Erasure, { query: { tenant }, body });
     erased.push(...page.erased);
+    for (const id of page.open) open.add(id);
   } while (page.more);
 
-  print(format, { erased, open: page.open }, ({ open }) => [
-    `Actions erased: ${erased.length}.`,
-    ...erased.map((id) => `  ${id}`),
-    ...(open.length > 0 ? ['Left, as they have not ended. Cancel or resolve them, and erase again:'] : []),
-    ...open.map((id) => `  ${id}`),
+  const listed = (ids: Iterable<string>) => Array.from(ids, (id) => `  ${id}`);
+  print(options, { erased, open: [...open] }, () => [
+    dryRun
+      ? `Actions that would be erased: ${erased.length}. Nothing was.`
+      : `Actions erased: ${erased.length}.`,
+    ...(before === undefined ? listed(erased) : []),
+    ...(open.size > 0 ? ['Left, as they have not ended. Cancel or resolve them, and erase again:'] : []),
+    ...listed(open),
   ]);
 }

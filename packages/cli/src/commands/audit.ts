@@ -1,7 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 
 export function register(program: Command): void {
-  const audit = program.command('audit').description('anchor, export and verify the log');
+  const audit = program.command('audit').description('anchor, export, report on and verify the log');
 
   audit
     .command('anchor')
@@ -29,9 +29,29 @@ export function register(program: Command): void {
     .action(async (file, options) => (await import('../audit/verify.ts')).runVerify(file, options));
 
   audit
+    .command('report')
+    .description('print one flat row for each action, from the log, as an auditor or admin')
+    .option('--from <time>', 'only what was proposed since this date or time')
+    .option('--to <time>', 'only what was proposed up to this date or time')
+    .addOption(
+      new Option('--format <format>', 'default: csv, or jsonl with --follow').choices(['csv', 'jsonl']),
+    )
+    .addOption(
+      new Option('--follow', 'print a row whenever an action settles, until stopped').conflicts('to'),
+    )
+    .addOption(
+      new Option('--cursor-file <file>', 'follow, keep the place in this file, and resume from it')
+        .implies({ follow: true })
+        .conflicts('to'),
+    )
+    .action(async (options) => (await import('../audit/report.ts')).report(options));
+
+  audit
     .command('erase [id]')
     .description('erase the content of an ended action and its edits, for good, as an admin')
     .option('--on-behalf-of <person>', 'every ended action that was on behalf of this person')
+    .option('--before <date>', 'every action that ended before this UTC date or time')
+    .option('--dry-run', 'with --before: count them, and erase nothing')
     .option('--tenant <tenant>', 'a tenant other than your own')
     .option('--json', 'print JSON')
     .action(async (id, options) => (await import('../client/erase.ts')).erase(id, options));

@@ -6,7 +6,7 @@ import { noSuchAction } from '../rules/refusal.ts';
 import { type ActionState, canSee } from '../rules/state.ts';
 import { sortKey } from '../store/lists.ts';
 import { answerBytes } from './admission.ts';
-import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, responses } from './api.ts';
+import { type Api, PageLimit, Period, pageOf, problemFor, responses } from './api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';
 
 /** Any text that could be an id. One that names no action is a 404, whatever its shape. */
@@ -31,8 +31,7 @@ const ListQuery = z.strictObject({
     .regex(/^\P{Cc}*$/u, 'holds a control character')
     .optional()
     .describe('Words that each start a word of the call, its reasons or its comments. Or an id.'),
-  from: moment(0).optional().describe('Proposed at or after this time, or on or after this UTC date.'),
-  to: moment(dayMs).optional().describe('Proposed before this time, or on or before this UTC date.'),
+  ...Period.shape,
   decidedBy: Name.optional().describe('Someone who voted on it, covered it, cancelled it or resolved it.'),
   runId: z.string().max(4096).optional(),
   awaiting: z

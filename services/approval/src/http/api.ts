@@ -49,6 +49,11 @@ export const moment = (intoDateMs: number) =>
     'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
   );
 
+export const Period = z.strictObject({
+  from: moment(0).optional().describe('Proposed at or after this time, or on or after this UTC date.'),
+  to: moment(dayMs).optional().describe('Proposed before this time, or on or before this UTC date.'),
+});
+
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 

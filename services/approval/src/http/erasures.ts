@@ -1,17 +1,19 @@
 import { type Action, ActionId, Context, Name } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { erase, personKey } from '../rules/erase.ts';
+import { endedAt, erase, personKey } from '../rules/erase.ts';
 import { mayManage, notAnAdmin } from '../rules/principals.ts';
 import { noSuchAction } from '../rules/refusal.ts';
-import { type Api, problemFor, responses, unlessRefused } from './api.ts';
+import { type Api, moment, problemFor, responses, unlessRefused } from './api.ts';
 
 const countMax = 1000;
 
 const Erasure = z.object({
   erased: z.array(ActionId),
-  open: z.array(ActionId).describe("The person's actions that have not ended, and so were left."),
+  open: z.array(ActionId).describe('Actions that have not ended, and so were left.'),
   more: z.boolean().describe('Whether to ask again for the rest.'),
+  cursor: z.int().optional().describe('With `before`, what to send when asking again.'),
 });
 
 export function erasureRoutes(api: Api, { reads }: Parts): void {
@@ -33,15 +35,15 @@ export function erasureRoutes(api: Api, { reads }: Parts): void {
     {
       schema: {
         operationId: 'erase',
-        summary:
-          'Erase the content of an ended action and its edits, or of all that were on behalf of a person',
+        summary: "Erase the content of an ended action and its edits, of a person's, or of all before a time",
         querystring: z.strictObject({ tenant: Name.optional() }),
         body: z.union(
           [
             z.strictObject({ action: ActionId }),
             z.strictObject({ onBehalfOf: Context.shape.onBehalfOf.unwrap() }),
+            z.strictObject({ before: moment(0), dryRun: z.boolean().optional(), cursor: z.int().optional() }),
           ],
-          'give either action or onBehalfOf',
+          'give one of action, onBehalfOf and before, which is a date such as 2026-01-31 or a time',
         ),
         response: responses({ 200: Erasure }),
       },
@@ -59,6 +61,18 @@ export function erasureRoutes(api: Api, { reads }: Parts): void {
         // The latest comes first: it alone can be open, and then nothing is erased.
         for (const { id } of await withEdits(tenant, body.action)) erased.push(await eraseOne(id));
         return { erased, open: [], more: false };
+      }
+      if ('before' in body) {
+        const { before, dryRun, cursor = 0 } = body;
+        if (before > Date.now()) throw new Problem(400, 'invalid_request', 'before: that is in the future');
+        const { items, more } = await reads.proposedBefore(tenant, before, cursor, countMax);
+        const actions = items.map(({ action }) => action);
+        const due = actions
+          .filter((action) => !action.erasedAt && endedAt(action) < before)
+          .map(({ id }) => id);
+        if (!dryRun) await Promise.all(due.map((id) => eraseOne(id)));
+        const open = actions.filter(({ final, createdAt }) => !final && Date.parse(createdAt) < before);
+        return { erased: due, open: open.map(({ id }) => id), more, cursor: items.at(-1)?.created };
       }
       const { ended, open } = await reads.onBehalfOf(tenant, personKey(body.onBehalfOf), countMax);
       const erased = await Promise.all(ended.map(({ id, bytes }) => eraseOne(id, bytes)));

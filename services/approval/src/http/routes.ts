@@ -27,6 +27,7 @@ import { proofRoutes } from './proofs.ts';
 import { proposingRoute } from './proposing.ts';
 import { admitAgents } from './relays.ts';
 import { rememberedRoutes } from './remembered.ts';
+import { reportRoutes } from './reports.ts';
 import { reviewingRoutes } from './reviewing.ts';
 import { seriesRoutes } from './series.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -53,6 +54,7 @@ const apiRoutes = [
   haltRoutes,
   auditRoutes,
   proofRoutes,
+  reportRoutes,
   erasureRoutes,
 ];
 

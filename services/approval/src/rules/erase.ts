@@ -1,4 +1,4 @@
-import { foldPerson, type Principal, sha256, toTime } from '@secondkey/protocol';
+import { type Action, foldPerson, type Principal, sha256, toTime } from '@secondkey/protocol';
 import { noSuchAction, Refused } from './refusal.ts';
 import { current, revise } from './revise.ts';
 import type { ActionState } from './state.ts';
@@ -7,9 +7,14 @@ import type { Command, World } from './world.ts';
 /** Finds the actions that were on one person's behalf. */
 export const personKey = (person: string) => sha256(foldPerson(person));
 
+/** Infinity while it is open. */
+export function endedAt({ final, timeline, updatedAt }: Action): number {
+  return final ? Date.parse(timeline.at(-1)?.at ?? updatedAt) : Infinity;
+}
+
 /** When `eraseAfter` falls due, or Infinity. */
-export function erasesAt({ action: { final, erasedAt, timeline }, eraseAfterMs }: ActionState): number {
-  return final && !erasedAt && eraseAfterMs ? Date.parse(timeline.at(-1)?.at ?? '') + eraseAfterMs : Infinity;
+export function erasesAt({ action, eraseAfterMs }: ActionState): number {
+  return !action.erasedAt && eraseAfterMs ? endedAt(action) + eraseAfterMs : Infinity;
 }
 
 export function erase(

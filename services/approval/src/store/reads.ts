@@ -125,6 +125,12 @@ export function createReads(db: Queryable) {
       return { ended: await find(false), open: (await find(true)).map(({ id }) => id) };
     },
 
+    /** With those of the first release that have no `proposed_at` yet, in the order in which they were made. */
+    proposedBefore(tenant: string, before: number, after: number, limit: number): Promise<Page<ActionState>> {
+      const source = 'approval.actions WHERE tenant = $1 AND created > $2 AND coalesce(proposed_at, 0) < $3';
+      return actionPage(source, 'created', [tenant, after, before], limit);
+    },
+
     async principals(tenant: string, afterId: string, limit: number): Promise<Page<Principal>> {
       const accounts = await docs<Account>(
         'SELECT doc FROM approval.accounts WHERE key > $1 AND starts_with(key, $2) ORDER BY key LIMIT $3::int',

@@ -1,6 +1,7 @@
 import type { Action } from '@secondkey/protocol';
-import { Archive, Flag } from 'lucide-react';
+import { Archive, Download, Flag } from 'lucide-react';
 import { useActions } from '../../api/queries.ts';
+import { isAdmin, useMe } from '../../api/session.ts';
 import { formatTime } from '../../lib/format.ts';
 import { Badge, StatusBadge, statuses } from '../../ui/Badge.tsx';
 import { Page } from '../../ui/Page.tsx';
@@ -40,6 +41,18 @@ function decisionOf({ votes, closedBy, coveredBy, timeline }: Action): string {
   return coveredBy ? `Covered by ${coveredBy.map(({ voter }) => voter).join(', ')}` : '';
 }
 
+/** It comes from the log, which knows no other filter than the period. */
+function ReportLink(period: { from: string; to: string }) {
+  const me = useMe();
+  if (!isAdmin(me) && !me.roles.includes('auditor')) return null;
+  const search = new URLSearchParams(Object.entries(period).filter(([, time]) => time));
+  return (
+    <a className="button plain" href={`/v1/audit/report.csv?${search}`} download>
+      <Download /> Download {search.size > 0 ? 'this period' : 'everything'} as CSV
+    </a>
+  );
+}
+
 export function HistoryPage() {
   const { filters, isFiltered } = useFilters();
   const [status] = useFilter('status');
@@ -62,6 +75,7 @@ export function HistoryPage() {
         <FilterField name="to" label="To" type="date" />
         <FilterField name="decidedBy" label="Decided by" />
         <FilterField name="runId" label="Run" />
+        <ReportLink from={more.from} to={more.to} />
       </div>
       <div className="card">
         <ActionList

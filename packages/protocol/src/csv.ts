@@ -1,0 +1,26 @@
+// Apart from the index, so that the SDK does without the library.
+import { stringify } from 'csv-stringify/sync';
+import { ReportRow } from './report.ts';
+import { showHidden } from './text.ts';
+
+const columns = Object.keys(ReportRow.shape) as (keyof ReportRow)[];
+const options = { record_delimiter: 'windows', escape_formulas: true } as const;
+
+/** Excel reads a file as UTF-8 only after a byte order mark. */
+export const csvHeader = `\uFEFF${stringify([columns], options)}`;
+
+function cell(row: ReportRow, column: keyof ReportRow): string | number | null {
+  const value = row[column];
+  if (typeof value !== 'string') return value;
+  // A spreadsheet takes this form as a time, and one with a zone as text.
+  if (column.endsWith('At')) return value.slice(0, 19).replace('T', ' ');
+  // Where lists are separated by semicolons, a spreadsheet starts a cell after each, and an importer may trim spaces.
+  return showHidden(value).replace(/(^ +|;[ "]*)(?=[=+@-])/g, "$1'");
+}
+
+export function csvLines(rows: readonly ReportRow[]): string {
+  return stringify(
+    rows.map((row) => columns.map((column) => cell(row, column))),
+    options,
+  );
+}
