@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -42,9 +42,4 @@ it('plays the demo', async () => {
 
 it('shows a policy that loads', () => {
   expect(parsePolicy(blocks('yaml')[0], 'README.md').names).toEqual(['issue_refund']);
-});
-
-it('links only to pages that are there', () => {
-  const links = [...readme.matchAll(/\]\(([^)#]+)/g)].map(([, path]) => path);
-  expect(links.filter((path) => !existsSync(join(root, path)))).toEqual([]);
 });

@@ -10,6 +10,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { freePort } from '../support/cli.ts';
 import { until } from '../support/until.ts';
+import { followTutorial } from './tutorial.ts';
 
 const checkout = join(import.meta.dirname, '../..');
 const temp = mkdtempSync(join(tmpdir(), 'secondkey-install-'));
@@ -138,6 +139,11 @@ describe.concurrent.each([
     const files = Object.values(manifest.exports).flatMap((file) => [file, file.replace(/js$/, 'd.ts')]);
     expect(files.filter((file) => !existsSync(join(app, 'node_modules/secondkey', file)))).toEqual([]);
   });
+});
+
+test('the tutorial can be followed', async () => {
+  await run('git clone -q clone tutorial', temp);
+  await followTutorial(join(temp, 'tutorial'), temp, env);
 });
 
 describe.concurrent('secondkey-sdk', () => {
