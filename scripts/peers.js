@@ -56,6 +56,7 @@ installIn(
     env: {
       PATH: join(node24, 'bin') + delimiter + process.env.PATH,
       npm_config_nodedir: node24,
+      CPATH: join(node24, 'include'),
       npm_config_build_from_source: 'true',
     },
     rebuilt: ['sqlite3'],

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { ok, TestGate, todaysBundle, until } from '../support/index.ts';
+import { byText, ok, TestGate, todaysBundle, until } from '../support/index.ts';
 
 const gate = new TestGate('dev');
 const { shop } = gate;
@@ -111,8 +111,16 @@ test('a feed outlasts the gate and its own end, and skips nothing', async () => 
   expect(
     linesOf(printed)
       .map(({ action }) => action)
-      .toSorted(),
-  ).toEqual([...actions.slice(0, 3), ...later].map(({ id }) => id).toSorted());
+      .toSorted(byText),
+  ).toEqual([...actions.slice(0, 3), ...later].map(({ id }) => id).toSorted(byText));
+});
+
+test('a feed from a time has what ended since, whenever it was proposed', async () => {
+  const pending = await team.agent.refund(shop.addOrder(), 44);
+  const from = new Date(Date.parse(pending.updatedAt) + 1).toISOString();
+  await gate.logged(await ok(team.support.reject(pending)));
+  const { rows } = await ok(team.admin.send('GET', `/v1/audit/report?feed=true&from=${from}`));
+  expect(rows.map(({ action }) => action)).toEqual([pending.id]);
 });
 
 test('erasing before a time takes only what had ended by then, and its rows keep who decided', async () => {

@@ -1,4 +1,4 @@
-import { exec, spawn } from 'node:child_process';
+import { exec, execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -56,4 +56,7 @@ export async function followTutorial(clone: string, home: string, env): Promise<
     await stopGate();
   }
   expect(readFileSync(join(project, 'ledger.txt'), 'utf8')).toBe('acme 5\nacme 50\n');
+  expect(
+    String(execSync('git init -q && git status --short --untracked-files .secondkey', { cwd, env })),
+  ).toBe('');
 }

@@ -111,9 +111,23 @@ describe('two admins', () => {
 
     const rotating = await post(person, 'token');
     const renewed = new Client(gate.url, person.id, rotating.body.token);
-    expect([(await me(person)).id, (await me(renewed)).status]).toEqual([person.id, 401]);
+    expect([(await me(person)).status, (await me(renewed)).status]).toEqual([401, 401]);
     await company.confirm(rotating);
     expect([(await me(person)).status, (await me(renewed)).id]).toEqual([401, person.id]);
+  });
+
+  test("whoever has held a person's token cannot approve their first passkey, even once they have replaced it", async () => {
+    const { token } = await company.confirm(
+      gate.root.send('POST', '/v1/principals', { id: 'fresh', kind: 'person' }),
+    );
+    const replaced = await gate.cli(['principals', 'rotate', '--json', '--token', token]);
+    expect(await me(new Client(gate.url, 'fresh', token))).toMatchObject({ status: 401 });
+    const enrolling = await new Passkey(
+      new Client(gate.url, 'fresh', JSON.parse(replaced.stdout).token),
+    ).enrol();
+    expect(await gate.root.approve(enrolling.body)).toMatchObject(refusal('conflict_of_interest'));
+    await company.confirm(enrolling);
+    expect(await company.agent.send('POST', '/v1/me/token')).toMatchObject(refusal('forbidden'));
   });
 
   test('a change fails if its asker is no longer an admin, and waits out a halt', async () => {
@@ -195,7 +209,7 @@ describe('an emergency approval', () => {
     for (const person of [oncall, support])
       expect(await review(person, action)).toMatchObject({ status: 403 });
     const reviewed = await gate.cli(['emergencies', 'review', action.id, 'flag', '--token', finance.token]);
-    expect(reviewed.stdout).toContain('reviewed');
+    expect(reviewed.stdout).toContain('reviewed, FLAGGED by finance-lead');
     expect(await owed()).toEqual([]);
   });
 
@@ -230,6 +244,8 @@ test('the log of all this verifies, and lists the emergencies', async () => {
   await gate.anchor();
   expect(await gate.cli(['audit', 'verify'])).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/Two admins: switched on[^]*Emergency approval by oncall-lead/),
+    stdout: expect.stringMatching(
+      /Two admins: switched on[^]*Emergency approval of act_\w+ by oncall-lead.*FLAGGED by finance-lead/,
+    ),
   });
 });

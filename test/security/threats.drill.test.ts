@@ -187,7 +187,10 @@ describe('a credential', () => {
       kind: 'person',
       roles: ['oncall'],
     });
-    const rotated = await gate.root.send('POST', `/v1/principals/${company.finance.id}/token`);
+    const rotated = await gate.root.send(
+      'POST',
+      `/v1/principals/${(await company.hire('victim', 'oncall')).id}/token`,
+    );
     for (const { token } of [body, rotated.body])
       expect((await new Client(gate.url, 'x', token).approve(action)).status).toBe(401);
     expect(

@@ -4,3 +4,5 @@ import { randomBytes } from 'node:crypto';
 export function unique(prefix: string): string {
   return `${prefix}${randomBytes(6).toString('hex')}`;
 }
+
+export const byText = (one: string, other: string) => one.localeCompare(other);

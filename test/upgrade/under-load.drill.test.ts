@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { backUp, exportLog } from '../recovery/restore.ts';
-import { Client, examplePolicy, ok, runCli, TestGate, todaysBundle, until } from '../support/index.ts';
+import {
+  byText,
+  Client,
+  examplePolicy,
+  ok,
+  runCli,
+  TestGate,
+  todaysBundle,
+  until,
+} from '../support/index.ts';
 import { release, setup } from './release.ts';
 
 const releasedBundle = join(release, 'dist/secondkey.js');
@@ -78,8 +87,8 @@ test.each([[['audit', 'executor', 'policy', 'approval']], [['approval', 'policy'
     }
     const done = await load.stop();
     expect(done.filter(({ action }) => action.status !== 'executed')).toEqual([]);
-    expect(gate.shop.effects.map(({ body }) => JSON.parse(body).orderId).toSorted()).toEqual(
-      done.map(({ key }) => key).toSorted(),
+    expect(gate.shop.effects.map(({ body }) => JSON.parse(body).orderId).toSorted(byText)).toEqual(
+      done.map(({ key }) => key).toSorted(byText),
     );
     await gate.topics.drained();
     await gate.anchor();

@@ -57,7 +57,7 @@ interface Load {
 }
 
 /** What one rule costs in attention. */
-export interface RuleLoad extends Load {
+interface RuleLoad extends Load {
   tool: string;
   rule: string;
   /** Calls about which it would ask nobody, by a remembered approval. */

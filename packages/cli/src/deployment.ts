@@ -20,6 +20,8 @@ export const developmentMarks = { key: 'For development only.', token: 'sk2_dev_
 export async function ensureDeployment(dir: string, { development = false } = {}): Promise<Deployment> {
   const keys = resolve(dir, 'keys');
   await mkdir(keys, { recursive: true, mode: 0o700 });
+  // Not in a project's own root, where it would hide the project too.
+  if (resolve(dir) !== process.cwd()) keep(join(dir, '.gitignore'), () => '*');
 
   const name = keep(join(dir, 'deployment'), () => `secondkey-${randomHex().slice(0, 12)}`);
   const marks = development ? developmentMarks : { key: '', token: 'sk2_' };

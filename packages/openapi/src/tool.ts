@@ -12,7 +12,7 @@ import { gist } from './words.ts';
 
 const methods = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
-export interface ImportedTool {
+interface ImportedTool {
   entry: JsonObject;
   credentials: string | undefined;
   /** Whether the API takes an idempotency key. Only its makers can say for how long it remembers one. */

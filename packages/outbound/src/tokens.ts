@@ -36,7 +36,7 @@ export class NoToken extends Error {
   }
 }
 
-export interface Authorized {
+interface Authorized {
   headers: Record<string, string>;
   /** Set if they hold a token. Call it on a 401, and the next request gets a new one. */
   discard?: () => void;

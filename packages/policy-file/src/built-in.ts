@@ -19,6 +19,7 @@ export const principalChanger: Tool = {
     const { data } = Change.safeParse(args);
     return data && describeChange(data);
   },
+  bars: (args) => Change.safeParse(args).data?.notBy ?? [],
   requireOnBehalfOf: true,
   facts: [],
   rules: [{ id: 'two-admins', when: null, verdict: 'ask', reason: 'adding power takes two people', review }],

@@ -92,6 +92,7 @@ export function evaluate(
   const { onBehalfOf } = payload.context;
   const barred = [
     ...(onBehalfOf ? [onBehalfOf] : []),
+    ...(tool?.bars?.(payload.args) ?? []),
     ...(edit && !ruling.editorMayApprove ? edit.editors : []),
   ];
   return {
@@ -143,9 +144,7 @@ function judge(
   if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
 
   const call = variablesOf(policy, payload);
-  const parts = tool.parts?.(call) ?? {
-    value: [unknownPart(payload.tool, 'the policy does not say what this tool does')],
-  };
+  const parts = partsOf(tool, payload, call);
   if ('error' in parts)
     return block('condition_error', `what the call does could not be told: ${parts.error}`);
   const variables = { ...withGrounds(call, edit, facts, now), parts: parts.value };
@@ -208,6 +207,10 @@ function judge(
     ...analysed(verdict),
     ...(offers.length > 0 && { rememberable: offers }),
   };
+}
+
+export function partsOf({ parts }: Tool, { tool }: Payload, call: Variables<unknown>) {
+  return parts?.(call) ?? { value: [unknownPart(tool, 'the policy does not say what this tool does')] };
 }
 
 /** Why a fact was not fetched, if one was not. */

@@ -45,6 +45,8 @@ export interface Rule extends MatchedRule {
   /** Null if the rule always matches. */
   when: Expression<boolean> | null;
   readsParts?: boolean;
+  /** False only if `when` surely reads neither the facts nor the arguments before an edit. */
+  mayReadGrounds?: boolean;
   review: Review;
   remember?: {
     ruleHash: string;
@@ -114,6 +116,8 @@ export interface Tool extends Settings {
   checkArgs: ArgsCheck;
   /** In place of a `summary`, for the built-in tool. */
   describe?(args: JsonObject): string | undefined;
+  /** Who else may not approve a call of the built-in tool. */
+  bars?(args: JsonObject): string[];
   facts: readonly FactSource[];
   rules: readonly Rule[];
   defaultReview: Review;

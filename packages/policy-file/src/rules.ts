@@ -32,6 +32,7 @@ export function compileRules(
       when: when ? compileCondition(when, shapes, at.at('when')) : null,
       isCommon: owner === everyTool,
       readsParts: when !== undefined && fieldsOf(when, 'parts').length > 0,
+      mayReadGrounds: /\b(facts|original)\b/.test(when ?? ''),
       review,
       remember: compileRemember(
         keyOf(owner, entry, review.seats, shared.hash),

@@ -31,6 +31,8 @@ export const Change = Gains.extend({
   id: Name,
   tokenHash: Hash.optional(),
   linkHash: Hash.optional(),
+  /** Admins who may not approve it. */
+  notBy: z.array(Name).optional(),
 });
 export type Change = z.infer<typeof Change>;
 
@@ -86,6 +88,7 @@ export function describeChange(change: Change): string {
     keys.length > 0 && `add ${keys.length > 1 ? 'signing keys' : 'a signing key'}`,
     login && 'link to a subject at the identity provider',
     passkey && 'add a first passkey',
+    change.notBy && `not to be approved by ${change.notBy.join(' or ')}, who could sign in as them`,
     change.passkeyPermit && 'permit a new passkey',
   ];
   return `${id} in ${tenant}: ${gains.filter(Boolean).join('; ')}`;

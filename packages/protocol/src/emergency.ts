@@ -39,3 +39,9 @@ export function seatReviewers(
     reviews.filter(({ id }) => !voters.includes(id)),
   );
 }
+
+/** Its status, and who has flagged it. */
+export function describeEmergency({ status, reviews }: Emergency): string {
+  const flaggers = reviews.flatMap(({ id, flagged }) => (flagged ? id : []));
+  return flaggers.length > 0 ? `${status}, FLAGGED by ${flaggers.join(' and ')}` : status;
+}

@@ -41,7 +41,7 @@ export type ReportRow = z.infer<typeof ReportRow>;
 export const ReportQuery = z.object({
   /** Null for every tenant. */
   tenant: z.string().nullable(),
-  /** Bounds on the time of the proposal, in milliseconds. `to` is left out. */
+  /** Bounds on the time of the proposal, or in a feed of the change, in milliseconds. `to` is left out. */
   from: z.number().optional(),
   to: z.number().optional(),
   /** The first entry to read. */

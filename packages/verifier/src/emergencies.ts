@@ -25,8 +25,9 @@ export class Emergencies {
       this.#latest.set(key, { seq, emergency: Emergency.parse(claims) });
   }
 
-  *objections(roster: Roster): Generator<Objection> {
-    const { latest } = this;
+  /** Only a whole log shows that a review never came. */
+  *objections(roster: Roster, isWhole: boolean): Generator<Objection> {
+    const latest = isWhole ? this.latest : [];
     for (const { seq, action, tenant, by, at } of this.#votes) {
       if (!this.#latest.has(keyOf(action, by)))
         yield {

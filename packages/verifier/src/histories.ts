@@ -58,7 +58,7 @@ export class Histories {
       ...this.#ended.objections(),
       ...this.#remembered.objections(),
       ...this.roster.objections(),
-      ...this.emergencies.objections(this.roster),
+      ...this.emergencies.objections(this.roster, this.#isWhole),
       ...this.appointments.objections(this.roster),
       this.#halts.objectionIn(this.#runs),
       this.#rules.objectionIn(this.#runs),

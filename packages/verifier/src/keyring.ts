@@ -45,12 +45,13 @@ export class Keyring {
     }
     // What was believed a moment before this entry may be appended a moment after it.
     const soonest = Date.parse(time) + limits.clockSkewMsMax;
-    for (const { key: retired, at, until } of statement.claims.retired ?? [])
-      if (!this.#retired.has(retired))
-        this.#retired.set(retired, {
-          at: Date.parse(at),
-          until: until ? Math.max(Date.parse(until), soonest) : Infinity,
-        });
+    for (const { key: retired, at, until } of statement.claims.retired ?? []) {
+      const known = this.#retired.get(retired);
+      this.#retired.set(retired, {
+        at: Math.min(Date.parse(at), known?.at ?? Infinity),
+        until: Math.min(until ? Math.max(Date.parse(until), soonest) : Infinity, known?.until ?? Infinity),
+      });
+    }
     return undefined;
   }
 }

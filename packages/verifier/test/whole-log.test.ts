@@ -1,7 +1,9 @@
 // What only the whole log can show: halts, retired keys, history rules, two admins, cover and emergencies.
 import { changeToolHash, generateKey, kinds, sha256, signingKey, toTime } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
-import { at, id, keys, logOf, person, record, story, verify } from './forge.ts';
+import { inspectLine } from '../src/inspect.ts';
+import { Keyring } from '../src/keyring.ts';
+import { at, deployment, id, keys, logOf, person, record, story, trusted, verify } from './forge.ts';
 
 const causeOf = (...records) => verify(logOf(records.flat())).faults[0]?.cause;
 const steps = (changes) => Object.values(story(changes));
@@ -48,6 +50,31 @@ describe('a retired key', () => {
   it.each(['approval', 'policy', 'executor'])('of %s signs nothing dated later', (service) => {
     expect(causeOf(introduction, retiring(service, at), rest)).toBeUndefined();
     expect(causeOf(introduction, retiring(service, at - 1), rest)).toContain('had been retired');
+  });
+
+  it('has nothing appended once a later entry has found it stolen', () => {
+    const found = (until) => {
+      const retired = [{ service: 'approval', key: keys.approval.publicKey, at: toTime(at), until }];
+      return record(kinds.keys, { subject: 'keys', claims: { keys: {}, retired } });
+    };
+    const keyring = new Keyring(trusted);
+    const admit = (line, time = at) =>
+      keyring.admit({ ...inspectLine(line, deployment), time: toTime(time) });
+    const [introduced, retired, stolen, backdated] = logOf([
+      introduction,
+      found(),
+      found(toTime(at)),
+      person(),
+    ]).lines;
+    expect([admit(introduced), admit(retired), admit(backdated, at + 6000)]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
+    expect([admit(stolen), admit(backdated, at + 6000)]).toEqual([
+      undefined,
+      expect.stringContaining('retired'),
+    ]);
   });
 
   it('of audit signs no later anchor, and introduces no key', () => {

@@ -33,7 +33,10 @@ export async function appointAdmins(
       addPrincipal(null, { id, tenant: defaultTenant, kind: 'person', roles, keys: [] }, tokenHash),
     );
   }
-  await commit(setTwoAdmins(SECONDKEY_TWO_ADMINS));
+  if (await commit(setTwoAdmins(SECONDKEY_TWO_ADMINS)))
+    context.log.warn(
+      `SECONDKEY_TWO_ADMINS has been switched ${SECONDKEY_TWO_ADMINS ? 'on' : 'off: one admin can give any power'}`,
+    );
   if (!SECONDKEY_TWO_ADMINS) return;
   const { items, more } = await reads.principals(defaultTenant, '', 1000);
   if (!more && items.filter((each) => isAdmin(each) && !each.disabled).length < 2)

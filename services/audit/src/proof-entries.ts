@@ -96,7 +96,7 @@ export async function selectEntries(
     find(kinds.policy, versions, null),
     find(kinds.verdict, [...ids]),
     find(kinds.receipt, [...ids]),
-    find(kinds.emergency, [...ids]),
+    find(kinds.emergency, [...ids, ...uses.map((use) => use.action)]),
     find(
       kinds.revocation,
       uses.map((use) => use.id),

@@ -86,8 +86,8 @@ export function createReporter(db: Queryable, log: Log) {
       const revisions = all.filter(
         ({ statement }) => statement.claims.revision <= last.statement.claims.revision,
       );
-      const proposedAt = Date.parse((revisions[0] ?? found).statement.time);
-      if (proposedAt < (from ?? 0) || proposedAt >= to) continue;
+      const at = Date.parse((feed ? found : (revisions[0] ?? found)).statement.time);
+      if (at < (from ?? 0) || at >= to) continue;
       actions.push({ revisions, last });
       bytes += last.bytes;
     }

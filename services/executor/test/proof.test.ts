@@ -12,7 +12,7 @@ tools:
     facts: { order: { url: "http://shop.example/order" } }
     run: { http: { method: POST, url: "http://shop.example/refunds" } }
     rules:
-      - { id: limit, when: args.amount > 500, verdict: block, reason: too much }
+      - { id: limit, when: cents(args.amount) > 50000, verdict: block, reason: too much }
       - { id: old, when: "!has(facts.order.paid)", verdict: ask, reason: unpaid, reviewers: [finance], stepUp: passkey }
       - id: large
         when: facts.order.flagged || args.amount > 400
@@ -95,6 +95,6 @@ describe('with pinned reviewers, whatever the other services have signed', () =>
   });
 
   it('nor if its arguments block it', () => {
-    expect(doubt([ann, bob], { amount: 501 })).toContain('blocks it');
+    for (const amount of [501, 10.001]) expect(doubt([ann, bob], { amount })).toContain('blocks it');
   });
 });

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Batch, readChunks, readProof, startsProof, verifyLog, verifyProof } from '@secondkey/evidence';
-import { describeGap, showHidden } from '@secondkey/protocol';
+import { describeEmergency, describeGap, showHidden } from '@secondkey/protocol';
 import type { ProofFault, Report } from '@secondkey/verifier';
 import { apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
@@ -118,7 +118,8 @@ export function describeReport(report: Report & { writeOnce: boolean }): string[
     ),
     ...latest(
       report.emergencies,
-      ({ action, by, at, status }) => `Emergency approval by ${by} at ${at}, ${status}: ${action}`,
+      (each) =>
+        `Emergency approval of ${each.action} by ${each.by} at ${each.at}: ${describeEmergency(each)}.`,
     ),
     ...gaps,
     ...(inFlight > 0

@@ -1,4 +1,4 @@
-import { Emergency } from '@secondkey/protocol';
+import { describeEmergency, Emergency } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, route } from '../api.ts';
 import { type Format, print, table } from '../terminal/text.ts';
@@ -26,9 +26,10 @@ function describe({ items }: z.infer<typeof Listed>): string[] {
   if (items.length === 0) return ['No emergency approval awaits a review.'];
   return table([
     ['ACTION', 'BY', 'STATUS', 'DUE', 'OWED BY'],
-    ...items.map(({ action, by, status, dueAt, seats }) => {
+    ...items.map((emergency) => {
+      const { action, by, dueAt, seats } = emergency;
       const owed = seats.flatMap(({ roles, filledBy }) => (filledBy ? [] : roles.join(' or ')));
-      return [action, by, status, dueAt, owed.join(', ') || '-'];
+      return [action, by, describeEmergency(emergency), dueAt, owed.join(', ') || '-'];
     }),
   ]);
 }

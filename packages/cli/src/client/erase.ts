@@ -24,6 +24,9 @@ export async function erase(action: string | undefined, options: Options): Promi
     throw new CliError("Give one of an action's id, --on-behalf-of and --before. Nothing was erased.");
   if (dryRun && before === undefined) throw new CliError('--dry-run goes with --before. Nothing was erased.');
 
+  if (before !== undefined && !/^\d{4}-\d\d-\d\d(T|$)/.test(before))
+    throw new CliError('--before: give a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z.');
+
   const api = apiFromEnv();
   const [erased, open] = [[] as string[], new Set<string>()];
   let page: z.infer<typeof Erasure> | undefined;

@@ -97,10 +97,14 @@ export async function newAdmin(id: string, format: Format): Promise<void> {
   ]);
 }
 
-export async function rotate(id: string, { tenant, ...format }: Scope): Promise<void> {
-  const rotated = await apiFromEnv().post(route`/v1/principals/${id}/token`, WithToken, {
-    query: { tenant },
-  });
+export async function rotate(id: string | undefined, { tenant, ...format }: Scope): Promise<void> {
+  const rotated = await apiFromEnv().post(
+    id === undefined ? '/v1/me/token' : route`/v1/principals/${id}/token`,
+    WithToken,
+    {
+      query: { tenant },
+    },
+  );
   print(format, rotated, describeWithToken);
 }
 

@@ -91,5 +91,6 @@ export async function pin(ids: string[], options: Options): Promise<void> {
   parseReviewers(written, file);
   writeFileSync(`${file}.new`, written, { flush: true });
   renameSync(`${file}.new`, file);
-  console.log([...changed.flatMap(differences), `Wrote ${file}.`].join('\n'));
+  const note = pairs.length === 0 ? ['Nobody has a passkey yet, so no step-up call can run.'] : [];
+  console.log([...changed.flatMap(differences), ...note, `Wrote ${file}.`].join('\n'));
 }

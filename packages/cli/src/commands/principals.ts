@@ -57,7 +57,8 @@ export function register(program: Command): void {
     async (id, options) => (await client()).link(id, options),
   );
 
-  report('rotate <id>', "replace a principal's token and print the new one, once").action(
-    async (id, options) => (await client()).rotate(id, options),
-  );
+  report(
+    'rotate [id]',
+    "replace a principal's token, or with no id your own, and print the new one, once",
+  ).action(async (id, options) => (await client()).rotate(id, options));
 }

@@ -6,7 +6,7 @@ import policy from '../../../../examples/coding-agents.yaml';
 import { createApi, refusedWith } from '../api.ts';
 import { writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
-import { commandLine } from '../invocation.ts';
+import { commandLine, shellLine } from '../invocation.ts';
 import { table } from '../terminal/text.ts';
 import { trustHooks } from './codex-trust.ts';
 import { type OwnGate, openOwnGate, ownFile, ownFiles, savedIn } from './own-gate.ts';
@@ -67,7 +67,7 @@ export async function install({ port, reviewer, ...options }: InstallOptions): P
     ...(options.http
       ? [
           `Claude Code needs the agent's token. Add to your shell's profile:`,
-          `  export ${tokenVariable}=$(. '${dotenv}'; echo "$SECONDKEY_TOKEN")`,
+          `  export ${tokenVariable}=$(${shellLine('.', dotenv)}; echo "$SECONDKEY_TOKEN")`,
           '',
         ]
       : []),

@@ -30,7 +30,6 @@ export async function runInit(dir: string): Promise<void> {
 
   await mkdir(dir, { recursive: true });
   const deployment = await ensureDeployment(home);
-  await writeNew(join(home, '.gitignore'), '*\n');
   await writeNew(policyFile, starterPolicy);
   await writeNew(schemaFile, `${JSON.stringify(editorSchemas['policy.json'], null, 2)}\n`);
   if (!existsSync(envFile)) {

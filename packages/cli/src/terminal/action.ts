@@ -1,4 +1,11 @@
-import { type Action, describeOffer, describePart, shorten, showHidden } from '@secondkey/protocol';
+import {
+  type Action,
+  describeOffer,
+  describePart,
+  shorten,
+  showHidden,
+  emergencyRoles,
+} from '@secondkey/protocol';
 import { quoted, quotedJson, table } from './text.ts';
 
 const summaryLengthMax = 60;
@@ -101,14 +108,18 @@ function describeParts({ analysis, rules, verdict }: Action): string[] {
   });
 }
 
-function describeSeats({ seats }: Action): string[] {
+function describeSeats({ seats, asks, status }: Action): string[] {
   if (seats.length === 0) return [];
   const rows = seats.map(({ rule, roles, filledBy, skipped }) => [
     `  ${rule}`,
     roles.join(' or '),
     skipped ? `(skipped by ${filledBy})` : (filledBy ?? '(open)'),
   ]);
-  return ['', 'Reviewers, by rule and role', ...table(rows)];
+  const standIns = status === 'pending' ? emergencyRoles(asks).join(' or ') : '';
+  const offer = standIns
+    ? [`  If it cannot wait, ${standIns} may approve with --emergency --comment REASON.`]
+    : [];
+  return ['', 'Reviewers, by rule and role', ...table(rows), ...offer];
 }
 
 export function listActions(actions: readonly Action[]): string[] {

@@ -3,7 +3,7 @@ import { RE2JS } from 're2js';
 
 const backtrackingMsMax = 500;
 
-export interface Pattern {
+interface Pattern {
   test(text: string): boolean;
   /** Ajv tells patterns apart by this. */
   toString(): string;

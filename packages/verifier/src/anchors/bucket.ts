@@ -14,7 +14,7 @@ import { ConfigError } from '@secondkey/config';
 import { loadConfig, NODE_REGION_CONFIG_FILE_OPTIONS, NODE_REGION_CONFIG_OPTIONS } from '@smithy/core/config';
 import { type AnchorStore, anchorName, isAnchorName, noteBytesMax, type StoredAnchor } from './store.ts';
 
-export interface BucketSettings {
+interface BucketSettings {
   bucket: string;
   /** Empty, or ending in a slash. */
   prefix: string;

@@ -19,12 +19,13 @@ import {
   mayManage,
   noSuchPrincipal,
   notAnAdmin,
+  replaceOwnToken,
 } from '../rules/principals.ts';
 import { accountKey } from '../rules/state.ts';
 import { linkMs } from '../rules/two-admins.ts';
-import { type Auth, newToken } from '../sign-in/auth.ts';
+import { type Auth, bearerIn, newToken } from '../sign-in/auth.ts';
 import { newSecret } from '../store/sessions.ts';
-import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, responses } from './api.ts';
+import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, responses, unlessRefused } from './api.ts';
 import { changeOrAsk, Held } from './changing.ts';
 import { NextPath } from './sign-in.ts';
 
@@ -71,6 +72,22 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     '/me',
     { schema: { operationId: 'me', summary: 'Who the caller is', response: responses({ 200: Principal }) } },
     async ({ caller }) => caller,
+  );
+
+  api.post(
+    '/me/token',
+    {
+      schema: {
+        operationId: 'replaceOwnToken',
+        summary: 'Replace the token that this request is sent with',
+        response: responses({ 200: WithToken }),
+      },
+    },
+    async ({ caller, commit, headers }) => {
+      const { token, tokenHash } = newToken();
+      const shownHash = sha256(bearerIn(headers.authorization ?? '') ?? '');
+      return { ...unlessRefused(await commit(replaceOwnToken(caller, shownHash, tokenHash))), token };
+    },
   );
 
   api.post(

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { questions, ReportPage, type ReportQuery } from '@secondkey/protocol';
 import { csvHeader, csvLines } from '@secondkey/protocol/csv';
+import { Problem } from '@secondkey/runtime';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
@@ -12,6 +13,8 @@ export function reportRoutes(api: Api, { context }: Parts): void {
   const config = { answerBytes: answerBytes.page };
 
   async function page(request: FastifyRequest, query: Omit<ReportQuery, 'tenant'>): Promise<ReportPage> {
+    if ((query.from ?? 0) > (query.to ?? Infinity))
+      throw new Problem(400, 'invalid_request', 'from: is later than to');
     await request.confirmCaller();
     return context.ask(questions.report, { ...query, tenant: tenantOfEvidence(request.caller) });
   }

@@ -15,7 +15,7 @@ export class Lapsed extends Refused {}
 
 export const credentialLapsed = new Lapsed(
   'unauthenticated',
-  'This token or session is unknown, over, replaced or disabled.',
+  'This token or session is unknown, over, replaced, disabled or not yet approved.',
 );
 
 /** The holder of a token or a session, either of which the account's next epoch calls into doubt. */

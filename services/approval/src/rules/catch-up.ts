@@ -30,9 +30,9 @@ import { type Command, emit } from './world.ts';
 /** Who a restore's halts are by. */
 const by = 'recovery';
 
-export type LoggedRevision = Statement<ActionClaims> & { jws: string };
+type LoggedRevision = Statement<ActionClaims> & { jws: string };
 
-export interface LoggedAction {
+interface LoggedAction {
   last: LoggedRevision;
   /** In order, with the last. */
   revisions: LoggedRevision[];

@@ -18,6 +18,7 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
+import { skipsMore } from './emergency.ts';
 import { historyKeys, withHistory } from './history.ts';
 import { memoryKeyOf, rolesKept, stillStands } from './remembered.ts';
 import { current, keep, type Revision, revise } from './revise.ts';
@@ -215,18 +216,21 @@ function inGoodStanding(world: World, { action, seal }: Sealed): Voter[] {
 
 function objectionTo(
   world: World,
-  { action, seal, barred }: Sealed,
+  state: Sealed,
   recheck: Evaluation,
   voters: Voter[],
 ): { code: string; reason: string } | undefined {
+  const { action, seal, barred } = state;
   const { id, verdict, asks, tenant, agent } = action;
   if (recheck.verdict === 'block') return { code: recheck.code ?? 'policy_rule', reason: recheck.reason };
   if (recheck.toolHash !== seal.toolHash) return toolChanged;
   if (world.accounts.get(accountKey(tenant, agent))?.principal.disabled !== false) {
     return { code: 'agent_disabled', reason: 'the agent has been disabled' };
   }
-  const stands = verdict && satisfies(id, { verdict, asks, barred }, voters, world.now);
-  if (stands && satisfies(id, recheck, voters, world.now)) return undefined;
+  const isMet = (demand: Pick<Evaluation, 'verdict' | 'asks' | 'barred'>) =>
+    satisfies(id, demand, voters, world.now) && !skipsMore(state, demand.asks, voters, world.now);
+  const stands = verdict && isMet({ verdict, asks, barred });
+  if (stands && isMet(recheck)) return undefined;
   if (action.coveredBy)
     return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
   const reason = stands

@@ -1,4 +1,5 @@
 import {
+  type Ask,
   type Emergency,
   type EmergencyEvent,
   fillSeats,
@@ -19,13 +20,14 @@ const keptMax = 100;
 
 const isOwed = ({ status }: Emergency) => status !== 'reviewed';
 
-/** Notes the review that an emergency vote leaves owing, unless the vote must be refused. */
+/** Notes the review that an emergency vote leaves owing, and gives the action with the seats that it skips. */
 export function declare(
   world: World,
-  { action, voters }: ActionState,
+  state: ActionState,
   voter: Voter,
   comment: string | undefined,
-): Refused | undefined {
+): ActionState | Refused {
+  const { action, voters } = state;
   if (!comment?.trim())
     return new Refused('invalid_request', 'comment: an emergency approval needs a written reason');
   const owed = world.emergencies.get(accountKey(action.tenant, voter.id))?.filter(isOwed) ?? [];
@@ -57,7 +59,15 @@ export function declare(
     reviews: [],
   };
   revise(world, emergency, 'declared');
-  return undefined;
+  return { ...state, skipped: [...(state.skipped ?? []), ...skipped.map(({ rule }) => rule)] };
+}
+
+/** Whether an emergency vote would stand for a seat that owes no review: one that has since been emptied or added. */
+export function skipsMore({ skipped = [] }: ActionState, asks: Ask[], voters: Voter[], now: number): boolean {
+  if (skipped.length === 0) return false;
+  const countOf = (rules: string[], rule: string) => rules.filter((each) => each === rule).length;
+  const needed = fillSeats(asks, voters, now).flatMap((seat) => (seat.skipped ? seat.rule : []));
+  return needed.some((rule) => countOf(needed, rule) > countOf(skipped, rule));
 }
 
 /** The keys of those who have approved this action in an emergency. */

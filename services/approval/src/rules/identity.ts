@@ -1,5 +1,5 @@
 import { foldPerson, type Login, type Principal } from '@secondkey/protocol';
-import { blankAccount, coverWithout, loginKey, store } from './principals.ts';
+import { blankAccount, coverWithout, loginKey, store, unlinked } from './principals.ts';
 import { Refused } from './refusal.ts';
 import { type Account, accountKey } from './state.ts';
 import type { Command } from './world.ts';
@@ -51,6 +51,8 @@ export function admitIdentity(
     accounts: [key],
     logins: [loginKey(login)],
     run(world) {
+      if (world.logins.get(loginKey(login)) === unlinked)
+        return new Refused('name_taken', 'Your subject has been unlinked. Two admins can link it again.');
       const known = world.accounts.get(key);
       // A matching name proves nothing: at many providers people choose their own.
       if (known && world.logins.get(loginKey(login)) !== key) {

@@ -25,6 +25,8 @@ export const notAnAdmin = new Refused('forbidden', 'Only an admin of that tenant
 export const noSuchPrincipal = new Refused('not_found', 'There is no such principal.');
 
 export const loginKey = ({ issuer, subject }: Login) => sha256(JSON.stringify([issuer, subject]));
+/** Where a login leads that was unlinked under two admins, so that it cannot come back as a new person. */
+export const unlinked = 'unlinked';
 const loginKeys = (login: Login | null | undefined) => (login ? [loginKey(login)] : []);
 
 /** An account as it is before its first revision. */
@@ -97,6 +99,24 @@ export function changePrincipal(
   };
 }
 
+/** Takes the token itself, since a session or a provider's access token must not yield one that lasts. */
+export function replaceOwnToken(
+  person: Principal,
+  shownHash: string,
+  tokenHash: string,
+): Command<Principal | Refused> {
+  const key = accountKey(person.tenant, person.id);
+  return {
+    accounts: [key],
+    run(world) {
+      const account = world.accounts.get(key);
+      if (person.kind !== 'person' || account?.tokenHash !== shownHash)
+        return new Refused('forbidden', 'Only a person can replace their own token, by sending that token.');
+      return store(world, { ...account, tokenHash, epoch: account.epoch + 1 }, {}, { by: person.id });
+    },
+  };
+}
+
 /** The one way a principal changes: a new revision and its record. */
 export function store(
   world: World,
@@ -112,7 +132,7 @@ export function store(
     return new Refused('invalid_request', 'An agent cannot be an admin: it could appoint its own reviewers.');
   }
   if (kind === 'agent' && login) return new Refused('invalid_request', 'Only a person can sign in.');
-  if (changes.login && (world.logins.get(loginKey(changes.login)) ?? key) !== key) {
+  if (changes.login && ![undefined, unlinked, key].includes(world.logins.get(loginKey(changes.login)))) {
     return new Refused('already_exists', 'Another principal signs in with that subject.');
   }
 

@@ -40,7 +40,7 @@ const inForce = 'current';
 
 /** An id starts as its key does, so that either finds the row. */
 const prefixLength = 24;
-export const memoryKey = (tenant: string, key: string) => `${tenant}/${key.slice(0, prefixLength)}`;
+const memoryKey = (tenant: string, key: string) => `${tenant}/${key.slice(0, prefixLength)}`;
 export const memoryKeyOf = (tenant: string, id: string) => memoryKey(tenant, id.slice('rem_'.length));
 
 /** The rows that could cover a call with this evaluation. */

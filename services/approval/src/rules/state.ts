@@ -19,6 +19,8 @@ export interface ActionState {
   escalatedMs: number;
   /** Everyone who has approved. */
   voters: Voter[];
+  /** The rule of each seat for which an emergency approval owes a review. */
+  skipped?: string[];
   /** For an action that an edit made: its editor, if they could vote, and the deadline that it may not outlast. */
   edited: { editor: Voter | null; deadline: number } | null;
   seal: Seal | null;
@@ -43,6 +45,8 @@ export interface Account {
   rolesAt: number;
   /** The revision in which each role was last taken away, or the person disabled. */
   lost?: [role: string, revision: number][];
+  /** The admins of its tenant who have been handed a token or a sign-in link for it. */
+  holders?: string[];
   /** The last sign-in link that a second admin approved. */
   link?: { hash: string; until: number };
 }

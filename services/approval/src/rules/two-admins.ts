@@ -12,10 +12,11 @@ import {
   noSuchPrincipal,
   notAnAdmin,
   store,
+  unlinked,
 } from './principals.ts';
 import { open } from './propose.ts';
 import { Refused } from './refusal.ts';
-import { type ActionState, accountKey } from './state.ts';
+import { type Account, type ActionState, accountKey } from './state.ts';
 import { type Command, emit, rowsOf, type World } from './world.ts';
 
 export const linkMs = 3_600_000;
@@ -24,14 +25,16 @@ const waitingMax = 200;
 /** It is kept in the database, so that replicas agree while they are being restarted with another value. */
 export const twoAdmins = 'twoAdmins';
 
-export function setTwoAdmins(isOn: boolean): Command<void> {
+/** Gives whether that is a change. */
+export function setTwoAdmins(isOn: boolean): Command<boolean> {
   return {
     settings: [twoAdmins],
     run(world) {
-      if ((world.settings.get(twoAdmins) ?? false) === isOn) return;
+      if ((world.settings.get(twoAdmins) ?? false) === isOn) return false;
       world.settings.set(twoAdmins, isOn);
       const claims = { twoAdmins: isOn, position: world.position + 1 };
       emit(world, kinds.setting, { subject: 'settings', tenant: null, data: {}, claims });
+      return true;
     },
   };
 }
@@ -53,44 +56,84 @@ export function withSecondAdmin(
     backlogs: [backlog],
     settings: [twoAdmins],
     run(world) {
-      if (!world.settings.get(twoAdmins)) return command.run(world);
+      function runWhole(): Principal | Refused {
+        const changed = command.run(world);
+        if (!(changed instanceof Refused) && Object.keys(handed).length > 0)
+          noteHolder(world, changed, caller);
+        return changed;
+      }
+      if (!world.settings.get(twoAdmins)) return runWhole();
       const trial = { ...world, accounts: world.accounts.copy(), logins: world.logins.copy(), records: [] };
       const wanted = command.run(trial);
       if (wanted instanceof Refused) return wanted;
 
-      const key = accountKey(wanted.tenant, wanted.id);
-      const account = world.accounts.get(key);
+      const account = world.accounts.get(keyOf(wanted));
       const gains = gainsOf(account?.principal, wanted, world.now);
-      const isOwn = key === accountKey(caller.tenant, caller.id);
-      const secret = isOwn || !(account ?? gains.add) ? {} : handed;
-      if (Object.keys({ ...gains, ...secret }).length === 0) return command.run(world);
-      if ((world.backlogs.get(backlog) ?? 0) >= waitingMax)
+      const secret = keyOf(wanted) === keyOf(caller) || !(account ?? gains.add) ? {} : handed;
+      const waits = Object.keys({ ...gains, ...secret }).length > 0;
+      if (waits && (world.backlogs.get(backlog) ?? 0) >= waitingMax)
         return new Refused(
           'too_many_pending',
           `${waitingMax} changes of yours are waiting for another admin.`,
         );
 
-      const losses = account && lossesOf(account.principal, wanted);
-      if (account && losses) {
-        const epoch = account.epoch + Number(losses.disabled || losses.login !== account.principal.login);
-        store(world, { ...account, epoch, rolesAt: world.now }, losses, { by: caller.id });
-      }
-      const args: Change = { tenant: wanted.tenant, id: wanted.id, ...gains, ...secret };
+      if (waits && account) takeAway(world, caller, account, wanted, secret);
+      const changed = waits ? undefined : runWhole();
+      const { login } = account?.principal ?? {};
+      if (login && !isDeepStrictEqual(login, wanted.login)) world.logins.set(loginKey(login), unlinked);
+      if (changed) return changed;
+
+      const barred = gains.passkey && account?.holders && { notBy: account.holders };
+      const args: Change = { tenant: wanted.tenant, id: wanted.id, ...gains, ...secret, ...barred };
       const context = { onBehalfOf: caller.id };
       return open(world, { id, tenant: caller.tenant, agent: caller.id, tool: changeTool, args, context });
     },
   };
 }
 
-/** What is left of a principal once it has lost all that it is to lose. Undefined if that is nothing. */
-function lossesOf(before: Principal, wanted: Principal) {
+const keyOf = ({ tenant, id }: Principal) => accountKey(tenant, id);
+
+/** An admin who has held someone's token or link could have added their first passkey, and so may not approve it. */
+function noteHolder(world: World, person: Principal, admin: Principal): void {
+  const account = world.accounts.get(keyOf(person));
+  if (!account || admin.tenant !== person.tenant || admin.id === person.id) return;
+  world.accounts.set(keyOf(person), {
+    ...account,
+    holders: [...new Set([...(account.holders ?? []), admin.id])],
+  });
+}
+
+function takeAway(
+  world: World,
+  admin: Principal,
+  account: Account,
+  wanted: Principal,
+  { tokenHash }: Handed,
+): void {
+  const losses = lossesOf(account.principal, wanted);
+  if (!losses && !tokenHash) return;
+  const endsSessions = tokenHash !== undefined || losses?.disabled || losses?.login === null;
+  const credentials = {
+    // Nobody holds a token with this hash.
+    ...(tokenHash && { tokenHash: world.random() }),
+    ...(endsSessions && { epoch: account.epoch + 1 }),
+    ...(losses?.roles && { rolesAt: world.now }),
+  };
+  store(world, { ...account, ...credentials }, losses ?? {}, { by: admin.id });
+}
+
+/** The changes that take from a principal all that it is to lose. Undefined if that is nothing. */
+function lossesOf(before: Principal, wanted: Principal): Partial<Principal> | undefined {
   const left = {
     roles: before.roles.filter((role) => wanted.roles.includes(role)),
     keys: before.keys.filter((key) => wanted.keys.includes(key)),
     login: isDeepStrictEqual(before.login, wanted.login) ? before.login : null,
     disabled: before.disabled || wanted.disabled,
   };
-  return isDeepStrictEqual({ ...before, ...left }, before) ? undefined : left;
+  const lost = Object.entries(left).filter(
+    ([name, value]) => !isDeepStrictEqual(value, before[name as keyof typeof left]),
+  );
+  return lost.length > 0 ? Object.fromEntries(lost) : undefined;
 }
 
 /** Adds to a step of the action's claim: once that is granted, the change is made and reported in the same commit. */
@@ -155,5 +198,7 @@ function makeChange(world: World, action: Action, change: Change): Principal | R
     ...(linkHash && { link: { hash: linkHash, until: world.now + linkMs } }),
     ...(roles.length > 0 && { rolesAt: world.now }),
   };
-  return store(world, { ...account, ...credentials }, changes, { by: asker.id, approvedAs: action.id });
+  const made = store(world, { ...account, ...credentials }, changes, { by: asker.id, approvedAs: action.id });
+  if (!(made instanceof Refused) && (tokenHash ?? linkHash)) noteHolder(world, made, asker);
+  return made;
 }

@@ -77,7 +77,11 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   const emergency = ballot.emergency || undefined;
   if (person.disabled || !isReviewer({ ...person, emergency }, action)) {
     const purpose = emergency ? 'may approve this action in an emergency' : 'this action asks for';
-    return new Refused('not_a_reviewer', `You hold none of the roles that ${purpose}.`);
+    const hint =
+      !person.disabled && isReviewer({ ...person, emergency: true }, action)
+        ? ' You may approve it only as an emergency.'
+        : '';
+    return new Refused('not_a_reviewer', `You hold none of the roles that ${purpose}.${hint}`);
   }
   if (ballot.payloadHash !== action.payloadHash) {
     return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
@@ -177,8 +181,8 @@ function castApproval(
   if (earlier && rememberIn && !earlier.rememberedAs)
     return new Refused('not_rememberable', 'You have already approved this call without remember.');
   if (earlier) return state;
-  const objection = voter.emergency && declare(world, state, voter, comment);
-  if (objection) return objection;
+  const declared = voter.emergency ? declare(world, state, voter, comment) : state;
+  if (declared instanceof Refused) return declared;
   if (!voter.emergency && state.voters.length >= spareVotersMax) {
     const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
       voter.roles.includes(role),
@@ -187,7 +191,7 @@ function castApproval(
   }
   const remembers = rememberIn && rememberVote(world, state, voter, rememberIn);
   if (remembers instanceof Refused) return remembers;
-  return approve(world, state, voter, comment || null, { assertion, remembers });
+  return approve(world, declared, voter, comment || null, { assertion, remembers });
 }
 
 function castEdit(

@@ -91,9 +91,8 @@ export interface Command<Result> {
   isProvisional?(result: Result): boolean;
 }
 
-const rowKinds = [
-  'actions',
-  'accounts',
+/** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
+export const keyedKinds = [
   'resources',
   'logins',
   'allowances',
@@ -106,6 +105,7 @@ const rowKinds = [
   'emergencies',
   'settings',
 ] as const;
+export const rowKinds = ['actions', 'accounts', ...keyedKinds] as const;
 
 /** The rows that any of these commands needs, for one that runs them all. */
 export function rowsOf(...commands: Command<unknown>[]): Pick<Command<never>, (typeof rowKinds)[number]> {

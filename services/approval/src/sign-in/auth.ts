@@ -20,6 +20,8 @@ export function newToken(): { token: string; tokenHash: string } {
   return { token, tokenHash: sha256(token) };
 }
 
+export const bearerIn = (header: string) => /^Bearer +(\S+)$/i.exec(header)?.[1];
+
 export const unauthenticated = (detail: string) => new Problem(401, 'unauthenticated', detail);
 
 export type Auth = Awaited<ReturnType<typeof createAuth>>;
@@ -69,7 +71,7 @@ export async function createAuth({ context, commit, reads }: Parts) {
   }
 
   async function byBearer(header: string): Promise<Account | undefined> {
-    const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
+    const token = bearerIn(header);
     if (!token) throw unauthenticated('Send a token as Authorization: Bearer.');
     const own = await byOwnToken(token);
     // Our own tokens are never shown to the provider.

@@ -4,7 +4,7 @@ export const changesChannel = 'secondkey_approval';
 /** Postgres takes 8,000 bytes. */
 const idsMax = 200;
 
-export interface Announcement {
+interface Announcement {
   copy: string;
   from: number;
   to: number;

@@ -7,7 +7,7 @@ import type { Holder } from '../load/shares.ts';
 const leaseSeconds = 15;
 const pageCountMax = 128;
 
-export interface DeferredRow extends Holder {
+interface DeferredRow extends Holder {
   bytes: number;
   record: SignedRecord;
 }

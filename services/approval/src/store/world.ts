@@ -1,25 +1,10 @@
 import { type Author, type Halt, randomHex, signRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, type Queryable } from '@secondkey/runtime';
 import type { ActionState } from '../rules/state.ts';
-import { type Command, Rows, type World } from '../rules/world.ts';
+import { type Command, keyedKinds, Rows, rowKinds, type World } from '../rules/world.ts';
 import { actionColumns, columnsOf, needsOf } from './action-columns.ts';
 import { announce, changesChannel } from './announcement.ts';
 import { KnownRows } from './known-rows.ts';
-
-/** Rows that are only ever read by their key share one table, under `<kind>/<key>`. */
-const keyedKinds = [
-  'resources',
-  'logins',
-  'allowances',
-  'seen',
-  'rejections',
-  'backlogs',
-  'refusedVotes',
-  'memories',
-  'rulesInForce',
-  'emergencies',
-  'settings',
-] as const;
 
 export const loadSql = `
   SELECT 'head/' AS key, position::text AS doc FROM approval.head
@@ -31,13 +16,12 @@ export const loadSql = `
   UNION ALL SELECT 'halts/' || key, doc FROM approval.halts`;
 
 const guessingGroupMax = 8;
-const loadedKinds = ['actions', 'accounts', ...keyedKinds] as const;
 
 /** The rows that the commands need and that are known, by `<kind>/<key>`, and the keys of the rest. */
 function recall(commands: Command<unknown>[], known: KnownRows) {
   const wanted = new Set<string>();
   for (const command of commands)
-    for (const kind of loadedKinds) for (const key of command[kind] ?? []) wanted.add(`${kind}/${key}`);
+    for (const kind of rowKinds) for (const key of command[kind] ?? []) wanted.add(`${kind}/${key}`);
   const rows = new Map<string, unknown>();
   const missing: string[] = [];
   for (const key of wanted) {

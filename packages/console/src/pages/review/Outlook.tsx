@@ -24,7 +24,7 @@ export function OutlookNotices({ outlook, askAgain }: { outlook: Outlook; askAga
       )}
       {isBarred && (
         <Notice tone="neutral" icon={UserX}>
-          Somebody else has to approve this, since it is on your behalf or you edited it.
+          Somebody else has to approve this, since it is on your behalf or you had a hand in it.
         </Notice>
       )}
       {notPinned && (

@@ -63,7 +63,7 @@ export function RotateDialog({ principal, onClose }: { principal: Principal; onC
     );
   return (
     <Dialog title={`Rotate the token of ${principal.id}`} onClose={onClose}>
-      <p>The current token stops working as soon as it is replaced.</p>
+      <p>The current token stops working at once.</p>
       <Failure error={rotate.error} />
       <footer className="buttons">
         <Button onClick={onClose}>Back</Button>

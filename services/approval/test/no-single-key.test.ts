@@ -1,0 +1,43 @@
+import { expect, it } from 'vitest';
+import { admitIdentity } from '../src/rules/identity.ts';
+import { addPrincipal, changePrincipal } from '../src/rules/principals.ts';
+import { setTwoAdmins, withSecondAdmin } from '../src/rules/two-admins.ts';
+import { scene } from './world.ts';
+
+it('with two admins, a subject that has been unlinked does not come back as a new person', () => {
+  const { run, admin } = scene();
+  const login = { issuer: 'https://id.example', subject: 'S' };
+  run(changePrincipal(admin, 'default', admin.id, { login }));
+  run(setTwoAdmins(true));
+  expect(
+    run(withSecondAdmin(admin, 'id', changePrincipal(admin, 'default', admin.id, { login: null }))),
+  ).toMatchObject({ login: null });
+  const identity = { login, tenant: 'default', id: 'twin', roles: ['admin'], aliases: [], issuedAt: 0 };
+  expect(run(admitIdentity(identity))).toMatchObject({ code: 'name_taken' });
+});
+
+const emergency = { roles: ['oncall'], reviewWithinMs: 1000 };
+const pair = { rule: 'pair', seats: [['support'], ['finance']], emergency };
+
+it.each([
+  ['the seat that it skipped', () => [pair], 'granted'],
+  ['a rule that was added since', () => [pair, { rule: 'new', seats: [['legal']], emergency }], 'refused'],
+  [
+    'a seat that was emptied since',
+    ({ run, admin }) => run(changePrincipal(admin, 'default', 'support', { disabled: true })) && [pair],
+    'refused',
+  ],
+])('an emergency approval stands only for what owes a review: %s', (_what, meanwhile, outcome) => {
+  const here = scene();
+  const oncall = here.run(
+    addPrincipal(
+      null,
+      { id: 'oncall', kind: 'person', roles: ['oncall'], keys: [], tenant: 'default' },
+      'hash',
+    ),
+  );
+  const id = here.open({ asks: [pair] });
+  here.cast(here.support, id);
+  here.cast(oncall, id, { emergency: true, comment: 'now' });
+  expect(here.claim(id, { recheck: { asks: meanwhile(here) } })).toMatchObject({ outcome });
+});
