@@ -45,8 +45,8 @@ beforeAll(async () => {
     compatibilityDate: '2026-04-01',
     bindings: { SECONDKEY_URL: gate.url, SECONDKEY_TOKEN: team.agent.token },
     workflows: { REFUND: { name: 'refund', className: 'RefundWorkflow' } },
-    outboundService(request) {
-      if (request.method === 'POST') proposals.push(request.headers.get('idempotency-key'));
+    async outboundService(request) {
+      if (request.method === 'POST') proposals.push(await request.clone().text());
       return send(request);
     },
   });
@@ -59,7 +59,7 @@ afterAll(async () => {
 const ask = async (body) =>
   (await worker.dispatchFetch('http://localhost', { method: 'POST', body: JSON.stringify(body) })).json();
 const outputOf = (id) => until('the workflow has ended', async () => (await ask({ id })).output, 60_000);
-const proposed = (id) => proposals.filter((key) => key.includes(id)).length;
+const proposed = (id) => proposals.filter((body) => body.includes(id)).length;
 
 async function start() {
   const id = shop.addOrder();

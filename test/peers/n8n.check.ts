@@ -18,9 +18,15 @@ async function n8n(...args) {
     `N8N_${name}_ENABLED`,
     'false',
   ]);
+  // That service publishes only in a running server.
+  off.push(['N8N_USE_WORKFLOW_PUBLICATION_SERVICE', 'false']);
   const env = { ...Object.fromEntries(off), HOME: gate.dir, PATH: node + delimiter + process.env.PATH };
-  return (await promisify(execFile)(join(folder, 'node_modules/.bin/n8n'), args, { env, maxBuffer: 2 ** 24 }))
-    .stdout;
+  const running = promisify(execFile)(join(folder, 'node_modules/.bin/n8n'), args, {
+    env,
+    maxBuffer: 2 ** 24,
+  });
+  // It prints its errors on standard output.
+  return (await running.catch((error) => Promise.reject(new Error(error.message + error.stdout)))).stdout;
 }
 
 function callerFor(orderId) {

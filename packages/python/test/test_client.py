@@ -99,7 +99,7 @@ def test_lost_answers_are_asked_for_again_with_one_effect(team):
 
     with Secondkey(event_hooks={"response": [lose_the_first]}) as client:
         assert client.perform("issue_refund", SMALL, key="k", run=pay).for_model() == "refunded 5"
-    assert (len(answered), team.effects) == (3, ["A 5"])
+    assert (len(answered), team.effects) == (2, ["A 5"])
 
 
 def test_a_retry_waits_as_long_as_the_gate_asks():

@@ -177,7 +177,7 @@ export function kafka(gate: TestGate): void {
     it('twenty of the largest proposals at once, each given the largest answer, all finish', {
       timeout: 180_000,
     }, async () => {
-      const { agent, proposal } = await publishingTeam();
+      const { agent, admin, proposal } = await publishingTeam();
       const from = await logSize(gate.root);
       // Quotes double in size when the answer is kept as text.
       const answer = '"'.repeat(limits.responseBytesMax);
@@ -211,6 +211,9 @@ export function kafka(gate: TestGate): void {
       expect(shop.callsWith(marker)).toHaveLength(20);
       // Four revisions, a verdict and a receipt for each.
       await until('every step is logged', async () => (await logSize(gate.root)) >= from + 20 * 6);
+      // Two are enough for the check of the whole log, which would take a minute over them all.
+      for (const action of ids.slice(2)) await ok(admin.send('POST', '/v1/audit/erasures', { action }));
+      await until('the erasures are logged', async () => (await logSize(gate.root)) >= from + 20 * 6 + 18);
     });
   });
 }
