@@ -140,6 +140,7 @@ describe('a grant', () => {
     ['a recheck that policy did not sign', { policyKey: keys.approval }],
     ['an old recheck', { at: now - minute }],
     ['a recheck that blocks', { recheck: { verdict: 'block' } }],
+    ['supplied facts, before any attempt', { recheck: { repeat: true } }],
     ['a recheck of another payload', { recheck: { payloadHash: sha256('other') } }],
     [
       'a stored payload that has changed',
