@@ -31,7 +31,8 @@ export async function followTutorial(clone: string, home: string, env): Promise<
       gate = spawn('sh', ['-c', command], { cwd, env, detached: true });
       let printed = '';
       gate.stdout.on('data', (text) => (printed += text));
-      return void (await until('the gate is ready', () => printed.includes('Ctrl-C'), 120_000));
+      await until('the gate is ready', () => printed.includes('Ctrl-C'), 120_000);
+      return;
     }
     const { error, stdout } = await new Promise((resolve) =>
       exec(command, { cwd, env }, (error, stdout) => resolve({ error, stdout })),
