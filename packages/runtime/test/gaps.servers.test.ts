@@ -85,6 +85,8 @@ test.concurrent('a topic that was made anew is a gap, though it has grown past t
   const gaps = await whileStopped(onTestFinished, async ({ admin, topic, send, create }) => {
     await admin.deleteTopics({ topics: [topic] });
     await create();
+    // The controller answers before the broker has acted, and until then the old topic takes records.
+    await soon(async () => expect(await admin.fetchTopicOffsets(topic)).toMatchObject([{ high: '0' }]));
     await send('x', 'y', 'last');
   });
   expect(gaps).toMatchObject([{ cause: 'reset', from: 2, to: 0 }]);
