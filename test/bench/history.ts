@@ -51,6 +51,7 @@ export async function timeFilters(servers, count) {
       console.log(`${median(times).toFixed(0).padStart(5)} ms  ${String(found).padStart(2)} rows  ${filter}`);
       if (median(times) >= 100) process.exitCode = 1;
     }
+    console.log(`${process.exitCode ? 'Missed' : 'Met'}: every filter under 100 ms.`);
   } finally {
     await gate.close();
   }
