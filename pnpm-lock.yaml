@@ -468,6 +468,9 @@ importers:
 
   packages/outbound:
     dependencies:
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../policy-file

@@ -1,3 +1,6 @@
-export { connections } from './connections.ts';
+export { connections, createFetch } from './connections.ts';
 export { decompress } from './decompress.ts';
+export { NoTunnel } from './proxy.ts';
+export { restMsMax, retryAfterMs } from './retry-after.ts';
+export { charsetOf, decode, withoutMark } from './text.ts';
 export { createTokens, NoToken } from './tokens.ts';

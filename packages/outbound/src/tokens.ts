@@ -1,9 +1,14 @@
 // Access tokens by OAuth 2's client credentials grant. They exist only in this process's memory.
+import type { Env } from '@secondkey/config';
 import type { Address, Tls, TokenRequest } from '@secondkey/policy-file';
 import { limits } from '@secondkey/protocol';
-import { request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import { z } from 'zod';
 import { connections } from './connections.ts';
+import { decompress } from './decompress.ts';
+import { NoTunnel } from './proxy.ts';
+import { restMsMax, retryAfterMs } from './retry-after.ts';
+import { charsetOf, decode, withoutMark } from './text.ts';
 
 /** Well inside a grant, which has to last for the call's own start too. */
 const requestMsMax = 5000;
@@ -29,10 +34,13 @@ const Refusal = z.object({
 /** Its message is a code that is safe to record. */
 export class NoToken extends Error {
   readonly mayPass: boolean;
+  /** Its issuer has asked to be left alone until then. */
+  readonly notBefore: number;
 
-  constructor(cause: string | number, mayPass: boolean) {
+  constructor(cause: string | number, mayPass: boolean, notBefore = 0) {
     super(`token_${cause}`);
     this.mayPass = mayPass;
+    this.notBefore = notBefore;
   }
 }
 
@@ -47,13 +55,19 @@ interface Slot {
   renewAt: number;
 }
 
+async function jsonIn({ headers, body }: Dispatcher.ResponseData): Promise<unknown> {
+  const bytes = decompress(Buffer.from(await body.arrayBuffer()), headers['content-encoding']);
+  const text = typeof bytes === 'string' ? undefined : decode(bytes, charsetOf(headers['content-type']));
+  return text && JSON.parse(withoutMark(text));
+}
+
 /** Gives the function that adds a token to an address's headers, if it needs one. That throws `NoToken`. */
-export function createTokens(): (address: Address) => Promise<Authorized> {
-  const poolFor = connections({ maxResponseSize: limits.responseBytesMax });
+export function createTokens(env: Env): (address: Address) => Promise<Authorized> {
+  const poolFor = connections(env, { maxResponseSize: limits.responseBytesMax });
   const slots = new Map<string, Slot>();
 
   async function obtain({ url, headers, body }: TokenRequest, tls?: Tls) {
-    const { statusCode, body: answer } = await request(url, {
+    const answer = await request(url, {
       dispatcher: poolFor(tls),
       method: 'POST',
       headers: {
@@ -64,14 +78,20 @@ export function createTokens(): (address: Address) => Promise<Authorized> {
       body,
       signal: AbortSignal.timeout(requestMsMax),
     }).catch((error: NodeJS.ErrnoException) => {
-      throw new NoToken(typeof error.code === 'string' ? error.code : 'timeout', true);
+      throw new NoToken(
+        typeof error.code === 'string' ? error.code : 'timeout',
+        !(error instanceof NoTunnel) || error.mayPass,
+      );
     });
-    const json = await answer.json().catch(() => null);
+    const { statusCode } = answer;
+    const json = await jsonIn(answer).catch(() => null);
     const { data: issued } = Issued.safeParse(json);
     if (statusCode === 200 && issued) return issued;
+    const now = Date.now();
     throw new NoToken(
       Refusal.safeParse(json).data?.error ?? statusCode,
       statusCode === 429 || statusCode >= 500,
+      now + Math.min(retryAfterMs(answer.headers['retry-after'], now), restMsMax),
     );
   }
 
@@ -84,7 +104,8 @@ export function createTokens(): (address: Address) => Promise<Authorized> {
         return token;
       }),
     };
-    slot.token.catch(() => (slot.renewAt = 0));
+    // Until then, whoever asks gets the same refusal.
+    slot.token.catch((error: unknown) => (slot.renewAt = error instanceof NoToken ? error.notBefore : 0));
     slots.set(key, slot);
     return slot;
   }

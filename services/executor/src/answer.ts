@@ -1,3 +1,4 @@
+import { retryAfterMs } from '@secondkey/outbound';
 import type { HttpResponse, HttpRun } from '@secondkey/policy-file';
 import type { Exchange } from './rules.ts';
 import type { HttpExchange } from './send.ts';
@@ -61,12 +62,4 @@ function adviceIn(headers: HttpExchange['headers']): boolean | undefined {
   if (advice === 'true' || advice === 'false') return advice === 'true';
   // A stored error is given again for as long as the key is remembered.
   return headers['idempotent-replayed'] === 'true' ? false : undefined;
-}
-
-/** The header holds seconds or a date. Anything else asks for no wait. */
-export function retryAfterMs(header: string | string[] = [], now: number): number {
-  const waits = [header]
-    .flat()
-    .map((text) => (/^\s*\d+(\.\d+)?\s*$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now || 0));
-  return Math.max(0, ...waits);
 }

@@ -1,3 +1,4 @@
+import { charsetOf, decode, withoutMark } from '@secondkey/outbound';
 import { JsonError, parseJson } from '@secondkey/protocol';
 
 /** The JSON value of a text, if every later reader would take it for the same. */
@@ -11,13 +12,15 @@ export function exactJson(text: string): { value: unknown } | undefined {
 }
 
 /** An HTTP answer, exactly, in a form that can be stored and signed: JSON, else text, else base64. */
-export function toResult(answer: Buffer, contentType: unknown, isCut: boolean): unknown {
+export function toResult(
+  answer: Buffer,
+  contentType: string | string[] | undefined,
+  isCut: boolean,
+): unknown {
   if (answer.length === 0) return null;
-  // A cut can fall inside a character, which `stream` holds back.
-  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(answer, { stream: isCut });
-  const bytes = Buffer.from(text);
-  if (!text.includes('\0') && bytes.equals(isCut ? answer.subarray(0, bytes.length) : answer))
-    return (exactJson(text.replace(/^\uFEFF/, '')) ?? { value: text }).value;
+  const text = decode(answer, charsetOf(contentType), isCut);
+  if (text !== undefined && !text.includes('\0'))
+    return (exactJson(withoutMark(text)) ?? { value: text }).value;
   // The start of a picture is of no use to anyone.
   return {
     contentType: typeof contentType === 'string' ? contentType : null,

@@ -1,3 +1,4 @@
+import type { Env } from '@secondkey/config';
 import { connections, decompress } from '@secondkey/outbound';
 import type { HttpRequest } from '@secondkey/policy-file';
 import { limits } from '@secondkey/protocol';
@@ -21,11 +22,11 @@ export interface HttpExchange extends Exchange {
 const stop = (code: string) => Object.assign(new Error(code), { code });
 
 /** Sends a request once, follows no redirect and never throws. */
-export function createSender(): (call: HttpCall) => Promise<HttpExchange> {
+export function createSender(env: Env): (call: HttpCall) => Promise<HttpExchange> {
   const timeouts = { connectTimeout: limits.grantMs, headersTimeout: 0, bodyTimeout: 0 };
-  const pooled = connections(timeouts);
+  const pooled = connections(env, timeouts);
   // A server may close an idle connection just as it is reused, which would make a sound call `unknown`.
-  const fresh = connections({ ...timeouts, pipelining: 0 });
+  const fresh = connections(env, { ...timeouts, pipelining: 0 });
 
   return ({ method, url, headers, body, tls, timeoutMs, idempotent, startBy }) =>
     new Promise((resolve) => {

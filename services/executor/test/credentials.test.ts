@@ -6,8 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { checkEndpoint, parsePolicy, planFacts } from '@secondkey/policy-file';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startProxy } from '../../../packages/outbound/test/proxy-server.ts';
 import { createFactsReader } from '../../policy/src/facts.ts';
 import { createCallers } from '../src/callers.ts';
+import { effectOf } from '../src/rules.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'secondkey-tls-'));
 const env = { PASSWORD: 'pä:ss', KEY: 'k&y' };
@@ -15,7 +17,7 @@ let server;
 
 beforeAll(async () => {
   for (const name of ['server', 'client']) {
-    const names = `-subj /CN=${name} -addext subjectAltName=IP:127.0.0.1 -keyout ${name}.key -out ${name}.pem`;
+    const names = `-subj /CN=${name} -addext subjectAltName=IP:127.0.0.1,DNS:bank.test -keyout ${name}.key -out ${name}.pem`;
     execSync(`openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 ${names}`, {
       cwd: dir,
       stdio: 'ignore',
@@ -64,9 +66,31 @@ test("a tool shows its certificate and password, and another tool's request does
 });
 
 test('so does a fact', async () => {
-  expect(await createFactsReader()(planFacts(policy, payload, env), { tool: 'known', bytes: 1 })).toEqual({
+  expect(await createFactsReader(env)(planFacts(policy, payload, env), { tool: 'known', bytes: 1 })).toEqual({
     own: seen,
   });
+});
+
+test('certificates hold through a proxy, and what a proxy says is never the answer', async ({
+  onTestFinished,
+}) => {
+  const proxy = await startProxy();
+  onTestFinished(() => proxy.close());
+  const envFor = (host) => ({ ...env, HTTPS_PROXY: proxy.address, URL: env.URL.replace('127.0.0.1', host) });
+  const call = async (host) =>
+    (await createCallers(envFor(host)).prepare(policy.tool('known'), payload))(payload, Infinity);
+  const read = (host) =>
+    createFactsReader(envFor(host))(planFacts(policy, payload, envFor(host)), { tool: 'known', bytes: 1 });
+
+  expect((await call('bank.test')).result).toEqual(seen);
+  expect(await read('bank.test')).toEqual({ own: seen });
+  expect(await call('other.test')).toMatchObject({ sent: false, error: 'ERR_TLS_CERT_ALTNAME_INVALID' });
+  const refused = await call('502.test');
+  expect([effectOf(refused), refused]).toMatchObject([
+    'no',
+    { sent: false, httpStatus: null, error: 'proxy_502' },
+  ]);
+  expect((await read('404.test')).reason).toContain('(proxy_404)');
 });
 
 test('a key that is a path, or belongs to another certificate, is refused at load', () => {

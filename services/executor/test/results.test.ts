@@ -26,6 +26,12 @@ test('any bytes can be had back from their result', () => {
   expect(toResult(Buffer.from('aé').subarray(0, 2), '', true)).toBe('a');
 });
 
+test('an answer is text in the charset that it declares', () => {
+  const answer = Buffer.from('{"note":"für"}', 'latin1');
+  expect(toResult(answer, 'application/json; charset=ISO-8859-1', false)).toEqual({ note: 'für' });
+  expect(toResult(answer, 'application/json', false).base64).toBe(answer.toString('base64'));
+});
+
 test('a compressed answer is held to the limit once it is unpacked', () => {
   expect(String(decompress(brotliCompressSync(gzipSync('hi')), 'gzip, BR'))).toBe('hi');
   expect(decompress(gzipSync(Buffer.alloc(limits.responseBytesMax + 1)), 'gzip')).toBe('too_large');

@@ -1,3 +1,4 @@
+import type { Env } from '@secondkey/config';
 import { connections, createTokens, decompress, NoToken } from '@secondkey/outbound';
 import { type FactPlan, type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
 import { JsonError, type JsonObject, limits, parseJson, type Trace } from '@secondkey/protocol';
@@ -46,9 +47,9 @@ const outageCodes = [
 ];
 
 /** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
-export function createFactsReader(requestMs = requestMsMax): ReadFacts {
-  const authorize = createTokens();
-  const poolFor = connections({
+export function createFactsReader(env: Env, requestMs = requestMsMax): ReadFacts {
+  const authorize = createTokens(env);
+  const poolFor = connections(env, {
     connectTimeout: silenceMsMax,
     headersTimeout: silenceMsMax,
     bodyTimeout: silenceMsMax,

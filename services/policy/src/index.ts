@@ -36,7 +36,7 @@ export const policy: Service = {
   start(context) {
     const { author, env } = context;
     const room = new WaitingRoom(readConfig(Config, env).SECONDKEY_FACTS_WAIT, context.closed);
-    const readFacts = createFactsReader();
+    const readFacts = createFactsReader(env);
     const countError = errorCounter(context.metrics);
     const onStranger = faultLogger(context.log, 'did not publish a verdict that it was handed');
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');

@@ -34,7 +34,7 @@ afterAll(() => server.close().closeAllConnections());
 
 const asker = { tool: 'refund', bytes: 100 };
 const planOf = (request) => ({ name: request.name, needs: [], requests: () => request });
-const reader = createFactsReader();
+const reader = createFactsReader({});
 const readFacts = (requests) => reader(requests.map(planOf), asker);
 const source = (name, pick = null, headers = {}) => ({
   name,
@@ -80,7 +80,7 @@ it.each([
 });
 
 it.each(['silent', 'stalled'])('gives up on a source that is %s', async (name) => {
-  expect(await createFactsReader(200)([planOf(source(name))], asker)).toStrictEqual(
+  expect(await createFactsReader({}, 200)([planOf(source(name))], asker)).toStrictEqual(
     unavailable(name, 'its source took too long', FactsDelayed),
   );
 });

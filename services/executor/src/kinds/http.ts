@@ -1,5 +1,5 @@
 import type { Env } from '@secondkey/config';
-import { createTokens, NoToken } from '@secondkey/outbound';
+import { createTokens, NoToken, retryAfterMs } from '@secondkey/outbound';
 import {
   type HttpRequest,
   type HttpRun,
@@ -8,7 +8,7 @@ import {
   requestFor,
 } from '@secondkey/policy-file';
 import { limits, type Payload, sha256 } from '@secondkey/protocol';
-import { readAnswer, responseIn, resultOf, retryAfterMs } from '../answer.ts';
+import { readAnswer, responseIn, resultOf } from '../answer.ts';
 import { type Exchange, type Job, unsent } from '../rules.ts';
 import { createSender, type HttpExchange } from '../send.ts';
 import type { Kind } from './kind.ts';
@@ -19,8 +19,8 @@ const notNow = [401, 408, 425, 429];
 const originOf = ({ url }: HttpRequest) => sha256(new URL(url).origin);
 
 export function httpKind(env: Env): Kind<HttpRun> {
-  const send = createSender();
-  const tokens = createTokens();
+  const send = createSender(env);
+  const tokens = createTokens(env);
 
   const authorize = (request: HttpRequest) =>
     tokens(request).catch((error: unknown) => {

@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Env } from '@secondkey/config';
+import { createFetch } from '@secondkey/outbound';
 import type { Server } from '@secondkey/policy-file';
 import { z } from 'zod';
 import { version } from '../../../../package.json';
@@ -23,6 +24,7 @@ export async function connect(server: Server, env: Env, onLog?: (text: string) =
   const transport =
     'url' in place
       ? new StreamableHTTPClientTransport(new URL(place.url), {
+          fetch: createFetch(env),
           requestInit: { headers: place.headers, redirect: 'error' },
         })
       : new StdioClientTransport({
