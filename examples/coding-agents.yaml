@@ -102,6 +102,8 @@ tools:
             f.matchesGlob(constants.secrets) && !f.matchesGlob(constants.samples)))
         verdict: block
         reason: this path holds secrets
+        # What was to be written there is a secret too.
+        withhold: true
       - id: may-be-secret
         when: >-
           parts.exists(p, p.reads.exists(f, f.holds(".env") ||

@@ -87,7 +87,7 @@ export function startApproval(stage, policy) {
     account: db.account,
     reads: db.reads,
     claim: claims.answer,
-    judgeDirectly: createDirectVerdicts(context, db.reads, feed, claims, hex),
+    ...createDirectVerdicts(context, db.reads, feed, claims, hex),
     history,
     snapshots,
   };

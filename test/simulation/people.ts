@@ -74,7 +74,7 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   async function proposal(me, id, call) {
     const verdict = chance(0.5) && (await approval.judgeDirectly(me, id, call));
     return verdict
-      ? proposeJudged(me, id, propose(me, id, call, { judgedWith: verdict.salt }), verdict)
+      ? proposeJudged(me, id, propose(me, id, call, { judged: verdict }), verdict)
       : propose(me, id, call);
   }
 

@@ -75,6 +75,21 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
         { id: 'loud', when: 'has(args.loud) && args.loud', verdict: 'ask', reason: 'it shouts' },
       ],
     },
+    write_file: {
+      risk: 'write',
+      run: 'agent',
+      summary: 'Write {content}',
+      parts: 'writing(args.path)',
+      rules: [
+        {
+          id: 'secret',
+          when: 'parts.exists(p, p.writes.exists(f, f.name == ".env"))',
+          verdict: 'block',
+          reason: 'holds secrets',
+          withhold: true,
+        },
+      ],
+    },
     fleeting_command: { risk: 'read', run: 'agent', eraseAfter: '200ms' },
     run_command: { risk: 'write', args, run: 'agent' },
   });

@@ -19,5 +19,6 @@ export const Recorded = Action.pick({
   createdAt: true,
   evaluatedAt: true,
   coveredBy: true,
+  withheld: true,
 }).extend({ verdict: Verdict, policyVersion: Hash });
 export type Recorded = ReturnType<typeof Recorded.parse>;

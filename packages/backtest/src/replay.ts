@@ -79,6 +79,10 @@ export class Replay {
     const recorded = Recorded.safeParse(dataOf(body)).data;
     if (!recorded)
       throw new ConfigError(`The body of ${id} is not an action. Check the log with \`audit verify\`.`);
+    if (recorded.withheld) {
+      this.#tally.skip('erased');
+      return undefined;
+    }
     if (this.#unmade.has(id)) {
       this.#tally.dropEdit(recorded);
       return (ending) => this.#forgoEdit(id, ending);

@@ -26,6 +26,7 @@ import type { Policy, Rule, Tool } from './policy.ts';
 import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
 import { variablesOf, withGrounds } from './variables.ts';
+import { withhold } from './withhold.ts';
 
 const reasonLengthMax = 1000;
 
@@ -87,8 +88,12 @@ export function evaluate(
   now: number,
 ): Evaluation {
   const tool = policy.tool(payload.tool);
-  const ruling = blockOnFault(() => judge(policy, tool, payload, edit, given, now));
-  const facts = given instanceof FactsUnavailable ? {} : given;
+  const cleared = new Set<Rule>();
+  const ruling = blockOnFault(() => judge(policy, tool, payload, edit, given, now, cleared));
+  // A rule that could not be tried might have matched.
+  const withholding = tool?.rules.filter((rule) => rule.withholds && !cleared.has(rule)) ?? [];
+  const isWithheld = withholding.length > 0;
+  const facts = given instanceof FactsUnavailable || isWithheld ? {} : given;
   const { onBehalfOf } = payload.context;
   const barred = [
     ...(onBehalfOf ? [onBehalfOf] : []),
@@ -107,6 +112,7 @@ export function evaluate(
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary ?? null, payload.tool, payload.args),
+    ...(isWithheld && withhold(payload.tool, ruling.analysis, withholding)),
   };
 }
 
@@ -127,6 +133,7 @@ function argsProblem({ checkArgs, facts, run }: Tool, payload: Payload): string 
   );
 }
 
+/** Adds to `cleared` each rule that is found not to apply. */
 function judge(
   policy: Policy,
   tool: Tool | undefined,
@@ -134,6 +141,7 @@ function judge(
   edit: Edit | null,
   facts: JsonObject | FactsUnavailable,
   now: number,
+  cleared: Set<Rule>,
 ): Ruling {
   if (!tool) return block('unknown_tool', `the policy has no tool named ${payload.tool}`);
   const problem = argsProblem(tool, payload);
@@ -148,7 +156,7 @@ function judge(
   if ('error' in parts)
     return block('condition_error', `what the call does could not be told: ${parts.error}`);
   const variables = { ...withGrounds(call, edit, facts, now), parts: parts.value };
-  const { matched, tests, marks, error } = match(tool.rules, payload, variables);
+  const { matched, tests, marks, error } = match(tool.rules, payload, variables, cleared);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
   const analysed = (verdict: Verdict) =>
     tool.parts && verdict !== 'allow' && { analysis: analysisOf(parts.value, matched, verdict, variables) };
@@ -224,7 +232,7 @@ function missingLink(tool: Tool, call: Variables<unknown>, facts: JsonObject): s
 const lotOf = ({ salt }: Payload) => Number.parseInt(sha256(salt).slice(0, 8), 16) / 2 ** 32;
 
 /** Tries every rule, so that the order of the file decides nothing but the reason. */
-function match(rules: readonly Rule[], payload: Payload, variables: Variables<unknown>) {
+function match(rules: readonly Rule[], payload: Payload, variables: Variables<unknown>, cleared: Set<Rule>) {
   const matched: Rule[] = [];
   const tests: ({ rule: Rule } & Pick<HistoryRule, 'ref' | 'test'>)[] = [];
   const marks: string[] = [];
@@ -236,7 +244,10 @@ function match(rules: readonly Rule[], payload: Payload, variables: Variables<un
     // A value is seen by any call that runs with it, whether or not the rule applies to that call.
     if (test && 'value' in test && test.value.kind === 'firstSeen') marks.push(test.value.key);
 
-    if ('value' in applies && !applies.value) continue;
+    if ('value' in applies && !applies.value) {
+      cleared.add(rule);
+      continue;
+    }
     const fault = [applies, test].find((result) => result && 'error' in result);
     if (fault && 'error' in fault) error ??= `rule ${id} could not be checked: ${fault.error}`;
     else if (history && test && 'value' in test) tests.push({ rule, ref: history.ref, test: test.value });

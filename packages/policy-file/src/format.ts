@@ -32,6 +32,10 @@ const RuleEntry = z.strictObject({
   when: Expression.optional().describe('A CEL condition. Without one, the rule always matches'),
   verdict: Verdict.describe('The strictest verdict of the matching rules wins'),
   reason: Text.max(reasonLengthMax).describe('Shown to the agent and to reviewers'),
+  withhold: z
+    .boolean()
+    .optional()
+    .describe("With block: keep the call's tool and paths, and none of its other content"),
   reviewers: Reviewers.optional().describe(
     'One seat for each item: a role, or a list of roles of which any will do',
   ),

@@ -45,6 +45,8 @@ export interface Rule extends MatchedRule {
   /** Null if the rule always matches. */
   when: Expression<boolean> | null;
   readsParts?: boolean;
+  /** Whether the content of a call that it blocks is kept nowhere. */
+  withholds?: boolean;
   /** False only if `when` surely reads neither the facts nor the arguments before an edit. */
   mayReadGrounds?: boolean;
   review: Review;

@@ -20,16 +20,23 @@ export function compileRules(
 ): Rule[] {
   const ids = new Set<string>();
   return mapAll(entries, (entry, index) => {
-    const { id, when, verdict, reason } = entry;
+    const { id, when, verdict, reason, withhold } = entry;
     const at = place.at(index);
     if (ids.has(id)) throw at.at('id').error(`duplicate rule id "${id}"`);
     ids.add(id);
+    if (withhold && verdict !== 'block')
+      throw at.at('withhold').error('applies only with verdict: block, as any other call has to be stored');
+    if (withhold && (entry.over ?? entry.firstSeen))
+      throw at
+        .at('withhold')
+        .error('cannot go with over or firstSeen, which are settled as a call is stored');
     const review = compileReview(entry, shared.review, at);
     return {
       id,
       verdict,
       reason,
       when: when ? compileCondition(when, shapes, at.at('when')) : null,
+      withholds: withhold,
       isCommon: owner === everyTool,
       readsParts: when !== undefined && fieldsOf(when, 'parts').length > 0,
       mayReadGrounds: /\b(facts|original)\b/.test(when ?? ''),

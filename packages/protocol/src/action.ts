@@ -80,7 +80,7 @@ export const Action = Payload.extend({
   seats: z.array(Seat),
   escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
   votes: z.array(Vote),
-  ...Evaluation.pick({ evaluatedAt: true, analysis: true, rememberable: true }).shape,
+  ...Evaluation.pick({ evaluatedAt: true, analysis: true, rememberable: true, withheld: true }).shape,
   coveredBy: z.array(Cover).optional().describe('The remembered approvals by which nobody was asked.'),
   recheck: Evaluation.pick({
     verdict: true,
@@ -116,6 +116,10 @@ export const Action = Payload.extend({
   timeline: z.array(z.object({ status: Status, at: Time })),
 });
 export type Action = z.infer<typeof Action>;
+
+/** Whether it still holds the payload that was hashed. Only an action that cannot run is ever without. */
+export const hasContent = ({ erasedAt, withheld }: Pick<Action, 'erasedAt' | 'withheld'>) =>
+  !erasedAt && !withheld;
 
 /** Whether there is nothing more for the agent to wait for. */
 export function isSettled({ final, status, runBy }: Pick<Action, 'final' | 'status' | 'runBy'>): boolean {
@@ -173,8 +177,11 @@ export const ActionClaims = z.object({
   /** Beside the receipt of the built-in tool: the revision of a principal that it made. */
   changed: z.object({ tenant: Name, id: Name, revision: z.int().positive() }).optional(),
   closedBy: Name.optional(),
-  /** Makes this the entry that erases every body about the action. `by` is null under `eraseAfter`. */
-  erased: z.object({ by: Name.nullable() }).optional(),
+  /**
+   * Makes this the entry that erases every body about the action. `by` is null where policy asked for that. With
+   * `withheld`, this revision blocks the call, and its own body stays, as that has none of the call's content.
+   */
+  erased: z.object({ by: Name.nullable(), withheld: z.literal(true).optional() }).optional(),
   spotCheck: SpotCheck.omit({ comment: true }).optional(),
 });
 export type ActionClaims = z.infer<typeof ActionClaims>;

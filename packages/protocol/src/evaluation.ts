@@ -147,6 +147,10 @@ export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).
     .optional()
     .describe('What the call does, if its tool has `parts` and it was not simply allowed.'),
   rememberable: z.array(Offer).optional().describe('What an approval with `remember` would cover.'),
+  withheld: z
+    .literal(true)
+    .optional()
+    .describe('The call is blocked and its content is not kept, so that no longer matches `payloadHash`.'),
 });
 export type Evaluation = z.infer<typeof Evaluation>;
 
@@ -167,5 +171,6 @@ export const ToolInfo = z.object({
   runBy: RunTerms.shape.by,
   server: z.string().nullable().describe("Set for an MCP server's tool, whose result is a CallToolResult."),
   repeats: Repeats.optional(),
+  withholds: z.literal(true).optional().describe('Set if a rule can keep its calls from being stored.'),
 });
 export type ToolInfo = z.infer<typeof ToolInfo>;

@@ -93,7 +93,9 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
   const { status, payloadHash, agent, seal, grant, vote, changed } = statement.claims;
   const before = earlier.at(-1)?.statement;
   const hadEnded = before !== undefined && isFinal(before.claims.status);
-  if (statement.claims.erased && !hadEnded) return 'it erases an action that had not ended';
+  const { erased } = statement.claims;
+  if (erased && !hadEnded && !(erased.withheld && status === 'blocked'))
+    return 'it erases an action that had not ended';
   if (!before)
     return status === 'proposed' && !seal && !grant ? undefined : 'the action does not start as proposed';
   if (

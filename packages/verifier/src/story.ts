@@ -33,7 +33,7 @@ export interface Chapter {
   agent: string;
   payloadHash: string;
   status: Status;
-  /** Null once the action is erased. */
+  /** Null once the action is erased, or if a rule withheld its content. */
   content: (Pick<Action, 'reason' | 'facts' | 'votes' | 'result'> & { payload: Payload }) | null;
   steps: Step[];
 }
@@ -56,7 +56,7 @@ const Snapshot = Action.pick({
   tool: true,
   args: true,
   context: true,
-}).extend(Action.pick({ reason: true, facts: true, votes: true, result: true }).shape);
+}).extend(Action.pick({ reason: true, facts: true, votes: true, result: true, withheld: true }).shape);
 
 /** What entries that have been checked say of an action and its edits. Gives a fault as text. */
 export function storyOf(id: string, entries: readonly Proven[]): Story | string {
@@ -105,6 +105,7 @@ function chapterOf(revisions: Revision[]): Chapter | string {
   if (last.body === null) return 'its body is gone, and no entry erases it';
 
   const snapshot = Snapshot.safeParse(dataOf(last.body)).data;
+  if (snapshot?.withheld && status === 'blocked') return { ...chapter, content: null };
   if (snapshot?.id !== id || hashPayload(snapshot) !== payloadHash)
     return 'it shows another payload than the one that was judged';
   const { reason, facts, votes, result } = snapshot;

@@ -1,6 +1,6 @@
 import { type ServiceContext, watchReviewers } from '@secondkey/runtime';
 import { type Claims, createClaims, createEvaluate, type Evaluate } from './claims.ts';
-import { createDirectVerdicts, type JudgeDirectly } from './direct-verdicts.ts';
+import { createDirectVerdicts, type JudgeDirectly, type Screen } from './direct-verdicts.ts';
 import { Feed } from './feed.ts';
 import { type AgentLimits, createLimits } from './limits.ts';
 import { type Capacity, createCapacity } from './load/capacity.ts';
@@ -22,6 +22,7 @@ export interface Parts {
   evaluate: Evaluate;
   claims: Claims;
   judgeDirectly: JudgeDirectly;
+  screen: Screen;
   limits: AgentLimits;
   capacity: Capacity;
   pacing: Pacing;
@@ -47,7 +48,7 @@ export async function createParts(context: ServiceContext): Promise<Parts> {
     feed,
     evaluate,
     claims,
-    judgeDirectly: createDirectVerdicts(context, reads, feed, claims),
+    ...createDirectVerdicts(context, reads, feed, claims),
     limits: createLimits(context.env),
     capacity,
     pacing: createPacing(capacity.shares.pipeline_bytes, feed),

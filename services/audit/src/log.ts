@@ -57,10 +57,13 @@ interface Head {
 /** What makes a second delivery a repeat. */
 const identityOf = ({ statement: { writer, type, id } }: Believed) => `${writer} ${type} ${id}`;
 
+const erasureIn = ({ statement }: Believed) =>
+  isKind(statement, kinds.action) ? statement.claims.erased : undefined;
+
 const isKept =
   'subject <> ALL($11::text[]) AND NOT EXISTS (SELECT FROM audit.erased WHERE erased.subject = line.subject)';
 
-// An erasure takes the bodies of its action's entries with it, and of those that arrive later.
+// An erasure takes the bodies of its action's entries with it, and of those that arrive later. `$17` are spared.
 const appendSql = `
   WITH head AS (
     UPDATE audit.head SET size = $2, hash = $3, frontier = $4::text[] WHERE size = $1 RETURNING size
@@ -78,7 +81,7 @@ const appendSql = `
     SELECT seq, record, subject, decode(nodes, 'hex'), entry, kept.*
     FROM unnest($5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $12::text[], $13::int[])
       AS line (seq, record, subject, nodes, entry, body, parts, parts_length)
-    LEFT JOIN LATERAL (SELECT body, parts, parts_length WHERE ${isKept}) kept ON true
+    LEFT JOIN LATERAL (SELECT body, parts, parts_length WHERE seq = ANY($17::bigint[]) OR ${isKept}) kept ON true
     WHERE EXISTS (TABLE head)
   )
   TABLE head`;
@@ -89,6 +92,12 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
   const time = toTime(Date.now());
   let { hash } = head;
   const shared = new Map<string, { subject: string; hash: string; text: string }>();
+  const erasures = new Map(
+    records.flatMap((believed) =>
+      erasureIn(believed) ? [[believed.statement.subject, believed] as const] : [],
+    ),
+  );
+  const spared: number[] = [];
   const rows = records.map((believed) => {
     const { statement, body } = believed.record;
     const { subject } = believed.statement;
@@ -96,7 +105,9 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
     const entry = formatEntry({ seq, time: believed.time ?? time, prev: hash, statement });
     hash = leafHash(entry);
     const nodes = tree.append(hash).join('');
-    const { rest, parts } = takeApart(body);
+    const isSpared = erasures.get(subject) === believed && erasureIn(believed)?.withheld;
+    if (isSpared) spared.push(seq);
+    const { rest, parts } = isSpared ? { rest: body, parts: [] } : takeApart(body);
     for (const part of parts) shared.set(subject + part.hash, { subject, ...part });
     const hashes = parts.map((part) => part.hash).join(' ') || null;
     return {
@@ -111,18 +122,16 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
     };
   });
   const lines = columns(rows, 'seq', 'record', 'subject', 'nodes', 'entry', 'body');
-  const erased = records.flatMap(({ statement }) =>
-    isKind(statement, kinds.action) && statement.claims.erased ? statement.subject : [],
-  );
   const moved = await db.query(appendSql, [
     head.size,
     tree.size,
     hash,
     tree.hashes,
     ...lines,
-    erased,
+    [...erasures.keys()],
     ...columns(rows, 'hashes', 'length'),
     ...columns([...shared.values()], 'subject', 'hash', 'text'),
+    spared,
   ]);
   return moved.length > 0 ? { size: tree.size, hash, frontier: tree.hashes } : undefined;
 }

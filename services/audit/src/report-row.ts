@@ -22,6 +22,7 @@ const Content = Action.pick({
   reason: true,
   votes: true,
   closedBy: true,
+  withheld: true,
 });
 
 export interface Logged {
@@ -53,7 +54,7 @@ export function rowOf(revisions: readonly Logged[], last: Logged, body: string |
     runId: text(content?.context.runId),
     tool: text(content?.tool),
     summary: text(content?.summary),
-    args: text(content && JSON.stringify(content.args)),
+    args: content?.withheld ? null : text(content && JSON.stringify(content.args)),
     verdict:
       judged?.status === 'blocked' ? 'block' : verdict ? demandOf(verdict, judged?.tripped).verdict : null,
     reason: text(content?.reason),
@@ -72,7 +73,7 @@ export function rowOf(revisions: readonly Logged[], last: Logged, body: string |
     spotCheck: steps.findLast(({ spotCheck }) => spotCheck)?.spotCheck?.status ?? null,
     supersedes: claims.supersedes ?? null,
     updatedAt: time,
-    erasedAt: steps.find(({ erased }) => erased)?.time ?? null,
+    erasedAt: steps.find(({ erased }) => erased && !erased.withheld)?.time ?? null,
     policyVersion: verdict?.policyVersion ?? null,
     payloadHash: claims.payloadHash,
     revision: claims.revision,

@@ -1,4 +1,4 @@
-import { type Action, sha256, toTime } from '@secondkey/protocol';
+import { type Action, hasContent, sha256, toTime } from '@secondkey/protocol';
 import type { Database, Queryable } from '@secondkey/runtime';
 import type { Config } from './config.ts';
 import { type Alert, alertOfAction, planAlert } from './rules/alerts.ts';
@@ -68,7 +68,7 @@ export function createIntake(db: Database, config: Config, origin: () => string)
 
     async follow(action: Action): Promise<void> {
       const { id, revision, status } = action;
-      if (action.erasedAt) {
+      if (!hasContent(action)) {
         await db.query(
           `UPDATE notifier.deliveries SET doc = jsonb_set(doc::jsonb, '{notice,summary}', to_jsonb($2::text))::text
            WHERE subject = $1 AND doc IS NOT NULL`,

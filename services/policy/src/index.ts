@@ -135,7 +135,8 @@ export const policy: Service = {
         if (!tool) return [];
         const { description = null, args = null, risk, terms, run, repeats } = tool;
         const server = run.kind === 'mcp' ? run.server.name : null;
-        return [{ name: each, description, risk, args, runBy: terms.by, server, repeats }];
+        const withholds = tool.rules.some((rule) => rule.withholds) || undefined;
+        return [{ name: each, description, risk, args, runBy: terms.by, server, repeats, withholds }];
       });
     });
 

@@ -17,6 +17,79 @@ export function erasure(gate: TestGate): void {
     await until(`${text} is gone`, async () => !(await everything()).some((row) => row.includes(text)));
   }
 
+  describe('a rule that withholds', () => {
+    const writing = (path, content) => ({
+      tool: 'write_file',
+      args: { path, content },
+      context: { workspace: '/shop', runId: 'run-1', userRequest: content.slice(0, 100) },
+    });
+    const kept = {
+      status: 'blocked',
+      withheld: true,
+      tool: 'write_file',
+      summary: 'write_file on /shop/.env',
+    };
+
+    async function expectOnlyNames(action, secret) {
+      const { data } = JSON.parse(
+        (await gate.logged(action)).findLast(({ statement }) => statement.claims.revision === action.revision)
+          .body,
+      );
+      for (const copy of [action, data]) {
+        expect(copy).toMatchObject({ ...kept, rules: [{ id: 'secret' }], context: { runId: 'run-1' } });
+        expect(JSON.stringify(copy)).not.toContain(secret);
+      }
+      await isGone(secret);
+    }
+
+    it.each([
+      ['waits', '?wait=30', 0],
+      ['does not wait', '', 0],
+      ['sends a large call', '?wait=30', 100_000],
+    ])('stores no content of the call at any time, when the agent %s', async (_how, query, length) => {
+      const { agent } = await gate.team();
+      const [secret, key] = [unique('secret'), unique('key')];
+      const call = writing('.env', secret.padEnd(length));
+      const action = await ok(agent.submit(call, { key, query }));
+      expect(action.message).toContain('holds secrets');
+      await expectOnlyNames(action, secret);
+      expect((await gate.logged(action)).filter(({ statement }) => statement.claims.erased)).toEqual([]);
+      expect((await ok(agent.submit(call, { key }))).revision).toBe(action.revision);
+    });
+
+    if (gate.way === 'kafka')
+      it('stores nothing while policy cannot be asked', async () => {
+        const { agent } = await gate.team();
+        const call = writing('.env', unique('secret'));
+        await ok(agent.submit(call));
+        await gate.stop('policy');
+        const { status, body } = await agent.submit(call).finally(() => gate.start('policy'));
+        expect([status, body.code, (await agent.list()).items.length]).toEqual([503, 'not_judged', 1]);
+      });
+
+    it('erases a call that had been stored, and leaves a log, a report and a proof that hold', async () => {
+      const { agent, admin, support } = await gate.team();
+      const secret = unique('secret');
+      const first = await ok(agent.submit(writing('notes', 'text'), { query: '?wait=30&until=pending' }));
+      const edited = await agent.settled(await ok(support.edit(first, { path: '.env', content: secret })));
+      await expectOnlyNames(edited, secret);
+
+      await gate.anchor();
+      const [report, shown, proof] = await Promise.all([
+        gate.cli(['audit', 'report']),
+        gate.cli(['actions', 'show', edited.id, '--token', support.token]),
+        gate.cli(['audit', 'proof', edited.id, '--token', admin.token]),
+      ]);
+      expect(report.stdout).toContain('write_file on /shop/.env');
+      expect([shown.stdout, proof.code]).toEqual([expect.stringContaining('withheld by policy'), 0]);
+
+      await gate.cli(['audit', 'erase', edited.id, '--token', admin.token]);
+      const erased = await agent.read(edited);
+      expect(erased).toMatchObject({ summary: null, erasedAt: expect.any(String) });
+      expect(new Set((await gate.logged(erased)).map(({ body }) => body))).toEqual(new Set([null]));
+    });
+  });
+
   describe('erasing', () => {
     it('an action takes its edits with it, leaves its authority in the log, and keeps its key used', async () => {
       const { agent, admin, support } = await gate.team();

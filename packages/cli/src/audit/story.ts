@@ -45,7 +45,7 @@ function tellChapter({ id, tenant, agent, payloadHash, status, content, steps }:
   if (!content)
     return [
       heading,
-      `  Its content is erased. Its payload's hash is ${payloadHash}.`,
+      `  Its content is erased or withheld. Its payload's hash is ${payloadHash}.`,
       ...told,
       `It is ${status}.`,
     ];
@@ -105,6 +105,6 @@ function sentences(step: Step, before: Step | undefined): string[] {
     isUntold && `It became ${status}${code && code !== status ? ` (${code})` : ''}.`,
     spotCheck && `${spotCheck.by ?? 'Someone'} marked its spot check ${spotCheck.status}.`,
     undoneBy && `A rollback was asked for, as ${undoneBy}.`,
-    erased && `Its content was erased ${erased.by ? `by ${erased.by}` : 'under eraseAfter'}.`,
+    erased && `Its content was erased by ${erased.by ?? 'policy'}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -109,7 +109,7 @@ export function describeReport(report: Report & { writeOnce: boolean }): string[
     ),
     ...latest(
       report.erased,
-      ({ action, by, time }) => `Erased ${by ? `by ${by}` : 'under eraseAfter'} at ${time}: ${action}`,
+      ({ action, by, time }) => `Erased by ${by ?? 'policy'} at ${time}: ${action}`,
       report.erasedCount,
     ),
     ...latest(

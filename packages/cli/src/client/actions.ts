@@ -1,4 +1,11 @@
-import { Action, type Decision, hashPayload, IdempotencyKey, randomHex } from '@secondkey/protocol';
+import {
+  Action,
+  type Decision,
+  hasContent,
+  hashPayload,
+  IdempotencyKey,
+  randomHex,
+} from '@secondkey/protocol';
 import { type Api, apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { describeAction, listActions } from '../terminal/action.ts';
@@ -92,7 +99,8 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   const api = apiFromEnv();
   const action = await fetchAction(api, id);
   const { payloadHash } = action;
-  if (action.erasedAt) throw new CliError('This action has ended and been erased.', exitCodes.refused);
+  if (!hasContent(action))
+    throw new CliError('This action has ended, and its content is gone.', exitCodes.refused);
   if (options.hash !== undefined && options.hash.toLowerCase() !== payloadHash) {
     throw new CliError(
       "--hash is not this action's hash, so no vote was cast. Read the action again.",
@@ -132,8 +140,8 @@ export async function resolve(
 /** The hash is worked out here, so that the one a vote names is that of the arguments which were shown. */
 async function fetchAction(api: Api, id: string, wait?: number): Promise<Action> {
   const action = await api.get(route`/v1/actions/${id}`, Action, { query: { wait } });
-  const isErased = action.erasedAt && action.final;
-  if (action.id === id && (isErased || hashPayload(action) === action.payloadHash)) return action;
+  const isGone = action.final && !hasContent(action);
+  if (action.id === id && (isGone || hashPayload(action) === action.payloadHash)) return action;
   throw new CliError(
     `What the gate sent for ${id} does not match its id and hash. Do not trust it.`,
     exitCodes.refused,

@@ -5,7 +5,7 @@ import { quoted, table } from '../terminal/text.ts';
 const changesShownMax = 20;
 
 const causes: Record<Cause, string> = {
-  erased: 'their bodies have been erased',
+  erased: 'their content has been erased or withheld',
   fact_not_recorded: 'a fact was not recorded',
   field_not_recorded: 'a picked field was not recorded',
   fact_moved: 'a fact now comes from another URL',

@@ -26,6 +26,7 @@ export function describeAction(action: Action): string[] {
     Rollback: action.undoneBy,
     'Escalated to': action.escalatedTo.join(', '),
     Erased: action.erasedAt,
+    Content: action.withheld && 'withheld by policy',
     Hash: action.payloadHash,
   });
 

@@ -57,7 +57,11 @@ export const Period = z.strictObject({
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 
-const retryAfterSeconds: Partial<Record<Refused['code'], number>> = { rate_limited: 1, too_many_pending: 10 };
+const retryAfterSeconds: Partial<Record<Refused['code'], number>> = {
+  rate_limited: 1,
+  too_many_pending: 10,
+  not_judged: 1,
+};
 
 export function problemFor({ code, message }: Refused): Problem {
   return new Problem(refusalStatus[code], code, message, retryAfterSeconds[code]);

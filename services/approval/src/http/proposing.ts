@@ -62,11 +62,12 @@ export function proposingRoute(api: Api, parts: Parts): void {
         const trace = readTrace(headers);
         // Whoever does not wait has asked for no more than a receipt.
         const isDirect = query.wait > 0 && caller.kind === 'agent' && bytes <= directBytesMax;
-        const verdict = isDirect ? await parts.judgeDirectly(caller, id, call, trace) : undefined;
+        const prompt = isDirect ? await parts.judgeDirectly(caller, id, call, trace) : undefined;
+        const verdict = prompt ?? unlessRefused(await parts.screen(caller, id, call, trace));
         const proposal = propose(caller, id, call, {
           trace,
           overLimit: agentLimits.overCap,
-          judgedWith: verdict?.salt,
+          judged: verdict,
           bytes,
         });
         const claimAs = Date.now() - arrivedAt < claimWithinMs && !admission.over.aborted ? nonce : undefined;

@@ -18,6 +18,7 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
+import { withholding } from './content.ts';
 import { skipsMore } from './emergency.ts';
 import { historyKeys, withHistory } from './history.ts';
 import { memoryKeyOf, rolesKept, stillStands } from './remembered.ts';
@@ -171,7 +172,12 @@ export function settleClaim(
       // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
       if (claim.called && state.claim) return refuse(objection.code, true);
       revise(world, state, {
-        action: { status: 'blocked', ...objection, recheck: summarise(evaluation) },
+        action: {
+          status: 'blocked',
+          ...objection,
+          recheck: summarise(evaluation),
+          ...withholding(evaluation),
+        },
         claims: settled.claims,
       });
       return refuse(objection.code);

@@ -1,4 +1,4 @@
-import type { Action } from '@secondkey/protocol';
+import type { Action, Evaluation } from '@secondkey/protocol';
 
 const withoutComment = <Remark extends { comment: string | null }>(remark: Remark) => ({
   ...remark,
@@ -19,6 +19,7 @@ export function withoutContent(action: Action): Action {
     reason: null,
     result: null,
     analysis: undefined,
+    withheld: undefined,
     rememberable: action.rememberable?.map((offer) => ({ ...offer, value: null })),
     votes: votes.map(withoutComment),
     edit: edit && { ...withoutComment(edit), original: {} },
@@ -27,3 +28,32 @@ export function withoutContent(action: Action): Action {
     spotCheck: spotCheck && withoutComment(spotCheck),
   };
 }
+
+/** Policy has taken the content out of its own words, so those stay, as does whose call it was. */
+function withContentWithheld(action: Action): Action {
+  const { summary, reason, analysis } = action;
+  const { runId, subagent, workspace, onBehalfOf } = action.context;
+  const names = Object.entries({ runId, subagent, workspace, onBehalfOf }).filter(([, name]) => name);
+  return {
+    ...withoutContent(action),
+    withheld: true,
+    summary,
+    reason,
+    analysis,
+    context: Object.fromEntries(names),
+  };
+}
+
+/** What may be stored of an action. */
+export function storable(action: Action): Action {
+  if (action.erasedAt) return withoutContent(action);
+  return action.withheld ? withContentWithheld(action) : action;
+}
+
+/** The change to an action that this evaluation blocks, if it also withholds the call. */
+export const withholding = ({
+  withheld,
+  summary,
+  analysis,
+  rules,
+}: Evaluation): Partial<Action> | undefined => withheld && { withheld, summary, analysis, rules };

@@ -3,6 +3,8 @@ import {
   type Call,
   canonicalJson,
   changeTool,
+  type Evaluation,
+  hasContent,
   hashPayload,
   kinds,
   limits,
@@ -29,8 +31,8 @@ export interface Proposed {
 
 export interface Arrival {
   trace?: Trace | null;
-  /** The salt of a payload that policy has already judged. */
-  judgedWith?: string;
+  /** Of a payload that policy has already judged. */
+  judged?: { salt: string; evaluation: Pick<Evaluation, 'withheld'> };
   /** The call's `sizeOf`, if that is known. */
   bytes?: number;
   /** Why an agent with this backlog may not have a new action. A repeat is never asked about. */
@@ -42,7 +44,7 @@ export function propose(
   agent: Principal,
   id: string,
   call: Call,
-  { trace, overLimit, judgedWith, bytes = sizeOf(call) }: Arrival = {},
+  { trace, overLimit, judged, bytes = sizeOf(call) }: Arrival = {},
 ): Command<Proposed | Refused> {
   const backlog = backlogKey({ tenant: agent.tenant, agent: agent.id });
   return {
@@ -61,22 +63,16 @@ export function propose(
       const payload = { id, tenant: agent.tenant, agent: agent.id, tool, args, context };
       const known = current(world, id);
       if (!known) {
-        return (
-          overLimit?.(world.backlogs.get(backlog) ?? 0) ?? {
-            state: revise(world, blankState(world, { ...payload, salt: judgedWith }, { trace }), {
-              claims: judgedWith ? { direct: true } : {},
-            }),
-            isNew: true,
-          }
-        );
+        const refused = overLimit?.(world.backlogs.get(backlog) ?? 0);
+        if (refused) return refused;
+        const blank = blankState(world, { ...payload, salt: judged?.salt }, { trace });
+        if (judged?.evaluation.withheld) blank.action.withheld = true;
+        return { state: revise(world, blank, { claims: judged ? { direct: true } : {} }), isNew: true };
       }
-      // An erased call cannot be compared, and its key stays used.
-      if (
-        known.action.erasedAt ||
-        hashPayload({ ...payload, salt: known.action.salt }) === known.action.payloadHash
-      ) {
+      // A call whose content is gone cannot be compared, and its key stays used.
+      const { salt, payloadHash } = known.action;
+      if (!hasContent(known.action) || hashPayload({ ...payload, salt }) === payloadHash)
         return { state: known, isNew: false };
-      }
       const advice = 'Send the same tool, arguments and context, or use a new key.';
       return new Refused('idempotency_conflict', `This idempotency key was used for another call. ${advice}`);
     },

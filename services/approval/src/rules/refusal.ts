@@ -35,6 +35,7 @@ export const refusalStatus = {
   not_an_emergency: 422,
   rate_limited: 429,
   too_many_pending: 429,
+  not_judged: 503,
 } as const;
 
 /** A returned value, not a fault: the rules ran, and the answer is no. */

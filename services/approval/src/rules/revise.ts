@@ -9,7 +9,7 @@ import {
   type Status,
   toTime,
 } from '@secondkey/protocol';
-import { withoutContent } from './content.ts';
+import { storable } from './content.ts';
 import { trackBacklog } from './backlog.ts';
 import { escalatesAt, waitedMs } from './escalation.ts';
 import { remember } from './history.ts';
@@ -36,7 +36,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
     updatedAt: at,
   };
   // Here, so that a late receipt or a comment cannot bring content back.
-  const action = changed.erasedAt ? withoutContent(changed) : changed;
+  const action = storable(changed);
   const { id, tenant, agent, status, code, payloadHash, supersedes, timeline } = action;
   action.final = isFinal(status);
   if (action.final || status === 'unknown') action.expiresAt = null;
@@ -54,6 +54,8 @@ export function revise(world: World, before: ActionState, revision: Revision): A
     position: world.position + 1,
     ...revision.claims,
   };
+  // Earlier revisions have the content.
+  if (action.withheld && !before.action.withheld) claims.erased = { by: null, withheld: true };
   if (supersedes) claims.supersedes = supersedes;
   if (action.undoes) claims.undoes = action.undoes;
   const { statement } = emit(world, kinds.action, { subject: id, tenant, data: action, claims });

@@ -1,4 +1,5 @@
 import { type Action, type Evaluation, toTime } from '@secondkey/protocol';
+import { withholding } from './content.ts';
 import { historyKeys, unlessRejected, withHistory } from './history.ts';
 import { cover } from './remembered.ts';
 import { isBarred, isReviewer, needsPasskey } from './review.ts';
@@ -45,7 +46,10 @@ export function takeVerdict(
       };
       const claims = { evaluation: statement, tripped };
       if (verdict === 'block') {
-        revise(world, judged, { action: { status: 'blocked', code: evaluation.code }, claims });
+        revise(world, judged, {
+          action: { status: 'blocked', code: evaluation.code, ...withholding(evaluation) },
+          claims,
+        });
         return;
       }
 

@@ -50,6 +50,7 @@ function Review({ action }: { action: Action }) {
       { decision: 'edit', args: payload.args },
       { onSuccess: ({ id }) => navigate(`/actions/${id}`) },
     );
+  const hasContent = !action.erasedAt && !action.withheld;
   const isEligible = !outlook.isBarred && !outlook.notPinned && !outlook.inVain;
   const mayApprove = isEligible && (!hasVoted(me, action) || Boolean(outlook.lapsed?.includes(me.id)));
 
@@ -82,7 +83,12 @@ function Review({ action }: { action: Action }) {
           record.
         </Notice>
       )}
-      {!isIntact && !action.erasedAt && (
+      {action.withheld && (
+        <Notice tone="neutral" icon={Eraser}>
+          This call may have held a secret, so policy kept only its tool and its paths.
+        </Notice>
+      )}
+      {!isIntact && hasContent && (
         <Notice tone="bad" icon={ShieldX} role="alert">
           <strong>This call does not match its hash, so you cannot vote on it.</strong> It was changed on its
           way to this page. Tell an admin.
@@ -108,7 +114,7 @@ function Review({ action }: { action: Action }) {
           <Analysis action={action} />
           <FileEdit args={payload.args} />
           <EditMade action={action} args={payload.args} />
-          {!action.erasedAt && (
+          {hasContent && (
             <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
           )}
           <Facts action={action} fresh={outlook.fresh} />
