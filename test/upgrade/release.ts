@@ -1,17 +1,26 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
-const commit = '80dcd154815864ebd5494a9a749c8d544f3b651d';
 const root = join(import.meta.dirname, '../..');
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'secondkey/releases');
 
-/** The first release, built. It is outside the checkout, so that it cannot find today's dependencies. */
-export const release = join(cache, commit);
+/** Each release, built. They are outside the checkout, so that they cannot find today's dependencies. */
+export const releases = {
+  first: join(cache, '80dcd154815864ebd5494a9a749c8d544f3b651d'),
+  second: join(cache, 'f133756cbaeb37eac76a0a9288b6238bf641a10d'),
+};
 
-/** Builds the release from git with its own lockfile, unless an earlier run has. */
+export const bundleOf = (release: string) => join(release, 'dist/secondkey.js');
+
 export function setup(): void {
+  for (const release of Object.values(releases)) build(release);
+}
+
+/** Builds a release from git with its own lockfile, unless an earlier run has. */
+export function build(release: string): void {
+  const commit = basename(release);
   if (existsSync(release)) return;
   if (spawnSync('git', ['cat-file', '-e', `${commit}^{commit}`], { cwd: root }).status !== 0) {
     throw new Error(

@@ -1,5 +1,4 @@
 // The steps of docs/upgrading.md, on Kafka, while agents go on proposing.
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { backUp, exportLog } from '../recovery/restore.ts';
@@ -13,11 +12,11 @@ import {
   todaysBundle,
   until,
 } from '../support/index.ts';
-import { release, setup } from './release.ts';
+import { build, bundleOf, releases } from './release.ts';
 
-const releasedBundle = join(release, 'dist/secondkey.js');
+const releasedBundle = bundleOf(releases.first);
 const servers = inject('servers');
-beforeAll(setup, 600_000);
+beforeAll(() => build(releases.first), 600_000);
 
 /** Four agents that each see a refund to its end, by turns at each address, and try again as a client would. */
 function startLoad(gate, { agent, support }, urls) {

@@ -7,9 +7,10 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { TestGate, ok, publicKeyOf, runCli, type Team, unique, until } from '../support/index.ts';
-import { release } from './release.ts';
+import { bundleOf, releases } from './release.ts';
 
-const releasedBundle = join(release, 'dist/secondkey.js');
+const release = releases.first;
+const releasedBundle = bundleOf(release);
 const released = createRequire(join(release, 'package.json'));
 const { Secondkey, perform } = released('secondkey/sdk');
 const { consumeDecisions, ProposalPublisher } = released('secondkey/sdk/kafka');
