@@ -24,7 +24,7 @@ export async function startBilling() {
     revoked: new Set(),
     isIssuing: true,
     invoice: { id: 'inv-1', contact: 'a@example.com', cents: 100 },
-    /** By name. A test sets an export's `status` to end it. */
+    /** By name. A test sets an export's `status` to end it, or a function that answers. */
     exports: new Map(),
   };
   const etag = () => `"${billing.invoice.cents}"`;
@@ -65,11 +65,16 @@ export async function startBilling() {
     }
     if (kind === 'invoices')
       return id ? json(200, billing.invoice, { etag: etag() }) : json(200, [billing.invoice]);
-    if (method === 'GET') return billing.exports.has(id) ? json(200, billing.exports.get(id)) : json(404, {});
+    if (method === 'GET') {
+      const found = billing.exports.get(id);
+      return typeof found === 'function' ? found(json) : json(found ? 200 : 404, found ?? {});
+    }
 
     const name = new URLSearchParams(body).get('name');
     if (name.startsWith('mute')) return response.destroy();
     billing.exports.set(name, { status: 'running' });
+    if (name.startsWith('unnamed')) return json(202, { queued: 1 });
+    if (name.startsWith('azure')) return json(201, {}, { 'azure-asyncoperation': `/v2/exports/${name}` });
     return json(202, {}, { location: `${name.startsWith('elsewhere') ? auth.url : ''}/v2/exports/${name}` });
   }
 

@@ -21,6 +21,21 @@ beforeAll(async () => {
     args: { name: 'args.body.name' },
     foundWhen: "result.status == 'succeeded'",
   };
+  const { job: _job, ...plain } = policy.tools.startExport.run.http;
+  const like = (http, check) => ({
+    ...policy.tools.startExport,
+    run: { http: { ...plain, ...http } },
+    check,
+  });
+  const checkWith = (foundWhen) => ({ ...policy.tools.startExport.check, foundWhen });
+  Object.assign(policy.tools, {
+    noJob: like({}),
+    onlyAccepts: like({ job: false }),
+    badCondition: like({ job: { doneWhen: 'response.body.precent == 100', within: '2s' } }),
+    strict: like({ job: { failedWhen: 'has(response.body.error)' } }),
+    listed: like({}, checkWith('size(result) > 0')),
+    badCheck: like({ job: false, failedWhen: 'response.body.nothing' }, checkWith('result[args.body.name]')),
+  });
   Object.assign(gate.env, billing.env);
   await gate.open({ policy: stringify(policy) });
   agent = await gate.root.addPrincipal({ id: 'billing-agent', kind: 'agent' });
@@ -154,6 +169,100 @@ test('a lost answer is settled once its effect is found, and is never sent again
   });
   expect(sent('POST', name)).toHaveLength(1);
 });
+
+async function started(tool, kind, answer) {
+  const name = unique(kind);
+  const action = await approved(tool, { body: { name } });
+  await until('it has been sent', () => sent('POST', name).length > 0);
+  billing.exports.set(name, answer);
+  return { name, action };
+}
+
+const failure = { error: 'insufficient funds' };
+const seeOther = (target) => (json) => {
+  const name = unique('result');
+  billing.exports.set(name, target);
+  json(303, {}, { location: `/v2/exports/${name}` });
+};
+
+test.concurrent.each([
+  [
+    'a 201 that names a job',
+    'startExport',
+    'azure',
+    { status: 'Failed' },
+    'job_failed',
+    { status: 'Failed' },
+  ],
+  ['a job that answers 400', 'startExport', 'export', (json) => json(400, failure), 'job_failed', failure],
+  [
+    'a 400 that failedWhen would take for no effect',
+    'strict',
+    'export',
+    (json) => json(400, failure),
+    'job_failed',
+    failure,
+  ],
+  ['a 303 to a failure', 'startExport', 'export', seeOther(failure), 'job_failed', failure],
+  ['a failed job that a check would find', 'listed', 'export', failure, 'job_failed', failure],
+  ['a 202 with no link', 'startExport', 'unnamed', undefined, 'job_not_named', { queued: 1 }],
+  ['a 202 with no link and no job', 'noJob', 'unnamed', undefined, 'job_not_named', { queued: 1 }],
+  ['a failed job of a tool with no job', 'noJob', 'export', failure, 'job_failed', failure],
+  [
+    'a condition in error',
+    'badCondition',
+    'export',
+    { percent: 100 },
+    'job_condition_error',
+    { percent: 100 },
+  ],
+])('%s is unknown, with the answer kept', async (_what, tool, kind, answer, error, result) => {
+  const { status, receipt, ...action } = await agent.settled((await started(tool, kind, answer)).action);
+  expect([status, receipt.attempts[0].error, action.result]).toEqual(['unknown', error, result]);
+});
+
+test.concurrent.each([
+  ['a job of a tool with no job', 'noJob', 'export', { status: 'succeeded' }, 'The call ran.'],
+  ['a 303 to a result', 'startExport', 'export', seeOther({ rows: 3 }), 'The call ran.'],
+  ['a 202 with job: false', 'onlyAccepts', 'unnamed', undefined, 'may not have finished'],
+  ['an effect in a list', 'listed', 'mute', [{ id: 1 }], 'a read has found'],
+])('%s is executed', async (_what, tool, kind, answer, words) => {
+  const { action } = await started(tool, kind, answer);
+  expect((await reaches(action, 'executed')).message).toContain(words);
+});
+
+test('an error in an expression is logged, without its values', async () => {
+  const { name, action } = await started('badCheck', 'unnamed', {});
+  expect((await agent.settled(action)).message).toContain('failedWhen gave an error');
+  const { log } = gate.process('executor');
+  expect(log).toContain('job.doneWhen: no such key at precent');
+  expect(log).toContain('failedWhen: no such key at nothing');
+  expect(log).toContain('check.foundWhen: no such key at result[args.body.name]');
+  expect(log).not.toContain(name);
+});
+
+test('nothing is kept of an erased action, or sent for it by an executor that has missed its end', async () => {
+  const { name, action } = await started('startExport', 'mute', undefined);
+  await agent.settled(action);
+  const rowOf = async (sql) =>
+    (await sql('SELECT doc, lanes FROM executor.runs WHERE id = $1', [action.id]))[0];
+  // Only the record of the action's end can empty a run that is not due.
+  const { doc } = await gate.asOwner(['executor'], async (sql) => {
+    await sql(`UPDATE executor.runs SET due = now() + interval '1 day' WHERE id = $1`, [action.id]);
+    return rowOf(sql);
+  });
+  await ok(gate.root.post(action, 'resolution', { outcome: 'failed' }));
+  await ok(gate.root.send('POST', '/v1/audit/erasures', { action: action.id }));
+  await sleep(500);
+
+  const reads = sent('GET', name).length;
+  await gate.asOwner(['executor'], async (sql) => {
+    expect(await rowOf(sql)).toEqual({ doc: null, lanes: '' });
+    await sql(`UPDATE executor.runs SET due = now(), doc = $2, lanes = 'a' WHERE id = $1`, [action.id, doc]);
+  });
+  await sleep(1500);
+  expect(sent('GET', name)).toHaveLength(reads);
+}, 120_000);
 
 test('the log verifies, and holds no secret or token', async () => {
   await gate.anchor();

@@ -71,14 +71,18 @@ export function addResponses(
       Object.keys(headers).filter((name) => /^(etag|link)$/i.test(name)),
     ),
   );
-  const accepted = successes.find(({ status }) => status === '202');
+  const accepted =
+    successes.find(({ status }) => status === '202') ??
+    successes.find(({ headers = {} }) =>
+      Object.keys(headers).some((name) => /^(operation-location|azure-asyncoperation)$/i.test(name)),
+    );
   return {
     ...(kept.size > 0 && { keepHeaders: [...kept] }),
     ...(accepted && { job: jobFor(description, accepted, base) }),
   };
 }
 
-/** With no more than `{}`, the job is looked for in the headers of the 202. */
+/** With no more than `{}`, the job is looked for in the headers of the answer. */
 function jobFor(
   description: Description,
   { headers = {}, content = {} }: OpenAPIV3.ResponseObject,

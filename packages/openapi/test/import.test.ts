@@ -97,6 +97,11 @@ it.each([
   expect(written.credentials).toEqual({ own: credentials });
 });
 
+it('gives a job to a 201 that names one', () => {
+  const responses = { 201: { headers: { 'Azure-AsyncOperation': { schema: { type: 'string' } } } } };
+  expect(imported({ '/a': { put: { responses } } }).written.tools.put_a.run.http.job).toEqual({});
+});
+
 it('finds the job of a 202 that has only an id', () => {
   const responses = { 202: { content: { 'application/json': { schema: { properties: { jobId: {} } } } } } };
   const { written } = imported({ '/a': { post: { responses } }, '/jobs/{id}': { get: {} } });

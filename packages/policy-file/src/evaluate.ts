@@ -19,6 +19,7 @@ import {
 import { unknownPart } from '@secondkey/shell';
 import { analysisOf } from './analysis.ts';
 import type { Variables } from './cel/environment.ts';
+import { faultOf } from './cel/expression.ts';
 import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
 import { endpointProblem } from './http/endpoint.ts';
@@ -79,6 +80,14 @@ type Ruling = Omit<
   'payloadHash' | 'policyVersion' | 'toolHash' | 'facts' | 'factsHash' | 'barred' | 'summary' | 'eraseAfterMs'
 >;
 
+/** What is learned on the way to a ruling. */
+interface Notes {
+  /** The rules that are found not to apply. */
+  cleared: Set<Rule>;
+  /** A line for each expression that gave an error. They quote no value. */
+  faults: string[];
+}
+
 /** What a policy makes of a call, given its facts and the time. Pure. */
 export function evaluate(
   policy: Policy,
@@ -88,8 +97,9 @@ export function evaluate(
   now: number,
 ): Evaluation {
   const tool = policy.tool(payload.tool);
-  const cleared = new Set<Rule>();
-  const ruling = blockOnFault(() => judge(policy, tool, payload, edit, given, now, cleared));
+  const notes: Notes = { cleared: new Set(), faults: [] };
+  const { cleared, faults } = notes;
+  const ruling = blockOnFault(() => judge(policy, tool, payload, edit, given, now, notes));
   // A rule that could not be tried might have matched.
   const withholding = tool?.rules.filter((rule) => rule.withholds && !cleared.has(rule)) ?? [];
   const isWithheld = withholding.length > 0;
@@ -112,6 +122,7 @@ export function evaluate(
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary ?? null, payload.tool, payload.args),
+    ...(faults.length > 0 && { faults }),
     ...(isWithheld && withhold(payload.tool, ruling.analysis, withholding)),
   };
 }
@@ -133,7 +144,6 @@ function argsProblem({ checkArgs, facts, run }: Tool, payload: Payload): string 
   );
 }
 
-/** Adds to `cleared` each rule that is found not to apply. */
 function judge(
   policy: Policy,
   tool: Tool | undefined,
@@ -141,7 +151,7 @@ function judge(
   edit: Edit | null,
   facts: JsonObject | FactsUnavailable,
   now: number,
-  cleared: Set<Rule>,
+  notes: Notes,
 ): Ruling {
   if (!tool) return block('unknown_tool', `the policy has no tool named ${payload.tool}`);
   const problem = argsProblem(tool, payload);
@@ -153,10 +163,12 @@ function judge(
 
   const call = variablesOf(policy, payload);
   const parts = partsOf(tool, payload, call);
-  if ('error' in parts)
+  if ('error' in parts) {
+    notes.faults.push(faultOf('parts', parts));
     return block('condition_error', `what the call does could not be told: ${parts.error}`);
+  }
   const variables = { ...withGrounds(call, edit, facts, now), parts: parts.value };
-  const { matched, tests, marks, error } = match(tool.rules, payload, variables, cleared);
+  const { matched, tests, marks, error } = match(tool.rules, payload, variables, notes);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
   const analysed = (verdict: Verdict) =>
     tool.parts && verdict !== 'allow' && { analysis: analysisOf(parts.value, matched, verdict, variables) };
@@ -166,6 +178,7 @@ function judge(
 
   const resource = tool.resource?.(variables);
   if (resource && 'error' in resource) {
+    notes.faults.push(faultOf('resource', resource));
     return block('condition_error', `the resource could not be named: ${resource.error}`, matched);
   }
 
@@ -184,10 +197,16 @@ function judge(
   );
   const offers = [...demands.values()].flatMap(({ offer }) => offer ?? []);
   const mayApprove = edit && tool.editorMayApprove?.(variables);
+  // These block nothing, and leave the call needing more of people. The reason tells them why.
+  const lapses = [
+    ...asking.flatMap((rule) => demands.get(rule)?.fault ?? []),
+    ...(mayApprove && 'error' in mayApprove ? [faultOf('editorMayApprove', mayApprove)] : []),
+  ];
+  notes.faults.push(...new Set([...lapses, ...[...demands.values()].flatMap((each) => each.fault ?? [])]));
   return {
     verdict,
     code: null,
-    reason,
+    reason: lapses.length > 0 ? `${reason} (not worked out: ${lapses.join('; ')})` : reason,
     rules: listed(matched),
     asks: asking.flatMap((rule) => demands.get(rule)?.ask ?? []),
     expiresInMs: asking.length > 0 ? Math.min(...asking.map(({ review }) => review.expiresInMs)) : null,
@@ -232,7 +251,12 @@ function missingLink(tool: Tool, call: Variables<unknown>, facts: JsonObject): s
 const lotOf = ({ salt }: Payload) => Number.parseInt(sha256(salt).slice(0, 8), 16) / 2 ** 32;
 
 /** Tries every rule, so that the order of the file decides nothing but the reason. */
-function match(rules: readonly Rule[], payload: Payload, variables: Variables<unknown>, cleared: Set<Rule>) {
+function match(
+  rules: readonly Rule[],
+  payload: Payload,
+  variables: Variables<unknown>,
+  { cleared, faults }: Notes,
+) {
   const matched: Rule[] = [];
   const tests: ({ rule: Rule } & Pick<HistoryRule, 'ref' | 'test'>)[] = [];
   const marks: string[] = [];
@@ -249,8 +273,10 @@ function match(rules: readonly Rule[], payload: Payload, variables: Variables<un
       continue;
     }
     const fault = [applies, test].find((result) => result && 'error' in result);
-    if (fault && 'error' in fault) error ??= `rule ${id} could not be checked: ${fault.error}`;
-    else if (history && test && 'value' in test) tests.push({ rule, ref: history.ref, test: test.value });
+    if (fault && 'error' in fault) {
+      faults.push(faultOf(`rule ${id}`, fault));
+      error ??= `rule ${id} could not be checked: ${fault.error}`;
+    } else if (history && test && 'value' in test) tests.push({ rule, ref: history.ref, test: test.value });
     else matched.push(rule);
   }
   return { matched, tests, marks, error };

@@ -1,11 +1,19 @@
 // Calls of other tools that follow from one: its rollback, and the read that finds out whether it took effect.
 import type { Place } from '@secondkey/config/files';
-import type { Call, Payload } from '@secondkey/protocol';
+import type { Call, JsonObject, Payload } from '@secondkey/protocol';
 import { toCel, type Variables } from './cel/environment.ts';
-import { compileCondition, compileValue, type Expression, isTrue } from './cel/expression.ts';
+import {
+  compileCondition,
+  compileValue,
+  type Expression,
+  type Failure,
+  faultOf,
+  isTrue,
+} from './cel/expression.ts';
 import type { CheckEntry, ToolCall } from './format.ts';
 import { sealedIn, sealedShapes } from './http/fields.ts';
 import type { Check, OtherCall, Policy, Tool } from './policy.ts';
+import { notJson } from './response.ts';
 import type { Shape } from './shape.ts';
 import { variablesOf } from './variables.ts';
 
@@ -32,15 +40,29 @@ export function compileCheck(entry: CheckEntry, ofCall: Variables<Shape>, place:
   return {
     ...compileOtherCall(entry, shapes, place),
     withinMs: entry.within ?? defaultCheckWithinMs,
-    isFound: (payload, result) => isTrue(isFound({ ...sealedIn(payload).cel, result: toCel(result) })),
+    isFound(payload, result) {
+      const holdsOf = (value: unknown) => isFound({ ...sealedIn(payload).cel, result: toCel(value) });
+      const found = holdsOf(result);
+      // `size(result) > 0` holds of any text, a sign-in page included.
+      const other = isTrue(found) && withOtherText(result);
+      return other && isTrue(holdsOf(other)) ? notJson : found;
+    },
   };
+}
+
+/** For an answer that is text, the same result with a text as long that says nothing. */
+function withOtherText(result: unknown): unknown {
+  if (typeof result === 'string') return '\0'.repeat(result.length);
+  const { headers, body } = Object(result) as JsonObject;
+  return headers && typeof body === 'string' ? { headers, body: withOtherText(body) } : undefined;
 }
 
 function argsOf({ args }: OtherCall, variables: Variables<unknown>): ReturnType<Expression<Call['args']>> {
   const values: [string, unknown][] = [];
   for (const [name, expression] of args) {
     const found = expression(variables);
-    if ('error' in found) return { error: `${name} could not be worked out: ${found.error}` };
+    if ('error' in found)
+      return { error: `${name} could not be worked out: ${found.error}`, fault: faultOf(name, found) };
     values.push([name, found.value]);
   }
   return { value: Object.fromEntries(values) };
@@ -51,10 +73,12 @@ export function undoCall(
   policy: Policy,
   payload: Payload,
   result: unknown,
+  onFault?: (fault: string) => void,
 ): Omit<Call, 'context'> | { refused: string } {
   const undo = policy.tool(payload.tool)?.undo;
   if (!undo) return { refused: `The policy has no undo for ${payload.tool}.` };
   const args = argsOf(undo, { ...variablesOf(policy, payload), result: toCel(result ?? null) });
+  if ('error' in args) onFault?.(faultOf('undo.args', args));
   return 'error' in args
     ? { refused: `The rollback's ${args.error}` }
     : { tool: undo.tool, args: args.value };
@@ -65,12 +89,12 @@ export function checkCall(
   policy: Policy,
   check: Check,
   payload: Payload,
-): { tool: Tool; payload: Payload } | { error: string } {
+): { tool: Tool; payload: Payload } | Failure {
   const tool = policy.tool(check.tool);
-  if (!tool) return { error: `the policy has no tool named ${check.tool}` };
+  if (!tool) return { error: `the policy has no tool named ${check.tool}`, fault: 'there is no such tool' };
   const args = argsOf(check, sealedIn(payload).cel);
   if ('error' in args) return args;
   const read = { ...payload, tool: check.tool, args: args.value };
   const problem = tool.checkArgs(read.args) ?? tool.run.argsProblem?.(read);
-  return problem ? { error: problem } : { tool, payload: read };
+  return problem ? { error: problem, fault: 'the tool does not take them' } : { tool, payload: read };
 }

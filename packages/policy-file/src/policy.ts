@@ -105,7 +105,7 @@ export interface OtherCall {
 
 export interface Check extends OtherCall {
   withinMs: number;
-  isFound(payload: Payload, result: unknown): boolean;
+  isFound(payload: Payload, result: unknown): ReturnType<Expression<boolean>>;
 }
 
 export type Run = AgentRun | HttpRun | McpRun;

@@ -1,5 +1,6 @@
 import { type Ask, type Offer, type Payload, shorten } from '@secondkey/protocol';
 import type { Variables } from './cel/environment.ts';
+import { faultOf } from './cel/expression.ts';
 import { keyOf } from './history.ts';
 import type { Rule, Tool } from './policy.ts';
 
@@ -11,11 +12,13 @@ export function askOf(
   { irreversible }: Tool,
   { tenant, agent }: Payload,
   variables: Variables<unknown>,
-): { ask: Ask; offer?: Offer } {
+): { ask: Ask; offer?: Offer; fault?: string } {
   const ask = { rule: id, ...review };
   const scope = remember?.by?.value(variables) ?? { value: null };
+  if (!remember || irreversible) return { ask };
   // A call that does not say which session it is in must not share one with every other such call.
-  if (!remember || irreversible || 'error' in scope || scope.value === '') return { ask };
+  if ('error' in scope) return { ask, fault: faultOf(`remember.by of rule ${id}`, scope) };
+  if (scope.value === '') return { ask };
   const { ruleHash, forMs, max } = remember;
   const terms = { key: keyOf(tenant, agent, ruleHash, scope.value), forMs, max };
   const value = scope.value && shorten(scope.value, valueLengthMax);

@@ -1,7 +1,7 @@
 // Conditions on what a tool has answered.
 import type { Place } from '@secondkey/config/files';
 import { toCel } from './cel/environment.ts';
-import { compileCondition, type Expression } from './cel/expression.ts';
+import { compileCondition, type Expression, type Failure } from './cel/expression.ts';
 import { fieldsNamedIn } from './cel/fields.ts';
 import { objectWith, type Shape } from './shape.ts';
 
@@ -23,6 +23,8 @@ export const responseShapes = {
   mcp: objectWith({ text: { type: 'string' }, body: {} }),
 };
 
+export const notJson: Failure = { error: 'the answer is not JSON', fault: 'the answer is not JSON' };
+
 export type ResponseTest<Response> = (response: Response) => ReturnType<Expression<boolean>>;
 
 export function compileResponseTest<Response extends { body: unknown }>(
@@ -34,7 +36,5 @@ export function compileResponseTest<Response extends { body: unknown }>(
   // Of text, `has(response.body.error)` is simply false, which would pass an unread answer for a success.
   const needsJson = fieldsNamedIn(source, ['response']).some((path) => path[1] === 'body' && path.length > 2);
   return (response) =>
-    needsJson && typeof response.body === 'string'
-      ? { error: 'the answer is not JSON' }
-      : holds({ response: toCel(response) });
+    needsJson && typeof response.body === 'string' ? notJson : holds({ response: toCel(response) });
 }

@@ -49,6 +49,7 @@ it.each([
   [{ headers: { Authorization: 'Bearer {TOKEN}' } }, {}, 'for one that args lists'],
   [{ credentials: 'bank' }, {}, 'no such credentials'],
   [{ idempotencyHeader: 'Host' }, {}, 'already set'],
+  [{ job: { doneWen: 'true' } }, {}, 'doneWhen'],
   [{ job: { url: 'http://127.0.0.1/{id}' } }, {}, '{id} is no argument'],
   [{}, { risk: 'write', check: { tool: 't', foundWhen: 'true' } }, 'must be a read'],
 ])('refuses %j %j', (http, more, words) => expect(() => policyWith(tool(http, more))).toThrow(words));
@@ -75,21 +76,4 @@ it.each([
   ['http://127.0.0.1@127.0.0.2/', undefined],
 ])('looks for the job at %s at %s', (link, url) =>
   expect(pollFor(runOf({}), payload('t', {}), link, {})?.url).toBe(url),
-);
-
-it.each([
-  [{}, 200, { status: 'Succeeded' }, 'done'],
-  [{}, 200, { state: 'IN_PROGRESS' }, 'running'],
-  [{}, 200, { status: 'reticulating' }, 'running'],
-  [{}, 200, { status: 'failed' }, 'broken'],
-  [{}, 200, { done: true, error: { code: 3 } }, 'broken'],
-  [{}, 202, {}, 'running'],
-  [{}, 200, '<html>', 'running'],
-  [{}, 200, { rows: 3 }, 'done'],
-  [{}, 303, null, 'done'],
-  [{ doneWhen: 'response.body.percent == 100' }, 200, { status: 'ok' }, 'running'],
-  [{ doneWhen: 'response.body.percent == 100' }, 200, { percent: 100 }, 'done'],
-  [{ failedWhen: "response.body.status == 'failed'" }, 200, { status: 'failed' }, 'failed'],
-])('with the job %j, %i %j is %s', (job, status, body, state) =>
-  expect(runOf({ job }).job.stateIn({ status, headers: {}, body })).toBe(state),
 );

@@ -146,6 +146,7 @@ export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).
     .object({ parts: z.array(CallPart), omitted: z.int().describe('How many further parts there are.') })
     .optional()
     .describe('What the call does, if its tool has `parts` and it was not simply allowed.'),
+  faults: z.array(z.string()).optional().describe('The expressions that gave an error, without any value.'),
   rememberable: z.array(Offer).optional().describe('What an approval with `remember` would cover.'),
   withheld: z
     .literal(true)

@@ -101,6 +101,15 @@ export const questions = {
     skewMsMax: limits.clockSkewMsMax,
   }),
 
+  /** Asked before each read of a job or a check, as the record of an action's end may still be on its way. */
+  hasEnded: question({
+    name: 'has-ended',
+    from: 'executor',
+    to: 'approval',
+    query: Claim.pick({ id: true }),
+    answer: z.boolean(),
+  }),
+
   /** Tells why an action is not being claimed. Any clock will do, since it only words the action's expiry. */
   reportSkew: question({
     name: 'report-skew',

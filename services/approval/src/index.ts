@@ -51,6 +51,7 @@ export const approval: Service = {
       commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
     );
     context.answer(questions.claim, (claim) => parts.claims.answer('executor', claim));
+    context.answer(questions.hasEnded, async ({ id }) => (await reads.action(id))?.action.final ?? true);
     context.answer(questions.reportSkew, ({ id }) => commit(noteSkew(id, 'executor')));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
       const principal = (await reads.account(accountKey(tenant, person)))?.principal;

@@ -53,7 +53,14 @@ function judge(
       repeat: !['too_large', 'undecodable'].includes(exchange.error ?? ''),
     };
   const failed = failedWhen(response);
-  if ('error' in failed) return { ...exchange, error: 'failed_when_error', said: 'unclear', repeat: false };
+  if ('error' in failed)
+    return {
+      ...exchange,
+      error: 'failed_when_error',
+      fault: `failedWhen: ${failed.fault}`,
+      said: 'unclear',
+      repeat: false,
+    };
   return { ...exchange, said: failed.value ? 'no' : 'yes', repeat: false };
 }
 

@@ -5,7 +5,16 @@ import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime'
 import type { Callers } from './callers.ts';
 import { createConclude } from './conclude.ts';
 import { doubtAbout } from './proof.ts';
-import { checkGrant, interrupted, mayHaveActed, maySend, type Run, unsent, withAttempt } from './rules.ts';
+import {
+  checkGrant,
+  type Exchange,
+  interrupted,
+  mayHaveActed,
+  maySend,
+  type Run,
+  unsent,
+  withAttempt,
+} from './rules.ts';
 import type { Store } from './store.ts';
 
 /** A run that has waited this many times in a row waits in the database, and makes room for others. */
@@ -66,11 +75,20 @@ export function createCarryOut(
     // The next claim says so, and ends the action as blocked.
     if (send === 'changed') return { ...run, toolChanged: true };
     const { idempotentMs } = tool.terms;
-    if (typeof send !== 'function') return withAttempt(run, at, send, idempotentMs);
+    function ended(exchange: Exchange): Run {
+      const { fault } = exchange;
+      if (fault)
+        log.warn(
+          { action: run.payload.id, tool: run.payload.tool, fault },
+          'could not make sense of a call or its answer',
+        );
+      return withAttempt(run, at, exchange, idempotentMs);
+    }
+    if (typeof send !== 'function') return ended(send);
 
     if (!(await store.save(withAttempt(run, at, interrupted, idempotentMs)))) return undefined;
     const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);
-    return withAttempt(run, at, await send(run.payload, startBy, run.trace), idempotentMs);
+    return ended(await send(run.payload, startBy, run.trace));
   }
 
   async function settle(run: Run): Promise<void> {

@@ -9,8 +9,11 @@ const missesMax = 6;
 
 /** What one look at a job has found. */
 export interface Look {
-  state: JobState | 'missing';
+  /** A job is `missing` if it is not listed, and `refused` if the request for it is turned away. */
+  state: JobState | 'missing' | 'refused';
   result?: unknown;
+  truncated?: boolean;
+  faults?: string[];
   /** The wait that the tool has asked for. */
   waitMs?: number;
   /** Its new address. */
@@ -22,7 +25,9 @@ const endings = {
   failed: ['no', null],
   broken: ['unclear', 'job_failed'],
   missing: ['unclear', 'job_lost'],
+  refused: ['unclear', 'job_refused'],
   running: ['unclear', 'job_too_slow'],
+  unreadable: ['unclear', 'job_unreadable'],
 } as const;
 
 const waitAfter = (looks: number, msMax: number) => Math.min(firstWaitMs * 2 ** looks, msMax);
@@ -39,16 +44,26 @@ function withEnding({ job: _job, ...run }: Run, effect: Effect, error: string | 
 export function withLook(
   run: Run,
   job: Job,
-  { state, result, waitMs = 0, link = job.link }: Look,
+  { state, result, truncated = false, faults = [], waitMs = 0, link = job.link }: Look,
   now: number,
 ): Run {
-  const seen =
-    result === undefined ? run : { ...run, answer: { result, truncated: false, source: 'job' as const } };
-  const misses = state === 'missing' ? job.misses + 1 : 0;
-  const goesOn = (state === 'running' || state === 'missing') && misses < missesMax && now < job.until;
-  if (!goesOn) return withEnding(seen, endings[state][0], endings[state][1]);
+  const seen = result === undefined ? run : { ...run, answer: { result, truncated, source: 'job' as const } };
+  const misses = state === 'missing' || state === 'refused' ? job.misses + 1 : 0;
+  const [effect, error] = endings[state];
+  if (effect !== 'unclear' || state === 'broken' || misses >= missesMax)
+    return withEnding(seen, effect, error);
+  if (now >= job.until) return withEnding(seen, effect, faults.length > 0 ? 'job_condition_error' : error);
   const dueMs = Math.min(Math.max(waitMs, waitAfter(job.looks, job.everyMs)), job.until - now);
-  return { ...seen, job: { ...job, link, misses, looks: job.looks + 1, waitMs: dueMs } };
+  return { ...seen, job: { ...job, link, misses, faults, looks: job.looks + 1, waitMs: dueMs } };
+}
+
+/** A check could find the record of a job that has failed, and take it for the effect. */
+export const mayCheck = ({ attempts }: Run) => attempts.at(-1)?.error !== endings.broken[1];
+
+/** Tells the agent and the reviewers that the check is of no help, unless the attempt has its own error to tell. */
+export function withCheckError(run: Run): Run {
+  const last = run.attempts.at(-1);
+  return last && last.error === null ? withEnding(run, last.effect, 'check_error') : run;
 }
 
 /** The check has found the call's effect. */
@@ -65,9 +80,10 @@ export function withoutFinding(
   run: Run,
   withinMs: number,
   now: number,
+  fault?: string,
 ): { run: Run; waitMs: number } | undefined {
   const { until, looks } = run.checking ?? { until: now + withinMs, looks: 0 };
   if (now >= until) return undefined;
   const waitMs = Math.min(waitAfter(looks + 1, checkWaitMsMax), until - now);
-  return { run: { ...run, checking: { until, looks: looks + 1 } }, waitMs };
+  return { run: { ...run, checking: { until, looks: looks + 1, fault } }, waitMs };
 }

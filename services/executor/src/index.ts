@@ -1,5 +1,5 @@
 import { watchPolicy } from '@secondkey/policy-watch';
-import { hashPayload, kinds, payloadOf, randomHex } from '@secondkey/protocol';
+import { hashPayload, isFinal, kinds, payloadOf, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
 import { createCallers } from './callers.ts';
@@ -43,7 +43,9 @@ export const executor: Service = {
       kinds.action,
       async ({ data: action, record, statement: { subject, claims } }) => {
         const { seal, payloadHash } = claims;
-        if (!seal || action.runBy !== 'executor') return;
+        if (action.runBy !== 'executor') return;
+        // A seal that comes after this is stored, refused at its claim, and emptied then.
+        if (!seal) return store.drop(subject);
         if (action.id !== subject || hashPayload(action) !== payloadHash) {
           return log.error({ action: subject }, 'ignored an approval whose seal is for another payload');
         }
@@ -69,7 +71,7 @@ export const executor: Service = {
         }
         if (!(await added)) duplicates.inc();
       },
-      ({ claims }) => claims.seal !== undefined,
+      ({ claims }) => claims.seal !== undefined || isFinal(claims.status),
     );
 
     context.every('take up waiting runs', takeEveryMs, async () => {

@@ -5,5 +5,7 @@ import type { Recovering } from '@secondkey/runtime';
  * the backup lacks needs no row: the approval service refuses its claim.
  */
 export async function dropRuns({ db }: Recovering): Promise<void> {
-  await db.query('UPDATE executor.runs SET holder = NULL, due = NULL, doc = NULL WHERE due IS NOT NULL');
+  await db.query(
+    `UPDATE executor.runs SET holder = NULL, due = NULL, doc = NULL, lanes = '' WHERE due IS NOT NULL`,
+  );
 }

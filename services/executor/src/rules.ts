@@ -44,7 +44,7 @@ export interface Run {
   /** What the last attempt has started, until it ends. */
   job?: Job;
   /** Set once the outcome has been published as unknown, while the tool's check goes on looking. */
-  checking?: { until: number; looks: number };
+  checking?: { until: number; looks: number; fault?: string };
 }
 
 export interface Job {
@@ -59,6 +59,8 @@ export interface Job {
   looks: number;
   /** How many looks in a row have not found it. */
   misses: number;
+  /** What the last look has logged, so that the next does not log it again. */
+  faults?: string[];
 }
 
 export type Effect = 'yes' | 'no' | 'unclear';
@@ -83,6 +85,8 @@ export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<At
   notBefore?: number;
   /** It never left, for a cause that is worth waiting out. */
   mayPass?: boolean;
+  /** For the log: why an expression about this exchange gave nothing. It quotes no value. */
+  fault?: string;
   job?: Job;
 }
 

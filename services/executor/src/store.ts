@@ -7,7 +7,7 @@ import { lanesOf } from './workload.ts';
 /** How long a dead copy's runs wait for another. */
 export const leaseMs = 4000;
 
-// A row stays for ever, as the proof that its id has been seen. Its `doc` and `due` go when the run ends.
+// A row stays for ever, as the proof that its id has been seen. All else in it goes when the run or its action ends.
 export const migrations = [
   `CREATE TABLE executor.runs (id text PRIMARY KEY, lanes text NOT NULL, holder text, due timestamptz, doc text);
   CREATE INDEX ON executor.runs (due) WHERE due IS NOT NULL;
@@ -25,8 +25,12 @@ const writeSql = `
     SELECT id, lanes, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id
     ON CONFLICT DO NOTHING RETURNING id
   ), changed AS (
-    UPDATE executor.runs SET holder = CASE WHEN held THEN $1 END, due = ${after('due_ms')}, doc = change.doc
-    FROM change WHERE runs.id = change.id AND runs.id = ANY($2) AND NOT is_new AND holder = $1 RETURNING runs.id
+    UPDATE executor.runs SET holder = CASE WHEN held THEN $1 END,
+      due = CASE WHEN runs.doc IS NOT NULL THEN ${after('due_ms')} END,
+      doc = CASE WHEN runs.doc IS NOT NULL THEN change.doc END,
+      lanes = CASE WHEN change.doc IS NULL THEN '' ELSE runs.lanes END
+    FROM change WHERE runs.id = change.id AND runs.id = ANY($2) AND NOT is_new AND holder = $1
+      AND (runs.doc IS NOT NULL OR NOT held) RETURNING runs.id
   ), receipts AS (
     ${outboxInsert('executor', 8)} AS receipt (id, key) WHERE key IN (TABLE changed)
   )
@@ -84,6 +88,17 @@ export function createStore({ db, outbox }: ServiceContext) {
     finish: (run: Run, receipt?: SignedRecord) =>
       change(run, { held: false, dueMs: null, doc: null, receipt }),
 
+    /**
+     * Empties the run of an action that has ended. A copy that is working on it stays its holder, and so can hand in
+     * the receipt of a call that is under way, but can neither store the run again nor begin an attempt.
+     */
+    drop: groupCommit<string>(async (ids) => {
+      await db.query(
+        `UPDATE executor.runs SET due = NULL, doc = NULL, lanes = '' WHERE id = ANY($1::text[]) AND lanes <> ''`,
+        [ids],
+      );
+    }),
+
     /** For a run that this copy has lost since it made the call. */
     async addLateReceipt(receipt: SignedRecord): Promise<void> {
       (await outbox.add(db, [receipt])).send();
@@ -92,7 +107,7 @@ export function createStore({ db, outbox }: ServiceContext) {
     async renew(ids: string[]): Promise<void> {
       await db.query(
         `UPDATE executor.runs SET due = ${after('$3::int')} WHERE id IN (
-           SELECT id FROM executor.runs WHERE id = ANY($1::text[]) AND holder = $2 FOR UPDATE SKIP LOCKED
+           SELECT id FROM executor.runs WHERE id = ANY($1::text[]) AND holder = $2 AND doc IS NOT NULL FOR UPDATE SKIP LOCKED
          )`,
         [ids, copy, leaseMs],
       );

@@ -8,6 +8,7 @@ import {
   isKind,
   type JsonObject,
   kinds,
+  type Payload,
   payloadOf,
   questions,
   restate,
@@ -40,6 +41,10 @@ export const policy: Service = {
     const countError = errorCounter(context.metrics);
     const onStranger = faultLogger(context.log, 'did not publish a verdict that it was handed');
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
+
+    /** A reason can quote an argument, so it stays with the action. */
+    const logFaults = ({ id, tool }: Payload, faults = ["see the action's reason"]) =>
+      context.log.warn({ action: id, tool, faults }, 'an expression of the policy gave an error');
 
     const watch = watchPolicy(context, 'facts', ({ version, text, lock, rememberable }) =>
       context.publish(
@@ -91,6 +96,7 @@ export const policy: Service = {
     function judge({ payload, edit }: EvaluationQuery, { current, facts }: Grounds, at: number) {
       const data = evaluate(current, payload, edit, facts, at);
       countError(data);
+      if (data.faults || data.code === 'condition_error') logFaults(payload, data.faults);
       return { subject: payload.id, tenant: payload.tenant, at, data, claims: EvaluationClaims.parse(data) };
     }
 
@@ -141,7 +147,7 @@ export const policy: Service = {
     });
 
     context.answer(questions.undo, async ({ payload, result }) =>
-      undoCall(await watch.latest(), payload, result),
+      undoCall(await watch.latest(), payload, result, (fault) => logFaults(payload, [fault])),
     );
 
     context.answer(questions.evaluate, async (query) => {

@@ -10,11 +10,10 @@ const mapNames = [
   'action',
   'agent',
   'tool',
-  'result',
   'response',
   'constants',
 ] as const;
-export const variableNames = [...mapNames, 'now', 'parts', 'item'] as const;
+export const variableNames = [...mapNames, 'now', 'parts', 'item', 'result'] as const;
 /** Each kind of expression has some of them. No expression can name `#place`, which functions on paths read. */
 export type Variables<Value> = Partial<Record<(typeof variableNames)[number] | '#place', Value>>;
 
@@ -63,7 +62,8 @@ for (const name of mapNames) environment.registerVariable(name, 'map<string, dyn
 environment
   .registerVariable('now', 'google.protobuf.Timestamp')
   .registerVariable('parts', 'list<Part>')
-  .registerVariable('item', 'dyn');
+  .registerVariable('item', 'dyn')
+  .registerVariable('result', 'dyn');
 
 // To CEL every JSON number is a double and `2` is an int, and it would refuse to mix them.
 for (const [operator, apply] of Object.entries(arithmetic)) {

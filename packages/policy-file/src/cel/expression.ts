@@ -1,12 +1,22 @@
-import type { ParseResult } from '@marcbachmann/cel-js';
+import type { EvaluationError, ParseResult } from '@marcbachmann/cel-js';
 import { didYouMean, type Place } from '@secondkey/config/files';
 import { Part } from '@secondkey/shell';
 import { itemOf, type Shape, typeOf } from '../shape.ts';
 import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 
+export interface Failure {
+  /** The cause, which may quote a value. */
+  error: string;
+  /** The kind of error and the part of the expression that has it. It quotes no value, so it may be logged. */
+  fault?: string;
+}
+
 /** Takes values from `toCel`. */
-export type Expression<Value> = (variables: Variables<unknown>) => { value: Value } | { error: string };
+export type Expression<Value> = (variables: Variables<unknown>) => { value: Value } | Failure;
+
+/** A line for the operational log. */
+export const faultOf = (what: string, { fault = 'it has no value' }: Failure) => `${what}: ${fault}`;
 
 export const isTrue = (result: ReturnType<Expression<boolean>>) => 'value' in result && result.value;
 
@@ -22,7 +32,7 @@ export function compileCondition(
     inspectConditions([ast], shapes);
     if (type !== 'bool' && type !== 'dyn') throw new Error(`${source} is of type ${type}, not boolean`);
   });
-  return guard((variables) => {
+  return guard(source, (variables) => {
     const value: unknown = run(variables);
     if (typeof value !== 'boolean') throw new TypeError('the result is not boolean');
     return value;
@@ -36,7 +46,7 @@ export function compileKey(source: string, shapes: Variables<Shape>, place: Plac
     if (types.every((one) => ['dyn', 'string', 'number', 'int', 'double'].includes(one))) return;
     throw new Error(`${source} is not a string or a number`);
   });
-  return guard((variables) => {
+  return guard(source, (variables) => {
     const value: unknown = run(variables);
     if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
       return wholeText(`${value}`);
@@ -47,7 +57,7 @@ export function compileKey(source: string, shapes: Variables<Shape>, place: Plac
 /** An expression whose result is JSON. */
 export function compileValue(source: string, shapes: Variables<Shape>, place: Place): Expression<unknown> {
   const run = compile(source, place, ({ ast }) => void inspect(ast, shapes));
-  return guard((variables) => fromCel(run(variables)));
+  return guard(source, (variables) => fromCel(run(variables)));
 }
 
 /** An expression that gives a list of JSON values or null, with the shape of its items. */
@@ -59,7 +69,7 @@ export function compileList(source: string, shapes: Variables<Shape>, place: Pla
       throw new Error(`${source} is not a list`);
     item = itemOf(shape);
   });
-  const list = guard((variables) => {
+  const list = guard(source, (variables) => {
     const value = fromCel(run(variables));
     if (value === null || Array.isArray(value)) return value as unknown[] | null;
     throw new TypeError('the result is not a list');
@@ -73,7 +83,7 @@ export function compileParts(source: string, shapes: Variables<Shape>, place: Pl
     inspect(ast, shapes);
     if (!/^list(<(Part|dyn|T)>)?$/.test(type)) throw new Error(`${source} ${advice}`);
   });
-  return guard((variables) => {
+  return guard(source, (variables) => {
     const value: unknown = run(variables);
     if (Array.isArray(value) && value.every((part) => part instanceof Part)) return value;
     throw new TypeError(`the result ${advice}`);
@@ -87,7 +97,7 @@ export function compileAmount(source: string, shapes: Variables<Shape>, place: P
     if (!types.every((one) => ['dyn', 'number', 'int', 'double'].includes(one)))
       throw new Error(`${source} is not a number`);
   });
-  return guard((variables) => {
+  return guard(source, (variables) => {
     const value = fromCel(run(variables));
     if (typeof value === 'number' && value >= 0) return value;
     throw new TypeError('the result is not a number of zero or more');
@@ -121,12 +131,14 @@ function hintFor(cause: string): string {
   );
 }
 
-function guard<Value>(run: (variables: Variables<unknown>) => Value): Expression<Value> {
+function guard<Value>(source: string, run: (variables: Variables<unknown>) => Value): Expression<Value> {
   return (variables) => {
     try {
       return { value: run(variables) };
     } catch (error) {
-      return { error: causeOf(error).toWellFormed() };
+      const { code = 'unusable_value', range } = error as Partial<EvaluationError>;
+      const part = source.slice(range?.start, range?.end);
+      return { error: causeOf(error).toWellFormed(), fault: `${code.replaceAll('_', ' ')} at ${part}` };
     }
   };
 }

@@ -73,6 +73,9 @@ export const HttpEntry = EndpointEntry.extend({
   'body?': Expression.optional().describe('A body that is left out if its argument is absent'),
   failedWhen: Expression.optional().describe('A condition on response that makes a 2xx answer a failure'),
   keepHeaders: z.array(HeaderName).min(1).optional().describe('Headers of the answer to put in the result'),
-  job: JobEntry.optional().describe('Follows a 202 to its end'),
+  job: z
+    .union([JobEntry, z.literal(false)], 'expected a map, or false')
+    .optional()
+    .describe('How to follow a job to its end, or false if a 202 is all that the tool does'),
 });
 export type HttpEntry = z.infer<typeof HttpEntry>;

@@ -41,7 +41,7 @@ export function compileHttp(entry: HttpEntry, surroundings: Surroundings, place:
   const { method, failedWhen, timeout = defaultTimeoutMs } = entry;
   const endpoint = compileEndpoint(entry, surroundings, place);
   const body = compileBody(entry, shapes, place);
-  const job = entry.job && compileJob(entry.job, shapes.args, place.at('job'));
+  const job = entry.job === false ? undefined : compileJob(entry.job, shapes.args, place.at('job'));
   const idempotencyHeader = entry.idempotencyHeader?.toLowerCase() ?? 'idempotency-key';
   const taken = [...reservedHeaders, ...endpoint.headers.map(({ name }) => name)];
   if (idempotencyHeader !== 'idempotency-key' && taken.includes(idempotencyHeader))
@@ -51,7 +51,8 @@ export function compileHttp(entry: HttpEntry, surroundings: Surroundings, place:
     ...endpoint,
     kind: 'http',
     hashed: { http: entry, credentials: endpoint.credentials?.written },
-    timeoutMs: timeout + (job?.withinMs ?? 0),
+    // Most tools start no job, and must not wait for one before a lost call is `unknown`.
+    timeoutMs: timeout + (job?.isDeclared ? job.withinMs : 0),
     idempotentMs: entry.idempotent ?? null,
     argsProblem: (call) => endpointProblem(endpoint, call),
     fault(call) {

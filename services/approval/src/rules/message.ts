@@ -12,6 +12,16 @@ const valueLengthMax = 200;
 
 const doNotRetry = 'Do not try it again unchanged.';
 
+/** By the last attempt's `error`. */
+const doubts = new Map([
+  ['job_not_named', ' The tool accepted it, and named no job that could be followed.'],
+  ['job_unreadable', ' Its job never said that it had succeeded.'],
+  ['job_refused', ' The tool would not say how its job ended, and its answer is the result.'],
+  ['job_condition_error', " The policy's condition on its job gave an error."],
+  ['failed_when_error', " The policy's failedWhen gave an error on the tool's answer."],
+  ['check_error', " The policy's check for its effect gave an error."],
+]);
+
 /** What the model is told: what a person changed or said, what happened, and whether to try again. */
 export function messageFor(action: Action, heldUpBy?: string): string {
   const { edit, args, status, erasedAt } = action;
@@ -61,7 +71,7 @@ function describeStatus(
     case 'unknown':
       if (lastError === 'tool_error' || lastError === 'job_failed')
         return 'The tool reported an error, which is the result, but it may have acted first. Do not repeat the call until you know what it did.';
-      return 'Nobody knows yet whether the call took effect. Do not try it again: a person must check first.';
+      return `Nobody knows yet whether the call took effect.${doubts.get(lastError ?? '') ?? ''} Do not try it again: a person must check first.`;
     case 'blocked':
       if (code === 'no_longer_covered')
         return `The call did not run: ${why}. Propose it again, and a person will be asked.`;

@@ -34,34 +34,36 @@ export function httpKind(env: Env): Kind<HttpRun> {
     return poll && { link, origin: originOf(poll) };
   }
 
-  /** What a 202 means, or nothing if it is the tool's last word. */
-  function accept(
-    answer: HttpExchange,
-    http: HttpRun,
-    terms: JobTerms,
-    payload: Payload,
-  ): Partial<Exchange> | undefined {
-    const unclear = { said: 'unclear', repeat: false } as const;
-    try {
-      const link = terms.linkIn(responseIn(answer), payload.args, env);
-      if (link === null) return undefined;
-      const found = jobAt(link, http, payload);
-      if (!found) return { ...unclear, error: 'job_elsewhere' };
-      const now = Date.now();
-      const waitMs = Math.min(retryAfterMs(answer.headers['retry-after'], now), terms.withinMs);
-      return {
-        ...unclear,
-        job: { ...found, until: now + terms.withinMs, everyMs: terms.everyMs, waitMs, looks: 0, misses: 0 },
-      };
-    } catch {
-      return { ...unclear, error: 'job_not_named' };
-    }
+  /** Makes the attempt wait for its job. With no job to follow, nobody knows what has come of it. */
+  function accept(answer: HttpExchange, http: HttpRun, terms: JobTerms, payload: Payload): Exchange {
+    const { headers, ...exchange } = answer;
+    const unclear = { ...exchange, said: 'unclear', repeat: false } as const;
+    const named = terms.linkIn(responseIn(answer), payload.args, env);
+    if ('fault' in named) return { ...unclear, error: 'job_not_named', fault: named.fault };
+    const found = jobAt(named.link, http, payload);
+    if (!found) return { ...unclear, error: 'job_elsewhere' };
+    const now = Date.now();
+    const waitMs = Math.min(retryAfterMs(headers['retry-after'], now), terms.withinMs);
+    return {
+      ...unclear,
+      job: { ...found, until: now + terms.withinMs, everyMs: terms.everyMs, waitMs, looks: 0, misses: 0 },
+    };
+  }
+
+  function interpret(answer: HttpExchange, http: HttpRun, payload: Payload): Exchange {
+    const { job, failedWhen } = http;
+    const read = readAnswer(answer, failedWhen, Date.now());
+    const response = responseIn(answer);
+    if (!job || response.status < 200 || response.status >= 300 || !job.isStartedBy(response)) return read;
+    // Beside a `job`, `failedWhen` is not written for a 202.
+    const isRefused = read.said === 'no' && !(job.isDeclared && response.status === 202);
+    return isRefused ? read : accept(answer, http, job, payload);
   }
 
   return {
     async prepare(http, _tool, payload) {
       const request = requestFor(http, payload, env);
-      if ('error' in request) return unsent('body_error');
+      if ('error' in request) return { ...unsent('body_error'), fault: 'the body could not be made' };
       const token = await authorize(request);
       if (token instanceof NoToken) return { ...unsent(token.message), mayPass: token.mayPass };
 
@@ -74,10 +76,7 @@ export function httpKind(env: Env): Kind<HttpRun> {
           token.discard();
           return { ...answer, result, error: 'token_refused' };
         }
-        const accepted = answer.httpStatus === 202 && http.job && accept(answer, http, http.job, payload);
-        return accepted
-          ? { ...answer, result, ...accepted }
-          : { ...readAnswer(answer, http.failedWhen, Date.now()), result };
+        return { ...interpret(answer, http, payload), result };
       };
     },
 
@@ -88,14 +87,15 @@ export function httpKind(env: Env): Kind<HttpRun> {
       if (token instanceof NoToken) return { state: 'running' };
 
       const headers = { ...trace, ...token.headers };
-      const startBy = Date.now() + limits.grantMs;
-      const answer = await send({
-        ...request,
-        headers,
-        timeoutMs: http.requestMs,
-        idempotent: true,
-        startBy,
-      });
+      const read = (what: HttpRequest) =>
+        send({
+          ...what,
+          headers,
+          timeoutMs: http.requestMs,
+          idempotent: true,
+          startBy: Date.now() + limits.grantMs,
+        });
+      const answer = await read(request);
       const response = responseIn(answer);
       const {
         status,
@@ -103,19 +103,32 @@ export function httpKind(env: Env): Kind<HttpRun> {
       } = response;
       const waitMs = retryAfterMs(answer.headers['retry-after'], Date.now());
       if (status === 401) token.discard?.();
-      if (status === 0 || status >= 500 || notNow.includes(status)) return { state: 'running', waitMs };
-      if (status >= 400 || answer.truncated) return { state: 'missing' };
+      const kept = { result: resultOf(answer, http.keepHeaders), truncated: answer.truncated };
+      if (status === 0 || notNow.includes(status)) return { state: 'running', waitMs };
+      if (status >= 500) return { ...kept, state: 'running', waitMs };
+      if (status === 404 || status === 410) return { state: 'missing' };
+      if (answer.truncated) return { ...kept, state: 'refused' };
+      if (status < 300) return { ...http.job.stateIn(response), ...kept, waitMs };
+      if (status >= 400) {
+        // Some APIs give a job's failure as a 4xx. It may as well be about this request, so it rules out no effect.
+        const { state, faults } = http.job.stateIn(response);
+        const hasFailed = status !== 403 && (state === 'failed' || state === 'broken');
+        return { ...kept, faults, state: hasFailed ? 'broken' : 'refused' };
+      }
 
-      const state = status < 300 || status === 303 ? http.job.stateIn(response) : 'running';
-      if (status < 300) return { state, waitMs, result: resultOf(answer, http.keepHeaders) };
-      if (state !== 'running')
-        return {
-          state,
-          result: resultOf({ ...answer, result: { location: location ?? null } }, http.keepHeaders),
-        };
-      const next = location && URL.parse(location, request.url);
-      const moved = next && jobAt(next.href, http, payload);
-      return moved ? { state, link: moved.link } : { state: 'missing' };
+      const next = location ? URL.parse(location, request.url) : null;
+      if (!next) return { state: 'missing' };
+      const moved = jobAt(next.href, http, payload);
+      const seen = status === 303 ? http.job.stateIn(response) : undefined;
+      if (seen?.state === 'broken' || seen?.state === 'failed') return { ...seen, ...kept };
+      if (seen?.state !== 'done')
+        return moved ? { ...seen, state: 'running', link: moved.link } : { ...seen, state: 'missing' };
+
+      // A 303 says that the job is over. What it leads to may say how, or be a sign-in page.
+      const target = pollFor(http, payload, next.href, env);
+      if (target && moved && !http.job.isResult(responseIn(await read(target))))
+        return { ...seen, state: 'running', link: moved.link };
+      return { ...seen, result: resultOf({ ...answer, result: { location } }, http.keepHeaders) };
     },
   };
 }

@@ -94,11 +94,15 @@ function sender(client: Client, { server, definition }: McpRun, tool: Tool): Sen
 }
 
 /** Servers give the same errors, whatever their code, before a handler runs and after it. Only the policy can know. */
-function meaningOfError({ risk, failedWhen }: Tool, result: McpResult): Pick<Exchange, 'said' | 'error'> {
+function meaningOfError(
+  { risk, failedWhen }: Tool,
+  result: McpResult,
+): Pick<Exchange, 'said' | 'error' | 'fault'> {
   const text = result.content
     .flatMap((block) => (typeof block.text === 'string' ? block.text : []))
     .join('\n');
   const failed = failedWhen?.({ text, body: result });
   const isKnown = risk === 'read' || (failed && 'value' in failed && failed.value);
-  return { said: isKnown ? 'no' : 'unclear', error: 'tool_error' };
+  const fault = failed && 'error' in failed && { fault: `failedWhen: ${failed.fault}` };
+  return { said: isKnown ? 'no' : 'unclear', error: 'tool_error', ...fault };
 }

@@ -1,0 +1,126 @@
+// What an answer says of a job, by the conventions of most APIs. A field can count against success from anywhere in
+// the answer, and for it only from where a job's own status is kept.
+import type { JsonObject } from '@secondkey/protocol';
+
+/** `broken` has failed, perhaps after doing a part. `unreadable` says too little, or something that is not known. */
+export type Reading = 'done' | 'running' | 'broken' | 'unreadable';
+
+/** A `blemish` is an error, or the failure of a part. A job that is running may yet get over it. */
+type Sign = 'failure' | 'progress' | 'blemish' | 'doubt' | 'success';
+
+/** The job itself, something that it holds, or a record of what it did or made, which may say `pending` for ever. */
+type Scope = 'own' | 'held' | 'record';
+
+const oneOf = (words: string) => `(${words.trim().split(/\s+/).join('|')})`;
+const whole = (pattern: string) => new RegExp(`^${pattern}$`);
+
+// Names and words are matched in lowercase, and without their separators.
+const noun = oneOf('job task operation execution run build batch export import query deployment stack');
+const names = {
+  wrapper: whole(`(.*${noun}(s|info|details?|status|state)?|data|result|properties|attributes|status|state)`),
+  ownStatus: whole(`((.*${noun}|provisioning|result)?(status|state)|phase|outcome|conclusion)`),
+  status: /(status|state|phase|stage|outcome|conclusion|result|resultcode|statusname)$/,
+  ended: whole('(is)?(done|finished|completed?)'),
+  busy: whole('(is)?(running|pending|building|inprogress|processing|queued)'),
+  fine: whole('(is|was)?(ok|success|successful|succeeded)'),
+  trouble: /error|exception|fail|timedout|^(err|fault|problems?)$|^(is)?(cancell?ed|aborted|rejected)/,
+  setting: /^(max|allow|ignore|continue|skip|on)|on(error|fail)|(policy|threshold|limit|tolerance)$/,
+  exit: /^(exit|return)(code|status)$/,
+  code: /^(http)?(code|status|statuscode)$/,
+  share: /^(progress|percent(age)?)(percent(age)?|completed?|done)?$/,
+  remark: /(message|msg|detail|reason)$/,
+};
+const words = {
+  success: whole(
+    `(.*(state|status)|job|create|update)?${oneOf('success successful succeeded completed? done finished')}(successfully)?`,
+  ),
+  failure: new RegExp(
+    oneOf(`fail error exception cancel abort reject declined denied refused timedout timeout expired terminated killed
+      stopped rollback rolledback reverted revoked crash faulted partial unsuccessful unstable skipped`),
+  ),
+  progress: new RegExp(
+    oneOf(`running pending queue progress processing started starting waiting scheduled submitted retry executing
+      creating updating deleting provisioning paused suspended incomplete`),
+  ),
+  /** Said of the request for the status as often as of the job. */
+  neutral: whole('(ok|2\\d\\d)?'),
+  nothing: whole('(0|no|none|null|false|ok|noerrors?)?'),
+};
+/** As in "the export failed", and not as in "0 errors". */
+const complaint = /(?<!\b(0|no|without) )\b(fail(ed|ures?)|errors?)\b(?!: 0)/i;
+/** A longer text is no status word. */
+const wordLengthMax = 100;
+
+const fold = (text: string) => text.toLowerCase().replaceAll(/[\s\p{P}]/gu, '');
+const isMap = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function isEmpty(value: unknown): boolean {
+  if (typeof value === 'object' && value !== null) return Object.values(value).every(isEmpty);
+  return typeof value === 'string' ? words.nothing.test(fold(value)) : !value;
+}
+
+function signOfStatus(text: string, isOwn: boolean): Sign | undefined {
+  const word = fold(text.slice(0, wordLengthMax));
+  if (words.failure.test(word)) return isOwn ? 'failure' : 'blemish';
+  if (words.progress.test(word)) return 'progress';
+  if (!isOwn || words.neutral.test(word)) return undefined;
+  return words.success.test(word) ? 'success' : 'doubt';
+}
+
+function signOf(name: string, value: unknown, isOwn: boolean): Sign | undefined {
+  if (names.trouble.test(name)) return names.setting.test(name) || isEmpty(value) ? undefined : 'blemish';
+  if (typeof value === 'object') return undefined;
+  const text = `${value as string | number | boolean}`;
+  const flag = text.length <= 5 ? fold(text) : '';
+  if (names.fine.test(name) && flag === 'false') return 'blemish';
+  if (names.ended.test(name) && flag === 'false') return 'progress';
+  if (names.ended.test(name) && flag === 'true') return isOwn ? 'success' : undefined;
+  if (names.busy.test(name) && flag === 'true') return 'progress';
+  if (names.exit.test(name)) return isEmpty(value) ? undefined : 'blemish';
+  if (names.code.test(name) && /^[45]\d\d$/.test(text)) return 'blemish';
+  // A share is counted up to 1 or up to 100.
+  if (names.share.test(name) && Number.parseFloat(text) < 100 && text !== '1') return 'progress';
+  if (names.remark.test(name)) return isOwn && complaint.test(text) ? 'blemish' : undefined;
+  if (name === 'result' && value === false) return 'blemish';
+  return names.status.test(name) ? signOfStatus(text, isOwn && names.ownStatus.test(name)) : undefined;
+}
+
+function collect(value: unknown, scope: Scope, signs: Set<Sign>): void {
+  if (Array.isArray(value)) {
+    // Of several jobs, none can be told to be this one.
+    const inner = scope !== 'own' ? 'record' : value.length === 1 ? 'own' : 'held';
+    for (const item of value) collect(item, inner, signs);
+  }
+  if (!isMap(value)) return;
+  for (const [key, inner] of Object.entries(value)) {
+    const name = fold(key);
+    const sign = signOf(name, inner, scope === 'own');
+    // In `{status: 'success', data: {…}}`, it is the request for the status that has succeeded.
+    const isEnvelope = inner === 'success' && isMap(value.data);
+    if (sign && !isEnvelope && !(sign === 'progress' && scope === 'record')) signs.add(sign);
+
+    // Google's operations hold what they have made in `response`.
+    const isRecord = scope === 'record' || (key === 'response' && value.done === true);
+    collect(inner, isRecord ? 'record' : scope === 'own' && names.wrapper.test(name) ? 'own' : 'held', signs);
+  }
+}
+
+/** Success needs evidence, and nothing that contradicts it. `isSeeOther` is the evidence of a 303. */
+export function readJob(body: unknown, isSeeOther = false): Reading {
+  const signs = new Set<Sign>(isSeeOther ? ['success'] : []);
+  collect(body, 'own', signs);
+  // Google leaves `done` out while it is false.
+  if (
+    isMap(body) &&
+    !('done' in body) &&
+    typeof body.name === 'string' &&
+    /(^|\/)operations\//.test(body.name)
+  )
+    signs.add(signs.has('success') ? 'success' : 'progress');
+
+  if (signs.has('failure')) return 'broken';
+  if (signs.has('progress')) return 'running';
+  if (signs.has('blemish')) return 'broken';
+  return signs.has('success') && !signs.has('doubt') ? 'done' : 'unreadable';
+}
