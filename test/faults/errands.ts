@@ -67,6 +67,10 @@ const kinds = {
     ...refund(name, n, approve('support')),
     tool: 'start_export' as const,
   }),
+  'failing-job'(orderId: string, n: number) {
+    const args = { orderId, fails: n };
+    return { tool: 'start_export' as const, args, votes: [approve('support')], permitted: args };
+  },
   email(subject: string, n: number) {
     const args = { to: `customer-${n}@example.com`, subject, body: 'Your refund is on its way.' };
     return { tool: 'send_email' as const, args, votes: [approve('support')], permitted: args };
@@ -84,6 +88,7 @@ const shares = {
   remembered: 2,
   revoked: 1,
   job: 6,
+  'failing-job': 4,
   email: 15,
 };
 const mix = Object.entries(shares).flatMap(([kind, share]) =>

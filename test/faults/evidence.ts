@@ -36,13 +36,7 @@ const logQuietMs = 60_000;
 export async function gather(rig: Rig): Promise<Omit<Evidence, 'traces' | 'strikes'>> {
   const admin = new Client(rig.env.SECONDKEY_URL, 'admin', rig.env.SECONDKEY_TOKEN);
   await checksDone(rig, admin);
-  const actions: Action[] = [];
-  for (let cursor: string | null = ''; cursor !== null; ) {
-    const query = `?limit=200${cursor && `&cursor=${encodeURIComponent(cursor)}`}`;
-    const { items, nextCursor } = await until('the actions are listed', () => admin.list(query));
-    actions.push(...items);
-    cursor = nextCursor;
-  }
+  const actions = await listAll(admin);
 
   const logged: Evidence['logged'] = [];
   const awaited = new Set(
@@ -76,6 +70,17 @@ export async function gather(rig: Rig): Promise<Omit<Evidence, 'traces' | 'strik
   return { actions, logged, verification, calls: await ledgerOf(rig) };
 }
 
+async function listAll(admin: Client, filter = ''): Promise<Action[]> {
+  const actions: Action[] = [];
+  for (let cursor: string | null = ''; cursor !== null; ) {
+    const query = `?limit=200${filter}${cursor && `&cursor=${encodeURIComponent(cursor)}`}`;
+    const { items, nextCursor } = await until('the actions are listed', () => admin.list(query));
+    actions.push(...items);
+    cursor = nextCursor;
+  }
+  return actions;
+}
+
 async function ledgerOf({ ledger }: Rig): Promise<ShopCall[]> {
   return (await readFile(ledger, 'utf8'))
     .split('\n')
@@ -85,9 +90,8 @@ async function ledgerOf({ ledger }: Rig): Promise<ShopCall[]> {
 
 /** A check can be a minute from its next look. What is unsettled after that is for the judges. */
 async function checksDone(rig: Rig, admin: Client): Promise<void> {
-  const keys = new Set((await ledgerOf(rig)).map(({ key }) => key));
-  const isSettled = async () =>
-    !(await admin.list('?status=unknown&limit=200')).items.some(({ id }) => keys.has(id));
+  const keys = new Set((await ledgerOf(rig)).flatMap(({ key, effect }) => (effect ? key : [])));
+  const isSettled = async () => !(await listAll(admin, '&status=unknown')).some(({ id }) => keys.has(id));
   await until('the checks have looked', isSettled, 75_000).catch(() => {});
 }
 

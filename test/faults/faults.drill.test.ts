@@ -87,6 +87,11 @@ describe('a short fault run', () => {
       /^Untrue.*no such effect/,
       (run) => remove(run.calls, ({ key }) => key === executed(run).id),
     ],
+    [
+      'a failed job that is `executed`',
+      /^Untrue.*its job failed/,
+      (run) => (run.actions.find(({ args }) => args.fails).status = 'executed'),
+    ],
     ['`failed` with an effect', /^Untrue.*had an effect/, (run) => (executed(run).status = 'failed')],
     ['`unknown` with an effect', /^Unsettled/, (run) => (executed(run).status = 'unknown')],
     ['an approved action that expired', /^Wrong end/, (run) => (executed(run).status = 'expired')],

@@ -35,7 +35,7 @@ export function judge(evidence: Evidence): string[] {
 function* effects({ traces, calls }: Evidence) {
   const byName = new Map(traces.map((trace) => [trace.name, trace]));
   for (const [name, own] of groupBy(calls, errandOf)) {
-    const count = own.filter(({ effect }) => effect).length;
+    const count = own.filter(({ effect, args }) => effect || args.fails).length;
     if (count > 1) yield `Twice: ${name} had ${count} effects`;
     const trace = byName.get(name);
     for (const { at, path, args } of own) {
@@ -72,6 +72,7 @@ function* outcomes({ actions, calls }: Evidence) {
     const effect = done.get(id);
     done.delete(id);
     if (!final && status !== 'unknown') yield `Stuck: ${id} is ${status}`;
+    else if (status === 'executed' && args.fails) yield `Untrue: ${id} is executed, and its job failed`;
     else if (status === 'executed' && !isDeepStrictEqual(effect?.args, args))
       yield `Untrue: ${id} is executed, and the shop has no such effect`;
     else if (effect && status === 'unknown')

@@ -221,7 +221,7 @@ export class Rig {
     policy.setIn(['tools', 'send_email', 'check'], checkBy('find_email'));
     policy.setIn(['tools', 'start_export'], {
       risk: 'write',
-      run: { http: { method: 'POST', url: '${SHOP_URL}/exports', timeout: '10s', job: {} } },
+      run: { http: { method: 'POST', url: '${SHOP_URL}/exports', timeout: '10s', job: { within: '40s' } } },
       check: checkBy('find_export'),
     });
     for (const file of [this.#policy, this.#executorsPolicy]) await writeFile(file, policy.toString());

@@ -9,13 +9,27 @@ import { setTimeout } from 'node:timers/promises';
 const answerAfterMs = 150;
 const jobMs = 1500;
 
+/** What a job that has failed answers, by its export's `fails`. */
+const failures = [
+  [200, { job: { status: 'failed' } }],
+  [200, { Status: 'Failed' }],
+  [200, { done: true, status: 'failed' }],
+  [200, { done: true, error: { code: 9 } }],
+  [200, { status: 'completed', conclusion: 'failure' }],
+  [200, { error: 'insufficient funds' }],
+  [400, { message: 'The export failed.' }],
+  [200, undefined],
+];
+
 const [port, ledger] = process.argv.slice(2);
 const refundKeys = new Set();
 const refunded = new Map();
 const begun = new Map();
+const failing = new Map();
 
 function book({ at, path, key, args, effect }) {
   begun.set(key, at);
+  if (args.fails) failing.set(key, failures[args.fails % failures.length]);
   if (!effect || path !== '/refunds') return;
   refundKeys.add(key);
   refunded.set(args.orderId, (refunded.get(args.orderId) ?? 0) + args.amount);
@@ -26,21 +40,24 @@ const written = readFileSync(ledger);
 truncateSync(ledger, written.lastIndexOf('\n') + 1);
 for (const line of written.toString().split('\n').slice(0, -1)) book(JSON.parse(line));
 
-function read(path) {
+function read(path, response) {
   const [, kind, id] = path.split('/');
   if (kind === 'orders') return { paid: 1000, refunded: refunded.get(id) ?? 0 };
   if (!begun.has(id)) return { status: 'absent' };
-  return { status: kind === 'jobs' && Date.now() < begun.get(id) + jobMs ? 'running' : 'succeeded' };
+  if (kind === 'jobs' && Date.now() < begun.get(id) + jobMs) return { status: 'running' };
+  const [status, body] = failing.get(id) ?? [200, { status: 'succeeded' }];
+  response.statusCode = status;
+  return body;
 }
 
 async function answer(request, response) {
   const { method, url: path, headers } = request;
-  if (method === 'GET') return read(path);
+  if (method === 'GET') return read(path, response);
 
   const args = await json(request);
   const key = headers['idempotency-key'];
   // Only refunds honour the key: a second call sends a second email.
-  const call = { at: Date.now(), path, key, args, effect: !refundKeys.has(key) };
+  const call = { at: Date.now(), path, key, args, effect: !refundKeys.has(key) && !args.fails };
   appendFileSync(ledger, `${JSON.stringify(call)}\n`);
   book(call);
   await setTimeout(answerAfterMs);
