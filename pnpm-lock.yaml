@@ -763,6 +763,12 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      eventsource-parser:
+        specifier: 3.0.8
+        version: 3.0.8
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
       prom-client:
         specifier: 15.1.3
         version: 15.1.3

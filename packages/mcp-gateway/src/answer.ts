@@ -22,14 +22,17 @@ export function answerFor(action: Action, { relay, stored, isFresh }: Circumstan
   const { id: ticket, status, code, result } = action;
   const { content, structuredContent, isError } = relay && isRelayable(result) ? result : asContent(result);
   const notice = noticeFor(action, stored, isFresh);
+  // A host may show the model either form alone.
+  const blocks =
+    structuredContent !== undefined && content.every(isExecutorNotice)
+      ? [text(JSON.stringify(structuredContent)), ...content]
+      : content;
+  const told = [notice ?? [], content.filter(isExecutorNotice).map((block) => block.text)].flat().join(' ');
   return {
-    content: notice ? [text(notice), ...content] : content,
-    // A host may show the model the structured form alone.
+    content: notice ? [text(notice), ...blocks] : blocks,
     ...(structuredContent !== undefined && {
       structuredContent:
-        notice && isObject(structuredContent)
-          ? { ...structuredContent, secondkey: notice }
-          : structuredContent,
+        told && isObject(structuredContent) ? { ...structuredContent, secondkey: told } : structuredContent,
     }),
     isError: status !== 'executed' || isError === true,
     _meta: { [metaKey]: { status, code, ticket, stored } },
@@ -67,6 +70,10 @@ function noticeFor(action: Action, stored: boolean, isFresh: boolean): string | 
     return `Nothing ran just now: this is the answer to the same call, which ended at ${endOf(action)}. ${message} ${again}`;
   return status !== 'executed' || hasNews(action) || result === null ? message : undefined;
 }
+
+/** The executor adds one to a result that it has cut, or that came from a new session. */
+const isExecutorNotice = (block: CallToolResult['content'][number]): block is ReturnType<typeof text> =>
+  block.type === 'text' && block.text.startsWith('[Secondkey: ');
 
 const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -8,6 +8,7 @@ import { freePort, TestGate, ok, testPolicy, unique, until } from '../../../test
 import { asked, connect, overHttp, overStdio, root } from './support.ts';
 
 const ledger = join(import.meta.dirname, 'ledger-server.js');
+const basket = join(import.meta.dirname, 'basket-server.js');
 const filesystem = join(root, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 
 const gate = new TestGate('dev');
@@ -17,7 +18,7 @@ const callsWith = (server, mark) =>
   readFileSync(pathTo(server, 'calls'), 'utf8')
     .split('\n')
     .filter((line) => line === mark);
-let remote, imported;
+let remote, shop, shopUrl, imported;
 
 beforeAll(async () => {
   gate.env.SECONDKEY_MCP_HOLD = '1s';
@@ -30,8 +31,14 @@ beforeAll(async () => {
   const port = await freePort();
   remote = spawn(process.execPath, [ledger, pathTo('remote'), String(port)]);
   await once(remote.stdout, 'data');
+  const shopPort = await freePort();
+  shopUrl = `http://127.0.0.1:${shopPort}`;
+  shop = spawn(process.execPath, [basket, String(shopPort)]);
+  await once(shop.stdout, 'data');
 
   const servers = {
+    stall: { command: process.execPath, args: [basket] },
+    shop: { url: shopUrl },
     files: { command: process.execPath, args: [filesystem, pathTo('files')] },
     local: { command: process.execPath, args: [ledger, pathTo('local')] },
     remote: { url: `http://127.0.0.1:${port}/` },
@@ -47,10 +54,20 @@ beforeAll(async () => {
         'local__*': { risk: 'write' },
         'remote__*': { risk: 'write' },
       });
+      for (const server of ['stall', 'shop']) {
+        const check = {
+          tool: `${server}__show`,
+          args: {},
+          foundWhen: 'result.content[0].text.contains(args.item)',
+        };
+        for (const name of ['add', 'echo']) policy.tools[`${server}__${name}`] = { risk: 'draft' };
+        policy.tools[`${server}__show`] = { risk: 'read' };
+        policy.tools[`${server}__fumble`] = { risk: 'draft', check };
+      }
     }),
   );
   imported = await gate.cli(['mcp', 'import', '--policy', 'policy.yaml']);
-  expect(imported).toMatchObject({ code: 0 });
+  expect(imported.code, imported.stderr).toBe(0);
   await until('the pinned tools are in force', async () => {
     const { items } = await ok(gate.root.send('GET', '/v1/tools?name=files__write_file'));
     return items[0]?.server === 'files';
@@ -58,6 +75,7 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   remote?.kill();
+  shop?.kill();
   // Not killed, so that the executor ends the servers that it started.
   await gate.stop();
   await gate.close();
@@ -132,6 +150,55 @@ test('a write that is safe to repeat is made afresh, but only once its answer ha
   await agent.settled(await ok(support.approve(await asked(support, pending))));
   expect(await write()).toMatchObject({ status: 'executed', ticket: pending.ticket });
   expect((await write()).ticket).not.toBe(pending.ticket);
+});
+
+describe.for(['stall', 'shop'])('the sessions of the %s', (server) => {
+  async function shopper(agent) {
+    const { run } = await connect(overHttp(agent ?? (await gate.team()).agent));
+    return (tool, args = {}) => run(`${server}__${tool}`, args);
+  }
+
+  test("keep each agent's basket from every other", async () => {
+    const [ann, bob] = [await shopper(), await shopper()];
+    await ann('add', { item: 'socks' });
+    await bob('add', { item: 'hat' });
+    expect([(await ann('show')).text, (await bob('show')).text]).toEqual(['socks', 'hat']);
+  });
+
+  test('list tools past an empty cursor', () => expect(imported.stdout).toContain(`${server}__late`));
+
+  test.for([false, true])('give every digit of a long number, streamed: %s', async (stream) => {
+    const ann = await shopper();
+    const echo = (result) => ann('echo', { result, stream });
+    const numbers = '{"id":1234567890123456789,"rates":[0.12345678901234567891,-1e400,1.5]}';
+    const exact = { id: '1234567890123456789', rates: ['0.12345678901234567891', '-1e400', 1.5] };
+    expect(await echo(`{"content":[],"structuredContent":${numbers}}`)).toMatchObject({
+      structuredContent: exact,
+      text: JSON.stringify(exact),
+    });
+    const block = `{"type":"text","text":${JSON.stringify(numbers)},"_meta":{"n":9007199254740993}}`;
+    expect((await echo(`{"content":[${block}]}`)).content).toEqual([
+      { type: 'text', text: numbers, _meta: { n: '9007199254740993' } },
+    ]);
+    expect((await echo('{"content":[],"structuredContent":{"id":"7\\u0000"}}')).text).toContain('"7\\u0000"');
+  });
+
+  test('are where a check reads', async () => {
+    const ann = await shopper();
+    expect(await ann('fumble', { item: 'socks' })).toMatchObject({ status: 'executed' });
+  });
+
+  test('are not lost without the model being told, once', async () => {
+    const ann = await shopper();
+    await ann('add', { item: 'socks' });
+    await (server === 'shop'
+      ? fetch(`${shopUrl}/sessions`, { method: 'DELETE' })
+      : ann('add', { die: true }));
+    expect((await ann('add', { item: 'hat' })).text).toMatch(
+      /^hat\n\[Secondkey: This call ran in a new session/,
+    );
+    expect((await ann('show')).text).toBe('hat');
+  });
 });
 
 describe.concurrent.for(['local', 'remote'])('the %s server', (server) => {

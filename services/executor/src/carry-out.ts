@@ -109,8 +109,17 @@ export function createCarryOut(
     );
   }
 
+  /** The tool that a run calls next: its own, and then its check's. */
+  function nextTool(run: Run): Tool | undefined {
+    const policy = currentPolicy();
+    const tool = policy.tool(run.payload.tool);
+    return maySend(run, Date.now()) ? tool : tool?.check && policy.tool(tool.check.tool);
+  }
+
   return async function carryOut(taken: Run): Promise<void> {
     let run = taken;
+    const sessionKey = await callers.homeElsewhere(nextTool(run), run.payload);
+    if (sessionKey) return store.handOver(run, sessionKey);
     if (!maySend(run, Date.now())) return conclude(run);
 
     for (let waits = 0; waits < waitsInMemoryMax && !stopping.aborted; waits++) {

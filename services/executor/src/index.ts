@@ -20,7 +20,7 @@ export const executor: Service = {
     const { log, stopping } = context;
     const policy = watchPolicy(context, 'run');
     const store = createStore(context);
-    const callers = createCallers(context.env);
+    const callers = createCallers(context.env, { homes: store.homes, log });
     const carryOut = createCarryOut(
       context,
       store,

@@ -1,6 +1,7 @@
 import { groupCommit } from '@secondkey/async';
 import { randomHex, type SignedRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, outboxTable, type ServiceContext } from '@secondkey/runtime';
+import { createHomes, foreignKeysSql, homesTable } from './mcp/homes.ts';
 import type { Run } from './rules.ts';
 import { lanesOf } from './workload.ts';
 
@@ -12,6 +13,7 @@ export const migrations = [
   `CREATE TABLE executor.runs (id text PRIMARY KEY, lanes text NOT NULL, holder text, due timestamptz, doc text);
   CREATE INDEX ON executor.runs (due) WHERE due IS NOT NULL;
   ${outboxTable('executor')}`,
+  homesTable,
 ];
 
 const after = (ms: string) => `now() + ${ms} * interval '1 millisecond'`;
@@ -78,6 +80,15 @@ export function createStore({ db, outbox }: ServiceContext) {
   }
 
   return {
+    homes: createHomes(db, copy, leaseMs),
+    /** Lets go of a run as it is stored, for the copy that has this session or, if that dies, for any. */
+    async handOver({ payload }: Run, sessionKey: string): Promise<void> {
+      await db.query(
+        'UPDATE executor.runs SET holder = $3, due = now() WHERE id = $2 AND holder = $1 AND doc IS NOT NULL',
+        [copy, payload.id, sessionKey],
+      );
+    },
+
     /** False for an id that has been seen before. */
     add: (run: Run, held: boolean) => change(run, { isNew: true, held, dueMs: held ? leaseMs : 0 }),
     save: (run: Run) => change(run, {}),
@@ -119,6 +130,7 @@ export function createStore({ db, outbox }: ServiceContext) {
         `WITH overdue AS (
            SELECT id, due, octet_length(doc) AS bytes FROM executor.runs
            WHERE due <= now() AND id <> ALL($2::text[]) AND NOT string_to_array(lanes, chr(10)) && $3::text[]
+             AND (holder IS NULL OR holder <> ALL(${foreignKeysSql}))
            ORDER BY due LIMIT $4::int FOR UPDATE SKIP LOCKED
          ), fitting AS (SELECT id, sum(bytes) OVER (ORDER BY due, id) - bytes AS before FROM overdue)
          UPDATE executor.runs SET holder = $1, due = ${after('$6::int')}

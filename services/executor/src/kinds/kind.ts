@@ -1,13 +1,22 @@
 import type { Run as ToolRun, Tool } from '@secondkey/policy-file';
 import type { Payload, Trace } from '@secondkey/protocol';
+import type { ServiceContext } from '@secondkey/runtime';
 import type { Look } from '../follow-up.ts';
+import type { Homes } from '../mcp/homes.ts';
 import type { Exchange, Job } from '../rules.ts';
 
 /** Makes one attempt, unless it cannot start before `startBy`. Never throws. */
 export type Send = (payload: Payload, startBy: number, trace?: Trace | null) => Promise<Exchange>;
 
+/** What a kind that keeps sessions needs of the executor. */
+export interface Host extends Pick<ServiceContext, 'log'> {
+  homes: Homes;
+}
+
 /** How the executor reaches one kind of tool. */
 export interface Kind<Run extends ToolRun = ToolRun> {
+  /** The key of the session that the call needs, if another copy of the executor has it. */
+  homeElsewhere?(run: Run, payload: Payload): Promise<string | undefined>;
   /** Does all that can fail before anything is sent. If that fails, it gives the attempt that never left. */
   prepare(run: Run, tool: Tool, payload: Payload): Promise<Send | Exchange | 'changed'>;
   /** Asks how a job that a call has started is getting on. */

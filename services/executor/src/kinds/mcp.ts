@@ -1,5 +1,5 @@
 import {
-  type Client,
+  Client,
   ProtocolError,
   SdkError,
   SdkHttpError,
@@ -7,50 +7,107 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Env } from '@secondkey/config';
 import { type McpRun, pin, type Server, type Tool } from '@secondkey/policy-file';
-import { canonicalJson, limits, resultBytesMax } from '@secondkey/protocol';
+import { canonicalJson, type JsonObject, limits, resultBytesMax } from '@secondkey/protocol';
+import { faultLogger } from '@secondkey/runtime';
 import { connect, type Listed, listOn } from '../mcp/connection.ts';
-import { fit, type McpResult, textBlock } from '../mcp/fit.ts';
+import { fit, type McpResult, noticeBlock, textBlock } from '../mcp/fit.ts';
+import { sessionKey } from '../mcp/homes.ts';
+import { Pool, type Use } from '../mcp/pool.ts';
+import { disconnect, isStateful } from '../mcp/session.ts';
 import { type Exchange, unsent } from '../rules.ts';
-import type { Kind, Send } from './kind.ts';
+import type { Host, Kind, Send } from './kind.ts';
 
-/** Keeps one connection to each server, and makes a new one after any fault. */
-export function mcpKind(env: Env): Kind<McpRun> {
-  const connections = new Map<string, { hash: string; client: Promise<Client> }>();
-  const open = new Set<Client>();
+const idleMs = 4 * 60 * 60 * 1000;
+/** For each server, in each copy. Over stdio, a session is a process. */
+const sessionsMax = { stdio: 32, http: 256 };
 
-  function connection(server: Server): Promise<Client> {
-    const known = connections.get(server.name);
-    if (known?.hash === server.hash) return known.client;
-    if (known) retire(server, known.client);
-    const client = connect(server, env).then((connected) => {
-      open.add(connected);
-      return connected;
-    });
-    connections.set(server.name, { hash: server.hash, client });
-    return client;
+const newSession = noticeBlock(
+  'This call ran in a new session of its server, as the earlier one was closed or lost. Whatever earlier calls ' +
+    'kept only in that session, such as a basket, a login or a selection, was not there. If this call relied on it, ' +
+    'check what it did, and set that up again.',
+);
+
+/** Gives each agent a session of its own with each server. */
+export function mcpKind(env: Env, { homes, log }: Host): Kind<McpRun> {
+  const pools = new Map<string, Pool<Client>>();
+  /** The hashes of the servers that keep no sessions, whose calls any copy can make. */
+  const stateless = new Set<string>();
+  /** Sessions whose last listing failed. One fault may be the network's, and must not cost the agent its state. */
+  const doubted = new WeakSet<Client>();
+  const onFull = faultLogger(log, 'a call waits for a session of an MCP server');
+  const onHomeFault = faultLogger(log, 'could not record the sessions of MCP servers');
+
+  const renewal = setInterval(() => {
+    const keys = [...pools.values()].flatMap((pool) => pool.keys);
+    if (keys.length > 0) homes.renew(keys).catch(onHomeFault);
+  }, homes.renewEveryMs).unref();
+
+  const takeHome = async (server: Server, key: string) =>
+    stateless.has(server.hash) ? { seen: null } : homes.take(key);
+
+  function use(server: Server, key: string): Use<Client> | undefined {
+    const pool = pools.get(server.name) ?? new Pool(disconnect);
+    pools.set(server.name, pool);
+    const countMax = 'url' in server.locate(env) ? sessionsMax.http : sessionsMax.stdio;
+    const session = pool.use(key, server.hash, { countMax, idleMs }, () => connect(server, env));
+    if (!session) onFull(new Error(`all ${countMax} sessions of ${server.name} are in use`));
+    return session;
   }
 
-  /** Other calls may still be under way on it, so it is closed only once their time is up. */
-  function retire({ name, timeoutMs }: Server, client: Promise<Client>): void {
-    if (connections.get(name)?.client === client) connections.delete(name);
-    const close = () => client.then((old) => old.close().finally(() => open.delete(old))).catch(() => {});
-    setTimeout(() => void close(), limits.grantMs + timeoutMs).unref();
+  /** The session's client, if the tool's definition is still the pinned one. */
+  async function ready(session: Use<Client>, run: McpRun): Promise<Client | Exchange | 'changed'> {
+    const client = await session.link.catch(() => undefined);
+    if (!client) return unsent('unreachable');
+    try {
+      const listed = await listOn(client, run.server);
+      doubted.delete(client);
+      return isPinned(listed, run) ? client : 'changed';
+    } catch (error) {
+      const isGone = !client.transport || (error instanceof SdkHttpError && error.status === 404);
+      if (isGone || doubted.has(client)) session.retire();
+      doubted.add(client);
+      return unsent('unreachable');
+    }
   }
 
   return {
-    /** Reads the tool's definition afresh. If it is the pinned one, gives the way to call the tool. */
-    async prepare(run, tool) {
-      const pending = connection(run.server);
-      try {
-        const client = await pending;
-        return isPinned(await listOn(client, run.server), run) ? sender(client, run, tool) : 'changed';
-      } catch {
-        retire(run.server, pending);
-        return unsent('unreachable');
-      }
+    async homeElsewhere({ server }, payload) {
+      const key = sessionKey(server, payload);
+      return (await takeHome(server, key)) ? undefined : key;
     },
+
+    async prepare(run, tool, payload) {
+      const { server } = run;
+      const key = sessionKey(server, payload);
+      const home = await takeHome(server, key);
+      const session = home && use(server, key);
+      if (!session) return { ...unsent(home ? 'sessions_all_in_use' : 'session_elsewhere'), mayPass: true };
+      const client = await ready(session, run);
+      if (!(client instanceof Client)) {
+        session.release();
+        return client;
+      }
+      if (isStateful(client)) stateless.delete(server.hash);
+      else stateless.add(server.hash);
+      // A check's answer may never reach the model, and a notice in it could pass for a finding.
+      const isUnseen = isStateful(client) && home.seen !== session.id && !payload.id.startsWith('chk_');
+      const send = sender(client, run, tool, isUnseen && home.seen ? [newSession] : []);
+
+      // A call that is prepared may never be sent. By then its grant is over.
+      const unused = setTimeout(session.release, limits.grantMs + limits.clockSkewMsMax).unref();
+      return async (...call) => {
+        clearTimeout(unused);
+        const exchange = await send(...call).finally(session.release);
+        // Without an answer, a notice is still owed.
+        const isSeen = isUnseen && exchange.sent && (!home.seen || exchange.said !== undefined);
+        if (isSeen) await homes.see(key, session.id).catch(onHomeFault);
+        return exchange;
+      };
+    },
+
     async close() {
-      await Promise.allSettled([...open].map((client) => client.close()));
+      clearInterval(renewal);
+      await Promise.all([...pools.values()].map((pool) => pool.close()));
     },
   };
 }
@@ -66,7 +123,7 @@ function isPinned(listed: Listed[], { definition }: McpRun): boolean {
   }
 }
 
-function sender(client: Client, { server, definition }: McpRun, tool: Tool): Send {
+function sender(client: Client, { server, definition }: McpRun, tool: Tool, notices: JsonObject[]): Send {
   // Given a definition, the SDK never sends a call again. Without an output schema it hides no answer.
   const toolDefinition = { ...definition, outputSchema: undefined } as McpTool;
 
@@ -75,7 +132,13 @@ function sender(client: Client, { server, definition }: McpRun, tool: Tool): Sen
     const sent = { ...unsent(''), sent: true, error: null };
     const answered = (answer: McpResult): Exchange => {
       const kept = fit(answer, resultBytesMax(payload));
-      return { ...sent, ...kept, ...(answer.isError ? meaningOfError(tool, kept.result) : { said: 'yes' }) };
+      const result = { ...kept.result, content: [...kept.result.content, ...notices] };
+      return {
+        ...sent,
+        ...kept,
+        result,
+        ...(answer.isError ? meaningOfError(tool, kept.result) : { said: 'yes' }),
+      };
     };
     try {
       const params = {
@@ -86,8 +149,10 @@ function sender(client: Client, { server, definition }: McpRun, tool: Tool): Sen
       return answered(await client.callTool(params, { toolDefinition, timeout: server.timeoutMs }));
     } catch (error) {
       if (error instanceof SdkHttpError) return { ...sent, httpStatus: error.status };
-      if (error instanceof ProtocolError)
-        return answered({ content: [textBlock(error.message)], isError: true });
+      if (error instanceof ProtocolError) {
+        const details = error.data === undefined ? [] : [JSON.stringify(error.data)];
+        return answered({ content: [error.message, ...details].map(textBlock), isError: true });
+      }
       return { ...sent, error: error instanceof SdkError ? error.code.toLowerCase() : 'reset' };
     }
   };

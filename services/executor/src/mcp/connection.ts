@@ -1,10 +1,13 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { isDeepStrictEqual } from 'node:util';
+import { Client, ProtocolError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Env } from '@secondkey/config';
 import { createFetch } from '@secondkey/outbound';
 import type { Server } from '@secondkey/policy-file';
 import { z } from 'zod';
 import { version } from '../../../../package.json';
+import { keepDigitsOverHttp, keepDigitsOverStdio } from './digits.ts';
+import { disconnect } from './session.ts';
 
 /** A longer message ends the connection, so this is far above what is kept of a result. */
 const messageBytesMax = 64 * 2 ** 20;
@@ -24,7 +27,7 @@ export async function connect(server: Server, env: Env, onLog?: (text: string) =
   const transport =
     'url' in place
       ? new StreamableHTTPClientTransport(new URL(place.url), {
-          fetch: createFetch(env),
+          fetch: keepDigitsOverHttp(createFetch(env)),
           requestInit: { headers: place.headers, redirect: 'error' },
         })
       : new StdioClientTransport({
@@ -32,7 +35,10 @@ export async function connect(server: Server, env: Env, onLog?: (text: string) =
           maxBufferSize: messageBytesMax,
           stderr: onLog ? 'pipe' : 'ignore',
         });
-  if ('stderr' in transport) transport.stderr?.on('data', (chunk) => onLog?.(String(chunk)));
+  if ('stderr' in transport) {
+    keepDigitsOverStdio(transport, messageBytesMax);
+    transport.stderr?.on('data', (chunk) => onLog?.(String(chunk)));
+  }
   // Answering a request for more input would send the call a second time.
   const options = { versionNegotiation: { mode: 'auto' }, inputRequired: { autoFulfill: false } } as const;
   const client = new Client({ name: 'secondkey', version }, options);
@@ -43,16 +49,25 @@ export async function connect(server: Server, env: Env, onLog?: (text: string) =
   return client;
 }
 
+/**
+ * Only a missing cursor ends the list: an empty one is a cursor too. Some servers write it for "no more", and those
+ * then refuse it or give a page again.
+ */
 export async function listOn(client: Client, { timeoutMs }: Server): Promise<Listed[]> {
-  const tools: Listed[] = [];
-  let cursor: string | null | undefined;
-  for (let pages = 0; pages < pagesMax; pages++) {
-    const page = await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, Page, {
-      timeout: timeoutMs,
-    });
-    tools.push(...page.tools);
-    cursor = page.nextCursor;
-    if (!cursor) return tools;
+  const pages: Listed[][] = [];
+  let cursor: string | undefined;
+  while (pages.length < pagesMax) {
+    const params = cursor === undefined ? {} : { cursor };
+    const page = await client
+      .request({ method: 'tools/list', params }, Page, { timeout: timeoutMs })
+      .catch((error: unknown) => {
+        if (cursor !== '' || !(error instanceof ProtocolError)) throw error;
+      });
+    if (!page || (cursor === '' && pages.some((tools) => isDeepStrictEqual(tools, page.tools))))
+      return pages.flat();
+    pages.push(page.tools);
+    cursor = page.nextCursor ?? undefined;
+    if (cursor === undefined) return pages.flat();
   }
   throw new Error(`its list has over ${pagesMax} pages`);
 }
@@ -62,7 +77,7 @@ export async function listTools(server: Server, env: Env): Promise<Listed[]> {
   let log = '';
   try {
     const client = await connect(server, env, (text) => (log = (log + text).slice(-complaintLengthMax)));
-    return await listOn(client, server).finally(() => client.close());
+    return await listOn(client, server).finally(() => disconnect(client));
   } catch (error) {
     const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
     const said = log.trim() && `\nIt said:\n${log.trim()}`;

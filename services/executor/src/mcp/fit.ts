@@ -15,6 +15,7 @@ const cutLengthMax = 100_000;
 const noticesMax = 10;
 
 export const textBlock = (text: string) => ({ type: 'text', text });
+export const noticeBlock = (notice: string) => textBlock(`[Secondkey: ${notice}]`);
 
 /** Infinite for what JSON would not carry unchanged. */
 function bytesOf(value: unknown): number {
@@ -53,20 +54,25 @@ export function fit(answer: McpResult, bytesMax: number): { result: McpResult; t
   const flag = isError === undefined ? {} : { isError };
   let room = bytesMax - reserveBytes;
   const notices = new Set<string>();
-  const blocks = content.flatMap((block) => {
+  // What is nowhere else in the result, or can be stored only as text, is not left out.
+  const bytes = structuredContent === undefined ? 0 : bytesOf(structuredContent);
+  const isText = bytes === Infinity || (content.length === 0 && bytes > room);
+  const given = isText ? [...content, textBlock(JSON.stringify(structuredContent))] : content;
+  const blocks = given.flatMap((block) => {
     const { kept, notice } = fitBlock(block, room);
     if (notice) notices.add(notice);
     room -= kept ? bytesOf(kept) : 0;
     return kept ? [kept] : [];
   });
-  const isStructured = structuredContent !== undefined && bytesOf(structuredContent) <= room;
+  const isStructured = structuredContent !== undefined && bytes <= room;
   if (structuredContent !== undefined && !isStructured)
     notices.add(
-      'The structured copy of this result is left out, as it is too large or holds a value that cannot be stored.',
+      isText
+        ? 'The structured content is given as text, as it cannot be stored as it is.'
+        : 'The structured copy of this result is left out, as it is too large.',
     );
 
-  const told =
-    notices.size > 0 ? [textBlock(`[Secondkey: ${[...notices].slice(0, noticesMax).join(' ')}]`)] : [];
+  const told = notices.size > 0 ? [noticeBlock([...notices].slice(0, noticesMax).join(' '))] : [];
   return {
     result: { content: [...blocks, ...told], ...(isStructured && { structuredContent }), ...flag },
     truncated: notices.size > 0,
