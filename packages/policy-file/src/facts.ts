@@ -21,6 +21,8 @@ import { valuesOf } from './template.ts';
 export interface FactSource extends Endpoint {
   name: string;
   pick: readonly string[] | null;
+  /** Whether the first of several pages will do. */
+  firstPage: boolean;
   /** The facts that must be read before it. */
   needs: readonly string[];
   each: Expression<unknown[] | null> | null;
@@ -32,6 +34,7 @@ export interface FactSource extends Endpoint {
 export interface FactRequest extends Address {
   name: string;
   pick: readonly string[] | null;
+  firstPage: boolean;
 }
 
 /** Null where there is nothing to fetch, and a list for a fact with `each`. */
@@ -89,6 +92,7 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
     ...endpoint,
     name,
     pick: entry.pick ?? null,
+    firstPage: entry.firstPage ?? false,
     needs: [...new Set(needs as string[])],
     each: each?.list ?? null,
     with: new Map(values),
@@ -160,8 +164,8 @@ export function requestsFor(
   payload: Payload,
   env: Env,
 ): Planned<FactRequest> {
-  const { name, pick } = source;
+  const { name, pick, firstPage } = source;
   const request = (values: JsonObject | null) =>
-    values && { name, pick, ...addressOf(source, payload, env, values) };
+    values && { name, pick, firstPage, ...addressOf(source, payload, env, values) };
   return Array.isArray(links) ? links.map(request) : request(links);
 }

@@ -91,6 +91,7 @@ const NameOrPattern = z
 
 const FactEntry = EndpointEntry.extend({
   pick: z.array(Text).min(1).optional().describe('The top-level fields to keep'),
+  firstPage: z.boolean().optional().describe('Whether the rules need only the first page of a longer answer'),
   with: Placeholders.optional().describe(
     "Values for the URL's placeholders, from args, context, item and the tool's other facts",
   ),

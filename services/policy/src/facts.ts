@@ -1,129 +1,66 @@
 import type { Env } from '@secondkey/config';
-import { connections, createTokens, decompress, NoToken } from '@secondkey/outbound';
 import { type FactPlan, type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
-import { JsonError, type JsonObject, limits, parseJson, type Trace } from '@secondkey/protocol';
-import { request } from 'undici';
-import { SourceBusy, SourceQueue } from './source-queue.ts';
+import { type JsonObject, limits } from '@secondkey/protocol';
+import { Expiring } from './expiring.ts';
+import { type Asker, causeOf, createSources, keyOf, mayPass, notBefore } from './sources.ts';
 
-/** For connecting, for the answer to start, and for each gap in it. */
-const silenceMsMax = 5000;
-/** For the whole request, with any wait for a connection. */
-const requestMsMax = 10_000;
+/** After this, a call's facts are all read again, in case they no longer need the request that failed. */
+const obstacleMs = 15_000;
 
-/** The call that the facts are for. */
-interface Asker {
-  tool: string;
-  bytes: number;
-  trace?: Trace | null;
-}
-
-type ReadFacts = (plans: readonly FactPlan[], asker: Asker) => Promise<JsonObject | FactsUnavailable>;
-
-/** An answer that cannot serve as a fact. Unlike the HTTP client's errors, its message is safe to record. */
-class BadAnswer extends Error {}
-/** The source has said that it cannot answer just now. */
-class NotNow extends BadAnswer {}
+/** `call` is the same for each reading of one call's facts under one policy. */
+type ReadFacts = (
+  plans: readonly FactPlan[],
+  asker: Asker & { call: string },
+) => Promise<JsonObject | FactsUnavailable>;
 
 /** Facts that are unavailable for a cause that may pass by itself. */
 export class FactsDelayed extends FactsUnavailable {}
 
-const unreadable = {
-  too_large: `its source sent over ${limits.responseBytesMax} bytes`,
-  undecodable: 'its source compressed its answer in a way that cannot be read',
-};
+interface Fault {
+  name: string;
+  /** Absent if none could be made. */
+  request?: FactRequest;
+  error: unknown;
+}
+type Outcome = { value: unknown } | Fault;
 
-const notNowStatuses = [408, 425, 429, 500, 502, 503, 504];
-/** A container that is being replaced may lose its name for a moment, too. */
-const outageCodes = [
-  'ECONNREFUSED',
-  'ECONNRESET',
-  'EPIPE',
-  'ETIMEDOUT',
-  'EHOSTUNREACH',
-  'ENETUNREACH',
-  'ENOTFOUND',
-  'EAI_AGAIN',
-  'UND_ERR_SOCKET',
-];
+const reasonFor = ({ name, error }: Fault) => `the fact ${name} could not be read: ${causeOf(error)}`;
 
-/** Nothing is cached or shared between calls: a fact must be read after its question was asked. */
-export function createFactsReader(env: Env, requestMs = requestMsMax): ReadFacts {
-  const authorize = createTokens(env);
-  const poolFor = connections(env, {
-    connectTimeout: silenceMsMax,
-    headersTimeout: silenceMsMax,
-    bodyTimeout: silenceMsMax,
-    maxResponseSize: limits.responseBytesMax,
-  });
-
-  // By tool and fact, and not by origin: one slow route must not take the connections of its neighbours.
-  const queues = new Map<string, SourceQueue>();
-
-  function readInTurn(fact: FactRequest, { tool, bytes, trace }: Asker): Promise<unknown> {
-    const source = `${tool} ${fact.name}`;
-    const queue = queues.get(source) ?? new SourceQueue(requestMs);
-    queues.set(source, queue);
-    // Not `AbortSignal.timeout`, whose timer would outlive each request by the whole limit.
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(new DOMException('too slow', 'TimeoutError')), requestMs);
-    return queue
-      .run(bytes, () => read({ ...fact, headers: { ...trace, ...fact.headers } }, limit.signal))
-      .finally(() => clearTimeout(timer));
-  }
-
-  async function read(fact: FactRequest, signal: AbortSignal, mayRenew = true): Promise<unknown> {
-    signal.throwIfAborted();
-    const token = await authorize(fact);
-    const { statusCode, headers, body } = await request(fact.url, {
-      dispatcher: poolFor(fact.tls),
-      headers: { accept: 'application/json', ...token.headers },
-      signal,
-    });
-    if (statusCode >= 200 && statusCode < 300) {
-      const answer = decompress(Buffer.from(await body.arrayBuffer()), headers['content-encoding']);
-      if (typeof answer === 'string') throw new BadAnswer(unreadable[answer]);
-      return toFact(JSON.parse(new TextDecoder().decode(answer)), fact.pick);
-    }
-    await body.dump();
-    if (statusCode === 401 && token.discard) {
-      token.discard();
-      if (mayRenew) return read(fact, signal, false);
-    }
-    if (statusCode === 404) return null;
-    const Fault = notNowStatuses.includes(statusCode) ? NotNow : BadAnswer;
-    throw new Fault(`its source answered ${statusCode}`);
-  }
+/** No answer is kept from one reading for another: a fact must be read after its question was asked. */
+export function createFactsReader(env: Env, requestMs?: number): ReadFacts {
+  const fetchFact = createSources(env, requestMs);
+  /** By call, the request that held it up. The others are not worth repeating until it is answered. */
+  const obstacles = new Expiring<FactRequest>();
 
   return async (plans, asker) => {
-    const found: JsonObject = {};
-    const faults = new Map<string, unknown>();
-    const reading = new Map<string, Promise<void>>();
-
-    /** Each starts as soon as those that it needs have been read. */
-    async function readFact({ name, needs, requests }: FactPlan): Promise<void> {
-      for (const needed of needs) await reading.get(needed);
-      const planned = faults.size > 0 && needs.length > 0 ? undefined : requests(found);
-      const one = async (each: FactRequest | null) => each && readInTurn(each, asker);
-      if (planned !== undefined)
-        found[name] = await (Array.isArray(planned) ? Promise.all(planned.map(one)) : one(planned));
+    const asked = new Map<string, Promise<Outcome>>();
+    function ask(request: FactRequest): Promise<Outcome> {
+      const key = keyOf(request);
+      const outcome =
+        asked.get(key) ??
+        fetchFact(request, asker).then(
+          (value) => ({ value }),
+          (error: unknown) => ({ name: request.name, request, error }),
+        );
+      asked.set(key, outcome);
+      return outcome;
     }
-    for (const plan of plans)
-      reading.set(
-        plan.name,
-        readFact(plan).catch((error) => void faults.set(plan.name, error)),
-      );
-    await Promise.all(reading.values());
-
-    const facts: JsonObject = {};
-    let delayed: FactsDelayed | undefined;
-    for (const { name } of plans) {
-      if (Object.hasOwn(found, name)) facts[name] = found[name];
-      if (!faults.has(name)) continue;
-      const reason = `the fact ${name} could not be read: ${causeOf(faults.get(name))}`;
-      if (!mayPass(faults.get(name))) return new FactsUnavailable(reason);
-      delayed ??= new FactsDelayed(reason);
+    function delay(fault: Fault): FactsDelayed {
+      if (fault.request)
+        obstacles.set(asker.call, fault.request, Math.max(Date.now(), notBefore(fault.error)) + obstacleMs);
+      return new FactsDelayed(reasonFor(fault));
     }
-    if (delayed) return delayed;
+
+    const obstacle = obstacles.get(asker.call);
+    const again = obstacle && (await ask(obstacle));
+    if (again && 'error' in again && mayPass(again.error))
+      return notBefore(again.error) > Date.now() ? delay(again) : new FactsDelayed(reasonFor(again));
+    obstacles.delete(asker.call);
+
+    const { facts, faults } = await follow(plans, ask);
+    const lasting = faults.find(({ error }) => !mayPass(error));
+    if (lasting) return new FactsUnavailable(reasonFor(lasting));
+    if (faults[0]) return delay(faults[0]);
     if (Buffer.byteLength(JSON.stringify(facts)) <= limits.factsBytesMax) return facts;
     return new FactsUnavailable(
       `the facts are larger than ${limits.factsBytesMax} bytes; narrow them with pick`,
@@ -131,39 +68,31 @@ export function createFactsReader(env: Env, requestMs = requestMsMax): ReadFacts
   };
 }
 
-/** Only what is kept has to be fit for hashing: a 64-bit id in some other field does no harm. */
-function toFact(answer: unknown, pick: FactRequest['pick']): unknown {
-  if (!pick) return parseJson(JSON.stringify(answer, refuseInfinity));
-  if (typeof answer !== 'object' || answer === null || Array.isArray(answer)) {
-    throw new BadAnswer('its source did not answer with a JSON object');
+/** Starts each fact as soon as those that it needs have been read. Facts and faults are in the plans' order. */
+async function follow(plans: readonly FactPlan[], ask: (request: FactRequest) => Promise<Outcome>) {
+  const found: JsonObject = {};
+  const reading = new Map<string, Promise<Fault[]>>();
+  let hasFailed = false;
+
+  async function readFact({ name, needs, requests }: FactPlan): Promise<Fault[]> {
+    for (const needed of needs) await reading.get(needed);
+    const planned = hasFailed && needs.length > 0 ? undefined : requests(found);
+    if (planned === undefined) return [];
+    const outcomes = await Promise.all(
+      [planned].flat().map(async (each) => (each ? ask(each) : { value: null })),
+    );
+    const faults = outcomes.filter((outcome) => 'error' in outcome);
+    const values = outcomes.map((outcome) => ('value' in outcome ? outcome.value : null));
+    if (faults.length > 0) hasFailed = true;
+    else found[name] = Array.isArray(planned) ? values : values[0];
+    return faults;
   }
-  return toFact(Object.fromEntries(Object.entries(answer).filter(([name]) => pick.includes(name))), null);
-}
-
-/** JSON can spell 1e999, which would be written back as null. */
-function refuseInfinity(_key: string, value: unknown): unknown {
-  if (value === Infinity || value === -Infinity) throw new RangeError('a number is out of range');
-  return value;
-}
-
-function mayPass(error: unknown): boolean {
-  if (error instanceof NoToken) return error.mayPass;
-  if (error instanceof NotNow || error instanceof SourceBusy) return true;
-  const { name, code = '' } = error as NodeJS.ErrnoException;
-  return name.endsWith('TimeoutError') || outageCodes.includes(code);
-}
-
-/** The HTTP client's messages quote addresses, which come from the environment. Its codes do not. */
-function causeOf(error: unknown): string {
-  if (error instanceof BadAnswer) return error.message;
-  if (error instanceof NoToken) return `no access token could be had (${error.message})`;
-  if (error instanceof SourceBusy) return 'its source is too slow for the calls that wait for it';
-  if (error instanceof SyntaxError) return 'its source did not answer with JSON';
-  if (error instanceof JsonError || error instanceof RangeError) {
-    return 'it holds a number past 2^53, malformed text or too deep a nesting';
-  }
-  const { name, code } = error as NodeJS.ErrnoException;
-  if (name.endsWith('TimeoutError')) return 'its source took too long';
-  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') return unreadable.too_large;
-  return `its source could not be reached (${code ?? name})`;
+  for (const plan of plans)
+    reading.set(
+      plan.name,
+      readFact(plan).catch((error: unknown) => [{ name: plan.name, error }]),
+    );
+  const faults = (await Promise.all(reading.values())).flat();
+  const names = plans.map(({ name }) => name).filter((name) => Object.hasOwn(found, name));
+  return { facts: Object.fromEntries(names.map((name) => [name, found[name]])), faults };
 }

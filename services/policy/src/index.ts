@@ -63,6 +63,7 @@ export const policy: Service = {
       const plans = planFacts(current, payload, env);
       if (plans.length === 0) return {};
       const facts = await readFacts(plans, {
+        call: `${payload.id} ${current.version}`,
         tool: payload.tool,
         bytes: JSON.stringify(payload).length,
         trace,
