@@ -92,7 +92,7 @@ test('lets into each service only those that ask it, and gives it only its own S
     'secondkey-audit': [['approval']],
     'secondkey-executor': [],
     'secondkey-notifier': [],
-    'secondkey-setup': [],
+    'secondkey-setup-hook': [],
   });
   const named = (among) => among.find(({ metadata }) => metadata.name === 'secondkey-executor');
   expect(namesOf(named(policies).spec.egress.flatMap(({ to }) => to))).toEqual(['approval']);
@@ -101,6 +101,20 @@ test('lets into each service only those that ask it, and gives it only its own S
     expect(JSON.stringify(spec).match(/"secret(Name|KeyRef|Ref)?":[^}]*/g)).toEqual([
       `"secret":{"name":"${metadata.name}"`,
     ]);
+});
+
+test("makes the setup Job's network policy before the Job", async () => {
+  const hooks = (await render(sample))
+    .map(({ kind, metadata: { annotations = {} } }) => [
+      kind,
+      annotations['helm.sh/hook'],
+      Number(annotations['helm.sh/hook-weight'] ?? 0),
+    ])
+    .filter(([, when]) => when);
+  expect(hooks.toSorted((a, b) => a[2] - b[2])).toEqual([
+    ['NetworkPolicy', 'pre-install,pre-upgrade', -1],
+    ['Job', 'pre-install,pre-upgrade', 0],
+  ]);
 });
 
 describe.each(['separate services', 'one process'])('as %s', (way) => {

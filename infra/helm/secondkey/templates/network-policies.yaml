@@ -19,7 +19,16 @@
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
+  {{- if eq $name "setup" }}
+  # The Job is a hook, which runs before Helm makes any ordinary resource.
+  name: {{ include "secondkey.name" $own }}-hook
+  annotations:
+    helm.sh/hook: pre-install,pre-upgrade
+    helm.sh/hook-weight: "-1"
+    helm.sh/hook-delete-policy: before-hook-creation
+  {{- else }}
   name: {{ include "secondkey.name" $own }}
+  {{- end }}
   labels: {{- include "secondkey.labels" $own | nindent 4 }}
 spec:
   podSelector:
