@@ -407,6 +407,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../config
+      '@secondkey/outbound':
+        specifier: workspace:*
+        version: link:../outbound
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -790,6 +793,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@secondkey/outbound':
+        specifier: workspace:*
+        version: link:../../packages/outbound
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

@@ -36,7 +36,9 @@ ssl.keystore.location=broker.pem
 ssl.truststore.type=PEM
 ssl.truststore.location=ca.crt
 listener.name.sasl_ssl.ssl.client.auth=required
-sasl.enabled.mechanisms=SCRAM-SHA-512
+sasl.enabled.mechanisms=SCRAM-SHA-512,OAUTHBEARER
+listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required;
+listener.name.sasl_ssl.oauthbearer.connections.max.reauth.ms=3600000
 listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
 authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
 super.users=User:admin;User:ANONYMOUS
@@ -50,7 +52,10 @@ ${newKey} ${byCa} -subj /CN=client -keyout client.key -out client.crt
 ${newKey} ${byCa} -subj /CN=broker -keyout broker.key -out broker.crt -addext subjectAltName=IP:${loopback}
 cat broker.key broker.crt > broker.pem`;
 
-/** A broker that asks for a client certificate and SCRAM, and allows `admin` alone until it has ACLs. */
+/**
+ * A broker that asks for a client certificate, with SCRAM or an unsigned token, and allows `admin` alone until it
+ * has ACLs.
+ */
 export async function startSecureKafka(dir: string, passwords: Record<string, string>): Promise<SecureKafka> {
   const { signal } = new AbortController();
   const libs = join(await install(kafka.download, console.error, signal), 'libs', '*');

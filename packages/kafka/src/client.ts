@@ -39,6 +39,9 @@ export function kafkaClient(env: Env): KafkaClient {
     clientId: 'secondkey',
     brokers: inTurn(config.SECONDKEY_KAFKA_BROKERS),
     sasl,
+    // A token must have been renewed by then. With the old one, kafkajs would sign in again at every request,
+    // which the broker refuses.
+    reauthenticationThreshold: 3000,
     connectionTimeout: 3000,
     requestTimeout: 20_000,
     // Faults reach our own log where they are handled.

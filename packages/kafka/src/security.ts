@@ -1,8 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { ConfigError, type Env, readConfig } from '@secondkey/config';
-import type { SASLOptions } from 'kafkajs';
+import type { KafkaConfig, SASLOptions } from 'kafkajs';
 import { z } from 'zod';
+import { oauthBearer } from './oauth-bearer.ts';
 
 const Config = z.object({
   SECONDKEY_KAFKA_TLS: z.stringbool().optional(),
@@ -14,12 +15,12 @@ const Config = z.object({
   SECONDKEY_KAFKA_MECHANISM: z
     .string()
     .toLowerCase()
-    .pipe(z.enum(['scram-sha-512', 'scram-sha-256', 'plain']))
+    .pipe(z.enum(['scram-sha-512', 'scram-sha-256', 'plain', 'oauthbearer']))
     .default('scram-sha-512'),
 });
 
 /** Any credential turns TLS on, so that a password travels in the clear only if that is asked for. */
-export function kafkaSecurity(env: Env): { secureContext?: SecureContext; sasl?: SASLOptions } {
+export function kafkaSecurity(env: Env): { secureContext?: SecureContext; sasl?: KafkaConfig['sasl'] } {
   const {
     SECONDKEY_KAFKA_CA: ca,
     SECONDKEY_KAFKA_CERT: cert,
@@ -36,7 +37,17 @@ export function kafkaSecurity(env: Env): { secureContext?: SecureContext; sasl?:
   if (!tls && (ca ?? cert))
     throw new ConfigError('SECONDKEY_KAFKA_TLS is off, so the certificates would not be used.');
 
-  const sasl = username && password ? { mechanism, username, password } : undefined;
+  if (mechanism === 'oauthbearer' ? !username : env.SECONDKEY_KAFKA_TOKEN_URL)
+    throw new ConfigError(
+      "To sign in with a token, set SECONDKEY_KAFKA_MECHANISM=oauthbearer, with the client's id and secret in SECONDKEY_KAFKA_USERNAME and _PASSWORD.",
+    );
+
+  const account = username && password ? { username, password } : undefined;
+  const sasl =
+    account &&
+    (mechanism === 'oauthbearer'
+      ? oauthBearer(env, account, tls)
+      : ({ mechanism, ...account } as SASLOptions));
   if (!tls) return { sasl };
   try {
     // Node would take any text as a CA, and then trust no broker.

@@ -27,12 +27,11 @@ export async function setupTopics(env: Env, plan?: AclPlan): Promise<string[]> {
       });
     });
     const replicationFactor = Math.min((await admin.describeCluster()).brokers.length, 3);
+    // A hosted Kafka lets its users set few others.
     const configEntries = Object.entries({
       'max.message.bytes': String(recordBytesMax),
       'cleanup.policy': 'delete',
       'min.insync.replicas': String(Math.min(replicationFactor, 2)),
-      // The broker then unpacks whatever a publisher used, so that any client can read it.
-      'compression.type': 'uncompressed',
     }).map(([name, value]) => ({ name, value }));
 
     const existing = await admin.listTopics();

@@ -10,6 +10,8 @@ interface Fault {
 
 /** Less than this, and a service that is down over a night misses records. */
 const retentionMsMin = 24 * 3_600_000;
+/** How long a set-aside record is known as a repeat, and a retired key's records are believed. */
+const retentionMsMax = 30 * retentionMsMin;
 
 /** The settings of a topic that would jam or lose records. One that the broker does not show is passed. */
 export function faultsIn(settings: Settings, replicas: number, recordBytesMax: number): Fault[] {
@@ -46,6 +48,12 @@ export function faultsIn(settings: Settings, replicas: number, recordBytesMax: n
       setting: 'retention.ms',
       holds: number('retention.ms') >= 0 && number('retention.ms') < retentionMsMin,
       why: 'a service that is down for under a day would miss records',
+      mend: String(7 * retentionMsMin),
+    },
+    {
+      setting: 'retention.ms',
+      holds: number('retention.ms') < 0 || number('retention.ms') > retentionMsMax,
+      why: 'erased arguments would stay in the topic for over 30 days',
       mend: String(7 * retentionMsMin),
     },
   ];

@@ -1,4 +1,4 @@
-export { connections, createFetch } from './connections.ts';
+export { connections, createFetch, type Fetch } from './connections.ts';
 export { decompress } from './decompress.ts';
 export { NoTunnel } from './proxy.ts';
 export { restMsMax, retryAfterMs } from './retry-after.ts';

@@ -62,7 +62,7 @@ async function jsonIn({ headers, body }: Dispatcher.ResponseData): Promise<unkno
 }
 
 /** Gives the function that adds a token to an address's headers, if it needs one. That throws `NoToken`. */
-export function createTokens(env: Env): (address: Address) => Promise<Authorized> {
+export function createTokens(env: Env): (address: Omit<Address, 'url'>) => Promise<Authorized> {
   const poolFor = connections(env, { maxResponseSize: limits.responseBytesMax });
   const slots = new Map<string, Slot>();
 

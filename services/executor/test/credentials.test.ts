@@ -9,6 +9,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startProxy } from '../../../packages/outbound/test/proxy-server.ts';
 import { createFactsReader } from '../../policy/src/facts.ts';
 import { createCallers } from '../src/callers.ts';
+import { listTools } from '../src/mcp/connection.ts';
 import { effectOf } from '../src/rules.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'secondkey-tls-'));
@@ -91,6 +92,9 @@ test('certificates hold through a proxy, and what a proxy says is never the answ
     { sent: false, httpStatus: null, error: 'proxy_502' },
   ]);
   expect((await read('404.test')).reason).toContain('(proxy_404)');
+  const mcp = { locate: () => ({ url: 'https://407.test/mcp', headers: {} }), timeoutMs: 5000 };
+  await expect(listTools(mcp, envFor('407.test'))).rejects.toThrow();
+  expect(proxy.tunnels.at(-1).to).toBe('407.test:443');
 });
 
 test('a key that is a path, or belongs to another certificate, is refused at load', () => {

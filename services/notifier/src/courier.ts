@@ -1,4 +1,5 @@
 import { backoffMs } from '@secondkey/async';
+import { createFetch, type Fetch } from '@secondkey/outbound';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import { type Send, Undelivered } from './channels/channel.ts';
 import { emailSender } from './channels/email.ts';
@@ -15,16 +16,16 @@ const routePauseMsMax = 60_000;
 /** Slack allows an app about one message a second in each channel. */
 const slackIntervalMs = 1000;
 
-function senderFor(route: Route): Send {
+function senderFor(route: Route, fetch: Fetch): Send {
   switch (route.channel) {
     case 'slack':
-      return slackSender(route.account, route.to);
+      return slackSender(route.account, route.to, fetch);
     case 'email':
       return emailSender(route.account, route.to);
     case 'webhook':
-      return webhookSender(route.to);
+      return webhookSender(route.to, fetch);
     case 'knock':
-      return knockSender(route.account, route.to);
+      return knockSender(route.account, route.to, fetch);
   }
 }
 
@@ -32,7 +33,8 @@ function senderFor(route: Route): Send {
 export function startCourier(context: ServiceContext, routes: readonly Route[]): void {
   const { log, stopping } = context;
   const queue = createQueue(context);
-  const lanes = new Map(routes.map((route) => [route.id, { route, send: senderFor(route) }]));
+  const fetch = createFetch(context.env);
+  const lanes = new Map(routes.map((route) => [route.id, { route, send: senderFor(route, fetch) }]));
   const working = new Map<string, Promise<void>>();
   const onFault = faultLogger(log, 'dropped a route, which will be taken up again');
 

@@ -1,5 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { pause } from '@secondkey/async';
+import { createFetch } from '@secondkey/outbound';
 import { ActionId, Hash, Name, parseJson, questions } from '@secondkey/protocol';
 import { faultLogger, Problem, type ServiceContext } from '@secondkey/runtime';
 import { z } from 'zod';
@@ -59,7 +60,7 @@ export function takeSlackVotes(context: ServiceContext, account: Slack, intake: 
   const isMember = (click: Click) =>
     [undefined, click.team?.id, organisationOf(click)].includes(click.user.team_id) ||
     isListed(click.user.team_id);
-  const { chat } = slackClient(account);
+  const { chat } = slackClient(account, createFetch(context.env));
   const onFault = faultLogger(context.log, 'could not take or answer a vote from Slack');
 
   /** Gives what to tell the user, if anything. */

@@ -1,4 +1,4 @@
-import { inTurn } from '@secondkey/kafka';
+import { inTurn } from '@secondkey/kafka/records';
 import { explainIssues, type Topic } from '@secondkey/protocol';
 import kafkajs, { type Kafka, type KafkaConfig } from 'kafkajs';
 import type { z } from 'zod';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { KafkaConsumer } from '@secondkey/kafka';
+import { KafkaConsumer } from '@secondkey/kafka/records';
 import {
   Action,
   Context,

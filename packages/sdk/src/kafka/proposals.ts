@@ -1,5 +1,5 @@
 import { groupCommit, persist } from '@secondkey/async';
-import { batchLimits, isTooLarge, kafkaProducer } from '@secondkey/kafka';
+import { batchLimits, isTooLarge, kafkaProducer } from '@secondkey/kafka/records';
 import {
   actionId,
   type Author,

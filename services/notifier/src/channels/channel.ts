@@ -1,3 +1,4 @@
+import * as outbound from '@secondkey/outbound';
 import type { Notice } from '../rules/notice.ts';
 
 export const timeoutMs = 15_000;
@@ -37,10 +38,8 @@ export class Undelivered extends Error {
     return new Undelivered(typeof code === 'string' ? code : name);
   }
 
-  /** `Retry-After` holds seconds or a date. */
   static http(status: number, retryAfter: string | null | undefined): Undelivered {
-    const text = retryAfter ?? '';
-    const retryAfterMs = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now();
+    const retryAfterMs = outbound.retryAfterMs(retryAfter, Date.now());
     return new Undelivered(`http_${status}`, { isFinal: status === 410, retryAfterMs });
   }
 }

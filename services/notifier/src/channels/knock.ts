@@ -1,9 +1,21 @@
 import Client, { APIError } from '@knocklabs/node';
+import type { Fetch } from '@secondkey/outbound';
 import type { Knock, Workflow } from '../config.ts';
 import { type Send, timeoutMs, Undelivered } from './channel.ts';
 
-export function knockSender({ apiKey, apiUrl }: Knock, { workflow, recipients }: Workflow): Send {
-  const client = new Client({ apiKey, baseURL: apiUrl, maxRetries: 0, timeout: timeoutMs, logLevel: 'off' });
+export function knockSender(
+  { apiKey, apiUrl }: Knock,
+  { workflow, recipients }: Workflow,
+  fetch: Fetch,
+): Send {
+  const client = new Client({
+    apiKey,
+    baseURL: apiUrl,
+    fetch,
+    maxRetries: 0,
+    timeout: timeoutMs,
+    logLevel: 'off',
+  });
   return async ({ id, notice }) => {
     try {
       await client.workflows.trigger(workflow, { recipients, data: { ...notice } }, { idempotencyKey: id });

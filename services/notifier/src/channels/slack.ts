@@ -1,3 +1,4 @@
+import type { Fetch } from '@secondkey/outbound';
 import {
   type KnownBlock,
   LogLevel,
@@ -13,9 +14,10 @@ import { type Parcel, type Send, timeoutMs, Undelivered } from './channel.ts';
 /** Any other error can be mended by inviting the app or replacing its token. */
 const finalErrors = ['message_not_found', 'cant_update_message', 'edit_window_closed', 'invalid_blocks'];
 
-export function slackClient({ token, apiUrl }: Slack): WebClient {
+export function slackClient({ token, apiUrl }: Slack, fetch: Fetch): WebClient {
   return new WebClient(token, {
     slackApiUrl: apiUrl,
+    fetch,
     timeout: timeoutMs,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
@@ -23,8 +25,8 @@ export function slackClient({ token, apiUrl }: Slack): WebClient {
   });
 }
 
-export function slackSender(account: Slack, channel: string): Send {
-  const { chat } = slackClient(account);
+export function slackSender(account: Slack, channel: string, fetch: Fetch): Send {
+  const { chat } = slackClient(account, fetch);
   return async (parcel) => {
     // Slack reads `text` as markup, so it gets only our own words.
     const content = { text: parcel.notice.headline, blocks: blocksOf(parcel, account.votes !== undefined) };

@@ -1,9 +1,10 @@
 import { createHmac } from 'node:crypto';
+import type { Fetch } from '@secondkey/outbound';
 import type { Webhook } from '../config.ts';
 import { type Send, timeoutMs, Undelivered } from './channel.ts';
 
 /** Sends Standard Webhooks. */
-export function webhookSender({ url, secret }: Webhook): Send {
+export function webhookSender({ url, secret }: Webhook, fetch: Fetch): Send {
   const key = Buffer.from(secret.slice('whsec_'.length), 'base64');
   return async ({ id, notice }) => {
     const body = JSON.stringify({ type: `secondkey.${notice.event}`, timestamp: notice.time, data: notice });
