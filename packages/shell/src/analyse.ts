@@ -1,10 +1,11 @@
+import { createContext, Script } from 'node:vm';
 import { type ParsedScript, parse } from 'unbash';
 import { unknownPart } from './files.ts';
 import { invoke } from './invoke.ts';
 import type { Part } from './part.ts';
 import type { Site } from './path.ts';
 import type { Programs } from './programs/format.ts';
-import { Scan, TooMuch } from './scan.ts';
+import { cost, Scan, TooMuch } from './scan.ts';
 import { either, type Flow, type Input, type State } from './state.ts';
 import { Walk } from './walk.ts';
 import { hasMarks, shown } from './word.ts';
@@ -13,11 +14,30 @@ import { hasMarks, shown } from './word.ts';
 const parsingMax = 2 ** 27;
 const openers = /[$<>]\(|\$[{[]|<</g;
 
+/** The parser's work cannot be counted, so a command that is long enough for it to matter has a time limit as well. */
+const timed = { lengthMin: 16 * 1024, msMax: 250 };
+const sandbox = createContext({});
+const call = new Script('work()');
+
+function inTime(work: () => void): void {
+  try {
+    call.runInContext(Object.assign(sandbox, { work }), { timeout: timed.msMax });
+  } catch (error) {
+    const isLate = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    throw isLate ? new TooMuch('it takes too long to follow') : error;
+  } finally {
+    sandbox.work = undefined;
+  }
+}
+
 /** Every simple command that a command line would run, with what each does. It never throws. */
 export function analyseCommand(command: string, site: Site, programs: Programs): Part[] {
   const scan = new CommandScan(site, programs);
+  scan.isTimed = command.length >= timed.lengthMin;
   try {
-    scan.script(command, { cwd: [site.cwd], variables: new Map() });
+    const follow = () => scan.script(command, { cwd: [site.cwd], variables: new Map() });
+    if (scan.isTimed) inTime(follow);
+    else follow();
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
     scan.parts.push(
@@ -30,6 +50,7 @@ export function analyseCommand(command: string, site: Site, programs: Programs):
 }
 
 class CommandScan extends Scan {
+  isTimed = false;
   /** The text to which the positions of the script in hand refer. */
   #source = '';
 
@@ -50,12 +71,15 @@ class CommandScan extends Scan {
   }
 
   command(words: string[], state: State, input?: Input): Flow {
+    this.spend(words.reduce((sum, word) => sum + cost.word + word.length, 0));
     return this.nested(() => invoke(this.begin(shown(words.join(' ')), state), words, input));
   }
 
   #parse(source: string): ParsedScript | string {
     if (hasMarks(source) || source.includes('\0')) return 'its text cannot be worked out';
     if ((source.match(openers)?.length ?? 0) * source.length > parsingMax) return 'it is too long to follow';
+    // Variables can make a short command's code long.
+    if (this.#source !== '' && !this.isTimed) this.spend(256 * source.length);
     return parse(source);
   }
 }

@@ -65,7 +65,7 @@ const passOn: Builtin = (running, args) => {
 
 const printf: Builtin = (running, [format = '']) => {
   // Both `-v` and `%n` set a variable.
-  if (/^-[^-]|%[^a-z%]*[hlL]*n/.test(format) || hasMarks(format.replaceAll(mark.digits, '')))
+  if (/^-[^-]|%[^a-z%]*([hl][hlL]*)?n/.test(format) || hasMarks(format.replaceAll(mark.digits, '')))
     running.doubt('its format cannot be worked out');
   return either(running.state);
 };

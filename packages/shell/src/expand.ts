@@ -38,6 +38,7 @@ export function expandText(running: Running, { value, parts }: Written): string 
 function choicesOf(running: Running, part: WordPart): string[] {
   if (/^\{-?\d+\.\.-?\d+(\.\.\d+)?\}$/.test(part.text)) return [mark.digits];
   const choices = /[$`'"\\~(]|\.\./.test(part.text) ? undefined : expandBraces(part.text);
+  running.scan.spend((choices?.length ?? 256) * part.text.length);
   if (choices) return choices.map((choice) => globbed(choice));
   followInside(running, part);
   return [mark.loose];
@@ -92,6 +93,7 @@ function expandPart(running: Running, part: WordPart, isQuoted: boolean): string
 function substitute({ scan }: Running, value: string, isQuoted: boolean): string {
   scan.spend(value.length);
   if (isQuoted) return value;
+  scan.spend(cost.word * value.length);
   return value
     .replaceAll(mark.unknown, mark.loose)
     .split(/[ \t\n]+/)
@@ -150,10 +152,11 @@ export function assignedIn(running: Running, text: string, node?: SyntaxNode): s
   const names = [...text.matchAll(/\b([a-z_]\w*)(\s*=(?!=))?/gi)];
   const set = new Set<string>();
   let isPlain = !/[^\w\s$()+\-*/%<>=!&|^~?:,;]|\$[^\w?]|\$\d/.test(text);
+  running.scan.spend(4 * cost.word * names.length);
+  // Only what comes first is certain to be assigned before anything reads it.
+  const opensWithNumber = /^[\s(]*\w+\s*=\s*\d+\s*[;)]/.test(text);
   for (const [, name = '', isSet] of names) {
-    // Only what comes first is certain to be assigned before anything reads it.
-    if (isSet && /^[\s(]*\w+\s*=\s*\d+\s*[;)]/.test(text) && set.size === 0 && name === names[0]?.[1])
-      set.add(name);
+    if (isSet && opensWithNumber && set.size === 0 && name === names[0]?.[1]) set.add(name);
     else isPlain &&= set.has(name) || isNumber(running.state.variables.get(name));
   }
   if (!isPlain) {

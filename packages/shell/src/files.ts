@@ -1,6 +1,7 @@
 // The parts of calls that are not shell commands.
 import { type Access, Part } from './part.ts';
 import { Path, type Site } from './path.ts';
+import { workMax } from './scan.ts';
 import { filtered, literal } from './word.ts';
 
 export const pathAt = (path: string, site: Site, whole = false) =>
@@ -24,7 +25,14 @@ export function searchPart(access: Access, folder: string, filter: string, site:
   const words = part.unknown
     ? []
     : filters.flatMap((each) => (/^([/~]|\w:)/.test(each) ? each : filtered(start, each)));
-  part[access].push(...[start, ...words].map((word) => new Path(word, site)));
+  let work = 0;
+  for (const word of [start, ...words]) {
+    const path = new Path(word, site);
+    part[access].push(path);
+    if ((work += path.cost + word.length) <= workMax) continue;
+    part.doubt = 'its filter is too long';
+    break;
+  }
   return part;
 }
 

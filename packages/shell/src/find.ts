@@ -1,6 +1,6 @@
 // `find` has a grammar of its own, in which the tests before an action say which files it gets.
 import type { Running } from './scan.ts';
-import { filtered, isUnknown, mark } from './word.ts';
+import { isUnknown, mark } from './word.ts';
 
 const plain =
   /^-(true|false|empty|readable|writable|executable|nouser|nogroup|prune|quit|depth|xdev|mount|noleaf|daystart)$/;
@@ -21,8 +21,7 @@ export function runFind(running: Running, args: string[]): string[] | undefined 
 
   const printed: string[] = [];
   let [acts, printsMore] = [false, false];
-  const filesOf = (names: Names) =>
-    starts.flatMap((start) => (names ?? ['*']).flatMap((name) => filtered(start, name)));
+  const filesOf = (names: Names) => running.scan.picked(starts, names ?? ['*']);
 
   function value(): string {
     const word = words.pop() ?? '';
@@ -35,6 +34,7 @@ export function runFind(running: Running, args: string[]): string[] | undefined 
     while (words.at(-1) === '-o' || words.at(-1) === '-or') {
       words.pop();
       const more = sequence(known);
+      running.scan.spend(16 * (names?.length ?? 0));
       names = names && more && [...new Set([...names, ...more])];
     }
     return names;
@@ -66,7 +66,7 @@ export function runFind(running: Running, args: string[]): string[] | undefined 
   function act(action: string, files: string[]): void {
     acts = true;
     printsMore ||= action !== '-print' && action !== '-print0';
-    if (action === '-print' || action === '-print0') printed.push(...files);
+    if (action === '-print' || action === '-print0') for (const file of files) printed.push(file);
     else if (action === '-delete') for (const file of files) running.touch('deletes', file);
     else if (action === '-printf') value();
     else if (action === '-exec') execute(files);
@@ -85,11 +85,7 @@ export function runFind(running: Running, args: string[]): string[] | undefined 
       if (isUnknown(word)) running.doubt('an argument cannot be worked out');
       command.push(word);
     }
-    for (const file of files)
-      running.scan.command(
-        command.map((word) => word.split('{}').join(file)),
-        running.state,
-      );
+    for (const file of files) running.scan.command(running.scan.filled(command, '{}', file), running.state);
   }
 
   const names = alternatives(undefined);

@@ -37,16 +37,37 @@ function align(
 
 const areLiteral = (own: string, glob: string) => !hasMarks(glob) && !hasMarks(own);
 
+const isMark = (code: number) => code >= 0xfdd0 && code <= 0xfdd8;
+
+/** Whether two names differ before the first wildcard of either, or after the last. Most pairs do. */
+function differAtAnEnd(own: string, glob: string): boolean {
+  const length = Math.min(own.length, glob.length);
+  const differ = (ownStart: number, globStart: number, step: number) => {
+    for (let count = 0; count < length; count++) {
+      const one = own.charCodeAt(ownStart + count * step);
+      const other = glob.charCodeAt(globStart + count * step);
+      if (isMark(one) || isMark(other)) return false;
+      if (one !== other) return true;
+    }
+    return false;
+  };
+  return differ(0, 0, 1) || differ(own.length - 1, glob.length - 1, -1);
+}
+
 export function mayMatchName(own: string, glob: string): boolean {
+  if (differAtAnEnd(own, glob)) return false;
   if (areLiteral(own, glob)) return own === glob;
   const skipsHidden = [mark.any, mark.one, mark.deep].some((each) => own.startsWith(each));
   if (skipsHidden && glob.startsWith('.')) return false;
   return (
-    isDeep(own) || isDeep(glob) || align(own, glob, isStar, isStar, (a, b) => a === b || !areLiteral(a, b))
+    isDeep(own) ||
+    isDeep(glob) ||
+    align(own, glob, isStar, isStar, (a, b) => a === b || isMark(a.charCodeAt(0)) || isMark(b.charCodeAt(0)))
   );
 }
 
 function matchesName(own: string, glob: string): boolean {
+  if (differAtAnEnd(own, glob)) return false;
   if (areLiteral(own, glob)) return own === glob;
   if (isDeep(own) || isDeep(glob)) return isDeep(glob);
   return align(own, glob, never, isStar, (a, b) => a === b || isStar(b) || (b === mark.one && !isStar(a)));

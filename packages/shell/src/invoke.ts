@@ -30,7 +30,7 @@ export function invoke(running: Running, [first = '', ...args]: string[], input:
   }
   if (name === 'find') return either(state, runFind(running, args));
 
-  const program = scan.programs.get(name) ?? scan.programs.get(name.replace(/(\d[\d.]*)?(\.exe)?$/, ''));
+  const program = scan.programs.get(name) ?? scan.programs.get(name.replace(/(\d[\d.]{0,15})?(\.exe)?$/, ''));
   // A project's own bin/test is not the test of coreutils. A virtual environment's pip is still pip.
   const isTrusted =
     !isOwn || /(^|\/)(\.?v?env[^/]*|node_modules)\/\.?bin\/$/.test(folder) || program?.isStrict;

@@ -1,6 +1,7 @@
 import { accessPart, unknownPart } from './files.ts';
 import type { Part } from './part.ts';
 import type { Site } from './path.ts';
+import { workMax } from './scan.ts';
 
 const filesMax = 1000;
 
@@ -19,11 +20,13 @@ export function patchParts(patch: string, site: Site): Part[] {
   if (lines.length === 0) return [unknownPart(patch, 'it names no file')];
   if (lines.length > filesMax) return [unknownPart(patch, `it names more than ${filesMax} files`)];
 
-  return lines.flatMap((line, index) => {
+  const parts = lines.flatMap((line, index) => {
     const [, verb, path] = header.exec(line) ?? [];
     if (path === undefined) return unknownPart(line, 'it is no line of a patch');
     const isMoved = lines[index + 1]?.startsWith('*** Move to: ');
     const access = verb === 'Delete File' || isMoved ? 'deletes' : 'writes';
     return [...new Set([path, path.trim()])].map((name) => accessPart(access, name, site));
   });
+  const work = parts.flatMap(({ paths }) => paths).reduce((sum, { cost }) => sum + cost, 0);
+  return work > workMax ? [unknownPart(patch, 'its paths are too long to follow')] : parts;
 }

@@ -56,7 +56,7 @@ function rootOf(word: string, base: Names, { home }: Site): [Names, string] {
 /** Windows opens `.env` by `.env.` and `.env:stream` too, and any name by a short one such as `ENV~1`. */
 function asWindowsReads(name: string): string {
   if (/^[^.~]{1,6}~\d/.test(name)) return mark.anyHidden;
-  return name === '..' ? name : name.replace(/:.*/s, '').replace(/[. ]+$/, '');
+  return name === '..' ? name : name.replace(/:.*/s, '').replace(/(?<![. ])[. ]+$/, '');
 }
 
 export function resolve(word: string, base: Names, site: Site): Names {
@@ -93,12 +93,47 @@ function wordsOf(glob: string): string[] {
   return words;
 }
 
+const locate = (word: string, site: Site): Names =>
+  word.startsWith(mark.deepHidden) ? word.split('/') : resolve(word, site.workspace, site);
+
+/** One choice of a glob, at the site of a call. */
+interface Located {
+  names: Names;
+  lower: Names;
+  /** In lowercase, text that every matching path holds. Looking for it first spares most paths the matching. */
+  clue: string;
+  /** Under a workspace that is not known, nothing is certain. */
+  isCertain: boolean;
+}
+
+const locatedAt = new WeakMap<Site, Map<string, Located[]>>();
+
+/** A call can name thousands of paths, and each meets the same globs. */
+function choicesOf(glob: string, site: Site): Located[] {
+  const known = locatedAt.get(site) ?? new Map<string, Located[]>();
+  let choices = known.get(glob);
+  if (choices) return choices;
+  choices = wordsOf(glob).map((word) => {
+    const names = locate(word, site);
+    const lower = folded(names);
+    const clue =
+      lower
+        .join('/')
+        .match(/[ -.0-~]+/g)
+        ?.at(-1) ?? '';
+    return { names, lower, clue, isCertain: names[0] !== anywhere[0] || word.startsWith(mark.deepHidden) };
+  });
+  locatedAt.set(site, known.set(glob, choices));
+  return choices;
+}
+
 /** A file or folder that a call names. It may hold wildcards, and nothing here asks a file system about it. */
 export class Path {
   /** Whether all that a folder holds is meant too, hidden files among it. */
   readonly whole: boolean;
   readonly #names: Names;
   readonly #site: Site;
+  #lowered?: { names: Names; text: string; isPlain: boolean };
 
   constructor(word: string, site: Site, base = site.cwd, whole = false) {
     const names = resolve(word, base, site);
@@ -131,36 +166,50 @@ export class Path {
 
   /** Whether it is certainly this folder or lies under it. */
   within(folder: string): boolean {
-    return this.#isUnder(this.#locate(literal(folder)));
+    return this.#isUnder(locate(literal(folder), this.#site));
   }
 
   /** Whether it certainly matches one of the globs. */
   matchesGlob(globs: readonly string[]): boolean {
-    const fold = isWindows(this.#names) ? folded : (names: Names) => names;
-    const own = fold(this.#names);
-    return globs.flatMap(wordsOf).some((word) => {
-      const glob = this.#locate(word);
-      // Under a workspace that is not known, nothing is certain.
-      return (glob[0] !== anywhere[0] || word.startsWith(mark.deepHidden)) && matches(own, fold(glob));
-    });
+    const onWindows = isWindows(this.#names);
+    return this.#meets(
+      globs,
+      ({ names, lower, isCertain }) =>
+        isCertain && (onWindows ? matches(this.#lower.names, lower) : matches(this.#names, names)),
+    );
   }
 
   /** Whether it could, by a wildcard or on a file system that ignores case. */
   mayMatch(globs: readonly string[]): boolean {
-    const own = folded(this.#names);
-    return globs.flatMap(wordsOf).some((word) => mayMatch(own, folded(this.#locate(word))));
+    return this.#meets(globs, ({ lower }) => mayMatch(this.#lower.names, lower));
   }
 
   /** Whether it is a folder, taken whole, that could hold this path. */
   holds(path: string): boolean {
     return (
-      this.whole && mayMatch(folded([...this.#names, mark.deepHidden]), folded(this.#locate(literal(path))))
+      this.whole &&
+      mayMatch([...this.#lower.names, mark.deepHidden], folded(locate(literal(path), this.#site)))
     );
   }
 
-  #locate(word: string): Names {
-    const { workspace } = this.#site;
-    return word.startsWith(mark.deepHidden) ? word.split('/') : resolve(word, workspace, this.#site);
+  /** The work of judging it, in characters. A wildcard is matched against each glob in full. */
+  get cost(): number {
+    const text = this.#names.join('/');
+    return 1024 + 128 * this.#names.length + (hasMarks(text) ? 8192 + 128 * text.length : 8 * text.length);
+  }
+
+  get #lower() {
+    if (this.#lowered) return this.#lowered;
+    const names = folded(this.#names);
+    const text = names.join('/');
+    return (this.#lowered = { names, text, isPlain: !hasMarks(text) });
+  }
+
+  #meets(globs: readonly string[], fits: (choice: Located) => boolean): boolean {
+    const { text, isPlain } = this.#lower;
+    return globs
+      .map((glob) => choicesOf(glob, this.#site))
+      .some((choices) => choices.some((choice) => (!isPlain || text.includes(choice.clue)) && fits(choice)));
   }
 
   #isUnder(folder: Names): boolean {

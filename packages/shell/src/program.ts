@@ -6,7 +6,7 @@ import type { Program, Role } from './programs/format.ts';
 import type { Running } from './scan.ts';
 import { followAwk, followCode, followSed } from './scripts.ts';
 import type { Input } from './state.ts';
-import { filtered, hasMarks, isWild, mark } from './word.ts';
+import { hasMarks, isWild, mark } from './word.ts';
 
 /** Gives the lines that it prints, if they are known. */
 export function runProgram(
@@ -47,7 +47,8 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
     else part[effect] = true;
   }
   if (usage.here && usage.here !== 'searches') running.touch(usage.here, '.', usage.here === 'writes');
-  for (const argument of usage.args) followArgument(running, usage, argument);
+  const shared = sharedBy(usage);
+  for (const argument of usage.args) followArgument(running, usage, shared, argument);
 
   const sed = wordsOf(usage, 'sed');
   if (sed.length > 0) followSed(running, sed.join('\n'));
@@ -60,10 +61,29 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
   followModule(running, wordsOf(usage, 'module'), input);
   if (usage.operands.some(({ role }) => role === 'command')) followCommand(running, usage, input);
   if (part.runs) running.touch('lists', '.');
-  return printsOf(usage, input);
+  return printsOf(running, usage, shared, input);
 }
 
-function followArgument(running: Running, usage: Usage, { role, word, isOperand }: Argument): void {
+/** What bears on every operand, found once for them all. */
+function sharedBy(usage: Usage) {
+  const filters = filtersOf(usage);
+  return {
+    filters,
+    isWhole: Boolean(usage.whole) && usage.prints !== 'paths' && filters.length === 0,
+    suffixes: new Set(['', ...wordsOf(usage, 'suffix')]),
+    sources: wordsOf(usage, 'reads', 'moves')
+      .map((source) => source.split('/').findLast(Boolean) ?? '')
+      .filter((name) => name !== '..'),
+  };
+}
+type Shared = ReturnType<typeof sharedBy>;
+
+function followArgument(
+  running: Running,
+  usage: Usage,
+  shared: Shared,
+  { role, word, isOperand }: Argument,
+): void {
   const { scan, state } = running;
   switch (role) {
     case 'lists':
@@ -72,10 +92,9 @@ function followArgument(running: Running, usage: Usage, { role, word, isOperand 
     case 'deletes':
       if (word === '-' && role === 'reads') return;
       if (!isOperand) return running.touch(role, word);
-      if (usage.inPlace)
-        for (const suffix of new Set(['', ...wordsOf(usage, 'suffix')]))
-          running.touch('writes', word + suffix);
-      for (const each of [word, ...picked(usage, word)]) running.touch(role, each, isWhole(usage));
+      if (usage.inPlace) for (const suffix of shared.suffixes) running.touch('writes', word + suffix);
+      for (const each of [word, ...scan.picked([word], shared.filters)])
+        running.touch(role, each, shared.isWhole);
       return;
     case 'moves':
       running.touch('reads', word, true);
@@ -86,10 +105,7 @@ function followArgument(running: Running, usage: Usage, { role, word, isOperand 
     case 'into':
       running.touch('writes', word, usage.whole);
       // Whether it is a folder or a new name is for the file system to say.
-      for (const source of wordsOf(usage, 'reads', 'moves')) {
-        const name = source.split('/').findLast(Boolean) ?? '';
-        if (name !== '..') running.touch('writes', `${word}/${name}`, usage.whole);
-      }
+      for (const name of shared.sources) running.touch('writes', `${word}/${name}`, usage.whole);
       return;
     case 'changes':
       return running.touch('writes', '.', true);
@@ -133,11 +149,6 @@ function filtersOf(usage: Usage): string[] {
   return first?.role === 'filter' ? wordsOf(usage, 'filter').filter((word) => !word.startsWith('!')) : [];
 }
 
-const picked = (usage: Usage, folder: string) =>
-  filtersOf(usage).flatMap((filter) => filtered(folder, filter));
-const isWhole = (usage: Usage) =>
-  Boolean(usage.whole) && usage.prints !== 'paths' && filtersOf(usage).length === 0;
-
 function followInput(running: Running, language: 'code' | 'shell', input: Input): void {
   if (input === 'file') running.part.runs = true;
   else if (!input || !('text' in input)) running.doubt('it runs code that another command makes');
@@ -171,14 +182,11 @@ function followCommand(running: Running, usage: Usage, input: Input): void {
   const [placeholder] = wordsOf(usage, 'placeholder');
   if (placeholder && hasMarks(placeholder)) running.doubt('an argument cannot be worked out');
   for (const line of lines)
-    scan.command(
-      placeholder ? words.map((word) => word.split(placeholder).join(line)) : [...words, line],
-      state,
-    );
+    scan.command(placeholder ? scan.filled(words, placeholder, line) : [...words, line], state);
   if (!placeholder && lines.length > 1) scan.command([...words, ...lines], state);
 }
 
-function printsOf(usage: Usage, input: Input): string[] | undefined {
+function printsOf({ scan }: Running, usage: Usage, { filters }: Shared, input: Input): string[] | undefined {
   const files = usage.args.filter(
     ({ role, isOperand }) => isOperand && ['reads', 'lists', 'pathspec'].includes(role),
   );
@@ -190,8 +198,8 @@ function printsOf(usage: Usage, input: Input): string[] | undefined {
     case 'paths':
       if (files.length === 0) return undefined;
       return files.flatMap(({ role, word }) => {
-        if (role === 'pathspec' && /[*?[:]/.test(word)) return filtered('.', word);
-        if (filtersOf(usage).length > 0) return picked(usage, word);
+        if (role === 'pathspec' && /[*?[:]/.test(word)) return scan.picked(['.'], [word]);
+        if (filters.length > 0) return scan.picked([word], filters);
         return `${word}/${usage.whole ? mark.deepHidden : mark.deep}`;
       });
     default:

@@ -3,11 +3,11 @@ import { type Access, Part } from './part.ts';
 import { Path, type Site } from './path.ts';
 import type { Programs } from './programs/format.ts';
 import type { Flow, Input, State } from './state.ts';
-import { globbed, isUnknown, shown } from './word.ts';
+import { filtered, globbed, isUnknown, shown } from './word.ts';
 
 /** Work is counted in characters, so that loops and variables cannot make a short command costly. */
-const workMax = 16 * 1024 * 1024;
-export const cost = { part: 4096, path: 1024, word: 64 };
+export const workMax = 16 * 1024 * 1024;
+export const cost = { part: 4096, word: 64 };
 const depthMax = 16;
 
 export class TooMuch extends Error {}
@@ -38,6 +38,28 @@ export abstract class Scan {
     if ((this.#work += work) > workMax) throw new TooMuch('it is too long to follow');
   }
 
+  /** The files under each folder that any of a search's filters picks. */
+  picked(folders: string[], filters: string[]): string[] {
+    return folders.flatMap((folder) =>
+      filters.flatMap((filter) => {
+        const files = filtered(folder, filter);
+        this.spend(
+          files.length * (8 * cost.word + folder.length) + (filter.includes('{') ? 1024 : 1) * filter.length,
+        );
+        return files;
+      }),
+    );
+  }
+
+  /** The words with a text put in for each placeholder, as `find` and `xargs` do. */
+  filled(words: string[], placeholder: string, text: string): string[] {
+    return words.map((word) => {
+      const pieces = word.split(placeholder);
+      this.spend(word.length + (pieces.length - 1) * (cost.word + text.length));
+      return pieces.join(text);
+    });
+  }
+
   nested<Result>(follow: () => Result): Result {
     if (++this.#depth > depthMax) throw new TooMuch('it is nested too deeply to follow');
     const result = follow();
@@ -46,7 +68,8 @@ export abstract class Scan {
   }
 
   begin(text: string, state: State): Running {
-    this.spend(cost.part);
+    // Joining two states reads all of their folders.
+    this.spend(state.cwd.reduce((sum, folder) => sum + 4 * String(folder).length, cost.part));
     const part = new Part(text);
     this.parts.push(part);
     return new Running(this, part, state);
@@ -70,12 +93,13 @@ export class Running {
   }
 
   touch(access: Access, word: string, whole = false): void {
+    this.scan.spend(cost.word);
     if (word === '' || (access !== 'deletes' && noFile.test(word))) return;
     if (/^\/dev\/(tcp|udp)\//.test(word)) return void (this.part.network = true);
     if (isUnknown(word)) this.doubt('a path cannot be worked out');
     for (const folder of this.state.cwd) {
-      this.scan.spend(cost.path + word.length + 16 * folder.length);
       const path = new Path(word, this.scan.site, folder, whole || access === 'deletes');
+      this.scan.spend(path.cost + word.length);
       if (access === 'writes' && path.name.startsWith('-'))
         this.doubt('it makes a file that a later wildcard would turn into an option');
       this.part[access].push(path);
@@ -93,6 +117,7 @@ export class Running {
     if (isUnknown(word)) return this.doubt('an argument cannot be worked out');
     if (/\b(?!file)[a-z]{2,12}:\/\//i.test(word)) return void (this.part.network = true);
     if (/\s/.test(word) && !/^(-[\w-]+=)?[./~]\S/.test(word)) return;
+    this.scan.spend(cost.word + 16 * word.length);
     for (const piece of word.replace(/^-\w(?=[./~])/, '').split(/[=@,]|(?<!\b\w):|:(?![\\/])/)) {
       if (!/^([a-z\d-]*|HEAD.*|\W)$/i.test(piece) || /^[./~\uFDD0]$/.test(piece))
         this.touch(access, globbed(piece));

@@ -12,6 +12,7 @@ function textOf(running: Running, script: string): string {
 /** Most of sed only turns input into output. `r` and `w` name files, and `e` runs a command. */
 export function followSed(running: Running, script: string): void {
   const text = textOf(running, script);
+  running.scan.spend(32 * text.length);
   let at = 0;
 
   function take(pattern: RegExp): string {
@@ -97,9 +98,10 @@ const reachesOut = new RegExp(
 export function followCode(running: Running, script: string): void {
   const text = textOf(running, script);
   running.part.runs = true;
+  running.scan.spend(2 * text.length);
   const [word] = reachesOut.exec(text) ?? [];
   if (word) running.doubt(`its code uses ${word}`);
-  for (const piece of text.split(/['"]/).slice(1, -1)) {
+  for (const piece of new Set(text.split(/['"]/).slice(1, -1))) {
     if (/^[<>]*[\w.~/@*:\\-]+$/.test(piece) && !/^(\\\w)+$/.test(piece))
       running.mention(piece.replace(/^[<>]+/, ''));
   }
