@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { type TestGate, ok, until } from '../../support/index.ts';
 
@@ -87,6 +89,17 @@ export function api(gate: TestGate): void {
       }
       const { paths } = await (await fetch(`${gate.url}/openapi.json`)).json();
       expect(Object.keys(paths)).toEqual(expect.arrayContaining(['/v1/actions', '/v1/actions/{id}/votes']));
+    });
+
+    it('gives each operation an id of its own, and openapi import makes a tool of each', async () => {
+      const text = await (await fetch(`${gate.url}/openapi.json`)).text();
+      const ids = [...text.matchAll(/"operationId":"(\w+)"/g)].map(([, id]) => id);
+      expect(ids.filter((id, index) => ids.indexOf(id) < index)).toEqual([]);
+      await writeFile(join(gate.dir, 'openapi.json'), text);
+      const { code, stdout, stderr } = await gate.cli(['openapi', 'import', 'openapi.json']);
+      expect(code).toBe(0);
+      expect(stderr).not.toMatch(/left out/i);
+      expect(ids.filter((id) => !stdout.includes(`\n  ${id}:\n`))).toEqual([]);
     });
   });
 }

@@ -24,7 +24,7 @@ export function reportRoutes(api: Api, { context }: Parts): void {
     {
       config,
       schema: {
-        operationId: 'report',
+        operationId: 'readReport',
         summary: 'A page of flat rows from the log, one for each action',
         querystring: Period.extend({
           cursor: z.coerce.number().int().nonnegative().optional(),
