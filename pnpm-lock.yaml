@@ -80,6 +80,9 @@ importers:
       jose:
         specifier: 6.3.1
         version: 6.3.1
+      js-yaml:
+        specifier: 5.6.1
+        version: 5.6.1
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -462,6 +465,9 @@ importers:
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
+      js-yaml:
+        specifier: 5.6.1
+        version: 5.6.1
       openapi-types:
         specifier: 12.1.3
         version: 12.1.3

@@ -3,6 +3,7 @@ import type { JsonObject } from '@secondkey/protocol';
 import type { OpenAPIV3 } from 'openapi-types';
 import { type Description, follow, LeftOut } from './description.ts';
 import type { Draft } from './draft.ts';
+import { formFor } from './form.ts';
 import { fieldsOf } from './schema.ts';
 import { fieldOf } from './words.ts';
 
@@ -28,7 +29,8 @@ export function addBody(
   const { required = [], type: kind } = Object(follow(description, schema)) as JsonObject;
   const isOpaque = isRaw && kind !== 'string';
   if (isOpaque) draft.warnings.push('not checked: the content of the body, which is taken as text');
-  draft.args.set('body', isOpaque ? { type: 'string' } : { ...schema });
+  const form = isForm(type) ? formFor(description, { ...schema }, encoding) : undefined;
+  draft.args.set('body', isOpaque ? { type: 'string' } : (form?.schema ?? { ...schema }));
   if (body.required) draft.required.push('body');
   if (!/^application\/(json|x-www-form-urlencoded)$|\*/i.test(type)) draft.headers['Content-Type'] = type;
 
@@ -41,10 +43,9 @@ export function addBody(
   );
   draft.headline.push(...plain.slice(0, headlineFieldsMax).map(([name]) => `body.${name}`));
 
-  const isDeep = Object.values(encoding).some(({ style }) => style === 'deepObject');
   return {
     ...(isRaw && { encoding: 'text' }),
-    ...(isForm(type) && { encoding: 'form', ...(!isDeep && { lists: 'repeated' }) }),
+    ...form?.keys,
     [body.required ? 'body' : 'body?']: 'args.body',
   };
 }

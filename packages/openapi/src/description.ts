@@ -5,6 +5,7 @@ import { FileError, readText } from '@secondkey/config/files';
 import { isSchema } from '@secondkey/policy-file';
 import type { JsonObject } from '@secondkey/protocol';
 import type { OpenAPIV3 } from 'openapi-types';
+import { parseData } from './data.ts';
 
 const documentMiBMax = 100;
 const hopsMax = 32;
@@ -25,17 +26,23 @@ export async function readDescription(
   const path = resolve(file);
   const options = {
     resolve: { http: false, file: { read: ({ url }: FileInfo) => read(decodeURIComponent(url)) } },
-    parse: { text: false, binary: false },
+    parse: {
+      json: false,
+      text: false,
+      binary: false,
+      yaml: { canParse: true, parse: ({ data }: FileInfo) => parseData(String(data)) },
+    },
   };
-  const parsed: JsonObject = await $RefParser
-    .parse<JsonObject>(path, options)
-    .then(Object, (error: Error) => {
-      throw new FileError(
-        file,
-        null,
-        `it is neither JSON nor YAML: ${error.message.split('\n')[0]?.replace(/^.*?\w: /, '')}`,
-      );
-    });
+  let parsed: JsonObject;
+  try {
+    parsed = Object(parseData(text));
+  } catch (error) {
+    throw new FileError(
+      file,
+      null,
+      `it cannot be read as JSON or YAML: ${(error as Error).message.split('\n')[0]}`,
+    );
+  }
   if (parsed.swagger) throw new FileError(file, null, 'it is Swagger 2.0. Convert it to OpenAPI 3 first');
   if (!/^3(\.|$)/.test(String(parsed.openapi)))
     throw new FileError(file, null, 'it is no OpenAPI 3 document, as it has no openapi: 3.x');

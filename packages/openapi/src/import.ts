@@ -8,6 +8,7 @@ import { toolFor } from './tool.ts';
 
 /** Room for the rules that its owner will add. */
 const policyBytesMax = 0.8 * policyMiBMax * 2 ** 20;
+const toolKiBMax = Math.floor(policyBytesMax / 5 / 1024);
 const ending = `\n${comment('A write asks these reviewers, unless a rule of its own says otherwise.')}\ndefaults:\n  reviewers: [reviewer]\n`;
 
 export interface Imported {
@@ -42,9 +43,11 @@ export function importPolicy(description: Description, only: string[] = []): Imp
     const advice = takesKey
       ? `        ${comment('idempotent: 24h  # if the API remembers a key for that long, unclear calls are sent again')}\n`
       : '';
+    // Laying out is slow, so what is plainly too large is refused before that.
+    checkSize(JSON.stringify(entry).length / 2);
     const text = toYaml({ [name]: entry }, '  ') + advice;
     const size = Buffer.byteLength(text);
-    if (size > policyBytesMax / 5) throw new Error(`its schema alone takes ${Math.round(size / 1024)} KiB`);
+    checkSize(size);
     const names = credentials ? [credentials] : [];
     try {
       parsePolicy(policyOf(names, [text]), name);
@@ -68,6 +71,10 @@ export function importPolicy(description: Description, only: string[] = []): Imp
   }
   const policy = policyOf([...used], texts);
   return { ...imported, policy: preambleOf(description, access, policy) + policy };
+}
+
+function checkSize(bytes: number): void {
+  if (bytes > toolKiBMax * 1024) throw new Error(`its schema alone takes over ${toolKiBMax} KiB`);
 }
 
 function preambleOf({ info }: Description, { variables }: Access, policy: string): string {

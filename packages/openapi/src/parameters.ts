@@ -1,10 +1,10 @@
 // Where each of an operation's parameters goes in its request.
-import { isSchema, reservedHeaders } from '@secondkey/policy-file';
+import { reservedHeaders } from '@secondkey/policy-file';
 import type { JsonObject } from '@secondkey/protocol';
 import type { OpenAPIV3 } from 'openapi-types';
 import { type Description, follow, LeftOut } from './description.ts';
 import type { Draft } from './draft.ts';
-import { fieldsOf } from './schema.ts';
+import { fieldsOf, typeOf } from './schema.ts';
 import { fieldOf, plainName, unusedName } from './words.ts';
 
 type Parameter = OpenAPIV3.ParameterObject;
@@ -44,6 +44,7 @@ export function addParameters(description: Description, parameters: Parameter[],
 
     draft.args.set(argument, {
       ...schema,
+      ...(place === 'query' && unambiguous(description, parameter, schema)),
       ...(parameter.description && { description: parameter.description }),
     });
     if (isRequired) draft.required.push(argument);
@@ -57,20 +58,14 @@ export function addParameters(description: Description, parameters: Parameter[],
   draft.headline.push(...inPath.values());
 }
 
-function typeOf(description: Description, schema: unknown): unknown {
-  const found = follow(description, schema);
-  if (!isSchema(found)) return undefined;
-  // How generators say "optional", or add a description to a reference.
-  const options = [found.anyOf ?? found.oneOf ?? found.allOf ?? []]
-    .flat()
-    .filter((each) => Object(each).type !== 'null');
-  const [type, ...others] = found.type
-    ? [found.type].flat().filter((each) => each !== 'null')
-    : options.map((each) => Object(follow(description, each)).type);
-  return others.length === 0 ? type : undefined;
-}
-
 const isExploded = ({ style = 'form', explode = style === 'form' }: Parameter) => explode;
+
+/** An item that held its list's separator would arrive as two, which no rule has seen. */
+function unambiguous(description: Description, parameter: Parameter, schema: JsonObject): JsonObject {
+  const separator = separators[parameter.style ?? 'form'];
+  if (!separator || isExploded(parameter) || typeOf(description, schema) !== 'array') return {};
+  return { allOf: [...[schema.allOf ?? []].flat(), { items: { pattern: `^[^${separator}]*$` } }] };
+}
 
 function obstacleTo(description: Description, parameter: Parameter, schema: JsonObject): string | undefined {
   const { in: place, style } = parameter;

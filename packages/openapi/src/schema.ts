@@ -2,6 +2,7 @@
 import { isSchema, keepCheckable, mapSchemas, mapSubschemas } from '@secondkey/policy-file';
 import type { JsonObject } from '@secondkey/protocol';
 import { type Description, follow, LeftOut, pointedAt } from './description.ts';
+import { inherited, kindsKeyOf, tagOf } from './inheritance.ts';
 import { gist, plainName, unusedName } from './words.ts';
 
 const referencesMax = 500;
@@ -72,7 +73,7 @@ export function standAlone(
 function targetOf(description: Description, ref: string): JsonObject {
   follow(description, { $ref: ref });
   const target = pointedAt(description, ref);
-  return isSchema(target) ? target : target === false ? { not: {} } : {};
+  return isSchema(target) ? inherited(description, target, [ref]) : target === false ? { not: {} } : {};
 }
 
 function isLeaf(schema: JsonObject): boolean {
@@ -113,9 +114,16 @@ function forRequests(description: Description, published: JsonObject, gaps: stri
     const fields = fieldsOf(description, published);
     schema.required = schema.required.filter((name) => fields.get(name)?.readOnly !== true);
   }
-  return isSchema(schema.discriminator) && Array.isArray(schema.oneOf) && !schema.anyOf
-    ? discriminated(schema, gaps)
+  return isSchema(schema.discriminator) && Array.isArray(schema.oneOf) !== Array.isArray(schema.anyOf)
+    ? discriminated(description, schema, gaps)
     : schema;
+}
+
+/** What a generator means by `anyOf: [Thing, null]`. */
+function besideNull({ anyOf, oneOf = anyOf }: JsonObject): unknown[] {
+  const options = [oneOf ?? []].flat();
+  const others = options.filter((each) => Object(each).type !== 'null');
+  return options.length === 2 && others.length === 1 ? others : [];
 }
 
 /** A schema's fields, with those that it takes from others by `allOf`. */
@@ -123,7 +131,9 @@ export function fieldsOf(description: Description, schema: unknown, depth = 0): 
   const found = follow(description, schema);
   if (!isSchema(found) || depth > inlineDepthMax) return new Map();
   return new Map([
-    ...[found.allOf ?? []].flat().flatMap((part) => [...fieldsOf(description, part, depth + 1)]),
+    ...[found.allOf ?? [], besideNull(found)]
+      .flat()
+      .flatMap((part) => [...fieldsOf(description, part, depth + 1)]),
     ...Object.entries(found.properties ?? {}).map(
       ([name, field]) =>
         [name, { ...Object(follow(description, field)), ...Object(field) }] as [string, JsonObject],
@@ -132,19 +142,27 @@ export function fieldsOf(description: Description, schema: unknown, depth = 0): 
 }
 
 /** The alternatives may overlap in all but the field that tells them apart, which `oneOf` alone would refuse. */
-function discriminated({ oneOf, discriminator, ...schema }: JsonObject, gaps: string[]): JsonObject {
-  const { propertyName, mapping = {} } = discriminator as {
-    propertyName: string;
-    mapping?: Record<string, string>;
-  };
-  const anyOf = (oneOf as JsonObject[]).map((option) => {
-    const values = Object.keys(mapping).filter((value) =>
-      `/${String(option.$ref)}`.endsWith(`/${mapping[value]}`),
-    );
-    if (values.length > 0)
-      return { ...option, properties: { [propertyName]: { enum: values } }, required: [propertyName] };
-    gaps.push(`that ${propertyName} picks the right one of its alternatives`);
-    return option;
+function discriminated(description: Description, parent: JsonObject, gaps: string[]): JsonObject {
+  const { [kindsKeyOf(parent)]: kinds, discriminator, ...schema } = parent;
+  const anyOf = (kinds as JsonObject[]).map((kind) => {
+    const tag = tagOf(description, parent, kind);
+    if (tag) return { allOf: [kind], ...tag };
+    gaps.push(`that ${String(Object(discriminator).propertyName)} picks the right one of its alternatives`);
+    return kind;
   });
   return { ...schema, anyOf };
+}
+
+/** The one type that a schema allows beside null, if there is one. */
+export function typeOf(description: Description, schema: unknown): unknown {
+  const found = follow(description, schema);
+  if (!isSchema(found)) return undefined;
+  // How generators say "optional", or add a description to a reference.
+  const options = [found.anyOf ?? found.oneOf ?? found.allOf ?? []]
+    .flat()
+    .filter((each) => Object(each).type !== 'null');
+  const [type, ...others] = found.type
+    ? [found.type].flat().filter((each) => each !== 'null')
+    : options.map((each) => Object(follow(description, each)).type);
+  return others.length === 0 ? type : undefined;
 }

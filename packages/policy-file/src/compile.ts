@@ -1,7 +1,6 @@
-import { didYouMean, mapAll, type Place } from '@secondkey/config/files';
+import { didYouMean, mapInSteps, type Place, type Steps } from '@secondkey/config/files';
 import { canonicalJson, changeTool, type Repeats, Risk, sha256 } from '@secondkey/protocol';
 import { programsWith } from '@secondkey/shell';
-import { RE2JS } from 're2js';
 import { principalChanger } from './built-in.ts';
 import { toCel } from './cel/environment.ts';
 import { compileEntry, type Entry } from './entry.ts';
@@ -9,6 +8,7 @@ import type { PolicyEntry } from './format.ts';
 import { keyOf } from './history.ts';
 import { compileCredentials } from './http/credentials.ts';
 import type { Lock } from './lock.ts';
+import { isPattern, matcherOf } from './matcher.ts';
 import type { OtherCall, Policy, PolicySource, Review, Run, Settings, Tool } from './policy.ts';
 import { everyTool } from './rules.ts';
 import { agentRun } from './run.ts';
@@ -20,13 +20,11 @@ const defaultExpiresInMs = 24 * 3_600_000;
 
 const defaultRememberRejectionMs = 10 * 60_000;
 
-export const isPattern = (key: string) => key.includes('*');
-
-export function compilePolicy(
+export function* compilePolicy(
   written: PolicyEntry & { rulesComeFirst: boolean },
   lock: Lock,
   place: Place,
-): Omit<Policy, keyof PolicySource | 'version'> {
+): Steps<Omit<Policy, keyof PolicySource | 'version'>> {
   const { reviewers = [], expiresIn = defaultExpiresInMs } = written.defaults;
   const defaults = { seats: reviewers, expiresInMs: expiresIn };
   const { constants, programs } = written;
@@ -37,7 +35,7 @@ export function compilePolicy(
     review: defaults,
     constants: shapeOf(constants),
     credentials: new Map(
-      mapAll(
+      yield* mapInSteps(
         Object.entries(written.credentials),
         ([name, entry]) => [name, compileCredentials(entry, place.at('credentials', name))] as const,
       ),
@@ -45,13 +43,13 @@ export function compilePolicy(
     hash: keyOf(constants, programs, Object.fromEntries(partsByKey)),
   };
   const servers = new Map(
-    Object.entries(written.servers).map(([name, server]) => [
-      name,
-      compileServer(name, server, place.at('servers', name)),
-    ]),
+    yield* mapInSteps(
+      Object.entries(written.servers),
+      ([name, server]) => [name, compileServer(name, server, place.at('servers', name))] as const,
+    ),
   );
   const pinned = pinnedTools(servers, lock, Object.keys(written.tools));
-  const entries = mapAll(Object.entries(written.tools), ([key, entry]) =>
+  const entries = yield* mapInSteps(Object.entries(written.tools), ([key, entry]) =>
     compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, shared, place.at('tools', key)),
   );
   const common = compileEntry(everyTool, { facts: {}, rules: written.rules }, undefined, shared, place);
@@ -62,6 +60,7 @@ export function compilePolicy(
     const clash = clashIn(entriesFor(name));
     if (clash) throw clash.error(`another entry for ${name} has a fact of this name: rename one`);
     checkRemembering(name, entriesFor(name));
+    yield;
   }
 
   function assemble(name: string): Tool | undefined {
@@ -75,7 +74,10 @@ export function compilePolicy(
 
   const named = entries.filter(({ key }) => !isPattern(key));
   const tools = new Map(
-    [...named.map(({ key }) => key), ...pinned.keys()].map((name) => [name, assemble(name)]),
+    yield* mapInSteps(
+      [...named.map(({ key }) => key), ...pinned.keys()],
+      (name) => [name, assemble(name)] as const,
+    ),
   );
   for (const { key, written: entry, place: at } of named) {
     if (key === changeTool) throw at.error('is built in, and cannot be changed');
@@ -96,7 +98,7 @@ export function compilePolicy(
   function requireTool(call: OtherCall | undefined, fits: (tool: Tool) => boolean, otherwise: string): void {
     // An unpinned server's tools are not known yet.
     if (!call || (servers.has(serverNameIn(call.tool)) && !lock.has(serverNameIn(call.tool)))) return;
-    const tool = assemble(call.tool);
+    const tool = tools.get(call.tool) ?? assemble(call.tool);
     if (tool?.terms.by === 'executor' && fits(tool)) return;
     throw call.place
       .at('tool')
@@ -131,24 +133,6 @@ export function compilePolicy(
   };
 }
 
-/** Gives the function that finds the entries which apply to a name, in the file's order. */
-export function matcherOf<Keyed extends { key: string }>(
-  entries: readonly Keyed[],
-): (name: string) => Keyed[] {
-  const matchers = entries.map(({ key }) => {
-    if (key === everyTool) return () => true;
-    if (!isPattern(key)) return (name: string) => name === key;
-    const pattern = RE2JS.compile(
-      key
-        .split('*')
-        .map((text) => RE2JS.quote(text))
-        .join('.*'),
-    );
-    return (name: string) => pattern.matches(name);
-  });
-  return (name) => entries.filter((_, index) => matchers[index]?.(name));
-}
-
 const specificity = ({ key }: Entry) =>
   isPattern(key) ? key.replaceAll('*', '').length : Number.MAX_SAFE_INTEGER;
 
@@ -157,7 +141,8 @@ function clashIn(entries: readonly Entry[]): Place | undefined {
   const facts = entries.flatMap(({ facts, place }) =>
     facts.map(({ name }) => ({ name, place: place.at('facts', name) })),
   );
-  return facts.find(({ name }, index) => facts.findIndex((other) => other.name === name) < index)?.place;
+  const seen = new Set<string>();
+  return facts.find(({ name }) => seen.has(name) || !seen.add(name))?.place;
 }
 
 function checkRemembering(name: string, entries: readonly Entry[]): void {
@@ -191,13 +176,20 @@ function merge(
       .filter(([, value]) => value !== undefined),
   );
   const checks = [mcp, ...ranked].flatMap((layer) => layer?.checkArgs ?? []);
+  // A pattern's schema and rules may be large and its tools many, so these wait until a tool is used.
+  let hash: string | undefined;
+  let rules: Tool['rules'] | undefined;
   return {
     ...settings,
-    hash: sha256(canonicalJson({ args: settings.args, run: run.hashed })),
+    get hash() {
+      return (hash ??= sha256(canonicalJson({ args: settings.args, run: run.hashed })));
+    },
     risk,
     checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
     facts: entries.flatMap(({ facts }) => facts),
-    rules: entries.flatMap(({ rules }) => rules),
+    get rules() {
+      return (rules ??= entries.flatMap((entry) => entry.rules));
+    },
     defaultReview,
     run,
     repeats: settings.repeats ?? usualRepeats(risk, run),

@@ -1,4 +1,3 @@
-export { matcherOf } from './compile.ts';
 export { evaluate, type FactPlan, FactsUnavailable, linksTo, planFacts } from './evaluate.ts';
 export type { FactRequest } from './facts.ts';
 export { PolicyEntry, Reviewers } from './format.ts';
@@ -7,8 +6,9 @@ export { type Address, checkEndpoint } from './http/endpoint.ts';
 export { reservedHeaders } from './http/headers.ts';
 export type { Job, JobState } from './http/job.ts';
 export { type HttpRequest, type HttpRun, pollFor, requestFor } from './http/run.ts';
-export { loadPolicy, parsePolicy, policyMiBMax, readPolicySource } from './load.ts';
+export { loadPolicy, parsePolicy, parsePolicyInSteps, policyMiBMax, readPolicySource } from './load.ts';
 export { Definition, formatLock, lockFileOf, parseLock, pin } from './lock.ts';
+export { matcherOf } from './matcher.ts';
 export { checkCall, undoCall } from './other-calls.ts';
 export { ownDemand } from './own-demand.ts';
 export type { Check, Policy, PolicySource, Run, Tool } from './policy.ts';

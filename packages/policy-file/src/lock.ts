@@ -1,8 +1,10 @@
 import { format, parse } from 'node:path';
-import { FileError } from '@secondkey/config/files';
+import { atOnce, FileError, type Steps } from '@secondkey/config/files';
 import { explainIssues, JsonObjectSchema, parseJson } from '@secondkey/protocol';
 import { z } from 'zod';
+import { toCurrentDialect } from './schema/dialects.ts';
 import { storable } from './schema/foreign.ts';
+import { loopIn } from './schema/loops.ts';
 
 /** All of an MCP tool that could change what a model or a reviewer takes it to do. */
 export const Definition = z.object({
@@ -19,8 +21,13 @@ export type Definition = z.infer<typeof Definition>;
 export function pin(listed: unknown): Definition {
   const parsed = Definition.safeParse(listed);
   if (!parsed.success) throw new Error(explainIssues(parsed.error));
-  return storable(parsed.data);
+  const definition = storable(parsed.data);
+  const loop = loopOf(definition);
+  if (loop) throw new Error(loop);
+  return definition;
 }
+
+const loopOf = ({ inputSchema }: Definition) => loopIn(toCurrentDialect(inputSchema))?.cause;
 
 /** The pinned tools, by server. */
 export type Lock = ReadonlyMap<string, readonly Definition[]>;
@@ -39,10 +46,23 @@ export function formatLock(lock: Lock): string {
   return `${JSON.stringify({ version: 1, servers: Object.fromEntries(lock) }, null, 2)}\n`;
 }
 
-export function parseLock(text: string | null, policyFile: string): Lock {
+export const parseLock = (text: string | null, policyFile: string): Lock =>
+  atOnce(parseLockInSteps(text, policyFile));
+
+export function* parseLockInSteps(text: string | null, policyFile: string): Steps<Lock> {
   if (text === null) return new Map();
   try {
-    return new Map(Object.entries(LockFile.parse(parseJson(text.trim())).servers));
+    const value = parseJson(text.trim());
+    yield;
+    const lock = new Map(Object.entries(LockFile.parse(value).servers));
+    for (const [server, definitions] of lock) {
+      for (const definition of definitions) {
+        yield;
+        const loop = loopOf(definition);
+        if (loop) throw new Error(`In the tool "${definition.name}" of the server ${server}, ${loop}`);
+      }
+    }
+    return lock;
   } catch (error) {
     const cause = error instanceof z.ZodError ? explainIssues(error) : (error as Error).message;
     throw new FileError(lockFileOf(policyFile), null, `remove it and run mcp import again. ${cause}`);

@@ -104,13 +104,16 @@ export function pinnedTools(
   entries: readonly string[],
 ): Map<string, McpRun> {
   const runs = new Map<string, McpRun>();
+  const listed = new Set(entries);
   for (const server of servers.values()) {
     const definitions = lock.get(server.name) ?? [];
-    const names = definitions.map((definition) => serverToolName(server.name, definition));
+    const counts = new Map<string, number>();
+    for (const name of definitions.map((definition) => serverToolName(server.name, definition)))
+      counts.set(name, (counts.get(name) ?? 0) + 1);
     for (const definition of definitions) {
       const name = serverToolName(server.name, definition);
-      const isMeant = () => entries.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
-      if (!isRenamed(server.name, definition) || isMeant()) runs.set(name, mcpRun(server, definition));
+      const isMeant = listed.has(name) && counts.get(name) === 1;
+      if (!isRenamed(server.name, definition) || isMeant) runs.set(name, mcpRun(server, definition));
     }
   }
   return runs;

@@ -1,8 +1,8 @@
 import type { FileError } from '@secondkey/config/files';
-import { isPattern, matcherOf } from './compile.ts';
 import { checkFormat, type ToolEntry } from './format.ts';
 import { parsePolicyYaml } from './load.ts';
 import { parseLock } from './lock.ts';
+import { isPattern, matcherOf } from './matcher.ts';
 import type { Policy } from './policy.ts';
 import { withKnownFormats } from './schema/formats.ts';
 

@@ -97,7 +97,7 @@ describe('a file', () => {
     ['is too large', '#'.repeat(2 ** 20 + 1), 'larger than 1 MiB'],
     ['holds two documents', `${refundsText}---\n${refundsText}`, 'a second YAML document'],
     ['holds itself', 'tools: &all { t: *all }', 'circular'],
-    ['expands without bound', ['a0: &a0 [x]', ...doubling].join('\n'), 'Excessive alias count'],
+    ['expands without bound', ['a0: &a0 [x]', ...doubling].join('\n'), 'aliases repeat over 2 MiB'],
     ['names no default reviewers', refundsText.split('defaults:')[0], 'must set defaults.reviewers'],
   ])('is refused if it %s', (_, content, cause) => {
     expect(() => loadPolicy(fileWith(content))).toThrow(cause);

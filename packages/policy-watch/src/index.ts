@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { persist } from '@secondkey/async';
 import { readConfig } from '@secondkey/config';
-import { FileError } from '@secondkey/config/files';
+import { atOnce, FileError, inTurns, type Steps } from '@secondkey/config/files';
 import {
   checkEndpoint,
-  parsePolicy,
+  parsePolicyInSteps,
   type Policy,
   type PolicySource,
   readPolicySource,
@@ -41,7 +41,7 @@ export function watchPolicy(
 ): PolicyWatch {
   const { env, log, stopping } = context;
   const file = readConfig(Config, env).SECONDKEY_POLICY;
-  const first = prepare(readPolicySource(file), file, needs, context);
+  const first = atOnce(prepare(readPolicySource(file), file, needs, context));
   const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
   let current = beforeUse ? undefined : first;
 
@@ -74,7 +74,8 @@ export function watchPolicy(
       const source = changed();
       if (source) refused = false;
       if (!source || (source.text === current.text && source.lock === current.lock)) return;
-      latest = adopt(prepare(source, file, needs, context));
+      // A large file takes seconds, in which calls go on by the version before.
+      latest = adopt(await inTurns(prepare(source, file, needs, context)));
       await latest;
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
@@ -95,19 +96,19 @@ export function watchPolicy(
   };
 }
 
-function prepare(
+function* prepare(
   { text, lock }: PolicySource,
   file: string,
   needs: Needs,
   { env, recordBytesMax }: ServiceContext,
-): Policy {
+): Steps<Policy> {
   // The policy service publishes each version before it uses it.
   if (Buffer.byteLength(JSON.stringify({ text, lock })) + envelopeBytes > recordBytesMax) {
     const problem = `with its lock file it is over the ${recordBytesMax} bytes that a Kafka record may take`;
     throw new FileError(file, null, `${problem}. Lock fewer tools, or see SECONDKEY_KAFKA_RECORD_BYTES_MAX`);
   }
-  const policy = parsePolicy(text, file, lock);
-  for (const endpoint of policy.endpoints[needs]) checkEndpoint(endpoint, env);
+  const policy = yield* parsePolicyInSteps(text, file, lock);
+  for (const endpoint of policy.endpoints[needs]) yield checkEndpoint(endpoint, env);
   if (needs === 'run') for (const server of policy.servers.values()) server.locate(env);
   return policy;
 }

@@ -57,6 +57,16 @@ describe('a running service', () => {
     expect(beforeUse.mock.calls.map(([{ text }]) => text)).toEqual([refundsText, lowered]);
   });
 
+  it('goes on answering by the last version while it reads a large one', async () => {
+    const { file, watch, poll } = await watching();
+    const large = `${lowered}constants:\n  a: [${'1,'.repeat(40_000)}1]`;
+    writeFileSync(file, large);
+    const answered = new Promise((resolve) => setImmediate(() => resolve(watch.latest())));
+    await poll(3);
+    expect((await answered).text).toBe(refundsText);
+    expect(watch.current().text).toBe(large);
+  });
+
   it('uses a version only once it is recorded, and makes callers wait for it', async () => {
     const beforeUse = vi.fn();
     const { file, watch, poll } = await watching({ beforeUse });
@@ -64,6 +74,7 @@ describe('a running service', () => {
     writeFileSync(file, lowered);
     await poll(2);
     const polled = poll(1);
+    await vi.waitFor(() => expect(beforeUse).toHaveBeenCalledTimes(2), { interval: 1 });
     expect(watch.current().text).toBe(refundsText);
     expect((await watch.latest()).text).toBe(lowered);
     expect(beforeUse).toHaveBeenCalledTimes(3);

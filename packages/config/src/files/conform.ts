@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Place, type FileError, throwAll } from './place.ts';
+import { type Place, type FileError, faultsMax, throwAll } from './place.ts';
 import { didYouMean } from './suggest.ts';
 
 type Issue = z.core.$ZodIssue;
@@ -21,7 +21,7 @@ export function conform<Schema extends z.ZodType>(
   const causes = issues.filter(
     ({ input, path }) => input !== undefined || !misspelt.has(path.slice(0, -1).join('\n')),
   );
-  throwAll(causes.flatMap((issue) => explain(issue, place.at(...issue.path))));
+  throwAll(causes.slice(0, faultsMax).flatMap((issue) => explain(issue, place.at(...issue.path))));
   throw parsed.error;
 }
 
@@ -34,9 +34,11 @@ const knownKeys: z.core.$ZodErrorMap = ({ code, inst }) =>
 function explain(issue: Issue, at: Place): FileError | FileError[] {
   const { input, message } = issue;
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) =>
-      at.at(key).error(`unknown key${didYouMean(key, message.split(', ')) || ` (known here: ${message})`}`),
-    );
+    return issue.keys
+      .slice(0, faultsMax)
+      .map((key) =>
+        at.at(key).error(`unknown key${didYouMean(key, message.split(', ')) || ` (known here: ${message})`}`),
+      );
   }
   if (issue.code === 'invalid_key') return at.error(issue.issues[0]?.message ?? message);
   if (input === undefined) return at.error('is missing');

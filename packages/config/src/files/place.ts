@@ -1,7 +1,10 @@
 import { shorten, showHidden } from '@secondkey/protocol';
 import { ConfigError } from '../variables.ts';
+import { atOnce, type Steps } from './steps.ts';
 
 const causeLengthMax = 600;
+/** Explaining a fault can mean reading every name in the file. */
+export const faultsMax = 100;
 
 /** A file of settings that cannot be used. The message reads `file:line: cause`. */
 export class FileError extends ConfigError {
@@ -32,20 +35,28 @@ export function throwAll(errors: readonly FileError[]): void {
 }
 
 /** Like `map`, but goes on past an item's fault, so that the author hears of them all at once. */
-export function mapAll<Item, Result>(
+export const mapAll = <Item, Result>(
   items: readonly Item[],
   convert: (item: Item, index: number) => Result,
-): Result[] {
+) => atOnce(mapInSteps(items, convert));
+
+export function* mapInSteps<Item, Result>(
+  items: readonly Item[],
+  convert: (item: Item, index: number) => Result,
+): Steps<Result[]> {
+  const results: Result[] = [];
   const errors: FileError[] = [];
-  const results = items.flatMap((item, index) => {
+  let faults = 0;
+  for (const [index, item] of items.entries()) {
     try {
-      return [convert(item, index)];
+      results.push(convert(item, index));
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       errors.push(error);
-      return [];
+      if ((faults += 1 + error.others.length) >= faultsMax) break;
     }
-  });
+    yield;
+  }
   throwAll(errors);
   return results;
 }

@@ -8,7 +8,10 @@ export function didYouMean(word: string, known: Iterable<string>): string {
   // Two swapped letters are two edits.
   const editsMax = Math.min(word.length - 1, Math.max(2, word.length / 3));
   const [closest] = [...known]
-    .map((name) => ({ name, edits: leven(word.toLowerCase(), name.toLowerCase()) }))
+    .map((name) => ({
+      name,
+      edits: leven(word.toLowerCase(), name.toLowerCase(), { maxDistance: Math.floor(editsMax) + 1 }),
+    }))
     .filter(({ edits }) => edits <= editsMax)
     .toSorted((a, b) => a.edits - b.edits);
   return closest && closest.name !== word ? `. Did you mean "${closest.name}"?` : '';

@@ -30,13 +30,17 @@ export function compileBody(entry: HttpEntry, shapes: Variables<Shape>, place: P
     if (stray) throw place.at(stray).error(`does not apply, as this ${method} sends no body`);
     return () => ({ value: undefined });
   }
-  if (entry.lists && encoding !== 'form') throw place.at('lists').error('applies only with encoding: form');
+  for (const name of ['lists', 'styles'] as const)
+    if (entry[name] && encoding !== 'form') throw place.at(name).error('applies only with encoding: form');
   if (encoding === 'text' && typeof written !== 'string')
     throw place.at('encoding').error('text needs a body that is one expression');
 
-  const build = written && compilePart(written, sealedShapes(shapes), place.at(key), []);
-  const isGiven = optional ? presenceOf(optional, place.at(key)) : () => true;
-  const encode = (value: unknown) => encodings[encoding].encode(value, entry.lists);
+  const nulls = encoding === 'json' ? 'sent' : 'absent';
+  const build = written && compilePart(written, sealedShapes(shapes), nulls, place.at(key));
+  const isGiven = optional ? presenceOf(optional, nulls, place.at(key)) : () => true;
+  // Where one expression gives the whole form, no ? can mark the fields that are optional.
+  const layout = { lists: entry.lists, styles: entry.styles, dropsNulls: typeof written === 'string' };
+  const encode = (value: unknown) => encodings[encoding].encode(value, layout);
   return (call) => {
     try {
       if (!build) return { value: encode(call.args) };

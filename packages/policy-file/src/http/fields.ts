@@ -14,6 +14,9 @@ interface Sealed {
   cel: Variables<unknown>;
 }
 
+/** Whether a null makes a field absent, as it must in a format that has no way to spell one. */
+export type Nulls = 'sent' | 'absent';
+
 /** Throws if there is no value. */
 type Build = (sealed: Sealed) => unknown;
 
@@ -28,15 +31,21 @@ export function sealedIn({ id, args, context, agent, tool }: Call): Sealed {
   return { json, cel: Object.fromEntries(Object.entries(json).map(([name, value]) => [name, toCel(value)])) };
 }
 
-export function compilePart(written: unknown, shapes: Variables<Shape>, place: Place, path: string[]): Build {
+export function compilePart(
+  written: unknown,
+  shapes: Variables<Shape>,
+  nulls: Nulls,
+  place: Place,
+  path: string[] = [],
+): Build {
   if (written === null) throw place.error("has no value. To send null, write 'null'");
   if (Array.isArray(written)) {
     const items = written.map((item, index) =>
-      compilePart(item, shapes, place.at(index), [...path, `${index}`]),
+      compilePart(item, shapes, nulls, place.at(index), [...path, `${index}`]),
     );
     return (sealed) => items.map((item) => item(sealed));
   }
-  if (typeof written === 'object') return compileMap(written as JsonObject, shapes, place, path);
+  if (typeof written === 'object') return compileMap(written as JsonObject, shapes, nulls, place, path);
   // YAML has read a number or a boolean, which CEL would have read the same way.
   if (typeof written !== 'string') return () => written;
 
@@ -51,15 +60,16 @@ export function compilePart(written: unknown, shapes: Variables<Shape>, place: P
 export function compileMap(
   written: JsonObject,
   shapes: Variables<Shape>,
+  nulls: Nulls,
   place: Place,
-  path: string[],
+  path: string[] = [],
 ): Build {
   const fields = Object.entries(written).map(([key, value]) => {
     const at = place.at(key);
     const name = key.replace(/\?$/, '');
     if (name !== key && Object.hasOwn(written, name)) throw at.error('duplicate field');
-    const build = compilePart(value, shapes, at, [...path, name]);
-    return { name, build, isGiven: name === key ? () => true : presenceOf(value, at) };
+    const build = compilePart(value, shapes, nulls, at, [...path, name]);
+    return { name, build, isGiven: name === key ? () => true : presenceOf(value, nulls, at) };
   });
   return (sealed) =>
     Object.fromEntries(
@@ -68,14 +78,15 @@ export function compileMap(
 }
 
 /** Only absence leaves a field out, never an error: a refund without its amount is a full refund. */
-export function presenceOf(source: unknown, place: Place): (sealed: Sealed) => boolean {
+export function presenceOf(source: unknown, nulls: Nulls, place: Place): (sealed: Sealed) => boolean {
   const needs = typeof source === 'string' ? fieldsNamedIn(source, ['args', 'context']) : [];
-  if (needs.length > 0) return ({ json }) => needs.every((field) => holds(json, field));
+  if (needs.length > 0) return ({ json }) => needs.every((field) => holds(json, field, nulls));
   throw place.error('a name that ends in ? needs an expression that names a field of args or context');
 }
 
-function holds(value: unknown, [name, ...rest]: string[]): boolean {
+function holds(value: unknown, [name, ...rest]: string[], nulls: Nulls): boolean {
+  if (value === null) return nulls === 'sent';
   // A value of the wrong type is there, and is for the expression to fail on.
-  if (name === undefined || typeof value !== 'object' || value === null || Array.isArray(value)) return true;
-  return Object.hasOwn(value, name) && holds((value as JsonObject)[name], rest);
+  if (name === undefined || typeof value !== 'object' || Array.isArray(value)) return true;
+  return Object.hasOwn(value, name) && holds((value as JsonObject)[name], rest, nulls);
 }

@@ -61,6 +61,10 @@ export const HttpEntry = EndpointEntry.extend({
   idempotencyHeader: HeaderName.optional().describe("The tool's name for Idempotency-Key"),
   encoding: z.enum(['json', 'form', 'text']).optional(),
   lists: z.enum(['indexed', 'repeated']).optional().describe('In a form: a[0]=x&a[1]=y, or a=x&a=y'),
+  styles: z
+    .record(z.string(), z.enum(['comma', 'space', 'pipe', 'brackets', 'exploded', 'json']))
+    .optional()
+    .describe("In a form: how a field's list or map is spelled"),
   body: z
     .union(
       [Expression, Fields, z.literal(false)],

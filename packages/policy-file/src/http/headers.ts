@@ -32,24 +32,26 @@ export interface Header {
   /** In lowercase. */
   name: string;
   value: Template;
-  /** Whether it is left out when an argument of it is absent. */
+  /** Whether it is left out when an argument of it is absent or null. */
   isOptional: boolean;
 }
 
 export const argumentsIn = ({ value }: Header) => valuesOf(value, 'argument');
 
 export function compileHeaders(written: Record<string, string>, args: Shape, place: Place): Header[] {
-  const headers: Header[] = [];
+  const headers = new Map<string, Header>();
   for (const [key, text] of Object.entries(written)) {
     const at = place.at(key);
     const name = key.replace(/\?$/, '').toLowerCase();
     if (reservedHeaders.includes(name)) throw at.error('Secondkey sets this header itself');
-    if (headers.some((other) => other.name === name)) throw at.error('duplicate header');
+    if (headers.has(name)) throw at.error('duplicate header');
 
     const header = { name, value: parseTemplate(text, at), isOptional: key.endsWith('?') };
     // A forgotten $ must not hand a secret's place to the agent.
     const isListed = (argument: string) =>
-      Object.keys(args.properties ?? {}).some((listed) => `${argument}.`.startsWith(`${listed}.`));
+      argument
+        .split('.')
+        .some((_, index, steps) => Object.hasOwn(args.properties ?? {}, steps.slice(0, index + 1).join('.')));
     if (hasMistypedVariable(header.value) || !argumentsIn(header).every(isListed))
       throw at.error('can hold ${VARIABLE}, or {argument} for one that args lists, and no other placeholder');
     if (secretHeaders.includes(name) && argumentsIn(header).length > 0)
@@ -59,13 +61,13 @@ export function compileHeaders(written: Record<string, string>, args: Shape, pla
     checkArguments(header.value, args);
     if (header.isOptional && argumentsIn(header).length === 0)
       throw at.error('a name that ends in ? needs an {argument}');
-    headers.push(header);
+    headers.set(name, header);
   }
-  return headers;
+  return [...headers.values()];
 }
 
 const isSent = (header: Header, args: JsonObject) =>
-  !header.isOptional || argumentsIn(header).every((name) => argumentOf(args, name) !== undefined);
+  !header.isOptional || argumentsIn(header).every((name) => (argumentOf(args, name) ?? null) !== null);
 
 /** Says why these arguments cannot go into the headers unchanged, if they cannot. */
 export function headersProblem(headers: readonly Header[], args: JsonObject): string | undefined {

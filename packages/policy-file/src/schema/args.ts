@@ -4,11 +4,15 @@ import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import { checkRequired } from '../shape.ts';
 import { toCurrentDialect } from './dialects.ts';
 import { formats, withKnownFormats } from './formats.ts';
+import { loopIn } from './loops.ts';
 import { compilePattern, inTime } from './patterns.ts';
 import { mapSchemas } from './walk.ts';
 
 /** Says what is wrong with the arguments, if anything. It never changes them. */
 export type ArgsCheck = (args: JsonObject) => string | undefined;
+
+/** Ajv compiles a schema in one go, during which the service answers nobody. */
+const subschemasMax = 5000;
 
 function createAjv() {
   // Ajv's own `uniqueItems` compares every pair, and `$async` would turn a refusal into a promise.
@@ -21,7 +25,11 @@ function createAjv() {
     // In binary, 19.99 is not quite a multiple of 0.01.
     multipleOfPrecision: 6,
     formats,
-    code: { regExp: Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' }) },
+    code: {
+      // The optimizer reads a block again for each one around it.
+      optimize: false,
+      regExp: Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' }),
+    },
   })
     .addKeyword('$anchor')
     .removeKeyword('$async')
@@ -45,13 +53,16 @@ export const patternsIn = ({ pattern, patternProperties }: JsonObject) =>
 export function compileSchema(given: JsonObject): ArgsCheck {
   // Without an id, Ajv cannot follow `$ref: "#"`.
   const schema = { $id: 'args', ...given };
+  const sources = new Set<string>();
+  let count = 0;
+  mapSchemas(schema, (each) => {
+    if (++count > subschemasMax) throw new Error(`it holds over ${subschemasMax} schemas`);
+    for (const source of patternsIn(each)) sources.add(source);
+    return each;
+  });
   try {
     const validate = ajv().compile(schema);
-    let backtracks = false;
-    mapSchemas(schema, (each) => {
-      backtracks ||= patternsIn(each).some((source) => compilePattern(source).backtracks);
-      return each;
-    });
+    const backtracks = [...sources].some((source) => compilePattern(source).backtracks);
     return (args) => {
       const fits = backtracks ? inTime(() => validate(args)) : validate(args);
       if (fits === undefined) return "args took too long to check against the schema's patterns";
@@ -70,6 +81,8 @@ export function compileArgs(written: JsonObject, place: Place): ArgsCheck {
     if (hint) throw place.at(...path).error(`unknown format "${format}"${hint}`);
   });
   checkRequired(schema, place);
+  const loop = loopIn(schema);
+  if (loop) throw place.at(...loop.path).error(loop.cause);
   try {
     return compileSchema(schema);
   } catch (error) {
@@ -96,7 +109,8 @@ function findQuoted(value: unknown, message: string): Path | undefined {
 const stepsOf = ({ instancePath }: ErrorObject) => instancePath.split('/').slice(1);
 
 function complaintOf({ message = 'is not valid', params }: ErrorObject): string {
-  const detail: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues;
+  const detail: unknown =
+    params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName ?? params.allowedValues;
   return detail === undefined ? message : `${message}: ${JSON.stringify(detail)}`;
 }
 
