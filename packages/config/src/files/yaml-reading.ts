@@ -88,7 +88,8 @@ export class Reading {
     const pairs = new Map<string, Pair>();
     this.#pairs.set(node, pairs);
     for (const pair of node.items) {
-      const key = String((yield* this.valueOf(pair.key, depth)) ?? '');
+      // The composer has refused any key that is not text.
+      const key = ((yield* this.valueOf(pair.key, depth)) ?? '') as string;
       if (pairs.has(key)) throw this.#failAt(pair.key, 'duplicate key: it is already set above');
       pairs.set(key, pair);
       this.#keys.push(key);
