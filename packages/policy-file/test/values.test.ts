@@ -53,3 +53,18 @@ it('blocks a call whose judging fails outside any expression', () => {
     reason: 'the call could not be judged: Maximum call stack size exceeded',
   });
 });
+
+it.each([
+  'args.zero / args.zero > 500',
+  '(args.one + args.one) / (args.zero * 2) < 0',
+  'double(args.text) > 500',
+  '[args.zero].exists(each, each / each > 500)',
+  'cel.bind(ratio, args.zero / args.zero, ratio > 500)',
+  'args.one % 0 > 500',
+])('%s blocks the call, since no limit could catch a NaN', (when) => {
+  const rules = [{ id: 'limit', when, verdict: 'block', reason: 'too much' }];
+  expect(judge({ rules }, { zero: 0, one: 1, text: 'NaN' })).toMatchObject({
+    code: 'condition_error',
+    reason: expect.stringContaining('no finite result'),
+  });
+});

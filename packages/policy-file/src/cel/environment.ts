@@ -36,12 +36,6 @@ export function compilePattern(pattern: string): RE2JS {
   return compiled;
 }
 
-/** An infinity or a NaN would go on to make a limit's comparison quietly false. */
-function finite(result: number): number {
-  if (!Number.isFinite(result)) throw new RangeError('the arithmetic has no finite result');
-  return result;
-}
-
 const arithmetic: Record<string, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,
   '-': (left, right) => left - right,
@@ -68,7 +62,7 @@ environment
 // To CEL every JSON number is a double and `2` is an int, and it would refuse to mix them.
 for (const [operator, apply] of Object.entries(arithmetic)) {
   for (const signature of [`double ${operator} int: double`, `int ${operator} double: double`]) {
-    environment.registerOperator(signature, (left, right) => finite(apply(Number(left), Number(right))));
+    environment.registerOperator(signature, (left, right) => apply(Number(left), Number(right)));
   }
 }
 

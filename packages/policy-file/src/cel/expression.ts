@@ -3,6 +3,7 @@ import { didYouMean, type Place } from '@secondkey/config/files';
 import { Part } from '@secondkey/shell';
 import { itemOf, type Shape, typeOf } from '../shape.ts';
 import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
+import { keepFinite } from './finite.ts';
 import { inspect, inspectConditions } from './inspect.ts';
 
 export interface Failure {
@@ -114,6 +115,7 @@ function compile(
     const { error, type = 'dyn' } = parsed.check();
     if (error) throw error;
     check(parsed, type);
+    keepFinite(parsed.ast);
     return parsed;
   } catch (error) {
     const cause = causeOf(error);
