@@ -204,6 +204,27 @@ describe('a facts source', () => {
       reason: `the fact it could not be read: ${cause}`,
     });
   });
+
+  it('that asks for a wait over one item of 100 gets it', async () => {
+    const asks = [];
+    const items = createServer(({ url }, response) => {
+      const isBusy = url === '/50' && !asks.some((ask) => ask.url === url);
+      asks.push({ url, at: Date.now() });
+      response.writeHead(isBusy ? 503 : 200, { 'retry-after': '3' }).end('{}');
+    });
+    await once(items.listen(0, '127.0.0.1').unref(), 'listening');
+    const url = `http://127.0.0.1:${items.address().port}/{id}`;
+    const facts = { items: { each: 'args.ids', with: { id: 'item' }, url } };
+    const args = { type: 'object', properties: { ids: { type: 'array' } } };
+    await gate.setPolicy(({ tools }) => (tools.listed_note = { ...tools.save_note, args, facts }));
+    const { agent } = await gate.team();
+    const ids = Array.from({ length: 100 }, (_, index) => `${index}`);
+    const { body } = await agent.submit({ tool: 'listed_note', args: { ids } });
+    expect((await agent.settled(body)).status).toBe('executed');
+    // The reading that failed, the verdict's and the recheck's.
+    expect(asks).toHaveLength(300);
+    expect(asks[100].at - asks.find((ask) => ask.url === '/50').at).toBeGreaterThanOrEqual(3000);
+  });
 });
 
 describe('a bucket', () => {
