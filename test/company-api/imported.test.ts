@@ -206,7 +206,6 @@ test.concurrent.each([
   ['a 303 to a failure', 'startExport', 'export', seeOther(failure), 'job_failed', failure],
   ['a failed job that a check would find', 'listed', 'export', failure, 'job_failed', failure],
   ['a 202 with no link', 'startExport', 'unnamed', undefined, 'job_not_named', { queued: 1 }],
-  ['a 202 with no link and no job', 'noJob', 'unnamed', undefined, 'job_not_named', { queued: 1 }],
   ['a failed job of a tool with no job', 'noJob', 'export', failure, 'job_failed', failure],
   [
     'a condition in error',
@@ -224,6 +223,7 @@ test.concurrent.each([
 test.concurrent.each([
   ['a job of a tool with no job', 'noJob', 'export', { status: 'succeeded' }, 'The call ran.'],
   ['a 303 to a result', 'startExport', 'export', seeOther({ rows: 3 }), 'The call ran.'],
+  ['a 202 with no link and no job', 'noJob', 'unnamed', undefined, 'may not have finished'],
   ['a 202 with job: false', 'onlyAccepts', 'unnamed', undefined, 'may not have finished'],
   ['an effect in a list', 'listed', 'mute', [{ id: 1 }], 'a read has found'],
 ])('%s is executed', async (_what, tool, kind, answer, words) => {

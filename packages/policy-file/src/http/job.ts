@@ -73,10 +73,12 @@ export function compileJob(declared: JobEntry | undefined, args: Shape, place: P
     everyMs: entry.every ?? defaultEveryMs,
     withinMs: entry.within ?? defaultWithinMs,
     url,
-    isStartedBy: ({ status, headers, body }) =>
-      status === 202 ||
-      jobHeaders.some((name) => headers[name]) ||
-      (declared !== undefined && ['running', 'broken'].includes(readJob(body))),
+    isStartedBy({ status, headers, body }) {
+      if ((status === 202 ? linkHeaders : jobHeaders).some((name) => headers[name])) return true;
+      if (declared) return status === 202 || ['running', 'broken'].includes(readJob(body));
+      // To many APIs, such as those for mail, accepting is all that a call does.
+      return status === 202 && readJob(body) === 'broken';
+    },
     linkIn(accepted, callArgs, env) {
       if (url) return filledUrl(url, accepted, callArgs, env);
       const found = link
