@@ -11,22 +11,21 @@ const blockCodes = [
   'approvals_insufficient',
   'tool_changed',
   'agent_disabled',
+  'no_longer_covered',
   'over_limit',
 ];
 const limitCodes = ['rate_limited', 'too_many_pending'];
 
 export type Metrics = ReturnType<typeof createMetrics>;
 
-/** Every label comes from a fixed list, and starts at zero so that its first event shows as an increase. */
+/** Every label is a word of ours. Each that is listed starts at zero so that its first event shows as an increase. */
 export function createMetrics({ metrics, db }: ServiceContext, reads = createReads(db)) {
   const registers = [metrics];
 
   function counterBy(label: string, values: readonly string[], name: string, help: string) {
     const counter = new Counter({ name, help, labelNames: [label], registers });
     for (const value of values) counter.inc({ [label]: value }, 0);
-    return (value: string) => {
-      if (values.includes(value)) counter.inc({ [label]: value });
-    };
+    return (value: string) => counter.inc({ [label]: value });
   }
 
   const countStatus = counterBy(
@@ -92,7 +91,7 @@ export function createMetrics({ metrics, db }: ServiceContext, reads = createRea
       };
     },
     proposalAnswered(result: unknown): void {
-      if (result instanceof Refused) countLimited(result.code);
+      if (result instanceof Refused && limitCodes.includes(result.code)) countLimited(result.code);
     },
     claimAnswered(answer: ClaimAnswer): void {
       if (answer.outcome === 'refused' && answer.code === 'already_claimed') secondClaims.inc();
