@@ -138,15 +138,52 @@ test("a voter's lost role opens their seat again, and the call then runs on anot
   expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
 });
 
-test('a change to a principal that has moved on, and a halt on nobody, are refused', async () => {
+test('a change to a principal that has moved on is refused', async () => {
   const { admin, support } = await gate.team();
   await ok(change(admin, support, { disabled: true, ifRevision: 1 }));
   expect((await change(admin, support, { disabled: false, ifRevision: 1 })).body.code).toBe(
     'principal_changed',
   );
-  expect((await admin.send('POST', '/v1/halts', { reason: 'Drill', agent: 'suport-agent' })).status).toBe(
-    404,
-  );
+});
+
+test('a halt that would stop nothing is refused, with the cause and a near name', async () => {
+  const { admin, agent, support } = await gate.team();
+  const alone = await gate.root.addPrincipal({
+    id: 'alone',
+    kind: 'person',
+    roles: ['admin'],
+    tenant: 'no-agents',
+  });
+  expect((await agent.propose('issue_refnd', {})).code).toBe('unknown_tool');
+  for (const [by, scope, status, detail] of [
+    [admin, { tool: 'issue_refnd' }, 404, 'Did you mean "issue_refund"?'],
+    [admin, { tool: 'Issue_refund' }, 404, 'Did you mean "issue_refund"?'],
+    [admin, { tool: 'isue_*' }, 404, 'Did you mean "issue_*"?'],
+    [admin, { agent: 'suport-agent' }, 404, 'Did you mean "support-agent"?'],
+    [admin, { agent: support.id }, 404, 'names a person'],
+    [admin, { agent: 'finance-*' }, 404, 'names a person'],
+    [admin, { tenant: 'default' }, 400, 'tenant'],
+    [alone, { agent: agent.id }, 404, 'No agent of the tenant no-agents'],
+    [alone, {}, 404, 'has no agent'],
+    [support, { tool: 'issue_refnd' }, 403, 'admin'],
+  ] as const) {
+    expect(await by.send('POST', '/v1/halts', { reason: 'Drill', ...scope })).toMatchObject({
+      status,
+      body: { detail: expect.stringContaining(detail) },
+    });
+  }
+  expect((await ok(admin.send('GET', '/v1/halts'))).items).toEqual([]);
+});
+
+test('a halt on patterns holds what they match until it is lifted', async () => {
+  const { admin, agent } = await gate.team();
+  const lift = await admin.halt({ tool: 'issue_*', agent: 'Support-*' });
+  const args = { orderId: gate.shop.addOrder(), amount: 5 };
+  const action = await ok(agent.submit({ tool: 'issue_refund', args }, { query: '?wait=1' }));
+  expect((await agent.propose('save_note', {})).status).toBe('executed');
+  expect([action.final, gate.shop.callsWith(args.orderId)]).toEqual([false, []]);
+  await lift();
+  expect((await agent.settled(action)).status).toBe('executed');
 });
 
 test('the agent is told of the halt that holds its call up', async () => {

@@ -4,6 +4,7 @@ export * from './duration.ts';
 export * from './emergency.ts';
 export * from './evaluation.ts';
 export * from './gap.ts';
+export * from './halt.ts';
 export * from './hash.ts';
 export * from './history.ts';
 export * from './json.ts';

@@ -3,12 +3,13 @@ import { Action, ActionClaims } from './action.ts';
 import { Emergency, EmergencyEvent } from './emergency.ts';
 import { Evaluation, EvaluationClaims } from './evaluation.ts';
 import { Gap } from './gap.ts';
+import { Halt } from './halt.ts';
 import { RetiredKey, TrustedKeys } from './keys.ts';
 import { ActionId, Hash, IdempotencyKey, Name, type ServiceName, Time } from './names.ts';
 import { NoticeClaims, NoticeReport } from './notice.ts';
 import { Assertion } from './passkey.ts';
 import { Call } from './payload.ts';
-import { Halt, Principal } from './principal.ts';
+import { Principal } from './principal.ts';
 import { Receipt, ReceiptClaims } from './receipt.ts';
 import { Revocation } from './remembered.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PublicKey } from './keys.ts';
-import { Name, Time, ToolName } from './names.ts';
+import { Name, Time } from './names.ts';
 import { type Assertion, endorsementChallenge, isAsserted, Passkey } from './passkey.ts';
 
 /** A person at an OpenID provider. */
@@ -51,29 +51,5 @@ export function mayEnrol(
   if (!needsEndorsement(person, at)) return true;
   return (
     endorsement !== undefined && isAsserted(endorsement, person.passkeys, endorsementChallenge(person, added))
-  );
-}
-
-/** Stops execution in a tenant, or only that of one tool or agent, until it is lifted. */
-export const Halt = z.object({
-  id: z.string(),
-  tenant: Name,
-  reason: z.string(),
-  tool: ToolName.nullable(),
-  agent: Name.nullable(),
-  by: Name,
-  at: Time,
-});
-export type Halt = z.infer<typeof Halt>;
-
-/** `tool` is undefined where erasure has hidden it. */
-export function isHaltedBy(
-  { tenant, tool, agent }: Pick<Halt, 'tenant' | 'tool' | 'agent'>,
-  action: { tenant: string; tool: string | undefined; agent: string },
-): boolean {
-  return (
-    tenant === action.tenant &&
-    (tool ?? action.tool) === action.tool &&
-    (agent ?? action.agent).toLowerCase() === action.agent.toLowerCase()
   );
 }

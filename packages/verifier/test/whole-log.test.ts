@@ -24,6 +24,7 @@ describe('a halt', () => {
     ['one that was never lifted', [halt(false, 9)]],
     ['one that was lifted a moment later', [halt(false, 9), halt(true, 11)]],
     ['one on its tool', [halt(false, 9, { tool: 'refund' })]],
+    ['one on patterns', [halt(false, 9, { tool: 'ref*', agent: '*' })]],
     ['an old one, whatever its position', [halt(false, 99, {}, at - 6000)]],
   ])('is broken by a grant under %s', (_what, halts) => {
     expect(causeOf(granted, halts)).toContain('granted under halt_1');
@@ -33,6 +34,7 @@ describe('a halt', () => {
     ['after it', [halt(false, 11)]],
     ['and lifted before it', [halt(false, 8), halt(true, 9)]],
     ['on another tool', [halt(false, 9, { tool: 'email' })]],
+    ['on a pattern of other tools', [halt(false, 9, { tool: 'refund_*' })]],
     ['on another agent', [halt(false, 9, { agent: 'other' })]],
   ])('says nothing of a grant if placed %s', (_what, halts) => {
     expect(causeOf(granted, halts)).toBeUndefined();

@@ -30,7 +30,7 @@ export async function resume(id: string, format: Format): Promise<void> {
   print(format, { id }, () => [`Lifted ${showHidden(id)}.`]);
 }
 
-function describe({ id, tool, agent, by, at, reason }: Halt): string[] {
-  const scope = `${tool ?? 'every tool'} for ${agent ?? 'every agent'}`;
+function describe({ id, tenant, tool, agent, by, at, reason }: Halt): string[] {
+  const scope = `${tool ?? 'every tool'} for ${agent ?? 'every agent'} in the tenant ${tenant}`;
   return [`${showHidden(id)} halts ${scope}. Placed by ${by} at ${at}`, ...quoted(reason)];
 }

@@ -1,25 +1,31 @@
-import { Halt, limits, Name, ToolName } from '@secondkey/protocol';
+import { Halt, limits, Name } from '@secondkey/protocol';
 import { z } from 'zod';
+import { checkScope } from '../halting.ts';
 import type { Parts } from '../parts.ts';
 import { halt, resume } from '../rules/halts.ts';
+import { isAdmin } from '../rules/state.ts';
 import { type Api, requirePerson, responses, unlessRefused } from './api.ts';
 
-export function haltRoutes(api: Api, { reads }: Parts): void {
+export function haltRoutes(api: Api, { context, reads }: Parts): void {
   api.post(
     '/halts',
     {
       schema: {
         operationId: 'halt',
-        summary: "Stop execution in the caller's tenant, or only that of one tool or agent",
+        summary: "Stop execution in the caller's tenant, or only that of some tools or agents",
         body: z.strictObject({
           reason: z.string().min(1).max(limits.commentLengthMax),
-          tool: ToolName.optional(),
-          agent: Name.optional(),
+          tool: Halt.shape.tool.unwrap().optional().describe('A name, or a pattern with * for any text.'),
+          agent: Halt.shape.agent.unwrap().optional().describe('An id, or such a pattern.'),
         }),
         response: responses({ 201: Halt }),
       },
     },
-    async ({ caller, commit, body }, reply) => {
+    async (request, reply) => {
+      await request.confirmCaller();
+      const { caller, commit, body } = request;
+      // Anybody else is refused below, and learns no names.
+      if (isAdmin(caller)) await checkScope(context, caller.tenant, body);
       const placed = unlessRefused(await commit(halt(caller, body)));
       return reply.status(201).send(placed);
     },

@@ -1,21 +1,16 @@
 import { type Halt, kinds, type Principal, toTime } from '@secondkey/protocol';
 import { notAnAdmin } from './principals.ts';
 import { Refused } from './refusal.ts';
-import { accountKey, isAdmin } from './state.ts';
+import { isAdmin } from './state.ts';
 import { type Command, emit, type World } from './world.ts';
 
 export function halt(
   admin: Principal,
   { reason, tool, agent }: { reason: string; tool?: string; agent?: string },
 ): Command<Halt | Refused> {
-  const accounts = agent ? [accountKey(admin.tenant, agent)] : [];
   return {
-    accounts,
     run(world) {
       if (!isAdmin(admin)) return notAnAdmin;
-      // A mistyped name would show as halted while the real agent ran on.
-      if (accounts.some((key) => !world.accounts.get(key)))
-        return new Refused('not_found', `There is no agent ${agent}, so nothing was halted. Check its name.`);
       const placed: Halt = {
         id: `halt_${world.random()}`,
         tenant: admin.tenant,

@@ -2,7 +2,7 @@ import type { Halt } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { OctagonPause, Play } from 'lucide-react';
 import { useRef } from 'react';
-import { get, send } from '../../api/client.ts';
+import { send } from '../../api/client.ts';
 import { refresh, useHalts } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { limits } from '../../lib/protocol.ts';
@@ -80,11 +80,6 @@ function HaltForm() {
   const halt = useMutation({
     async mutationFn({ reason, ...scope }: Record<string, string | undefined>) {
       const [tool, agent] = [scope.tool, scope.agent].map((name) => name?.trim() || undefined);
-      // A halt must work while policy is down, so only a clear no stops it.
-      const known =
-        tool && (await get<{ items: unknown[] }>('/v1/tools', { name: tool }).catch(() => undefined));
-      if (known && known.items.length === 0)
-        throw new Error(`The policy has no tool ${tool}, so nothing was halted.`);
       await send('POST', '/v1/halts', { reason, tool, agent });
     },
     async onSuccess() {
@@ -114,6 +109,7 @@ function HaltForm() {
           Halt
         </Button>
       </form>
+      <small>In a tool or an agent, * stands for any text, as in files__*.</small>
       <Failure error={halt.error} />
     </>
   );
