@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { Client, ok, reply, runCli, sha256, TestGate, unique, until } from '../support/index.ts';
+import { filesHolding, newMarker } from '../support/remains.ts';
 import { bundleOf, releases } from './release.ts';
 
 const release = releases.second;
@@ -45,6 +46,18 @@ async function releasedPolicy() {
 }
 
 let second, agent, support, finance, oncall, left, halts, standing, log;
+
+const forgotten = newMarker();
+
+/** Runs a call whose text is indexed, and long enough to be compressed, and erases it. */
+async function runAndErase(marker) {
+  const action = await agent.propose('save_note', { text: `${marker} ${'and so on '.repeat(3000)}` });
+  await ok(gate.root.send('POST', '/v1/audit/erasures', { action: action.id }));
+  return action;
+}
+
+const isInNoFile = (marker) =>
+  expect.poll(() => filesHolding(gate.dir, marker), { timeout: 30_000, interval: 1000 }).toEqual([]);
 
 const remind = () => agent.propose('send_reminder', { text: unique('text') }, { runId: 'one-session' });
 const vote = (person, action, more) =>
@@ -96,6 +109,7 @@ beforeAll(async () => {
   halts = await Promise.all(
     scopes.map((scope) => ok(gate.root.send('POST', '/v1/halts', { reason: 'an upgrade', ...scope }))),
   );
+  await runAndErase(forgotten);
   left = await leaveActions();
   await Promise.all(Object.values(left).map((action) => gate.logged(action)));
   await writeFile(
@@ -105,6 +119,7 @@ beforeAll(async () => {
   [standing, log] = await Promise.all([readStanding(), gate.log()]);
 
   await gate.kill();
+  expect(filesHolding(gate.dir, forgotten)).not.toEqual([]);
   await gate.upgrade();
 }, 400_000);
 
@@ -124,7 +139,9 @@ it('every action, remembered approval, emergency, halt and principal reads as it
   for (const { token: _token, message: _message, ...action } of Object.values(left))
     expect(await gate.root.read(action)).toMatchObject(action);
   expect(standing.map(({ length }) => length)).toEqual([1, 1, 3, 6]);
-  expect(await readStanding()).toMatchObject(standing);
+  // Each start of `dev` makes the admin a sign-in link, which is a revision.
+  const unrevised = standing.map((items) => items.map(({ revision: _revision, ...item }) => item));
+  expect(await readStanding()).toMatchObject(unrevised);
 });
 
 it('a remembered approval covers what is left of its count', async () => {
@@ -173,6 +190,17 @@ it("the release's SDK proposes, and its CLI approves", async () => {
   expect(
     await releasedCli(['actions', 'approve', id, '--wait', '30'], { SECONDKEY_TOKEN: support.token }),
   ).toMatchObject({ code: 0, stdout: expect.stringContaining('executed') });
+});
+
+it('what the release erased leaves the files', () => isInNoFile(forgotten));
+
+it('so does what is erased now, though the gate is killed first', async () => {
+  const marker = newMarker();
+  await runAndErase(marker);
+  await gate.kill();
+  expect(filesHolding(gate.dir, marker)).not.toEqual([]);
+  await gate.start();
+  await isInNoFile(marker);
 });
 
 it("the log goes on unchanged, and verifies with either CLI, as does the release's proof", async () => {

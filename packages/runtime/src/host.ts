@@ -9,10 +9,11 @@ import { createContext, type Shared } from './context.ts';
 import type { Database } from './database/database.ts';
 import { migrate } from './database/migrate.ts';
 import { markingOutages } from './database/outages.ts';
+import { createScrubber } from './database/scrubber.ts';
 import { Problem } from './http/problem.ts';
 import { createServer } from './http/server.ts';
 import { Lifecycle } from './lifecycle.ts';
-import { createLog } from './log.ts';
+import { createLog, faultLogger } from './log.ts';
 import { readOnScrape } from './readings.ts';
 import { openWhenRecovered } from './restore/hold.ts';
 import type { Service } from './service.ts';
@@ -25,6 +26,8 @@ const Config = z.object({
 
 /** How long calls and requests in progress get to finish at shutdown. */
 const stopGraceMs = 20_000;
+
+const scrubbing = "remove erased content from the database's files";
 
 interface HostOptions {
   services: readonly Service[];
@@ -70,6 +73,7 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
   );
   const databases = new Set<Database>();
   let started = false;
+  let scrubber: ReturnType<typeof createScrubber> | undefined;
 
   const clocks: Shared['clocks'] = new Map();
   const isReady = async () => {
@@ -97,13 +101,18 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
     (stopped ??= (async () => {
       await lifecycle.stop(stopGraceMs);
       http.server.closeAllConnections();
+      if (started) await scrubber?.finish().catch(faultLogger(log, `could not ${scrubbing}`));
       await Promise.allSettled([bus.close(), ...[...databases].map((db) => db.close())]);
     })());
 
   try {
     const embedded =
       embeddedDir && (await (await import('./database/embedded.ts')).openEmbedded(embeddedDir));
-    if (embedded) databases.add(embedded);
+    if (embedded) {
+      databases.add(embedded);
+      scrubber = createScrubber(embedded, services, log);
+      lifecycle.every(log, scrubbing, 1000, async () => scrubber?.tick(lifecycle.stopping));
+    }
     const shared: Shared = {
       env,
       log,

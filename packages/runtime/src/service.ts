@@ -13,7 +13,7 @@ import type {
 import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
-import type { Database } from './database/database.ts';
+import type { Database, Queryable } from './database/database.ts';
 import type { Handle } from './handling.ts';
 import type { Keys } from './identity.ts';
 import type { Outbox } from './outbox.ts';
@@ -30,6 +30,8 @@ export interface Service {
   unhurried?: boolean;
   /** Passes on a record of its outbox that is not for its own topic. Gives nothing for one that is. */
   relay?: (context: ServiceContext, record: SignedRecord) => Promise<void> | undefined;
+  /** For the service that keeps the log: whether it tells of erased content from this place on, and where it ends. */
+  erasuresAfter?: (db: Queryable, place: number) => Promise<{ isAny: boolean; end: number }>;
   /** Registers handlers, routes and tasks. None of them runs until every service in the process has started. */
   start(context: ServiceContext): Promise<void> | void;
 }

@@ -11,6 +11,7 @@ import {
 } from '@secondkey/protocol';
 import { type Service, setAsideLedger } from '@secondkey/runtime';
 import { createAnchoring, storeFrom } from './anchoring.ts';
+import { erasuresAfter } from './erasures.ts';
 import { introduceKeys } from './keys.ts';
 import { appendIn, type Believed, createLog, migrations } from './log.ts';
 import { namingOutages } from './outages.ts';
@@ -34,6 +35,7 @@ export const audit: Service = {
   name: 'audit',
   migrations,
   unhurried: true,
+  erasuresAfter,
 
   async start(context) {
     const { trust } = context;

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { PGlite, type Transaction, types } from '@electric-sql/pglite';
 import type { Database, Queryable } from './database.ts';
 import { lockFolder } from './folder-lock.ts';
+import { abandonRewrite } from './rewrite.ts';
+import { scrub } from './scrub.ts';
 
 function queryable(session: PGlite | Transaction): Queryable {
   return {
@@ -33,7 +35,13 @@ function exitOnLastWords(folder: string, line: string): boolean {
   process.exit(2);
 }
 
-export async function openEmbedded(folder: string): Promise<Database> {
+export interface Embedded extends Database {
+  /** Where Postgres has its files. */
+  folder: string;
+  scrub(serving?: AbortSignal): Promise<void>;
+}
+
+export async function openEmbedded(folder: string): Promise<Embedded> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // Two PGlites on one folder lose commits without a word.
   const unlock = await lockFolder(folder);
@@ -50,8 +58,10 @@ export async function openEmbedded(folder: string): Promise<Database> {
   });
   await rm(creating, { force: true });
 
-  return {
+  const embedded: Embedded = {
     ...queryable(db),
+    folder: data,
+    scrub: (serving) => scrub(embedded, data, serving),
     transaction: (work) => db.transaction((transaction) => work(queryable(transaction))),
     // The lock rules out another copy, so there is nobody to hear from.
     listen() {},
@@ -60,4 +70,6 @@ export async function openEmbedded(folder: string): Promise<Database> {
       unlock();
     },
   };
+  await abandonRewrite(embedded);
+  return embedded;
 }
