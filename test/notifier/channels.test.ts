@@ -111,6 +111,20 @@ describe.concurrent('while one channel never answers', () => {
     expect((await posted(bare)).blocks[1].text.text).toBe('run_command');
   });
 
+  test.for([
+    ['is cut', { what: `echo ${'x'.repeat(100)}; rm -r ~` }],
+    ['leaves an argument out', { what: 'a little', also: 'a lot' }],
+  ])('a message that %s has no buttons, and an old one approves nothing', async ([, args], { expect }) => {
+    const action = await agent.propose('in_chat', args);
+    expect(buttonsOf(await posted(action))).toEqual([]);
+    const id = unique('C');
+    const button = { action_id: 'approve', value: `default ${action.id} ${action.payloadHash}` };
+    await click(button, { user: 'UGRID', payload: { channel: { id } } })(gate.url);
+    const told = () => out.slack('postEphemeral', 'UGRID').find(({ channel }) => channel === id);
+    expect((await until('the user is told', told)).text).toContain('chat_not_allowed');
+    expect(await agent.read(action)).toMatchObject({ status: 'pending', votes: [] });
+  });
+
   const inGrid = { team: { id: 'TOURS', enterprise_id: 'EOURS' }, enterprise: { id: 'EOURS' } };
   const orgWide = (id) => ({ team: null, enterprise: { id }, is_enterprise_install: true });
   test.for([

@@ -112,6 +112,15 @@ export function volumeTests(gate) {
       await shows(page.locator(`#${second.id}`), 'in a recent call too');
     });
 
+    it('like calls in different folders show where each would run', async () => {
+      const { agent, admin, support } = await gate.team();
+      const remove = (cwd: string) => agent.propose('run_command', { command: 'rm -r src' }, { cwd });
+      const [, last] = [await remove('/tmp/a'), await remove('/home/shop'), await remove('/tmp/b')];
+      const page = await open(admin, support);
+      await link(page, 'Review together').click();
+      await shows(page.locator(`#${last.id}`), '/home/shop');
+    });
+
     it('no vote is invited on a call whose tool has changed, or from whom it is for', async () => {
       const { agent, admin, support } = await gate.team();
       const own = await agent.refund(shop.addOrder(), 42, { onBehalfOf: support.id });

@@ -3,17 +3,19 @@ import type { Variables } from './cel/environment.ts';
 import { faultOf } from './cel/expression.ts';
 import { keyOf } from './history.ts';
 import type { Rule, Tool } from './policy.ts';
+import { showsWhole } from './summary.ts';
 
 const valueLengthMax = 200;
 
 /** What a rule asks of reviewers for this call, and whether their approval could be remembered. */
 export function askOf(
-  { id, reason, review: { expiresInMs: _time, ...review }, remember }: Rule,
-  { irreversible }: Tool,
-  { tenant, agent }: Payload,
+  { id, reason, review: { expiresInMs: _time, chat, ...review }, remember }: Rule,
+  { irreversible, summary }: Tool,
+  { tenant, agent, tool, args }: Payload,
   variables: Variables<unknown>,
 ): { ask: Ask; offer?: Offer; fault?: string } {
-  const ask = { rule: id, ...review };
+  // Whoever votes in a chat has seen only the summary.
+  const ask = { rule: id, ...review, ...(chat && showsWhole(summary ?? null, tool, args) && { chat }) };
   const scope = remember?.by?.value(variables) ?? { value: null };
   if (!remember || irreversible) return { ask };
   // A call that does not say which session it is in must not share one with every other such call.

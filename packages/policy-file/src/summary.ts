@@ -1,7 +1,7 @@
 import type { Place } from '@secondkey/config/files';
-import { canonicalJson, type JsonObject, shorten } from '@secondkey/protocol';
+import { canonicalJson, type JsonObject, shorten, showHidden } from '@secondkey/protocol';
 import type { Shape } from './shape.ts';
-import { argumentOf, checkArguments, parseTemplate, type Template } from './template.ts';
+import { argumentOf, checkArguments, parseTemplate, type Template, valuesOf } from './template.ts';
 
 const summaryLengthMax = 300;
 /** One long argument must not push the others out of sight. */
@@ -23,13 +23,38 @@ export function compileSummary(text: string, args: Shape, place: Place): Templat
 }
 
 export function summarise(template: Template | null, tool: string, args: JsonObject): string {
-  const pieces = template?.parts.map(({ kind, value }) =>
-    kind === 'text' ? value : show(argumentOf(args, value)),
+  const text = template && fill(template, args, valueLengthMax);
+  return shorten(text ?? `${tool} ${canonicalJson(args)}`, summaryLengthMax);
+}
+
+/** Whether a notice, which has the summary and nothing else of a call, shows all of its arguments as they are. */
+export function showsWhole(template: Template | null, tool: string, args: JsonObject): boolean {
+  const summary = summarise(template, tool, args);
+  // A notice takes this for the summary of a tool with no template, and gives only the tool's name.
+  if (!template || summary.startsWith(`${tool} {`)) return Object.keys(args).length === 0;
+  const paths = valuesOf(template, 'argument').map((name) =>
+    Object.hasOwn(args, name) ? [name] : name.split('.'),
   );
-  return shorten(pieces?.join('') ?? `${tool} ${canonicalJson(args)}`, summaryLengthMax);
+  // An escape cannot be told from its spelling there.
+  const isPlain = showHidden(summary) === summary;
+  return isPlain && summary === fill(template, args, Infinity) && reachesAll(paths, args);
+}
+
+function reachesAll(paths: string[][], fields: object): boolean {
+  return Object.entries(fields).every(([key, value]: [string, unknown]) => {
+    const onward = paths.flatMap(([first, ...rest]) => (first === key ? [rest] : []));
+    if (onward.some(({ length }) => length === 0)) return true;
+    return onward.length > 0 && typeof value === 'object' && value !== null && reachesAll(onward, value);
+  });
+}
+
+function fill({ parts }: Template, args: JsonObject, lengthMax: number): string {
+  return parts
+    .map(({ kind, value }) => (kind === 'text' ? value : shorten(show(argumentOf(args, value)), lengthMax)))
+    .join('');
 }
 
 function show(value: unknown): string {
   if (value === undefined) return '(none)';
-  return shorten(typeof value === 'string' ? value : canonicalJson(value), valueLengthMax);
+  return typeof value === 'string' ? value : canonicalJson(value);
 }

@@ -101,6 +101,8 @@ export function takeSlackVotes(context: ServiceContext, account: Slack, intake: 
       via: 'slack',
     });
     if ('action' in answer) return `Your vote to ${decision} was counted.`;
+    if (answer.code === 'chat_not_allowed')
+      return `Your vote was not counted (${answer.code}). ${answer.message}`;
     return `Your vote was not counted (${answer.code}). Open the action in Secondkey.`;
   }
 

@@ -10,6 +10,7 @@ import { type Api, apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { describeAction, listActions } from '../terminal/action.ts';
 import { type Format, print } from '../terminal/text.ts';
+import { confirm } from '../watch/confirm.ts';
 import { applySettings, readObject } from './json-input.ts';
 
 /** How long `propose` waits for the verdict, unless it is told to wait for the end. */
@@ -109,6 +110,9 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   }
 
   const args = decision === 'edit' ? editedArgs(action, options) : undefined;
+  // Whoever names the hash has read the call.
+  if (decision !== 'reject' && options.hash === undefined && action.status === 'pending')
+    await confirm({ ...action, args: args ?? action.args }, args ? 'Put this in its place?' : 'Approve it?');
   const { comment, remember, emergency } = options;
   const body = { decision, payloadHash, comment, args, remember, emergency };
   const voted = await api.post(route`/v1/actions/${id}/votes`, Action, { body });

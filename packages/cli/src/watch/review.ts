@@ -5,6 +5,7 @@ import { applySettings } from '../client/json-input.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { describeRequest } from '../terminal/action.ts';
 import type { Keyboard } from './keyboard.ts';
+import { showWhole } from './pager.ts';
 
 const pollMs = 500;
 
@@ -27,14 +28,22 @@ export async function review(
       exitCodes.refused,
     );
   if (process.stdout.isTTY) process.stdout.write(ring);
-  console.log(['', ...describeRequest(action), '', page].join('\n'));
 
   const over = new AbortController();
   void endWhenDecided(api, id, over);
   try {
+    let unread = ['', ...describeRequest(action), '', page];
     for (;;) {
       try {
-        const ballot = await askBallot(keyboard, action, over.signal);
+        const left =
+          unread.length > 0 && (await showWhole(keyboard, unread, 'n rejects, s skips', over.signal));
+        if (!left) unread = [];
+        const ballot = await ballotFor(
+          left || (await askKey(keyboard, action, over.signal)),
+          keyboard,
+          action,
+          over.signal,
+        );
         if (!ballot) return over.signal.aborted ? 'over' : 'skipped';
         const voted = await api.post(route`/v1/actions/${id}/votes`, Action, {
           body: { ...ballot, payloadHash },
@@ -61,13 +70,22 @@ async function endWhenDecided(api: Api, id: string, over: AbortController): Prom
   }
 }
 
-async function askBallot(keyboard: Keyboard, action: Action, over: AbortSignal): Promise<Ballot | undefined> {
-  const mayRemember = Boolean(action.rememberable?.length);
-  const choices = `y approve, ${mayRemember ? 'a approve and remember, ' : ''}n reject, e edit, s skip`;
-  const key = (await keyboard.askOnceRead(`${choices}: `, over))?.trim().toLowerCase();
-  if (key === undefined || key === 's') return undefined;
+const mayRemember = ({ rememberable }: Action) => Boolean(rememberable?.length);
+
+async function askKey(keyboard: Keyboard, action: Action, over: AbortSignal): Promise<string> {
+  const choices = `y approve, ${mayRemember(action) ? 'a approve and remember, ' : ''}n reject, e edit, s skip`;
+  return (await keyboard.askOnceRead(`${choices}: `, over))?.trim().toLowerCase() ?? 's';
+}
+
+async function ballotFor(
+  key: string,
+  keyboard: Keyboard,
+  action: Action,
+  over: AbortSignal,
+): Promise<Ballot | undefined> {
+  if (key === 's') return undefined;
   if (key === 'y') return { decision: 'approve' };
-  if (key === 'a' && mayRemember) return { decision: 'approve', remember: true };
+  if (key === 'a' && mayRemember(action)) return { decision: 'approve', remember: true };
   if (key === 'n') {
     const comment = await keyboard.ask('Why, for the agent (optional): ', over);
     return comment === undefined ? undefined : { decision: 'reject', comment: comment.trim() || undefined };

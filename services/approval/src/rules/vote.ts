@@ -36,6 +36,8 @@ export type Ballot = {
   comment?: string;
   assertion?: Assertion;
   via?: string;
+  /** Policy has not confirmed that the chat's message shows the whole call. */
+  isUnseen?: true;
   /** To remember an approval: the rows in which that would be kept. */
   rememberIn?: string[];
   /** Those who had approved a moment ago. One who has since lost what they voted with loses their seat. */
@@ -116,10 +118,10 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
     );
   }
 
-  if (ballot.via && !action.asks.every(({ chat }) => chat)) {
+  if (ballot.via && (ballot.isUnseen || !action.asks.every(({ chat }) => chat))) {
     return new Refused(
       'chat_not_allowed',
-      'This action cannot be decided from a chat. Open it in the console.',
+      'A chat takes a vote only while policy allows that, and confirms that the message shows the whole call. Open it in the console.',
     );
   }
   const voter: Voter = {

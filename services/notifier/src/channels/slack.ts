@@ -67,7 +67,8 @@ function blocksOf({ notice, payloadHash }: Parcel, takesVotes: boolean): KnownBl
   const { headline, summary, url, tenant, action } = notice;
   const blocks: KnownBlock[] = [
     { type: 'header', text: plain(headline) },
-    { type: 'section', text: plain(escape(summary)) },
+    // Slack would otherwise fold a long one.
+    { type: 'section', text: plain(escape(summary)), expand: true },
     { type: 'context', elements: detailsOf(notice).map((line) => plain(escape(line))) },
     { type: 'section', text: { type: 'mrkdwn', text: `<${url}|Open in Secondkey>`, verbatim: true } },
   ];

@@ -45,6 +45,7 @@ export function CallTable({ table: { columns, rows }, chosen, answers, hindrance
     return () => clearInterval(timer);
   }, []);
 
+  const hasPlaces = rows.some(({ place }) => place);
   return (
     <div className="card call-table">
       <table>
@@ -56,11 +57,12 @@ export function CallTable({ table: { columns, rows }, chosen, answers, hindrance
                 <Text>{name}</Text>
               </th>
             ))}
+            {hasPlaces && <th scope="col">Where, by the agent’s word</th>}
             <th scope="col">Call</th>
           </tr>
         </thead>
         <tbody ref={body}>
-          {rows.map(({ action: { id, args }, oddities, isTooLong }, index) => {
+          {rows.map(({ action: { id, args }, oddities, place, isTooLong }, index) => {
             const { action: voted, problem } = answers.get(id) ?? {};
             const why = isTooLong
               ? 'Too long for this table. Open it to decide.'
@@ -93,6 +95,7 @@ export function CallTable({ table: { columns, rows }, chosen, answers, hindrance
                     </td>
                   ))
                 )}
+                {hasPlaces && <td>{place && <Value value={place} />}</td>}
                 <td>
                   <Link href={`/actions/${id}`} aria-label={`Open call ${index + 1}`}>
                     {voted ? <StatusBadge status={voted.status} /> : 'Open'}

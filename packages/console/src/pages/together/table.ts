@@ -19,6 +19,8 @@ export interface Row {
   action: Action;
   /** Why it differs from the rest, by argument. */
   oddities: Map<string, string>;
+  /** Where the agent says that it runs, which decides what a relative path means. */
+  place: JsonObject | undefined;
   isTooLong: boolean;
 }
 
@@ -31,6 +33,11 @@ export interface Table {
 const valueIn = ({ args }: Action, name: string) => (Object.hasOwn(args, name) ? args[name] : undefined);
 const textIn = (action: Action, name: string) =>
   Object.hasOwn(action.args, name) ? canonicalJson(action.args[name]) : '';
+
+function placeOf({ context: { cwd, workspace, links } }: Action): JsonObject | undefined {
+  const folder = cwd ?? workspace;
+  return folder || links ? { ...(folder && { folder }), ...(links && { links }) } : undefined;
+}
 
 function oddityIn(actions: Action[], recent: Action[], name: string): (action: Action) => string | undefined {
   const numbers = actions.map((each) => valueIn(each, name)).filter((value) => typeof value === 'number');
@@ -71,6 +78,7 @@ export function tableOf(actions: Action[], recent: Action[]): Table {
       oddities: new Map(
         judges.flatMap(([name, judge]) => [judge(action) ?? []].flat().map((why) => [name, why] as const)),
       ),
+      place: placeOf(action),
       isTooLong: columns.map((name) => textIn(action, name)).join('').length > rowLengthMax,
     })),
   };
