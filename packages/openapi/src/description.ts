@@ -37,11 +37,9 @@ export async function readDescription(
   try {
     parsed = Object(parseData(text));
   } catch (error) {
-    throw new FileError(
-      file,
-      null,
-      `it cannot be read as JSON or YAML: ${(error as Error).message.split('\n')[0]}`,
-    );
+    const [cause] = (error as Error).message.split('\n');
+    const hint = /(^|:) *\u00a0/m.test(text) ? '. It holds a no-break space: use a plain one' : '';
+    throw new FileError(file, null, `it cannot be read as JSON or YAML: ${cause}${hint}`);
   }
   if (parsed.swagger) throw new FileError(file, null, 'it is Swagger 2.0. Convert it to OpenAPI 3 first');
   if (!/^3(\.|$)/.test(String(parsed.openapi)))

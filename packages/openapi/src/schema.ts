@@ -105,6 +105,14 @@ function forRequests(description: Description, published: JsonObject, gaps: stri
   const schema = Object.fromEntries(
     Object.entries(published).filter(([keyword]) => !clutter.includes(keyword)),
   );
+  // Some generators put every bound in quotes.
+  for (const [keyword, value] of Object.entries(schema))
+    if (
+      /^(m(in|ax)|exclusiveM|multipleOf)/.test(keyword) &&
+      typeof value === 'string' &&
+      /^-?\d+(\.\d+)?$/.test(value)
+    )
+      schema[keyword] = Number(value);
   const text = gist(schema.description);
   if (text) schema.description = text;
   else delete schema.description;

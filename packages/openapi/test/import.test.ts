@@ -75,6 +75,10 @@ it('tells alternatives apart by their discriminator', () => {
   expect(warnings).toEqual([]);
 });
 
+it('reads a bound that is in quotes', () => {
+  expect([5, 6].map(imported({ '/a': { post: taking({ maximum: '5' }) } }).fits)).toEqual([true, false]);
+});
+
 it('warns of what it does not check', () => {
   expect(imported({ '/a': { post: taking({ format: 'iban' }) } }).warnings).toEqual([
     't: not checked: the format "iban"',
@@ -140,6 +144,7 @@ it('follows a reference to another file, fetches no URL, and names a wrong kind 
   expect((await pathsFrom('./a.yaml')).tools).toEqual(['get_a']);
   expect((await pathsFrom('http://127.0.0.1:1/a.yaml')).leftOut).toHaveLength(1);
   await expect(read('swagger: "2.0"')).rejects.toThrow('Swagger 2.0');
+  await expect(read('a:\u00a01\nb: 2')).rejects.toThrow('no-break space');
   await expect(read('a: [')).rejects.toThrow('cannot be read as JSON or YAML');
 });
 

@@ -98,7 +98,7 @@ export function api(gate: TestGate): void {
       await writeFile(join(gate.dir, 'openapi.json'), text);
       const { code, stdout, stderr } = await gate.cli(['openapi', 'import', 'openapi.json']);
       expect(code).toBe(0);
-      expect(stderr).toContain(' 0 left out');
+      expect(stderr).toContain(' 0 left out, 0 warnings');
       expect(ids.filter((id) => !stdout.includes(`\n  ${id}:\n`))).toEqual([]);
     });
   });

@@ -41,13 +41,12 @@ export const dayMs = 86_400_000;
 
 /** A time in milliseconds. A date stands for this far into that UTC day. */
 export const moment = (intoDateMs: number) =>
-  z.union(
-    [
-      z.iso.date().transform((date) => Date.parse(date) + intoDateMs),
-      z.iso.datetime({ offset: true }).transform((time) => Date.parse(time)),
-    ],
-    'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
-  );
+  z
+    .union(
+      [z.iso.date(), z.iso.datetime({ offset: true })],
+      'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
+    )
+    .transform((text) => Date.parse(text) + (text.includes('T') ? 0 : intoDateMs));
 
 export const Period = z.strictObject({
   from: moment(0).optional().describe('Proposed at or after this time, or on or after this UTC date.'),
