@@ -108,6 +108,7 @@ const stalls = {
 
 /** Each flood gets ready, and gives the function that starts it. That gives the function that ends it. */
 const floods = {
+  'No flood': () => () => async () => [],
   ...stalls,
   '1 MB proposals on 100 connections':
     (_gate, { agent }) =>

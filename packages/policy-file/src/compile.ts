@@ -48,7 +48,7 @@ export function* compilePolicy(
       ([name, server]) => [name, compileServer(name, server, place.at('servers', name))] as const,
     ),
   );
-  const pinned = pinnedTools(servers, lock, Object.keys(written.tools));
+  const pinned = yield* pinnedTools(servers, lock, Object.keys(written.tools));
   const entries = yield* mapInSteps(Object.entries(written.tools), ([key, entry]) =>
     compileEntry(key, entry, pinned.get(key)?.definition.inputSchema, shared, place.at('tools', key)),
   );

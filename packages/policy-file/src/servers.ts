@@ -1,5 +1,5 @@
 import type { Env } from '@secondkey/config';
-import type { Place } from '@secondkey/config/files';
+import type { Place, Steps } from '@secondkey/config/files';
 import { canonicalJson, sha256 } from '@secondkey/protocol';
 import type { ServerEntry } from './format.ts';
 import { type Address, addressOf, checkEndpoint, compileEndpoint } from './http/endpoint.ts';
@@ -98,11 +98,11 @@ function mcpRun(server: Server, definition: Definition): McpRun {
  * The tools of these servers that the lock file holds, by the name that agents use. A renamed one counts only if the
  * policy has an entry under that very name, and no other tool could be meant by it.
  */
-export function pinnedTools(
+export function* pinnedTools(
   servers: ReadonlyMap<string, Server>,
   lock: Lock,
   entries: readonly string[],
-): Map<string, McpRun> {
+): Steps<Map<string, McpRun>> {
   const runs = new Map<string, McpRun>();
   const listed = new Set(entries);
   for (const server of servers.values()) {
@@ -114,6 +114,7 @@ export function pinnedTools(
       const name = serverToolName(server.name, definition);
       const isMeant = listed.has(name) && counts.get(name) === 1;
       if (!isRenamed(server.name, definition) || isMeant) runs.set(name, mcpRun(server, definition));
+      yield;
     }
   }
   return runs;

@@ -63,3 +63,9 @@ it.each([
 ])('judges a command with very many %s quickly', (_, command) => {
   expect(cpuMsOf(() => expect(judged(command).verdict).toBe('ask'))).toBeLessThan(1000);
 });
+
+it('counts the paths behind links as work', () => {
+  const links = Object.fromEntries(Array.from({ length: 64 }, (_, n) => [`/w${'/.'.repeat(n)}`, `/x${n}`]));
+  const call = payload('Bash', { command: `cat ${words(4000, (n) => `a${n}`)}` }, { workspace: '/w', links });
+  expect(cpuMsOf(() => evaluate(coding, call, null, {}))).toBeLessThan(700);
+});

@@ -1,4 +1,3 @@
-import { createContext, Script } from 'node:vm';
 import { type ParsedScript, parse } from 'unbash';
 import { unknownPart } from './files.ts';
 import { invoke } from './invoke.ts';
@@ -7,6 +6,7 @@ import type { Site } from './path.ts';
 import type { Programs } from './programs/format.ts';
 import { cost, Scan, TooMuch } from './scan.ts';
 import { either, type Flow, type Input, type State } from './state.ts';
+import { inTime } from './time-limit.ts';
 import { Walk } from './walk.ts';
 import { hasMarks, shown } from './word.ts';
 
@@ -15,36 +15,25 @@ const parsingMax = 2 ** 27;
 const openers = /[$<>]\(|\$[{[]|<</g;
 
 /** The parser's work cannot be counted, so a command that is long enough for it to matter has a time limit as well. */
-const timed = { lengthMin: 16 * 1024, msMax: 250 };
-const sandbox = createContext({});
-const call = new Script('work()');
-
-function inTime(work: () => void): void {
-  try {
-    call.runInContext(Object.assign(sandbox, { work }), { timeout: timed.msMax });
-  } catch (error) {
-    const isLate = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    throw isLate ? new TooMuch('it takes too long to follow') : error;
-  } finally {
-    sandbox.work = undefined;
-  }
-}
+const timedLengthMin = 16 * 1024;
 
 /** Every simple command that a command line would run, with what each does. It never throws. */
 export function analyseCommand(command: string, site: Site, programs: Programs): Part[] {
-  const scan = new CommandScan(site, programs);
-  scan.isTimed = command.length >= timed.lengthMin;
+  const isTimed = command.length >= timedLengthMin;
+  let parts: Part[] = [];
+  function follow(): void {
+    const scan = Object.assign(new CommandScan(site, programs), { isTimed });
+    parts = scan.parts;
+    scan.script(command, { cwd: [site.cwd], variables: new Map() });
+  }
   try {
-    const follow = () => scan.script(command, { cwd: [site.cwd], variables: new Map() });
-    if (scan.isTimed) inTime(follow);
+    if (isTimed) inTime(follow);
     else follow();
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
-    scan.parts.push(
-      unknownPart(command, error instanceof TooMuch ? error.message : 'it is too long to follow'),
-    );
+    parts.push(unknownPart(command, error instanceof TooMuch ? error.message : 'it is too long to follow'));
   }
-  return scan.parts.filter(
+  return parts.filter(
     (part) => part.name || part.unknown || part.network || part.runs || part.paths.length > 0,
   );
 }

@@ -192,8 +192,13 @@ export class Path {
     );
   }
 
-  /** The work of judging it, in characters. A wildcard is matched against each glob in full. */
+  /** The work of judging it under each of its names, in characters. */
   get cost(): number {
+    return this.targets.reduce((sum, target) => sum + target.#ownCost, this.#ownCost);
+  }
+
+  /** A wildcard is matched against each glob in full. */
+  get #ownCost(): number {
     const text = this.#names.join('/');
     return 1024 + 128 * this.#names.length + (hasMarks(text) ? 8192 + 128 * text.length : 8 * text.length);
   }

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
-const turnMs = 10;
+/** A call needs dozens of turns of the event loop, and waits this long at each. */
+const turnMs = 1;
 
 /** Long work that says where it can pause, so that a command can do it at once and a service between its calls. */
 export type Steps<Result> = Generator<void, Result, void>;
