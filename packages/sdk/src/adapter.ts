@@ -1,11 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { isDeepStrictEqual } from 'node:util';
-import { type Call, defaultWaitMs, type Secondkey } from './client.ts';
-import { NoEffect } from './error.ts';
-import { check, perform } from './gated-call.ts';
+import { type Call, defaultWaitMs, type ProposeOptions, type Secondkey } from './client.ts';
+import { NoEffect, SecondkeyError } from './error.ts';
+import { check, perform, unstored } from './gated-call.ts';
 import { callKey } from './key.ts';
-import { type Outcome, refused } from './outcome.ts';
+import { noticeOf, type Outcome, refused } from './outcome.ts';
+import { textPart } from './parts.ts';
 import { whyNotPlain } from './plain-json.ts';
+import { differsOnlyInDefaults, matches } from './shown.ts';
 
 export type Args = Call['args'];
 
@@ -25,13 +26,16 @@ export interface AdapterOptions<Host> {
   ungated?: readonly string[];
 }
 
-/** One call by the model, after the tool's schema has applied its defaults and transforms. */
+/** One call by the model. */
 export interface ToolCall<Host> {
   id: string | undefined;
   /** Tells it from earlier calls with the same id, if there were any. Some providers number calls anew in each step. */
   step?: string | undefined;
   tool: string;
+  /** As `show` gives it, after the tool's schema has applied its defaults and transforms. */
   input: unknown;
+  /** The model's own arguments, where a resume parses them again. */
+  written?: unknown;
   host: Host;
   signal?: AbortSignal | undefined;
 }
@@ -65,8 +69,7 @@ export class Adapter<Host> {
   /** The outcome of a call for which the run should pause. Runs nothing. */
   async pending(call: ToolCall<Host>): Promise<Outcome | undefined> {
     if (this.#options.mode !== 'pause' || faultIn(call)) return undefined;
-    const [proposal, options] = this.#proposal(call);
-    const outcome = await check(this.#client, proposal, options);
+    const outcome = await this.#propose(call, (proposal, options) => check(this.#client, proposal, options));
     return outcome.status === 'pending' ? outcome : undefined;
   }
 
@@ -78,12 +81,51 @@ export class Adapter<Host> {
   ): Promise<Outcome> {
     const fault = faultIn(call);
     if (fault) return refused(fault);
+    const outcome = await this.#propose(call, (proposal, options) =>
+      perform(this.#client, proposal, {
+        ...options,
+        waitMs: Math.min(options.waitMs ?? defaultWaitMs, limitMs ?? Infinity),
+        run: (sealed, { approvalId: id }) => running.run(id, run, sealed),
+      }),
+    );
+    // A repeat must not take the note for the tool's answer.
+    const { result, message } = outcome;
+    const isNote = typeof result === 'string' && result.startsWith(unstored);
+    return isNote ? { ...outcome, result: null, message: `${message} ${result}` } : outcome;
+  }
+
+  /** A default such as the time or a random id is another on a resume. The call is still the one that was reviewed. */
+  async #propose(call: ToolCall<Host>, send: (proposal: Call, options: ProposeOptions) => Promise<Outcome>) {
     const [proposal, options] = this.#proposal(call);
-    return perform(this.#client, proposal, {
-      ...options,
-      waitMs: Math.min(options.waitMs ?? defaultWaitMs, limitMs ?? Infinity),
-      run: (sealed, { approvalId: id }) => running.run(id, run, sealed),
+    const outcome = await send(proposal, options);
+    if (outcome.status !== 'refused' || this.#options.mode !== 'pause' || !call.written) return outcome;
+    const args = await this.#firstArgs(proposal, call.written, options).catch((error: unknown) => {
+      if (!(error instanceof SecondkeyError)) throw error;
     });
+    return args ? send({ ...proposal, args }, options) : outcome;
+  }
+
+  /** The arguments that this key was first used with, if they differ only in what the schema has filled in. */
+  async #firstArgs(
+    proposal: Call,
+    written: unknown,
+    { key, signal }: ProposeOptions,
+  ): Promise<Args | undefined> {
+    const conflicts = (args: Args) =>
+      this.#client.propose({ ...proposal, args }, { key, signal }).then(
+        () => false,
+        (error: unknown) =>
+          (error instanceof SecondkeyError && error.code === 'idempotency_conflict') || Promise.reject(error),
+      );
+    // Only under a key that is taken can no proposal make a new action.
+    if (!(await conflicts(proposal.args))) return undefined;
+    const { tool, context } = proposal;
+    const { items } = await this.#client.list({ tool, runId: context?.runId, limit: 200, signal });
+    for (const { edit, args } of items) {
+      const first = edit?.original ?? args;
+      if (differsOnlyInDefaults(first, proposal.args, written) && !(await conflicts(first))) return first;
+    }
+    return undefined;
   }
 
   #proposal({ id = '', step, tool, input, host, signal }: ToolCall<Host>) {
@@ -107,14 +149,20 @@ export function cannotGate(tool: string, why: string): Error {
   return new TypeError(`Cannot gate ${tool}: ${why}. To let it run unseen, list it under "ungated".`);
 }
 
-export function matches(input: unknown, sealed: Args): boolean {
-  return !whyNotPlain(input) && isDeepStrictEqual(JSON.parse(JSON.stringify(input)), sealed);
+export const isInGatedCall = () => running.getStore() !== undefined;
+
+/** A result in parts stays in parts: a notice is one more, before them. */
+export function withNotice<Part>(outcome: Outcome, parts: readonly Part[]) {
+  const notice = noticeOf(outcome);
+  return notice ? [textPart(notice), ...parts] : [...parts];
 }
 
-/** Refuses sealed arguments, such as an edit's, that the tool's own schema rejects or would change. */
-export async function vet(sealed: Args, parse: (args: Args) => unknown): Promise<void> {
+/** Parses sealed arguments, such as an edit's. Refuses those that the tool's own schema rejects or would change. */
+export async function vet(sealed: Args, parse: (args: Args) => unknown): Promise<unknown> {
   try {
-    if (!matches(await parse(structuredClone(sealed)), sealed)) throw new Error('it would change them');
+    const parsed = await parse(structuredClone(sealed));
+    if (!matches(parsed, sealed)) throw new Error('it would change them');
+    return parsed;
   } catch (error) {
     const why = error instanceof Error ? error.message : String(error);
     throw new NoEffect(`The tool's schema does not take the approved arguments: ${why}`);

@@ -30,6 +30,8 @@ export interface PerformOptions<Args, Result> extends Omit<ProposeOptions, 'nonc
 export type Acquired = Outcome & ({ granted: true; action: Action } | { granted: false });
 
 export const verdictWaitMs = 15_000;
+/** Begins the note that is stored in place of a result. */
+export const unstored = 'The result could not be stored';
 const claimAgainMs = 500;
 const claimWaitCodes = ['halted', 'resource_busy', 'recheck_unavailable'];
 
@@ -173,7 +175,7 @@ export async function settle(client: Secondkey, action: Action, report: Report):
         throw error;
       return client.report(action.id, {
         ...report,
-        result: `The result could not be stored: ${error.code}.`,
+        result: `${unstored}: ${error.code}.`,
       });
     });
     return { ...outcomeOf(reported), result };

@@ -10,8 +10,18 @@ import {
 import { Validator } from '@langchain/core/utils/json_schema';
 import { interopParseAsync, isInteropZodSchema } from '@langchain/core/utils/types';
 import { interrupt, isCommand } from '@langchain/langgraph';
-import { Adapter, type AdapterOptions, type Args, cannotGate, matches, stepAfter, vet } from './adapter.ts';
+import {
+  Adapter,
+  type AdapterOptions,
+  type Args,
+  cannotGate,
+  stepAfter,
+  vet,
+  withNotice,
+} from './adapter.ts';
 import { forModel, type Outcome, type Secondkey } from './index.ts';
+import { filename, type Part, partsOf, textPart } from './parts.ts';
+import { matches, show } from './shown.ts';
 
 export { approvalId } from './adapter.ts';
 /** `runId` is the graph's `thread_id` unless it is given. */
@@ -67,7 +77,8 @@ function gateTool(
       id,
       step: stepIn(adapter, config, id),
       tool: name,
-      input: named(input),
+      input: show(named(input), asked),
+      written: asked,
       host: config,
       signal: config.signal,
     };
@@ -81,17 +92,32 @@ function gateTool(
         { type: 'tool_call', id, name, args: await inputFor(sealed, asked) },
         config,
       );
-      return replyIn(output, id)?.content ?? null;
+      const answer = replyIn(output, id);
+      if (answer?.status === 'error') throw new Error(answer.text);
+      return answer?.content ?? null;
     });
     const own = replyIn(output, id);
     const reply = own ?? new ToolMessage({ name, tool_call_id: id, content: '', status: statusOf(outcome) });
-    const told = forModel(outcome);
-    if (!own || told !== outcome.result)
-      reply.content = typeof told === 'string' ? told : JSON.stringify(told);
+    reply.content = contentOf(outcome);
     return isCommand(output) ? output : reply;
   }
 
   return new DynamicStructuredTool({ name, description, schema, returnDirect, extras, func });
+}
+
+function contentOf(outcome: Outcome): ToolMessage['content'] {
+  const { result, action } = outcome;
+  // The result of a tool that ran here is its reply's content.
+  const blocks = action?.runBy === 'agent' && Array.isArray(result) ? result : partsOf(result)?.map(toBlock);
+  return blocks ? withNotice(outcome, blocks) : textPart(forModel(outcome)).text;
+}
+
+function toBlock(part: Part) {
+  if (part.type === 'text') return part;
+  const { type, mediaType, data } = part;
+  return type === 'image'
+    ? { type: 'image_url', image_url: { url: `data:${mediaType};base64,${data}` } }
+    : { type, source_type: 'base64', mime_type: mediaType, data, metadata: { filename } };
 }
 
 function stepIn(

@@ -8,9 +8,12 @@ import {
   tool as sdkTool,
   type Tool,
 } from '@openai/agents';
-import { Adapter, type AdapterOptions, type Args, cannotGate, matches, vet } from './adapter.ts';
-import { forModel, type Secondkey } from './index.ts';
+import { Adapter, type AdapterOptions, type Args, cannotGate, isInGatedCall, vet } from './adapter.ts';
+import type { Secondkey } from './index.ts';
 import { withUniqueCallIds } from './openai-call-ids.ts';
+import { outputFor, withoutBytes } from './openai-output.ts';
+import { throwIfMcpError } from './parts.ts';
+import { matches, show } from './shown.ts';
 
 export { approvalId } from './adapter.ts';
 export type GateOptions<Context = unknown> = AdapterOptions<RunContext<Context>>;
@@ -28,6 +31,7 @@ interface Definition {
 const build = sdkTool as unknown as (definition: object) => FunctionTool;
 const definitions = new WeakMap<Tool, Definition>();
 const gatedAgents = new WeakSet<object>();
+const exposedServers = new WeakSet<object>();
 const gatedTools = new WeakSet<Tool>();
 const pendingChecks = new WeakMap<Tool, (host: RunContext, json: string, id: string) => Promise<boolean>>();
 
@@ -96,7 +100,10 @@ function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
   };
   // A lost answer has to reach the gate as an error, not as text for the model.
   agent.mcpConfig = { ...agent.mcpConfig, errorFunction: null };
-  agent.getMcpTools = async (...args) => (await getMcpTools(...args)).map(defineMcpTool);
+  agent.getMcpTools = async (...args) => {
+    agent.mcpServers.forEach(exposeErrors);
+    return (await getMcpTools(...args)).map(defineMcpTool);
+  };
   agent.asTool = ((options: unknown) => trust(asTool(options))) as AnyAgent['asTool'];
   agent.clone = (config) => {
     const copy = clone(config);
@@ -109,6 +116,22 @@ function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
 function trust(gated: Tool): Tool {
   gatedTools.add(gated);
   return gated;
+}
+
+/** The SDK drops a result's `isError` before the tool's caller could see it. */
+function exposeErrors(server: AnyAgent['mcpServers'][number]): void {
+  if (exposedServers.has(server)) return;
+  exposedServers.add(server);
+  for (const method of ['callTool', 'callToolResult'] as const) {
+    const call = server[method]?.bind(server) as ((...args: unknown[]) => Promise<unknown>) | undefined;
+    if (!call) continue;
+    const checked = async (...args: unknown[]) => {
+      const result = await call(...args);
+      if (isInGatedCall()) throwIfMcpError(result);
+      return result;
+    };
+    Object.assign(server, { [method]: checked });
+  }
 }
 
 function defineMcpTool(remote: Tool): Tool {
@@ -132,23 +155,44 @@ function gateTool(adapter: Adapter<RunContext>, original: Tool): Tool {
   const { outputSchema, timeoutMs, ...rest } = definition;
   const parser = build({ ...rest, name, errorFunction: null, execute: (input: unknown) => input });
 
-  const needsApproval = async (host: RunContext, input: unknown, id?: string) =>
-    (await adapter.pending({ id, tool: name, input, host })) !== undefined;
+  const parse = (host: RunContext, args: unknown): Promise<unknown> =>
+    parser.invoke(host, JSON.stringify(args));
 
-  const execute: Definition['execute'] = async (input, host, details) => {
+  // The SDK ends a run whose schema makes a Date, so it is given only the JSON Schema. A call is parsed
+  // here once, since a default may differ each time.
+  const parsedCalls = new WeakMap<RunContext, Map<string, Promise<unknown>>>();
+  function parseCall(host: RunContext, args: unknown, id: string | undefined): Promise<unknown> {
+    const calls = parsedCalls.get(host) ?? new Map<string, Promise<unknown>>();
+    const key = JSON.stringify([id, args]);
+    const parsed = calls.get(key) ?? parse(host, args);
+    parsedCalls.set(host, calls.set(key, parsed));
+    return parsed;
+  }
+
+  /** Arguments that the schema rejects go on to `execute`, which tells the model. */
+  const needsApproval = (host: RunContext, args: unknown, id?: string) =>
+    parseCall(host, args, id).then(
+      async (parsed) =>
+        (await adapter.pending({ id, tool: name, input: show(parsed, args), written: args, host })) !==
+        undefined,
+      () => false,
+    );
+
+  const execute: Definition['execute'] = async (args, host, details) => {
+    const id = details?.toolCall?.callId;
+    const parsed = await parseCall(host, args, id);
     const run = async (sealed: Args) => {
-      if (!matches(input, sealed)) await vet(sealed, (args) => parser.invoke(host, JSON.stringify(args)));
-      const output = await definition.execute(sealed, host, details);
-      return outputSchema?.parse ? outputSchema.parse(output) : output;
+      const input = matches(parsed, sealed) ? parsed : await vet(sealed, (edited) => parse(host, edited));
+      const output = await definition.execute(input, host, details);
+      return withoutBytes(outputSchema?.parse ? outputSchema.parse(output) : output);
     };
-    const call = { id: details?.toolCall?.callId, tool: name, input, host, signal: details?.signal };
+    const call = { id, tool: name, input: show(parsed, args), written: args, host, signal: details?.signal };
     // The tool's time limit covers the wait, so half of it is kept for the tool itself.
-    return forModel(await adapter.perform(call, run, timeoutMs && timeoutMs / 2));
+    return outputFor(await adapter.perform(call, run, timeoutMs && timeoutMs / 2));
   };
 
-  const gated = build({ ...rest, name, timeoutMs, isEnabled: true, needsApproval, execute });
-  pendingChecks.set(gated, async (host, json, id) =>
-    needsApproval(host, await parser.invoke(host, json), id),
-  );
+  const { parameters } = original;
+  const gated = build({ ...rest, name, parameters, timeoutMs, isEnabled: true, needsApproval, execute });
+  pendingChecks.set(gated, (host, json, id) => needsApproval(host, JSON.parse(json), id));
   return trust(gated);
 }

@@ -53,8 +53,17 @@ export function hasNews({ edit, closedBy, votes, receipt }: Action): boolean {
   );
 }
 
+/** What the model has to be told beside the result, unless the call ran as proposed. */
+export function noticeOf({ status, message, result, action }: Outcome) {
+  return status === 'executed' && !(action && hasNews(action)) && result !== null
+    ? undefined
+    : { status, message };
+}
+
 /** The bare result of a call that ran as proposed, and otherwise what the model has to be told. */
-export function forModel({ status, message, result, action }: Outcome): unknown {
-  if (status === 'executed' && !(action && hasNews(action)) && result !== null) return result;
-  return result === null ? { status, message } : { status, message, result };
+export function forModel(outcome: Outcome): unknown {
+  const { result } = outcome;
+  const notice = noticeOf(outcome);
+  if (!notice) return result;
+  return result === null ? notice : { ...notice, result };
 }

@@ -16,7 +16,7 @@ export function whyNotPlain(args: unknown): string | undefined {
   return undefined;
 }
 
-function isPlain(value: unknown): boolean {
+export function isPlain(value: unknown): boolean {
   if (value === null || Array.isArray(value)) return true;
   if (typeof value !== 'object')
     return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);

@@ -33,12 +33,15 @@ export function scriptedModel(calls, steps = 1) {
     if (results.length < steps * calls.length) return answer('tool-calls', calls.map(toPart));
     const told = results.map(({ toolCallId, output }) => [
       toolCallId,
-      output.type === 'text' ? output.value : JSON.stringify(output.value ?? output),
+      ['text', 'content'].includes(output.type) ? output.value : JSON.stringify(output.value ?? output),
     ]);
     return answer('stop', [{ type: 'text', text: JSON.stringify(Object.fromEntries(told)) }]);
   };
   return new Model({ doGenerate });
 }
+
+export const imagePart = (data) => ({ type: 'image-data', mediaType: 'image/png', data });
+const toModelOutput = ({ output }) => ({ type: 'content', value: output });
 
 function approveAll(messages) {
   const toAnswer = ({ approvalId: id }) => ({
@@ -53,7 +56,11 @@ export async function play(job) {
   const { calls, options, saved, forced, settings } = job;
   const own = Object.entries(schemas).map(([name, inputSchema]) => [
     name,
-    tool({ inputSchema, execute: bodyOf(job, name, approvalId) }),
+    tool({
+      inputSchema,
+      execute: bodyOf(job, name, approvalId),
+      ...(name === 'photograph' && { toModelOutput }),
+    }),
   ]);
   const tools = gateTools(clientOf(job), job.tools ?? Object.fromEntries(own), options);
   let messages = [{ role: 'user', content: 'Help' }];

@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { TestGate, ok, unique, until } from '../../../../test/support/index.ts';
@@ -6,7 +8,30 @@ import { compile } from '../samples.ts';
 
 export const gate = new TestGate('dev');
 
+export const picture = Buffer.alloc(600, 0x89).toString('base64');
+
+const report = {
+  content: [
+    { type: 'text', text: '{"id": 1234567890123456789}' },
+    { type: 'image', mimeType: 'image/png', data: picture },
+    { type: 'resource', resource: { uri: 'file:///a.pdf', mimeType: 'application/pdf', blob: picture } },
+  ],
+  structuredContent: { copy: picture },
+};
+
+/** Answers with a picture, or with a result as an MCP server's is stored. */
+const studio = createServer(({ url }, response) => {
+  response.setHeader('content-type', url === '/picture' ? 'image/png' : 'application/json');
+  response.end(url === '/picture' ? Buffer.from(picture, 'base64') : JSON.stringify(report));
+}).unref();
+
 export async function openGate() {
+  await once(studio.listen(0, '127.0.0.1'), 'listening');
+  const fetching = (path) => ({
+    risk: 'write',
+    args: { type: 'object' },
+    run: { http: { method: 'POST', url: `http://127.0.0.1:${studio.address().port}/${path}` } },
+  });
   await gate.open();
   const asks = { risk: 'write', args: { type: 'object' }, run: 'agent', editorMayApprove: 'true' };
   const limit = {
@@ -22,6 +47,11 @@ export async function openGate() {
       pay: { ...asks, rules: [limit] },
       pay_cents: asks,
       pay_on: asks,
+      pay_once: asks,
+      pay_matching: asks,
+      photograph: asks,
+      fetch_picture: fetching('picture'),
+      fetch_report: fetching('report'),
       pay_soon: { ...asks, rules: [hurry] },
       pay_and_crash: asks,
     }),

@@ -1,11 +1,23 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { freePort, reply } from '../../../../test/support/index.ts';
-import { gate, scene } from './bench.ts';
+import { freePort, ok, reply } from '../../../../test/support/index.ts';
+import { gate, picture, scene } from './bench.ts';
 
 const pay = ['pay', { amount: 300 }];
 const statusIn = (told) => JSON.parse(told).status;
+const rich = {
+  day: '2030-01-02',
+  cents: '1234567890123456789',
+  tags: ['a', 'b', 'a'],
+  page: 'HTTP://x.test/a/../b',
+};
+
+/** A part that the model got, in any framework's form: its text, or the type of the picture's bytes in it. */
+function seen(part) {
+  const json = JSON.stringify(part);
+  return part.text ?? (json.includes(picture) && /image\/png|application\/pdf/.exec(json)[0]);
+}
 
 /** A way to the gate on which no verdict comes: every answer shows the action as still proposed. */
 async function withoutVerdicts() {
@@ -86,6 +98,33 @@ export function conformance(driver) {
       await decided(s, s.approve);
       expect(s.effects()).toEqual([{ orderId: s.orderId, amount: 300 }]);
       expect((await s.actions())[0].args).toEqual(s.effects()[0]);
+    });
+
+    it('shows a Date, a BigInt, a Set and a URL as JSON, and runs them as they are', async () => {
+      const s = await scene({ mode }, ['pay_on', rich]);
+      expect(await decided(s, s.approve)).toEqual({ a: `receipt for ${s.orderId}` });
+      const common = { orderId: s.orderId, currency: 'USD' };
+      expect((await s.actions())[0].args).toEqual({
+        ...rich,
+        ...common,
+        tags: ['a', 'b'],
+        page: 'http://x.test/b',
+      });
+      expect(s.effects()).toEqual([
+        {
+          ...common,
+          day: 'Date 2030-01-02T00:00:00.000Z',
+          cents: `BigInt ${rich.cents}`,
+          tags: 'Set a,b',
+          page: 'URL http://x.test/b',
+        },
+      ]);
+    });
+
+    it('runs the default that was reviewed, though it is another each time', async () => {
+      const s = await scene({ mode }, ['pay_once']);
+      expect(await decided(s, s.approve)).toEqual({ a: `receipt for ${s.orderId}` });
+      expect(s.effects()).toEqual((await s.actions()).map(({ args }) => args));
     });
 
     it('settles three calls and a read in one turn, each by itself', async () => {
@@ -220,11 +259,39 @@ export function conformance(driver) {
     expect(s.effects()).toEqual([]);
   });
 
+  it('runs an edit of a Date', async () => {
+    const s = await scene({}, ['pay_on', rich]);
+    await Promise.all([driver.play(s.job), s.edit({ day: '2031-05-06' })]);
+    expect(s.effects()).toMatchObject([{ day: 'Date 2031-05-06T00:00:00.000Z', tags: 'Set a,b' }]);
+  });
+
+  it.each([
+    ['photograph', 'mind the glare', ['Front', 'image/png']],
+    ['fetch_picture', undefined, ['image/png']],
+    [
+      'fetch_report',
+      'mind the glare',
+      ['{"id": 1234567890123456789}', 'image/png', 'application/pdf', '{"copy":"[attached]"}'],
+    ],
+  ])('keeps the parts of %s, on a repeat too, with the comment %s', async (name, comment, parts) => {
+    const s = await scene({}, [name]);
+    const job = { ...s.job, output: [{ type: 'text', text: 'Front' }, driver.imagePart(picture)] };
+    const approval = s
+      .pending()
+      .then((action) =>
+        ok(
+          s.support.post(action, 'votes', { decision: 'approve', payloadHash: action.payloadHash, comment }),
+        ),
+      );
+    const [first] = await Promise.all([driver.play(job), approval]);
+    const notice = comment ? [expect.stringContaining(comment)] : [];
+    for (const { told } of [first, await driver.play(job)])
+      expect(told.a.map(seen)).toEqual([...notice, ...parts]);
+  });
+
   it('does not propose what JSON cannot show', async () => {
-    const s = await scene({}, ['pay_on', { day: '2030-01-01' }]);
-    // OpenAI Agents refuses such a value itself, by ending the run.
-    const answer = await driver.play(s.job).then(({ told }) => told.a, String);
-    expect(answer).toMatch(/not plain JSON|plain normalized input/);
+    const s = await scene({}, ['pay_matching', { pattern: 'a+' }]);
+    expect((await driver.play(s.job)).told.a).toContain('not plain JSON');
     expect([...s.effects(), ...(await s.actions())]).toEqual([]);
   });
 

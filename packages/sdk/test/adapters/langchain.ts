@@ -23,6 +23,8 @@ export function scriptedModel(calls, steps = 1) {
   return fakeModel().respond(step).respond(step).respond(step).respond(step);
 }
 
+export const imagePart = (data) => ({ type: 'image', mimeType: 'image/png', data });
+
 export const toolsOf = (job) =>
   Object.entries(schemas).map(([name, schema]) =>
     tool(bodyOf(job, name, approvalId), { name, description: name, schema }),

@@ -23,15 +23,18 @@ export function scriptedModel(calls, steps = 1) {
     return [
       assistantMessage(
         JSON.stringify(
-          Object.fromEntries(
-            results.map(({ callId, output }) => [callId, output.text ?? JSON.stringify(output)]),
-          ),
+          Object.fromEntries(results.map(({ callId, output }) => [callId, output.text ?? output])),
         ),
       ),
     ];
   });
   return new ScriptedModel([step, step, step, step]);
 }
+
+export const imagePart = (data) => ({
+  type: 'image',
+  image: { mediaType: 'image/png', data: new Uint8Array(Buffer.from(data, 'base64')) },
+});
 
 export const toolsOf = (job, extra = {}) =>
   Object.entries(schemas).map(([name, parameters]) =>

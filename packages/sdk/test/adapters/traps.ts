@@ -67,6 +67,17 @@ export function openAiTraps(driver) {
     expect(received).toEqual([{ orderId: s.orderId, amount: 120 }]);
   });
 
+  it("does not record an MCP server's error as a success", async () => {
+    const s = await scene({}, ['look']);
+    const server = {
+      name: 'till',
+      listTools: async () => [{ name: 'look', inputSchema: { type: 'object' } }],
+      callTool: async () => Object.assign([{ type: 'text', text: 'Closed' }], { isError: true }),
+    };
+    await driver.framework.run(gated(s, agentOf('payer', s.job.calls, { mcpServers: [server] })), 'Help');
+    expect(await s.actions()).toMatchObject([{ status: 'unknown', result: { error: 'Closed' } }]);
+  });
+
   it('refuses what it cannot see into, unless it is listed', async () => {
     const s = await scene({}, pay);
     const { tool, webSearchTool } = driver.framework;
@@ -153,6 +164,14 @@ export function langChainTraps(driver) {
     }
   });
 
+  it('does not record a reply that is an error as a success', async () => {
+    const s = await scene({}, ['look']);
+    const { tool, ToolMessage } = driver.framework;
+    const reply = () => new ToolMessage({ content: 'Closed', tool_call_id: 'a', status: 'error' });
+    await ask(s, { tools: gated(s, [tool(reply, { name: 'look', schema: z.object({}) })]) });
+    expect(await s.actions()).toMatchObject([{ status: 'unknown', result: { error: 'Closed' } }]);
+  });
+
   it('gates a tool that takes one string', async () => {
     const s = await scene({}, ['look', { input: 'socks' }]);
     const tools = gated(s, [driver.framework.tool((text) => `found ${text}`, { name: 'look' })]);
@@ -211,6 +230,17 @@ export function aiTraps(driver, major) {
       message: expect.any(String),
       result: 'paid 120',
     });
+  });
+
+  it("does not record an MCP server's error as a success, nor convert it as a result", async () => {
+    const s = await scene({}, ['look', { amount: 1 }]);
+    const execute = () => ({ content: [{ type: 'text', text: 'Closed' }], isError: true });
+    const toModelOutput = ({ output }) => ({ type: 'content', value: output.content });
+    const { told } = await driver.play({
+      ...s.job,
+      tools: { look: { inputSchema, execute, toModelOutput } },
+    });
+    expect(JSON.parse(told.a)).toMatchObject({ status: 'unknown', result: { error: 'Closed' } });
   });
 
   it('lets the executor run a tool that has no body', async () => {
