@@ -1,13 +1,16 @@
 import os
 import socket
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from uuid import uuid4
 
 import httpx
 import pytest
+from shop import PICTURE
 
 from secondkey import Secondkey
 
@@ -34,13 +37,31 @@ def closed_url():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
+class Pictures(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers.get("content-length", 0)))
+        self.send_response(200)
+        self.send_header("content-type", "image/png")
+        self.end_headers()
+        self.wfile.write(PICTURE)
+
+
 @pytest.fixture(scope="session")
-def admin(tmp_path_factory, closed_url):
+def picture_url():
+    with HTTPServer(("127.0.0.1", 0), Pictures) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def admin(tmp_path_factory, closed_url, picture_url):
     subprocess.run(["node", "scripts/build.js"], cwd=ROOT, check=True)
     folder = tmp_path_factory.mktemp("gate")
     policy = Path(__file__).with_name("policy.yaml")
     command = ["node", ROOT / "dist/secondkey.js", "dev", "--dir", folder, "--port", "0", "--policy", policy]
-    with subprocess.Popen(command, env={"PATH": os.environ["PATH"], "CLOSED_URL": closed_url}) as gate:
+    variables = {"PATH": os.environ["PATH"], "CLOSED_URL": closed_url, "PICTURE_URL": picture_url}
+    with subprocess.Popen(command, env=variables) as gate:
         try:
             until((folder / "env").exists)
             lines = (folder / "env").read_text().splitlines()

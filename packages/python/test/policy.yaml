@@ -21,6 +21,15 @@ tools:
       - { id: small, when: args.amount <= 20, verdict: allow, reason: small enough }
       - { id: urgent, when: args.order == "urgent", verdict: ask, reason: urgent, expiresIn: 1s }
 
+  photograph: { risk: write, run: agent, args: { type: object } }
+  schedule: { risk: read, run: agent, args: { type: object } }
+
+  fetch_picture:
+    risk: write
+    args: { type: object }
+    run:
+      http: { method: POST, url: "${PICTURE_URL}/picture" }
+
   run_tests:
     risk: write
     run: agent

@@ -1,7 +1,14 @@
 """Tools whose effects can be counted from any process."""
 
 import os
+from base64 import b64encode
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
+
+PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
+BASE64 = b64encode(PICTURE).decode()
+PICTURE_URL = f"data:image/png;base64,{BASE64}"
 
 
 def note(effect):
@@ -36,7 +43,26 @@ def crash(order: str, amount: float) -> str:
     raise ConnectionError("connection reset")
 
 
-TOOLS = [issue_refund, get_order, unchecked_refund, unlisted, crash]
+def schedule(order: str, day: date, amount: Decimal, tags: set[str], times: int = 1) -> dict:
+    """Take types that JSON lacks, and give a number that it would round."""
+    note(f"{order} {day} {amount} {sorted(tags)} {times}")
+    return {"id": 1234567890123456789}
+
+
+def fetch_picture(order: str) -> str:
+    """The executor runs it."""
+    raise NotImplementedError
+
+
+def camera(*parts):
+    def photograph(order: str):
+        """Answer in a framework's own parts."""
+        return list(parts)
+
+    return photograph
+
+
+TOOLS = [issue_refund, get_order, unchecked_refund, unlisted, crash, schedule, fetch_picture]
 
 
 def refund(order, amount, tool="issue_refund"):

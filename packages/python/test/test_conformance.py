@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from shop import refund
+from shop import PICTURE_URL, refund
 
 from secondkey import Secondkey
 
@@ -60,6 +60,28 @@ def test_edit(team, start):
     assert (told["status"], told["result"]) == ("executed", "refunded 120")
     assert all(word in told["message"] for word in ("300", "120", "part only"))
     assert team.effects == ["A 120"]
+
+
+@pytest.mark.parametrize("comment", [None, "mind the glare"])
+@pytest.mark.parametrize(
+    ("tool", "parts"), [("photograph", ["Front", PICTURE_URL]), ("fetch_picture", [PICTURE_URL])]
+)
+def test_a_picture_stays_a_picture(team, run, tool, parts, comment):
+    calls = [[tool, {"order": "A"}]]
+    saved = run(calls, pause=True)["saved"]
+    team.reviewer.vote(team.pending()["A"], "approve", comment=comment)
+    for _first_and_repeat in range(2):
+        told = run(calls, saved, pause=True)["told"]["c0"]
+        assert told[bool(comment) :] == parts
+        assert not comment or comment in json.loads(told[0])["message"]
+
+
+def test_types_that_json_lacks_run_and_a_long_number_is_kept(team, run):
+    args = {"order": "A", "day": "2030-01-02", "amount": "0.10", "tags": ["b", "a"]}
+    assert "1234567890123456789" in run([["schedule", args]])["told"]["c0"]
+    assert team.effects == ["A 2030-01-02 0.10 ['a', 'b'] 1"]
+    (action,) = team.agent.list().items
+    assert (action.args, "1234567890123456789" in str(action.result)) == (args, True)
 
 
 def test_reject(team, start):

@@ -104,6 +104,18 @@ class TestOpenAIAgents:
         assert "refunded 120" in asyncio.run(scenario())["told"]["c0"]
         assert team.effects == ["A 120"]
 
+    def test_an_mcp_error_is_no_success(self, team):
+        script = str(Path(__file__).with_name("mcp_shop.py"))
+        program = {"command": sys.executable, "args": [script], "env": dict(os.environ)}
+
+        async def scenario():
+            async with MCPServerStdio(program, client_session_timeout_seconds=60) as server:
+                clerk = oa.scripted("clerk", [shop.refund("A", 5, "crash")], mcp_servers=[server])
+                return await oa.finish(oa.gate_agent(clerk))
+
+        told = json.loads(asyncio.run(scenario())["told"]["c0"])
+        assert (told["status"], "Error executing tool crash" in str(told["result"])) == ("unknown", True)
+
     def test_always_approve_approves_nothing(self, team):
         async def scenario():
             agent = oa.gate_agent(oa.clerk([*LARGE, shop.refund("B", 200)]), pause=True)

@@ -193,8 +193,13 @@ def storable(value: object) -> Any:
             return asdict(item)
         return item.model_dump(mode="json") if hasattr(item, "model_dump") else str(item)
 
+    def number(digits: str) -> Any:
+        # Past 2^53 the gate takes a number only as text.
+        return json.loads(digits) if abs(float(digits)) < 2**53 else digits
+
     try:
-        return json.loads(json.dumps(value, default=plain), parse_constant=str)
+        text = json.dumps(value, default=plain)
+        return json.loads(text, parse_constant=str, parse_int=number, parse_float=number)
     except (TypeError, ValueError, RecursionError):
         return repr(value)
 

@@ -21,7 +21,8 @@ from agent_framework import (
 
 from ._adapter import Adapter, Options, as_text, cannot_gate, has_own_approval
 from ._flow import Flow
-from ._models import Json
+from ._models import Json, Outcome
+from ._parts import FILENAME, Part, notice_of, own_parts, parts_of
 
 __all__ = ["gate_agent", "wake"]
 
@@ -115,7 +116,7 @@ class _Gate(FunctionMiddleware):
         tool, session = context.function, context.session
         fresh: list[Content] | None = None
 
-        def body(sealed: Json) -> Flow[str]:
+        def body(sealed: Json) -> Flow[str | list[Json]]:
             nonlocal fresh
             # A context of its own, or the framework would take a reviewer's edit for tampering.
             own = FunctionInvocationContext(
@@ -129,7 +130,9 @@ class _Gate(FunctionMiddleware):
             )
             result = yield lambda: tool.invoke(arguments=sealed, context=own, tool_call_id=call.call_id)
             fresh = result if isinstance(result, list) else FunctionTool.parse_result(result)
-            return "\n".join(each.text or "" for each in fresh if each.type == "text")
+            if [each.type for each in fresh] == ["text"]:
+                return fresh[0].text or ""
+            return [each.to_dict() for each in fresh]
 
         try:
             call = self._calls.behind(context)
@@ -150,4 +153,16 @@ class _Gate(FunctionMiddleware):
                 call.id or "", call, additional_properties={"secondkey": outcome.action.id}
             )
         else:
-            context.result = fresh if fresh and outcome.as_proposed else as_text(outcome)
+            context.result = fresh if fresh and outcome.as_proposed else _result(outcome)
+
+
+def _result(outcome: Outcome[Any]) -> str | list[Content]:
+    items = [*map(Content.from_dict, own_parts(outcome))] or [*map(_item, parts_of(outcome.result))]
+    return [*map(_item, notice_of(outcome)), *items] if items else as_text(outcome)
+
+
+def _item(part: Part) -> Content:
+    if isinstance(part, str):
+        return Content.from_text(part)
+    named = None if part.is_image else {"filename": FILENAME}
+    return Content.from_uri(part.url, media_type=part.media_type, additional_properties=named)

@@ -10,15 +10,18 @@ from haystack import SuperComponent
 from haystack.components.agents import Agent, State
 from haystack.components.agents.state import replace_values
 from haystack.components.agents.tool_calling import _run_tool, _run_tool_async
-from haystack.dataclasses import ChatMessage, ToolCall
+from haystack.dataclasses import ChatMessage, FileContent, ImageContent, TextContent, ToolCall
 from haystack.tools import ComponentTool, flatten_tools_or_toolsets
 
 from ._adapter import Adapter, Options, as_text
 from ._calls import Body, NoEffect
 from ._flow import Flow
 from ._models import Action, Json, Outcome
+from ._parts import FILENAME, Part, notice_of, own_parts, parts_of
 
 __all__ = ["Paused", "gate_agent"]
+
+Content = TextContent | ImageContent | FileContent
 
 
 class Paused(Exception):
@@ -134,7 +137,7 @@ class _Gate:
             return outcome.action
         if fresh and outcome.as_proposed:
             return fresh
-        return ChatMessage.from_tool(as_text(outcome), origin=call, error=outcome.status != "executed")
+        return ChatMessage.from_tool(_result(outcome), origin=call, error=outcome.status != "executed")
 
     def _perform(self, call: ToolCall, state: State, body: Body | None) -> Flow[Outcome[Any]]:
         host = state.data.get("hook_context") or {}
@@ -150,6 +153,34 @@ class _Gate:
             host=host,
             step=len(turns[1:]),
         )
+
+
+def _result(outcome: Outcome[Any]) -> str | list[Content]:
+    own = [_restored(each) for each in own_parts(outcome)]
+    items = own or [*map(_item, parts_of(outcome.result))]
+    if items and all(isinstance(each, Content) for each in items):
+        return [*map(_item, notice_of(outcome)), *items]
+    return as_text(outcome)
+
+
+def _restored(item: Any) -> Any:
+    """A repeat gets each part as the gate has stored it."""
+    match item:
+        case {"base64_image": _}:
+            return ImageContent.from_dict(dict(item))
+        case {"base64_data": _}:
+            return FileContent.from_dict(dict(item))
+        case {"text": str(text)}:
+            return TextContent(text)
+    return item
+
+
+def _item(part: Part) -> Content:
+    if isinstance(part, str):
+        return TextContent(part)
+    if part.is_image:
+        return ImageContent(part.base64, mime_type=part.media_type)
+    return FileContent(part.base64, mime_type=part.media_type, filename=FILENAME)
 
 
 def _with_call_ids(turn: ChatMessage) -> ChatMessage:

@@ -17,7 +17,8 @@ from langgraph.types import Command, interrupt
 from ._adapter import Adapter, Options, as_text, cannot_gate
 from ._calls import NoEffect
 from ._flow import Flow
-from ._models import Json
+from ._models import Json, Outcome
+from ._parts import FILENAME, Part, notice_of, own_parts, parts_of
 
 __all__ = ["SecondkeyMiddleware"]
 
@@ -88,11 +89,24 @@ class SecondkeyMiddleware(AgentMiddleware[Any, Any]):
 
         if fresh is None:
             status = "success" if outcome.status == "executed" else "error"
-            return ToolMessage(as_text(outcome), tool_call_id=call["id"], name=call["name"], status=status)
+            return ToolMessage(_content(outcome), tool_call_id=call["id"], name=call["name"], status=status)
         if not outcome.as_proposed and (reply := _reply_in(fresh, call["id"])):
-            reply.content = as_text(outcome)
+            reply.content = _content(outcome)
         response: Response = fresh
         return response
+
+
+def _content(outcome: Outcome[Any]) -> str | list[Any]:
+    blocks = own_parts(outcome) or [_block(part) for part in parts_of(outcome.result)]
+    return [*map(_block, notice_of(outcome)), *blocks] if blocks else as_text(outcome)
+
+
+def _block(part: Part) -> Json:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    if part.is_image:
+        return {"type": "image_url", "image_url": {"url": part.url}}
+    return {"type": "file", "base64": part.base64, "mime_type": part.media_type, "filename": FILENAME}
 
 
 class _Guard(BaseCallbackHandler):

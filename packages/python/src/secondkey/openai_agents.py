@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any, ClassVar, TypeVar, Unpack
 
-from agents import Agent, FunctionTool, Handoff, Model, RunContextWrapper, RunState, Tool
+from agents import Agent, FunctionTool, Handoff, ItemHelpers, Model, RunContextWrapper, RunState, Tool
+from agents.mcp import MCPServer
+from agents.mcp._compat import result_is_error
 from agents.tool import invoke_function_tool, set_function_tool_failure_error_function
 from agents.tool_context import ToolContext
 
 from ._adapter import Adapter, Options, as_text, cannot_gate, has_own_approval
-from ._calls import Body, call_key
+from ._calls import Body, approval_id, call_key
 from ._flow import Flow
 from ._models import Json, Outcome
 from ._openai_call_ids import give_unique_call_ids
+from ._parts import FILENAME, Part, notice_of, parts_of
 
 __all__ = ["gate_agent", "wake"]
 
@@ -44,6 +47,8 @@ class _Gated(Agent[Any]):
     _adapter: ClassVar[Adapter]
 
     async def get_all_tools(self, run_context: RunContextWrapper[Any]) -> list[Tool]:
+        for server in self.mcp_servers:
+            _expose_errors(server)
         tools = await super().get_all_tools(run_context)
         _gate_reach(self, tools, self._adapter)
         return [self._wrap(_function_tool(tool)) for tool in tools]
@@ -71,7 +76,7 @@ class _Gated(Agent[Any]):
                 return (yield lambda: invoke_function_tool(function_tool=inner, context=run, arguments=text))
 
             outcome = await self._perform(run, tool.qualified_name, _parse(arguments), run.tool_call_id, body)
-            return outcome.result if outcome.as_proposed and outcome.result is not None else as_text(outcome)
+            return _output(outcome)
 
         outer = copy(tool)
         outer.on_invoke_tool = invoke
@@ -79,6 +84,40 @@ class _Gated(Agent[Any]):
         outer.timeout_seconds = None
         outer.output_json_schema = outer._output_type_adapter = None
         return outer
+
+
+def _expose_errors(server: MCPServer) -> None:
+    """The SDK drops a result's `isError`, so the gate would record the error as a success."""
+    if "_secondkey" in vars(server):
+        return
+    call_tool = server.call_tool
+
+    async def checked(*args: Any, **kwargs: Any) -> Any:
+        result = await call_tool(*args, **kwargs)
+        if approval_id() and result_is_error(result):
+            raise RuntimeError("\n".join(each.text for each in result.content if each.type == "text"))
+        return result
+
+    vars(server).update(_secondkey=True, call_tool=checked)
+
+
+def _output(outcome: Outcome[Any]) -> Any:
+    result = outcome.result
+    if parts := parts_of(result):
+        return [_item(part) for part in (*notice_of(outcome), *parts)]
+    if outcome.as_proposed and result is not None:
+        return result
+    if ItemHelpers._convert_tool_output_as_structured(result):
+        return [*map(_item, notice_of(outcome)), *(result if isinstance(result, list | tuple) else [result])]
+    return as_text(outcome)
+
+
+def _item(part: Part) -> Json:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    if part.is_image:
+        return {"type": "image", "image_url": part.url}
+    return {"type": "file", "file_data": part.url, "filename": FILENAME}
 
 
 def _gate(agent: Agent[Any], adapter: Adapter) -> None:

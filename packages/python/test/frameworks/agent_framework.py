@@ -12,9 +12,17 @@ from agent_framework import (
     FunctionInvocationLayer,
     Message,
 )
-from shop import TOOLS
+from shop import PICTURE, TOOLS, camera
 
 from secondkey.agent_framework import gate_agent, wake
+
+CAMERA = camera(Content.from_text("Front"), Content.from_data(PICTURE, "image/png"))
+
+
+def seen(result):
+    if all(each.type == "text" for each in result.items or []):
+        return result.result
+    return [each.text or each.uri for each in result.items]
 
 
 class Model(FunctionInvocationLayer, ChatMiddlewareLayer, BaseChatClient):
@@ -31,7 +39,7 @@ class Model(FunctionInvocationLayer, ChatMiddlewareLayer, BaseChatClient):
             for n, (name, args) in enumerate(self.calls)
         ]
         if len(results) > (self.steps - 1) * len(self.calls):
-            contents = [Content.from_text(json.dumps({each.call_id: each.result for each in results}))]
+            contents = [Content.from_text(json.dumps({each.call_id: seen(each) for each in results}))]
 
         async def whole():
             return ChatResponse(messages=[Message("assistant", contents)])
@@ -54,7 +62,7 @@ async def finish(agent, saved=None, **settings):
 
 
 def run(calls, saved=None, nested=False, steps=1, **options):
-    agent = Agent(Model(calls, steps), tools=TOOLS)
+    agent = Agent(Model(calls, steps), tools=[*TOOLS, CAMERA])
     if nested:
         agent = Agent(Model([["delegate", {"task": "Help"}]]), tools=[agent.as_tool(name="delegate")])
     return asyncio.run(finish(gate_agent(agent, **options), saved))

@@ -6,12 +6,19 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.checkpoint.sqlite import SqliteSaver
-from shop import TOOLS
+from shop import PICTURE_URL, TOOLS, camera
 
 from secondkey.langchain import SecondkeyMiddleware
 
 CONFIG = {"configurable": {"thread_id": "run-1"}}
 ASK = {"messages": ["Help"]}
+CAMERA = camera({"type": "text", "text": "Front"}, {"type": "image_url", "image_url": {"url": PICTURE_URL}})
+
+
+def seen(content):
+    if isinstance(content, str):
+        return content
+    return [each.get("text") or each["image_url"]["url"] for each in content]
 
 
 class Model(BaseChatModel):
@@ -23,7 +30,7 @@ class Model(BaseChatModel):
         return self
 
     def _generate(self, messages, *_, **__):
-        told = {each.tool_call_id: each.text for each in messages if each.type == "tool"}
+        told = {each.tool_call_id: seen(each.content) for each in messages if each.type == "tool"}
         calls = [{"name": name, "args": args, "id": f"c{n}"} for n, (name, args) in enumerate(self.calls)]
         done = sum(each.type == "tool" for each in messages) > (self.steps - 1) * len(calls)
         reply = AIMessage(json.dumps(told)) if done else AIMessage("", tool_calls=calls)
@@ -44,7 +51,8 @@ def delegating(sub_agent, **options):
 
 
 def run(calls, saved=None, nested=False, steps=1, **options):
-    agent = create_agent(Model(calls=calls, steps=steps), TOOLS, middleware=[SecondkeyMiddleware(**options)])
+    model = Model(calls=calls, steps=steps)
+    agent = create_agent(model, [*TOOLS, CAMERA], middleware=[SecondkeyMiddleware(**options)])
     if nested:  # A LangChain sub-agent is hidden in a function, so it has to be gated by hand.
         agent = delegating(agent, **options)
     with SqliteSaver.from_conn_string(f"{os.environ['SHOP_DIR']}/checkpoints") as agent.checkpointer:
