@@ -1,7 +1,8 @@
 import { parseJson } from '@secondkey/protocol';
-import { Composer, type CST, Lexer, LineCounter, Parser, type YAMLError } from 'yaml';
+import { type CST, Lexer, LineCounter, Parser, type YAMLError } from 'yaml';
 import { type Place, placeIn, FileError } from './place.ts';
 import { atOnce, type Steps } from './steps.ts';
+import { compose } from './yaml-composing.ts';
 import { type Adjust, type Fail, leadingBang, Reading } from './yaml-reading.ts';
 
 const needsQuotes =
@@ -26,27 +27,20 @@ export function* parseYamlInSteps(
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const fail: Fail = (offset, problem) => new FileError(file, lineAt(offset), problem);
 
-  const tokens = yield* tokensOf(source, lineCounter);
-  // The library's own search for duplicate keys, and for an alias's anchor, reads all that came before.
-  const [document, second] = new Composer({ uniqueKeys: false, stringKeys: true }).compose(
-    tokens,
-    true,
-    source.length,
-  );
-  const [fault] = [...(document?.warnings ?? []), ...(document?.errors ?? [])].toSorted(
-    (a, b) => a.pos[0] - b.pos[0],
-  );
+  const { contents, faults, second } = yield* compose(yield* tokensOf(source, lineCounter), source.length);
+  const [fault] = faults.toSorted((a, b) => a.pos[0] - b.pos[0]);
   if (fault) throw fail(fault.pos[0], explain(fault, source.split('\n')[lineAt(fault.pos[0]) - 1]));
-  if (second) throw fail(second.range[0], 'a second YAML document starts here, and the file must hold one');
+  if (second !== undefined)
+    throw fail(second, 'a second YAML document starts here, and the file must hold one');
   yield;
 
   const reading = new Reading(fail, adjust);
-  const json = JSON.stringify(yield* reading.valueOf(document?.contents, 0));
+  const json = JSON.stringify(yield* reading.valueOf(contents, 0));
   yield;
   try {
     return {
       value: parseJson(json),
-      place: placeIn(file, (path) => lineAt(reading.offsetOf(document?.contents, path))),
+      place: placeIn(file, (path) => lineAt(reading.offsetOf(contents, path))),
     };
   } catch (error) {
     throw new FileError(file, null, (error as Error).message);
