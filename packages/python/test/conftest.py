@@ -60,7 +60,12 @@ def admin(tmp_path_factory, closed_url, picture_url):
     folder = tmp_path_factory.mktemp("gate")
     policy = Path(__file__).with_name("policy.yaml")
     command = ["node", ROOT / "dist/secondkey.js", "dev", "--dir", folder, "--port", "0", "--policy", policy]
-    variables = {"PATH": os.environ["PATH"], "CLOSED_URL": closed_url, "PICTURE_URL": picture_url}
+    variables = {
+        "PATH": os.environ["PATH"],
+        "CLOSED_URL": closed_url,
+        "PICTURE_URL": picture_url,
+        "SECONDKEY_FACTS_WAIT": "1s",
+    }
     with subprocess.Popen(command, env=variables) as gate:
         try:
             until((folder / "env").exists)
