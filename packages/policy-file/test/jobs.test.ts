@@ -22,6 +22,12 @@ const bodies = {
     { state: 'JobComplete', numberRecordsFailed: 0 },
     { status: 'done', errors: [], failOnError: true, message: '3 rows, 0 errors' },
     { status: 'done', history: [{ status: 'queued' }, { status: 'running' }] },
+    { status: 'succeeded', result: { rows: 3, failed: 0 } },
+    { status: 'Succeeded', result: { id: 'vm', status: 'active' } },
+    { status: 'completed', previous_status: 'running', input: { state: 'pending' } },
+    { status: 'completed', message: 'Ended without any errors, failed=0', progress: '1.0' },
+    { status: 'completed', message: 'The plan was cancelled.', timeout: 30 },
+    { status: 'succeeded', failover: true, options: { fail_fast: true } },
   ],
   broken: [
     { job: { status: 'failed' } },
@@ -40,6 +46,17 @@ const bodies = {
     { status: 'done', message: 'The transfer failed.' },
     { state: 'JobComplete', numberRecordsFailed: 2 },
     { status: 'done', items: [{ status: 'ok' }, { status: 'declined' }] },
+    { status: 'completed', success: 0 },
+    { finished: true, passed: 'no' },
+    { status: 'completed', result: 'insufficient funds' },
+    { status: 'completed', result: { type: 'error' } },
+    { status: 'completed', message: 'Payment declined' },
+    { status: 'finished', detail: 'timed out' },
+    { status: 'completed', message: '1 sent, failed=05' },
+    { status: 'completed', rolled_back: true },
+    { status: 'completed', partial: true },
+    { status: 'done', invalid_rows: 3 },
+    { done: true, rc: 2 },
   ],
   running: [
     { state: 'IN_PROGRESS' },
@@ -48,6 +65,7 @@ const bodies = {
     { status: 'success', data: { phase: 'Pending' } },
     { status: 'ok', progress: 40 },
     { status: 'running', errors: ['will retry'] },
+    { status: 'success', message: 'Job queued' },
   ],
   unreadable: [
     null,
@@ -63,6 +81,7 @@ const bodies = {
     { done: true, status: 'reticulating' },
     { status: 'not completed' },
     { status: 'success', data: { id: 1 } },
+    { status: 'success', job: { state: 'active' } },
     { validation: { status: 'succeeded' } },
     { jobs: [{ status: 'succeeded' }, {}] },
   ],
@@ -76,6 +95,7 @@ it.each(Object.entries(bodies).flatMap(([state, all]) => all.map((body) => [body
 it.each([
   [{}, 202, { status: 'succeeded' }, 'running'],
   [{}, 303, null, 'done'],
+  [{}, 303, { id: 1, status: 'active' }, 'done'],
   [{}, 303, { error: 'no funds' }, 'broken'],
   [{ doneWhen: 'response.body.percent == 100' }, 200, { status: 'done' }, 'unreadable'],
   [{ doneWhen: 'response.body.percent == 100' }, 200, { percent: 100 }, 'done'],
@@ -121,7 +141,9 @@ it('takes no answer for done that has no word of success', () =>
   ));
 
 it.each([
-  [undefined, 202, {}, null, true],
+  [undefined, 202, {}, null, false],
+  [undefined, 202, { location: '/1' }, null, true],
+  [{}, 202, {}, null, true],
   [undefined, 201, { 'azure-asyncoperation': '/1' }, null, true],
   [undefined, 201, { location: '/1' }, { status: 'pending' }, false],
   [{}, 200, {}, { name: 'operations/1' }, true],
