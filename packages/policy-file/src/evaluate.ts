@@ -104,6 +104,11 @@ export function evaluate(
   const withholding = tool?.rules.filter((rule) => rule.withholds && !cleared.has(rule)) ?? [];
   const isWithheld = withholding.length > 0;
   const facts = given instanceof FactsUnavailable || isWithheld ? {} : given;
+  // An expression's error may quote a value.
+  const reason =
+    isWithheld && ruling.code === 'condition_error'
+      ? ['the call could not be judged', ...faults].join(': ')
+      : ruling.reason;
   const { onBehalfOf } = payload.context;
   const barred = [
     ...(onBehalfOf ? [onBehalfOf] : []),
@@ -112,7 +117,7 @@ export function evaluate(
   ];
   return {
     ...ruling,
-    reason: shorten(ruling.reason, reasonLengthMax).toWellFormed(),
+    reason: shorten(reason, reasonLengthMax).toWellFormed(),
     payloadHash: hashPayload(payload),
     policyVersion: policy.version,
     evaluatedAt: toTime(now),

@@ -51,6 +51,16 @@ test('a call is withheld unless the rule is known not to apply', () => {
   ]);
 });
 
+test('the reason for a withheld call quotes none of it', () => {
+  const rules = [{ ...rule, when: 'args.files[args.key] == ".env"' }];
+  const evaluation = judge({ rules }, { files: {}, key: secret });
+  expect(evaluation).toMatchObject({
+    withheld: true,
+    reason: expect.stringContaining('rule secret: no such key'),
+  });
+  expect(JSON.stringify(evaluation)).not.toContain(secret);
+});
+
 test.each([
   [{ verdict: 'ask' }, 'applies only with verdict: block'],
   [{ firstSeen: 'args.to' }, 'cannot go with over or firstSeen'],
