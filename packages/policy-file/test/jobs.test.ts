@@ -10,6 +10,8 @@ const stateOf = (body, status = 200, job = usual) => job.stateIn({ status, heade
 
 const bodies = {
   done: [
+    { done: true, status: { code: 0 }, code: 'NO_ERROR' },
+    { status: 'completed', result: { name: 'error-report.csv' } },
     { status: 'Succeeded', error: null, percentComplete: 100 },
     { job: { state: 'JOB_STATE_SUCCEEDED' } },
     { name: 'operations/1', done: true, response: { state: 'RUNNING' } },
@@ -30,6 +32,12 @@ const bodies = {
     { status: 'succeeded', failover: true, options: { fail_fast: true } },
   ],
   broken: [
+    { done: true, status: { code: 'FAILED' } },
+    { done: true, status: ['failed'] },
+    { finished: true, state: { type: 'CRASHED' } },
+    { status: 'completed', status_text: 'Failed' },
+    { status: 'completed', statusCode: 'FAILED' },
+    { status: 'completed', result: { code: 'DECLINED' } },
     { job: { status: 'failed' } },
     { Status: 'Failed' },
     { done: true, status: 'failed' },
@@ -59,6 +67,7 @@ const bodies = {
     { done: true, rc: 2 },
   ],
   running: [
+    { status: 'success', state: { name: 'Running' } },
     { state: 'IN_PROGRESS' },
     { done: false },
     { name: 'projects/p/operations/1', metadata: {} },

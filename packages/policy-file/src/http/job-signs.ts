@@ -23,6 +23,10 @@ const names = {
   wrapper: whole(`(.*${noun}(s|info|details?|status|state)?|data|result|properties|attributes|status|state)`),
   ownStatus: whole(`((.*${noun}|provisioning|result)?(status|state)|phase|outcome|conclusion)`),
   status: /(status|state|phase|stage|outcome|conclusion|result|resultcode|statusname)$/,
+  /** A status can be a map or a list, as in `status: {code: 'FAILED'}`. */
+  labelled: /(status|state|phase|stage|outcome|conclusion)$/,
+  label: whole('(code|name|type|value|label|text|key|id)'),
+  statusLabel: /(status|state)(code|text|label|value)$/,
   ended: whole('(is)?(done|finished|completed?)'),
   busy: whole('(is)?(running|pending|building|inprogress|processing|queued)'),
   fine: whole('(is|was)?(ok|success|successful|succeeded|passed)'),
@@ -87,6 +91,18 @@ function signOfStatus(text: string, isOwn: boolean): Sign | undefined {
   return words.success.test(word) ? 'success' : 'doubt';
 }
 
+function labelsIn(status: object | null): unknown[] {
+  if (Array.isArray(status)) return status;
+  return Object.entries(status ?? {}).flatMap(([key, value]) => (names.label.test(fold(key)) ? [value] : []));
+}
+
+/** A label may as well name the kind of job, so it counts only against success. */
+function signOfLabels(labels: unknown[]): Sign | undefined {
+  return labels
+    .map((label) => (typeof label === 'string' && !isEmpty(label) ? signOfStatus(label, false) : undefined))
+    .find(Boolean);
+}
+
 function signOfRemark(text: string): Sign | undefined {
   if (complaint.test(text)) return 'blemish';
   return excuse.test(text) ? 'progress' : undefined;
@@ -94,7 +110,7 @@ function signOfRemark(text: string): Sign | undefined {
 
 function signOf(name: string, value: unknown, isOwn: boolean): Sign | undefined {
   if (names.trouble.test(name)) return names.setting.test(name) || isEmpty(value) ? undefined : 'blemish';
-  if (typeof value === 'object') return undefined;
+  if (typeof value === 'object') return names.labelled.test(name) ? signOfLabels(labelsIn(value)) : undefined;
   const text = `${value as string | number | boolean}`;
   const flag = text.length <= 5 ? fold(text) : '';
   if (names.fine.test(name) && words.no.test(flag)) return 'blemish';
@@ -108,6 +124,7 @@ function signOf(name: string, value: unknown, isOwn: boolean): Sign | undefined 
   // A share is counted up to 1 or up to 100.
   if (names.share.test(name) && Number.parseFloat(text) < 100 && Number(text) !== 1) return 'progress';
   if (names.remark.test(name)) return isOwn ? signOfRemark(text) : undefined;
+  if (names.statusLabel.test(name) || (isOwn && name === 'code')) return signOfLabels([value]);
   if (name === 'result' && value === false) return 'blemish';
   return names.status.test(name) ? signOfStatus(text, isOwn && names.ownStatus.test(name)) : undefined;
 }
