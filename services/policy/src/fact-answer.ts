@@ -2,6 +2,7 @@
 import { charsetOf, decode, decompress, withoutMark } from '@secondkey/outbound';
 import type { FactRequest } from '@secondkey/policy-file';
 import { JsonError, limits, parseJson } from '@secondkey/protocol';
+import { isObject, moreInBody, moreInHeaders, moreWithin } from './paging.ts';
 
 interface Answer {
   status: number;
@@ -17,24 +18,6 @@ export const unreadable = {
   undecodable: 'its source compressed its answer in a way that cannot be read',
 };
 
-/** Where well-known APIs say, beside a page's items, that there are more. */
-const moreFields = [
-  'has_more',
-  'hasMore',
-  '@odata.nextLink',
-  'nextLink',
-  'nextPageToken',
-  'next_page_token',
-  'nextCursor',
-  'next_cursor',
-  'next_page',
-  'nextRecordsUrl',
-  'NextToken',
-];
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Throws `BadAnswer`. */
 export function factIn(
   answer: Answer,
@@ -46,13 +29,18 @@ export function factIn(
         `its source sent only a part of it (${sign}); ask for a larger page, or set firstPage if the rules need no more`,
       );
   };
-  more(moreInHeaders(answer));
+  more(moreInHeaders(answer.status, answer.headers));
   const json = jsonIn(answer);
-  more(moreInBody(json));
-  if (!pick) return hashable(json);
+  more(moreInBody(json, answer.headers));
+  // Only what is kept has to be whole and fit for hashing: a 64-bit id in some other field does no harm.
+  const fact = hashable(pick ? picked(json, pick) : json);
+  more(moreWithin(fact));
+  return fact;
+}
+
+function picked(json: unknown, pick: readonly string[]): unknown {
   if (!isObject(json)) throw new BadAnswer('its source did not answer with a JSON object');
-  // Only what is kept has to be fit for hashing: a 64-bit id in some other field does no harm.
-  return hashable(Object.fromEntries(Object.entries(json).filter(([name]) => pick.includes(name))));
+  return Object.fromEntries(Object.entries(json).filter(([name]) => pick.includes(name)));
 }
 
 function jsonIn({ headers, body }: Answer): unknown {
@@ -69,25 +57,6 @@ function jsonIn({ headers, body }: Answer): unknown {
   } catch {
     throw new BadAnswer('its source did not answer with JSON');
   }
-}
-
-function moreInHeaders({ status, headers }: Answer): string | undefined {
-  // PostgREST gives a range with every list, and the total only if it is asked to.
-  const [, first, last, total] = /(\d+)-(\d+)\/(\d+)/.exec(String(headers['content-range'])) ?? [];
-  if (total && Number(last) - Number(first) + 1 < Number(total)) return 'Content-Range';
-  if (status === 206 && !total) return 'status 206';
-  const parameters = String(headers.link).matchAll(/<[^<>]*>|;\s*([\w*-]+)\s*=\s*("[^"]*"|[^\s,;]*)/g);
-  for (const [, name = '', value = ''] of parameters)
-    if (name.toLowerCase() === 'rel' && /(^|["'\s])next($|["'\s])/i.test(value)) return 'Link: rel=next';
-  return undefined;
-}
-
-function moreInBody(json: unknown): string | undefined {
-  if (!isObject(json) || !Object.values(json).some(Array.isArray)) return undefined;
-  // `next` alone could be anything, so it counts only in the pages of Django REST framework and JSON:API.
-  if (Array.isArray(json.results) && json.next) return 'next';
-  if (Array.isArray(json.data) && isObject(json.links) && json.links.next) return 'links.next';
-  return moreFields.find((name) => json[name]);
 }
 
 function hashable(value: unknown): unknown {

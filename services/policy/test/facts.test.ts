@@ -125,6 +125,19 @@ it.each([
   ['has_more', 200, {}, { data: [], has_more: true }],
   ['@odata.nextLink', 200, {}, { value: [], '@odata.nextLink': '/2' }],
   ['next', 200, {}, { results: [], next: '/2' }],
+  ['X-Next-Page', 200, { 'x-next-page': '2' }, []],
+  ['X-Total-Count', 200, { 'x-total-count': '3' }, [1, 2]],
+  ['response_metadata.next_cursor', 200, {}, { members: [], response_metadata: { next_cursor: 'a' } }],
+  ['_links.next', 200, {}, { _embedded: { orders: [] }, _links: { next: { href: '/2' } } }],
+  ['paging.next', 200, {}, { results: [], paging: { next: { after: '9' } } }],
+  ['totalElements', 200, {}, { content: [1], totalElements: 3 }],
+  ['total', 200, {}, { issues: [1], startAt: 0, total: 3 }],
+  ['meta.pagination.total_pages', 200, {}, { data: [], meta: { pagination: { page: 1, total_pages: 2 } } }],
+  ['pageInfo.hasNextPage', 200, {}, { data: { orders: { nodes: [], pageInfo: { hasNextPage: true } } } }],
+  [null, 200, { 'x-next-page': '', 'x-total-count': '2' }, [1, 2]],
+  [null, 200, {}, { members: [], response_metadata: { next_cursor: '' } }],
+  [null, 200, {}, { issues: [1], startAt: 0, total: 1, totalPages: 1 }],
+  [null, 200, {}, { items: [1], total: 250, totalPages: 90, _links: { next: '/orders/2' } }],
   [null, 206, { 'content-range': 'items 0-1/2' }, [1, 2]],
   [null, 200, { link: '</a;rel=next>; rel=prev; title="; rel=next", </b>; rel=next-door' }, []],
   [null, 200, {}, { data: [], has_more: false, next: 'Tuesday' }],
@@ -135,6 +148,15 @@ it.each([
     sign ? { reason: expect.stringContaining(`only a part of it (${sign})`) } : { page: answer[2] },
   );
   expect(await readFacts([{ ...page, firstPage: true }])).toEqual({ page: answer[2] });
+});
+
+it('minds a page inside a fact only if it is picked', async () => {
+  scripted.set('page', [200, {}, { paid: 5, lines: { data: [], has_more: true } }]);
+  const page = { ...source('set/page'), name: 'page' };
+  expect(await readFacts([{ ...page, pick: ['paid'] }])).toEqual({ page: { paid: 5 } });
+  expect(await readFacts([{ ...page, pick: ['lines'] }])).toEqual({
+    reason: expect.stringContaining('only a part of it (has_more)'),
+  });
 });
 
 /** Reads a list of 100 and one other fact. Gives what came of it, and how many requests it took. */
