@@ -44,6 +44,8 @@ export function moreInBody(json: unknown, headers: Headers = {}): string | undef
   if (Array.isArray(json.results) && json.next) return 'next';
   if (Array.isArray(json.data) && isObject(json.links) && json.links.next) return 'links.next';
   if (embedded && isObject(halLinks) && halLinks.next) return '_links.next';
+  // A slice of Spring Data has no total.
+  if (Array.isArray(json.content) && json.last === false) return 'last';
   return moreThan(
     lists.reduce((sum, list) => sum + list.length, 0),
     json,

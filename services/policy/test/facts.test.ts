@@ -131,6 +131,7 @@ it.each([
   ['_links.next', 200, {}, { _embedded: { orders: [] }, _links: { next: { href: '/2' } } }],
   ['paging.next', 200, {}, { results: [], paging: { next: { after: '9' } } }],
   ['totalElements', 200, {}, { content: [1], totalElements: 3 }],
+  ['last', 200, {}, { content: [1], last: false }],
   ['total', 200, {}, { issues: [1], startAt: 0, total: 3 }],
   ['meta.pagination.total_pages', 200, {}, { data: [], meta: { pagination: { page: 1, total_pages: 2 } } }],
   ['pageInfo.hasNextPage', 200, {}, { data: { orders: { nodes: [], pageInfo: { hasNextPage: true } } } }],
