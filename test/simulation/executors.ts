@@ -62,6 +62,7 @@ export function startExecutors({ network, spawn, reached, contextOf, receive }, 
       addLateReceipt: (receipt) => stepped(() => network.commit('executor', () => network.publish(receipt))),
     };
     const callers = {
+      homeElsewhere: async () => undefined,
       async prepare(tool) {
         const { path } = editions.find(({ policy }) => policy.tool('refund').hash === tool.hash) ?? {};
         return (payload, startBy) => stepped(() => shop.send(payload, path, startBy));
