@@ -20,6 +20,10 @@ export class Part {
   network = false;
   /** Whether it can throw away work that git holds, or has not been given yet. */
   discards = false;
+  /** Whether it pushes, deploys, publishes, or drops or resets data, as far as its words say. */
+  destroys = false;
+  /** The program and the words that choose what it does. Empty where it must never be remembered. */
+  kind = '';
   /** The first thing about it that is not understood. */
   doubt = '';
 

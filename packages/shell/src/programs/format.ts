@@ -49,7 +49,7 @@ const Operands = z
 const TraitsEntry = z.strictObject({
   operands: Operands.optional().describe('The role of each operand. One may repeat, as "reads..."'),
   otherwise: z.string().optional().describe('The operand that it takes when it is given none'),
-  does: z.array(z.enum(['runs', 'network', 'discards', 'unknown'])).optional(),
+  does: z.array(z.enum(['runs', 'network', 'discards', 'destroys', 'unknown'])).optional(),
   whole: z
     .boolean()
     .optional()
