@@ -29,6 +29,8 @@ export const Context = z
       .record(Folder, Folder)
       .refine((links) => Object.keys(links).length <= linksMax, `has more than ${linksMax} paths`),
     subagent: z.string(),
+    /** The command can run only inside the host's sandbox. */
+    confined: z.boolean(),
     confidence: z.number().min(0).max(1),
   })
   .partial();

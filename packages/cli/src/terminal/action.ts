@@ -68,7 +68,7 @@ export function describeAction(action: Action): string[] {
 
 /** What a reviewer needs for a vote. */
 export function describeRequest(action: Action): string[] {
-  const { workspace, cwd, subagent, links, onBehalfOf } = action.context;
+  const { workspace, cwd, subagent, links, confined, onBehalfOf } = action.context;
   const reasons = action.rules.filter(({ verdict }) => verdict === 'ask').map(({ reason }) => reason);
   return [
     showHidden(`${action.agent} asks to use ${action.tool}`),

@@ -55,6 +55,7 @@ class Context(TypedDict, total=False):
     home: str
     links: dict[str, str]
     subagent: str
+    confined: bool
 
 
 def camel(name: str) -> str:

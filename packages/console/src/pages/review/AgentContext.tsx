@@ -19,6 +19,7 @@ const labels: Record<keyof Context, string> = {
   cwd: 'Folder',
   home: 'Home folder',
   links: 'Symbolic links',
+  confined: 'In the sandbox',
 };
 
 export function AgentContext({ context }: { context: Context }) {
