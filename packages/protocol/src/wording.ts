@@ -22,12 +22,28 @@ export function describeOffer(agent: string, offer: Offer): string {
   return `For ${inWords(offer.forMs)}, ${later} will run unasked if the only reason to ask is “${offer.reason}”.`;
 }
 
+const remoteVerbs = {
+  reads: 'Reads over the network',
+  changes: 'Changes something over the network',
+  unknown: 'Uses the network',
+};
+
 /** What one part of a call would do, a line each. */
-export function describePart({ doubt, runs, network, discards, ...paths }: CallPart): string[] {
+export function describePart({
+  doubt,
+  runs,
+  network,
+  remote,
+  target,
+  secret,
+  discards,
+  ...paths
+}: CallPart): string[] {
   const verbs = { deletes: 'Deletes', writes: 'Writes', reads: 'Reads', lists: 'Looks in' };
   return [
     doubt !== null && `Unknown: ${doubt}`,
-    network && 'Uses the network',
+    secret && 'May print a secret',
+    network && `${remoteVerbs[remote ?? 'unknown']}${target ? `: ${target}` : ''}`,
     discards && 'Can throw away work in git',
     runs && 'Runs code',
     ...Object.entries(verbs).map(([access, verb]) => {

@@ -4,6 +4,10 @@ import type { Path } from './path.ts';
 export const accesses = ['lists', 'reads', 'writes', 'deletes'] as const;
 export type Access = (typeof accesses)[number];
 
+/** What a part does over the network, from the least to the most. */
+const remotes = ['', 'reads', 'unknown', 'changes'] as const;
+export type Remote = (typeof remotes)[number];
+
 /** One thing that a call does: a simple command, or a file tool's one access. */
 export class Part {
   /** As it stands in the command. */
@@ -17,7 +21,11 @@ export class Part {
   readonly deletes: Path[] = [];
   /** Whether it runs code that is not in the command. */
   runs = false;
-  network = false;
+  remote: Remote = '';
+  /** The host, cluster, profile or repository that it reaches. Empty where nobody can name it. */
+  target = '';
+  /** Whether it may print a secret that is no named file. */
+  secret = false;
   /** Whether it can throw away work that git holds, or has not been given yet. */
   discards = false;
   /** Whether it pushes, deploys, publishes, or drops or resets data, as far as its words say. */
@@ -29,6 +37,19 @@ export class Part {
 
   constructor(text: string) {
     this.text = text;
+  }
+
+  get network(): boolean {
+    return this.remote !== '';
+  }
+
+  /** To say only that it uses the network leaves open what for. */
+  set network(uses: boolean) {
+    if (uses) this.reach('unknown');
+  }
+
+  reach(remote: Remote): void {
+    if (remotes.indexOf(remote) > remotes.indexOf(this.remote)) this.remote = remote;
   }
 
   get unknown(): boolean {

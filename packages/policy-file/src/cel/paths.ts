@@ -64,13 +64,22 @@ const globsOf = (value: unknown) => [value].flat().map((glob) => textOf('a glob 
 export function registerPaths(environment: Environment): void {
   const paths = Object.fromEntries([...accesses, 'paths'].map((name) => [name, 'list<Path>']));
   const flags = Object.fromEntries(
-    ['runs', 'network', 'discards', 'destroys', 'unknown'].map((name) => [name, 'bool']),
+    ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown'].map((name) => [name, 'bool']),
   );
   environment
     .registerType('Path', { ctor: Path, fields: { text: 'string', name: 'string', inWorkspace: 'bool' } })
     .registerType('Part', {
       ctor: Part,
-      fields: { text: 'string', name: 'string', kind: 'string', args: 'list<string>', ...paths, ...flags },
+      fields: {
+        text: 'string',
+        name: 'string',
+        kind: 'string',
+        remote: 'string',
+        target: 'string',
+        args: 'list<string>',
+        ...paths,
+        ...flags,
+      },
     })
     .registerFunction('Path.within(string): bool', (path: Path, folder: string) => path.within(folder))
     .registerFunction('Path.holds(string): bool', (path: Path, other: string) => path.holds(other))
