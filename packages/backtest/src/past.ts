@@ -3,6 +3,7 @@ import {
   keepAftermath,
   type Aftermath,
   type Ask,
+  keysOf,
   type Rejection,
   type Status,
 } from '@secondkey/protocol';
@@ -27,22 +28,26 @@ export class Past {
   readonly rejections = new Expiring<Rejection>();
   readonly #approvals = new Expiring<{ until: number; left: number }>();
 
-  /** Uses a remembered approval for each rule that asks, if there is one for each. */
+  #inForce(key: string, now: number) {
+    const known = this.#approvals.get(key);
+    return known && known.until > now && known.left > 0 ? known : undefined;
+  }
+
+  /** Uses a remembered approval for each key of each rule that asks, if there is one for each. */
   covers(asks: readonly Ask[], now: number): boolean {
-    const found = asks.flatMap(({ remember }) => this.#approvals.get(remember?.key ?? '') ?? []);
-    const usable = found.filter(({ until, left }) => until > now && left > 0);
-    if (asks.length === 0 || usable.length < asks.length) return false;
-    for (const approval of usable) approval.left--;
+    if (asks.length === 0 || !asks.every(({ remember }) => remember)) return false;
+    const found = asks.flatMap(({ remember }) => keysOf(remember)).map((key) => this.#inForce(key, now));
+    if (!found.every((approval) => approval !== undefined)) return false;
+    for (const approval of found) approval.left--;
     return true;
   }
 
   /** Takes a reviewer to remember an approval wherever that is offered. */
   approve(asks: readonly Ask[], now: number): void {
-    for (const { key, forMs, max } of asks.flatMap(({ remember }) => remember ?? [])) {
-      const known = this.#approvals.get(key);
-      if (!known || known.until <= now || known.left === 0)
-        this.#approvals.set(key, { until: now + forMs, left: max ?? Infinity });
-    }
+    for (const terms of asks.flatMap(({ remember }) => remember ?? []))
+      for (const key of keysOf(terms))
+        if (!this.#inForce(key, now))
+          this.#approvals.set(key, { until: now + terms.forMs, left: terms.max ?? Infinity });
     this.#approvals.sweep(now);
   }
 

@@ -200,7 +200,7 @@ function judge(
       .filter((rule) => rule.verdict === 'ask')
       .map((rule) => [rule, askOf(rule, tool, payload, variables)]),
   );
-  const offers = [...demands.values()].flatMap(({ offer }) => offer ?? []);
+  const offers = [...demands.values()].flatMap((demand) => demand.offers ?? []);
   const mayApprove = edit && tool.editorMayApprove?.(variables);
   // These block nothing, and leave the call needing more of people. The reason tells them why.
   const lapses = [

@@ -51,6 +51,9 @@ const RuleEntry = z.strictObject({
     .strictObject({
       for: Duration.refine((ms) => ms <= rememberMsMax, 'may be at most 90d'),
       by: Expression.optional().describe('Later calls must have the same value, such as context.runId'),
+      each: Expression.optional().describe(
+        'A list of strings that are remembered one by one. A call is covered only if all of its own are',
+      ),
       max: z
         .int('expected a whole number')
         .positive()

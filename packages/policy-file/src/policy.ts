@@ -55,6 +55,7 @@ export interface Rule extends MatchedRule {
     forMs: number;
     max: number | null;
     by?: { source: string; value: Expression<string> };
+    each?: Expression<string[]>;
   };
   /** Whether it is one of the file's own rules, for every tool. */
   isCommon?: boolean;

@@ -1,6 +1,6 @@
 import { mapAll, type Place } from '@secondkey/config/files';
 import type { Variables } from './cel/environment.ts';
-import { compileAmount, compileCondition, compileKey } from './cel/expression.ts';
+import { compileAmount, compileCondition, compileKey, compileStrings } from './cel/expression.ts';
 import { fieldsOf } from './cel/fields.ts';
 import type { RuleEntry } from './format.ts';
 import { keyOf } from './history.ts';
@@ -98,12 +98,13 @@ function compileRemember(
   if (!remember) return undefined;
   if (stepUp) throw place.error('cannot go with stepUp, as a passkey signs for one call');
   if (seats.length > 1) throw place.error('cannot go with several seats, as it keeps one vote');
-  const { for: forMs, by, max = null } = remember;
+  const { for: forMs, by, each, max = null } = remember;
   return {
     ruleHash,
     forMs,
     max,
     ...(by && { by: { source: by, value: compileKey(by, shapes, place.at('by')) } }),
+    ...(each && { each: compileStrings(each, shapes, place.at('each')) }),
   };
 }
 

@@ -17,6 +17,9 @@ export const limits = {
   actionBytesMax: 8 * MiB,
   /** Any record on Kafka, unless the deployment sets less. */
   recordBytesMax: 16 * MiB,
+  /** The different strings that a rule's `remember.each` may give for one call, and the length of each. */
+  eachCountMax: 32,
+  eachLengthMax: 500,
   commentLengthMax: 4000,
   /** How long a claimant has, from its grant, to start the call. */
   grantMs: 10_000,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Ask, EvaluationClaims } from './evaluation.ts';
 import { Name, Time } from './names.ts';
 import { personTag } from './payload.ts';
-import { isCoveredBy, Use } from './remembered.ts';
+import { isWithin, keysOf, Use } from './remembered.ts';
 
 export const Voter = z.object({
   id: Name,
@@ -52,10 +52,11 @@ export function satisfies(
 
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
 export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at = Infinity): Seat[] {
-  return asks.flatMap(({ rule, seats, stepUp, chat, escalate, remember, emergency }) => {
-    const counted = voters.filter(({ remembered }) => !remembered || isCoveredBy(remember, remembered, at));
+  return asks.flatMap((ask) => {
+    const { rule, seats, escalate, emergency } = ask;
+    const counted = [...covering(ask, voters, at), ...voters.filter(({ remembered }) => !remembered)];
     const people = [...new Map(counted.map((voter) => [voter.id, voter])).values()];
-    const able = people.filter(({ passkey, via }) => (passkey || !stepUp) && (chat || !via));
+    const able = people.filter((person) => isAble(ask, person));
     // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
     const widened = able.map((person) => {
       const fitsAny =
@@ -76,6 +77,21 @@ export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at
         : { rule, roles, filledBy };
     });
   });
+}
+
+const isAble = ({ stepUp, chat }: Ask, { passkey, via }: Candidate) => (passkey || !stepUp) && (chat || !via);
+
+/** The remembered votes that stand for a rule's seat: none, unless together they have every key that it needs. */
+function covering(ask: Ask, voters: readonly Candidate[], at: number): Candidate[] {
+  const good = voters.filter(
+    (voter) =>
+      voter.remembered &&
+      isWithin(ask.remember, voter.remembered, at) &&
+      mayRemember(ask, voter) &&
+      isAble(ask, voter),
+  );
+  const held = new Set(good.map(({ remembered }) => remembered?.key));
+  return keysOf(ask.remember).every((key) => held.has(key)) ? good : [];
 }
 
 /** Whether a vote may be remembered for this rule: it takes the rule's one seat, and not by an escalation. */

@@ -3,20 +3,31 @@ import { ActionId, Hash, Name, Time } from './names.ts';
 
 /** On what terms an `ask` rule lets one approval stand for later calls. The policy service signs them. */
 export const RememberTerms = z.object({
-  /** Of the tenant, the agent, the rule and its `by`. An approval covers only calls with the same key. */
+  /** Of the tenant, the agent, the rule and its `by`. */
   key: Hash,
+  /** Of that key and each string of the rule's `each`. These are then remembered in its place. */
+  each: z.array(Hash).min(1).optional(),
   ruleHash: Hash,
   forMs: z.int().positive(),
   max: z.int().positive().nullable(),
 });
 export type RememberTerms = z.infer<typeof RememberTerms>;
 
-/** The same terms, for a person to read. */
-export const Offer = RememberTerms.omit({ ruleHash: true }).extend({
+/** A call is covered if an approval is remembered under every one of these. */
+export const keysOf = (terms: RememberTerms | undefined): string[] =>
+  terms ? (terms.each ?? [terms.key]) : [];
+
+/** The terms for one of those keys, for a person to read. */
+export const Offer = RememberTerms.pick({ key: true, forMs: true, max: true }).extend({
   rule: z.string(),
   reason: z.string(),
   by: z.string().nullable().describe("The rule's expression, such as `context.runId`."),
   value: z.string().nullable().describe('What later calls must have for it. Null once the action is erased.'),
+  each: z
+    .string()
+    .nullable()
+    .optional()
+    .describe("One string of the rule's `each`, such as `npm run test`. Null once the action is erased."),
 });
 export type Offer = z.infer<typeof Offer>;
 
@@ -33,11 +44,22 @@ export type Remembrance = z.infer<typeof Remembrance>;
 export const Use = Remembrance.extend({ action: ActionId, use: z.int().positive() });
 export type Use = z.infer<typeof Use>;
 
-export const Cover = Use.omit({ key: true }).extend({ rule: z.string(), voter: Name });
+export const Cover = Use.omit({ key: true }).extend({
+  rule: z.string(),
+  voter: Name,
+  each: Offer.shape.each,
+});
 export type Cover = z.infer<typeof Cover>;
 
 /** A remembered approval that is in force. */
-export const Remembered = Offer.pick({ rule: true, reason: true, by: true, value: true, max: true }).extend({
+export const Remembered = Offer.pick({
+  rule: true,
+  reason: true,
+  by: true,
+  value: true,
+  each: true,
+  max: true,
+}).extend({
   id: RememberedId,
   tenant: Name,
   agent: Name,
@@ -54,6 +76,8 @@ export const Revocation = z.object({ by: Name.nullable(), position: z.int() });
 export type Revocation = z.infer<typeof Revocation>;
 
 /** Whether this use of an approval is within the terms of the rule that asks, at this time. */
-export function isCoveredBy(terms: RememberTerms | undefined, use: Use, at: number): boolean {
-  return use.key === terms?.key && use.use <= (terms.max ?? Infinity) && at < Date.parse(use.expiresAt);
+export function isWithin(terms: RememberTerms | undefined, use: Use, at: number): boolean {
+  return (
+    keysOf(terms).includes(use.key) && use.use <= (terms?.max ?? Infinity) && at < Date.parse(use.expiresAt)
+  );
 }

@@ -9,6 +9,7 @@ import {
   isAsserted,
   isFinal,
   isKind,
+  keysOf,
   type Kind,
   kinds,
   limits,
@@ -143,8 +144,8 @@ function checkRemembers(
   const isOffered = remembers.every(({ key, max, expiresAt }) =>
     verdict?.asks.some(
       (ask) =>
-        ask.remember?.key === key &&
-        ask.remember.max === max &&
+        keysOf(ask.remember).includes(key) &&
+        ask.remember?.max === max &&
         Date.parse(expiresAt) <= Date.parse(time) + ask.remember.forMs &&
         vote?.decision === 'approve' &&
         mayRemember(ask, vote) &&

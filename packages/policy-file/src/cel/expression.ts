@@ -78,6 +78,20 @@ export function compileList(source: string, shapes: Variables<Shape>, place: Pla
   return { list, item };
 }
 
+export function compileStrings(source: string, shapes: Variables<Shape>, place: Place): Expression<string[]> {
+  const run = compile(source, place, ({ ast }, type) => {
+    const shape = inspect(ast, shapes);
+    const isList = /^(dyn|list(<(string|dyn|T)>)?)$/.test(type) && (typeOf(shape) ?? 'array') === 'array';
+    if (!isList || (typeOf(itemOf(shape)) ?? 'string') !== 'string')
+      throw new Error(`${source} is not a list of strings`);
+  });
+  return guard(source, (variables) => {
+    const value = fromCel(run(variables));
+    if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value;
+    throw new TypeError('the result is not a list of strings');
+  });
+}
+
 export function compileParts(source: string, shapes: Variables<Shape>, place: Place): Expression<Part[]> {
   const advice = 'is not a list of parts, as shell(args.command) or reading(args.path) gives';
   const run = compile(source, place, ({ ast }, type) => {

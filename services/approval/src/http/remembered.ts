@@ -13,8 +13,8 @@ export function rememberedRoutes(api: Api, { reads }: Parts): void {
     tenant: string,
     { id, key, rule, agent, action, voter, expiresAt, max, used }: Kept,
   ): Promise<Remembered> {
-    const offer = (await reads.action(action))?.action.rememberable?.find((each) => each.key === key);
-    const { reason = '', by = null, value = null } = offer ?? {};
+    const offer = (await reads.action(action))?.action.rememberable?.find((one) => one.key === key);
+    const { reason = '', by = null, value = null, each } = offer ?? {};
     return {
       id,
       tenant,
@@ -23,6 +23,7 @@ export function rememberedRoutes(api: Api, { reads }: Parts): void {
       reason,
       by,
       value,
+      each,
       action,
       voter: voter.id,
       at: voter.at,

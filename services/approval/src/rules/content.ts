@@ -5,6 +5,9 @@ const withoutComment = <Remark extends { comment: string | null }>(remark: Remar
   comment: null,
 });
 
+const withoutString = <Kept extends { each?: string | null }>(kept: Kept) =>
+  kept.each ? { ...kept, each: null } : kept;
+
 /** An action without anything that an agent, a person or a tool wrote. The salt goes too, so that none of it can be guessed. */
 export function withoutContent(action: Action): Action {
   const { votes, edit, recheck, closedBy, spotCheck } = action;
@@ -20,7 +23,8 @@ export function withoutContent(action: Action): Action {
     result: null,
     analysis: undefined,
     withheld: undefined,
-    rememberable: action.rememberable?.map((offer) => ({ ...offer, value: null })),
+    rememberable: action.rememberable?.map((offer) => ({ ...withoutString(offer), value: null })),
+    coveredBy: action.coveredBy?.map(withoutString),
     votes: votes.map(withoutComment),
     edit: edit && { ...withoutComment(edit), original: {} },
     recheck: recheck && { ...recheck, facts: {}, reason: '' },

@@ -2,6 +2,7 @@
 import {
   type Cover,
   type Evaluation,
+  keysOf,
   kinds,
   mayRemember,
   type Principal,
@@ -11,7 +12,7 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { Refused } from './refusal.ts';
-import { isOnOwnBehalf, isReviewer } from './review.ts';
+import { isBarred, isOnOwnBehalf, isReviewer } from './review.ts';
 import { type Account, type ActionState, accountKey, isAdmin } from './state.ts';
 import { type Command, emit, type World } from './world.ts';
 
@@ -49,7 +50,7 @@ export function memoryKeys(
   { asks, history }: Pick<Evaluation, 'asks' | 'history'>,
 ): string[] {
   return [...asks, ...history.map(({ ask }) => ask)].flatMap((ask) =>
-    ask?.remember ? memoryKey(tenant, ask.remember.key) : [],
+    keysOf(ask?.remember).map((key) => memoryKey(tenant, key)),
   );
 }
 
@@ -86,14 +87,14 @@ function keep(world: World, key: string, all: Kept[]): void {
 
 export const rememberingKeys = { rulesInForce: [inForce] };
 
-/** Keeps an approval for each rule that offers it and whose seat the voter fills. */
+/** Keeps an approval for each offer that the voter was shown, of the rules whose seat they fill. */
 export function rememberVote(
   world: World,
   { action }: ActionState,
   voter: Voter,
   rows: string[],
 ): Remembrance[] | Refused {
-  const { id, tenant, agent, asks, edit, undoes, evaluatedAt = '' } = action;
+  const { id, tenant, agent, asks, edit, undoes, rememberable = [], evaluatedAt = '' } = action;
   const refuse = (why: string) => new Refused('not_rememberable', `${why} Approve it without remember.`);
   if (edit || undoes) return refuse('An edit or a rollback cannot be remembered.');
   if (!asks.some(({ remember }) => remember))
@@ -109,9 +110,11 @@ export function rememberVote(
     return refuse('The rule has changed since this call was judged.');
 
   const account = world.accounts.get(accountKey(tenant, voter.id));
-  return own.flatMap(({ rule, seats, remember }) => {
-    if (!remember) return [];
-    const { key, ruleHash, forMs, max } = remember;
+  return rememberable.flatMap(({ key }) => {
+    const ask = own.find(({ remember }) => keysOf(remember).includes(key));
+    if (!ask?.remember) return [];
+    const { rule, seats } = ask;
+    const { ruleHash, forMs, max } = ask.remember;
     const row = memoryKey(tenant, key);
     const others = approvalsAt(world, row);
     if (others.some((kept) => kept.voter.id === voter.id && isInForce(kept, account, world.now))) return [];
@@ -126,39 +129,55 @@ export function rememberVote(
   });
 }
 
-/** Uses one remembered approval for each rule that asks, or none if any rule is left uncovered. */
-export function cover(world: World, state: ActionState): { voters: Voter[]; coveredBy: Cover[] } | undefined {
-  const { id, tenant, asks, edit, undoes } = state.action;
-  if (edit || undoes || asks.length === 0) return undefined;
-  const asVoter = ({ id, key, max, expiresAt, action, used, voter }: Kept) => ({
-    ...voter,
-    remembered: { id, key, max, expiresAt, action, use: used + 1 },
-  });
-  const found = asks.flatMap((ask) => {
-    const row = memoryKey(tenant, ask.remember?.key ?? '');
-    const kept = approvalsAt(world, row).find(
-      (each) =>
-        isInForce(each, world.accounts.get(accountKey(tenant, each.voter.id)), world.now) &&
-        !isOnOwnBehalf(world.accounts.get(accountKey(state.action.tenant, each.voter.id)), state) &&
-        satisfies(id, { verdict: 'ask', asks: [ask], barred: state.barred }, [asVoter(each)], world.now),
+/** The approvals in force that may stand for this call, at most one for each key of the rules that ask. */
+export function recall(world: World, state: ActionState): Kept[] {
+  const { tenant, asks, edit, undoes } = state.action;
+  if (edit || undoes) return [];
+  const mayStand = (kept: Kept) => {
+    const account = world.accounts.get(accountKey(tenant, kept.voter.id));
+    return (
+      isInForce(kept, account, world.now) && !isBarred(kept.voter, state) && !isOnOwnBehalf(account, state)
     );
-    return kept ? { row, kept } : [];
-  });
-  if (found.length < asks.length) return undefined;
+  };
+  return asks
+    .flatMap(({ remember }) => keysOf(remember))
+    .flatMap(
+      (key) =>
+        approvalsAt(world, memoryKey(tenant, key)).find((kept) => kept.key === key && mayStand(kept)) ?? [],
+    );
+}
 
-  for (const { row, kept } of found)
+/** Uses each of those approvals once if together they satisfy the verdict, and otherwise none. */
+export function cover(
+  world: World,
+  { action: { id, tenant, asks, rememberable }, barred }: ActionState,
+  recalled: Kept[],
+): { voters: Voter[]; coveredBy: Cover[] } | undefined {
+  const useOf = ({ id, max, expiresAt, action, used }: Kept) => ({
+    id,
+    max,
+    expiresAt,
+    action,
+    use: used + 1,
+  });
+  const voters = recalled.map((kept) => ({ ...kept.voter, remembered: { ...useOf(kept), key: kept.key } }));
+  if (!satisfies(id, { verdict: 'ask', asks, barred }, voters, world.now)) return undefined;
+
+  for (const kept of recalled) {
+    const row = memoryKey(tenant, kept.key);
     keep(
       world,
       row,
       approvalsAt(world, row).map((each) => (each === kept ? { ...kept, used: kept.used + 1 } : each)),
     );
-  return {
-    voters: found.map(({ kept }) => asVoter(kept)),
-    coveredBy: found.map(({ kept }) => {
-      const { key: _key, ...use } = asVoter(kept).remembered;
-      return { ...use, rule: kept.rule, voter: kept.voter.id };
-    }),
-  };
+  }
+  const coveredBy = recalled.map((kept) => ({
+    ...useOf(kept),
+    rule: kept.rule,
+    voter: kept.voter.id,
+    each: rememberable?.find(({ key }) => key === kept.key)?.each,
+  }));
+  return { voters, coveredBy };
 }
 
 /** Whether the approval that a sealed voter stands on has neither been revoked nor run out of time. */

@@ -1,7 +1,7 @@
-import { type Action, type Evaluation, toTime } from '@secondkey/protocol';
+import { type Action, type Evaluation, keysOf, toTime } from '@secondkey/protocol';
 import { withholding } from './content.ts';
 import { historyKeys, unlessRejected, withHistory } from './history.ts';
-import { cover } from './remembered.ts';
+import { cover, recall } from './remembered.ts';
 import { isBarred, isReviewer, needsPasskey } from './review.ts';
 import { current, revise } from './revise.ts';
 import { approve, sealOrWait } from './seal.ts';
@@ -63,11 +63,15 @@ export function takeVerdict(
       if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
         return void approve(world, judged, editor, null, claims);
 
-      const covered = cover(world, judged);
-      if (!covered) return void sealOrWait(world, judged, claims);
-      const { voters, coveredBy } = covered;
-      const unasked = { ...action, coveredBy, rememberable: undefined };
-      sealOrWait(world, { ...judged, action: unasked, voters, wantsSpotCheck: true }, claims);
+      const recalled = recall(world, judged);
+      const { voters, coveredBy } = cover(world, judged, recalled) ?? {};
+      const missing = action.rememberable?.filter(({ key }) => !recalled.some((kept) => kept.key === key));
+      const shown = { ...action, coveredBy, rememberable: missing?.length ? missing : undefined };
+      sealOrWait(
+        world,
+        { ...judged, action: shown, ...(voters && { voters, wantsSpotCheck: true }) },
+        claims,
+      );
     },
   };
 }
@@ -75,7 +79,9 @@ export function takeVerdict(
 function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Action> {
   const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks } = evaluation;
   const { irreversible, undoable, evaluatedAt, analysis, rememberable = [] } = evaluation;
-  const offers = rememberable.filter(({ key }) => asks.some(({ remember }) => remember?.key === key));
+  const offers = rememberable.filter(({ key }) =>
+    asks.some(({ remember }) => keysOf(remember).includes(key)),
+  );
   return {
     verdict,
     reason,
