@@ -28,6 +28,8 @@ export const Context = z
     links: z
       .record(Folder, Folder)
       .refine((links) => Object.keys(links).length <= linksMax, `has more than ${linksMax} paths`),
+    /** By program, the cluster, profile or project that it would reach. Empty where that cannot be told. */
+    targets: z.record(z.string().max(32), z.string().max(256)),
     subagent: z.string(),
     /** The command can run only inside the host's sandbox. */
     confined: z.boolean(),

@@ -1,6 +1,6 @@
 // Reads a program's arguments as getopt would, and gives each its role by the table.
 import type { Program, Role, Traits } from './programs/format.ts';
-import { isUnknown, isWild, mark } from './word.ts';
+import { hasMarks, isUnknown, isWild, mark } from './word.ts';
 
 export interface Argument {
   role: Role;
@@ -10,12 +10,23 @@ export interface Argument {
 
 /** One program or subcommand, as these arguments have it behave. */
 export interface Usage extends Traits {
+  /** The program and its subcommands so far. */
+  name: string;
   args: Argument[];
   doubts: string[];
 }
 
 /** After one of these, the remaining words belong to something else. */
 const endsOptions: Role[] = ['command', 'script', 'module', 'shell'];
+
+function commandOf({ commands }: Program, word: string): Program | undefined {
+  if (hasMarks(word)) return undefined;
+  return commands.get(word) ?? commands.get(word.replace(/-.*/s, '-*')) ?? commands.get('*');
+}
+
+/** Many programs take the start of a long option for the whole. */
+const abbreviates = ({ options }: Program, spelling: string) =>
+  spelling.startsWith('--') && [...options.keys()].some((each) => each.startsWith(spelling));
 
 /** The program's own usage, and then that of each subcommand. */
 export function readArguments(name: string, program: Program, words: string[]): Usage[] {
@@ -35,7 +46,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
   function option(spelling: string, attached: string | undefined): boolean {
     const known = program.options.get(spelling);
     seen.add(spelling);
-    if (!known && !program.anyOption)
+    if (!known && (!program.anyOption || (program.traits.remote && abbreviates(program, spelling))))
       doubts.push(`${name}'s option ${spelling} is not in the table of programs`);
     if (!known?.role) return false;
     if (attached !== undefined || known.isOptional) take(known.role, attached);
@@ -68,26 +79,31 @@ export function readArguments(name: string, program: Program, words: string[]): 
     const word = words[at++] ?? '';
     if (!isOver && word.startsWith(mark.unknown)) doubts.push('an argument cannot be worked out');
     if (!isOver && word === '--') isOver = true;
-    else if (!isOver && /^-./s.test(word)) options(word);
-    else if (operands.length === 0 && program.commands.has(word)) {
-      rest = readArguments(`${name} ${word}`, program.commands.get(word) as Program, words.splice(at));
+    else if (!isOver && /^-./s.test(word))
+      options(program.traits.oneDash ? word.replace(/^--?/, '--') : word);
+    else if (operands.length === 0 && commandOf(program, word)) {
+      rest = readArguments(`${name} ${word}`, commandOf(program, word) as Program, words.splice(at));
     } else {
       operands.push(word);
       isOver ||= program.traits.operands.some(({ role }) => endsOptions.includes(role));
     }
   }
+  for (const word of program.traits.optionFiles ? words.filter((each) => each.startsWith('@')) : []) {
+    doubts.push(`it takes further arguments from ${word.slice(1)}`);
+    take('reads', word.slice(1));
+  }
   if (words.some((word) => word.includes(mark.loose))) doubts.push('an argument cannot be worked out');
 
   const changes = program.variants.filter(({ options }) => options.some((each) => seen.has(each)));
   const traits: Traits = Object.assign({}, program.traits, ...changes.map(({ traits }) => traits));
-  if (rest.length > 0) return [{ here: traits.here && 'lists', operands: [], args, doubts }, ...rest];
+  if (rest.length > 0) return [{ name, here: traits.here && 'lists', operands: [], args, doubts }, ...rest];
   if (operands.length === 0 && traits.otherwise) operands.push(traits.otherwise);
   if (program.commands.size > 0 && operands.length > 0 && traits.operands.length === 0)
     doubts.push(`${name} ${operands[0]} is not in the table of programs`);
   const given = withRoles(operands, traits, doubts);
   if (traits.here === 'searches' && given.every(({ role }) => role === 'text'))
     given.push({ role: 'reads', word: '.', isOperand: true });
-  return [{ ...traits, args: [...args, ...given], doubts }];
+  return [{ ...traits, name, args: [...args, ...given], doubts }];
 }
 
 /** Roles before the one that repeats are counted from the start, and those after it from the end. */

@@ -17,14 +17,15 @@ export const harmlessToRead =
   /^([?$#!-]|PATH|USER|LOGNAME|SHELL|HOSTNAME|OSTYPE|LANG|TERM|PYTHONPATH|VIRTUAL_ENV|CONDA_DEFAULT_ENV|NODE_ENV)$/;
 
 /** For a variable that stays in the shell. It reaches a program only if it was in the environment before. */
-export function checkVariable(running: Running, name: string): void {
+export function checkVariable(running: Running, name: string, value?: string): void {
+  running.scan.assigned.push({ part: running.part, name, value });
   if (!/^[a-z_]\w*$/i.test(name) || steering.test(name)) running.doubt(`it sets ${name}`);
 }
 
 /** For one that is given to programs. What they make of it is their own affair, as with code. */
 export function checkExport(running: Running, name: string, value: string): void {
   if (cosmetic.test(name) || (/^(GIT_)?PAGER$/.test(name) && /^(cat)?$/.test(value))) return;
-  checkVariable(running, name);
+  checkVariable(running, name, value);
   running.part.runs = true;
   running.mention(value);
 }

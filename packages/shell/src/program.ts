@@ -3,6 +3,7 @@ import { type Argument, readArguments, type Usage } from './arguments.ts';
 import { checkExport } from './environment.ts';
 import { resolve } from './path.ts';
 import type { Program, Role } from './programs/format.ts';
+import { followRemote } from './remote.ts';
 import type { Running } from './scan.ts';
 import { followAwk, followCode, followSed } from './scripts.ts';
 import type { Input } from './state.ts';
@@ -23,10 +24,12 @@ export function runProgram(
   // BSD's sed takes the suffix for its backups as a word of its own, which is usually empty.
   const args = part.name === 'sed' ? words.filter((word, index) => word || words[index - 1] !== '-i') : words;
   let prints: string[] | undefined;
-  for (const usage of readArguments(part.name, program, args)) {
+  const usages = readArguments(part.name, program, args);
+  for (const usage of usages) {
     for (const doubt of usage.doubts) running.doubt(doubt);
     prints = follow(running, usage, input);
   }
+  followRemote(running, program.traits.aims, usages);
   return prints;
 }
 
@@ -44,8 +47,9 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
   }
   for (const effect of usage.does ?? []) {
     if (effect === 'unknown') running.doubt('what it does is not in the command');
-    else part[effect] = true;
+    else if (effect !== 'switches' && effect !== 'remotes' && effect !== 'processes') part[effect] = true;
   }
+  if (usage.edits) running.doubt('it opens an editor or a pager, into which commands can be typed');
   if (usage.here && usage.here !== 'searches') running.touch(usage.here, '.', usage.here === 'writes');
   const shared = sharedBy(usage);
   for (const argument of usage.args) followArgument(running, usage, shared, argument);
@@ -110,9 +114,8 @@ function followArgument(
     case 'changes':
       return running.touch('writes', '.', true);
     case 'commit':
-      // Moving a branch back leaves its newer commits on none.
-      running.part.discards ||= /[~^@]|^(?!HEAD$)[^./]+$|^(origin|upstream)\//.test(word) || hasMarks(word);
-      return running.mention(word);
+      running.part.discards ||= mayMoveBranch(running.part.args, usage, word);
+      return running.mention(word, 'lists');
     case 'pathspec':
       return running.touch('lists', word);
     case 'format':
@@ -143,6 +146,13 @@ function followArgument(
   }
 }
 
+/** Moving a branch back leaves its newer commits on none. Nothing in a name tells a tag or a branch from a file. */
+function mayMoveBranch(words: string[], usage: Usage, word: string): boolean {
+  if (hasMarks(word)) return true;
+  const hasPaths = wordsOf(usage, 'pathspec').length > 0 || words.at(-2) === '--';
+  return !hasPaths && !/^HEAD$|^(?!.*[~^@:])(\.|.*\/$)/.test(word);
+}
+
 /** To grep, a file that no filter names is still searched if the first filter was one that leaves files out. */
 function filtersOf(usage: Usage): string[] {
   const first = usage.args.find(({ role }) => role === 'filter' || role === 'skip');
@@ -171,6 +181,7 @@ function followCommand(running: Running, usage: Usage, input: Input): void {
   const { scan, state } = running;
   const words = wordsOf(usage, 'command');
   const settings = words.findIndex((word) => !/^\w+=/.test(word));
+  running.part.secret ||= settings < 0 && running.part.name === 'env';
   if (settings < 0) return running.doubt('it is given no command');
   for (const setting of words.splice(0, settings)) {
     const [name = '', value = ''] = setting.split(/=(.*)/s);

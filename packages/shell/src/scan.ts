@@ -21,6 +21,11 @@ export abstract class Scan {
   readonly site: Site;
   readonly programs: Programs;
   readonly parts: Part[] = [];
+  /** Each variable that has been set or unset so far, with its value if that was given to programs. */
+  readonly assigned: { part: Part; name: string; value?: string }[] = [];
+  /** Whether a command so far has chosen another context, profile or account. */
+  hasSwitched = false;
+  readonly targets: Partial<Record<string, string>> = {};
   #work = 0;
   #depth = 0;
 

@@ -39,7 +39,7 @@ test.each([
     "find . -path ./a -prune -o \\( -name '*.o' -o -name '*.so' \\) -delete",
     'deletes /w/**/*.o, deletes /w/**/*.so',
   ],
-  ['find src -name \'*.md\' | while read -r f; do wc -l "$f"; done', 'reads /w/src/**/*.md'],
+  ['find src -name \'*.md\' | while read -r f; do head "$f"; done', 'reads /w/src/**/*.md'],
   ['cat list | xargs rm', 'deletes …/*, reads /w/list, unknown'],
   ["bash -c 'cd a && rm b'", 'deletes /w/a/b'],
   ['CI=1 timeout 60 python3.12 -m pytest tests/a.py::test_b', 'reads /w/test_b, reads /w/tests/a.py, runs'],

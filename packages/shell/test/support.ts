@@ -11,7 +11,7 @@ export function effectsOf(command) {
     ...['reads', 'writes', 'deletes'].flatMap((access) =>
       part[access].map(({ text }) => `${access} ${text}`),
     ),
-    ...['runs', 'network', 'discards', 'unknown'].filter((flag) => part[flag]),
+    ...['runs', 'network', 'discards', 'secret', 'unknown'].filter((flag) => part[flag]),
   ]);
   return [...new Set<string>(effects)].sort().join(', ');
 }

@@ -3,24 +3,24 @@ import type { ProgramTable } from './format.ts';
 export const files: ProgramTable = {
   'ls dir': { anyOption: true, operands: 'lists...', otherwise: '.' },
   tree: {
-    flags: '-adfhipsCDF --dirsfirst --noreport --gitignore --prune --du',
+    flags: '-adfhinpstCDFJ --dirsfirst --noreport --gitignore --prune --du',
     options: { text: '-LIP --filelimit --charset' },
     operands: 'lists...',
     otherwise: '.',
   },
   du: {
-    flags: '-abchkmsx --all --apparent-size --human-readable --summarize --total',
+    flags: '-abcghkmsxA --all --apparent-size --human-readable --summarize --total',
     options: { text: '-d --max-depth --exclude' },
     operands: 'lists...',
     otherwise: '.',
   },
-  stat: { flags: '-Ltf', options: { text: '-c --format --printf' }, operands: 'lists...' },
+  stat: { flags: '-Ltfx', options: { text: '-c --format --printf' }, operands: 'lists...' },
   'readlink realpath': {
     flags: '-efmnqs --canonicalize',
     options: { lists: '--relative-to' },
     operands: 'lists...',
   },
-  file: { flags: '-biL --brief --mime --mime-type --mime-encoding', operands: 'reads...' },
+  file: { flags: '-biIL --brief --mime --mime-type --mime-encoding', operands: 'lists...' },
   'fd fdfind': {
     flags: '-aFgHIilpsu0 --hidden --no-ignore --glob --fixed-strings --full-path --absolute-path',
     options: { text: '-deEt --max-depth --extension --exclude --type' },
@@ -29,6 +29,7 @@ export const files: ProgramTable = {
   },
 
   mkdir: { flags: '-pv --parents --verbose', options: { text: '-m --mode' }, operands: 'writes...' },
+  mktemp: { flags: '-dq --directory' },
   touch: { flags: '-acm', options: { text: '-dt --date', lists: '-r --reference' }, operands: 'writes...' },
   truncate: { flags: '-c', options: { text: '-s --size' }, operands: 'writes...' },
   tee: { flags: '-ai --append', operands: 'writes...' },

@@ -28,13 +28,47 @@ const Role = z.enum([
   'module',
   'command',
   'placeholder',
+  'output',
+  'url',
+  'download',
+  'method',
+  'header',
+  'cookies',
+  'data',
+  'endpoint',
+  'target',
+  'elsewhere',
+  'repository',
+  'refspec',
+  'item',
+  'resource',
+  'fields',
+  'setting',
+  'variable',
+  'socket',
+  'unsafe',
 ]);
 export type Role = z.infer<typeof Role>;
+
+const Aim = z.enum([
+  'kubectl',
+  'helm',
+  'aws',
+  'gcloud',
+  'az',
+  'terraform',
+  'docker',
+  'podman',
+  'gh',
+  'glab',
+  'hosting',
+]);
+export type Aim = z.infer<typeof Aim>;
 
 const Options = z
   .string()
   .regex(
-    /^\s*(-(-[\w-]+|[\w#.?@]+)=?(\s+|$))+$/,
+    /^\s*(-(-[\w.-]+|[\w#.?@]+)=?(\s+|$))+$/,
     'expected options with spaces between, such as "-ab --all"',
   );
 
@@ -49,7 +83,33 @@ const Operands = z
 const TraitsEntry = z.strictObject({
   operands: Operands.optional().describe('The role of each operand. One may repeat, as "reads..."'),
   otherwise: z.string().optional().describe('The operand that it takes when it is given none'),
-  does: z.array(z.enum(['runs', 'network', 'discards', 'destroys', 'unknown'])).optional(),
+  does: z
+    .array(
+      z.enum([
+        'runs',
+        'network',
+        'discards',
+        'destroys',
+        'secret',
+        'switches',
+        'remotes',
+        'processes',
+        'unknown',
+      ]),
+    )
+    .optional(),
+  remote: z
+    .enum(['reads', 'changes', 'unknown', 'none'])
+    .optional()
+    .describe('What it does over the network'),
+  aims: Aim.optional().describe('Whose current context or profile is its target, where no option names one'),
+  nearby: z
+    .boolean()
+    .optional()
+    .describe('Whether it uses the network only if its target is another machine'),
+  edits: z.boolean().optional().describe('Whether it opens an editor or a pager'),
+  oneDash: z.boolean().optional().describe('Whether a long option may have one dash'),
+  optionFiles: z.boolean().optional().describe('Whether it takes further arguments from each @FILE'),
   whole: z
     .boolean()
     .optional()
@@ -92,9 +152,9 @@ const ProgramEntry: z.ZodType<ProgramEntry, ProgramEntry> = TraitsEntry.extend({
   },
 });
 
-/** A key is one name, or several with spaces between. */
+/** A key is one name, or several with spaces between. A subcommand may be `list-*` or `*`. */
 export const ProgramTable = z.record(
-  z.string().regex(/^[\w.+:@ -]+$/, 'is no name of a program'),
+  z.string().regex(/^[\w.+:@*\s-]+$/, 'is no name of a program'),
   ProgramEntry,
 );
 export type ProgramTable = Record<string, ProgramEntry>;
@@ -165,7 +225,7 @@ function compileProgram(entry: ProgramEntry): Program {
     isStrict:
       subcommands.size > 0 ||
       [traits, ...Object.values(when)].some(
-        ({ does = [], input }) => input || does.some((each) => each !== 'runs'),
+        ({ does = [], input, remote }) => input || remote || does.some((each) => each !== 'runs'),
       ),
   };
 }

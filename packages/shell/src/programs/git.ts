@@ -1,4 +1,5 @@
 import type { ProgramEntry, ProgramTable } from './format.ts';
+import { changes as sends, revealsHere, unclear } from './remote.ts';
 
 const diffFlags = `-abpRsuwWz -MCBU= --cached --staged --stat= --shortstat --numstat --dirstat= --summary --patch --no-patch
   --name-only --name-status --raw --check --quiet --exit-code --color= --no-color --word-diff= --color-words= --unified=
@@ -25,6 +26,11 @@ const looks = (flags: string, text?: string): ProgramEntry => ({
   ...(text && { options: { text } }),
   operands: 'mentions...',
 });
+/** For a command that shows names and no content. */
+const names = (flags: string, text?: string): ProgramEntry => ({
+  ...looks(flags, text),
+  operands: 'pathspec...',
+});
 const changes = (flags: string, text?: string): ProgramEntry => ({ ...looks(flags, text), here: 'writes' });
 const discards: ProgramEntry = {
   anyOption: true,
@@ -32,7 +38,27 @@ const discards: ProgramEntry = {
   here: 'writes',
   does: ['discards'],
 };
-const remote: ProgramEntry = { anyOption: true, operands: 'mentions...', does: ['network'] };
+const fetches: ProgramEntry = {
+  flags: '-pqtv --all --prune --tags --no-tags --quiet --verbose --unshallow --dry-run',
+  options: { text: '--depth --deepen --filter' },
+  operands: 'repository refspec...',
+  remote: 'reads',
+};
+const settings: ProgramEntry = {
+  flags: '--local --global --system --get --get-all --all --bool --show-origin --show-scope',
+  operands: 'setting',
+  when: { '-l --list --get-regexp': { operands: 'text...', does: ['secret'] } },
+};
+const picks: ProgramEntry = {
+  ...changes('-x', '-m'),
+  does: ['runs'],
+  edits: true,
+  when: {
+    '--continue': { edits: true },
+    '-n --no-commit --no-edit': { edits: false },
+    '--abort --skip': { does: ['discards'], edits: false },
+  },
+};
 const refFilters = '--contains --no-contains --merged --no-merged --points-at';
 
 export const git: ProgramTable = {
@@ -41,7 +67,10 @@ export const git: ProgramTable = {
     options: { folder: '-C' },
     here: 'lists',
     commands: {
-      status: looks('-bsvz -u= --short --branch --porcelain= --long --untracked-files= --ignored= --verbose'),
+      // With -v it would show content.
+      status: names(
+        '-bsz -u= --short --branch --porcelain= --long --untracked-files= --ignored= --show-stash',
+      ),
       'log show shortlog whatchanged rev-list diff-tree diff-index diff-files': history,
       diff: { ...history, when: { '--no-index': { operands: 'reads...', whole: true } } },
       reflog: { ...history, commands: { 'expire delete drop': discards } },
@@ -63,31 +92,50 @@ export const git: ProgramTable = {
           '-stuv --stage --unmerged --eol --full-name': { prints: 'text' },
         },
       },
-      'ls-tree': looks('-dlrtz --name-only --long --full-tree'),
+      'ls-tree': names('-dlrtz --name-only --long --full-tree'),
       'cat-file': looks('-epst'),
       'rev-parse':
         looks(`-q --abbrev-ref= --short= --show-toplevel --show-prefix --git-dir --git-common-dir --verify
-        --is-inside-work-tree --symbolic-full-name --quiet`),
-      'describe merge-base name-rev show-ref for-each-ref check-ignore count-objects cherry version': looks(
+        --is-inside-work-tree --is-bare-repository --is-shallow-repository --absolute-git-dir --show-cdup
+        --symbolic-full-name --quiet`),
+      'check-ignore check-attr': names('-anqv --all --no-index --non-matching --quiet --verbose'),
+      'symbolic-ref': { flags: '-q --quiet --short', operands: 'text' },
+      'describe merge-base name-rev show-ref show-branch for-each-ref count-objects cherry version': looks(
         `-aqvH --all --tags --heads --always --dirty= --long --abbrev= --is-ancestor --fork-point --name-only --format=
-          --sort= --count= --contains --verify`,
+          --sort= --count= --contains --verify --exact-match --match= --merged= --no-merged=`,
       ),
       config: {
-        flags: '--local',
-        operands: 'text...',
-        does: ['unknown'],
-        when: { '-l --list --get --get-all --get-regexp': { does: [] } },
+        ...settings,
+        commands: { get: settings, list: revealsHere, 'set unset edit': { ...settings, does: ['unknown'] } },
       },
+      'credential credential-store credential-cache var': { ...revealsHere, does: ['secret', 'unknown'] },
       remote: {
-        flags: '-v --verbose',
-        commands: { 'get-url': looks('--all --push'), 'show update prune': remote },
+        when: { '-v --verbose': { does: ['remotes'] } },
+        commands: {
+          'get-url': { flags: '--all --push', operands: 'text', does: ['remotes'] },
+          show: { flags: '-n', operands: 'repository', remote: 'reads', does: ['remotes'] },
+          'update prune': { flags: '-p --prune', operands: 'repository', remote: 'reads' },
+        },
       },
-      worktree: { commands: { list: { flags: '--porcelain' }, 'remove prune': discards } },
-      submodule: { commands: { status: { flags: '--recursive' }, 'update add sync': remote } },
+      worktree: {
+        commands: {
+          list: { flags: '-v --porcelain' },
+          add: {
+            flags: '-dq --detach --quiet --track',
+            options: { text: '-b' },
+            operands: 'writes text',
+            here: 'writes',
+            whole: true,
+            does: ['runs'],
+          },
+          'remove prune': discards,
+        },
+      },
+      submodule: { commands: { status: { flags: '--recursive' }, 'update add sync': unclear } },
 
       branch: {
         flags:
-          '-arv --all --remotes --verbose --show-current --color= --no-color --sort= --format= --no-track',
+          '-arv --all --remotes --verbose --show-current --color= --no-color --sort= --format= --no-track --track',
         operands: 'changes...',
         when: {
           [`-l --list ${refFilters}`]: { operands: 'text...' },
@@ -95,10 +143,12 @@ export const git: ProgramTable = {
         },
       },
       tag: {
-        flags: '-a -n= --sort=',
-        options: { text: '-m' },
+        flags: '-n= --sort= --format=',
+        options: { text: '-m --message' },
         operands: 'changes...',
         when: {
+          '-a --annotate': { edits: true },
+          '-m --message': { edits: false },
           [`-l --list ${refFilters}`]: { operands: 'text...' },
           '-df --delete --force': { does: ['discards'] },
         },
@@ -129,18 +179,29 @@ export const git: ProgramTable = {
       },
       // These run the project's hooks.
       commit: {
-        flags: '-anqsv --all --no-verify --quiet --signoff --allow-empty --no-edit --no-gpg-sign',
-        options: { text: '-m --message --author --date --fixup', reads: '-F --file' },
+        flags: '-anqsSv --all --no-verify --quiet --signoff --allow-empty --no-gpg-sign',
+        options: { text: '-m --message --author --date --fixup --trailer', reads: '-F --file' },
         operands: 'mentions...',
         here: 'writes',
         does: ['runs'],
-        when: { '--amend': { does: ['runs', 'discards'] } },
+        edits: true,
+        when: {
+          '--amend': { does: ['runs', 'discards'] },
+          '-mF --message --file --no-edit': { edits: false },
+        },
       },
-      'merge cherry-pick revert': {
-        ...changes('-nqx --no-commit --no-edit --no-ff --ff-only --squash --continue --quiet', '-m'),
+      merge: {
+        ...changes('-nq --no-ff --quiet', '-m'),
         does: ['runs'],
-        when: { '--abort --skip': { does: ['discards'] } },
+        edits: true,
+        when: {
+          '-m --no-commit --no-edit --ff-only --squash': { edits: false },
+          '--continue': { edits: true },
+          '--abort': { does: ['discards'], edits: false },
+        },
       },
+      'cherry-pick': { ...picks, edits: false },
+      revert: picks,
       switch: {
         ...changes('-dqt --detach --quiet --track', '-c --create'),
         when: { '-fC --force --discard-changes --force-create': { does: ['discards'] } },
@@ -154,11 +215,14 @@ export const git: ProgramTable = {
       restore: {
         ...changes('-q', '-s --source'),
         does: ['discards'],
-        when: { '-S --staged': { does: [] }, '-W --worktree': { does: ['discards'] } },
+        when: {
+          '-S --staged': { does: [], operands: 'pathspec...' },
+          '-W --worktree': { does: ['discards'], operands: 'mentions...' },
+        },
       },
       reset: {
         flags: '-q --quiet --mixed --soft',
-        operands: 'commit mentions...',
+        operands: 'commit pathspec...',
         here: 'writes',
         when: { '--hard --merge --keep': { does: ['discards'] } },
       },
@@ -183,10 +247,34 @@ export const git: ProgramTable = {
         options: { text: '-p' },
         operands: 'reads...',
         does: ['unknown'],
-        when: { '--check': { does: [] } },
+        when: { '--check --stat --numstat': { does: [] } },
       },
       'rebase filter-branch filter-repo gc prune update-ref read-tree checkout-index': discards,
-      'fetch pull push clone ls-remote send-email': remote,
+      fetch: fetches,
+      pull: {
+        ...fetches,
+        flags: `${fetches.flags} --autostash --no-rebase`,
+        here: 'writes',
+        does: ['runs'],
+        edits: true,
+        when: { '-r --rebase --ff-only --no-edit': { edits: false } },
+      },
+      'ls-remote': {
+        flags: '-hqt --heads --tags --refs --symref --exit-code',
+        operands: 'repository text...',
+        remote: 'reads',
+        does: ['remotes'],
+      },
+      clone: {
+        flags: '-q --quiet --single-branch --no-tags',
+        options: { text: '-b --branch --depth --filter' },
+        operands: 'repository writes',
+        here: 'writes',
+        whole: true,
+        remote: 'reads',
+      },
+      push: { ...sends, operands: 'repository refspec...', does: ['destroys'] },
+      'send-email': sends,
     },
   },
 };

@@ -1,3 +1,5 @@
+import { clouds } from './clouds.ts';
+import { clusters } from './clusters.ts';
 import { code } from './code.ts';
 import { files } from './files.ts';
 import { compilePrograms, type Programs, type ProgramTable } from './format.ts';
@@ -5,8 +7,19 @@ import { git } from './git.ts';
 import { packages } from './packages.ts';
 import { system } from './system.ts';
 import { text } from './text.ts';
+import { web } from './web.ts';
 
-export const builtInTable: ProgramTable = { ...files, ...text, ...git, ...code, ...packages, ...system };
+export const builtInTable: ProgramTable = {
+  ...files,
+  ...text,
+  ...git,
+  ...code,
+  ...packages,
+  ...system,
+  ...web,
+  ...clusters,
+  ...clouds,
+};
 
 let builtIn: Programs | undefined;
 

@@ -4,12 +4,44 @@ import type { ProgramEntry, ProgramTable } from './format.ts';
 const inert: ProgramEntry = { anyOption: true, operands: 'text...' };
 
 export const system: ProgramTable = {
-  'echo true false yes sleep tr basename dirname expr which type whoami id uname nproc arch uptime free df clear':
+  'echo true false yes sleep tr basename dirname expr which where whereis whoami id groups uname nproc uptime':
     inert,
+  'free df clear sw_vers vm_stat lscpu lsb_release getconf locale tty cal pidof': inert,
+  // On Windows it prints a file.
+  type: { flags: '-afpPt', operands: 'mentions...' },
+  // On macOS it runs its operands.
+  arch: {},
   seq: { flags: '-#w', operands: 'text...', prints: 'digits' },
   wait: { operands: 'text...' },
-  hostname: { flags: '-s' },
-  date: { flags: '-uR -I= --utc --iso-8601=', options: { text: '-d --date' }, operands: 'format' },
+  hostname: { flags: '-fiIs' },
+  date: {
+    flags: '-uR -I= --utc --iso-8601= --rfc-3339=',
+    options: { text: '-v --date -d', lists: '-r' },
+    operands: 'format',
+  },
+  printenv: { operands: 'variable...', otherwise: 'all' },
+
+  ps: { anyOption: true, operands: 'text...', does: ['processes'] },
+  pgrep: {
+    flags: '-acfilnovx --full --list-full --list-name --count --exact',
+    options: { text: '-dgGPtuU' },
+    operands: 'text...',
+  },
+  pstree: { flags: '-alps', operands: 'text' },
+  // Only in batch mode, since it otherwise takes keys that end processes.
+  top: { options: { text: '-dlnopsu' }, does: ['unknown'], when: { '-bl': { does: [] } } },
+  lsof: { flags: '-ablnPRtUw -Fs=', options: { text: '-cdpu', socket: '-i=' }, operands: 'socket...' },
+  ss: {
+    flags: '-46aeHilmnopstuwx --all --listening --numeric --processes --tcp --udp --summary',
+    operands: 'socket...',
+  },
+  netstat: { flags: '-46aAbeilLnoprstuvwWx', options: { text: '-f' }, operands: 'text' },
+  systemctl: {
+    flags: '--user --no-pager',
+    commands: { 'is-active is-enabled is-failed': { flags: '-q --quiet', operands: 'text...' } },
+  },
+  'xcode-select': { flags: '-pv --print-path' },
+  security: { anyOption: true, operands: 'mentions...', does: ['secret', 'unknown'] },
 
   // Each runs the command that follows it.
   env: { flags: '-i', options: { text: '-u --unset', folder: '-C --chdir' }, operands: 'command...' },
@@ -30,6 +62,5 @@ export const system: ProgramTable = {
   },
   'sudo doas': { flags: '-EHn', options: { text: '-u' }, operands: 'command...', does: ['unknown'] },
 
-  'curl wget http https ssh scp sftp rsync nc ncat netcat socat telnet ftp ping dig nslookup host': online,
-  'gh glab aws gcloud gsutil az kubectl helm terraform docker podman psql mysql redis-cli mongosh': online,
+  'psql mysql redis-cli mongosh': online,
 };

@@ -8,7 +8,7 @@ const reader = (flags: string, text?: string, prints?: ProgramEntry['prints']): 
 });
 
 const ends: ProgramEntry = {
-  flags: '-#qvfF --quiet',
+  flags: '-#qrvfF --quiet --follow=',
   options: { text: '-nc --lines --bytes' },
   operands: 'reads...',
   prints: 'input',
@@ -19,7 +19,11 @@ export const text: ProgramTable = {
   cat: reader('-AbeEnstTuv --number --show-all --show-ends --show-tabs --squeeze-blank'),
   'head tail': ends,
   nl: reader('-p', '-bdfhilnsvw --body-numbering --number-format --number-separator --number-width'),
-  wc: reader('-clLmw --bytes --chars --lines --words --max-line-length', undefined, 'digits'),
+  wc: {
+    flags: '-clLmw --bytes --chars --lines --words --max-line-length',
+    operands: 'lists...',
+    prints: 'digits',
+  },
   cut: reader(
     '-nsz --complement --only-delimited',
     '-bcdf --bytes --characters --delimiter --fields --output-delimiter',
@@ -34,13 +38,14 @@ export const text: ProgramTable = {
   'expand unexpand': reader('-#ai', '-t'),
   od: reader('-abcdovx -w=', '-AjNt'),
   hexdump: reader('-bcCdovx', '-ns'),
-  xxd: { flags: '-bipru', options: { text: '-cgl' }, operands: 'reads writes' },
-  strings: reader('-#a', '-nt'),
-  base64: reader('-d --decode', '-w --wrap'),
-  'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum cksum': reader('-b', '-a'),
-  'less more': reader('-FNRSX'),
+  xxd: { flags: '-bipru', options: { text: '-cgls' }, operands: 'reads writes' },
+  strings: { ...reader('-#a', '-nt'), optionFiles: true },
+  base64: reader('-dD --decode', '-w --wrap'),
+  'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum cksum md5': reader('-bq', '-a'),
+  'less more': { ...reader('-FNRSX'), edits: true },
   sort: {
-    flags: '-bdfghiMnrRsuVz --reverse --unique --numeric-sort --human-numeric-sort --version-sort --stable',
+    flags:
+      '-bdfghiMnrRsuVz --reverse --unique --numeric-sort --human-numeric-sort --version-sort --stable --ignore-case',
     options: { text: '-kt --key --field-separator', writes: '-o --output' },
     operands: 'reads...',
     prints: 'input',
@@ -62,7 +67,7 @@ export const text: ProgramTable = {
   },
   jq: {
     flags:
-      '-aCceMnjrRsS --raw-output --compact-output --slurp --sort-keys --raw-input --null-input --exit-status --tab',
+      '-aCceMnjrRsS --raw-output --compact-output --slurp --sort-keys --raw-input --null-input --exit-status --tab --join-output',
     options: { text: '--indent' },
     operands: 'jq reads...',
   },

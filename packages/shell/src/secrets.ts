@@ -1,0 +1,65 @@
+// Whether a program would print a secret that is no named file.
+import type { Argument, Usage } from './arguments.ts';
+import { harmlessToRead } from './environment.ts';
+import type { Role } from './programs/format.ts';
+import { hasMarks } from './word.ts';
+
+const plainSetting = new RegExp(
+  `^(${[
+    '(user|init|pull|push|fetch|merge|rebase|commit|color|status)\\.\\w+|branch\\..+\\.merge',
+    'core\\.(autocrlf|bare|editor|eol|excludesfile|filemode|hookspath|ignorecase|pager)',
+    '(core/)?(project|account)|(compute|run)/(region|zone)',
+  ].join('|')})$`,
+  'i',
+);
+
+export const namesRemote = ({ role, word }: Argument) =>
+  role === 'setting' && /^remote\.\w+\.url$/i.test(word);
+
+const tests: Partial<Record<Role, (argument: Argument) => boolean>> = {
+  resource: ({ word }) => hasMarks(word) || /(^|,)secrets?($|[,./])/i.test(word),
+  setting: (argument) => !plainSetting.test(argument.word) && !namesRemote(argument),
+  variable: ({ word }) => !harmlessToRead.test(word) && !/^(HOME|PWD)$/.test(word),
+  // A list shows a few columns, unless it is asked for whole records.
+  fields: ({ word }) =>
+    !/^(table|value|csv)\b/.test(word) || /env|metadata|spec|config|[(,]\s*\)|^\w+$/i.test(word),
+  endpoint: ({ word }) => /secret|token|variables|credential|hooks|%/i.test(word.replace(/\?.*/s, '')),
+};
+
+const columns = /^[\w%,=:+ -]+$/;
+
+/**
+ * BSD's `e` and macOS's `-E` show environments. On Linux `-e` is every process, but `ps` reads it as BSD's if it
+ * cannot make sense of the rest, so it passes only in plain company.
+ */
+function showsEnvironments(words: string[]): boolean {
+  let [hasEvery, isPlain] = [false, true];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] ?? '';
+    if (/^--(sort=[\w%,+-]+|forest|no-headers?)$/.test(word)) continue;
+    if (/^(-p)?[\d,#]+$/.test(word)) {
+      isPlain = false;
+      continue;
+    }
+    const [, dash, letters = '', valued] =
+      /^(-?)([AacefFHjlLmMrTuvwx]*)([CopUu]|-sort|-ppid)?$/.exec(word) ?? [];
+    if (dash === undefined || (!dash && letters.includes('e'))) return true;
+    hasEvery ||= letters.includes('e');
+    isPlain &&=
+      dash === '-' && /^(e?(f|F|l|Lf|lf|fH|fww|ww)?|fe)$/.test(letters) && /^(o|-sort|)$/.test(valued ?? '');
+    if (!valued && word !== '-u') continue;
+    const value = words[++at] ?? '';
+    if (
+      !columns.test(value.replaceAll('#', '1')) ||
+      /env/i.test(value) ||
+      (/^-?[a-z]*e[auxw]*$/i.test(value) && valued !== 'o' && valued !== 'C')
+    )
+      return true;
+  }
+  return hasEvery && !isPlain;
+}
+
+export function printsSecret(usage: Usage, words: string[]): boolean {
+  if (usage.does?.includes('processes')) return showsEnvironments(words);
+  return usage.args.some((argument) => tests[argument.role]?.(argument));
+}
