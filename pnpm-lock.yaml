@@ -320,6 +320,9 @@ importers:
       '@secondkey/sdk':
         specifier: workspace:secondkey-sdk@*
         version: link:../sdk
+      '@secondkey/shell':
+        specifier: workspace:*
+        version: link:../shell
       '@secondkey/verifier':
         specifier: workspace:*
         version: link:../verifier
