@@ -38,7 +38,13 @@ export const text: ProgramTable = {
   'expand unexpand': reader('-#ai', '-t'),
   od: reader('-abcdovx -w=', '-AjNt'),
   hexdump: reader('-bcCdovx', '-ns'),
-  xxd: { flags: '-bipru', options: { text: '-cgls' }, operands: 'reads writes' },
+  // It does not join options: `-pc` is `-p`, and takes no value.
+  xxd: {
+    oneDash: true,
+    flags: '--b --i --p --ps --r --u',
+    options: { text: '--c --g --l --s' },
+    operands: 'reads writes',
+  },
   strings: { ...reader('-#a', '-nt'), optionFiles: true },
   base64: reader('-dD --decode', '-w --wrap'),
   'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum cksum md5': reader('-bq', '-a'),
