@@ -39,9 +39,9 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const session = unique('session');
     const [a, b, c] = ['make a', 'make b', 'make c'].map((command) => bash(command, session));
     const uses = [a, b, c].map((call) => useTool(patient, call));
-    expect((await useTool(patient, callOf('Read', { file_path: '/project/a' }, session))).decision).toBe(
-      'allow',
-    );
+    // The host keeps its own check of a read.
+    const read = callOf('Read', { file_path: '/project/a' }, session);
+    expect(await useTool(patient, read)).toEqual({ decision: undefined, ran: read.tool_input, told: '' });
     await ok(reviewer.approve(await pending(c)));
     await ok(reviewer.reject(await pending(b), 'Not on a Friday'));
     await ok(reviewer.approve(await pending(a)));
@@ -164,6 +164,7 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
 describe.concurrent('the shared rules', () => {
   test.each([
     ['Bash', { error: 'Exit code 1\nno such file' }, 'executed'],
+    ['Bash', { error: 'Not run outside the sandbox: no rule allows it' }, 'failed'],
     ['Read', { error: 'File does not exist.' }, 'failed'],
     ['Read', { tool_response: 'a\0b' }, 'executed'],
     ['Read', { tool_response: 'x'.repeat(3_000_000) }, 'executed'],

@@ -16,7 +16,11 @@ describe.concurrent.each(hookLines)('%s exits 2', (hookLine) => {
       env: envOf(),
       ...options,
     });
-  const blocked = (words) => ({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
+  const blocked = (words) => ({
+    code: 2,
+    stdout: expect.not.stringContaining('{'),
+    stderr: expect.stringContaining(words),
+  });
 
   test('on input that never ends', async () => {
     expect(await start().ended).toEqual(blocked('did not end'));

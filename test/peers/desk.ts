@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
+import { shellLine } from '../../packages/cli/src/invocation.ts';
 import { todaysBundle } from '../support/cli.ts';
 import { Client, until } from '../support/index.ts';
 import { startModel } from './model.ts';
@@ -52,7 +53,7 @@ export class Desk {
     const PATH = [join(home, 'bin'), installed('.bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(
       ':',
     );
-    this.env = { PATH, HOME: home, ...programs[this.host].prepare(home, this.model.url) };
+    this.env = { PATH, HOME: home, ...programs[this.host].prepare(home, this.model.url, project) };
   }
 
   async close() {
@@ -112,6 +113,15 @@ export class Desk {
     const { bin, args } = programs[this.host];
     const options = { env: this.env, cwd: this.project, stdio: ['ignore', 'pipe', 'pipe'], timeout: 200_000 };
     return start(bin, [...args(prompt, this.home), ...flags], options);
+  }
+
+  /** The same in the host's full-screen interface, which stays until it is killed. */
+  converse(prompt, steps) {
+    this.scripts[prompt] = steps;
+    const { bin, args } = programs[this.host];
+    const line = shellLine(bin, ...args(prompt, this.home)).replace('--prompt=', '--prompt-interactive=');
+    const options = { env: { ...this.env, TERM: 'xterm' }, cwd: this.project, timeout: 200_000 };
+    return start('script', ['-qc', `stty cols 120 rows 40; exec ${line}`, '/dev/null'], options);
   }
 
   /** Those of the latest session, oldest first. */

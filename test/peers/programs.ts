@@ -59,13 +59,18 @@ export const programs = {
 
   gemini: {
     bin: installed('.bin/gemini'),
-    args: (prompt) => ['-m', 'gemini-2.5-flash', '--approval-mode', 'yolo', '-p', prompt],
-    prepare(home, model) {
+    // With nobody to confirm a call, it offers only the tools that it is told to allow.
+    args: (prompt) => [
+      '--model=gemini-2.5-flash',
+      '--allowed-tools=run_shell_command,replace,write_file,mcp_memory_read_graph',
+      `--prompt=${prompt}`,
+    ],
+    prepare(home, model, project) {
+      write(join(home, '.gemini/trustedFolders.json'), { [project]: 'TRUST_FOLDER' });
       write(join(home, '.gemini/settings.json'), {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
-        security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
-        tools: { useRipgrep: false },
+        security: { auth: { selectedType: 'gemini-api-key' } },
         mcpServers: { memory: memoryServer },
       });
       return {

@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { lstatSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { hookDefaults } from '../src/hook/options.ts';
 import { hooksFor } from '../src/hook/settings.ts';
 import { readSettings, writeHooks } from '../src/hook/settings-file.ts';
@@ -62,4 +63,18 @@ test.each([
   writeFileSync(file, text);
   expect(() => writeHooks(file, ours)).toThrow(words);
   expect(readFileSync(file, 'utf8')).toBe(text);
+});
+
+test.each(['codex', 'gemini'])('refuses to install for %s on Windows', (host) => {
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  onTestFinished(() => platform.mockRestore());
+  expect(() => hooksFor({ ...hookDefaults, host })).toThrow('PowerShell');
+});
+
+test("a hook that fails blocks, whatever the user's shell does on leaving", () => {
+  const line = `trap 'exit 0' EXIT; echo {}; ${ours.PreToolUse[0].hooks[0].command.replace('.cjs', '.gone')}`;
+  expect(spawnSync('bash', ['-c', line], { encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stdout: '{}\nThe Secondkey hook failed.\n',
+  });
 });

@@ -47,7 +47,7 @@ export function gateOptions(
     if (!mayPause || !('tool_use_id' in event)) return output;
     const said = output.hookSpecificOutput;
     if (said?.hookEventName !== 'PreToolUse') permissions.delete(event.tool_use_id);
-    else if (said.permissionDecision === 'allow')
+    else if ((said.permissionDecision ?? 'allow') === 'allow')
       permissions.set(event.tool_use_id, { behavior: 'allow', updatedInput: said.updatedInput });
     return output;
   };

@@ -1,5 +1,6 @@
 // What the CLI's hook, the gate's own and the MCP gateway share with the SDK. It is no entry of the published package.
 export { answerHook, slackMs } from './hooks/answer.ts';
+export type { Host } from './hooks/event.ts';
 export { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
 export { type HostName, hosts } from './hooks/hosts/index.ts';
 export { linksIn } from './hooks/links.ts';

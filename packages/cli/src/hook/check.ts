@@ -5,10 +5,15 @@ import { join } from 'node:path';
 import { showHidden } from '@secondkey/protocol';
 import { type HostName, hosts } from '@secondkey/sdk/internal';
 import { z } from 'zod';
+import policy from '../../../../examples/coding-agents.yaml';
 import { CliError, exitCodes } from '../errors.ts';
 import { commandLine } from '../invocation.ts';
 import { whyCodexSkips } from './codex-trust.ts';
-import { type Handler, isOurs, settingsFile } from './settings.ts';
+import { whyGeminiSkipsUntrusted } from './gemini-extension.ts';
+import { shellOf } from './host-shell.ts';
+import { ownFile, ownFiles, savedIn } from './own-gate.ts';
+import { policyNews } from './own-policy.ts';
+import { type Handler, isOurs, refusePowerShell, settingsFile } from './settings.ts';
 import { readSettings, type Settings } from './settings-file.ts';
 
 const answerMsMax = 15_000;
@@ -27,6 +32,7 @@ function fail(message: string): never {
 }
 
 export async function check(host: HostName): Promise<void> {
+  refusePowerShell(host);
   const file = settingsFile(host);
   const settings = readSettings(file);
   const handlerOf = (event: string) =>
@@ -40,6 +46,8 @@ export async function check(host: HostName): Promise<void> {
 
   const why = host === 'codex' ? await whyCodexSkips() : whySwitchedOff(host, settings, handlers);
   if (why) fail(`${host} would skip the hook, and run every call unchecked: ${why}.`);
+  const untrusted = host === 'gemini' && whyGeminiSkipsUntrusted(settings);
+  if (untrusted) fail(untrusted);
   console.log(`ok  nothing in your settings or this folder's makes ${host} skip it`);
 
   const call = {
@@ -51,7 +59,14 @@ export async function check(host: HostName): Promise<void> {
     tool_response: { llmContent: process.cwd() },
   };
   const [before, after = ''] = hosts[host].events;
-  const fire = (event: string) => ask(handlerOf(event), { ...call, hook_event_name: event });
+  let stray = '';
+  const fire = async (event: string) => {
+    const output = await ask(host, handlerOf(event), { ...call, hook_event_name: event });
+    const [answer] = /\{(\}|"(decision|systemMessage|hookSpecificOutput)":.*)$/m.exec(output) ?? [];
+    if (!answer) fail(`The hook failed: ${showHidden(output.trim(), { keepLines: true })}`);
+    stray ||= output.replace(answer, '').trim();
+    return Said.parse(JSON.parse(answer));
+  };
   if (host === 'codex') await fire('SessionStart');
 
   const { decision, reason, hookSpecificOutput: said } = await fire(before);
@@ -63,7 +78,19 @@ export async function check(host: HostName): Promise<void> {
   const { systemMessage } = await fire(after);
   if (systemMessage) fail(systemMessage);
   console.log('ok  the gate recorded its result');
+
+  const news = usesOwnGate(host) && policyNews(policy, host);
+  if (news) console.log(`note  ${news}`);
+  if (stray) {
+    fail(
+      `${shellOf(host).join(' ')} prints "${showHidden(stray)}" beside the hook's answer. A denial holds, but ${host} ` +
+        "reads nothing else that the hook says. Make the shell's start-up files print only in a terminal.",
+    );
+  }
 }
+
+const usesOwnGate = (host: HostName) =>
+  savedIn(ownFile(`${host}.env`)).SECONDKEY_URL === savedIn(ownFiles.gate()).SECONDKEY_URL;
 
 /** A project's settings win over the user's. */
 function whySwitchedOff(host: HostName, own: Settings, handlers: Handler[]): string | undefined {
@@ -79,19 +106,20 @@ function whySwitchedOff(host: HostName, own: Settings, handlers: Handler[]): str
     : undefined;
 }
 
-async function ask(handler: Handler, event: object): Promise<z.infer<typeof Said>> {
+async function ask(host: HostName, handler: Handler, event: object): Promise<string> {
   const env = { ...process.env, CLAUDE_PROJECT_DIR: process.cwd() };
   const input = JSON.stringify(event);
-  return Said.parse(
-    JSON.parse(handler.url ? await post(handler.url, handler, input, env) : run(handler, input, env)),
-  );
-}
+  if (handler.url) return post(handler.url, handler, input, env);
 
-function run({ command = '' }: Handler, input: string, env: NodeJS.ProcessEnv): string {
-  const options = { shell: true, input, env, timeout: answerMsMax, encoding: 'utf8' } as const;
-  const { status, stdout, stderr, error } = spawnSync(command, options);
-  if (error) fail(`The hook gave no answer in ${answerMsMax / 1000} s. Does the policy ask about "pwd"?`);
-  return status === 0 ? stdout : fail(`The hook failed: ${showHidden(stderr.trim(), { keepLines: true })}`);
+  const [shell, ...flags] = shellOf(host);
+  const options = { input, env, timeout: answerMsMax, encoding: 'utf8' } as const;
+  const { status, stdout, stderr, error } = spawnSync(shell, [...flags, handler.command ?? ''], options);
+  if (error?.message.includes('ENOENT')) fail(`${host} runs its hooks in ${shell}, which is not installed.`);
+  if (error?.message.includes('ETIMEDOUT'))
+    fail(`The hook gave no answer in ${answerMsMax / 1000} s. Does the policy ask about "pwd"?`);
+  return status === 0 || (status === exitCodes.unable && stdout.includes('"deny"'))
+    ? stdout
+    : fail(`The hook failed: ${showHidden(stderr.trim(), { keepLines: true })}`);
 }
 
 async function post(url: string, handler: Handler, body: string, env: NodeJS.ProcessEnv): Promise<string> {

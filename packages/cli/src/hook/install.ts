@@ -1,15 +1,17 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { Principal } from '@secondkey/protocol';
 import { z } from 'zod';
 import policy from '../../../../examples/coding-agents.yaml';
 import { createApi, refusedWith } from '../api.ts';
 import { writeEnvFile } from '../env-file.ts';
-import { CliError } from '../errors.ts';
+import { CliError, exitCodes } from '../errors.ts';
 import { commandLine, shellLine } from '../invocation.ts';
 import { table } from '../terminal/text.ts';
 import { trustHooks } from './codex-trust.ts';
+import { extensionFolder, whyGeminiSkipsUntrusted, writeExtension } from './gemini-extension.ts';
 import { type OwnGate, openOwnGate, ownFile, ownFiles, savedIn } from './own-gate.ts';
+import { installPolicy, policyNews } from './own-policy.ts';
 import { hooksFor, type SettingsOptions, settingsFile, tokenVariable } from './settings.ts';
 import { readSettings, writeHooks } from './settings-file.ts';
 
@@ -29,7 +31,7 @@ export async function install({ port, reviewer, ...options }: InstallOptions): P
 
   mkdirSync(ownFile(), { recursive: true, mode: 0o700 });
   const named = namedGate();
-  if (!named && !existsSync(ownFiles.policy())) writeFileSync(ownFiles.policy(), policy);
+  const isReplaced = !named && installPolicy(policy);
   const gate = named ?? (await openOwnGate(port));
   const user =
     userInfo()
@@ -52,18 +54,22 @@ export async function install({ port, reviewer, ...options }: InstallOptions): P
 
   const hooks = hooksFor({ ...options, dotenv, url: gate.url });
   writeHooks(file, hooks);
+  if (host === 'gemini') writeExtension(hooks);
   if (host === 'codex')
     await trustHooks(Object.values(hooks).flatMap(([group]) => group?.hooks.map(({ command }) => command)));
 
+  const news = !named && policyNews(policy, host);
   const lines = [
     ...table([
       ['Hook', `${file}${host === 'codex' ? ', trusted' : ''}`],
+      ...(host === 'gemini' ? [['Extension', extensionFolder()]] : []),
       ['Gate', gate.url],
-      ['Policy', named ? "the gate's own" : ownFiles.policy()],
+      ['Policy', named ? "the gate's own" : `${ownFiles.policy()}${isReplaced ? ', updated' : ''}`],
       ['Agent', dotenv],
       ...(!named || reviewer ? [['Reviewer', ownFiles.reviewer()]] : []),
     ]),
     '',
+    ...(news ? [news, ''] : []),
     ...(options.http
       ? [
           `Claude Code needs the agent's token. Add to your shell's profile:`,
@@ -79,6 +85,8 @@ export async function install({ port, reviewer, ...options }: InstallOptions): P
     `  ${commandLine(['hook', 'check', '--host', host])}`,
   ];
   console.log(lines.join('\n'));
+  const why = host === 'gemini' && whyGeminiSkipsUntrusted(readSettings(file));
+  if (why) throw new CliError(why, exitCodes.refused);
 }
 
 function namedGate({ SECONDKEY_URL: url, SECONDKEY_TOKEN: adminToken } = process.env): OwnGate | undefined {
@@ -105,7 +113,7 @@ async function ensurePrincipal(
   if (!added) {
     throw new CliError(
       `The gate already has ${body.id}, but ${file} holds no token that works. Make one with "secondkey principals ` +
-        `token ${body.id}", and save it there as SECONDKEY_TOKEN, with SECONDKEY_URL=${url}.`,
+        `rotate ${body.id}", and save it there as SECONDKEY_TOKEN, with SECONDKEY_URL=${url}.`,
     );
   }
   writeEnvFile(file, { SECONDKEY_URL: url, SECONDKEY_TOKEN: added.token });

@@ -9,6 +9,9 @@ export const ownFile = (...names: string[]) => join(homedir(), '.secondkey', ...
 
 export const ownFiles = {
   policy: () => ownFile('policy.yaml'),
+  /** The hash of the shipped policy that `install` last wrote. */
+  policyHash: () => ownFile('policy.sha256'),
+  shippedPolicy: () => ownFile('policy.shipped.yaml'),
   gate: () => ownFile('gate', 'env'),
   reviewer: () => ownFile('reviewer.env'),
 };

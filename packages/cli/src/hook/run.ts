@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
-import { addAbortSignal, type Readable } from 'node:stream';
+import { addAbortSignal, type Readable, type Writable } from 'node:stream';
 import { Secondkey } from '@secondkey/sdk';
 import {
   answerHook,
   defaultStateDir,
   folderShelf,
+  type Host,
   hosts,
   linksIn,
   plainFetch,
@@ -18,7 +19,8 @@ const readMsMax = 5000;
 
 /** Every host blocks a call on exit code 2, and lets it go on after any other failure. */
 export function block(cause: string): never {
-  console.error(`error: secondkey hook: ${cause}`);
+  // Gemini CLI looks at standard error only if nothing else was printed.
+  for (const write of [console.log, console.error]) write(`error: secondkey hook: ${cause}`);
   process.exit(exitCodes.unable);
 }
 
@@ -40,9 +42,12 @@ export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }:
     );
   }
   const client = new Secondkey({ url, token, fetch: plainFetch });
+  // A preloaded module or a wrapper around the hook may print too.
+  const isCrowded = process.stdout.bytesWritten > 0 || Boolean(process.env.CLAUDE_CODE_SHELL_PREFIX);
+  const adapter: Host = { ...hosts[host], ...(isCrowded && { losesEdits: true }) };
   const output = await readJson(process.stdin)
     .then((event) =>
-      answerHook(client, hosts[host], event, {
+      answerHook(client, adapter, event, {
         waitMs,
         silenceMs: gateTimeout * 1000,
         // Another host that Claude Code has started inherits its variable.
@@ -56,12 +61,16 @@ export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }:
     .catch((error: Error) => block(`standard input is not a hook's event: ${error.message}`));
   if (stopped.signal.aborted) block(String(stopped.signal.reason));
 
-  process.stdout.write(`${JSON.stringify(output)}\n`, (error) => {
-    if (error) throw error;
-    // A connection that is still closing must not hold the tool back.
-    process.exit(0);
-  });
+  // One stray line beside the JSON makes a host ignore it, but nothing undoes the exit code.
+  const refusal = adapter.ifUnread(output);
+  await print(process.stdout, JSON.stringify(output));
+  if (refusal) await print(process.stderr, refusal);
+  // A connection that is still closing must not hold the tool back.
+  process.exit(refusal ? exitCodes.unable : 0);
 }
+
+const print = (stream: Writable, line: string) =>
+  new Promise<void>((done) => stream.write(`${line}\n`, (error) => (error ? block(error.message) : done())));
 
 async function readJson(input: Readable): Promise<unknown> {
   const timeout = AbortSignal.timeout(readMsMax);

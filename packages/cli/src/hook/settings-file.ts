@@ -11,6 +11,7 @@ import { Hooks, isOurs } from './settings.ts';
 const Settings = z.looseObject({
   hooks: Hooks.default({}),
   disableAllHooks: z.unknown().optional(),
+  security: z.looseObject({ allowedExtensions: z.array(z.string()).optional() }).optional(),
   hooksConfig: z
     .looseObject({ enabled: z.unknown().optional(), disabled: z.array(z.string()).optional() })
     .optional(),

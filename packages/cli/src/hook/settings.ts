@@ -40,9 +40,18 @@ export function settingsFile(host: HostName, env = process.env): string {
   }
 }
 
+/** Claude Code alone blocks a call when its hook does not start. */
+export function refusePowerShell(host: HostName): void {
+  if (process.platform !== 'win32' || host === 'claude') return;
+  throw new CliError(
+    `On Windows, ${host} runs hooks and commands in PowerShell, where the hook cannot stop a call. Use it in WSL.`,
+  );
+}
+
 export function hooksFor(options: SettingsOptions): Hooks {
   if (options.http && options.host !== 'claude')
     throw new CliError('Only Claude Code can post to the gate and still fail closed. Leave out --http.');
+  refusePowerShell(options.host);
   return Object.fromEntries(
     hosts[options.host].events.map((event, index) => [
       event,
@@ -51,12 +60,17 @@ export function hooksFor(options: SettingsOptions): Hooks {
   );
 }
 
+/** A program that is missing or killed exits with a code on which the host would go ahead. */
+const failed = 'echo The Secondkey hook failed.';
+const orBlock = `{ [ $? = ${exitCodes.unable} ] || { ${failed}; ${failed} >&2; }; exit ${exitCodes.unable}; }`;
+
 function handlerFor(options: SettingsOptions, event: string, decides: boolean): Handler {
   const timeout = (decides ? options.wait : 0) + slackMs.hosts / 1000;
   const status = `Secondkey: if this waits, decide it in secondkey watch${options.url ? ` or at ${options.url}` : ''}`;
-  // A program that is missing or killed exits with a code on which the host would go ahead.
-  const orElse = decides ? `{ echo 'The Secondkey hook failed.' >&2; exit ${exitCodes.unable}; }` : 'exit 1';
-  const command = { type: 'command', command: `${commandLine(options)} || ${orElse}` };
+  const script = `"$@" || ${decides ? orBlock : 'exit 1'}`;
+  // The host's shell may be any, and may have traps and functions of the user's own.
+  const line = shellLine('exec', '/bin/sh', '-c', script, 'sh', ...hookWords(options));
+  const command = { type: 'command', command: line };
 
   switch (options.host) {
     case 'claude':
@@ -81,7 +95,7 @@ function handlerFor(options: SettingsOptions, event: string, decides: boolean): 
 }
 
 /** Hooks run in whichever folder the agent is in, so every path is absolute. */
-function commandLine({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf }: HookOptions): string {
+function hookWords({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf }: HookOptions): string[] {
   const flags = Object.entries({
     host,
     wait,
@@ -90,11 +104,11 @@ function commandLine({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf }: 
     'state-dir': stateDir && resolve(stateDir),
     'on-behalf-of': onBehalfOf,
   });
-  return shellLine(
+  return [
     process.execPath,
     entry,
     ...flags.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`)),
-  );
+  ];
 }
 
 function httpHandler({ url, wait, onBehalfOf }: SettingsOptions): Handler {

@@ -53,7 +53,7 @@ export async function answerHook<Output>(
 async function handle(
   session: Session,
   event: HookEvent,
-  { mergesEdits }: Host<unknown>,
+  host: Host<unknown>,
   options: AnswerOptions,
 ): Promise<HookAnswer> {
   switch (event.kind) {
@@ -62,7 +62,7 @@ async function handle(
       session.notes.add('workspace', '', event.workspace);
       return {};
     case 'before':
-      return decide(session, event, { ...options, mergesEdits });
+      return decide(session, event, { ...options, host });
     case 'after':
       return report(session, event);
     case 'sweep':

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Action } from '@secondkey/protocol';
-import type { Call } from '../client.ts';
+import { type Call, isClaimable } from '../client.ts';
 import { SecondkeyError } from '../error.ts';
 import { type Acquired, acquireProposed, verdictWaitMs } from '../gated-call.ts';
 import { callKey } from '../key.ts';
@@ -11,7 +11,7 @@ import type { Before, HookAnswer, Host } from './event.ts';
 import { fingerprint } from './notes.ts';
 import type { AnswerOptions, Session } from './session.ts';
 
-type Options = AnswerOptions & Pick<Host, 'mergesEdits'>;
+type Options = AnswerOptions & { host: Host<unknown> };
 
 /** A host that has cancelled a hook soon kills it. */
 const withdrawMs = 1000;
@@ -20,24 +20,34 @@ const askAgain =
   'To keep waiting, make the same call again with exactly the same input: that does not make a second request. ' +
   'Do not reach the same end by another way.';
 
+const askWith = (args: Call['args']) =>
+  `It did not run. Make the call again with exactly these arguments: ${JSON.stringify(args)}`;
+
 const deny = (reason: string): HookAnswer => ({ decision: 'deny', reason });
 
 /** Proposes the call, waits for it and claims it. */
 export async function decide(session: Session, event: Before, options: Options): Promise<HookAnswer> {
   const { client, notes, signal } = session;
+  const { host } = options;
   const timeLeft = countdown(options.waitMs);
   const { use = randomUUID() } = event;
   if (notes.read('claimed', use)) return deny('This call was already allowed once. Do not repeat it.');
 
   // A model that tries again makes a new use. It takes over the action that the same call left open, and stays
   // tied to that action, so that a replay cannot start another.
-  const call = callOf(session, event, options);
+  const call = callOf(session, { ...event, args: host.opens?.(event) ?? event.args }, options);
   const print = fingerprint(call);
   const key = notes.add('key', use, notes.read('open', print) ?? callKey('claude', session.id, use));
 
   // A fresh nonce each time: the gate grants one, so the loser of a race is refused.
   const [nonce, askedAt] = [randomUUID(), performance.now()];
-  const first = await proposeCall(session, call, { key, nonce }, options).catch((error: unknown) => {
+  const printWith = (args: Call['args']) => fingerprint(call.tool, args, event.cwd);
+  const repeated = host.losesEdits && notes.read('edited', printWith(event.args));
+  const proposal = repeated
+    ? client.get(repeated, { signal }).then(outcomeOf)
+    : proposeCall(session, call, { key, nonce }, options);
+  const first = await proposal.catch((error: unknown) => {
+    if (repeated) notes.remove('edited', printWith(event.args));
     // The proposal may have arrived.
     notes.add('open', print, key);
     throw error;
@@ -53,8 +63,18 @@ export async function decide(session: Session, event: Before, options: Options):
 
   let outcome: Acquired = { ...first, granted: false };
   try {
-    if (first.action && (isOpen(first) || 'grant' in first.action))
-      outcome = await acquireProposed(client, first.action, { nonce, askedAt, waitMs: timeLeft(), signal });
+    let { action } = first;
+    if (action && host.losesEdits && !repeated && isOpen(first) && !('grant' in action)) {
+      if (!isClaimable(action)) action = await client.wait(action.id, { waitMs: timeLeft(), signal });
+      if (action.edit && isClaimable(action)) {
+        notes.remove('edited', printWith(action.args));
+        notes.add('edited', printWith(action.args), action.id);
+        close(notes, print);
+        return deny(`A reviewer changed the call, and approved it so. ${askWith(action.args)}`);
+      }
+    }
+    if (action && (isOpen(first) || 'grant' in action))
+      outcome = await acquireProposed(client, action, { nonce, askedAt, waitMs: timeLeft(), signal });
   } catch (error) {
     if (request && options.signal?.aborted)
       await withdraw({ ...session, signal: AbortSignal.timeout(withdrawMs) }, request);
@@ -68,23 +88,33 @@ export async function decide(session: Session, event: Before, options: Options):
     return deny(outcome.action ? `${whyOpen(outcome.action, options)} ${askAgain}` : outcome.message);
   }
   if (notes.read('open', print) === key) close(notes, print);
+  if (repeated) notes.remove('edited', printWith(event.args));
   if (!outcome.granted) return deny(withResult(outcome));
 
-  const { id, args, edit, message } = outcome.action;
-  const dropped = Object.keys(call.args).filter((name) => !Object.hasOwn(args, name));
-  if (options.mergesEdits && dropped.length > 0) {
-    const error = `A reviewer took ${dropped.join(', ')} out of the call, which this host cannot apply.`;
+  const { id, args, votes, message } = outcome.action;
+  const edit = !repeated && outcome.action.edit;
+  const error = edit && whyNotApplied(host, call.args, args);
+  if (error) {
     await client.report(id, { nonce, outcome: 'failed', result: { error } }, { signal });
-    return deny(`${error} It did not run. Make the call again with these arguments: ${JSON.stringify(args)}`);
+    return deny(`${error} ${askWith(args)}`);
   }
-  const claim = { id, nonce, use, call: fingerprint(call.tool, args) };
+  const claim = { id, nonce, use, call: fingerprint(call.tool, edit ? args : event.args) };
   notes.add('claimed', use, claim);
   notes.add('running', use, claim);
   return {
     decision: 'allow',
     reason: `Allowed by Secondkey as ${id}.`,
     ...(edit && { edit: { args, note: message } }),
+    hostChecks: votes.length === 0 && host.checks?.(call.tool, event.args, call.context ?? {}),
   };
+}
+
+function whyNotApplied(host: Host<unknown>, given: Call['args'], edited: Call['args']): string | undefined {
+  if (host.losesEdits) return 'A reviewer changed the call, which this host cannot be trusted to apply.';
+  const dropped = Object.keys(given).filter((name) => !Object.hasOwn(edited, name));
+  return host.mergesEdits && dropped.length > 0
+    ? `A reviewer took ${dropped.join(', ')} out of the call, which this host cannot apply.`
+    : undefined;
 }
 
 function callOf(

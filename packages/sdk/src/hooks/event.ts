@@ -1,5 +1,5 @@
 // What a coding agent's hooks say and are told, in words that are the same for every host.
-import type { JsonObject, Outcome } from '@secondkey/protocol';
+import type { Context, JsonObject, Outcome } from '@secondkey/protocol';
 
 export interface Receipt {
   outcome: Outcome;
@@ -38,7 +38,8 @@ export interface Sweep {
 export type HookEvent = Before | After | Sweep | { kind: 'start'; workspace: string };
 
 export type HookAnswer =
-  | { decision: 'allow'; reason: string; edit?: { args: JsonObject; note: string } }
+  /** With `hostChecks`, the gate has no objection and the host's own permissions have the last word. */
+  | { decision: 'allow'; reason: string; edit?: { args: JsonObject; note: string }; hostChecks?: boolean }
   | { decision: 'deny'; reason: string }
   | { decision: 'defer' }
   /** `note` is for the model, and `warning` for the person. */
@@ -50,6 +51,14 @@ export interface Host<Output = object> {
   /** Throws if the input is none of those events. */
   read(input: JsonObject): HookEvent;
   write(answer: HookAnswer, event: string): Output;
+  /** What to give on standard error, with exit code 2, so that the call stops if the host cannot read this output. */
+  ifUnread(output: Output): string | undefined;
+  /** The arguments with each path as the host will open it. Throws if that cannot be told. */
+  opens?: (call: Before) => JsonObject;
+  /** Whether the host's own permissions must still be met where no person has seen the call. */
+  checks?: (tool: string, args: JsonObject, context: Context) => boolean;
+  /** The host would run the model's own arguments if it could not read an edit, so the model has to make that call. */
+  losesEdits?: boolean;
   /** The host lays an edit over the model's arguments, so one that takes an argument away cannot be applied. */
   mergesEdits?: true;
 }

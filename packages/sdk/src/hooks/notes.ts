@@ -37,6 +37,8 @@ interface Kinds {
   open: string;
   /** By fingerprint, until the request has been answered. */
   asked: Request;
+  /** By the fingerprint of an approved edit, until the model has made that call: its action's id. */
+  edited: string;
   /** By use, while a hook waits. */
   awaited: Request;
   /** By use. */

@@ -1,3 +1,4 @@
+import { normalize, sep } from 'node:path';
 import type { PreToolUseHookSpecificOutput, SyncHookJSONOutput } from '@anthropic-ai/claude-agent-sdk';
 import type { JsonObject } from '@secondkey/protocol';
 import {
@@ -12,10 +13,22 @@ import {
 } from '../event.ts';
 
 const readOnlyTools = ['Read', 'Glob', 'Grep'];
+const writingTools = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 
-/** What the model is told when plan mode, a permission rule, the user or another hook stops a call. */
-const refusal =
-  /^(Cannot .* in plan mode|Permission to use .* denied|The user doesn't want to proceed|PreToolUse:\S+ hook|Claude requested permissions)/s;
+/** For these, Claude Code's own check asks nothing of ordinary work, or its question is the point of the tool. */
+const checkedTools = [...readOnlyTools, 'LS', 'NotebookRead', 'AskUserQuestion', 'ExitPlanMode'];
+
+const pathNames = ['file_path', 'notebook_path', 'path'];
+
+const asOpened = (path: string) => path.trim().normalize('NFC');
+
+/** What the model is told when plan mode, a permission rule, the sandbox, the user or another hook stops a call. */
+const refusals = [
+  /^(Cannot .* in plan mode|Permission to (use|read|edit) .* denied|Claude requested permissions)/s,
+  /^(Run outside of the sandbox|Not run outside the sandbox|The command did not run)/,
+  /^(The user doesn't want to proceed|PreToolUse:\S+ hook)/,
+];
+const isRefusal = (error: string) => refusals.some((refusal) => refusal.test(error));
 
 export const claude: Host<SyncHookJSONOutput> = {
   events: ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'SessionEnd'],
@@ -43,6 +56,7 @@ export const claude: Host<SyncHookJSONOutput> = {
   write(answer, event) {
     switch (answer.decision) {
       case 'allow':
+        if (answer.hostChecks && !answer.edit) return permission({});
         return permission({
           permissionDecision: 'allow',
           permissionDecisionReason: answer.reason,
@@ -62,6 +76,26 @@ export const claude: Host<SyncHookJSONOutput> = {
       }
     }
   },
+
+  ifUnread: ({ hookSpecificOutput: said }) =>
+    said?.hookEventName === 'PreToolUse' && said.permissionDecision === 'deny'
+      ? said.permissionDecisionReason
+      : undefined,
+
+  opens({ tool, args }) {
+    if (![...checkedTools, ...writingTools].includes(tool)) return args;
+    const opened = { ...args };
+    for (const name of pathNames) if (typeof args[name] === 'string') opened[name] = asOpened(args[name]);
+    return opened;
+  },
+
+  // Left to itself it would ask about every change, so a path that can mean only one file of the workspace is spared.
+  checks(tool, args, { workspace, links }) {
+    if (!writingTools.includes(tool)) return checkedTools.includes(tool);
+    const path = optionalText(args, tool === 'NotebookEdit' ? 'notebook_path' : 'file_path') ?? '';
+    const isPlain = path === normalize(asOpened(path)) && !links?.[path];
+    return !(isPlain && workspace && path.startsWith(workspace + sep));
+  },
 };
 
 const permission = (output: Omit<PreToolUseHookSpecificOutput, 'hookEventName'>): SyncHookJSONOutput => ({
@@ -77,7 +111,8 @@ export function subagentIn(input: JsonObject): string | undefined {
 function failureIn(input: JsonObject): Receipt {
   const [tool, error = ''] = [text(input, 'tool_name'), optionalText(input, 'error')];
   const result = { error };
-  if (readOnlyTools.includes(tool)) return { outcome: 'failed', result };
+  if (readOnlyTools.includes(tool) || (tool === 'Bash' && isRefusal(error)))
+    return { outcome: 'failed', result };
   // A command that gave an exit code did run. Any other failure may have come before or after the effect.
   const hasExited = tool === 'Bash' && !input.is_interrupt && /^Exit code \d/.test(error);
   return { outcome: hasExited ? 'executed' : 'unknown', result };
@@ -90,7 +125,7 @@ function inBatch({ tool_calls: calls }: JsonObject, use: string): Receipt | unde
     .find(({ tool_use_id }) => tool_use_id === use);
   if (!call) return undefined;
   const error = call.tool_response;
-  return typeof error === 'string' && refusal.test(error)
+  return typeof error === 'string' && isRefusal(error)
     ? { outcome: 'failed', result: { error } }
     : unreported;
 }

@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
+import type { SyncHookJSONOutput } from '@anthropic-ai/claude-agent-sdk';
 import type { JsonObject } from '@secondkey/protocol';
 import { type Host, optionalText, otherEvent, type Receipt, text, toolUse, unreported } from '../event.ts';
 import { claude, subagentIn } from './claude.ts';
 
-export const codex: Host = {
+export const codex: Host<SyncHookJSONOutput> = {
   events: ['PreToolUse', 'PostToolUse', 'SessionStart', 'Stop', 'Interrupt', 'SessionEnd'],
+  // It runs hooks in the user's shell, whose start-up files may print, and ignores output that it cannot parse.
+  losesEdits: true,
 
   read(input) {
     const call = () => toolUse(input, text(input, 'tool_use_id'));
@@ -30,6 +33,7 @@ export const codex: Host = {
 
   // Codex takes an `allow` that changes nothing for a broken hook.
   write: (answer, event) => (answer.decision === 'allow' && !answer.edit ? {} : claude.write(answer, event)),
+  ifUnread: (output) => claude.ifUnread(output),
 };
 
 /** No event follows a refused patch or a command that is left running. Only the transcript tells of them. */
