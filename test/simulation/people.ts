@@ -97,10 +97,16 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   /** Bursts of like calls in one session, now and then by another agent, while approvals of them are revoked. */
   async function giveCoupons() {
     const runId = hex();
+    const isBranded = chance(0.6);
     async function give() {
       const id = `act_${hex()}`;
       const context = { runId, ...(chance(0.15) && { onBehalfOf: pick(Object.keys(staff)) }) };
-      const call = { tool: 'coupon', args: { order: 'o1', amount: 5 }, context };
+      const brands = pick([['a'], ['a'], ['b'], ['b'], ['a', 'b'], ['b', 'a', 'b'], ['a', 'c'], ['a', '']]);
+      const call = {
+        tool: 'coupon',
+        args: { order: 'o1', amount: 5, ...(isBranded && { brands }) },
+        context,
+      };
       proposals.set(id, call);
       await act(chance(0.9) ? 'bot' : 'other-bot', (me) => proposal(me, id, call), { id });
     }

@@ -57,6 +57,11 @@ tools:
         verdict: ask
         reason: a coupon, under a ceiling of ${ceiling}
         remember: { for: ${terms.rememberMs}ms, by: context.runId, max: ${terms.rememberMax} }
+      - id: brands
+        when: has(args.brands)
+        verdict: ask
+        reason: for a brand, under a ceiling of ${ceiling}
+        remember: { for: ${terms.rememberMs}ms, by: context.runId, each: args.brands, max: ${terms.rememberMax} }
 `;
 
 /** The versions that the file moves between: the usual one, a stricter one, and one with another tool. */

@@ -43,7 +43,7 @@ function demands(run, { id, tool, args: { amount }, edit }, { small, ceiling }) 
 }
 
 /** The earlier approval that a call ran on, if it was given for this very kind of call and stood at each grant. */
-function rememberedFor(run, { id, agent, context, coveredBy: [cover] }) {
+function rememberedFor(run, { id, agent, context }, cover) {
   const cast = revisionsOf(run, cover.action).find(({ claims }) => claims.vote?.id === cover.voter);
   const asked = run.ballots.some(
     (sent) => sent.id === cover.action && sent.by === cover.voter && sent.remembers,
@@ -54,8 +54,17 @@ function rememberedFor(run, { id, agent, context, coveredBy: [cover] }) {
     [cast.data.agent, cast.data.context.runId],
     `${id} ran on another session's approval`,
   );
+  const wasShown = cast.data.rememberable.some(
+    ({ rule, each }) => rule === cover.rule && each === cover.each,
+  );
+  assert(
+    wasShown && (!cover.each || cast.data.args.brands.includes(cover.each)),
+    `${id} ran on what its voter had not read`,
+  );
   assert.notEqual(context.onBehalfOf, cover.voter, `${id} ran on the approval of the person whom it was for`);
-  const users = [...run.snapshots.values()].filter(({ coveredBy }) => coveredBy?.[0].id === cover.id);
+  const users = [...run.snapshots.values()].filter(({ coveredBy }) =>
+    coveredBy?.some((each) => each.id === cover.id),
+  );
   assert(users.length <= terms.rememberMax, `${cover.id} covered ${users.length} calls`);
   for (const { sentAt } of run.shop.requests.filter((request) => request.id === id))
     assert(sentAt < cast.at + terms.rememberMs, `${id} was sent after ${cover.id} had expired`);
@@ -83,7 +92,14 @@ function rememberedFor(run, { id, agent, context, coveredBy: [cover] }) {
 
 /** Those whose approval counts, each with the roles that they held when it was taken. */
 function approvers(run, action) {
-  if (action.coveredBy) return [rememberedFor(run, action)];
+  if (action.coveredBy) {
+    for (const needed of [undefined, ...(action.args.brands ?? [])])
+      assert(
+        action.coveredBy.some(({ each }) => each === needed),
+        `${action.id} ran with no approval of ${needed ?? 'coupons'}`,
+      );
+    return action.coveredBy.map((cover) => rememberedFor(run, action, cover));
+  }
   const { id, tool, args, context, edit, supersedes } = action;
   const editorsMay = tool === 'refund' && args.amount <= edit?.original.amount;
   const votes = [supersedes, id].flatMap((each) =>

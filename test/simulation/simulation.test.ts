@@ -72,6 +72,7 @@ const expected = [
   'an escalated vote ran',
   'over its limit, and ran',
   'a covered call ran',
+  'two votes covered one rule',
   'a remembered approval was used up',
   'approved > no_longer_covered',
   'revoked by a person',
@@ -88,6 +89,9 @@ function statesIn({ history, snapshots, shop }) {
     'an escalated vote ran': ran.some(({ seats }) => seats.some(({ filledBy }) => filledBy === 'max')),
     'over its limit, and ran': ran.some(({ rules }) => rules.some(({ id }) => id === 'budget')),
     'a covered call ran': ran.some(({ coveredBy }) => coveredBy),
+    'two votes covered one rule': ran.some(
+      ({ coveredBy = [] }) => new Set(coveredBy.flatMap(({ each, action }) => (each ? action : []))).size > 1,
+    ),
     'a remembered approval was used up': ran.some(({ coveredBy }) =>
       coveredBy?.some(({ use, max }) => use === max),
     ),

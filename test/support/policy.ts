@@ -72,6 +72,13 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
           reason: 'writes to a customer',
           remember: { for: '1h', by: 'context.runId', max: 3 },
         },
+        {
+          id: 'channels',
+          when: 'has(args.channels)',
+          verdict: 'ask',
+          reason: 'uses a channel',
+          remember: { for: '1h', each: 'args.channels' },
+        },
         { id: 'loud', when: 'has(args.loud) && args.loud', verdict: 'ask', reason: 'it shouts' },
       ],
     },

@@ -16,10 +16,25 @@ export function describeScope({ by, value }: Pick<Offer, 'by' | 'value'>): strin
   return value === null ? ` with the same ${by}` : ` where ${by} is “${value}”`;
 }
 
-export function describeOffer(agent: string, offer: Offer): string {
-  const calls = offer.max === null ? 'any number of' : `up to ${offer.max}`;
-  const later = `${calls} later ${offer.max === 1 ? 'call' : 'calls'} by ${agent}${describeScope(offer)}`;
-  return `For ${inWords(offer.forMs)}, ${later} will run unasked if the only reason to ask is “${offer.reason}”.`;
+/** A sentence for each rule that makes an offer, and the strings that would be remembered for it. */
+export function describeOffers(
+  agent: string,
+  offers: readonly Offer[],
+): { sentence: string; strings: string[] }[] {
+  return [...new Map(offers.map((offer) => [offer.rule, offer])).values()].map((offer) => {
+    const strings = offers.flatMap(({ rule, each }) => (rule === offer.rule && each) || []);
+    const calls = offer.max === null ? 'any number of' : `up to ${offer.max}`;
+    const later = `${calls} later ${offer.max === 1 ? 'call' : 'calls'} by ${agent}${describeScope(offer)}`;
+    const only = strings.length > 0 ? ', and all that they need is remembered. This adds:' : '.';
+    const sentence = `For ${inWords(offer.forMs)}, ${later} will run unasked if the only reason to ask is “${offer.reason}”${only}`;
+    return { sentence, strings };
+  });
+}
+
+/** Which string of a rule's `each` an approval is for, if the rule has one. */
+export function describeString({ each }: Pick<Offer, 'each'>): string {
+  if (each === undefined) return '';
+  return each === null ? ' for something that has been erased' : ` for “${each}”`;
 }
 
 const remoteVerbs = {

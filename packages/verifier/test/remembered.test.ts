@@ -1,6 +1,6 @@
 import { kinds, sha256, toTime } from '@secondkey/protocol';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { at, id, logOf, person, record, story, verify } from './forge.ts';
 
 const remember = { key: sha256('key'), ruleHash: sha256('rule'), forMs: 60_000, max: 2 };
@@ -12,7 +12,15 @@ const cast = (given = terms) =>
 /** A later call that runs on the remembered vote, as far as its grant. */
 function covered(
   use,
-  { agent = 'agent', time = at + 1000, position = 10, standing = 1, ask = asks[0], ...changed } = {},
+  {
+    agent = 'agent',
+    time = at + 1000,
+    position = 10,
+    standing = 1,
+    ask = asks[0],
+    also = [],
+    ...changed
+  } = {},
 ) {
   const subject = `act_${sha256(`${use} ${position}`).slice(0, 32)}`;
   const [payloadHash, tool] = [
@@ -28,6 +36,7 @@ function covered(
     at: toTime(at),
     remembered: { ...terms, action: id, use, ...changed },
   };
+  const voters = [voter, ...also.map((other) => ({ ...voter, remembered: { ...other, action: id, use } }))];
   const expiresAt = toTime(time + 10_000);
   const revision = (revision, status, claims) => ({
     ...record(kinds.action, {
@@ -41,11 +50,16 @@ function covered(
     revision(1, 'proposed'),
     revision(2, 'approved', {
       evaluation: judged(kinds.verdict),
-      seal: { ...tool, voters: [voter], expiresAt },
+      seal: { ...tool, voters, expiresAt },
     }),
     revision(3, 'executing', {
       evaluation: judged(kinds.recheck),
-      grant: { claim: sha256('nonce'), round: 1, voters: [{ ...voter, standing }], expiresAt },
+      grant: {
+        claim: sha256('nonce'),
+        round: 1,
+        voters: voters.map((each) => ({ ...each, standing })),
+        expiresAt,
+      },
     }),
     revision(4, 'executed', {}),
     revision(5, 'executed', { erased: { by: null } }),
@@ -102,6 +116,25 @@ it.each([
   ],
 ])('refuses one that is used %s', (_how, records, cause) => {
   for (const found of causesOf([...cast(), ...records])) expect(found).toContain(cause);
+});
+
+describe('with each', () => {
+  const second = { ...terms, id: `rem_${'3'.repeat(32)}`, key: sha256('second') };
+  const ask = { ...asks[0], remember: { ...remember, key: sha256('scope'), each: [terms.key, second.key] } };
+  const given = (...remembers) =>
+    Object.values(story({ verdict: { asks: [ask] }, recheck: { asks: [ask] }, approved: { remembers } }));
+  const both = covered(1, { ask, also: [second] });
+  const ended = record(kinds.revocation, { subject: second.id, at, claims: { by: 'admin', position: 5 } });
+
+  it.each([
+    ['every string', [...given(terms, second), ...both], 'none'],
+    ['one string of two', [...given(terms, second), ...covered(1, { ask })], 'do not satisfy'],
+    ['a string that nobody remembered', [...given(terms), ...both], 'nobody gave'],
+    ['a string that was revoked', [...given(terms, second), ended, ...both], 'after that was revoked'],
+    ['the whole rule', given({ ...terms, key: ask.remember.key }), 'terms that policy did not offer'],
+  ])('judges an approval of %s', (_what, records, cause) => {
+    for (const found of causesOf(records)) expect(found).toContain(cause);
+  });
 });
 
 it.each([{ max: 3 }, { expiresAt: toTime(at + 60_001) }, { key: sha256('other') }])(

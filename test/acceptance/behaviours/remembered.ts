@@ -102,6 +102,43 @@ export function remembered(gate: TestGate): void {
       expect((await remind()).status).toBe('pending');
     });
 
+    it('with each, covers a call only if all of its strings are remembered, by whomever', async () => {
+      const { agent, admin, support, colleague, reviewer, context } = await session();
+      const send = (...channels) => agent.propose('send_reminder', { channels }, context);
+      const remember = async (by, { id, payloadHash }) => {
+        const ballot = { decision: 'approve', payloadHash, remember: true };
+        return (await ok(by.post({ id }, 'votes', ballot))).votes[0].rememberedAs;
+      };
+      const strings = (items) => items.map(({ each }) => each);
+
+      // The call's other rule is remembered already.
+      const first = await send('sms', 'email', 'sms');
+      expect(strings(first.rememberable)).toEqual(['sms', 'email']);
+      const [sms, email] = await remember(support, first);
+      const second = await send('post', 'email');
+      expect([second.status, strings(second.rememberable)]).toEqual(['pending', ['post']]);
+      // What the reviewer was not shown is not remembered, though it is missing by now.
+      await reviewer.revoke(email);
+      expect(await remember(colleague, second)).toHaveLength(1);
+
+      const covered = await send('post', 'sms');
+      expect(covered).toMatchObject({
+        status: 'executed',
+        coveredBy: [{ use: 1 }, { each: 'post', voter: colleague.id }, { each: 'sms', id: sms, use: 1 }],
+      });
+      const file = join(gate.dir, `${covered.id}.json`);
+      await writeFile(file, JSON.stringify(await ok(admin.send('GET', `/v1/actions/${covered.id}/proof`))));
+      expect(await gate.cli(['audit', 'verify', file])).toMatchObject({ code: 0 });
+      for (const channels of [['sms', 'email'], ['sms', ''], []])
+        expect((await send(...channels)).status).toBe('pending');
+
+      for (const action of [await agent.settled(first), covered]) {
+        await ok(admin.send('POST', '/v1/audit/erasures', { action: action.id }));
+        expect(JSON.stringify(await agent.read(action))).not.toContain('sms');
+      }
+      expect(strings((await reviewer.remembered()).items)).toEqual(['post', null, undefined]);
+    });
+
     it("ends with its voter's role, and does not come back with it", async () => {
       const { remind, admin, reviewer } = await session();
       for (const roles of [[], ['support']])

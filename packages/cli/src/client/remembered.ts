@@ -18,7 +18,8 @@ export async function list({
   ]);
 }
 
-function rowOf({ id, agent, rule, voter, used, max, expiresAt, by, value }: Remembered): string[] {
+function rowOf({ id, agent, rule, voter, used, max, expiresAt, by, value, each }: Remembered): string[] {
+  const limits = [each === undefined ? [] : (each ?? '(erased)'), by ? `${by} = ${value ?? '(erased)'}` : []];
   return [
     id,
     agent,
@@ -26,7 +27,7 @@ function rowOf({ id, agent, rule, voter, used, max, expiresAt, by, value }: Reme
     voter,
     max === null ? `${used}` : `${used} of ${max}`,
     expiresAt,
-    by ? `${by} = ${value ?? '(erased)'}` : 'any call',
+    limits.flat().join(', where ') || 'any call',
   ];
 }
 

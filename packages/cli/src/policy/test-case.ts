@@ -129,13 +129,18 @@ function differences(expected: Expectation, actual: Evaluation): string[] {
   if (!expected.code && isMishap(actual)) {
     return [`expected a rule to block (set code for any other cause), got ${outcome}`];
   }
-  const { code, reason, rules, reviewers, rememberable } = expected;
+  const { code, reason, rules, reviewers, rememberable, remembers } = expected;
+  const offered = (actual.rememberable ?? []).filter(({ rule }) =>
+    actual.asks.some((ask) => ask.rule === rule),
+  );
+  const stringsOf = (strings: string[]) => listOf(strings.map((each) => JSON.stringify(each)));
   const pairs = {
     code: [code, actual.code ?? 'none'],
     reason: [reason === undefined ? undefined : `"${reason}"`, `"${actual.reason}"`],
     rules: [rules && listOf(rules), listOf(actual.rules.map(({ id }) => id))],
     reviewers: [reviewers && seatsOf(reviewers), seatsOf(seatsAsked(actual))],
     rememberable: [rememberable, actual.asks.length > 0 && actual.asks.every(({ remember }) => remember)],
+    remembers: [remembers && stringsOf(remembers), stringsOf(offered.flatMap(({ each }) => each ?? []))],
   };
   return Object.entries(pairs).flatMap(([key, [wanted, got]]) =>
     wanted === undefined || wanted === got ? [] : `expected ${key} ${wanted}, got ${got}`,

@@ -42,6 +42,10 @@ const Expectation = z.strictObject({
     .boolean()
     .optional()
     .describe('Whether remembered approvals could cover every rule that asks'),
+  remembers: z
+    .array(z.string())
+    .optional()
+    .describe('The strings of `remember.each` that would be offered, in any order'),
 });
 export type Expectation = z.infer<typeof Expectation>;
 

@@ -1,7 +1,8 @@
 import {
   type Action,
-  describeOffer,
+  describeOffers,
   describePart,
+  describeString,
   shorten,
   showHidden,
   emergencyRoles,
@@ -46,10 +47,10 @@ export function describeAction(action: Action): string[] {
     ),
     ...describeParts(action),
     ...describeSeats(action),
-    ...(status === 'pending' ? describeOffers('With approve --remember', action) : []),
-    ...(action.coveredBy ?? []).flatMap(({ id, voter, action: voted, use }) => [
+    ...(status === 'pending' ? offersOf('With approve --remember', action) : []),
+    ...(action.coveredBy ?? []).flatMap(({ id, voter, action: voted, use, each }) => [
       '',
-      `Covered by ${id}, the vote of ${voter} on ${voted} (use ${use})`,
+      `Covered by ${id}${showHidden(describeString({ each }))}, the vote of ${voter} on ${voted} (use ${use})`,
     ]),
     ...action.votes.flatMap(({ by, decision, at, comment, rememberedAs, emergency }) =>
       remark(
@@ -78,12 +79,14 @@ export function describeRequest(action: Action): string[] {
     ...section('Facts that policy read', action.facts),
     ...section('Why you are asked', reasons.join('\n') || action.reason),
     ...describeParts(action),
-    ...describeOffers('If it is remembered', action),
+    ...offersOf('If it is remembered', action),
   ];
 }
 
-function describeOffers(heading: string, { agent, rememberable = [] }: Action): string[] {
-  return rememberable.flatMap((offer) => section(heading, describeOffer(agent, offer)));
+function offersOf(heading: string, { agent, rememberable = [] }: Action): string[] {
+  return describeOffers(agent, rememberable).flatMap(({ sentence, strings }) =>
+    section(heading, [sentence, ...strings.map((each) => `  - ${showHidden(each)}`)].join('\n')),
+  );
 }
 
 function section(heading: string, content: unknown): string[] {

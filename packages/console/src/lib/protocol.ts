@@ -2,4 +2,9 @@
 export { asciiJson, canonicalJson, parseJson } from '../../../protocol/src/json.ts';
 export { limits } from '../../../protocol/src/limits.ts';
 export { shorten, showHidden } from '../../../protocol/src/text.ts';
-export { describeOffer, describePart, describeScope } from '../../../protocol/src/wording.ts';
+export {
+  describeOffers,
+  describePart,
+  describeScope,
+  describeString,
+} from '../../../protocol/src/wording.ts';

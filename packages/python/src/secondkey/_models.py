@@ -153,6 +153,7 @@ class Remembered(Model):
     expires_at: str
     used: int
     max: int | None
+    each: str | None = None
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ function decisionOf({ votes, closedBy, coveredBy, timeline }: Action): string {
   const [last, ended] = [votes.at(-1), timeline.at(-1)];
   if (closedBy && ended) return `Settled by ${closedBy.id}, ${formatTime(ended.at)}`;
   if (last) return `Decided by ${votes.map(({ by }) => by).join(', ')}, ${formatTime(last.at)}`;
-  return coveredBy ? `Covered by ${coveredBy.map(({ voter }) => voter).join(', ')}` : '';
+  return coveredBy ? `Covered by ${[...new Set(coveredBy.map(({ voter }) => voter))].join(', ')}` : '';
 }
 
 /** It comes from the log, which knows no other filter than the period. */

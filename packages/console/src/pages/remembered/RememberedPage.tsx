@@ -4,7 +4,7 @@ import { Repeat } from 'lucide-react';
 import { Link } from 'wouter';
 import { send } from '../../api/client.ts';
 import { refresh, useRemembered } from '../../api/queries.ts';
-import { describeScope } from '../../lib/protocol.ts';
+import { describeScope, describeString } from '../../lib/protocol.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Page } from '../../ui/Page.tsx';
@@ -48,7 +48,7 @@ function Item({ remembered }: { remembered: Remembered }) {
     <li>
       <div>
         <strong>{agent}</strong>
-        <Text>{`${describeScope(remembered)}: ${reason}`}</Text>
+        <Text>{`${describeString(remembered)}${describeScope(remembered)}: ${reason}`}</Text>
         <small>
           {voter} <Link href={`/actions/${action}`}>approved a call</Link> <Ago time={at} />. Used for {used}
           {max !== null && ` of ${max}`}. <Countdown until={expiresAt} />
@@ -56,7 +56,7 @@ function Item({ remembered }: { remembered: Remembered }) {
         <Failure error={revoke.error} />
       </div>
       <Button
-        aria-label={`Revoke the approval of ${voter} for ${agent}`}
+        aria-label={`Revoke the approval of ${voter} for ${agent}${remembered.each ? `: ${remembered.each}` : ''}`}
         busy={revoke.isPending}
         onClick={() => revoke.mutate()}
       >

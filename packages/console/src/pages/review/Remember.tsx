@@ -1,9 +1,10 @@
 import type { Action } from '@secondkey/protocol';
 import { CheckCheck, Repeat } from 'lucide-react';
+import { Fragment } from 'react';
 import { Link } from 'wouter';
 import { useMe } from '../../api/session.ts';
 import { hasVoted } from '../../lib/action.ts';
-import { describeOffer } from '../../lib/protocol.ts';
+import { describeOffers } from '../../lib/protocol.ts';
 import { DecidingButton } from '../../ui/DecidingButton.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -13,9 +14,7 @@ import type { VoteRequest } from './requests.ts';
 export function Remember({ action, vote }: { action: Action; vote: VoteRequest }) {
   const me = useMe();
   const own = action.asks.filter(({ seats }) => seats.flat().some((role) => me.roles.includes(role)));
-  const offers = (action.rememberable ?? []).filter(({ key }) =>
-    own.some(({ remember }) => remember?.key === key),
-  );
+  const offers = (action.rememberable ?? []).filter(({ rule }) => own.some((ask) => ask.rule === rule));
   if (action.status !== 'pending' || offers.length === 0 || hasVoted(me, action)) return null;
   const approve = (
     <DecidingButton
@@ -29,18 +28,33 @@ export function Remember({ action, vote }: { action: Action; vote: VoteRequest }
   return (
     <Notice tone="accent" icon={Repeat} action={approve}>
       <strong>You can be asked once.</strong>{' '}
-      <Text>{offers.map((offer) => describeOffer(action.agent, offer)).join(' ')}</Text> You can revoke that
-      at any time.
+      {describeOffers(action.agent, offers).map(({ sentence, strings }) => (
+        <Fragment key={sentence}>
+          <Text>{sentence}</Text>{' '}
+          {strings.length > 0 && (
+            <ul className="strings">
+              {strings.map((each) => (
+                <li key={each}>
+                  <code>
+                    <Text>{each}</Text>
+                  </code>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Fragment>
+      ))}
+      You can revoke {offers.length > 1 ? 'each' : 'that'} at any time.
     </Notice>
   );
 }
 
 export function Covered({ action: { coveredBy = [] } }: { action: Action }) {
-  return coveredBy.map(({ id, voter, action, use, max }) => (
+  return coveredBy.map(({ id, voter, action, use, max, each }) => (
     <Notice key={id} tone="neutral" icon={Repeat}>
       <strong>Nobody was asked.</strong> {voter} approved{' '}
-      <Link href={`/actions/${action}`}>an earlier call</Link> and let that stand for later ones. This is
-      number {use}
+      <Link href={`/actions/${action}`}>an earlier call</Link> and let that stand for later ones
+      <Text>{each ? ` that need “${each}”` : ''}</Text>. This is number {use}
       {max !== null && ` of up to ${max}`}.
     </Notice>
   ));

@@ -16,7 +16,7 @@ export function describeStanding(
   const unasked = action.coveredBy
     ? 'A remembered approval covered it.'
     : 'Policy let it run without review.';
-  const remembered = votes.some((vote) => vote.rememberedAs) ? ', and remembered' : '';
+  const remembered = votes.some((vote) => vote.rememberedAs?.length) ? ', and remembered' : '';
   const authority = approvers ? `Approved by ${approvers}${remembered}.` : unasked;
   const resolved = closedBy && `Confirmed by ${name(closedBy.id)}.${saying(closedBy.comment)}`;
 
