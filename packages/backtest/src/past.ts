@@ -33,12 +33,18 @@ export class Past {
     return known && known.until > now && known.left > 0 ? known : undefined;
   }
 
+  /** The asks with a key under which no approval is remembered, or with none at all. */
+  unmet(asks: readonly Ask[], now: number): Ask[] {
+    return asks.filter(
+      ({ remember }) => !remember || keysOf(remember).some((key) => !this.#inForce(key, now)),
+    );
+  }
+
   /** Uses a remembered approval for each key of each rule that asks, if there is one for each. */
   covers(asks: readonly Ask[], now: number): boolean {
-    if (asks.length === 0 || !asks.every(({ remember }) => remember)) return false;
-    const found = asks.flatMap(({ remember }) => keysOf(remember)).map((key) => this.#inForce(key, now));
-    if (!found.every((approval) => approval !== undefined)) return false;
-    for (const approval of found) approval.left--;
+    if (asks.length === 0 || this.unmet(asks, now).length > 0) return false;
+    const keys = asks.flatMap(({ remember }) => keysOf(remember));
+    for (const approval of keys.flatMap((key) => this.#approvals.get(key) ?? [])) approval.left--;
     return true;
   }
 

@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, root, tempDir } from './cli.ts';
+import { claude, jsonl } from './transcripts.ts';
 
 function replay(text, ...flags) {
   const file = join(tempDir(), 'commands.jsonl');
@@ -32,6 +33,70 @@ test('counts what a gate makes of each command, with one remembered approval for
     rules: ['network'],
     part: 'curl example.com',
   });
+});
+
+const policy = `
+version: 1
+constants: { secrets: ["**/.env"] }
+tools:
+  Bash: { parts: shell(args.command) }
+  Write: { parts: writing(args.file_path) }
+  "*":
+    risk: read
+    run: agent
+    rules:
+      - id: secret
+        when: parts.exists(p, p.paths.exists(f, f.matchesGlob(constants.secrets)))
+        verdict: block
+        reason: holds secrets
+      - { id: network, when: "parts.exists(p, p.network || p.unknown)", verdict: ask, reason: leaves the machine }
+      - id: work
+        when: parts.exists(p, p.runs && !has(context.confined) || size(p.writes) > 0)
+        verdict: ask
+        reason: does something
+        remember: { for: 1d, by: context.workspace, each: 'parts.map(p, p.runs ? "code" : "files")' }
+defaults: { reviewers: [developer] }
+`;
+
+test('reports on transcripts as the hook would have sent them, and runs, writes and gives away nothing', async () => {
+  const [cwd, folder, home] = [tempDir(), tempDir(), tempDir()];
+  writeFileSync(join(cwd, '.env'), 'KEY=hunter2');
+  symlinkSync('.env', join(cwd, 'notes.txt'));
+  writeFileSync(join(folder, 'policy.yaml'), policy);
+  const bash = (command) => ['Bash', { command }];
+  const session = (sessionId, from, calls) =>
+    writeFileSync(
+      join(folder, `${sessionId}.jsonl`),
+      jsonl(calls.map(([tool, args], index) => claude(from + index, tool, args, { sessionId, cwd }))),
+    );
+  const write = (name) => ['Write', { file_path: join(cwd, name), content: 'hunter2' }];
+  const push = bash('git push https://me:hunter2@example.com/app');
+  session('later', 100, [bash('npm test'), write('b'), push, push, ['\u001b[2Jtool', {}]]);
+  session('sooner', 0, [
+    bash('npm test'),
+    write('a'),
+    push,
+    bash('ls'),
+    bash('cat notes.txt'),
+    write('.env'),
+  ]);
+
+  const run = (...flags) =>
+    cli(['policy', 'replay', folder, '--policy', join(folder, 'policy.yaml'), ...flags], {
+      env: { HOME: home, TMPDIR: home },
+    });
+  const [text, json, confined] = await Promise.all([run(), run('--json'), run('--json', '--confined')]);
+  expect(JSON.parse(confined.stdout)).toMatchObject({ allowed: 3, covered: 0, asked: 3 });
+  const report = JSON.parse(json.stdout);
+  expect(report).toMatchObject({
+    ...{ commands: 7, sessions: 2, allowed: 1, covered: 1, asked: 4, blocked: 1 },
+    calls: { total: 11, allowed: 1, covered: 2, asked: 5, blocked: 3 },
+  });
+  expect(report.held[0]).toMatchObject({ file: join(folder, 'sooner.jsonl'), line: 1, part: 'npm test' });
+  expect(text.stdout).toMatch(/Asked about +4 +57.1% +5 +45.5%/);
+  expect(text.stdout).toMatch(/would have asked:\n +3 .*\n +git push \(3\)/);
+  for (const hidden of ['hunter2', '\u001b']) expect(text.stdout + json.stdout).not.toContain(hidden);
+  expect([readdirSync(home), readdirSync(cwd).sort()]).toEqual([[], ['.env', 'notes.txt']]);
 });
 
 test.each([

@@ -21,6 +21,8 @@ import { createFactsReader, FactsDelayed } from './facts.ts';
 import { errorCounter } from './metrics.ts';
 import { WaitingRoom } from './waiting-room.ts';
 
+export { createFactsReader };
+
 const Config = z.object({
   // A proposal expires after 15 minutes without a verdict, and would then not say why.
   SECONDKEY_FACTS_WAIT: Duration.refine((ms) => ms <= 600_000, 'expected at most 10m').prefault('60s'),

@@ -28,10 +28,14 @@ export function register(program: Command): void {
 
   policy
     .command('replay')
-    .description('put recorded shell commands to a throw-away gate, and count how often it asks. None is run')
-    .argument('<commands>', 'a file with one {"run", "command"} on each line')
-    .option('--policy <file>', 'a policy with a tool named Bash (default: the one for Claude Code)')
-    .option('--workspace <folder>', 'the workspace of a line that has none of its own', '/testbed')
+    .description("judge a coding agent's past calls, and report what would have asked and why. None is run")
+    .argument(
+      '<path>',
+      'a transcript of Claude Code or Codex, a folder of them, or a file with one {"run", "command"} on each line',
+    )
+    .option('--policy <file>', 'a policy with a tool named Bash (default: the one for coding agents)')
+    .option('--workspace <folder>', 'the workspace of a call that has none of its own', '/testbed')
+    .option('--confined', 'judge commands as under `hook install --sandbox`')
     .option('--json', 'print JSON')
     .action(async (file, options) => (await import('../replay/run.ts')).runReplay(file, options));
 

@@ -1,6 +1,7 @@
 import { FileError, readText } from '@secondkey/config/files';
 import { Context, explainIssues } from '@secondkey/protocol';
 import { z } from 'zod';
+import type { Recorded, Recording } from './recorded.ts';
 
 const fileMiBMax = 256;
 
@@ -10,25 +11,34 @@ const Line = Context.pick({ workspace: true, cwd: true })
     command: z.string(),
   })
   .strip();
-export type Line = z.infer<typeof Line> & { line: number };
 
-/** The commands of each session, in order. */
-export function readSessions(file: string): Line[][] {
-  const sessions = new Map<string, Line[]>();
-  for (const [index, text] of readText(file, 'the commands', fileMiBMax)
+/** The commands of a file with one on each line, in its order. They have no times, so all are taken to be made now. */
+export function readCommands(file: string, otherwise: string): Recording {
+  const at = Date.now();
+  const calls = readText(file, 'the commands', fileMiBMax)
     .split(/\r\n?|\n/)
-    .entries()) {
-    if (text.trim() === '') continue;
-    const line = {
-      ...parseLine(text.trim(), (cause) => new FileError(file, index + 1, cause)),
-      line: index + 1,
-    };
-    const session = sessions.get(line.run) ?? [];
-    sessions.set(line.run, session);
-    session.push(line);
-  }
-  if (sessions.size === 0) throw new FileError(file, null, 'it holds no commands');
-  return [...sessions.values()];
+    .flatMap((text, index): Recorded[] => {
+      if (text.trim() === '') return [];
+      const line = index + 1;
+      const given = parseLine(text.trim(), (cause) => new FileError(file, line, cause));
+      const { run: session, command, workspace = otherwise, cwd = workspace } = given;
+      return [
+        {
+          host: 'claude',
+          session,
+          use: `${line}`,
+          tool: 'Bash',
+          args: { command },
+          workspace,
+          cwd,
+          at,
+          file,
+          line,
+        },
+      ];
+    });
+  if (calls.length === 0) throw new FileError(file, null, 'it holds no commands');
+  return { calls, skipped: [] };
 }
 
 function parseLine(text: string, fault: (cause: string) => Error) {

@@ -1,0 +1,26 @@
+import { applyHistory, type Ask, type Evaluation, settleHistory } from '@secondkey/protocol';
+import { Past } from './past.ts';
+
+export interface Rehearsed {
+  /** With the rules about history that tripped. */
+  evaluation: Evaluation;
+  /** The asks that no remembered approval covered. */
+  unmet: Ask[];
+}
+
+/** Plays out calls that no gate has seen, with reviewers who approve at once and remember wherever they can. */
+export class Rehearsal {
+  readonly #past = new Past();
+
+  /** Takes the calls in the order of their times. */
+  take(unsettled: Evaluation, now: number): Rehearsed {
+    const past = this.#past;
+    const { tripped, shares } = settleHistory(past, unsettled.history, now);
+    const evaluation = applyHistory(unsettled, tripped);
+    const { verdict, asks, marks, repeats } = evaluation;
+    const unmet = past.unmet(asks, now);
+    if (!past.covers(asks, now)) past.approve(asks, now);
+    past.remember({ marks, repeats, shares }, verdict === 'block' ? 'blocked' : 'executed', now);
+    return { evaluation, unmet };
+  }
+}
