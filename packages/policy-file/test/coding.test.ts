@@ -31,7 +31,7 @@ const everyday = {
     find . -name '*.py' -exec grep -l main {} +
     git status --short && git diff --stat HEAD~1 && git log --oneline -5
     git --no-pager show HEAD:src/a.py
-    git branch -a; git stash list; git remote -v
+    git branch -a; git stash list; git remote
     git ls-files '*.py' | xargs wc -l
     cd src && wc -l *.py | sort -n | tail -3
     awk -F, '$3 > 10 { print $1 }' data.csv

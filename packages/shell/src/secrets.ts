@@ -26,35 +26,27 @@ const tests: Partial<Record<Role, (argument: Argument) => boolean>> = {
   endpoint: ({ word }) => /secret|token|variables|credential|hooks|%/i.test(word.replace(/\?.*/s, '')),
 };
 
-const columns = /^[\w%,=:+ -]+$/;
+const psOptions = /^(-?)([AacefFHjlLmMrTuvwx]*?)([CopU]|(?<=^-)u|-sort|-ppid)?$/;
+const besideEvery = /^-(e?(f|F|l|Lf|lf|fH|fww|ww)?|fe)(o|-sort)?$/;
 
 /**
- * BSD's `e` and macOS's `-E` show environments. On Linux `-e` is every process, but `ps` reads it as BSD's if it
- * cannot make sense of the rest, so it passes only in plain company.
+ * BSD's `e` and macOS's `-E` show environments. On Linux `-e` is every process, but `ps` reads all of its words as
+ * BSD's if it cannot make sense of one. So `-e` passes only in plain company, and a value only if it spells no `e`.
  */
 function showsEnvironments(words: string[]): boolean {
   let [hasEvery, isPlain] = [false, true];
   for (let at = 0; at < words.length; at++) {
     const word = words[at] ?? '';
     if (/^--(sort=[\w%,+-]+|forest|no-headers?)$/.test(word)) continue;
-    if (/^(-p)?[\d,#]+$/.test(word)) {
-      isPlain = false;
-      continue;
-    }
-    const [, dash, letters = '', valued] =
-      /^(-?)([AacefFHjlLmMrTuvwx]*)([CopUu]|-sort|-ppid)?$/.exec(word) ?? [];
+    isPlain &&= besideEvery.test(word);
+    if (/^(-p)?[\d,#]+$/.test(word)) continue;
+    const [, dash, letters = '', takesValue] = psOptions.exec(word) ?? [];
     if (dash === undefined || (!dash && letters.includes('e'))) return true;
     hasEvery ||= letters.includes('e');
-    isPlain &&=
-      dash === '-' && /^(e?(f|F|l|Lf|lf|fH|fww|ww)?|fe)$/.test(letters) && /^(o|-sort|)$/.test(valued ?? '');
-    if (!valued && word !== '-u') continue;
+    if (!takesValue) continue;
     const value = words[++at] ?? '';
-    if (
-      !columns.test(value.replaceAll('#', '1')) ||
-      /env/i.test(value) ||
-      (/^-?[a-z]*e[auxw]*$/i.test(value) && valued !== 'o' && valued !== 'C')
-    )
-      return true;
+    const spellsOptions = takesValue !== 'o' && /^(?=.*e)-?[ace-hjl-nr-x]+$/i.test(value);
+    if (spellsOptions || /env|[*?…]/i.test(value)) return true;
   }
   return hasEvery && !isPlain;
 }

@@ -44,7 +44,12 @@ export const system: ProgramTable = {
   security: { anyOption: true, operands: 'mentions...', does: ['secret', 'unknown'] },
 
   // Each runs the command that follows it.
-  env: { flags: '-i', options: { text: '-u --unset', folder: '-C --chdir' }, operands: 'command...' },
+  env: {
+    options: { text: '-u --unset', folder: '-C --chdir' },
+    operands: 'command...',
+    // Without the host's variables, git starts its pager, and a cloud's program takes another profile.
+    when: { '-iu --unset': { does: ['unknown'] } },
+  },
   time: { flags: '-pv', options: { text: '-f' }, operands: 'command...' },
   timeout: {
     flags: '--foreground --preserve-status',
