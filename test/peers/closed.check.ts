@@ -32,7 +32,7 @@ describe.each(['claude', 'codex', 'gemini'])('%s fails closed', (host) => {
   afterAll(() => desk.close());
 
   test("when the shell's start-up file prints", async () => {
-    put('.zshenv', 'echo 42\n');
+    for (const file of ['.zshenv', ...(host === 'codex' ? [] : ['.bashrc'])]) put(file, 'echo 42\n');
     const run = desk.prompt('GREETED', [
       shell('cat .env'),
       shell('touch wrong.txt'),

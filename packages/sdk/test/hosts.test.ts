@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { hosts } from '../src/hooks/hosts/index.ts';
 
-const { claude, gemini } = hosts;
+const { claude, codex, gemini } = hosts;
 const cwd = mkdtempSync(join(tmpdir(), 'hosts-'));
 mkdirSync(join(cwd, '@types'));
 writeFileSync(join(cwd, 'a.js'), '');
@@ -63,4 +63,10 @@ describe('Claude Code', () => {
     const context = { workspace: '/app', links: { '/app/link': '/etc/hosts' } };
     expect(claude.checks(tool, { file_path }, context)).toBe(checks);
   });
+});
+
+test('Codex is not left to write under a folder named ~, which policy would take for the home folder', () => {
+  const opens = (command) => () => codex.opens({ tool: 'apply_patch', args: { command } });
+  expect(opens('*** Begin Patch\n *** Add File: ~/../../tmp/a\n+a')).toThrow('plainly');
+  expect(opens('*** Begin Patch\n*** Add File: a.md\n+*** Add File: ~/a')).not.toThrow();
 });

@@ -11,7 +11,8 @@ export function shellOf(host: HostName): Shell {
     case 'claude':
       return [process.platform === 'win32' ? 'bash' : '/bin/sh', '-c'];
     case 'codex':
-      return codexShell();
+      // Codex's standard input is a pipe and Node's a socket, and by that bash chooses its start-up file.
+      return ['/bin/sh', '-c', 'cat | "$@"', 'sh', ...codexShell()];
     case 'gemini':
       return ['bash', '-c'];
   }

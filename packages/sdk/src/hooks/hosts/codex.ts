@@ -34,6 +34,12 @@ export const codex: Host<SyncHookJSONOutput> = {
   // Codex takes an `allow` that changes nothing for a broken hook.
   write: (answer, event) => (answer.decision === 'allow' && !answer.edit ? {} : claude.write(answer, event)),
   ifUnread: (output) => claude.ifUnread(output),
+
+  opens({ tool, args }) {
+    if (tool === 'apply_patch' && /^[^\n+*-]*\*\*\* (\w+ File|Move to): +~\//m.test(text(args, 'command')))
+      throw new Error('Codex would take ~ for a folder of that name. Write the whole path plainly');
+    return args;
+  },
 };
 
 /** No event follows a refused patch or a command that is left running. Only the transcript tells of them. */
