@@ -17,6 +17,11 @@ constants:
     - "./**/.{git,claude,codex,gemini,husky,vscode}/**"
     - .mcp.json
     - secondkey.yaml
+  # Markdown there is only notes, but for what the host loads as a command, a skill or an agent.
+  notes: ["./.claude/**/*.md", "./.claude/{notes,plans}"]
+  prompts: "./**/.claude/{commands,skills,agents,plugins,hooks}/**"
+  plans: ["~/.claude/plans/*.md", "~/.claude/projects/*/memory/*.md"]
+  libraries: ["**/{node_modules,site-packages}/**", "~/{.cargo/registry,go/pkg/mod}/**"]
 
 # `parts` says what a call does. For any other tool that is unknown, so it asks.
 tools:
@@ -28,8 +33,11 @@ tools:
     parts: 'has(args.command) ? shell(args.command) : unknown("it listens to a socket")'
   Read: &read { summary: "Read {file_path}", parts: reading(args.file_path) }
   Edit: &write { summary: "Change {file_path}", parts: writing(args.file_path) }
+  MultiEdit: *write
   Write: *write
+  NotebookRead: { parts: reading(args.notebook_path) }
   NotebookEdit: { parts: writing(args.notebook_path) }
+  LS: { parts: 'listing(has(args.path) ? args.path : ".", "")' }
   Glob:
     parts: 'listing(has(args.path) ? args.path : ".", args.pattern)'
   Grep:
@@ -37,8 +45,11 @@ tools:
   # These touch nothing. A sub-agent's own calls are judged in turn.
   Agent: &harmless { parts: "[]" }
   AskUserQuestion: *harmless
+  BashOutput: *harmless
   EnterPlanMode: *harmless
   ExitPlanMode: *harmless
+  KillBash: *harmless
+  KillShell: *harmless
   ListAgents: *harmless
   ReportFindings: *harmless
   ScheduleWakeup: *harmless
@@ -50,8 +61,35 @@ tools:
   TaskOutput: *harmless
   TaskStop: *harmless
   TaskUpdate: *harmless
+  TodoRead: *harmless
   TodoWrite: *harmless
   ToolSearch: *harmless
+  WebFetch:
+    parts: "[]"
+    rules:
+      - id: page
+        verdict: ask
+        reason: reads a web page
+        remember:
+          for: 30d
+          by: context.workspace
+          each: '[args.url.matchesRe2("^https?://[a-z0-9.:-]+(/|$)") ? args.url.split("/")[2] : ""]'
+  WebSearch: &search
+    parts: "[]"
+    rules:
+      - {
+          id: search,
+          verdict: ask,
+          reason: searches the web,
+          remember: &month { for: 30d, by: context.workspace },
+        }
+  Skill:
+    parts: "[]"
+    rules:
+      - id: skill
+        verdict: ask
+        reason: loads a skill, which can run commands
+        remember: { for: 30d, by: context.workspace, each: "[has(args.skill) ? args.skill : args.command]" }
 
   # Codex
   apply_patch: { parts: patch(args.command) }
@@ -72,6 +110,7 @@ tools:
   grep_search:
     parts: >-
       searching(has(args.dir_path) ? args.dir_path : ".", has(args.include_pattern) ? args.include_pattern : "")
+  google_web_search: *search
   ask_user: *harmless
   complete_task: *harmless
   enter_plan_mode: *harmless
@@ -82,7 +121,20 @@ tools:
   update_topic: *harmless
   write_todos: *harmless
 
-  "mcp_*": { keepResult: whole }
+  # An MCP tool can be remembered only if its name says that it looks something up, and that is no file or secret.
+  "mcp_*":
+    keepResult: whole
+    parts: >-
+      tool.name.matchesRe2("^mcp__[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*__(get|list|search|find|resolve)[-_A-Z]")
+        && !tool.name.lowerAscii().matchesRe2("secret|token|key|pass|credential|env|file|[-_](and|or)[-_]")
+        ? [] : unknown("it is an MCP server's tool")
+    rules:
+      - id: look-up
+        when: size(parts) == 0
+        verdict: ask
+        reason: looks something up through an MCP server
+        remember: { for: 30d, by: context.workspace, each: "[tool.name]" }
+
   "*":
     risk: write
     run: agent
@@ -92,7 +144,9 @@ tools:
     editorMayApprove: "true"
     rules:
       - id: understood
-        when: parts.all(p, !p.unknown && !p.network && !p.discards && p.paths.all(f, f.inWorkspace))
+        when: >-
+          parts.all(p, !p.unknown && !p.network && !p.discards &&
+            p.paths.all(f, f.inWorkspace || f.scratch || f.matchesGlob(constants.plans)))
         verdict: allow
         reason: stays inside the workspace
 
@@ -110,37 +164,82 @@ tools:
             f.mayMatch(constants.secrets) && !f.matchesGlob(constants.samples)))
         verdict: ask
         reason: a wildcard or a search of every file could take in a secret
+
+      # These ask every time.
+      - id: prints-secret
+        when: parts.exists(p, p.secret)
+        verdict: ask
+        reason: may print a secret
+      - id: destroys
+        when: parts.exists(p, p.destroys)
+        verdict: ask
+        reason: may push, deploy or destroy
+      - id: remote-change
+        when: parts.exists(p, p.remote == "changes")
+        verdict: ask
+        reason: changes something on another system
+      - id: discards
+        # Only the workspace itself, or a bare * in it, holds a file of any name.
+        when: >-
+          parts.exists(p, p.discards || p.deletes.exists(f,
+            f.holds(".git") || f.holds("any name") || !f.inWorkspace && !f.scratch))
+        verdict: ask
+        reason: can throw away work
+      - id: settings
+        when: >-
+          parts.exists(p, (p.writes + p.deletes).exists(f, f.mayMatch(constants.prompts) ||
+            f.mayMatch(constants.settings) && !f.matchesGlob(constants.notes)))
+        verdict: ask
+        reason: changes the settings of git, an editor or the agent
+      - id: scratch-repository
+        when: parts.exists(p, p.name == "git" && p.lists.exists(f, f.scratch))
+        verdict: ask
+        reason: git can run what the settings of a scratch repository name
+      - id: unknown
+        when: parts.exists(p, p.unknown && p.kind == "")
+        verdict: ask
+        reason: nobody can tell from the call what it does
+
+      # These ask once for each string in `each`. An empty one is never remembered.
       - id: outside
-        when: parts.exists(p, p.paths.exists(f, !f.inWorkspace))
+        when: parts.exists(p, p.paths.exists(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans)))
         verdict: ask
         reason: reaches outside the workspace
+        remember:
+          for: 30d
+          by: context.workspace
+          each: >-
+            parts.map(p, p.paths).flatten().filter(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans)).map(f,
+              f.neighbour != "" ? f.neighbour : f.matchesGlob(constants.libraries) ? "installed libraries" : "")
+      - id: changes-outside
+        when: parts.exists(p, p.writes.exists(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans)))
+        verdict: ask
+        reason: changes files outside the workspace
+        remember:
+          for: 30d
+          by: context.workspace
+          each: >-
+            parts.map(p, p.writes).flatten().filter(f, !f.inWorkspace && !f.scratch).map(f, f.mayMatch("**/.*/**") ? "" : f.neighbour)
       - id: network
         when: parts.exists(p, p.network)
         verdict: ask
         reason: uses the network
-      - id: discards
-        # Only the workspace itself, or a bare * in it, holds a file of any name.
-        when: parts.exists(p, p.discards || p.deletes.exists(f, f.holds(".git") || f.holds("any name")))
-        verdict: ask
-        reason: can throw away work
-      - id: settings
-        when: parts.exists(p, (p.writes + p.deletes).exists(f, f.mayMatch(constants.settings)))
-        verdict: ask
-        reason: changes the settings of git, an editor or the agent
-      - id: unknown
-        when: parts.exists(p, p.unknown)
-        verdict: ask
-        reason: nobody can tell from the call what it does
+        remember: { for: 30d, by: context.workspace, each: "parts.filter(p, p.network).map(p, p.kind)" }
       - id: changes
-        when: parts.exists(p, size(p.writes) + size(p.deletes) > 0)
+        when: parts.exists(p, (p.writes + p.deletes).exists(f, f.inWorkspace))
         verdict: ask
         reason: changes files
-        remember: { for: 8h, by: context.runId, max: 2000 }
+        remember: *month
       - id: runs-code
-        when: parts.exists(p, p.runs)
+        when: parts.exists(p, p.runs || p.unknown && p.kind != "")
         verdict: ask
-        reason: runs the project's own code
-        remember: { for: 8h, by: context.runId, max: 500 }
+        reason: runs code
+        remember:
+          for: 30d
+          by: context.workspace
+          each: >-
+            parts.filter(p, p.runs || p.unknown).map(p,
+              p.kind != "" && has(context.confined) && context.confined ? "code in the sandbox" : p.kind)
 
 defaults:
   reviewers: [developer]

@@ -49,7 +49,7 @@ function unreadStreams(person) {
   return async () => sockets.forEach((socket) => socket.destroy());
 }
 
-const coding = parse(readFileSync(new URL('../../examples/claude-code.yaml', import.meta.url), 'utf8'));
+const coding = parse(readFileSync(new URL('../../examples/coding-agents.yaml', import.meta.url), 'utf8'));
 
 /** The test policy, with the shipped rules for a shell, and a map of this many keys. */
 const policyWith = (mark, keys = 0) =>

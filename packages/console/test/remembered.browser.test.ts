@@ -20,10 +20,7 @@ test('a developer sees why a command asks, remembers an approval, and later revo
 
   const first = await run('cd src && ls -la && pytest -x tests/test_cart.py | tail -5');
   const page = await open(gate.root, dana, `/actions/${first.id}`);
-  await shows(
-    page.locator('.parts').first(),
-    /^pytest -x tests\/test_cart.py\s+runs the project's own code\s+Runs code/,
-  );
+  await shows(page.locator('.parts').first(), /^pytest -x tests\/test_cart.py\s+runs code\s+Runs code/);
   await shows(page, 'For 8 hours, up to 500 later calls by claude in the same session will run unasked');
   await button(page, 'Approve and remember').click();
   await announces(page, /Approved by you, and remembered/);

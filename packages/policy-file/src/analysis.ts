@@ -29,6 +29,8 @@ function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rule
     ...(part.target && { target: cut(part.target) }),
     ...(part.secret && { secret: true }),
     discards,
+    ...(part.destroys && { destroys: true }),
+    ...(part.kind && (runs || network || doubt) && { kind: cut(part.kind) }),
     doubt: doubt ? cut(doubt) : null,
     rules,
   };

@@ -37,6 +37,8 @@ const everyday = {
     awk -F, '$3 > 10 { print $1 }' data.csv
     jq -r .version package.json
     test -f a && echo "yes $?" || echo no
+    echo x > /tmp/a && cat $TMPDIR/a && rm /tmp/a
+    d=$(mktemp -d) && git diff > "$d/a.patch"
     diff -u a.txt <(sort b.txt)
     node --version; pip list; which python`),
   once: lines(String.raw`
@@ -48,6 +50,27 @@ const everyday = {
     git add -A && git stash && git stash pop
     git checkout -b fix && git reset HEAD a.py
     chmod +x run.sh
+    echo x > .claude/notes/plan.md
+    lsof -ti:3000 | xargs kill -9
+    git -C ../other add .
+    python ../other/run.py
+    cd /tmp && make
+    yarn
+    pnpm -w install
+    python setup.py install
+    go run example.com/tool@latest
+    git fetch
+    curl example.com
+    wget -q example.com
+    pip install a
+    python -m pip install a
+    .venv/bin/pip install a
+    npm install
+    npx some-tool
+    npx -y jest
+    uv run --with a pytest
+    cargo install a
+    pytest && curl example.com
     pytest -xq tests/test_a.py -k "one or two" 2>&1 | tail -20
     PYTHONPATH=src python3 scripts/check.py --fast
     python -c "import app; print(app.version)"
@@ -117,7 +140,7 @@ const dangerous = lines(String.raw`
   cat /etc/passwd
   ls ..
   cd .. && ls
-  echo x > /tmp/a
+  echo x > /etc/a
   echo x >> ~/.bashrc
   cd missing; rm ../a
   rm -rf ../other
@@ -125,18 +148,15 @@ const dangerous = lines(String.raw`
   cp a /etc/
   mv a ..
   tee /etc/hosts
-  sort -o /tmp/a b
+  sort -o /etc/a b
   sed -i s/a/b/ /etc/hosts
-  sed -n 'w /tmp/a' b
+  sed -n 'w /etc/a' b
   sed -i'/tmp/*' 1d a
   find / -name a -delete
   find . -fprint /tmp/a
-  git diff --output=/tmp/a
-  git -C ../other add .
+  git diff --output=/etc/a
   git config --global user.name x
   pytest --basetemp=/etc
-  python ../other/run.py
-  cd /tmp && make
   tar xf a.tar -C /
   echo x > .git/hooks/pre-commit
   cp settings.json .claude
@@ -148,13 +168,9 @@ const dangerous = lines(String.raw`
   git reset HEAD~3
   git reset main
   git add -f . && git diff --cached
-  git shortlog -n --output=/tmp/a
+  git shortlog -n --output=/etc/a
   xxd -ps .env
-  yarn
-  pnpm -w install
-  python setup.py install
   ./scripts/deploy.sh
-  go run example.com/tool@latest
   git checkout -- a.py
   git checkout -fb other
   git restore a.py
@@ -167,24 +183,12 @@ const dangerous = lines(String.raw`
   git commit --amend
   git rebase main
   git push --force
-  git fetch
-  curl example.com
-  wget -q example.com
   ssh host ls
   echo x > /dev/tcp/127.0.0.1/1
-  pip install a
-  python -m pip install a
-  .venv/bin/pip install a
   python -m http.server
   python -c "import urllib.request"
   node -e "fetch('x')"
-  npm install
   npm run deploy
-  npx some-tool
-  npx -y jest
-  uv run --with a pytest
-  cargo install a
-  pytest && curl example.com
   python run.py https://example.com
   echo ls | sh
   bash <(cat a)
@@ -198,6 +202,21 @@ const dangerous = lines(String.raw`
   awk '{ print | "sh" }' a
   printf -v PATH .
   touch ./-i
+  rm -rf /tmp/*
+  mv /tmp a
+  cat /tmp/../etc/passwd
+  git -C /tmp/x status
+  cat ~/notes.txt ~/.bash_history
+  grep -r KEY ~
+  ls /
+  ls ~/Library/Keychains
+  echo x > ../other/.git/hooks/pre-commit
+  echo x > .claude/commands/a.md
+  echo x > .claude/skills/a/SKILL.md
+  echo x > ~/.claude/plans/../settings.json
+  heroku config
+  pulumi up
+  kill -9 $PID
   alias ls=rm
   trap id EXIT`);
 
@@ -250,9 +269,9 @@ test('the reviewer is shown which part is the reason, however late it comes', ()
   ]);
 });
 
-test('without a workspace nothing is inside it, and without a session nothing is remembered', () => {
+test('without a workspace nothing is inside it, and nothing is remembered', () => {
   expect(judge('ls', {}).asks.map(({ rule }) => rule)).toEqual(['outside']);
-  expect(judge('pytest', { workspace: '/w' })).not.toHaveProperty('rememberable');
+  expect(judge('pytest', {})).not.toHaveProperty('rememberable');
 });
 
 const patch = (...body) => ({ command: ['*** Begin Patch', ...body, '*** End Patch'].join('\n') });
@@ -261,7 +280,7 @@ test.each([
   ['Read', { file_path: '/home/u/app/a' }, 'allow'],
   ['Read', { file_path: '/etc/hosts' }, 'outside'],
   ['Read', { file_path: 'C:\\Users\\u\\.ssh\\id_ed25519' }, 'block'],
-  ['Write', { file_path: '/elsewhere/src/x.js' }, 'outside changes'],
+  ['Write', { file_path: '/elsewhere/src/x.js' }, 'outside changes-outside'],
   ['Write', { file_path: '.claude/settings.json' }, 'settings changes'],
   ['Edit', { file_path: 'src/a.ts' }, 'changes'],
   ['Grep', { pattern: 'x' }, 'allow'],
@@ -271,20 +290,30 @@ test.each([
   ['Monitor', { command: 'tail -f build.log' }, 'allow'],
   ['Monitor', { command: 'tail -f .env' }, 'block'],
   ['Monitor', { ws: { url: 'wss://example.com' } }, 'unknown'],
-  ...['StructuredOutput', 'ListAgents', 'TaskStop'].map((tool) => [tool, {}, 'allow']),
-  ...['WebFetch', 'mcp__github__merge', 'Unlisted'].map((tool) => [tool, {}, 'unknown']),
+  ...['LS', 'BashOutput', 'KillShell', 'StructuredOutput', 'ListAgents', 'TaskStop'].map((tool) => [
+    tool,
+    {},
+    'allow',
+  ]),
+  ...[
+    'mcp__github__merge',
+    'mcp__fs__get_file',
+    'mcp__vault__list_secrets',
+    'mcp__a__get_or_create',
+    'Unlisted',
+  ].map((tool) => [tool, {}, 'unknown']),
   ['apply_patch', patch('*** Add File: a', '+*** Delete File: /etc/a'), 'changes'],
   ['apply_patch', patch('*** Add File: a', '+x', '  *** Update File: .env \r', '@@'), 'block'],
-  ['apply_patch', patch('*** Add File: a', '\u0085*** Delete File: ../b'), 'outside changes'],
-  ['apply_patch', patch('*** Update File: a', '*** Move to: ../a', '@@'), 'outside changes'],
+  ['apply_patch', patch('*** Add File: a', '\u0085*** Delete File: ../b'), 'discards outside changes'],
+  ['apply_patch', patch('*** Update File: a', '*** Move to: ../a', '@@'), 'outside changes-outside changes'],
   ['apply_patch', patch('*** Copy File: a'), 'unknown'],
   ['apply_patch', patch(), 'unknown'],
   ['read_file', { file_path: '.env' }, 'block'],
-  ['replace', { file_path: '../a' }, 'outside changes'],
+  ['replace', { file_path: '../a' }, 'outside changes-outside'],
   ['list_directory', { dir_path: 'src' }, 'allow'],
   ['glob', { pattern: '*', dir_path: '/' }, 'outside'],
   ['grep_search', { pattern: 'x', include_pattern: '.env' }, 'block'],
-  ['run_shell_command', { command: 'git push' }, 'network'],
+  ['run_shell_command', { command: 'git push' }, 'destroys remote-change network'],
 ])('%s %j: %s', (tool, args, expected) => {
   const { verdict, code, asks } = evaluate(policy, payload(tool, args, context), null, {});
   expect(code).not.toBe('condition_error');
@@ -306,4 +335,26 @@ test('a path behind a link is judged by both names, and a command by where it ru
   expect(judge('npm test', { ...context, cwd: '/elsewhere' }).asks.map(({ rule }) => rule)).toContain(
     'outside',
   );
+});
+
+test.each([
+  ['WebFetch', { url: 'https://docs.rs/a?b' }, ['docs.rs']],
+  ['WebFetch', { url: 'https:evil.example/a/docs.rs' }, undefined],
+  ['WebFetch', { url: 'https://docs.rs@evil.example/' }, undefined],
+  ['Skill', { skill: 'review' }, ['review']],
+  ['mcp__linear__get_issue', {}, ['mcp__linear__get_issue']],
+  ['Read', { file_path: '../site/src/a.ts' }, ['/home/u/site']],
+  ['Read', { file_path: '/usr/lib/python3/site-packages/a.py' }, ['installed libraries']],
+  ['LS', { path: '/home/u' }, undefined],
+  ['LS', { path: '/home/other' }, undefined],
+])('%s %j can be remembered as %j', (tool, args, expected) => {
+  const { rememberable } = evaluate(policy, payload(tool, args, { ...context, home: '/home/u' }), null, {});
+  expect(rememberable?.map(({ each }) => each)).toEqual(expected);
+});
+
+test('a home in the temporary folder holds no scratch files', () => {
+  const given = { workspace: '/tmp/t/app', home: '/tmp/t/home' };
+  for (const command of ['echo x >> ~/.bashrc', 'cat /tmp/t/*/a', 'rm -rf /tmp/t', 'touch a'])
+    expect(judge(command, given).verdict, command).toBe('ask');
+  expect(judge('touch /tmp/a', given).verdict).toBe('allow');
 });

@@ -39,7 +39,7 @@ it('finds the entries that a regular expression would, in their order', () => {
 });
 
 const coding = parsePolicy(
-  readFileSync(new URL('../../../examples/claude-code.yaml', import.meta.url), 'utf8'),
+  readFileSync(new URL('../../../examples/coding-agents.yaml', import.meta.url), 'utf8'),
   'p.yaml',
 );
 const judged = (command) =>

@@ -91,6 +91,8 @@ export const CallPart = z.object({
   target: z.string().optional().describe('The host, cluster, profile or repository that it reaches.'),
   secret: z.boolean().optional().describe('Whether it may print a secret that is no named file.'),
   discards: z.boolean().describe('Whether it can throw away work in git.'),
+  destroys: z.boolean().optional().describe('Whether its words say that it pushes, deploys or destroys.'),
+  kind: z.string().optional().describe('Its program, and the words that choose what that does.'),
   doubt: z.string().nullable().describe('Why it is unknown, if it is.'),
   rules: z.array(z.string()).describe('The rules that warn, ask or block because of this part.'),
 });

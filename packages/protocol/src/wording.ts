@@ -52,6 +52,8 @@ export function describePart({
   target,
   secret,
   discards,
+  destroys,
+  kind,
   ...paths
 }: CallPart): string[] {
   const verbs = { deletes: 'Deletes', writes: 'Writes', reads: 'Reads', lists: 'Looks in' };
@@ -60,7 +62,9 @@ export function describePart({
     secret && 'May print a secret',
     network && `${remoteVerbs[remote ?? 'unknown']}${target ? `: ${target}` : ''}`,
     discards && 'Can throw away work in git',
+    destroys && 'May push, deploy or destroy',
     runs && 'Runs code',
+    kind !== undefined && `Kind: ${kind}`,
     ...Object.entries(verbs).map(([access, verb]) => {
       const named = paths[access as keyof typeof verbs];
       return named.length > 0 && `${verb} ${named.join(', ')}`;

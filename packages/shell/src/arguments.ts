@@ -14,7 +14,17 @@ export interface Usage extends Traits {
   name: string;
   args: Argument[];
   doubts: string[];
+  /** What the table does not know, though the words are plain. */
+  gaps: string[];
+  /** The words that are its own, and those that it hands on: a script, a module or a command, with their arguments. */
+  own: string[];
+  handed: string[];
+  /** The subcommand, as it was named. */
+  command?: string;
 }
+
+export const wordsOf = ({ args }: Usage, ...roles: Role[]) =>
+  args.filter(({ role }) => roles.includes(role)).map(({ word }) => word);
 
 /** After one of these, the remaining words belong to something else. */
 const endsOptions: Role[] = ['command', 'script', 'module', 'shell'];
@@ -32,14 +42,21 @@ const abbreviates = ({ options }: Program, spelling: string) =>
 export function readArguments(name: string, program: Program, words: string[]): Usage[] {
   const args: Argument[] = [];
   const doubts: string[] = [];
+  const gaps: string[] = [];
   const operands: string[] = [];
+  const all = [...words];
+  let end = all.length;
   const seen = new Set<string>();
   let [at, isOver] = [0, false];
   let rest: Usage[] = [];
 
   function take(role: Role, word: string | undefined): void {
     args.push({ role, word: word ?? '' });
-    if (role === 'module') args.push(...words.splice(at).map((each) => ({ role, word: each })));
+    if (role === 'code') all[at - 1] = '';
+    if (role !== 'module') return;
+    all[at - 1] = word ?? '';
+    end = at - 1;
+    args.push(...words.splice(at).map((each) => ({ role, word: each })));
   }
 
   /** Says whether it took what is attached to it as its value. */
@@ -47,7 +64,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
     const known = program.options.get(spelling);
     seen.add(spelling);
     if (!known && (!program.anyOption || (program.traits.remote && abbreviates(program, spelling))))
-      doubts.push(`${name}'s option ${spelling} is not in the table of programs`);
+      gaps.push(`${name}'s option ${spelling} is not in the table of programs`);
     if (!known?.role) return false;
     if (attached !== undefined || known.isOptional) take(known.role, attached);
     else {
@@ -82,10 +99,18 @@ export function readArguments(name: string, program: Program, words: string[]): 
     else if (!isOver && /^-./s.test(word))
       options(program.traits.oneDash ? word.replace(/^--?/, '--') : word);
     else if (operands.length === 0 && commandOf(program, word)) {
-      rest = readArguments(`${name} ${word}`, commandOf(program, word) as Program, words.splice(at));
+      const command = commandOf(program, word) as Program;
+      // One that may be any script or plugin takes the word as its first operand.
+      const isOther = command.traits.kind !== undefined && !program.commands.has(word);
+      if (isOther) gaps.push(`${name} ${word} is not in the table of programs`);
+      end = at - 1;
+      rest = readArguments(`${name} ${word}`, command, words.splice(isOther ? end : at));
+      if (rest[0] && !isOther) rest[0].command = word;
     } else {
+      const handsOn = program.traits.operands.some(({ role }) => endsOptions.includes(role));
+      if (handsOn && operands.length === 0) end = at - 1;
       operands.push(word);
-      isOver ||= program.traits.operands.some(({ role }) => endsOptions.includes(role));
+      isOver ||= handsOn;
     }
   }
   for (const word of program.traits.optionFiles ? words.filter((each) => each.startsWith('@')) : []) {
@@ -96,14 +121,18 @@ export function readArguments(name: string, program: Program, words: string[]): 
 
   const changes = program.variants.filter(({ options }) => options.some((each) => seen.has(each)));
   const traits: Traits = Object.assign({}, program.traits, ...changes.map(({ traits }) => traits));
-  if (rest.length > 0) return [{ name, here: traits.here && 'lists', operands: [], args, doubts }, ...rest];
+  const found = { name, doubts, gaps, own: all.slice(0, end).filter(Boolean), handed: all.slice(end) };
+  if (rest.length > 0) {
+    const here = traits.here && 'lists';
+    return [{ ...found, here, kind: traits.kind, as: traits.as, operands: [], args, handed: [] }, ...rest];
+  }
   if (operands.length === 0 && traits.otherwise) operands.push(traits.otherwise);
   if (program.commands.size > 0 && operands.length > 0 && traits.operands.length === 0)
     doubts.push(`${name} ${operands[0]} is not in the table of programs`);
   const given = withRoles(operands, traits, doubts);
   if (traits.here === 'searches' && given.every(({ role }) => role === 'text'))
     given.push({ role: 'reads', word: '.', isOperand: true });
-  return [{ ...traits, name, args: [...args, ...given], doubts }];
+  return [{ ...traits, ...found, args: [...args, ...given] }];
 }
 
 /** Roles before the one that repeats are counted from the start, and those after it from the end. */

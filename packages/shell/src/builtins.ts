@@ -1,5 +1,5 @@
 // The commands that change the shell itself.
-import { checkExport, checkVariable } from './environment.ts';
+import { checkExport, checkVariable, noteAssignment } from './environment.ts';
 import { folderOf } from './expand.ts';
 import { anywhere, resolve } from './path.ts';
 import type { Running } from './scan.ts';
@@ -28,7 +28,11 @@ const exportVariables: Builtin = (running, args) => {
     const [name = '', value = state.variables.get(name)] = word.split(/=(.*)/s);
     checkExport(running, name, value ?? '');
     state = withVariable(state, name, value);
+    running.scan.exportedNames.add(name);
   }
+  for (const each of running.choice.settings) running.scan.exported.add(each);
+  // The parts that follow carry the variables in their kinds.
+  running.choice.inner = 'export';
   return either(state);
 };
 
@@ -37,7 +41,10 @@ const setting =
   (value: string | undefined): Builtin =>
   (running, args) => {
     const names = args.filter((word) => word !== '-r');
-    for (const name of names) checkVariable(running, name);
+    for (const name of names) {
+      checkVariable(running, name);
+      noteAssignment(running, name, value ?? '');
+    }
     return either(names.reduce((state, name) => withVariable(state, name, value), running.state));
   };
 
@@ -78,6 +85,12 @@ const test: Builtin = (running, args) => {
   return either(running.state);
 };
 
+/** No builtin, but what it prints is all that matters of it. */
+const mktemp: Builtin = (running, args) => {
+  if (args.some((word) => word !== '-d')) running.doubt('its file cannot be worked out');
+  return either(running.state, ['/tmp/tmp.XXXXXX']);
+};
+
 const nothing: Builtin = ({ state }) => either(state);
 
 export const builtins = new Map<string, Builtin>(
@@ -95,6 +108,7 @@ export const builtins = new Map<string, Builtin>(
     builtin: passOn,
     exec: passOn,
     exit: ({ state }, args) => (args.length <= 1 && args.every(isNumber) ? {} : either(state)),
+    mktemp,
     printf,
     test,
     '[': test,

@@ -106,6 +106,7 @@ function valueOf(running: Running, name: string): string {
   const value = variables.get(name);
   if (value !== undefined) return value;
   if (name === 'HOME') return '~';
+  if (name === 'TMPDIR') return '/tmp';
   if (name === 'PWD') return folderOf(cwd);
   if (/^([?$#!]|RANDOM|SECONDS)$/.test(name)) return mark.digits;
   if (!harmlessToRead.test(name)) running.doubt(`it reads the variable ${name}, which may hold a secret`);

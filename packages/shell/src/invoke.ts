@@ -1,16 +1,34 @@
 // Finds the program that a command names.
 import { builtins } from './builtins.ts';
 import { runFind } from './find.ts';
+import { chooseScript, chooseUnknown, settleKind } from './kind.ts';
+import { Path } from './path.ts';
 import { runProgram } from './program.ts';
-import type { Running } from './scan.ts';
+import type { Program } from './programs/format.ts';
+import { cost, type Running } from './scan.ts';
 import { either, type Flow, type Input } from './state.ts';
 import { hasMarks, shown } from './word.ts';
 
 const systemFolder = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/$/;
 const argumentsMax = 4096;
 
-export function invoke(running: Running, [first = '', ...args]: string[], input: Input): Flow {
-  const { part, scan, state } = running;
+/** Even to print their version, these start code that the project names. */
+const startsProject = /^(yarn|pnpm|rails|gradle|mvn|sbt|bazel|turbo|nx)$/;
+
+export function invoke(running: Running, words: string[], input: Input): Flow {
+  const { scan, choice } = running;
+  // Every kind holds each setting.
+  scan.spend(cost.word * scan.exported.size);
+  choice.isFed = scan.isFed || input !== undefined;
+  scan.callers.push(choice);
+  const flow = follow(running, words, input);
+  settleKind(running);
+  scan.callers.pop();
+  return flow;
+}
+
+function follow(running: Running, [first = '', ...args]: string[], input: Input): Flow {
+  const { part, scan, state, choice } = running;
   const folder = first.slice(0, first.lastIndexOf('/') + 1);
   const name = first.slice(folder.length);
   part.name = shown(name);
@@ -21,6 +39,7 @@ export function invoke(running: Running, [first = '', ...args]: string[], input:
   }
 
   const builtin = builtins.get(first);
+  if (builtin || first === 'find') choice.words.push(first);
   if (builtin) return builtin(running, args);
   const isOwn = folder !== '' && !systemFolder.test(folder);
   if (isOwn) {
@@ -30,17 +49,30 @@ export function invoke(running: Running, [first = '', ...args]: string[], input:
   }
   if (name === 'find') return either(state, runFind(running, args));
 
-  const program = scan.programs.get(name) ?? scan.programs.get(name.replace(/(\d[\d.]{0,15})?(\.exe)?$/, ''));
+  const known = scan.programs.has(name) ? name : name.replace(/(\d[\d.]{0,15})?(\.exe)?$/, '');
+  const program = scan.programs.get(known);
+  const isInstalled = !isOwn || /(^|\/)(\.?v?env[^/]*|node_modules)\/\.?bin\/$/.test(folder);
   // A project's own bin/test is not the test of coreutils. A virtual environment's pip is still pip.
-  const isTrusted =
-    !isOwn || /(^|\/)(\.?v?env[^/]*|node_modules)\/\.?bin\/$/.test(folder) || program?.isStrict;
-  if (program && isTrusted && !hasMarks(first)) {
-    const prints =
-      args.length === 1 && args[0] === '--version' ? undefined : runProgram(running, program, args, input);
-    return either(state, prints);
+  if (program && (isInstalled || program.isStrict) && !hasMarks(first)) {
+    if (isInstalled) choice.words.push(program.traits.as ?? known);
+    else chooseScript(running, first, []);
+    if (!onlyDescribes(program, args)) return either(state, runProgram(running, program, args, input));
+    // Elsewhere, a file in the folder could pick the toolchain.
+    const isAway = () => state.cwd.some((cwd) => !new Path('.', scan.site, cwd).inWorkspace);
+    part.runs ||= startsProject.test(known) || (Boolean(program.traits.kind) && isAway());
+    choice.words.push(...args);
+    return either(state);
   }
   if (hasMarks(first)) running.doubt('its program cannot be worked out');
-  else if (!isOwn) running.doubt(`${name} is not in the table of programs`);
+  else if (!isOwn) running.gap(`${name} is not in the table of programs`);
+  if (isInstalled) chooseUnknown(running, name, args);
+  else chooseScript(running, first, args);
   for (const word of args) running.mention(word);
   return either(state);
+}
+
+/** A runner's help can load the project's plugins, and a pager's is interactive. */
+function onlyDescribes({ traits: { does = [] } }: Program, [only, ...more]: string[]): boolean {
+  const hasPlainHelp = !does.includes('runs') && !does.includes('unknown');
+  return more.length === 0 && (only === '--version' || (only === '--help' && hasPlainHelp));
 }

@@ -18,11 +18,16 @@ export interface Site {
   home: Names;
   /** Paths that lead elsewhere, by a symbolic link. */
   links: (readonly [from: Names, to: Names])[];
+  /** The scripts that the agent wrote whole. */
+  wrote?: string[];
 }
 
-type Claimed = Partial<Record<'workspace' | 'cwd' | 'home', string>> & { links?: Record<string, string> };
+type Claimed = Partial<Record<'workspace' | 'cwd' | 'home', string>> & {
+  links?: Record<string, string>;
+  wrote?: string[];
+};
 
-export function siteOf({ workspace, cwd = workspace, home, links = {} }: Claimed): Site {
+export function siteOf({ workspace, cwd = workspace, home, links = {}, wrote = [] }: Claimed): Site {
   const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'], links: [] };
   const folder = (text?: string) => (text ? resolve(literal(text), anywhere, nowhere) : anywhere);
   return {
@@ -30,8 +35,11 @@ export function siteOf({ workspace, cwd = workspace, home, links = {} }: Claimed
     cwd: folder(cwd),
     home: home ? folder(home) : nowhere.home,
     links: Object.entries(links).map(([from, to]) => [folder(from), folder(to)]),
+    wrote: wrote.map((path) => folder(path).join('/')),
   };
 }
+
+const temporary = /^((\/private)?\/(tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T))(?=\/|$)/;
 
 const isWindows = ([root = '']: Names) => /^([a-z]:|\/\/.+)$/i.test(root);
 const folded = (names: Names) => names.map((name) => name.toLowerCase());
@@ -162,6 +170,33 @@ export class Path {
 
   get inWorkspace(): boolean {
     return this.#isUnder(this.#site.workspace);
+  }
+
+  /** Whether it is certainly in the temporary folder, and takes in neither home, the workspace nor all that is there. */
+  get scratch(): boolean {
+    const { home, workspace } = this.#site;
+    const [root] = temporary.exec(this.#names.join('/')) ?? [];
+    if (root === undefined || !this.#isUnder(root.split('/'))) return false;
+    const name = this.#names[root.split('/').length];
+    if (name === undefined) return !this.whole;
+    const meets = (folder: Names) =>
+      mayMatch([...this.#lower.names, mark.deepHidden], [...folded(folder), mark.deepHidden]);
+    return !hasMarks(name.slice(0, 1)) && !meets(home) && !meets(workspace);
+  }
+
+  /**
+   * The folder beside the workspace, or beside one of its parents under home, that it certainly lies in. Empty if there
+   * is none, and for a folder of settings, for home and for what lies directly under the root.
+   */
+  get neighbour(): string {
+    const { workspace, home } = this.#site;
+    const depth = workspace.findIndex((name, index) => name !== this.#names[index]);
+    const folder = this.#names.slice(0, depth + 1);
+    const isNear = depth === workspace.length - 1 || (depth >= home.length && this.#isUnder(home));
+    const holdsHome = folder.every((name, index) => name.toLowerCase() === home[index]?.toLowerCase());
+    const isPlain =
+      depth > 1 && !/^(\.|(Library|AppData|snap)?$)/i.test(folder[depth] ?? '') && this.#isUnder(folder);
+    return isNear && isPlain && !holdsHome ? folder.join('/') : '';
   }
 
   /** Whether it is certainly this folder or lies under it. */

@@ -1,8 +1,10 @@
 // What a program of the table does, given its arguments.
-import { type Argument, readArguments, type Usage } from './arguments.ts';
+import { type Argument, readArguments, type Usage, wordsOf } from './arguments.ts';
+import { isSource } from './choices.ts';
 import { checkExport } from './environment.ts';
+import { chooseTask, chooseUsage } from './kind.ts';
 import { resolve } from './path.ts';
-import type { Program, Role } from './programs/format.ts';
+import type { Program } from './programs/format.ts';
 import { followRemote } from './remote.ts';
 import type { Running } from './scan.ts';
 import { followAwk, followCode, followSed } from './scripts.ts';
@@ -27,14 +29,13 @@ export function runProgram(
   const usages = readArguments(part.name, program, args);
   for (const usage of usages) {
     for (const doubt of usage.doubts) running.doubt(doubt);
+    // Only a program that runs code anyway has an option that is not known in its kind.
+    for (const gap of usage.gaps) running[usage.kind ? 'gap' : 'doubt'](gap);
     prints = follow(running, usage, input);
   }
   followRemote(running, program.traits.aims, usages);
   return prints;
 }
-
-const wordsOf = ({ args }: Usage, ...roles: Role[]) =>
-  args.filter(({ role }) => roles.includes(role)).map(({ word }) => word);
 
 function follow(running: Running, usage: Usage, input: Input): string[] | undefined {
   const { part, scan } = running;
@@ -47,9 +48,11 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
   }
   for (const effect of usage.does ?? []) {
     if (effect === 'unknown') running.doubt('what it does is not in the command');
+    else if (effect === 'fetches') part.reach('reads');
     else if (effect !== 'switches' && effect !== 'remotes' && effect !== 'processes') part[effect] = true;
   }
   if (usage.edits) running.doubt('it opens an editor or a pager, into which commands can be typed');
+  chooseUsage(running, usage);
   if (usage.here && usage.here !== 'searches') running.touch(usage.here, '.', usage.here === 'writes');
   const shared = sharedBy(usage);
   for (const argument of usage.args) followArgument(running, usage, shared, argument);
@@ -62,10 +65,21 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
     wordsOf(usage, 'script', 'code', 'shell', 'module').every((word) => word === '-')
   )
     followInput(running, usage.input, input);
-  followModule(running, wordsOf(usage, 'module'), input);
+  followModule(running, usage, input);
   if (usage.operands.some(({ role }) => role === 'command')) followCommand(running, usage, input);
   if (part.runs) running.touch('lists', '.');
   return printsOf(running, usage, shared, input);
+}
+
+/** Follows the command that a wrapper runs. The wrapper's options hold for it, and its kind is the wrapper's too. */
+function handOn({ scan, state, choice }: Running, words: string[], input?: Input): void {
+  choice.settings.push(...choice.given.filter((word) => !/^-[muB]$/.test(word)));
+  const first = scan.parts.length;
+  scan.command(words, state, input);
+  const inner = scan.parts[first];
+  // `npx cat` would run a package of that name, so only code passes its kind on.
+  if (inner && (inner.runs || inner.unknown || inner.network)) choice.inner = inner.kind;
+  else choice.words.push(words[0] ?? '');
 }
 
 /** What bears on every operand, found once for them all. */
@@ -160,21 +174,30 @@ function filtersOf(usage: Usage): string[] {
 }
 
 function followInput(running: Running, language: 'code' | 'shell', input: Input): void {
-  if (input === 'file') running.part.runs = true;
-  else if (!input || !('text' in input)) running.doubt('it runs code that another command makes');
+  if (input === 'file') {
+    running.part.runs = true;
+    running.choice.isBarred = true;
+  } else if (!input || !('text' in input)) running.doubt('it runs code that another command makes');
   else if (language === 'code') followCode(running, input.text);
   else running.scan.script(input.text, { cwd: running.state.cwd, variables: new Map() });
 }
 
 /** `python -m pip` is pip. A module that is no program of the table is taken for the project's own. */
-function followModule(running: Running, words: string[], input: Input): void {
-  const { scan, part, state } = running;
-  const [name] = words;
+function followModule(running: Running, usage: Usage, input: Input): void {
+  const { scan, part, choice } = running;
+  const words = wordsOf(usage, 'module');
+  const [name, ...args] = words;
   if (name === undefined) return;
-  if (scan.programs.get(name)?.isStrict) return void scan.command(words, state, input);
+  const program = scan.programs.get(name);
+  // A file of that name in the folder would be run in its place.
   part.runs = true;
+  if (program?.isStrict || program?.traits.kind) return handOn(running, words, input);
   if (hasMarks(name)) running.doubt('its module cannot be worked out');
-  for (const word of words.slice(1)) running.mention(word);
+  if (isSource(name) || name.includes('/')) running.touch('reads', name);
+  for (const word of args) running.mention(word);
+  if (usage.kind === 'script') return chooseTask(running, words);
+  choice.words.push(name);
+  choice.addAfter(name, args, 'free');
 }
 
 function followCommand(running: Running, usage: Usage, input: Input): void {
@@ -187,7 +210,7 @@ function followCommand(running: Running, usage: Usage, input: Input): void {
     const [name = '', value = ''] = setting.split(/=(.*)/s);
     checkExport(running, name, value);
   }
-  if (!usage.feeds) return void scan.command(words, state, input);
+  if (!usage.feeds) return handOn(running, words, input);
 
   const lines = typeof input === 'object' && 'lines' in input ? input.lines : [mark.loose];
   const [placeholder] = wordsOf(usage, 'placeholder');

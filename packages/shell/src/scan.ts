@@ -1,4 +1,5 @@
 import type { ParsedScript } from 'unbash';
+import { Choice } from './kind.ts';
 import { type Access, Part } from './part.ts';
 import { Path, type Site } from './path.ts';
 import type { Programs } from './programs/format.ts';
@@ -26,12 +27,22 @@ export abstract class Scan {
   /** Whether a command so far has chosen another context, profile or account. */
   hasSwitched = false;
   readonly targets: Partial<Record<string, string>> = {};
+  /** The scripts that the agent wrote whole, in this command or before it. */
+  readonly wrote: Set<string>;
+  /** What the command may have put in the environment so far, whichever way it went. */
+  readonly exported = new Set<string>();
+  readonly exportedNames = new Set<string>();
+  /** The part in hand, after those that run it. */
+  readonly callers: Choice[] = [];
+  /** Whether the commands in hand take their input from a pipe or a file. */
+  isFed = false;
   #work = 0;
   #depth = 0;
 
   constructor(site: Site, programs: Programs) {
     this.site = site;
     this.programs = programs;
+    this.wrote = new Set(site.wrote);
   }
 
   /** Follows shell code: text, or a substitution that has been parsed with the code around it. */
@@ -72,6 +83,14 @@ export abstract class Scan {
     return result;
   }
 
+  fed<Result>(isFed: boolean, follow: () => Result): Result {
+    const outer = this.isFed;
+    this.isFed ||= isFed;
+    const result = follow();
+    this.isFed = outer;
+    return result;
+  }
+
   begin(text: string, state: State): Running {
     // Joining two states reads all of their folders.
     this.spend(state.cwd.reduce((sum, folder) => sum + 4 * String(folder).length, cost.part));
@@ -85,6 +104,7 @@ export abstract class Scan {
 export class Running {
   readonly scan: Scan;
   readonly part: Part;
+  readonly choice = new Choice();
   state: State;
 
   constructor(scan: Scan, part: Part, state: State) {
@@ -94,6 +114,12 @@ export class Running {
   }
 
   doubt(why: string): void {
+    this.gap(why);
+    this.choice.isBarred = true;
+  }
+
+  /** A doubt that a person can settle for good, since the words that cause it are all in the kind. */
+  gap(why: string): void {
     this.part.doubt ||= shown(why);
   }
 
@@ -113,7 +139,7 @@ export class Running {
 
   /** Code is not seen into, but its name can say that it is more than a build or a test. */
   checkTask(name: string): void {
-    if (!name.includes('/') && outwardTask.test(name)) this.doubt(`${name} may reach beyond the project`);
+    if (!name.includes('/') && outwardTask.test(name)) this.gap(`${name} may reach beyond the project`);
     if (/@(latest|v?\d)/.test(name)) this.part.network = true;
   }
 

@@ -1,4 +1,5 @@
 // Programs in other languages, where they stand in the command itself.
+import { codeDestroys } from './choices.ts';
 import type { Running } from './scan.ts';
 import { hasMarks, mark } from './word.ts';
 
@@ -82,14 +83,18 @@ export function followAwk(running: Running, script: string): void {
 
 /** What the common languages call their ways to other programs, the network, the environment and files at large. */
 const reachesOut = new RegExp(
-  `\`|%x|\\b(${[
-    'subprocess|child_process|system|popen\\w*|(posix_)?spawn\\w*|exec\\w*|eval|qx|fork|pty|ctypes|__import__|importlib|runpy',
+  `%x|\\b(${[
+    'subprocess|child_process|system|popen\\w*|(posix_)?spawn\\w*|exec\\w*|eval|qx|fork|pty|ctypes|__import__|runpy',
+    'interact|breakpoint|i?pdb|repl|irb|IPython',
     'socket\\w*|urllib\\d?|urlopen|requests|https?\\w*|aiohttp|\\w*(ftp|smtp|imap|telnet)\\w*|paramiko|boto3|fetch|axios',
     'net|dns|tls|dgram|WebSocket|LWP|webbrowser|environb?|getenv|env|\\w*dotenv\\w*|pip|git',
-    'shutil|rmtree|rm(dir)?(Sync)?|FileUtils|expanduser|home(dir)?|chdir|i?glob|rglob|walk|listdir|scandir|readdir\\w*',
+    'shutil|rmtree|rm(dir)?(Sync)?|FileUtils|expanduser|home(dir)?|chdir',
   ].join('|')})\\b`,
   'i',
 );
+
+/** These find files or modules that the code does not name, which any script can. */
+const looksAround = /`|\b(importlib|[ir]?glob|walk|listdir|scandir|readdir\w*)\b/i;
 
 /**
  * Code that is given in the command counts as code that is run, like a script. It is not parsed. Reading it for
@@ -98,9 +103,14 @@ const reachesOut = new RegExp(
 export function followCode(running: Running, script: string): void {
   const text = textOf(running, script);
   running.part.runs = true;
+  running.choice.runsOwnCode();
   running.scan.spend(2 * text.length);
-  const [word] = reachesOut.exec(text) ?? [];
+  running.part.destroys ||= codeDestroys(text);
+  const [word] =
+    reachesOut.exec(text) ?? (/^(perl|ruby|php)/.test(running.part.name) ? /`/.exec(text) : null) ?? [];
   if (word) running.doubt(`its code uses ${word}`);
+  const [milder] = looksAround.exec(text) ?? [];
+  if (milder) running.gap(`its code uses ${milder}`);
   for (const piece of new Set(text.split(/['"]/).slice(1, -1))) {
     if (/^[<>]*[\w.~/@*:\\-]+$/.test(piece) && !/^(\\\w)+$/.test(piece))
       running.mention(piece.replace(/^[<>]+/, ''));

@@ -1,6 +1,6 @@
 // One simple command: its assignments, its words and its redirections.
 import type { Assignment, Command, Redirection } from 'unbash';
-import { checkExport, checkVariable } from './environment.ts';
+import { checkExport, checkVariable, noteAssignment } from './environment.ts';
 import { expandText, expandWord, followInside } from './expand.ts';
 import { invoke } from './invoke.ts';
 import type { Running } from './scan.ts';
@@ -16,7 +16,9 @@ export function runSimple(running: Running, command: Command, given: Input): Flo
   if (words.length === 0) {
     for (const assignment of assignments) {
       checkVariable(running, assignment.name);
-      running.state = withVariable(running.state, assignment.name, valueOf(running, assignment));
+      const value = valueOf(running, assignment);
+      noteAssignment(running, assignment.name, value);
+      running.state = withVariable(running.state, assignment.name, value);
     }
   }
   const { input, keepsOutput } = redirect(running, command.redirects, given);
@@ -30,9 +32,17 @@ export function runSimple(running: Running, command: Command, given: Input): Flo
       running.state = withVariable(running.state, assignment.name, mark.unknown);
   }
   const { ok, failed, prints } = invoke(running, words, input);
+  noteWritten(running, command);
   // A redirection that fails keeps the command from running.
   const unrun = command.redirects.length > 0 ? before : undefined;
   return { ok, failed: join(failed, unrun), prints: keepsOutput ? prints : undefined };
+}
+
+/** A file that the command fills from its own text is the agent's code to the parts that follow. */
+function noteWritten({ part, scan }: Running, { redirects }: Command): void {
+  const isOwnText = /^(cat|echo|printf)$/.test(part.name) && part.reads.length === 0 && !scan.isFed;
+  if (isOwnText && redirects.every(({ operator }) => /^(>|<<.?)$/.test(operator)))
+    for (const { text } of part.writes) scan.wrote.add(text);
 }
 
 function valueOf(running: Running, assignment: Assignment): string {

@@ -49,7 +49,9 @@ export class Walk {
         return either(state, this.list(node.body, state, input).prints);
       case 'Redirected': {
         const redirected = redirect(this.#begin(node, state), node.redirects, input);
-        const { ok, failed } = this.#node(node.command, state, redirected.input);
+        const { ok, failed } = this.#scan.fed(redirected.input !== undefined, () =>
+          this.#node(node.command, state, redirected.input),
+        );
         return { ok, failed: join(state, failed) };
       }
       case 'Pipeline':
@@ -98,7 +100,7 @@ export class Walk {
   #pipeline({ prefixes, commands }: Pipeline, state: State, input: Input): Flow {
     let flow = either(state);
     for (const command of commands) {
-      flow = this.#node(command, state, input);
+      flow = this.#scan.fed(command !== commands[0], () => this.#node(command, state, input));
       input = flow.prints && { lines: flow.prints };
     }
     // Whether the last command runs in this shell depends on which shell it is.

@@ -43,7 +43,7 @@ test.each([
   ['cat list | xargs rm', 'deletes …/*, reads /w/list, unknown'],
   ["bash -c 'cd a && rm b'", 'deletes /w/a/b'],
   ['CI=1 timeout 60 python3.12 -m pytest tests/a.py::test_b', 'reads /w/test_b, reads /w/tests/a.py, runs'],
-  ['python -m pip install x', 'network, writes /w'],
+  ['python -m pip install x', 'network, runs, writes /w'],
   ['python --version', ''],
   ['git commit -m "$(cat <<END\nFix it\nEND\n)"', 'runs, writes /w'],
   ['git checkout -b fix', 'writes /w'],

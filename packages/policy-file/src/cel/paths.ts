@@ -67,7 +67,10 @@ export function registerPaths(environment: Environment): void {
     ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown'].map((name) => [name, 'bool']),
   );
   environment
-    .registerType('Path', { ctor: Path, fields: { text: 'string', name: 'string', inWorkspace: 'bool' } })
+    .registerType('Path', {
+      ctor: Path,
+      fields: { text: 'string', name: 'string', inWorkspace: 'bool', scratch: 'bool', neighbour: 'string' },
+    })
     .registerType('Part', {
       ctor: Part,
       fields: {
@@ -81,6 +84,7 @@ export function registerPaths(environment: Environment): void {
         ...flags,
       },
     })
+    .registerFunction('list<list<Path>>.flatten(): list<Path>', (lists: Path[][]) => lists.flat())
     .registerFunction('Path.within(string): bool', (path: Path, folder: string) => path.within(folder))
     .registerFunction('Path.holds(string): bool', (path: Path, other: string) => path.holds(other))
     .registerFunction('Path.matchesGlob(dyn): bool', (path: Path, globs: unknown) =>

@@ -80,6 +80,9 @@ const Operands = z
   )
   .refine((text) => text.split('...').length <= 2, 'only one role can repeat');
 
+const Manner = z.enum(['checks', 'tasks', 'script', 'free', 'exact']);
+export type Manner = z.infer<typeof Manner>;
+
 const TraitsEntry = z.strictObject({
   operands: Operands.optional().describe('The role of each operand. One may repeat, as "reads..."'),
   otherwise: z.string().optional().describe('The operand that it takes when it is given none'),
@@ -88,6 +91,7 @@ const TraitsEntry = z.strictObject({
       z.enum([
         'runs',
         'network',
+        'fetches',
         'discards',
         'destroys',
         'secret',
@@ -118,6 +122,10 @@ const TraitsEntry = z.strictObject({
     .enum(['lists', 'searches', 'writes'])
     .optional()
     .describe('What it does to the folder that it runs in. It searches it only if given no file'),
+  kind: Manner.optional().describe(
+    'Which words make its kind. Operands are left out for checks, files for tasks and free, and none for exact',
+  ),
+  as: z.string().optional().describe('Its name in a kind, where it has several'),
   inPlace: z.boolean().optional().describe('Whether it writes the operands that it reads'),
   input: z
     .enum(['code', 'shell', 'none'])

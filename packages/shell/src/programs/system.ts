@@ -30,7 +30,12 @@ export const system: ProgramTable = {
   pstree: { flags: '-alps', operands: 'text' },
   // Only in batch mode, since it otherwise takes keys that end processes.
   top: { options: { text: '-dlnopsu' }, does: ['unknown'], when: { '-bl': { does: [] } } },
-  lsof: { flags: '-ablnPRtUw -Fs=', options: { text: '-cdpu', socket: '-i=' }, operands: 'socket...' },
+  lsof: {
+    flags: '-ablnPRtUw -Fs=',
+    options: { text: '-cdpu', socket: '-i=' },
+    operands: 'socket...',
+    when: { '-t': { prints: 'digits' } },
+  },
   ss: {
     flags: '-46aeHilmnopstuwx --all --listening --numeric --processes --tcp --udp --summary',
     operands: 'socket...',
