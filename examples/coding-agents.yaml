@@ -220,11 +220,16 @@ tools:
           by: context.workspace
           each: >-
             parts.map(p, p.writes).flatten().filter(f, !f.inWorkspace && !f.scratch).map(f, f.mayMatch("**/.*/**") ? "" : f.neighbour)
+      - id: remote-read
+        when: parts.exists(p, p.remote == "reads")
+        verdict: ask
+        reason: reads from another system
+        remember: { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "reads").map(p, p.kind)' }
       - id: network
-        when: parts.exists(p, p.network)
+        when: parts.exists(p, p.remote == "unknown")
         verdict: ask
         reason: uses the network
-        remember: { for: 30d, by: context.workspace, each: "parts.filter(p, p.network).map(p, p.kind)" }
+        remember: { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "unknown").map(p, p.kind)' }
       - id: changes
         when: parts.exists(p, (p.writes + p.deletes).exists(f, f.inWorkspace))
         verdict: ask

@@ -10,8 +10,8 @@ const context = { workspace: '/home/u/app', runId: 'session' };
 const judge = (command, given = context) => evaluate(policy, payload('Bash', { command }, given), null, {});
 
 /** `once` is an ask that a remembered approval would cover. */
-function outcomeOf(command) {
-  const { verdict, asks } = judge(command);
+function outcomeOf(command, given = context) {
+  const { verdict, asks } = judge(command, given);
   return verdict === 'ask' && asks.every(({ remember }) => remember) ? 'once' : verdict;
 }
 
@@ -313,7 +313,7 @@ test.each([
   ['list_directory', { dir_path: 'src' }, 'allow'],
   ['glob', { pattern: '*', dir_path: '/' }, 'outside'],
   ['grep_search', { pattern: 'x', include_pattern: '.env' }, 'block'],
-  ['run_shell_command', { command: 'git push' }, 'destroys remote-change network'],
+  ['run_shell_command', { command: 'git push' }, 'destroys remote-change'],
 ])('%s %j: %s', (tool, args, expected) => {
   const { verdict, code, asks } = evaluate(policy, payload(tool, args, context), null, {});
   expect(code).not.toBe('condition_error');
@@ -357,4 +357,19 @@ test('a home in the temporary folder holds no scratch files', () => {
   for (const command of ['echo x >> ~/.bashrc', 'cat /tmp/t/*/a', 'rm -rf /tmp/t', 'touch a'])
     expect(judge(command, given).verdict, command).toBe('ask');
   expect(judge('touch /tmp/a', given).verdict).toBe('allow');
+});
+
+test.each([
+  ['kubectl get pods', ['remote-read'], true],
+  ['AWS_PROFILE=prod aws s3 ls', ['remote-read', 'runs-code'], true],
+  ['kubectl delete ns prod', ['remote-change'], false],
+  ['kubectl exec api -- ls', ['network'], false],
+  ['kubectl get secrets', ['prints-secret', 'remote-read'], false],
+  ['git remote -v; docker ps; ps aux; git check-ignore .env', [], true],
+])('%s is asked about by the rules %j', (command, rules, isOffered) => {
+  const targets = { kubectl: 'prod-eu', aws: 'default', docker: 'local', git: 'example.com/o/r' };
+  const { verdict, asks } = judge(command, { ...context, targets });
+  expect(verdict).toBe(rules.length > 0 ? 'ask' : 'allow');
+  expect(asks.map(({ rule }) => rule)).toEqual(rules);
+  expect(outcomeOf(command, { ...context, targets }) !== 'ask').toBe(isOffered);
 });

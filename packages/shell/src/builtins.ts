@@ -23,6 +23,7 @@ const cd: Builtin = (running, args) => {
 
 const exportVariables: Builtin = (running, args) => {
   let { state } = running;
+  running.part.secret = args.length === 0 || args.includes('-p');
   if (args.length === 0) running.doubt('it prints the environment');
   for (const word of args) {
     const [name = '', value = state.variables.get(name)] = word.split(/=(.*)/s);
@@ -52,6 +53,7 @@ const set: Builtin = (running, args) => {
   const isHarmless = /^([-+][euxv]+ |[-+][euxv]*o (pipefail|errexit|nounset|xtrace) )+$/.test(
     `${args.join(' ')} `,
   );
+  running.part.secret = args.length === 0;
   if (!isHarmless) running.doubt('it prints or changes the settings of the shell');
   return either(running.state);
 };

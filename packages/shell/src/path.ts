@@ -18,23 +18,34 @@ export interface Site {
   home: Names;
   /** Paths that lead elsewhere, by a symbolic link. */
   links: (readonly [from: Names, to: Names])[];
+  /** By program, the context or profile that is current. */
+  targets: Partial<Record<string, string>>;
   /** The scripts that the agent wrote whole. */
   wrote?: string[];
 }
 
 type Claimed = Partial<Record<'workspace' | 'cwd' | 'home', string>> & {
   links?: Record<string, string>;
+  targets?: Record<string, string>;
   wrote?: string[];
 };
 
-export function siteOf({ workspace, cwd = workspace, home, links = {}, wrote = [] }: Claimed): Site {
-  const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'], links: [] };
+export function siteOf({
+  workspace,
+  cwd = workspace,
+  home,
+  links = {},
+  targets = {},
+  wrote = [],
+}: Claimed): Site {
+  const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'], links: [], targets };
   const folder = (text?: string) => (text ? resolve(literal(text), anywhere, nowhere) : anywhere);
   return {
     workspace: folder(workspace),
     cwd: folder(cwd),
     home: home ? folder(home) : nowhere.home,
     links: Object.entries(links).map(([from, to]) => [folder(from), folder(to)]),
+    targets,
     wrote: wrote.map((path) => folder(path).join('/')),
   };
 }

@@ -51,7 +51,7 @@ const mayReconfigure = (part: Part) =>
 function currentTarget(running: Running, aim: Aim): string | undefined {
   const { part, scan, state } = running;
   const { variable, steering, keeps, byFolder } = findings[aim];
-  const told = scan.targets[aim];
+  const told = scan.site.targets[aim];
   const set = scan.assigned.filter(({ name }) => steering.test(name));
   const last = set.at(-1);
   if (last) {
@@ -92,7 +92,7 @@ export function followRemote(running: Running, aim: Aim | undefined, usages: Usa
   if (!usage) return;
   const args = usages.flatMap((each) => each.args);
   // The hook names git's origin only if no address in the configuration holds a credential.
-  const origin = isWhereItBegan(running) && scan.targets.git;
+  const origin = isWhereItBegan(running) && scan.site.targets.git;
   const named = args.flatMap((argument) =>
     argument.role === 'repository' && argument.word === 'origin' && origin
       ? origin

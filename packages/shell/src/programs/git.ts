@@ -139,6 +139,7 @@ export const git: ProgramTable = {
         operands: 'changes...',
         when: {
           [`-l --list ${refFilters}`]: { operands: 'text...' },
+          '-mu --move --set-upstream-to --unset-upstream': { here: 'writes' },
           '-dDfM --delete --force': { does: ['discards'] },
         },
       },
