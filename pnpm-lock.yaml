@@ -646,6 +646,9 @@ importers:
 
   packages/shell:
     dependencies:
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
       unbash:
         specifier: 6.0.6
         version: 6.0.6

@@ -40,7 +40,7 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const [a, b, c] = ['make a', 'make b', 'make c'].map((command) => bash(command, session));
     const uses = [a, b, c].map((call) => useTool(patient, call));
     // The host keeps its own check of a read.
-    const read = callOf('Read', { file_path: '/project/a' }, session);
+    const read = callOf('Glob', { pattern: '*.md' }, session);
     expect(await useTool(patient, read)).toEqual({ decision: undefined, ran: read.tool_input, told: '' });
     await ok(reviewer.approve(await pending(c)));
     await ok(reviewer.reject(await pending(b), 'Not on a Friday'));

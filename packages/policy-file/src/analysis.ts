@@ -20,7 +20,7 @@ function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rule
   return {
     text: cut(text),
     lists: shownPaths(part.lists),
-    reads: shownPaths(part.reads),
+    reads: shownPaths([...part.finds, ...part.reads]),
     writes: shownPaths(part.writes),
     deletes: shownPaths(part.deletes),
     runs,

@@ -8,6 +8,7 @@ export type { Job, JobState } from './http/job.ts';
 export { type HttpRequest, type HttpRun, pollFor, requestFor } from './http/run.ts';
 export { loadPolicy, parsePolicy, parsePolicyInSteps, policyMiBMax, readPolicySource } from './load.ts';
 export { Definition, formatLock, lockFileOf, parseLock, pin } from './lock.ts';
+export { planLook } from './look.ts';
 export { matcherOf } from './matcher.ts';
 export { checkCall, undoCall } from './other-calls.ts';
 export { ownDemand } from './own-demand.ts';

@@ -4,10 +4,19 @@ import { toCel, type Variables } from './cel/environment.ts';
 import type { Place } from './cel/paths.ts';
 import type { Policy } from './policy.ts';
 
+/** The globs of the files that an agent is asked to look for. */
+export function soughtBy({ constants }: Pick<Policy, 'constants'>) {
+  const globs = (name: string) =>
+    [constants instanceof Map ? (constants.get(name) as unknown) : []]
+      .flat()
+      .filter((each) => typeof each === 'string');
+  return { secrets: globs('secrets'), samples: globs('samples') };
+}
+
 /** What any expression may read of a call. */
 export function variablesOf(
   { constants, programs }: Policy,
-  { args, context, agent, tool }: Payload,
+  { args, context, agent, tool }: Pick<Payload, 'args' | 'context' | 'agent' | 'tool'>,
 ): Variables<unknown> {
   return {
     args: toCel(args),
@@ -15,7 +24,7 @@ export function variablesOf(
     agent: toCel({ id: agent }),
     tool: toCel({ name: tool }),
     constants,
-    '#place': { site: siteOf(context), programs } satisfies Place,
+    '#place': { site: siteOf(context, JSON.stringify(soughtBy({ constants }))), programs } satisfies Place,
   };
 }
 

@@ -13,6 +13,7 @@ export * from './keys.ts';
 export * from './kinds.ts';
 export * from './aftermath.ts';
 export * from './limits.ts';
+export * from './look.ts';
 export * from './names.ts';
 export * from './notice.ts';
 export * from './passkey.ts';

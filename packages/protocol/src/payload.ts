@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
 import { limits } from './limits.ts';
+import { lookLimits } from './look.ts';
 import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
 
 const linksMax = 64;
@@ -30,6 +31,17 @@ export const Context = z
       .refine((links) => Object.keys(links).length <= linksMax, `has more than ${linksMax} paths`),
     /** By program, the cluster, profile or project that it would reach. Empty where that cannot be told. */
     targets: z.record(z.string().max(32), z.string().max(256)),
+    /** By the id of a search that policy asked for: the secrets, and the places outside, that it would reach. */
+    found: z
+      .record(z.string().max(64), z.array(Folder).max(lookLimits.finds))
+      .refine(
+        (found) => Object.keys(found).length <= lookLimits.searches,
+        `has more than ${lookLimits.searches} searches`,
+      ),
+    /** Whoever proposes the call cannot see the disk on which it would run. */
+    blind: z.boolean(),
+    /** The scripts of this call that the run wrote whole, and that have not changed since. */
+    wrote: z.array(Folder).max(lookLimits.scripts),
     subagent: z.string(),
     /** The command can run only inside the host's sandbox. */
     confined: z.boolean(),

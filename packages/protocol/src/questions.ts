@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Action, Edit } from './action.ts';
 import { ToolInfo } from './evaluation.ts';
 import { limits } from './limits.ts';
+import { Look } from './look.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, type ServiceName, Time } from './names.ts';
 import { Call, Payload } from './payload.ts';
 import { Proof } from './proof.ts';
@@ -176,6 +177,14 @@ export const questions = {
       via: Name,
     }),
     answer: z.union([z.object({ action: Action }), z.object({ code: z.string(), message: z.string() })]),
+  }),
+  /** What an agent is to look at on its disk before it proposes this call. */
+  look: question({
+    name: 'look',
+    from: 'approval',
+    to: 'policy',
+    query: Call.extend({ agent: Name }),
+    answer: Look,
   }),
   tools: question({
     name: 'tools',

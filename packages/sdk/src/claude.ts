@@ -3,7 +3,6 @@ import type { CanUseTool, HookCallback, Options, PermissionResult } from '@anthr
 import { answerHook, slackMs } from './hooks/answer.ts';
 import { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
 import { claude } from './hooks/hosts/claude.ts';
-import { linksIn } from './hooks/links.ts';
 import type { Context, Secondkey } from './index.ts';
 
 export interface ClaudeGateOptions {
@@ -13,6 +12,8 @@ export interface ClaudeGateOptions {
   waitMs?: number;
   /** Tools, by exact name, that end the run when they need a person, to be resumed later. Others wait. */
   pause?: readonly string[];
+  /** With `spawnClaudeCodeProcess`: whether that process has the same files as this one. */
+  seesFiles?: boolean;
 }
 
 const waitMsMax = 24 * 60 * 60 * 1000;
@@ -24,10 +25,20 @@ const hookEvents = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostTool
 export function gateOptions(
   client: Secondkey,
   options: Options = {},
-  { waitMs = 300_000, pause = [], stateDir = defaultStateDir('claude'), ...shared }: ClaudeGateOptions = {},
+  {
+    waitMs = 300_000,
+    pause = [],
+    seesFiles,
+    stateDir = defaultStateDir('claude'),
+    ...shared
+  }: ClaudeGateOptions = {},
 ): Options {
   if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
-  const context = { workspace: resolve(options.cwd ?? '.'), ...shared.context };
+  const context = {
+    workspace: resolve(options.cwd ?? '.'),
+
+    ...shared.context,
+  };
   const shelfFor = (session: string) => folderShelf(stateDir, session);
   /** What `canUseTool` is to say of each call that the hook allowed. */
   const permissions = new Map<string, PermissionResult>();
@@ -39,7 +50,8 @@ export function gateOptions(
     const output = await answerHook(client, claude, event, {
       context,
       shelfFor,
-      linksIn,
+      // A process of the caller's own making may be on another machine.
+      isBlind: options.spawnClaudeCodeProcess !== undefined && !seesFiles,
       waitMs,
       defer,
       signal,

@@ -2,6 +2,7 @@ import type {
   Action,
   Context,
   JsonObject,
+  Look,
   Outcome,
   Principal,
   Remembered,
@@ -117,6 +118,11 @@ export class Secondkey {
       signal,
     });
     return 'grant' in action ? action : this.#follow(action, timeLeft, { until, signal });
+  }
+
+  /** What policy would like to know of the caller's disk before this call is proposed. Nothing is stored. */
+  look({ tool, args, context }: Call, { signal }: Abortable = {}): Promise<Look> {
+    return this.#transport.send({ method: 'POST', path: '/look', body: { tool, args, context }, signal });
   }
 
   /** Waits, for five minutes by default, until the action has settled. After an edit it gives the new one. */

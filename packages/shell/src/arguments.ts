@@ -12,6 +12,8 @@ export interface Argument {
 export interface Usage extends Traits {
   /** The program and its subcommands so far. */
   name: string;
+  /** Its options in their order, each with its value if it has one. */
+  given: [spelling: string, value: string][];
   args: Argument[];
   doubts: string[];
   /** What the table does not know, though the words are plain. */
@@ -47,6 +49,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
   const all = [...words];
   let end = all.length;
   const seen = new Set<string>();
+  const options: Usage['given'] = [];
   let [at, isOver] = [0, false];
   let rest: Usage[] = [];
 
@@ -63,6 +66,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
   function option(spelling: string, attached: string | undefined): boolean {
     const known = program.options.get(spelling);
     seen.add(spelling);
+    options.push([spelling, known?.role ? (attached ?? (known.isOptional ? '' : (words[at] ?? ''))) : '']);
     if (!known && (!program.anyOption || (program.traits.remote && abbreviates(program, spelling))))
       gaps.push(`${name}'s option ${spelling} is not in the table of programs`);
     if (!known?.role) return false;
@@ -79,7 +83,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
     return true;
   }
 
-  function options(word: string): void {
+  function readOptions(word: string): void {
     if (word.startsWith('--')) {
       const [spelling = '', attached] = word.split(/=(.*)/s);
       if (!option(spelling, attached) && attached !== undefined) take('mentions', attached);
@@ -89,7 +93,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
         if (index > 64) break;
       }
       if (program.anyOption) take('mentions', word);
-    }
+    } else options.push(['-#', word]);
   }
 
   while (at < words.length) {
@@ -97,7 +101,7 @@ export function readArguments(name: string, program: Program, words: string[]): 
     if (!isOver && word.startsWith(mark.unknown)) doubts.push('an argument cannot be worked out');
     if (!isOver && word === '--') isOver = true;
     else if (!isOver && /^-./s.test(word))
-      options(program.traits.oneDash ? word.replace(/^--?/, '--') : word);
+      readOptions(program.traits.oneDash ? word.replace(/^--?/, '--') : word);
     else if (operands.length === 0 && commandOf(program, word)) {
       const command = commandOf(program, word) as Program;
       // One that may be any script or plugin takes the word as its first operand.
@@ -121,7 +125,14 @@ export function readArguments(name: string, program: Program, words: string[]): 
 
   const changes = program.variants.filter(({ options }) => options.some((each) => seen.has(each)));
   const traits: Traits = Object.assign({}, program.traits, ...changes.map(({ traits }) => traits));
-  const found = { name, doubts, gaps, own: all.slice(0, end).filter(Boolean), handed: all.slice(end) };
+  const found = {
+    name,
+    given: options,
+    doubts,
+    gaps,
+    own: all.slice(0, end).filter(Boolean),
+    handed: all.slice(end),
+  };
   if (rest.length > 0) {
     const here = traits.here && 'lists';
     return [{ ...found, here, kind: traits.kind, as: traits.as, operands: [], args, handed: [] }, ...rest];

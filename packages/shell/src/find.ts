@@ -1,6 +1,7 @@
 // `find` has a grammar of its own, in which the tests before an action say which files it gets.
+import type { Walk } from '@secondkey/protocol';
 import type { Running } from './scan.ts';
-import { isUnknown, mark } from './word.ts';
+import { hasMarks, isUnknown, mark, shown } from './word.ts';
 
 const plain =
   /^-(true|false|empty|readable|writable|executable|nouser|nogroup|prune|quit|depth|xdev|mount|noleaf|daystart)$/;
@@ -9,6 +10,28 @@ const withValue =
 
 /** The names of which a file is known to have one, or undefined if it may have any. */
 type Names = string[] | undefined;
+
+function walkOf(start: string, names: Names, passed: [test: string, value: string][]): Walk {
+  const valuesOf = (test: string) => passed.filter(([each]) => each === test).map(([, value]) => value);
+  const onlyFiles = valuesOf('-type').includes('f');
+  const walk: Walk = {
+    hidden: true,
+    // It follows no link, but the program that is given one does.
+    links: onlyFiles ? 'none' : 'files',
+    takesFolders: !onlyFiles,
+    names: (names ?? ['*']).map((name) =>
+      name.startsWith('!') || name.includes(mark.digits) ? '*' : shown(name),
+    ),
+    operand: shown(start),
+  };
+  const depth = valuesOf('-maxdepth').at(-1) ?? '';
+  walk.names?.push(...valuesOf('!-name').map((name) => `!${name}`));
+  return {
+    ...walk,
+    skipsPaths: valuesOf('!-path'),
+    ...(/^\d{1,4}$/.test(depth) && { depth: Number(depth) }),
+  };
+}
 
 /** Gives the lines that it prints, if they are paths. */
 export function runFind(running: Running, args: string[]): string[] | undefined {
@@ -21,7 +44,16 @@ export function runFind(running: Running, args: string[]): string[] | undefined 
 
   const printed: string[] = [];
   let [acts, printsMore] = [false, false];
-  const filesOf = (names: Names) => running.scan.picked(starts, names ?? ['*']);
+  /** Only where no test has an alternative does each hold for all that comes after it. */
+  const isChain = !words.some((word) => ['-o', '-or', '(', ','].includes(word));
+  const passed: [test: string, value: string][] = [];
+  let negations = 0;
+  const filesOf = (names: Names) =>
+    starts.flatMap((under) => {
+      const walk = walkOf(under, names, passed);
+      const files = running.scan.picked([under], names ?? ['*']);
+      return files.map((file) => running.scan.listed(file, running.state, { under, walk }));
+    });
 
   function value(): string {
     const word = words.pop() ?? '';
@@ -52,12 +84,17 @@ export function runFind(running: Running, args: string[]): string[] | undefined 
       words.pop();
       return names;
     }
+    const next = words.at(-1) ?? '';
+    if (isChain && negations < 2 && !hasMarks(next)) passed.push([negations > 0 ? `!${word}` : word, next]);
     if (word === '-name' || word === '-iname') {
       const name = value();
       return known ?? (isUnknown(name) ? undefined : [name]);
     }
-    if (word === '!' || word === '-not') running.scan.nested(() => primary(known));
-    else if (withValue.test(word)) value();
+    if (word === '!' || word === '-not') {
+      negations++;
+      running.scan.nested(() => primary(known));
+      negations--;
+    } else if (withValue.test(word)) value();
     else if (word === '-newer' || word === '-samefile') running.touch('lists', value());
     else if (!plain.test(word) && word !== '-a' && word !== '-and') act(word, filesOf(known));
     return known;

@@ -1,5 +1,6 @@
 export { analyseCommand } from './analyse.ts';
-export { accessPart, pathAt, searchPart, unknownPart } from './files.ts';
+export { accessPart, asGitGrep, asRipgrep, pathAt, searchPart, unknownPart } from './files.ts';
+export { lookFor } from './look.ts';
 export { type Access, accesses, followLinks, Part } from './part.ts';
 export { patchParts } from './patch.ts';
 export { Path, type Site, siteOf } from './path.ts';

@@ -1,4 +1,5 @@
 import type { Path } from './path.ts';
+import { takeFinds } from './search.ts';
 
 /** `lists` sees names and sizes, and `reads` sees content. */
 export const accesses = ['lists', 'reads', 'writes', 'deletes'] as const;
@@ -19,6 +20,12 @@ export class Part {
   readonly reads: Path[] = [];
   readonly writes: Path[] = [];
   readonly deletes: Path[] = [];
+  /** The secrets that its wildcards and searches reach, and the places outside to which their links lead. */
+  readonly finds: Path[] = [];
+  /** Whether it shows the content of files at which nobody has looked. */
+  unseen = false;
+  /** All that it writes, where the call spells that out. */
+  content?: string;
   /** Whether it runs code that is not in the command. */
   runs = false;
   remote: Remote = '';
@@ -57,7 +64,7 @@ export class Part {
   }
 
   get paths(): Path[] {
-    return accesses.flatMap((access) => this[access]);
+    return [...accesses.flatMap((access) => this[access]), ...this.finds];
   }
 }
 
@@ -67,6 +74,7 @@ export function followLinks(part: Part): Part {
   const isProgram = (access: Access, path: Path) =>
     part.runs && access === 'reads' && path.name === part.name;
   for (const access of accesses) {
+    takeFinds(part, access);
     const targets = part[access].flatMap((path) => (isProgram(access, path) ? [] : path.targets));
     for (const target of targets) part[access].push(target);
   }

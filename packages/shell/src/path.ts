@@ -1,4 +1,6 @@
+import type { Context } from '@secondkey/protocol';
 import { matches, mayMatch, mayMatchName } from './glob.ts';
+import type { Opening } from './search.ts';
 import { expandBraces, hasMarks, literal, mark, shown } from './word.ts';
 
 /** Longer than any file system takes. */
@@ -21,24 +23,27 @@ export interface Site {
   /** By program, the context or profile that is current. */
   targets: Partial<Record<string, string>>;
   /** The scripts that the agent wrote whole. */
-  wrote?: string[];
+  wrote: string[];
+  /** By search, the secrets that it would reach and the places outside to which its links lead. */
+  found: ReadonlyMap<string, Names[]>;
+  /** Stands for the secrets that a search must have been made for. */
+  sought: string;
+  /** The agent could not see its own disk, so any path may be a link. */
+  isBlind: boolean;
 }
 
-type Claimed = Partial<Record<'workspace' | 'cwd' | 'home', string>> & {
-  links?: Record<string, string>;
-  targets?: Record<string, string>;
-  wrote?: string[];
-};
-
-export function siteOf({
-  workspace,
-  cwd = workspace,
-  home,
-  links = {},
-  targets = {},
-  wrote = [],
-}: Claimed): Site {
-  const nowhere = { workspace: anywhere, cwd: anywhere, home: ['~'], links: [], targets };
+export function siteOf(context: Context, sought = ''): Site {
+  const {
+    workspace,
+    cwd = workspace,
+    home,
+    links = {},
+    targets = {},
+    found = {},
+    wrote = [],
+    blind = false,
+  } = context;
+  const nowhere = { home: ['~'] };
   const folder = (text?: string) => (text ? resolve(literal(text), anywhere, nowhere) : anywhere);
   return {
     workspace: folder(workspace),
@@ -47,6 +52,9 @@ export function siteOf({
     links: Object.entries(links).map(([from, to]) => [folder(from), folder(to)]),
     targets,
     wrote: wrote.map((path) => folder(path).join('/')),
+    found: new Map(Object.entries(found).map(([id, paths]) => [id, paths.map(folder)])),
+    sought,
+    isBlind: blind,
   };
 }
 
@@ -56,7 +64,7 @@ const isWindows = ([root = '']: Names) => /^([a-z]:|\/\/.+)$/i.test(root);
 const folded = (names: Names) => names.map((name) => name.toLowerCase());
 
 /** Gives the folder that a word starts from, and the rest of it. */
-function rootOf(word: string, base: Names, { home }: Site): [Names, string] {
+function rootOf(word: string, base: Names, { home }: Pick<Site, 'home'>): [Names, string] {
   const onWindows = isWindows(base) || /^([a-z]:[\\/]|\\\\|~\\)/i.test(word);
   const text = onWindows ? word.replaceAll('\\', '/').replace(/^\/\/[?.]\/(?=[a-z]:)/i, '') : word;
   const open = Math.max(text.lastIndexOf(mark.unknown), text.lastIndexOf(mark.loose));
@@ -78,9 +86,11 @@ function asWindowsReads(name: string): string {
   return name === '..' ? name : name.replace(/:.*/s, '').replace(/(?<![. ])[. ]+$/, '');
 }
 
-export function resolve(word: string, base: Names, site: Site): Names {
+const plain = (word: string) => word.replaceAll(mark.digits, mark.any).replaceAll(mark.listed, '');
+
+export function resolve(word: string, base: Names, site: Pick<Site, 'home'>): Names {
   if (word.length > pathLengthMax) return anywhere;
-  const [root, rest] = rootOf(word.replaceAll(mark.digits, mark.any), base, site);
+  const [root, rest] = rootOf(plain(word), base, site);
   const onWindows = isWindows(root);
   let names = [...root];
   for (const written of rest.split('/')) {
@@ -146,11 +156,22 @@ function choicesOf(glob: string, site: Site): Located[] {
   return choices;
 }
 
+/** The globs without braces, each absolute or starting with `**`. */
+export const globsAt = (globs: readonly string[], site: Site): string[] =>
+  globs.flatMap((glob) => choicesOf(glob, site)).map(({ names }) => shown(names.join('/')));
+
 /** A file or folder that a call names. It may hold wildcards, and nothing here asks a file system about it. */
 export class Path {
   /** Whether all that a folder holds is meant too, hidden files among it. */
   readonly whole: boolean;
+  /** As the call gave it. */
+  readonly word: string;
+  /** How it is opened, where that is not simply as a file or as all that a folder holds. */
+  opening?: Opening;
+  /** Whether it is known what content it stands for, so that its wildcards need no guessing. */
+  seen = false;
   readonly #names: Names;
+  readonly #base: Names;
   readonly #site: Site;
   #lowered?: { names: Names; text: string; isPlain: boolean };
 
@@ -159,7 +180,30 @@ export class Path {
     const last = names.length > 1 ? names.at(-1) : undefined;
     this.#names = last === mark.deep || last === mark.deepHidden ? names.slice(0, -1) : names;
     this.whole = whole || last === mark.deepHidden;
+    this.word = word;
+    this.#base = base;
     this.#site = site;
+  }
+
+  get site(): Site {
+    return this.#site;
+  }
+
+  get isWild(): boolean {
+    return !this.#lower.isPlain;
+  }
+
+  /** Its names with each `..` left in, since after a link that leaves the link's target. Undefined if it may be anywhere. */
+  get spelling(): Names | undefined {
+    if (this.#names[0] === anywhere[0] || this.#names[0] === '~') return undefined;
+    return this.spell(this.word);
+  }
+
+  /** The same for another word of the same command. */
+  spell(word: string): Names {
+    if (isWindows(this.#names)) return resolve(word, this.#base, this.#site);
+    const [root, rest] = rootOf(plain(word), this.#base, this.#site);
+    return [...root, ...rest.split('/').filter((name) => name !== '' && name !== '.')];
   }
 
   get text(): string {
@@ -176,7 +220,8 @@ export class Path {
   get targets(): Path[] {
     return this.#site.links
       .filter(([from]) => from.every((name, index) => name === this.#names[index]))
-      .map(([from, to]) => new Path('.', this.#site, [...to, ...this.#names.slice(from.length)], this.whole));
+      .map(([from, to]) => new Path('.', this.#site, [...to, ...this.#names.slice(from.length)], this.whole))
+      .map((target) => Object.assign(target, { seen: this.seen }));
   }
 
   get inWorkspace(): boolean {
@@ -228,6 +273,10 @@ export class Path {
   /** Whether it could, by a wildcard or on a file system that ignores case. */
   mayMatch(globs: readonly string[]): boolean {
     return this.#meets(globs, ({ lower }) => mayMatch(this.#lower.names, lower));
+  }
+
+  mayBe(path: string): boolean {
+    return mayMatch(this.#lower.names, folded(locate(literal(path), this.#site)));
   }
 
   /** Whether it is a folder, taken whole, that could hold this path. */

@@ -8,6 +8,7 @@ import type { Program } from './programs/format.ts';
 import { followRemote } from './remote.ts';
 import type { Running } from './scan.ts';
 import { followAwk, followCode, followSed } from './scripts.ts';
+import { describeReads } from './searchers.ts';
 import type { Input } from './state.ts';
 import { hasMarks, isWild, mark } from './word.ts';
 
@@ -34,7 +35,7 @@ export function runProgram(
     prints = follow(running, usage, input);
   }
   followRemote(running, program.traits.aims, usages);
-  return prints;
+  return describeReads(running, usages, input, prints);
 }
 
 function follow(running: Running, usage: Usage, input: Input): string[] | undefined {

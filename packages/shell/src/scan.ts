@@ -3,13 +3,16 @@ import { Choice } from './kind.ts';
 import { type Access, Part } from './part.ts';
 import { Path, type Site } from './path.ts';
 import type { Programs } from './programs/format.ts';
+import { everything, type Opening } from './search.ts';
 import type { Flow, Input, State } from './state.ts';
-import { filtered, globbed, isUnknown, shown } from './word.ts';
+import { filtered, globbed, isUnknown, mark, shown } from './word.ts';
 
 /** Work is counted in characters, so that loops and variables cannot make a short command costly. */
 export const workMax = 16 * 1024 * 1024;
 export const cost = { part: 4096, word: 64 };
 const depthMax = 16;
+const listingsMax = 64;
+const ignoreFiles = ['**/.{git,rg,}ignore', '**/.git/info/exclude'];
 
 export class TooMuch extends Error {}
 
@@ -36,6 +39,12 @@ export abstract class Scan {
   readonly callers: Choice[] = [];
   /** Whether the commands in hand take their input from a pipe or a file. */
   isFed = false;
+  /** Whether a part so far may change what git holds. */
+  changesRepository = false;
+  /** Whether one may change which files are ignored. */
+  changesIgnores = false;
+  /** By each line that a listing prints: where it ran, and which files the line stands for. */
+  readonly listings = new Map<string, { cwd: string[]; opening: Opening }>();
   #work = 0;
   #depth = 0;
 
@@ -65,6 +74,13 @@ export abstract class Scan {
         return files;
       }),
     );
+  }
+
+  /** Gives the line in a form by which a program that is handed it can be told which files it stands for. */
+  listed(line: string, { cwd }: State, opening: Opening): string {
+    const word = line + mark.listed.repeat(Math.min(this.listings.size, listingsMax) + 1);
+    if (this.listings.size < listingsMax) this.listings.set(word, { cwd: cwd.map(String), opening });
+    return word;
   }
 
   /** The words with a text put in for each placeholder, as `find` and `xargs` do. */
@@ -131,6 +147,12 @@ export class Running {
     for (const folder of this.state.cwd) {
       const path = new Path(word, this.scan.site, folder, whole || access === 'deletes');
       this.scan.spend(path.cost + word.length);
+      if (access === 'writes' || access === 'deletes')
+        this.scan.changesIgnores ||= path.mayMatch(ignoreFiles);
+      if (access === 'reads' && word.includes(mark.listed)) {
+        const listing = this.scan.listings.get(word);
+        path.opening = listing?.cwd.includes(String(folder)) ? listing.opening : { walk: everything };
+      }
       if (access === 'writes' && path.name.startsWith('-'))
         this.doubt('it makes a file that a later wildcard would turn into an option');
       this.part[access].push(path);

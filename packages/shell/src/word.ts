@@ -16,12 +16,14 @@ export const mark = {
   loose: '\uFDD7',
   /** Where one word ends and the next begins. */
   gap: '\uFDD8',
+  /** Stands for nothing. It tells apart the lines that different listings print. */
+  listed: '\uFDD9',
 } as const;
 
-const marks = /[\uFDD0-\uFDD8]/g;
+const marks = /[\uFDD0-\uFDD9]/g;
 const looks = ['*', '?', '*', '**', '**', '#', '…', '…', ' '];
 
-export const hasMarks = (word: string) => /[\uFDD0-\uFDD8]/.test(word);
+export const hasMarks = (word: string) => /[\uFDD0-\uFDD9]/.test(word);
 /** Whether it can stand for several files. */
 export const isWild = (word: string) => /[\uFDD0-\uFDD4]/.test(word);
 export const isUnknown = (word: string) => /[\uFDD6\uFDD7]/.test(word);

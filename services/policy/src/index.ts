@@ -1,5 +1,12 @@
 import { readConfig } from '@secondkey/config';
-import { evaluate, FactsUnavailable, planFacts, type Policy, undoCall } from '@secondkey/policy-file';
+import {
+  evaluate,
+  FactsUnavailable,
+  planFacts,
+  type Policy,
+  planLook,
+  undoCall,
+} from '@secondkey/policy-file';
 import { watchPolicy } from '@secondkey/policy-watch';
 import {
   Duration,
@@ -148,6 +155,8 @@ export const policy: Service = {
         return [{ name: each, description, risk, args, runBy: terms.by, server, repeats, withholds }];
       });
     });
+
+    context.answer(questions.look, async (call) => planLook(await watch.latest(), call));
 
     context.answer(questions.undo, async ({ payload, result }) =>
       undoCall(await watch.latest(), payload, result, (fault) => logFaults(payload, [fault])),

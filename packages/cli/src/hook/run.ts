@@ -7,7 +7,6 @@ import {
   folderShelf,
   type Host,
   hosts,
-  linksIn,
   plainFetch,
   slackMs,
 } from '@secondkey/sdk/internal';
@@ -53,7 +52,6 @@ export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }:
         // Another host that Claude Code has started inherits its variable.
         context: { onBehalfOf, workspace: (host === 'claude' && project) || undefined, home: homedir() },
         shelfFor: (session) => folderShelf(stateDir ?? defaultStateDir(host), session),
-        linksIn,
         pageOf: (id) => `${url.replace(/\/+$/, '')}/actions/${id}`,
         signal: stopped.signal,
       }),

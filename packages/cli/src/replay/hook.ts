@@ -1,16 +1,39 @@
 import { homedir } from 'node:os';
-import type { Policy } from '@secondkey/policy-file';
-import { linksIn } from '@secondkey/sdk/internal';
+import { type Policy, planLook } from '@secondkey/policy-file';
+import type { Look } from '@secondkey/protocol';
+import { lookAt, type Shelf } from '@secondkey/sdk/internal';
 import type { Recorded } from './recorded.ts';
 
-export function replayedHook(_policy: Policy, { confined }: { confined?: boolean }) {
+/** Claude Code's tools that change part of a file. */
+const edits = ['Edit', 'MultiEdit'];
+
+/** Sends what the hook would, but looks at the disk as it is today, and keeps its notes in memory. */
+export function replayedHook(policy: Policy, { confined }: { confined?: boolean }) {
+  const texts = new Map<string, string>();
+  const shelf: Shelf = {
+    read: (name) => texts.get(name),
+    add: (name, text) => void texts.set(name, text),
+    remove: (name) => texts.delete(name),
+    names: () => [...texts.keys()],
+  };
+  /** By session. Such a script is often gone by now, so the record alone says whether it has changed. */
+  const made = new Map<string, Set<string>>();
+  let look: Look | undefined;
+
   return {
-    async before({ session, tool, args, workspace, cwd, subagent }: Recorded) {
+    async before({ host, session, tool, args, workspace, cwd, subagent }: Recorded) {
       const context = { runId: session, workspace, cwd, subagent, home: homedir(), confined };
-      return JSON.parse(
-        JSON.stringify({ tool, args, context: { ...context, links: linksIn(args, context) } }),
-      ) as unknown;
+      look = planLook(policy, { tool, args, context, agent: host });
+      const seen = await lookAt(look, context, { shelf: () => shelf });
+      const own = look.scripts.filter(({ path, isMade }) => isMade || made.get(session)?.has(path));
+      const wrote = own.length > 0 ? own.map(({ path }) => path) : undefined;
+      return JSON.parse(JSON.stringify({ tool, args, context: { ...context, ...seen, wrote } })) as unknown;
     },
-    after(_call: Recorded) {},
+    after({ session, tool }: Recorded) {
+      const paths = made.get(session) ?? new Set<string>();
+      if (edits.includes(tool)) for (const path of look?.paths ?? []) paths.delete(path);
+      for (const { path } of look?.made ?? []) paths.add(path);
+      made.set(session, paths);
+    },
   };
 }

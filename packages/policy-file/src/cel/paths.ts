@@ -3,6 +3,8 @@ import {
   accesses,
   accessPart,
   analyseCommand,
+  asGitGrep,
+  asRipgrep,
   followLinks,
   Part,
   Path,
@@ -35,6 +37,18 @@ const functions: Record<string, Definition> = {
   writing: ofParts(1, ({ site }, path = '') => [accessPart('writes', path, site)]),
   deleting: ofParts(1, ({ site }, path = '') => [accessPart('deletes', path, site)]),
   searching: ofParts(2, ({ site }, folder = '', glob = '') => [searchPart('reads', folder, glob, site)]),
+  counting: ofParts(2, ({ site }, folder = '', glob = '') => [
+    searchPart('reads', folder, glob, site, 'quiet'),
+  ]),
+  ripgrep: ofParts(3, ({ site }, folder = '', glob = '', type = '') => [
+    searchPart('reads', folder, glob, site, asRipgrep(glob, type)),
+  ]),
+  gitGrep: ofParts(3, ({ site }, folder = '', glob = '', pattern = '') =>
+    [
+      pattern.startsWith('-') ? unknownPart(pattern, 'git would take its pattern for an option') : [],
+      searchPart('reads', folder, glob, site, asGitGrep(glob, pattern)),
+    ].flat(),
+  ),
   listing: ofParts(2, ({ site }, folder = '', glob = '') => [searchPart('lists', folder, glob, site)]),
   unknown: ofParts(1, (_place, why = '') => [unknownPart(why, why || 'policy says so')]),
 };
@@ -62,14 +76,21 @@ const globsOf = (value: unknown) => [value].flat().map((glob) => textOf('a glob 
 
 /** The functions are macros, as only a macro can see the variables of the expression that calls it. */
 export function registerPaths(environment: Environment): void {
-  const paths = Object.fromEntries([...accesses, 'paths'].map((name) => [name, 'list<Path>']));
+  const paths = Object.fromEntries([...accesses, 'finds', 'paths'].map((name) => [name, 'list<Path>']));
   const flags = Object.fromEntries(
-    ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown'].map((name) => [name, 'bool']),
+    ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown', 'unseen'].map((name) => [name, 'bool']),
   );
   environment
     .registerType('Path', {
       ctor: Path,
-      fields: { text: 'string', name: 'string', inWorkspace: 'bool', scratch: 'bool', neighbour: 'string' },
+      fields: {
+        text: 'string',
+        name: 'string',
+        inWorkspace: 'bool',
+        seen: 'bool',
+        scratch: 'bool',
+        neighbour: 'string',
+      },
     })
     .registerType('Part', {
       ctor: Part,

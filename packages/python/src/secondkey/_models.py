@@ -54,6 +54,9 @@ class Context(TypedDict, total=False):
     cwd: str
     home: str
     links: dict[str, str]
+    found: dict[str, list[str]]
+    blind: bool
+    wrote: list[str]
     subagent: str
     confined: bool
 

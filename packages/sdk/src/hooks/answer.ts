@@ -4,8 +4,9 @@ import { sleep } from '../time.ts';
 import { report, sweep } from './after.ts';
 import { decide } from './before.ts';
 import { type HookAnswer, type HookEvent, type Host, object, text } from './event.ts';
+import type { LookOptions } from './look/ask.ts';
 import { Notes } from './notes.ts';
-import type { AnswerOptions, Session } from './session.ts';
+import type { Session } from './session.ts';
 
 /** How long past its wait a hook may take to answer, and how long past it the host is told to wait. */
 export const slackMs = { ours: 5000, hosts: 30_000 } as const;
@@ -15,7 +16,7 @@ export async function answerHook<Output>(
   client: Secondkey,
   host: Host<Output>,
   input: unknown,
-  options: AnswerOptions,
+  options: LookOptions,
 ): Promise<Output> {
   const fields = object(input, 'it');
   const event = host.read(fields);
@@ -54,7 +55,7 @@ async function handle(
   session: Session,
   event: HookEvent,
   host: Host<unknown>,
-  options: AnswerOptions,
+  options: LookOptions,
 ): Promise<HookAnswer> {
   switch (event.kind) {
     case 'start':

@@ -8,10 +8,12 @@ import { type Outcome, outcomeOf, outcomeOfError } from '../outcome.ts';
 import { countdown } from '../time.ts';
 import { close, withdraw } from './after.ts';
 import type { Before, HookAnswer, Host } from './event.ts';
+import { type LookOptions, lookFor } from './look/ask.ts';
+import { noteMade } from './look/index.ts';
 import { fingerprint } from './notes.ts';
-import type { AnswerOptions, Session } from './session.ts';
+import type { Session } from './session.ts';
 
-type Options = AnswerOptions & { host: Host<unknown> };
+type Options = LookOptions & { host: Host<unknown> };
 
 /** A host that has cancelled a hook soon kills it. */
 const withdrawMs = 1000;
@@ -36,6 +38,8 @@ export async function decide(session: Session, event: Before, options: Options):
   // A model that tries again makes a new use. It takes over the action that the same call left open, and stays
   // tied to that action, so that a replay cannot start another.
   const call = callOf(session, { ...event, args: host.opens?.(event) ?? event.args }, options);
+  const look = await lookFor(session, call, options).catch(outcomeOfError);
+  if (look && 'message' in look) return deny(look.message);
   const print = fingerprint(call);
   const key = notes.add('key', use, notes.read('open', print) ?? callKey('claude', session.id, use));
 
@@ -101,6 +105,7 @@ export async function decide(session: Session, event: Before, options: Options):
   const claim = { id, nonce, use, call: fingerprint(call.tool, edit ? args : event.args) };
   notes.add('claimed', use, claim);
   notes.add('running', use, claim);
+  if (look) noteMade(look, notes);
   return {
     decision: 'allow',
     reason: `Allowed by Secondkey as ${id}.`,
@@ -127,7 +132,7 @@ function callOf(
     notes.read('workspace') ??
     (event.workspace && notes.add('workspace', '', event.workspace));
   const context = { cwd, subagent, ...options.context, workspace, runId: id };
-  return { tool, args, context: { ...context, links: options.linksIn?.(args, context) } };
+  return { tool, args, context };
 }
 
 function proposeCall(
@@ -139,12 +144,15 @@ function proposeCall(
   const propose = (context: Call['context']) =>
     client.propose({ ...call, context }, { ...keys, signal, waitMs: verdictWaitMs, until: 'pending' });
   const { workspace: _workspace, home: _home, ...given } = options.context ?? {};
+  const { found: _found, wrote: _wrote, ...unlooked } = call.context ?? {};
+  const orAs = (context: Call['context']) => (error: unknown) => {
+    if (!(error instanceof SecondkeyError && error.code === 'idempotency_conflict')) throw error;
+    return propose(context);
+  };
+  // A run that an earlier release paused has said nothing of what it found, or even of where it is.
   return propose(call.context)
-    .catch((error: unknown) => {
-      if (!(error instanceof SecondkeyError && error.code === 'idempotency_conflict')) throw error;
-      // A run that the first release paused has said nothing of where it is.
-      return propose({ ...given, runId: id });
-    })
+    .catch(orAs(unlooked))
+    .catch(orAs({ ...given, runId: id }))
     .then(outcomeOf, outcomeOfError);
 }
 

@@ -31,6 +31,8 @@ export interface Claim {
 
 interface Kinds {
   workspace: string;
+  /** By path: the digest of what the run last wrote there whole. */
+  wrote: string;
   /** By use: the idempotency key. */
   key: string;
   /** By fingerprint: the key of the action that the same call left open. */

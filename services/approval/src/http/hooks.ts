@@ -1,8 +1,11 @@
-import { Context, Recent, sha256 } from '@secondkey/protocol';
+import { statSync } from 'node:fs';
+import { Call, Context, questions, Recent, sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { Secondkey } from '@secondkey/sdk';
 import { answerHook, hosts, plainFetch, type Shelf } from '@secondkey/sdk/internal';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import type { Parts } from '../parts.ts';
 import type { Auth } from '../sign-in/auth.ts';
 import type { Api } from './api.ts';
 import { heldCallBytes, relayFor } from './relays.ts';
@@ -25,7 +28,7 @@ const Folder = z
 const Headers = z.looseObject({ 'secondkey-home': Folder });
 
 /** Claude Code's `http` hook, which saves it starting a process for each event. */
-export function serveHooks(api: Api, auth: Auth): void {
+export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
   const notesByAgent = new Recent<Map<string, string>>(agentsKept);
 
   api.post(
@@ -38,9 +41,17 @@ export function serveHooks(api: Api, auth: Auth): void {
       notesByAgent.set(agent, notes);
 
       const { signal, ...gate } = relayFor(request, reply);
-      return answerHook(new Secondkey({ ...gate, fetch: plainFetch }), hosts.claude, body, {
+      const client = new Secondkey({ ...gate, fetch: plainFetch });
+      return answerHook(client, hosts.claude, body, {
         waitMs: query.wait * 1000,
         context: { home: headers['secondkey-home'], onBehalfOf: query.onBehalfOf },
+        isBlind: !sharesDisk(request, auth),
+        planLook(call) {
+          const { data } = Call.safeParse(call);
+          // The API says what is wrong with a call, and waits for a policy service that is away.
+          const byApi = () => client.look(call, { signal });
+          return data ? context.ask(questions.look, { ...data, agent: caller.id }).catch(byApi) : byApi();
+        },
         shelfFor: (session) => memoryShelf(notes, sha256(session)),
         pageOf: (id) => `${auth.origin()}/actions/${id}`,
         signal,
@@ -49,6 +60,23 @@ export function serveHooks(api: Api, auth: Auth): void {
       });
     },
   );
+}
+
+const loopback = /^(localhost|(::ffff:)?127(\.\d+){3}|\[?::1\]?)$/;
+
+/**
+ * Whether the host's files are this process's too. A gate that others can reach never looks, since it would tell
+ * them of its own disk. One behind a tunnel does not have the host's folder.
+ */
+function sharesDisk({ socket, headers, body }: FastifyRequest, auth: Auth): boolean {
+  const isRelayed = Object.keys(headers).some((name) => /^(x-)?forwarded|^via$/.test(name));
+  const addresses = [socket.remoteAddress ?? '', new URL(auth.origin()).hostname];
+  if (isRelayed || !addresses.every((address) => loopback.test(address))) return false;
+  try {
+    return statSync((body as { cwd: string }).cwd).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 /** One session's part of an agent's notes, of which those unread for longest make room. */

@@ -19,6 +19,7 @@ import { erasureRoutes } from './erasures.ts';
 import { eventRoutes } from './events.ts';
 import { haltRoutes } from './halts.ts';
 import { serveHooks } from './hooks.ts';
+import { lookRoute } from './look.ts';
 import { serveMcp } from './mcp.ts';
 import { outlookRoutes } from './outlook.ts';
 import { passkeyRoutes } from './passkeys.ts';
@@ -40,6 +41,7 @@ const signInBytesMax = 16 * 1024;
 const apiRoutes = [
   proposingRoute,
   actionRoutes,
+  lookRoute,
   seriesRoutes,
   decisionRoutes,
   emergencyRoutes,
@@ -97,7 +99,7 @@ export async function serveApi(parts: Parts): Promise<void> {
     await http.register(async (scope: Api) => {
       admitAgents(scope, parts, auth);
       serveMcp(scope, parts);
-      serveHooks(scope, auth);
+      serveHooks(scope, parts, auth);
     });
 
     await http.register(

@@ -19,6 +19,9 @@ const labels: Record<keyof Context, string> = {
   cwd: 'Folder',
   home: 'Home folder',
   links: 'Symbolic links',
+  found: 'Found by its searches',
+  blind: 'Cannot see its files',
+  wrote: 'Scripts that it wrote',
   confined: 'In the sandbox',
 };
 

@@ -1,0 +1,96 @@
+// Policy never touches a file system, so the hook looks at what policy asks about and says what was there.
+import { readFileSync } from 'node:fs';
+import type { Context, Look } from '@secondkey/protocol';
+import { countdown } from '../../time.ts';
+import { digest, type Notes, type Shelf } from '../notes.ts';
+import { Folders, statOf } from './folders.ts';
+import { CannotTell } from './globs.ts';
+import { linksAmong, moved, realOf, withSlashes } from './links.ts';
+import { Searcher } from './search.ts';
+import { Secrets } from './secrets.ts';
+
+/** For all the searches of one call. What was read by then is noted, so the next one gets further. */
+const lookMsMax = 2000;
+const scriptBytesMax = 2 * 1024 * 1024;
+
+export interface Memory {
+  /** The run's own. */
+  notes?: Notes;
+  /** Gives the shelf that sessions share. */
+  shelf?: () => Shelf;
+}
+
+export type Seen = Pick<Context, 'links' | 'found' | 'wrote'>;
+
+const noShelf: Shelf = { read: () => undefined, add() {}, remove: () => false, names: () => [] };
+
+export async function lookAt(
+  look: Look,
+  context: Context,
+  { notes, shelf }: Memory = {},
+  ms = lookMsMax,
+): Promise<Seen> {
+  const [workspace = '', home = ''] = [context.workspace, context.home].map(
+    (path) => path && withSlashes(path).replace(/(?<=.)\/$/, ''),
+  );
+  const real = workspace && realOf(workspace);
+  // A workspace that is itself behind a link keeps the name by which the host knows it.
+  const known = (path: string) => (workspace ? moved(path, real, workspace) : path);
+  const links = linksAmong([...(context.cwd ? [context.cwd] : []), ...look.paths], known);
+  const wrote = look.scripts.filter((script) => isOwn(script, notes)).map(({ path }) => path);
+  const seen = { ...(links && { links }), ...(wrote.length > 0 && { wrote: [...new Set(wrote)] }) };
+  if (look.searches.length === 0) return seen;
+
+  const realHome = home && realOf(home);
+  const secrets = new Secrets(look, (glob) => [
+    ...new Set([
+      glob,
+      workspace ? moved(glob, workspace, real) : glob,
+      home ? moved(glob, home, realHome) : glob,
+    ]),
+  ]);
+  let opened: Folders | undefined;
+  const place = {
+    workspace: real,
+    secrets,
+    timeLeft: countdown(ms),
+    get folders() {
+      const name = () => `folders-${digest(JSON.stringify([real, realHome, look.secrets, look.samples]))}`;
+      return (opened ??= new Folders(secrets, shelf?.() ?? noShelf, name()));
+    },
+  };
+  const found: Context['found'] = {};
+  for (const search of look.searches) {
+    try {
+      const paths = await new Searcher(place, search).run();
+      // Policy knows a secret by the name that its glob has.
+      found[search.id] = paths
+        .map(known)
+        .map((path) => (home && path === moved(path, workspace, '') ? moved(path, realHome, home) : path));
+    } catch (error) {
+      if (!(error instanceof CannotTell)) throw error;
+    }
+  }
+  opened?.save();
+  return { ...seen, found };
+}
+
+/** What the call itself writes first is the run's own only if nothing else could run in its place. */
+function isOwn({ path, isMade }: Look['scripts'][number], notes: Notes | undefined): boolean {
+  try {
+    const stats = statOf(path);
+    if (!stats) return isMade;
+    if (!notes?.read('wrote', path) || !stats.isFile() || stats.size > scriptBytesMax) return false;
+    return notes.read('wrote', path) === digest(readFileSync(path, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** For a call that is about to run. Whether it did write them is seen later, from their content. */
+export function noteMade({ made }: Look, notes: Notes): void {
+  for (const { path, sha256 } of made) {
+    notes.remove('wrote', path);
+    notes.add('wrote', path, sha256);
+  }
+}
