@@ -42,9 +42,16 @@ tools:
     parts: 'listing(has(args.path) ? args.path : ".", args.pattern)'
   Grep:
     parts: 'searching(has(args.path) ? args.path : ".", has(args.glob) ? args.glob : "")'
-  # These touch nothing. A sub-agent's own calls are judged in turn.
-  Agent: &harmless { parts: "[]" }
-  AskUserQuestion: *harmless
+  # A sub-agent's own calls are judged in turn, if it runs here.
+  Agent: &agent
+    parts: >-
+      !has(args.isolation) ? [] : args.isolation == "worktree" ? writing(".") :
+        unknown("the sub-agent runs elsewhere, where its calls are not judged")
+  Task: *agent
+  ScheduleWakeup:
+    parts: 'has(args.prompt) && args.prompt.contains("@") ? unknown("its prompt could attach a file") : []'
+  # These touch nothing.
+  AskUserQuestion: &harmless { parts: "[]" }
   BashOutput: *harmless
   EnterPlanMode: *harmless
   ExitPlanMode: *harmless
@@ -52,9 +59,7 @@ tools:
   KillShell: *harmless
   ListAgents: *harmless
   ReportFindings: *harmless
-  ScheduleWakeup: *harmless
   StructuredOutput: *harmless
-  Task: *harmless
   TaskCreate: *harmless
   TaskGet: *harmless
   TaskList: *harmless
@@ -96,8 +101,9 @@ tools:
   view_image: { parts: reading(args.path) }
   update_plan: *harmless
   request_user_input: *harmless
-  spawn_agent: *harmless
-  "multi_agent_v1*": *harmless
+  spawn_agent: &message
+    parts: 'has(args.items) && args.items.exists(i, has(i.path)) ? unknown("it attaches a file or an app") : []'
+  "multi_agent_v1*": *message
 
   # Gemini CLI
   run_shell_command: *shell
@@ -111,11 +117,14 @@ tools:
     parts: >-
       searching(has(args.dir_path) ? args.dir_path : ".", has(args.include_pattern) ? args.include_pattern : "")
   google_web_search: *search
+  invoke_agent:
+    parts: >-
+      args.agent_name in ["generalist", "codebase_investigator", "cli_help"] ? [] :
+        unknown("the sub-agent may run elsewhere, where its calls are not judged")
   ask_user: *harmless
   complete_task: *harmless
   enter_plan_mode: *harmless
   exit_plan_mode: *harmless
-  invoke_agent: *harmless
   list_background_processes: *harmless
   read_background_output: *harmless
   update_topic: *harmless
