@@ -28,15 +28,15 @@ export class Past {
   readonly rejections = new Expiring<Rejection>();
   readonly #approvals = new Expiring<{ until: number; left: number }>();
 
-  #inForce(key: string, now: number) {
+  isRemembered(key: string, now: number): boolean {
     const known = this.#approvals.get(key);
-    return known && known.until > now && known.left > 0 ? known : undefined;
+    return known !== undefined && known.until > now && known.left > 0;
   }
 
   /** The asks with a key under which no approval is remembered, or with none at all. */
   unmet(asks: readonly Ask[], now: number): Ask[] {
     return asks.filter(
-      ({ remember }) => !remember || keysOf(remember).some((key) => !this.#inForce(key, now)),
+      ({ remember }) => !remember || keysOf(remember).some((key) => !this.isRemembered(key, now)),
     );
   }
 
@@ -52,7 +52,7 @@ export class Past {
   approve(asks: readonly Ask[], now: number): void {
     for (const terms of asks.flatMap(({ remember }) => remember ?? []))
       for (const key of keysOf(terms))
-        if (!this.#inForce(key, now))
+        if (!this.isRemembered(key, now))
           this.#approvals.set(key, { until: now + terms.forMs, left: terms.max ?? Infinity });
     this.#approvals.sweep(now);
   }

@@ -1,8 +1,8 @@
 import { applyHistory, type Ask, type Evaluation, settleHistory } from '@secondkey/protocol';
 import { Past } from './past.ts';
 
-export interface Rehearsed {
-  /** With the rules about history that tripped. */
+interface Rehearsed {
+  /** With the rules about history that tripped, and only the offers of what is not yet remembered. */
   evaluation: Evaluation;
   /** The asks that no remembered approval covered. */
   unmet: Ask[];
@@ -19,8 +19,9 @@ export class Rehearsal {
     const evaluation = applyHistory(unsettled, tripped);
     const { verdict, asks, marks, repeats } = evaluation;
     const unmet = past.unmet(asks, now);
+    const rememberable = evaluation.rememberable?.filter(({ key }) => !past.isRemembered(key, now));
     if (!past.covers(asks, now)) past.approve(asks, now);
     past.remember({ marks, repeats, shares }, verdict === 'block' ? 'blocked' : 'executed', now);
-    return { evaluation, unmet };
+    return { evaluation: { ...evaluation, rememberable }, unmet };
   }
 }

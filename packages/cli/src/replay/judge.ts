@@ -1,7 +1,7 @@
 import { Rehearsal } from '@secondkey/backtest';
 import { createFactsReader } from '@secondkey/policy';
 import { evaluate, type Policy, planFacts } from '@secondkey/policy-file';
-import { Call, limits, randomHex } from '@secondkey/protocol';
+import { Call, type Evaluation, limits, randomHex } from '@secondkey/protocol';
 import { replayedHook } from './hook.ts';
 import type { Recorded } from './recorded.ts';
 
@@ -26,6 +26,12 @@ const refused = (rule: string, reason: string): Judged => ({
   outcome: 'blocked',
   objections: [{ rule, reason, isMet: false, isOffered: false }],
 });
+
+/** The part that set off a rule. Of several, one whose kind is not yet remembered. */
+function partFor(rule: string, { analysis, rememberable = [] }: Evaluation): string | undefined {
+  const parts = analysis?.parts.filter(({ rules }) => rules.includes(rule)) ?? [];
+  return (parts.find(({ kind }) => kind && rememberable.some(({ each }) => each === kind)) ?? parts[0])?.text;
+}
 
 /** Judges calls as a gate would, in this process and in memory. They must come in the order of their times. */
 export function createJudge(policy: Policy, options: { confined?: boolean }) {
@@ -55,7 +61,7 @@ export function createJudge(policy: Policy, options: { confined?: boolean }) {
       evaluate(policy, payload, null, facts, recorded.at),
       recorded.at,
     );
-    const { verdict, rules, asks, code, analysis } = evaluation;
+    const { verdict, rules, asks, code } = evaluation;
     if (verdict !== 'block') hook.after(recorded);
     if (verdict === 'allow' || verdict === 'warn')
       return { outcome: verdict === 'allow' ? 'allowed' : 'listed', objections: [] };
@@ -63,7 +69,7 @@ export function createJudge(policy: Policy, options: { confined?: boolean }) {
     const about = (rule: string) => ({
       rule,
       reason: rules.find(({ id }) => id === rule)?.reason ?? 'no rule allows it',
-      part: analysis?.parts.find((part) => part.rules.includes(rule))?.text,
+      part: partFor(rule, evaluation),
     });
     if (verdict === 'ask') {
       const objections = asks.map((ask) => ({
