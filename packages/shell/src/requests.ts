@@ -56,6 +56,8 @@ function followValue(running: Running, word: string): void {
 export function followRequest(running: Running, argument: Argument): string | undefined {
   const { part } = running;
   const { role, word } = argument;
+  // A line break in a header would start a request of its own.
+  if (/^(curl|wget)$/.test(part.name) && role !== 'data' && /[\r\n]/.test(word)) part.reach('unknown');
   switch (role) {
     case 'url':
     case 'download':
@@ -80,7 +82,7 @@ export function followRequest(running: Running, argument: Argument): string | un
       if (!/^(GET|HEAD|OPTIONS)$/.test(word)) part.reach(hasMarks(word) ? 'unknown' : 'changes');
       return undefined;
     case 'header':
-      if (/^\s*(host\b|[\w-]*method)|[\r\n]/i.test(word)) part.reach('unknown');
+      if (/^\s*(host\b|[\w-]*method)/i.test(word)) part.reach('unknown');
       if (word.startsWith('@')) followValue(running, word);
       return undefined;
     case 'cookies':

@@ -93,6 +93,7 @@ const others = {
     curl localhost --next localhost
     curl -G -d @notes localhost
     curl -H 'X-HTTP-Method-Override: DELETE' localhost
+    curl -A $'a\\r\\n\\r\\nDELETE /' localhost
     curl --unix-socket a.sock localhost
     curl gopher://localhost:6379/_FLUSHALL
     curl dict.example.com/x
