@@ -36,12 +36,23 @@ it('every sample condition holds', () => {
 
 it('the samples about shell commands rule as their page says', () => {
   const text = readFileSync(new URL('../../../docs/shell.md', import.meta.url), 'utf8');
-  const policy = parsePolicy(
-    [...text.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample).join(''),
-    'shell.md',
-  );
-  const verdictOn = (command) =>
-    evaluate(policy, payload('Bash', { command }, { workspace: '/w' }), null, {}).verdict;
+  const samples = [...text.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample);
+  const isRule = (sample) => sample.startsWith('- id');
+  const rules = samples
+    .filter(isRule)
+    .join('')
+    .replace(/^(?=.)/gm, '      ');
+  const whole = samples.filter((sample) => !isRule(sample)).join('');
+  const policy = parsePolicy(whole.replace(/^defaults:/m, `${rules}defaults:`), 'shell.md');
+  const judged = (command) => evaluate(policy, payload('Bash', { command }, { workspace: '/w' }), null, {});
+  const verdictOn = (command) => judged(command).verdict;
+  const guarded = [
+    'get pods',
+    'delete ns a',
+    'delete ns a --context prod-eu',
+    'delete ns a --context dev',
+  ].map((words) => judged(`kubectl ${words}`).asks.some(({ rule }) => rule === 'production'));
+  expect(guarded).toEqual([false, true, true, false]);
   const commands = [
     'ls -la',
     'cd src && grep -n TODO *.py',

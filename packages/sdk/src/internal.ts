@@ -5,6 +5,7 @@ export { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
 export { type HostName, hosts } from './hooks/hosts/index.ts';
 export { lookAt, noteMade } from './hooks/look/index.ts';
 export { Notes, type Shelf } from './hooks/notes.ts';
+export { targetsIn } from './hooks/targets.ts';
 export { hasNews } from './outcome.ts';
 export { plainFetch } from './plain-fetch.ts';
 export { countdown } from './time.ts';

@@ -79,6 +79,8 @@ export function readArguments(name: string, program: Program, words: string[]): 
       // A wildcard can make several words, and the rest would be operands.
       if (word && isWild(word) && known.role !== 'filter') args.push({ role: 'mentions', word });
       take(known.role, word);
+      if (known.role === 'pair' && [word, words[at++]].some((each) => each && isWild(each)))
+        doubts.push('an argument cannot be worked out');
     }
     return true;
   }

@@ -29,7 +29,6 @@ export abstract class Scan {
   readonly assigned: { part: Part; name: string; value?: string }[] = [];
   /** Whether a command so far has chosen another context, profile or account. */
   hasSwitched = false;
-  readonly targets: Partial<Record<string, string>> = {};
   /** The scripts that the agent wrote whole, in this command or before it. */
   readonly wrote: Set<string>;
   /** What the command may have put in the environment so far, whichever way it went. */

@@ -251,6 +251,8 @@ test.each([
   ['git merge main', 'runs, unknown, writes /w'],
   ['git merge --no-edit main', 'runs, writes /w'],
   ['git tag -a v1', 'unknown, writes /w'],
+  ['jq --arg a b --argjson c 1 . d', 'reads /w/d'],
+  ['jq --arg a b env', 'unknown'],
   ['less a', 'reads /w/a, unknown'],
   ['strings @.env', 'reads /w/.env, reads /w/@.env, unknown'],
   ['xxd -pc .env', 'reads /w/.env, unknown'],
@@ -266,6 +268,16 @@ test.each([
   ['kubectl get pods -o go-template-file=.env', 'network, reads /w/.env'],
   ['aws ec2 describe-vpcs --filters file://.env', 'network, reads /w/.env'],
 ])('%s: %s', (command, effects) => expect(effectsOf(command)).toBe(effects));
+
+test.each([
+  'less a',
+  'git commit',
+  'git pull',
+  'ss -K',
+  'top',
+  'env -i git log',
+  'timeout 5 kubectl delete ns a',
+])('%s is of no kind', (command) => expect(partsOf(command)[0].kind).toBe(''));
 
 test('no option, wherever it stands, makes a change pass for a read', () => {
   const option = fc.constantFrom('--new', '-Z', '--region', '-n', '--context', '-o', '--profile', '-R', '-q');

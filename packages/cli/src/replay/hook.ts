@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { type Policy, planLook } from '@secondkey/policy-file';
 import type { Look } from '@secondkey/protocol';
-import { lookAt, type Shelf } from '@secondkey/sdk/internal';
+import { lookAt, type Shelf, targetsIn } from '@secondkey/sdk/internal';
 import type { Recorded } from './recorded.ts';
 
 /** Claude Code's tools that change part of a file. */
@@ -27,7 +27,10 @@ export function replayedHook(policy: Policy, { confined }: { confined?: boolean 
       const seen = await lookAt(look, context, { shelf: () => shelf });
       const own = look.scripts.filter(({ path, isMade }) => isMade || made.get(session)?.has(path));
       const wrote = own.length > 0 ? own.map(({ path }) => path) : undefined;
-      return JSON.parse(JSON.stringify({ tool, args, context: { ...context, ...seen, wrote } })) as unknown;
+      const targets = targetsIn(args, context);
+      return JSON.parse(
+        JSON.stringify({ tool, args, context: { ...context, ...seen, wrote, targets } }),
+      ) as unknown;
     },
     after({ session, tool }: Recorded) {
       const paths = made.get(session) ?? new Set<string>();

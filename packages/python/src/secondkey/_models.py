@@ -59,6 +59,7 @@ class Context(TypedDict, total=False):
     wrote: list[str]
     subagent: str
     confined: bool
+    targets: dict[str, str]
 
 
 def camel(name: str) -> str:

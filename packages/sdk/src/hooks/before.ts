@@ -144,7 +144,7 @@ function proposeCall(
   const propose = (context: Call['context']) =>
     client.propose({ ...call, context }, { ...keys, signal, waitMs: verdictWaitMs, until: 'pending' });
   const { workspace: _workspace, home: _home, ...given } = options.context ?? {};
-  const { found: _found, wrote: _wrote, ...unlooked } = call.context ?? {};
+  const { found: _found, wrote: _wrote, targets: _targets, ...unlooked } = call.context ?? {};
   const orAs = (context: Call['context']) => (error: unknown) => {
     if (!(error instanceof SecondkeyError && error.code === 'idempotency_conflict')) throw error;
     return propose(context);

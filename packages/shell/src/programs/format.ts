@@ -47,6 +47,7 @@ const Role = z.enum([
   'variable',
   'socket',
   'unsafe',
+  'pair',
 ]);
 export type Role = z.infer<typeof Role>;
 

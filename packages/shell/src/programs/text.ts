@@ -74,7 +74,7 @@ export const text: ProgramTable = {
   jq: {
     flags:
       '-aCceMnjrRsS --raw-output --compact-output --slurp --sort-keys --raw-input --null-input --exit-status --tab --join-output',
-    options: { text: '--indent' },
+    options: { text: '--indent', pair: '--arg --argjson' },
     operands: 'jq reads...',
   },
 

@@ -22,6 +22,7 @@ const labels: Record<keyof Context, string> = {
   found: 'Found by its searches',
   blind: 'Cannot see its files',
   wrote: 'Scripts that it wrote',
+  targets: 'Current targets',
   confined: 'In the sandbox',
 };
 

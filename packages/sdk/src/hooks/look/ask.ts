@@ -1,6 +1,7 @@
 import type { Look } from '@secondkey/protocol';
 import type { Call } from '../../client.ts';
 import type { AnswerOptions, Session } from '../session.ts';
+import { targetsIn } from '../targets.ts';
 import { lookAt } from './index.ts';
 
 export interface LookOptions extends AnswerOptions {
@@ -20,6 +21,10 @@ export async function lookFor(
   if (options.isBlind) return void (call.context = { ...context, blind: true });
   const look = await (options.planLook?.(call) ?? client.look(call, { signal }));
   const shelf = () => options.shelfFor(`folders of ${context.workspace}`);
-  call.context = { ...context, ...(await lookAt(look, context, { notes, shelf })) };
+  call.context = {
+    ...context,
+    ...(await lookAt(look, context, { notes, shelf })),
+    targets: targetsIn(call.args, context),
+  };
   return look;
 }
