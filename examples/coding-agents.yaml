@@ -204,6 +204,14 @@ tools:
         when: parts.exists(p, p.name == "git" && p.lists.exists(f, f.scratch))
         verdict: ask
         reason: git can run what the settings of a scratch repository name
+      - id: unconfined
+        # The hook says false only under --sandbox: the model asks to leave it, or it does not hold.
+        when: >-
+          has(context.confined) && !context.confined && (parts.exists(p, p.runs || p.unknown) ||
+            has(args.dangerouslyDisableSandbox) && args.dangerouslyDisableSandbox != false ||
+            has(args.command) && args.command.trim().startsWith("# unconfined"))
+        verdict: ask
+        reason: runs outside the sandbox
       - id: unknown
         when: parts.exists(p, p.unknown && p.kind == "")
         verdict: ask

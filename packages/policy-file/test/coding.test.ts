@@ -373,3 +373,31 @@ test.each([
   expect(asks.map(({ rule }) => rule)).toEqual(rules);
   expect(outcomeOf(command, { ...context, targets }) !== 'ask').toBe(isOffered);
 });
+
+describe('under --sandbox', () => {
+  const under = (confined) => ({ ...context, confined });
+
+  test('all confined code is one kind', () => {
+    const kinds = ['npm test', 'make lint', 'python3 a.py'].map(
+      (command) => judge(command, under(true)).asks[0].remember,
+    );
+    expect(kinds).toEqual([expect.anything(), kinds[0], kinds[0]]);
+    expect(judge('npm test').asks[0].remember).not.toEqual(kinds[0]);
+  });
+
+  test.each([
+    ['git push', true, 'ask'],
+    ['npm run db:reset', true, 'ask'],
+    ['npm test', false, 'ask'],
+    ['# unconfined\nls', false, 'ask'],
+    ['# unconfined\ngit fetch', false, 'ask'],
+    ['ls', false, 'allow'],
+  ])('%j, with confined %s: %s', (command, confined, outcome) => {
+    expect(outcomeOf(command, under(confined))).toBe(outcome);
+  });
+
+  test("Claude Code's own way out asks too", () => {
+    const call = payload('Bash', { command: 'ls', dangerouslyDisableSandbox: true }, under(false));
+    expect(evaluate(policy, call, null, {}).reason).toBe('runs outside the sandbox');
+  });
+});
