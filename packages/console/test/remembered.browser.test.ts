@@ -21,11 +21,11 @@ test('a developer sees why a command asks, remembers an approval, and later revo
   const first = await run('cd src && ls -la && pytest -x tests/test_cart.py | tail -5');
   const page = await open(gate.root, dana, `/actions/${first.id}`);
   await shows(page.locator('.parts').first(), /^pytest -x tests\/test_cart.py\s+runs code\s+Runs code/);
-  await shows(page, 'For 8 hours, up to 500 later calls by claude in the same session will run unasked');
+  await shows(page, 'For 30 days, any number of later calls by claude');
   await button(page, 'Approve and remember').click();
   await announces(page, /Approved by you, and remembered/);
 
-  const covered = await run('npm test');
+  const covered = await run('python -m pytest');
   await page.goto(`${originOf(gate)}/actions/${covered.id}`);
   await shows(page, 'Nobody was asked. dana approved an earlier call');
   await link(page, 'Operations').click();
@@ -35,10 +35,10 @@ test('a developer sees why a command asks, remembers an approval, and later revo
   );
 
   await link(page, 'Remembered').click();
-  await shows(page, 'Used for 1 of 500');
+  await shows(page, /Used for 1\b/);
   await page.getByRole('button', { name: /^Revoke/ }).click();
   await shows(page, 'No approval is remembered');
-  expect((await run('npm test')).status).toBe('pending');
+  expect((await run('python -m pytest')).status).toBe('pending');
 });
 
 test('a reviewer who asks for it is notified of a call while in another window, until it is decided', async () => {

@@ -34,6 +34,9 @@ const builds = /(^|[:_-])(build|compile|bundle|assemble|preview)|(^|:)(test|lint
 const sourceFile =
   /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|rb|go|rs|java|kt|swift|dart|php|exs?|[ch](pp)?|cs|s?css|html|mdx?|txt)(:.*)?$/;
 const sourceFolder = /^(\.\/?|(\.\/)?(src|lib|app|apps|packages|tests?|spec|docs)\/.*)$/;
+/** What a program is tried on, unless it could be settings or commands. */
+const sampleFile =
+  /^(?!.*\.(sql|sh|ya?ml|json|toml|tfvars|env)$)((\/tmp|(.*\/)?(examples?|samples?|fixtures|testdata))\/.*|.*\.(csv|log|png|jpe?g|svg|pdf))$/;
 /** A file after one of these words, or in such a folder, is what gets run. */
 const runsFiles =
   /(^|\/)(run|runner|exec|execute|start|watch|load|apply|scripts?|bin|tasks|migrations?|seeds?|db)(\/|$)/;
@@ -81,7 +84,7 @@ export function choosing(words: string[], manner: Manner): string[] {
       mayBeValue = !isTuning && value === undefined;
     } else {
       if (mayBeValue || !isWorkedOn(word, kept.at(-1) ?? '', manner, isChecking)) kept.push(word);
-      isChecking ||= manner !== 'exact' && !mayBeValue && isCheck(word);
+      isChecking ||= manner !== 'exact' && !mayBeValue && (isCheck(word) || word === 'fix');
       mayBeValue = false;
     }
   }
@@ -94,7 +97,11 @@ function isWorkedOn(word: string, before: string, manner: Manner, isChecking: bo
   if (isChecking && isSource(word)) return true;
   if (destroys([word])) return false;
   if (isChecking) return (manner === 'free' ? /[./]|::/ : /\/|::/).test(word);
-  return !runsFiles.test(word) && !runsFiles.test(before) && (isSource(word) || sourceFolder.test(word));
+  return (
+    !runsFiles.test(word) &&
+    !runsFiles.test(before) &&
+    [sourceFile, sourceFolder, sampleFile].some((each) => each.test(word))
+  );
 }
 
 /** Whether these words say that a program pushes, deploys or destroys, or does more than build for production. */
@@ -145,7 +152,8 @@ const actsFar = anyOf('apply up down sync send rm remove terminate config');
 /** Whether a program that the table does not know may do more, each time, than one approval could weigh. */
 export const mayActFar = (name: string, args: string[]) =>
   shellState.test(name) ||
-  args.some((word) => actsFar.test(word)) ||
+  // A phrase may be a command for it to run.
+  args.some((word) => actsFar.test(word) || (/\s/.test(word) && name !== 'pkill' && !isCheck(name))) ||
   (hostingProgram.test(name) && !args.slice(0, 3).some((word) => looksOnly.test(word)));
 
 const secretWord = anyOf('secrets? token password passwd credentials? apikey keychain decrypt');
@@ -156,12 +164,13 @@ const secretStore =
 export const speaksOfSecrets = (words: string[]) =>
   says(words, secretWord) || words.some((word) => secretStore.test(word));
 
-/** A word as a kind may show it, which is stored and listed. Undefined if it may be a secret, or is free text. */
+/** A word as a kind may show it, which is stored and listed. Undefined if it may be a secret, or is more than a plain phrase. */
 export function showable(word: string): string | undefined {
   const bare = word.replace(/(:\/\/)[^/]*@/, '$1');
   const [name = '', value] = bare.split(/=(.*)/s);
   if (value !== undefined && /secret|token|pass|pwd|credential|key|auth|dsn|cookie|webhook/i.test(name))
     return /^(test|dummy|fake|true|false|[01x]?)$/.test(value) ? bare : undefined;
   const isToken = bare.match(/[a-z\d]{16,}/gi)?.some((run) => /\d/.test(run) && /[a-z]/i.test(run));
+  if (!isToken && /^\w[\w-]*( [\w-]+)+$/.test(bare)) return `"${bare}"`;
   return isToken || /[\s\p{C};]|:\/\/.*[?@]|:[^/@]+@/u.test(bare) ? undefined : bare;
 }

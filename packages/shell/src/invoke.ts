@@ -15,6 +15,9 @@ const argumentsMax = 4096;
 /** Even to print their version, these start code that the project names. */
 const startsProject = /^(yarn|pnpm|rails|gradle|mvn|sbt|bazel|turbo|nx)$/;
 
+/** These show their help in a pager, into which commands can be typed, or are another program's front. */
+const pagesHelp = /^(gcloud|aws|bundle|uvx|pipx|git [^-]|bun x|\w+ (dlx|create) )/;
+
 export function invoke(running: Running, words: string[], input: Input): Flow {
   const { scan, choice } = running;
   // Every kind holds each setting.
@@ -56,7 +59,7 @@ function follow(running: Running, [first = '', ...args]: string[], input: Input)
   if (program && (isInstalled || program.isStrict) && !hasMarks(first)) {
     if (isInstalled) choice.words.push(program.traits.as ?? known);
     else chooseScript(running, first, []);
-    if (!onlyDescribes(program, args)) return either(state, runProgram(running, program, args, input));
+    if (!onlyDescribes(known, program, args)) return either(state, runProgram(running, program, args, input));
     // Elsewhere, a file in the folder could pick the toolchain.
     const isAway = () => state.cwd.some((cwd) => !new Path('.', scan.site, cwd).inWorkspace);
     part.runs ||= startsProject.test(known) || (Boolean(program.traits.kind) && isAway());
@@ -71,8 +74,12 @@ function follow(running: Running, [first = '', ...args]: string[], input: Input)
   return either(state);
 }
 
-/** A runner's help can load the project's plugins, and a pager's is interactive. */
-function onlyDescribes({ traits: { does = [] } }: Program, [only, ...more]: string[]): boolean {
-  const hasPlainHelp = !does.includes('runs') && !does.includes('unknown');
-  return more.length === 0 && (only === '--version' || (only === '--help' && hasPlainHelp));
+/** Whether it only prints its version, or its help or that of a subcommand. A runner's help can load plugins. */
+function onlyDescribes(name: string, program: Program, args: string[]): boolean {
+  if (args.length === 1 && args[0] === '--version') return true;
+  if (args.at(-1) !== '--help' || pagesHelp.test([name, ...args].join(' '))) return false;
+  let entry: Program | undefined = program;
+  for (const word of args.slice(0, -1)) entry = entry?.commands.get(word);
+  const { does = [], edits } = entry?.traits ?? { edits: true };
+  return !edits && !does.includes('runs') && !does.includes('unknown');
 }

@@ -192,8 +192,17 @@ function kindOf(running: Running, settings: string[]): string {
   );
   if (words.includes(undefined) || /[*…]/.test(folder)) return '';
   const isFed = choice.isFed && choice.manner && choice.manner !== 'checks' && !title;
-  const kind = [...words, title, folder !== '.' && `(in ${folder})`, isFed && '(with input)']
-    .filter(Boolean)
-    .join(' ');
+  // Scratch files are written unasked, so an approval of a test runner must not stand for running those.
+  const takesScratch =
+    choice.manner &&
+    !title &&
+    !choice.words.some((word) => word.startsWith('/')) &&
+    part.reads.some(({ scratch, name }) => scratch && (isSource(name) || !name.includes('.')));
+  const notes = [
+    folder !== '.' && `(in ${folder})`,
+    isFed && '(with input)',
+    takesScratch && '(on scratch files)',
+  ];
+  const kind = [...words, title, ...notes].filter(Boolean).join(' ');
   return kind.length > lengthMax ? '' : kind;
 }

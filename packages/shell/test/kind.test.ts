@@ -34,6 +34,9 @@ test.each([
     'env RAILS_ENV=test bin/rails db:migrate',
   ],
   ['DATABASE_URL=postgres://db/shop npm run test', 'DATABASE_URL=postgres://me:hunter2@db/shop npm test'],
+  ['cargo run', 'cargo run -- examples/a.gr', 'cargo r -q /tmp/b.gr'],
+  ['pkill -f "next dev"', 'pkill -f "next dev"'],
+  ['kill', 'kill 4812', 'kill -9 $(lsof -ti:3000)'],
   ['git commit', 'git commit -m "Drop the release"'],
   [own, 'python -c "print(1)"', 'node -e 1', "cat > /tmp/a.py <<'E'\nprint(1)\nE\npython /tmp/a.py"],
   ['the help or version of an installed program', 'mytool --help', 'other --version'],
@@ -46,7 +49,8 @@ test('what chooses or redirects makes another kind', () => {
     `npm test; npm run build; npm run test:e2e; npm test -w api; cd api && npm test; npm test -- --config x.js
     NODE_ENV=ci npm test; API=b npm test; env -u API npm test; pnpm --filter api test; pnpm --filter web test
     make lint; make lint other; make lint ENV=prod; ENV=qa make lint; make -f other.mk lint; make -C sub lint
-    pytest; pytest --prod; pytest -c other.ini; pytest -p plugin; cd /tmp/x && pytest; uv run --with x pytest
+    pytest; pytest /tmp/a.py; eslint; /tmp/node_modules/.bin/eslint
+    pytest --prod; pytest -c other.ini; pytest -p plugin; cd /tmp/x && pytest; uv run --with x pytest
     python a.py; python b.py; python a.py sync; python a.py --all; python a.py eu.yaml; python -m a; echo y | python a.py
     mytool; mytool a; mytool run a.ts; mytool run b.ts; mytool scripts/a.ts; mytool --with a.ts; mytool --with b.ts
     npx mytool --help; jiti a.ts; jiti b.ts; go run ./a; go run ./b; coverage run a.py; java A.java; java B.java
@@ -108,6 +112,9 @@ test.each([
   'node --check -r ./x.js a.js',
   'node -c --env-file a.cfg a.js',
   'yarn root',
+  'git push --help',
+  'npm run a --help',
+  'less --help',
   'yarn --version',
   'pnpm ls',
   'bun why a',
@@ -118,10 +125,14 @@ test.each([
   'cd /tmp/x && cargo --version',
 ])('%s is not harmless', (command) => expect(effectsOf(command)).toMatch(/runs|network|unknown/));
 
-test.each(['node --check a.js', 'npm ls', 'npm --help', 'cargo --help', 'python --help', 'tsc --version'])(
-  '%s is harmless',
-  (command) => expect(kindsOf(command)).toEqual([]),
-);
+test.each([
+  'node --check a.js',
+  'npm ls',
+  'npm --help',
+  'cargo publish --help',
+  'python --help',
+  'tsc --version',
+])('%s is harmless', (command) => expect(kindsOf(command)).toEqual([]));
 
 test('a further task always changes a kind, and a password is never in one', () => {
   const start = fc.constantFrom(

@@ -86,7 +86,8 @@ export const code: ProgramTable = {
   },
   'unittest nosetests trial sphinx-build sphinx-apidoc cython py_compile compileall json.tool': runner,
   'mypy pyright pylint flake8 pyflakes pycodestyle ruff black isort autopep8 yapf bandit': runner,
-  'jest vitest mocha ava tap tsc vue-tsc svelte-check eslint prettier biome oxlint stylelint knip': runner,
+  'jest vitest mocha ava tap tsc vue-tsc svelte-check eslint prettier biome oxlint stylelint knip xo standard':
+    runner,
   'rspec rubocop standardrb phpunit phpstan ctest shellcheck markdownlint markdownlint-cli2 yamllint': runner,
   'gofmt goimports golangci-lint staticcheck rustfmt clang-format swiftlint swiftformat ktlint': runner,
   'gcc g++ cc c++ clang clang++ rustc javac kotlinc': runner,
