@@ -21,7 +21,10 @@ constants:
   notes: ["./.claude/**/*.md", "./.claude/{notes,plans}"]
   prompts: "./**/.claude/{commands,skills,agents,plugins,hooks}/**"
   plans: ["~/.claude/plans/*.md", "~/.claude/projects/*/memory/*.md"]
-  libraries: ["**/{node_modules,site-packages}/**", "~/{.cargo/registry,go/pkg/mod}/**"]
+  libraries:
+    - "**/{node_modules,site-packages}/**"
+    - "~/{.cargo/{bin,env,registry},.nvm,.rustup,go/pkg/mod}/**"
+    - "/{usr,usr/local,opt/homebrew}/{bin,include,lib,share}/**"
 
 # `parts` says what a call does. For any other tool that is unknown, so it asks.
 tools:
@@ -226,8 +229,9 @@ tools:
           for: 30d
           by: context.workspace
           each: >-
-            parts.map(p, p.paths).flatten().filter(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans)).map(f,
-              f.neighbour != "" ? f.neighbour : f.matchesGlob(constants.libraries) ? "installed libraries" : "")
+            parts.map(p, p.paths).flatten()
+              .filter(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans))
+              .map(f, f.neighbour != "" ? f.neighbour : f.matchesGlob(constants.libraries) ? "installed libraries" : "")
       - id: changes-outside
         when: parts.exists(p, p.writes.exists(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans)))
         verdict: ask
@@ -236,7 +240,8 @@ tools:
           for: 30d
           by: context.workspace
           each: >-
-            parts.map(p, p.writes).flatten().filter(f, !f.inWorkspace && !f.scratch).map(f, f.mayMatch("**/.*/**") ? "" : f.neighbour)
+            parts.map(p, p.writes).flatten().filter(f, !f.inWorkspace && !f.scratch)
+              .map(f, f.mayMatch("**/.*/**") ? "" : f.neighbour)
       - id: remote-read
         when: parts.exists(p, p.remote == "reads")
         verdict: ask

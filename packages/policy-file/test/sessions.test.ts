@@ -44,7 +44,7 @@ function judge(confined) {
 }
 
 /** The share of calls that is held, with a reviewer who remembers wherever that is offered. */
-function share(judged, sessions, counts = (call) => true) {
+function share(judged, sessions, counts = (_call) => true) {
   const held = judged.flatMap((calls) => {
     const remembered = new Set();
     return Array.from({ length: sessions }, () => calls)
