@@ -120,6 +120,28 @@ describe('a case', () => {
   });
 });
 
+test('a case can name the strings that would be remembered', () => {
+  const policy = `
+version: 1
+defaults: { reviewers: [support] }
+tools:
+  mail:
+    risk: read
+    run: agent
+    rules: [{ id: to, verdict: ask, reason: mail, remember: { for: 1h, each: args.to } }]`;
+  const failures = (remembers) =>
+    failuresOf(
+      JSON.stringify({
+        cases: [{ name: 'n', tool: 'mail', args: { to: ['a', 'b'] }, expect: { verdict: 'ask', remembers } }],
+      }),
+      policy,
+    );
+  expect([failures(['b', 'a']), failures(['a, b'])]).toEqual([
+    [],
+    [expect.stringContaining('got ["a", "b"]')],
+  ]);
+});
+
 describe('earlier calls', () => {
   const policy = `
 version: 1

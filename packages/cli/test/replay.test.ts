@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, root, tempDir } from './cli.ts';
@@ -10,7 +10,7 @@ function replay(text, ...flags) {
   return cli(['policy', 'replay', file, ...flags]);
 }
 
-test('counts what a gate makes of each command, with one remembered approval for each session', async () => {
+test('counts what a gate makes of each command, with approvals that are remembered across sessions', async () => {
   const commands = ['ls', 'touch a', 'pytest', 'python a.py', 'ls && curl example.com', 'cat .env'];
   const lines = [...commands.map((command) => ({ run: 'a', command })), { run: 2, command: 'pytest' }];
   const { stdout } = await replay(
@@ -30,7 +30,7 @@ test('counts what a gate makes of each command, with one remembered approval for
   expect(report.held).toContainEqual({
     line: 5,
     outcome: 'asked',
-    rules: ['network'],
+    rules: ['remote-read'],
     part: 'curl example.com',
   });
 });
@@ -97,6 +97,35 @@ test('reports on transcripts as the hook would have sent them, and runs, writes 
   expect(text.stdout).toMatch(/would have asked:\n +3 .*\n +git push \(3\)/);
   for (const hidden of ['hunter2', '\u001b']) expect(text.stdout + json.stdout).not.toContain(hidden);
   expect([readdirSync(home), readdirSync(cwd).sort()]).toEqual([[], ['.env', 'notes.txt']]);
+});
+
+test('under the shipped policy, a search, a script and the sandbox count as they do for the hook', async () => {
+  const cwd = tempDir();
+  mkdirSync(join(cwd, 'src'));
+  mkdirSync(join(cwd, 'config'));
+  writeFileSync(join(cwd, 'config/server.pem'), 'KEY');
+  const script = (name) => [
+    ['Write', { file_path: join(cwd, name), content: 'print(1)' }],
+    ['Bash', { command: `python ${name}` }],
+  ];
+  const calls = [
+    ['Bash', { command: 'grep -rn KEY src' }],
+    ['Bash', { command: 'grep -rn KEY config' }],
+    ...script('a.py'),
+    ...script('b.py'),
+    ['Bash', { command: 'npm test' }],
+    ['Bash', { command: 'npm test && make lint', dangerouslyDisableSandbox: true }],
+  ];
+  const text = jsonl(calls.map(([tool, args], index) => claude(index, tool, args, { cwd })));
+  const held = async (...flags) =>
+    JSON.parse((await replay(text, '--json', ...flags)).stdout).held.map(
+      ({ line, part }) => `${line} ${part}`,
+    );
+  const always = ['3 Write', '4 python a.py'];
+  expect(await Promise.all([held(), held('--confined')])).toEqual([
+    [...always, '7 npm test', '8 make lint'],
+    [...always, '8 npm test'],
+  ]);
 });
 
 test.each([

@@ -14,7 +14,15 @@ export function readClaude(line: JsonObject): Entry | undefined {
   const calls = [message.content].flat().flatMap((block) => {
     const { type, id, name, input } = objectIn(block) ?? {};
     const [tool, args] = [textIn(name), objectIn(input)];
-    return type === 'tool_use' && tool && args ? { use: textIn(id) ?? '', tool, args, subagent } : [];
+    return type === 'tool_use' && tool && args
+      ? {
+          use: textIn(id) ?? '',
+          tool,
+          args,
+          subagent,
+          leavesSandbox: args.dangerouslyDisableSandbox === true,
+        }
+      : [];
   });
   return { place: session && cwd ? { session, cwd } : undefined, calls };
 }

@@ -1,14 +1,14 @@
 import { homedir } from 'node:os';
 import { type Policy, planLook } from '@secondkey/policy-file';
 import type { Look } from '@secondkey/protocol';
-import { lookAt, type Shelf, targetsIn } from '@secondkey/sdk/internal';
+import { hosts, lookAt, type Shelf, targetsIn } from '@secondkey/sdk/internal';
 import type { Recorded } from './recorded.ts';
 
 /** Claude Code's tools that change part of a file. */
 const edits = ['Edit', 'MultiEdit'];
 
 /** Sends what the hook would, but looks at the disk as it is today, and keeps its notes in memory. */
-export function replayedHook(policy: Policy, { confined }: { confined?: boolean }) {
+export function replayedHook(policy: Policy, { confined: sandbox }: { confined?: boolean }) {
   const texts = new Map<string, string>();
   const shelf: Shelf = {
     read: (name) => texts.get(name),
@@ -21,7 +21,11 @@ export function replayedHook(policy: Policy, { confined }: { confined?: boolean 
   let look: Look | undefined;
 
   return {
-    async before({ host, session, tool, args, workspace, cwd, subagent }: Recorded) {
+    async before(recorded: Recorded) {
+      const { host, session, workspace, cwd, subagent, use, tool } = recorded;
+      const args =
+        hosts[host].opens?.({ kind: 'before', use, tool, args: recorded.args, cwd }) ?? recorded.args;
+      const confined = sandbox && tool === 'Bash' ? !recorded.leavesSandbox : undefined;
       const context = { runId: session, workspace, cwd, subagent, home: homedir(), confined };
       look = planLook(policy, { tool, args, context, agent: host });
       const seen = await lookAt(look, context, { shelf: () => shelf });

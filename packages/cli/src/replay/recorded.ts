@@ -11,7 +11,7 @@ export interface Recorded {
   workspace: string;
   cwd: string;
   subagent?: string;
-  /** Whether the model asked to run it outside the sandbox, where the hook is not told so. */
+  /** Whether the model asked to run it outside the sandbox. */
   leavesSandbox?: boolean;
   at: number;
   file: string;
