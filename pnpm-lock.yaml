@@ -320,9 +320,6 @@ importers:
       '@secondkey/sdk':
         specifier: workspace:secondkey-sdk@*
         version: link:../sdk
-      '@secondkey/shell':
-        specifier: workspace:*
-        version: link:../shell
       '@secondkey/verifier':
         specifier: workspace:*
         version: link:../verifier

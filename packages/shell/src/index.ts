@@ -6,4 +6,3 @@ export { patchParts } from './patch.ts';
 export { Path, type Site, siteOf } from './path.ts';
 export { ProgramTable, type Programs } from './programs/format.ts';
 export { builtInTable, programsWith } from './programs/index.ts';
-export { expandBraces } from './word.ts';

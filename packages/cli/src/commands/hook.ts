@@ -44,6 +44,10 @@ export function register(program: Command): void {
     .command('install')
     .description("set up a policy, an agent and a reviewer, and add the hook to the host's settings")
     .option('--port <port>', 'the port of a new gate of your own (default: 8710)', wholeNumber(0, 65_535))
+    .option(
+      '--sandbox',
+      "turn on the host's sandbox with the policy's secrets hidden, so that code asks once",
+    )
     .option('--reviewer <id>', "the reviewer's name (default: your login)")
     .action(async (_options, command: Command) =>
       (await import('../hook/install.ts')).install(command.optsWithGlobals<InstallOptions>()),

@@ -13,6 +13,7 @@ import { whyGeminiSkipsUntrusted } from './gemini-extension.ts';
 import { shellOf } from './host-shell.ts';
 import { ownFile, ownFiles, savedIn } from './own-gate.ts';
 import { policyNews } from './own-policy.ts';
+import { whyNotConfined } from './sandbox/index.ts';
 import { type Handler, isOurs, refusePowerShell, settingsFile } from './settings.ts';
 import { readSettings, type Settings } from './settings-file.ts';
 
@@ -78,6 +79,12 @@ export async function check(host: HostName): Promise<void> {
   const { systemMessage } = await fire(after);
   if (systemMessage) fail(systemMessage);
   console.log('ok  the gate recorded its result');
+
+  if (handlerOf(before).command?.includes('--canary=')) {
+    const gap = await whyNotConfined(host);
+    if (gap) fail(`The sandbox is not proven: ${gap}.`);
+    console.log(`ok  the sandbox holds in ${host}, in this folder`);
+  }
 
   const news = usesOwnGate(host) && policyNews(policy, host);
   if (news) console.log(`note  ${news}`);

@@ -25,7 +25,7 @@ const Listed = z.object({ data: z.array(z.object({ hooks: z.array(Hook) })) });
 
 type Ask = (method: string, params: object) => Promise<unknown>;
 
-async function withCodex<Result>(use: (ask: Ask) => Promise<Result>): Promise<Result> {
+export async function withCodex<Result>(use: (ask: Ask) => Promise<Result>): Promise<Result> {
   const codex = spawn('codex', ['app-server'], { stdio: ['pipe', 'pipe', 'ignore'], timeout: answerMsMax });
   let fault = 'it gave no answer';
   codex.on('error', ({ message }) => (fault = message));
@@ -43,7 +43,7 @@ async function withCodex<Result>(use: (ask: Ask) => Promise<Result>): Promise<Re
       fault = error.message;
       break;
     }
-    throw new CliError(`Cannot ask codex app-server about hooks: ${fault}. Codex has to be on the PATH.`);
+    throw new CliError(`Cannot ask codex app-server: ${fault}. Codex has to be on the PATH.`);
   };
 
   try {

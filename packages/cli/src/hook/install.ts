@@ -12,22 +12,26 @@ import { trustHooks } from './codex-trust.ts';
 import { extensionFolder, whyGeminiSkipsUntrusted, writeExtension } from './gemini-extension.ts';
 import { type OwnGate, openOwnGate, ownFile, ownFiles, savedIn } from './own-gate.ts';
 import { installPolicy, policyNews } from './own-policy.ts';
+import { canaryOf, refuseUnprovable, turnOff, turnOn } from './sandbox/index.ts';
+import { type Secrets, secretsFor } from './sandbox/secrets.ts';
 import { hooksFor, type SettingsOptions, settingsFile, tokenVariable } from './settings.ts';
 import { readSettings, writeHooks } from './settings-file.ts';
 
 export interface InstallOptions extends SettingsOptions {
   port?: number;
   reviewer?: string;
+  sandbox?: boolean;
 }
 
 const agentIds = { claude: 'claude-code', codex: 'codex', gemini: 'gemini-cli' };
 
-export async function install({ port, reviewer, ...options }: InstallOptions): Promise<void> {
+export async function install({ port, reviewer, sandbox, ...options }: InstallOptions): Promise<void> {
   const { host } = options;
   const file = settingsFile(host);
   // Whatever is wrong with these is said before anything is written.
   readSettings(file);
   hooksFor({ ...options, url: 'http://127.0.0.1' });
+  if (sandbox) refuseUnprovable(options);
 
   mkdirSync(ownFile(), { recursive: true, mode: 0o700 });
   const named = namedGate();
@@ -45,14 +49,17 @@ export async function install({ port, reviewer, ...options }: InstallOptions): P
     roles: ['developer'],
   };
   const dotenv = ownFile(`${host}.env`);
+  let secrets: Secrets | undefined;
   try {
     await ensurePrincipal(gate, agent, dotenv);
     if (!named || reviewer) await ensurePrincipal(gate, person, ownFiles.reviewer());
+    if (sandbox) secrets = await secretsFor(dotenv);
   } finally {
     await gate.stop?.();
   }
 
-  const hooks = hooksFor({ ...options, dotenv, url: gate.url });
+  const confinement = await (secrets ? turnOn(host, secrets, options.stateDir) : turnOff(host));
+  const hooks = hooksFor({ ...options, dotenv, url: gate.url, canary: sandbox ? canaryOf(host) : undefined });
   writeHooks(file, hooks);
   if (host === 'gemini') writeExtension(hooks);
   if (host === 'codex')
@@ -63,6 +70,7 @@ export async function install({ port, reviewer, ...options }: InstallOptions): P
     ...table([
       ['Hook', `${file}${host === 'codex' ? ', trusted' : ''}`],
       ...(host === 'gemini' ? [['Extension', extensionFolder()]] : []),
+      ...(confinement ? [['Sandbox', confinement]] : []),
       ['Gate', gate.url],
       ['Policy', named ? "the gate's own" : `${ownFiles.policy()}${isReplaced ? ', updated' : ''}`],
       ['Agent', dotenv],

@@ -20,6 +20,7 @@ try {
       wait: text,
       'gate-timeout': text,
       dotenv: text,
+      canary: text,
       'state-dir': text,
       'on-behalf-of': text,
     },
@@ -33,6 +34,7 @@ try {
     host: host as HostName,
     wait: seconds('wait', values.wait, hookDefaults.wait),
     gateTimeout: seconds('gate-timeout', values['gate-timeout'], hookDefaults.gateTimeout),
+    canary: values.canary,
     stateDir: values['state-dir'],
     onBehalfOf: values['on-behalf-of'],
   });

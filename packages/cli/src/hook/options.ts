@@ -8,6 +8,8 @@ export interface HookOptions {
   stateDir?: string;
   onBehalfOf?: string;
   dotenv?: string;
+  /** What `install --sandbox` has left. With it, commands are guarded and sent as confined. */
+  canary?: string;
 }
 
 export const hookDefaults = { host: 'claude', wait: 300, gateTimeout: 1.5 } as const satisfies HookOptions;

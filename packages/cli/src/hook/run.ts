@@ -24,7 +24,14 @@ export function block(cause: string): never {
 }
 
 /** Answers the event on standard input, and ends the process. */
-export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }: HookOptions): Promise<void> {
+export async function runHook({
+  host,
+  wait,
+  gateTimeout,
+  stateDir,
+  onBehalfOf,
+  canary,
+}: HookOptions): Promise<void> {
   const waitMs = wait * 1000;
   const stopped = new AbortController();
   process.on('uncaughtException', (error) => block(String(error)));
@@ -44,6 +51,7 @@ export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }:
   // A preloaded module or a wrapper around the hook may print too.
   const isCrowded = process.stdout.bytesWritten > 0 || Boolean(process.env.CLAUDE_CODE_SHELL_PREFIX);
   const adapter: Host = { ...hosts[host], ...(isCrowded && { losesEdits: true }) };
+  const prober = canary ? (await import('./sandbox/probe.ts')).proberFor(host, canary, isCrowded) : undefined;
   const output = await readJson(process.stdin)
     .then((event) =>
       answerHook(client, adapter, event, {
@@ -52,6 +60,7 @@ export async function runHook({ host, wait, gateTimeout, stateDir, onBehalfOf }:
         // Another host that Claude Code has started inherits its variable.
         context: { onBehalfOf, workspace: (host === 'claude' && project) || undefined, home: homedir() },
         shelfFor: (session) => folderShelf(stateDir ?? defaultStateDir(host), session),
+        prober,
         pageOf: (id) => `${url.replace(/\/+$/, '')}/actions/${id}`,
         signal: stopped.signal,
       }),

@@ -38,11 +38,8 @@ export function readSettings(file: string): Settings {
 /** Puts these hooks in the place of any earlier ones of ours, and leaves all else as it is written. */
 export function writeHooks(file: string, ours: Hooks): void {
   const { hooks } = readSettings(file);
-  let text = textOf(file);
-  const set = (path: (string | number)[], value: unknown) => {
-    const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
-    text = applyEdits(text, modify(text, ['hooks', ...path], value, { formattingOptions }));
-  };
+  const edits: Edit[] = [];
+  const set = (path: Edit['path'], value: unknown) => edits.push({ path: ['hooks', ...path], value });
 
   for (const event of Object.keys({ ...hooks, ...ours })) {
     const groups = hooks[event] ?? [];
@@ -59,6 +56,19 @@ export function writeHooks(file: string, ours: Hooks): void {
     }
     if (wanted && place < 0) set([event, -1], wanted);
   }
+  editSettings(file, edits);
+}
+
+interface Edit {
+  path: (string | number)[];
+  value: unknown;
+}
+
+export function editSettings(file: string, edits: Edit[]): void {
+  let text = textOf(file);
+  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+  for (const { path, value } of edits)
+    text = applyEdits(text, modify(text, path, value, { formattingOptions }));
   mkdirSync(dirname(file), { recursive: true });
   // The file is often a link into a repository of dotfiles.
   writePrivate(existsSync(file) ? realpathSync(file) : file, text);

@@ -95,7 +95,7 @@ function handlerFor(options: SettingsOptions, event: string, decides: boolean): 
 }
 
 /** Hooks run in whichever folder the agent is in, so every path is absolute. */
-function hookWords({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf }: HookOptions): string[] {
+function hookWords({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf, canary }: HookOptions): string[] {
   const flags = Object.entries({
     host,
     wait,
@@ -103,6 +103,7 @@ function hookWords({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf }: Ho
     dotenv: dotenv && resolve(dotenv),
     'state-dir': stateDir && resolve(stateDir),
     'on-behalf-of': onBehalfOf,
+    canary,
   });
   return [
     process.execPath,

@@ -2,6 +2,7 @@ import type { Action } from '@secondkey/protocol';
 import { SecondkeyError } from '../error.ts';
 import { isPassing } from '../transport.ts';
 import type { After, HookAnswer, Receipt, Sweep } from './event.ts';
+import { hasGuard, wasStopped } from './guard.ts';
 import { type Claim, fingerprint, type Notes, type Request } from './notes.ts';
 import type { Session } from './session.ts';
 
@@ -12,6 +13,7 @@ export async function report(session: Session, event: After): Promise<HookAnswer
     const warning = `${event.tool} ran, but Secondkey has no note of allowing it. Check the hook with: secondkey hook check`;
     return event.receipt.outcome === 'executed' ? { warning } : {};
   }
+  if (claim.guarded && !hasGuard(event.args)) session.notes.add('unconfined', '', true);
   const action = await send(session, claim, event.receipt);
   const isNews = action.edit || action.status === 'unknown' || action.votes.some(({ comment }) => comment);
   return isNews ? { note: action.message } : {};
@@ -32,8 +34,11 @@ function takeClaim(notes: Notes, { use, tool, args }: After): Claim | undefined 
 async function send(
   { client, notes, signal }: Session,
   claim: Claim,
-  { outcome, result }: Receipt,
+  { outcome: said, result }: Receipt,
 ): Promise<Action> {
+  const isStopped = claim.guarded && wasStopped(claim.id, result);
+  if (isStopped) notes.add('unconfined', '', true);
+  const outcome = isStopped ? 'failed' : said;
   const post = (value: unknown) =>
     client.report(claim.id, { nonce: claim.nonce, outcome, result: value }, { signal });
   try {

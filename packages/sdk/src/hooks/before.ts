@@ -8,6 +8,7 @@ import { type Outcome, outcomeOf, outcomeOfError } from '../outcome.ts';
 import { countdown } from '../time.ts';
 import { close, withdraw } from './after.ts';
 import type { Before, HookAnswer, Host } from './event.ts';
+import { confinementOf, underGuard } from './guard.ts';
 import { type LookOptions, lookFor } from './look/ask.ts';
 import { noteMade } from './look/index.ts';
 import { fingerprint } from './notes.ts';
@@ -40,6 +41,8 @@ export async function decide(session: Session, event: Before, options: Options):
   const call = callOf(session, { ...event, args: host.opens?.(event) ?? event.args }, options);
   const look = await lookFor(session, call, options).catch(outcomeOfError);
   if (look && 'message' in look) return deny(look.message);
+  const confinement = options.prober && confinementOf(event, notes, options.prober, call.context?.workspace);
+  if (confinement) call.context = { ...call.context, confined: confinement.probe !== undefined };
   const print = fingerprint(call);
   const key = notes.add('key', use, notes.read('open', print) ?? callKey('claude', session.id, use));
 
@@ -97,12 +100,21 @@ export async function decide(session: Session, event: Before, options: Options):
 
   const { id, args, votes, message } = outcome.action;
   const edit = !repeated && outcome.action.edit;
-  const error = edit && whyNotApplied(host, call.args, args);
+  const error =
+    outcome.action.context.confined && !confinement?.probe
+      ? 'The call was approved for the sandbox, which can no longer be counted on.'
+      : edit && whyNotApplied(host, call.args, args);
   if (error) {
     await client.report(id, { nonce, outcome: 'failed', result: { error } }, { signal });
     return deny(`${error} ${askWith(args)}`);
   }
-  const claim = { id, nonce, use, call: fingerprint(call.tool, edit ? args : event.args) };
+  const claim = {
+    id,
+    nonce,
+    use,
+    call: fingerprint(call.tool, edit ? args : event.args),
+    ...(confinement?.probe && { guarded: true as const }),
+  };
   notes.add('claimed', use, claim);
   notes.add('running', use, claim);
   if (look) noteMade(look, notes);
@@ -110,6 +122,7 @@ export async function decide(session: Session, event: Before, options: Options):
     decision: 'allow',
     reason: `Allowed by Secondkey as ${id}.`,
     ...(edit && { edit: { args, note: message } }),
+    ...(confinement && underGuard(confinement, notes, { id, args, note: edit ? message : undefined })),
     hostChecks: votes.length === 0 && host.checks?.(call.tool, event.args, call.context ?? {}),
   };
 }

@@ -39,7 +39,7 @@ export type HookEvent = Before | After | Sweep | { kind: 'start'; workspace: str
 
 export type HookAnswer =
   /** With `hostChecks`, the gate has no objection and the host's own permissions have the last word. */
-  | { decision: 'allow'; reason: string; edit?: { args: JsonObject; note: string }; hostChecks?: boolean }
+  | { decision: 'allow'; reason: string; edit?: { args: JsonObject; note?: string }; hostChecks?: boolean }
   | { decision: 'deny'; reason: string }
   | { decision: 'defer' }
   /** `note` is for the model, and `warning` for the person. */

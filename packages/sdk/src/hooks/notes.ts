@@ -25,6 +25,8 @@ export interface Claim {
   use: string;
   /** The `fingerprint` of its tool and of the arguments that were approved. */
   call: string;
+  /** Its command was given the guard. */
+  guarded?: true;
   /** What the host said of it, if the gate could not be told. It has no result. */
   outcome?: Receipt['outcome'];
 }
@@ -33,6 +35,10 @@ interface Kinds {
   workspace: string;
   /** By path: the digest of what the run last wrote there whole. */
   wrote: string;
+  /** Once a guard has stopped a command, or been lost. */
+  unconfined: true;
+  /** By what the model has been told of the sandbox. */
+  told: true;
   /** By use: the idempotency key. */
   key: string;
   /** By fingerprint: the key of the action that the same call left open. */

@@ -1,5 +1,6 @@
 import type { Context, JsonObject } from '@secondkey/protocol';
 import type { Secondkey } from '../client.ts';
+import type { Prober } from './guard.ts';
 import type { Notes, Shelf } from './notes.ts';
 
 export interface AnswerOptions {
@@ -13,6 +14,8 @@ export interface AnswerOptions {
   shelfFor(session: string): Shelf;
   /** Only where this process sees the host's files. */
   linksIn?: (args: JsonObject, context: Context) => Context['links'];
+  /** Only where the host's sandbox is meant to be on. */
+  prober?: Prober;
   /** Where a person can decide an action. */
   pageOf?: (id: string) => string;
   /** The host no longer wants the call, as after Esc. */

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { z } from 'zod';
+import { withCodex } from '../codex-trust.ts';
+import { listAt, valueAt } from './changes.ts';
+import { type HostSandbox, outputOf } from './host.ts';
+import { inWorkspace, sparing } from './secrets.ts';
+import { secretNames } from './variables.ts';
+
+const profile = 'secondkey';
+
+const Layers = z.object({
+  layers: z.array(
+    z.object({ name: z.object({ type: z.string() }), config: z.record(z.string(), z.unknown()) }),
+  ),
+});
+
+const each = (paths: unknown[], access: string) =>
+  Object.fromEntries(paths.map((path) => [String(path), access]));
+
+/** Under the temporary folder Codex would have to create a missing path to hide it, and a read-only home forbids that. */
+function mountable(path: string): string[] {
+  if (existsSync(path) || !['/tmp', tmpdir()].some((folder) => path.startsWith(`${folder}/`))) return [path];
+  const glob = path.replace(/\w$/, '[$&]');
+  return [glob, `${glob}/**`];
+}
+
+export const codex: HostSandbox = {
+  needs: [],
+
+  read: () =>
+    withCodex(async (ask) => {
+      const { layers } = Layers.parse(await ask('config/read', { includeLayers: true }));
+      return layers.find(({ name }) => name.type === 'user')?.config ?? {};
+    }),
+
+  write: (edits) =>
+    withCodex(async (ask) => {
+      await ask('config/batchWrite', {
+        edits: edits.map(({ path, value = null }) => ({
+          keyPath: path.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join('.'),
+          mergeStrategy: 'replace',
+          value,
+        })),
+      });
+    }),
+
+  changesFor({ listed, hidden, variables }, own) {
+    const chosen = own.sandbox_mode === 'read-only' ? ':read-only' : (own.default_permissions ?? profile);
+    const base = chosen === profile || chosen === ':danger-full-access' ? ':workspace' : chosen;
+    const roots = base === ':workspace' ? listAt(own, ['sandbox_workspace_write', 'writable_roots']) : [];
+    const globs = inWorkspace(listed.secrets).flatMap((glob) => sparing(glob, listed.samples));
+    const filesystem = {
+      glob_scan_max_depth: 64,
+      // Or a home under the temporary folder would be writable.
+      [homedir()]: 'read',
+      ...each(roots, 'write'),
+      ...each(hidden.flatMap(mountable), 'deny'),
+      ':workspace_roots': each(globs, 'deny'),
+    };
+    // Through its proxy, a command gets a loopback of its own for its tests, and no host but those that are listed.
+    const hasProxy = valueAt(own, ['features', 'network_proxy']) ?? false;
+    return [
+      // The older setting would win over any profile.
+      { path: ['sandbox_mode'], to: undefined },
+      { path: ['default_permissions'], to: profile },
+      { path: ['permissions', profile], to: { extends: base, filesystem, network: { enabled: true } } },
+      ...(hasProxy ? [] : [{ path: ['features', 'network_proxy'], to: true }]),
+      { path: ['shell_environment_policy', 'exclude'], add: [...secretNames, ...variables] },
+    ];
+  },
+
+  run: (command) => outputOf('codex', ['sandbox', '--', '/bin/sh', '-c', command]),
+};
