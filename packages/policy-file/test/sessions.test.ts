@@ -25,10 +25,10 @@ function callOf(line, workspace) {
 }
 
 /** Each project's calls, with what an approval of each would remember, if that is offered. */
-function judge(confined) {
+function judge(sandbox) {
   return projects.map(([name, ...lines]) => {
     const targets = { kubectl: 'dev', helm: 'dev', aws: 'dev', git: `github.com/u/${name}` };
-    const context = { home, workspace: `${home}/code/${name}`, wrote: [], targets, confined };
+    const context = { home, workspace: `${home}/code/${name}`, wrote: [], targets, ...sandbox };
     const others = (index) => [0, 1].map((step) => between[(2 * index + step) % between.length]);
     return lines
       .flatMap((line, index) => (/^(! )?@/.test(line) ? [line] : [line, ...others(index)]))
@@ -58,7 +58,7 @@ function share(judged, sessions, counts = (_call) => true) {
   return held.filter(Boolean).length / held.length;
 }
 
-const [open, confined] = [false, true].map(judge);
+const [open, confined] = [{}, { confined: true }].map(judge);
 const isCommand = ({ tool }) => tool === 'Bash';
 
 test('what pushes, deploys, destroys, discards or may read a secret is held every time', () => {
