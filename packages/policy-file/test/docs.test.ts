@@ -37,12 +37,12 @@ it('every sample condition holds', () => {
 it('the samples about shell commands rule as their page says', () => {
   const text = readFileSync(new URL('../../../docs/shell.md', import.meta.url), 'utf8');
   const samples = [...text.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample);
-  const isRule = (sample) => sample.startsWith('- id');
-  const rules = samples
-    .filter(isRule)
-    .join('')
-    .replace(/^(?=.)/gm, '      ');
-  const whole = samples.filter((sample) => !isRule(sample)).join('');
+  // One sample is a rule, and another a key of one.
+  const [rule, remember] = ['- id', 'remember'].map((start) =>
+    samples.find((each) => each.startsWith(start)),
+  );
+  const rules = `${rule}  ${remember}`.replace(/^(?=.)/gm, '      ');
+  const whole = samples.filter((sample) => sample !== rule && sample !== remember).join('');
   const policy = parsePolicy(whole.replace(/^defaults:/m, `${rules}defaults:`), 'shell.md');
   const judged = (command) => evaluate(policy, payload('Bash', { command }, { workspace: '/w' }), null, {});
   const verdictOn = (command) => judged(command).verdict;
