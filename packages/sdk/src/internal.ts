@@ -2,7 +2,7 @@
 export { answerHook, slackMs } from './hooks/answer.ts';
 export type { Host } from './hooks/event.ts';
 export { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
-export { guarded, type Probe } from './hooks/guard.ts';
+export { asksToLeave, guarded, type Probe } from './hooks/guard.ts';
 export { type HostName, hosts } from './hooks/hosts/index.ts';
 export { lookAt, noteMade } from './hooks/look/index.ts';
 export { Notes, type Shelf } from './hooks/notes.ts';

@@ -20,7 +20,6 @@ export function readClaude(line: JsonObject): Entry | undefined {
           tool,
           args,
           subagent,
-          leavesSandbox: args.dangerouslyDisableSandbox === true,
         }
       : [];
   });

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { type Policy, planLook } from '@secondkey/policy-file';
 import type { Look } from '@secondkey/protocol';
-import { hosts, lookAt, type Shelf, targetsIn } from '@secondkey/sdk/internal';
+import { asksToLeave, hosts, lookAt, type Shelf, targetsIn } from '@secondkey/sdk/internal';
 import type { Recorded } from './recorded.ts';
 
 /** Claude Code's tools that change part of a file. */
@@ -25,7 +25,8 @@ export function replayedHook(policy: Policy, { confined: sandbox }: { confined?:
       const { host, session, workspace, cwd, subagent, use, tool } = recorded;
       const args =
         hosts[host].opens?.({ kind: 'before', use, tool, args: recorded.args, cwd }) ?? recorded.args;
-      const confined = sandbox && tool === 'Bash' ? !recorded.leavesSandbox : undefined;
+      const confined =
+        sandbox && tool === 'Bash' ? !(recorded.leavesSandbox || asksToLeave(args)) : undefined;
       const context = { runId: session, workspace, cwd, subagent, home: homedir(), confined };
       look = planLook(policy, { tool, args, context, agent: host });
       const seen = await lookAt(look, context, { shelf: () => shelf });

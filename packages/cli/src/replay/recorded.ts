@@ -11,7 +11,7 @@ export interface Recorded {
   workspace: string;
   cwd: string;
   subagent?: string;
-  /** Whether the model asked to run it outside the sandbox. */
+  /** Whether the model asked to run it outside the sandbox, where `args` do not say so. */
   leavesSandbox?: boolean;
   at: number;
   file: string;

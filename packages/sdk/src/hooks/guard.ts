@@ -32,6 +32,9 @@ const howToLeave =
   '(dangerouslyDisableSandbox, or sandbox_permissions: "require_escalated"). A person decides each such command. ' +
   'If a secret is still hidden then, ask the user to run the command.';
 
+export const asksToLeave = ({ command, dangerouslyDisableSandbox }: JsonObject) =>
+  Boolean(dangerouslyDisableSandbox) || unconfinedMark.test(String(command));
+
 /** Undefined for any call but a command. */
 export function confinementOf(
   { tool, args }: Before,
@@ -40,8 +43,7 @@ export function confinementOf(
   workspace?: string,
 ): Confinement | undefined {
   if (tool !== 'Bash' || typeof args.command !== 'string') return undefined;
-  if (args.dangerouslyDisableSandbox || unconfinedMark.test(args.command) || notes.read('unconfined'))
-    return {};
+  if (asksToLeave(args) || notes.read('unconfined')) return {};
   const probe = workspace ? prober(workspace) : 'the workspace is not known';
   return typeof probe === 'string'
     ? { note: `Secondkey cannot count on the sandbox, so a person decides on all code: ${probe}.` }
