@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -16,6 +17,15 @@ const shared = {
   write: false,
 };
 
+// A host starts the hook twice for each call, and Node starts quickest on CommonJS.
+const forHook = { ...shared, outExtension: { '.js': '.cjs' }, format: 'cjs', supported: { 'dynamic-import': false } };
+const hook = await build({
+  ...forHook,
+  entryPoints: { 'hook-code': 'packages/cli/src/hook/main.ts' },
+  inject: ['packages/cli/src/hook/clock.ts'],
+});
+const hookHash = createHash('sha256').update(hook.outputFiles[0].contents).digest('hex');
+
 const bundles = await Promise.all([
   build({
     ...shared,
@@ -26,13 +36,11 @@ const bundles = await Promise.all([
     external: Object.keys(dependencies),
     loader: { '.yaml': 'text' },
   }),
-  // A host starts this twice for each call, and Node starts quickest on a single CommonJS file.
+  hook,
   build({
-    ...shared,
-    entryPoints: { 'secondkey-hook': 'packages/cli/src/hook/main.ts' },
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    supported: { 'dynamic-import': false },
+    ...forHook,
+    entryPoints: { 'secondkey-hook': 'packages/cli/src/hook/start.ts' },
+    define: { HOOK_HASH: JSON.stringify(hookHash) },
   }),
 ]);
 const outputFiles = bundles.flatMap((bundle) => bundle.outputFiles);
