@@ -44,7 +44,7 @@ export function entriesOf(path: string): Dirent[] {
 
 const split = (names = '') => (names === '' ? [] : names.split('/'));
 
-/** What is noted of a workspace's folders, and of git's index, for one list of secrets. */
+/** What is noted of the folders under one start, or of git's index, for one list of secrets. */
 export class Folders {
   readonly #secrets: Secrets;
   readonly #shelf: Shelf;

@@ -24,7 +24,8 @@ const namesOnly = [
 
 export interface Reader {
   secrets: Secrets;
-  folders: Folders;
+  /** Each place where a search starts has notes of its own, so that a small search loads little. */
+  notedFor(start: string): Folders;
   timeLeft(): number;
 }
 
@@ -72,7 +73,8 @@ async function trackedIn(reader: Reader, top: string): Promise<Tracked[]> {
   const index = indexOf(top);
   const stats = statOf(index);
   if (!stats) return [];
-  let lines = reader.folders.recall(index, stats);
+  const noted = reader.notedFor(index);
+  let lines = noted.recall(index, stats);
   if (!lines) {
     const listed = required(await git(reader, top, ['ls-files', '--stage', '-z'])).split('\0');
     lines = listed.filter(
@@ -80,7 +82,7 @@ async function trackedIn(reader: Reader, top: string): Promise<Tracked[]> {
         line.startsWith(linkMode) ||
         (line && reader.secrets.has(under(top, line.slice(line.indexOf('\t') + 1)))),
     );
-    reader.folders.note(index, stats, lines);
+    noted.note(index, stats, lines);
   }
   return lines.map((line) => {
     const [mode, hash = ''] = line.split(' ');

@@ -49,14 +49,16 @@ export async function lookAt(
       home ? moved(glob, home, realHome) : glob,
     ]),
   ]);
-  let opened: Folders | undefined;
+  const opened = new Map<string, Folders>();
   const place = {
     workspace: real,
     secrets,
     timeLeft: countdown(ms),
-    get folders() {
-      const name = () => `folders-${digest(JSON.stringify([real, realHome, look.secrets, look.samples]))}`;
-      return (opened ??= new Folders(secrets, shelf?.() ?? noShelf, name()));
+    notedFor(start: string): Folders {
+      const name = `folders-${digest(JSON.stringify([start, real, realHome, look.secrets, look.samples]))}`;
+      const folders = opened.get(name) ?? new Folders(secrets, shelf?.() ?? noShelf, name);
+      opened.set(name, folders);
+      return folders;
     },
   };
   const found: Context['found'] = {};
@@ -71,7 +73,7 @@ export async function lookAt(
       if (!(error instanceof CannotTell)) throw error;
     }
   }
-  opened?.save();
+  for (const folders of opened.values()) folders.save();
   return { ...seen, found };
 }
 

@@ -126,6 +126,7 @@ export class Searcher {
       return this.#walkOnce(root, everything);
     const first = walk.ignores && ignoresAbove(root, walk);
     const start = under(root, '').length;
+    const noted = this.#place.notedFor(this.#search.path);
     const queue = [{ folder: root, depth: 1, above: first }];
     for (const { folder, depth, above } of queue) {
       if (this.#secrets.size >= findsMax) return;
@@ -135,7 +136,7 @@ export class Searcher {
         await this.#rest();
       }
       if (depth > (walk.depth ?? Infinity)) break;
-      const { folders, links, secrets, controls } = this.#place.folders.read(folder);
+      const { folders, links, secrets, controls } = noted.read(folder);
       const ignores = above?.within(folder, controls);
       const takes = (name: string, isFolder: boolean) => {
         const path = under(folder, name);

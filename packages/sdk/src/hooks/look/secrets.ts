@@ -15,14 +15,16 @@ export class Secrets {
     const all = read(secrets);
     const isFolder = (glob: string) => glob.endsWith('/**');
     const folders = all.filter(isFolder);
-    this.#names = matcher(all.filter((glob) => !isFolder(glob)).map(lastName), 'i');
+    const files = all.filter((glob) => !isFolder(glob));
+    this.#names = matcher(files.map(lastName), 'i');
     this.#folders = matcher([...folders, ...folders.map((glob) => glob.slice(0, -3))], 'i');
-    this.#paths = matcher(all, 'i');
+    this.#paths = matcher(files, 'i');
     this.#samples = matcher(read(samples));
   }
 
   has(path: string): boolean {
-    return (this.#paths.test(path) || this.#folders.test(path)) && !this.#samples.test(path);
+    const isListed = this.#folders.test(path) || (this.#names.test(lastName(path)) && this.#paths.test(path));
+    return isListed && !this.#samples.test(path);
   }
 
   /** The secrets among the files of a folder. Most are ruled out by their name alone. */
