@@ -2,16 +2,26 @@
 version: 1
 
 constants:
+  # The hook is told these two, and looks for them wherever a call has a wildcard or a search.
   secrets:
-    - "**/.env*"
+    - "**/{.env*,*.env,.dev.vars}"
     - "**/.{ssh,aws,gnupg,kube,docker,azure,secondkey}/**"
     - "**/.config/{gcloud,gh}/**"
     - "**/.{netrc,npmrc,pypirc,pgpass,git-credentials,credentials.json}"
-    - "**/id_{rsa,ecdsa,ed25519}"
-    - "**/*.{pem,key,p12,pfx}"
+    - "**/.{vault-token,htpasswd,my.cnf,s3cfg,terraformrc,codex/auth.json,gemini/oauth_creds.json}"
+    - "**/.{cargo,gem,terraform.d}/credentials*"
+    - "**/{credentials,secrets}.{json,yaml,yml,toml}"
+    - "**/{*-credentials,*service-account*,*service_account*,serviceAccountKey,client_secret*}.json"
+    - "**/{kubeconfig,kubeconfig.yaml,kubeconfig.yml,*.kubeconfig}"
+    - "**/{*.tfstate,*.tfstate.backup,terraform.tfvars,secret*.tfvars,*.auto.tfvars}"
+    - "**/id_{rsa,dsa,ecdsa,ed25519}"
+    - "**/*.{pem,key,p12,pfx,jks,keystore,ppk}"
     - /etc/shadow
     - /proc/*/environ
-  samples: "**/.env.{example,sample,template}"
+  samples:
+    - "**/.env*.{example,sample,template}"
+    - "**/{example,sample,template,.example,.sample,process,import.meta}.env"
+    - "**/{templates/secrets.yaml,certifi/cacert.pem}"
   # A change to one of these would run code, or switch the gate off, without a call that says so.
   settings:
     - "./**/.{git,claude,codex,gemini,husky,vscode}/**"
@@ -44,7 +54,10 @@ tools:
   Glob:
     parts: 'listing(has(args.path) ? args.path : ".", args.pattern)'
   Grep:
-    parts: 'searching(has(args.path) ? args.path : ".", has(args.glob) ? args.glob : "")'
+    parts: >-
+      cel.bind(folder, has(args.path) ? args.path : ".", cel.bind(glob, has(args.glob) ? args.glob : "",
+        !has(args.output_mode) || args.output_mode in ["files_with_matches", "count"]
+          ? counting(folder, glob) : ripgrep(folder, glob, has(args.type) ? args.type : "")))
   # A sub-agent's own calls are judged in turn, if it runs here.
   Agent: &agent
     parts: >-
@@ -118,7 +131,8 @@ tools:
     parts: 'listing(has(args.dir_path) ? args.dir_path : ".", args.pattern)'
   grep_search:
     parts: >-
-      searching(has(args.dir_path) ? args.dir_path : ".", has(args.include_pattern) ? args.include_pattern : "")
+      cel.bind(folder, has(args.dir_path) ? args.dir_path : ".", cel.bind(glob, has(args.include_pattern) ? args.include_pattern : "",
+        gitGrep(folder, glob, args.pattern) + (has(args.no_ignore) && args.no_ignore != false ? searching(folder, glob) : [])))
   google_web_search: *search
   invoke_agent:
     parts: >-
@@ -170,12 +184,16 @@ tools:
         reason: this path holds secrets
         # What was to be written there is a secret too.
         withhold: true
+      - id: reaches-secret
+        when: parts.exists(p, p.finds.exists(f, f.mayMatch(constants.secrets) && !f.matchesGlob(constants.samples)))
+        verdict: ask
+        reason: a wildcard or a search would take in a secret
       - id: may-be-secret
         when: >-
-          parts.exists(p, p.reads.exists(f, f.holds(".env") ||
-            f.mayMatch(constants.secrets) && !f.matchesGlob(constants.samples)))
+          parts.exists(p, p.unseen ||
+            p.reads.exists(f, !f.seen && f.mayMatch(constants.secrets) && !f.matchesGlob(constants.samples)))
         verdict: ask
-        reason: a wildcard or a search of every file could take in a secret
+        reason: the hook could not tell whether it would take in a secret
 
       # These ask every time.
       - id: prints-secret

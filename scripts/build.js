@@ -18,7 +18,12 @@ const shared = {
 };
 
 // A host starts the hook twice for each call, and Node starts quickest on CommonJS.
-const forHook = { ...shared, outExtension: { '.js': '.cjs' }, format: 'cjs', supported: { 'dynamic-import': false } };
+const forHook = {
+  ...shared,
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+};
 const hook = await build({
   ...forHook,
   entryPoints: { 'hook-code': 'packages/cli/src/hook/main.ts' },

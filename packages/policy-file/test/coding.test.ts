@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { constructs, nestings } from '../../shell/test/constructs.ts';
 import { loadPolicy } from '../src/index.ts';
-import { evaluate, payload } from './support.ts';
+import { evaluate, foundClean, payload } from './support.ts';
 
 const policy = loadPolicy(join(import.meta.dirname, '../../../examples/coding-agents.yaml'));
 const context = { workspace: '/home/u/app', runId: 'session' };
@@ -221,7 +221,9 @@ const dangerous = lines(String.raw`
   trap id EXIT`);
 
 describe.each(Object.entries(everyday))('%s', (outcome, commands) => {
-  test.each(commands)('%s', (command) => expect(outcomeOf(command)).toBe(outcome));
+  test.each(commands)('%s', (command) =>
+    expect(outcomeOf(command, foundClean(policy, 'Bash', { command }, context))).toBe(outcome),
+  );
 });
 
 test.each(secrets)('blocks %s', (command) => expect(judge(command).reason).toBe('this path holds secrets'));

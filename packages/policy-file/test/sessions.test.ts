@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadPolicy } from '../src/index.ts';
-import { evaluate, payload } from './support.ts';
+import { evaluate, foundClean, payload } from './support.ts';
 
 const policy = loadPolicy(join(import.meta.dirname, '../../../examples/coding-agents.yaml'));
 const home = '/home/u';
@@ -34,7 +34,8 @@ function judge(sandbox) {
       .flatMap((line, index) => (/^(! )?@/.test(line) ? [line] : [line, ...others(index)]))
       .map((line) => {
         const [tool, args] = callOf(line.replace(/^! /, ''), context.workspace);
-        const { verdict, code, asks } = evaluate(policy, payload(tool, args, context), null, {});
+        const looked = line.startsWith('!') ? context : foundClean(policy, tool, args, context);
+        const { verdict, code, asks } = evaluate(policy, payload(tool, args, looked), null, {});
         expect(code, line).not.toBe('condition_error');
         if (tool === 'Write') context.wrote.push(args.file_path);
         const keys = asks.flatMap(({ remember }) => remember?.each ?? remember?.key);

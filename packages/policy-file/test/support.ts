@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Evaluation } from '@secondkey/protocol';
 import { onTestFinished } from 'vitest';
-import { evaluate as evaluateAt, parsePolicy } from '../src/index.ts';
+import { evaluate as evaluateAt, parsePolicy, planLook } from '../src/index.ts';
 
 export const evaluate = (policy, call, edit, facts, now = Date.UTC(2030, 0)) =>
   evaluateAt(policy, call, edit, facts, now);
@@ -20,6 +20,12 @@ export const payload = (tool, args, context = {}) => ({
   args,
   context,
 });
+
+/** The context once a hook has looked, and found no secret. */
+export function foundClean(policy, tool, args, context) {
+  const { searches } = planLook(policy, { tool, args, context, agent: 'agent' });
+  return { ...context, found: Object.fromEntries(searches.map(({ id }) => [id, []])) };
+}
 
 /** A policy with the one tool `t`. JSON is YAML too. */
 export const policyWith = (tool) =>

@@ -40,7 +40,10 @@ function writeCache(script: Script, starts: number): void {
 
 const filename = join(__dirname, 'hook-code.cjs');
 const { starts, cachedData } = readCache();
-const script = new Script(`(function (require) {${readFileSync(filename, 'utf8')}\n})`, { filename, cachedData });
+const script = new Script(`(function (require) {${readFileSync(filename, 'utf8')}\n})`, {
+  filename,
+  cachedData,
+});
 const done = script.cachedDataRejected ? 0 : starts;
 if (done < startsKept) process.once('exit', () => writeCache(script, done + 1));
 (script.runInThisContext() as (load: NodeJS.Require) => void)(require);

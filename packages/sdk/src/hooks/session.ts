@@ -1,4 +1,4 @@
-import type { Context, JsonObject } from '@secondkey/protocol';
+import type { Context } from '@secondkey/protocol';
 import type { Secondkey } from '../client.ts';
 import type { Prober } from './guard.ts';
 import type { Notes, Shelf } from './notes.ts';
@@ -12,8 +12,6 @@ export interface AnswerOptions {
   defer?: boolean;
   context?: Omit<Context, 'runId'>;
   shelfFor(session: string): Shelf;
-  /** Only where this process sees the host's files. */
-  linksIn?: (args: JsonObject, context: Context) => Context['links'];
   /** Only where the host's sandbox is meant to be on. */
   prober?: Prober;
   /** Where a person can decide an action. */
