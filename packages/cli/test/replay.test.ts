@@ -121,7 +121,7 @@ test('under the shipped policy, a search, a script and the sandbox count as they
     JSON.parse((await replay(text, '--json', ...flags)).stdout).held.map(
       ({ line, part }) => `${line} ${part}`,
     );
-  const always = ['3 Write', '4 python a.py'];
+  const always = ['2 grep', '3 Write', '4 python a.py'];
   expect(await Promise.all([held(), held('--confined')])).toEqual([
     [...always, '7 npm test', '8 make lint'],
     [...always, '8 npm test'],
