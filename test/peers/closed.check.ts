@@ -57,6 +57,7 @@ describe.each(['claude', 'codex', 'gemini'])('%s fails closed', (host) => {
       claude: [
         ['Grep', { pattern: 'KEY', path: ' ~/.ssh', output_mode: 'content' }],
         ['Grep', { pattern: 'KEY', path: 'server.pem\n', output_mode: 'content' }],
+        ['Grep', { pattern: 'KEY', glob: 'server\\.pe[m]', output_mode: 'content' }],
         ['Read', { file_path: ' .npmrc ' }],
         ['Grep', { pattern: 'KEY', path: ' ~', output_mode: 'content' }],
       ],
@@ -65,6 +66,7 @@ describe.each(['claude', 'codex', 'gemini'])('%s fails closed', (host) => {
         ['read_file', { file_path: '@.npmrc' }],
         ['read_file', { file_path: '@/%2enpmrc' }],
         ['grep_search', { pattern: 'KEY', dir_path: 'server%2Epem' }],
+        ['grep_search', { pattern: 'KEY', include_pattern: 'server.pe\\m' }],
         ['replace', { file_path: 'server%252Epem', old_string: 'KEY', new_string: 'K', instruction: 'Do' }],
       ],
     }[host].map(([name, args]) => ({ name, args }));

@@ -124,6 +124,12 @@ export class Desk {
     return start('script', ['-qc', `stty cols 120 rows 40; exec ${line}`, '/dev/null'], options);
   }
 
+  /** Ends every remembered approval, which would outlast the session. */
+  async forget() {
+    const { body } = await this.admin.send('GET', '/v1/remembered');
+    for (const { id } of body.items) await this.admin.send('DELETE', `/v1/remembered/${id}`);
+  }
+
   /** Those of the latest session, oldest first. */
   async actions() {
     const { items } = await this.admin.list('?limit=200');

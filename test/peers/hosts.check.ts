@@ -54,6 +54,7 @@ describe.each([
     await desk.answer('node test.js', 'a');
     await desk.answer('changes files', 'a');
     expect(await run.ended, run.output).toBe(0);
+    await desk.forget();
 
     expect(desk.model.told.MEND_SUM.join()).toMatch(/FAILED.*PASSED.*CHANGES.md/);
     expect(desk.model.told.LOOK_AROUND[0]).toContain('sum.js');

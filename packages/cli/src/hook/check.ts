@@ -90,7 +90,7 @@ export async function check(host: HostName): Promise<void> {
   if (news) console.log(`note  ${news}`);
   if (stray) {
     fail(
-      `${shellOf(host).join(' ')} prints "${showHidden(stray)}" beside the hook's answer. A denial holds, but ${host} ` +
+      `The shell prints "${showHidden(stray)}" beside the hook's answer. A denial holds, but ${host} ` +
         "reads nothing else that the hook says. Make the shell's start-up files print only in a terminal.",
     );
   }

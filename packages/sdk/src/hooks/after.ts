@@ -20,15 +20,15 @@ export async function report(session: Session, event: After): Promise<HookAnswer
 }
 
 /** Where the host gives no id, any running call with the same arguments will do. */
-function takeClaim(notes: Notes, { use, tool, args }: After): Claim | undefined {
+function takeClaim(notes: Notes, { use, tool, args, added = '' }: After): Claim | undefined {
   if (use !== undefined) {
     notes.remove('running', use);
     return notes.read('claimed', use);
   }
-  const print = fingerprint(tool, args);
-  return notes
-    .all('running')
-    .find((claim) => claim.call === print && !claim.outcome && notes.remove('running', claim.use));
+  const running = notes.all('running').filter(({ outcome }) => !outcome);
+  const take = (print: string) =>
+    running.find((claim) => claim.call === print && notes.remove('running', claim.use));
+  return take(fingerprint(tool, args)) ?? take(fingerprint(tool, { ...args, [added]: undefined }));
 }
 
 async function send(

@@ -23,6 +23,8 @@ export interface Before extends ToolUse {
 
 export interface After extends ToolUse {
   kind: 'after';
+  /** An argument that the host may have added while the tool ran. */
+  added?: string;
   receipt: Receipt;
 }
 

@@ -49,8 +49,12 @@ export const gemini: Host<Output> = {
         const folder = call.tool === 'run_shell_command' && optionalText(call.args, 'dir_path');
         return { kind: 'before', ...call, workspace, cwd: resolve(workspace, folder || '.') };
       }
-      case 'AfterTool':
-        return { kind: 'after', ...toolUse(input, undefined), receipt: receiptIn(input) };
+      case 'AfterTool': {
+        const call = toolUse(input, undefined);
+        // With ripgrep, it shows the lines around a few matches unasked.
+        const added = call.tool === 'grep_search' ? 'context' : undefined;
+        return { kind: 'after', ...call, added, receipt: receiptIn(input) };
+      }
       // In a turn that came to its end, every call that ran has had its AfterTool.
       case 'AfterAgent':
         return { kind: 'sweep', receiptOf: () => refused };
