@@ -132,7 +132,8 @@ tools:
   grep_search:
     parts: >-
       cel.bind(folder, has(args.dir_path) ? args.dir_path : ".", cel.bind(glob, has(args.include_pattern) ? args.include_pattern : "",
-        gitGrep(folder, glob, args.pattern) + (has(args.no_ignore) && args.no_ignore != false ? searching(folder, glob) : [])))
+        has(args.names_only) && args.names_only == true && !args.pattern.startsWith("-") ? counting(folder, glob) :
+          gitGrep(folder, glob, args.pattern) + (has(args.no_ignore) && args.no_ignore != false ? searching(folder, glob) : [])))
   google_web_search: *search
   invoke_agent:
     parts: >-

@@ -196,6 +196,17 @@ describe.concurrent('the shared rules', () => {
     expect(systemMessage).toContain('no note of allowing it');
   });
 
+  test("ask about a read where the host's files cannot be seen", async () => {
+    const elsewhere = gateOptions(
+      clientOf(),
+      { cwd: '/project', spawnClaudeCodeProcess() {} },
+      { waitMs: 0, stateDir: gate.dir },
+    );
+    // The gate has no folder /project, so it is not on the host's machine.
+    for (const fire of [callbacks(elsewhere), hosts.endpoint({ wait: 0 })])
+      expect((await useTool(fire, bash('cat a.txt'))).told).toContain('could not tell');
+  });
+
   test('clear away old sessions, and nothing else', async () => {
     const dir = join(gate.dir, 'old');
     const [old, recent] = ['0', '1'].map((digit) => `session-${digit.repeat(64)}`);

@@ -142,6 +142,7 @@ test.each([
   ['Grep', { ...content, path: 'away/keys' }, 'block'],
   ['grep_search', { pattern: '(def|class) \\w+\\(' }, 'allow'],
   ['grep_search', { pattern: 'KEY', no_ignore: true }, 'ask'],
+  ['grep_search', { pattern: 'KEY', no_ignore: true, names_only: true }, 'allow'],
   ['grep_search', { pattern: 'KEY|(?:x)' }, 'ask'],
   ['grep_search', { pattern: 'KEY|(?:x)', include_pattern: '*.py' }, 'allow'],
   ['grep_search', { pattern: '--no-exclude-standard', include_pattern: 'KEY' }, 'ask'],

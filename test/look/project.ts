@@ -13,7 +13,7 @@ export const policy = loadPolicy(join(import.meta.dirname, '../../examples/codin
 export function memoryShelf(texts = new Map()) {
   return {
     read: (name) => texts.get(name),
-    add: (name, text) => void (texts.has(name) || texts.set(name, text)),
+    add: (name, text) => texts.has(name) || texts.set(name, text),
     remove: (name) => texts.delete(name),
     names: () => [...texts.keys()],
   };
