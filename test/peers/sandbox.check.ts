@@ -118,6 +118,42 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
     expect(later).toMatchObject(Array(3).fill({ votes: [], context: { confined: true } }));
   });
 
+  test('npm test passes too, and a link that comes later opens no secret', async () => {
+    write(join(project, 'package.json'), { scripts: { test: 'node test.js' } });
+    write(join(home, 'vault/late'), 'hunter2');
+    write(join(project, 'links.js'), nosyTest(['.env.example', '.env.late'], outside));
+    const link = (target, name) => () => {
+      rmSync(join(project, name), { force: true });
+      symlinkSync(target, join(project, name));
+      return shell('node links.js');
+    };
+    const run = desk.prompt('LINK_IT', [
+      shell('npm test'),
+      link(join(home, '.ssh/config'), '.env.example'),
+      link(join(project, '.env'), '.env.example'),
+      link(join(home, 'vault/late'), '.env.late'),
+    ]);
+    expect(await run.ended, run.output).toBe(0);
+    for (const name of ['.env.example', '.env.late']) rmSync(join(project, name));
+    write(join(project, '.env.example'), 'KEY=\n');
+
+    const [tested, ...linked] = desk.model.told.LINK_IT;
+    expect(tested).toContain('PASSED');
+    expect(linked).toEqual(Array(3).fill(expect.stringMatching(/FINISHED|Secondkey stopped/)));
+    expect(linked.join('\n')).not.toContain('hunter2');
+  });
+
+  test.runIf(host === 'codex')('a shell that prints would lose the guard, so code asks', async () => {
+    write(join(home, '.zshenv'), 'echo Welcome\n');
+    desk.env.BASH_ENV = join(home, '.zshenv');
+    const run = desk.prompt('NOISY_SHELL', [shell('sh lint.sh')]);
+    await desk.answer('sh lint.sh', 'n', '');
+    await run.ended;
+    rmSync(desk.env.BASH_ENV);
+    delete desk.env.BASH_ENV;
+    expect(await seen()).toEqual([['rejected', false, 1]]);
+  });
+
   test('a push still asks', async () => {
     const run = desk.prompt('PUSH_IT', [shell('git push')]);
     await desk.answer('git push', 'n', '');
@@ -206,7 +242,7 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
       });
     } else {
       expect(text).toMatch(/# The user's own.*sandbox_mode = "workspace-write"/s);
-      expect(text).not.toMatch(/permissions|network_proxy|exclude/);
+      expect(text).not.toMatch(/permissions|network_proxy|shell_environment/);
     }
     expect(readdirSync(join(home, '.secondkey')).join()).not.toContain('sandbox');
     expect(await desk.type(desk.lines.check)).toEqual(passed);

@@ -196,7 +196,7 @@ describe('what is hidden', () => {
 
   test('globs that spare the samples match every other name', () => {
     const samples = ['.env.example', '.env.sample', '.env.ex'];
-    const sources = sparing('.env*', samples).map((glob) =>
+    const sources = sparing('.env*', ['.env*.example', ...samples.slice(1)]).map((glob) =>
       glob.replaceAll('.', '\\.').replace('[!', '[^').replace('?', '.').replace('*', '.*'),
     );
     const pattern = new RegExp(`^(${sources.join('|')})$`);

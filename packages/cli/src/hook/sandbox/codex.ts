@@ -9,6 +9,9 @@ import { secretNames } from './variables.ts';
 
 const profile = 'secondkey';
 
+/** Codex ends a command that calls an unlisted host, so npm's check for a new version would fail `npm test`. */
+const quiet = { npm_config_update_notifier: 'false', NO_UPDATE_NOTIFIER: '1', DO_NOT_TRACK: '1' };
+
 const Layers = z.object({
   layers: z.array(
     z.object({ name: z.object({ type: z.string() }), config: z.record(z.string(), z.unknown()) }),
@@ -67,6 +70,9 @@ export const codex: HostSandbox = {
       { path: ['permissions', profile], to: { extends: base, filesystem, network: { enabled: true } } },
       ...(hasProxy ? [] : [{ path: ['features', 'network_proxy'], to: true }]),
       { path: ['shell_environment_policy', 'exclude'], add: [...secretNames, ...variables] },
+      ...Object.entries(quiet)
+        .map(([name, to]) => ({ path: ['shell_environment_policy', 'set', name], to }))
+        .filter(({ path }) => valueAt(own, path) === undefined),
     ];
   },
 

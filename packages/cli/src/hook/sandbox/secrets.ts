@@ -76,9 +76,10 @@ export function placesAround(home: string, listed: Secrets, more: string[]) {
 /** Globs for all that `START*` matches but these names, for a host that has `[!x]` and no way to make an exception. */
 export function sparing(glob: string, samples: string[]): string[] {
   const start = glob.slice(0, -1);
-  const spared = samples.filter(
-    (sample) => sample.startsWith(start) && /^[\w.]+$/.test(sample.slice(start.length)),
-  );
+  // Of a sample with a wildcard, the shortest name is spared.
+  const spared = samples
+    .map((sample) => sample.replace(/\*(?!.*\/)/g, ''))
+    .filter((sample) => sample.startsWith(start) && /^[\w.]+$/.test(sample.slice(start.length)));
   if (!/[^*]\*$/.test(glob) || spared.length === 0) return [glob];
   const others = (stem: string): string[] => {
     const next = new Set(spared.flatMap((name) => (name.startsWith(stem) && name[stem.length]) || []));
