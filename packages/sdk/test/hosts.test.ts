@@ -27,9 +27,9 @@ describe('Gemini CLI', () => {
   ])('opens %j as %j', (written, opened) => expect(opens(written)).toBe(opened));
 
   test('opens the same file, whichever of its letters are percent-encoded', () => {
-    const spellings = [...'keys/server.pem'].map((letter) =>
-      fc.constantFrom(letter, `%${letter.charCodeAt(0).toString(16)}`),
-    );
+    const spellings = 'keys/server.pem'
+      .split('')
+      .map((letter) => fc.constantFrom(letter, `%${letter.charCodeAt(0).toString(16)}`));
     fc.assert(
       fc.property(fc.tuple(...spellings), (letters) => opens(`@${letters.join('')}`) === '$/keys/server.pem'),
       { seed: 1 },
