@@ -22,6 +22,7 @@ constants:
     - "**/.env*.{example,sample,template}"
     - "**/{example,sample,template,.example,.sample,process,import.meta}.env"
     - "**/{templates/secrets.yaml,certifi/cacert.pem}"
+  mayHoldTokens: ["**/.git/config", "**/.mcp.json", "**/local.settings.json"]
   # A change to one of these would run code, or switch the gate off, without a call that says so.
   settings:
     - "./**/.{git,claude,codex,gemini,husky,vscode}/**"
@@ -152,8 +153,8 @@ tools:
   "mcp_*":
     keepResult: whole
     parts: >-
-      tool.name.matchesRe2("^mcp__[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*__(get|list|search|find|resolve)[-_A-Z]")
-        && !tool.name.lowerAscii().matchesRe2("secret|token|key|pass|credential|env|file|[-_](and|or)[-_]")
+      tool.name.matchesRe2("^mcp__[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*__((get|list|search|find)[-_A-Z]|resolve.library)")
+        && !tool.name.matchesRe2("(?i:secret|token|key|pass|credential|env|file|config|connection|replace|[-_](and|or)[-_])|(And|Or)[A-Z]")
         ? [] : unknown("it is an MCP server's tool")
     rules:
       - id: look-up
@@ -198,7 +199,7 @@ tools:
 
       # These ask every time.
       - id: prints-secret
-        when: parts.exists(p, p.secret)
+        when: parts.exists(p, p.secret || p.reads.exists(f, f.matchesGlob(constants.mayHoldTokens)))
         verdict: ask
         reason: may print a secret
       - id: destroys

@@ -58,9 +58,16 @@ const production = anyOf('prod production prd live staging mainnet');
 const destroying =
   anyOf(`(re|un)?deploy (un)?publish release push upload ship promote submit rollout rollback yank
   destroy drop(db|user)? reset(db)? wipe purge truncate flush(all|db)? nuke teardown erase prune delete rimraf
-  shred mkfs dd fresh downgrade restore replant reboot shutdown`);
-const destroyingPhrase =
-  /\b(migrate\W(refresh|down|undo|redo|\w+ zero)|migration\W(revert|undo)|(schema|structure)\Wload|db\Wsetup|data-loss)\b/;
+  shred mkfs dd fresh downgrade restore replant reboot shutdown abandon`);
+const [store, empty] = ['(db|database|data|tables?|flyway)', '(clean|clear|recreate|rebuild|empty)'];
+const destroyingPhrase = new RegExp(
+  `\\b(${[
+    'migrate\\W(refresh|down|undo|redo|\\w+ zero)|migration\\W(revert|undo)|(schema|structure)\\Wload|db\\Wsetup|data-loss',
+    `${store}[\\W_]${empty}|${empty}[\\W_]${store}`,
+    '^(goreleaser|gh-pages|surge|np|git-filter-repo|bfg|lerna version|skaffold (run|dev))',
+    '^(hg|svn|jj|sl) (revert|strip|undo)|^svn (commit|ci)',
+  ].join('|')})\\b`,
+);
 /** These name a kind of build, or a cache. */
 const harmlessUse =
   /^--release$|^--reset-cache$|\/release\/|(build|assemble|bundle|compile|test|lint)\W?release/i;
@@ -118,11 +125,6 @@ export function destroys(words: string[], settings: string[] = []): boolean {
   );
 }
 
-const destroyingCode =
-  /\b(drop\s+(table|database|schema)|truncate\s+table|delete\s+from|(drop|delete|destroy)_?(all|many|database)|flush(all|db))\b|\.all\(\)\.delete\(/i;
-
-export const codeDestroys = (code: string) => destroyingCode.test(code);
-
 const promptingProgram =
   anyOf(`i?pdb [ib]python IPython code asyncio irb pry iex erl ghci jshell scala R julia lua gdb lldb
   dlv fish ksh t?csh pwsh powershell cmd nu busybox n?vim? view ex ed nano emacs less more man h?top tmux screen script su
@@ -159,18 +161,32 @@ export const mayActFar = (name: string, args: string[]) =>
 const secretWord = anyOf('secrets? token password passwd credentials? apikey keychain decrypt');
 const secretStore =
   anyOf(`(print)?env vars variables config:get auth login op pass gopass vault sops gpg security
-  doppler pbpaste history api-keys`);
+  doppler pbpaste history api-keys dotenvx? config:show diffsettings`);
+/** These open every file in a folder, and no look follows them. */
+const opensFolders = anyOf('ag ack ugrep ug rga sift pt zip 7za? cpio');
+
+/** The value of such an option would be stored in the kind. */
+const signsIn =
+  / (--?[\w-]{0,40}((api|access|private)-?key|pass|pwd|auth|bearer) |(-u|--user(name)?) (\S+:|\S+ -p))/i;
 
 export const speaksOfSecrets = (words: string[]) =>
-  says(words, secretWord) || words.some((word) => secretStore.test(word));
+  says(words, secretWord) ||
+  words.some((word) => secretStore.test(word)) ||
+  opensFolders.test(words[0] ?? '') ||
+  signsIn.test(words.join(' '));
 
 /** A word as a kind may show it, which is stored and listed. Undefined if it may be a secret, or is more than a plain phrase. */
 export function showable(word: string): string | undefined {
   const bare = word.replace(/(:\/\/)[^/]*@/, '$1');
   const [name = '', value] = bare.split(/=(.*)/s);
-  if (value !== undefined && /secret|token|pass|pwd|credential|key|auth|dsn|cookie|webhook/i.test(name))
+  if (
+    value !== undefined &&
+    /secret|token|pass|pwd|credential|key|auth|dsn|cookie|webhook|(^|_)pat$/i.test(name)
+  )
     return /^(test|dummy|fake|true|false|[01x]?)$/.test(value) ? bare : undefined;
-  const isToken = bare.match(/[a-z\d]{16,}/gi)?.some((run) => /\d/.test(run) && /[a-z]/i.test(run));
+  const isToken =
+    /\b([sr]k[_-](live|test|proj|ant)|gh[pousr]|github_pat|glpat|xox[a-z]|whsec)[_-]/.test(bare) ||
+    bare.match(/[a-z\d]{16,}/gi)?.some((run) => /\d/.test(run) && /[a-z]/i.test(run));
   if (!isToken && /^\w[\w-]*( [\w-]+)+$/.test(bare)) return `"${bare}"`;
   return isToken || /[\s\p{C};]|:\/\/.*[?@]|:[^/@]+@/u.test(bare) ? undefined : bare;
 }

@@ -1,5 +1,6 @@
 // What a hook is asked to look at before it proposes a call.
 import { type Look, lookLimits, type Search, sha256 } from '@secondkey/protocol';
+import { isRoutine } from './own-code.ts';
 import { accesses, type Part } from './part.ts';
 import { globsAt, type Path, type Site } from './path.ts';
 import { joined, searchOf } from './search.ts';
@@ -19,15 +20,16 @@ export function lookFor(parts: readonly Part[], site: Site, secrets: string[], s
       }
     }
   }
+  const authors = new Set(parts.filter(({ content }) => content !== undefined && isRoutine(content)));
   return {
     secrets: globsAt(secrets, site),
     samples: globsAt(samples, site),
     paths: [...paths],
     searches: [...searches.values()],
-    scripts: scriptsIn(parts),
-    made: parts
-      .flatMap(({ content, writes }) =>
-        content === undefined ? [] : writes.filter(isPlain).map(({ text }) => ({ path: text, content })),
+    scripts: scriptsIn(parts, authors),
+    made: [...authors]
+      .flatMap(({ content = '', writes }) =>
+        writes.filter(isPlain).map(({ text }) => ({ path: text, content })),
       )
       .slice(0, lookLimits.searches)
       .map(({ path, content }) => ({ path, sha256: sha256(content) })),
@@ -37,7 +39,7 @@ export function lookFor(parts: readonly Part[], site: Site, secrets: string[], s
 const isPlain = ({ spelling }: Path) => spelling?.every((name) => name !== '..' && !hasMarks(name)) ?? false;
 
 /** Leaves out a file that another part of the call may change in any other way than by writing it whole. */
-function scriptsIn(parts: readonly Part[]): Look['scripts'] {
+function scriptsIn(parts: readonly Part[], authors: Set<Part>): Look['scripts'] {
   const read = parts.flatMap(({ runs, reads }, at) =>
     runs ? reads.filter(isPlain).map(({ text }) => ({ text, at })) : [],
   );
@@ -48,7 +50,7 @@ function scriptsIn(parts: readonly Part[]): Look['scripts'] {
       ({ name, writes }, index) =>
         name !== 'chmod' && writes.some((path) => path.mayBe(script) || (index < at && path.holds(script))),
     );
-    const isWhole = changers.every(({ content }) => content !== undefined);
+    const isWhole = changers.every((part) => authors.has(part));
     return isWhole ? { path: script, isMade: changers.length > 0 } : [];
   });
 }

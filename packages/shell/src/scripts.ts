@@ -1,5 +1,5 @@
 // Programs in other languages, where they stand in the command itself.
-import { codeDestroys } from './choices.ts';
+import { codeDestroys, readsSecretSetting } from './own-code.ts';
 import type { Running } from './scan.ts';
 import { hasMarks, mark } from './word.ts';
 
@@ -106,6 +106,7 @@ export function followCode(running: Running, script: string): void {
   running.choice.runsOwnCode();
   running.scan.spend(2 * text.length);
   running.part.destroys ||= codeDestroys(text);
+  if (readsSecretSetting(text)) running.doubt('its code reads a setting that may be a secret');
   const [word] =
     reachesOut.exec(text) ?? (/^(perl|ruby|php)/.test(running.part.name) ? /`/.exec(text) : null) ?? [];
   if (word) running.doubt(`its code uses ${word}`);

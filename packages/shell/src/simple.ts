@@ -3,6 +3,7 @@ import type { Assignment, Command, Redirection } from 'unbash';
 import { checkExport, checkVariable, noteAssignment } from './environment.ts';
 import { expandText, expandWord, followInside } from './expand.ts';
 import { invoke } from './invoke.ts';
+import { isRoutine } from './own-code.ts';
 import type { Running } from './scan.ts';
 import { either, type Flow, type Input, join, withVariable } from './state.ts';
 import { mark } from './word.ts';
@@ -32,17 +33,20 @@ export function runSimple(running: Running, command: Command, given: Input): Flo
       running.state = withVariable(running.state, assignment.name, mark.unknown);
   }
   const { ok, failed, prints } = invoke(running, words, input);
-  noteWritten(running, command);
+  noteWritten(running, command, input);
   // A redirection that fails keeps the command from running.
   const unrun = command.redirects.length > 0 ? before : undefined;
   return { ok, failed: join(failed, unrun), prints: keepsOutput ? prints : undefined };
 }
 
 /** A file that the command fills from its own text is the agent's code to the parts that follow. */
-function noteWritten({ part, scan }: Running, { redirects }: Command): void {
+function noteWritten({ part, scan }: Running, { redirects }: Command, input: Input): void {
   const isOwnText = /^(cat|echo|printf)$/.test(part.name) && part.reads.length === 0 && !scan.isFed;
-  if (isOwnText && redirects.every(({ operator }) => /^(>|<<.?)$/.test(operator)))
-    for (const { text } of part.writes) scan.wrote.add(text);
+  if (!isOwnText || !redirects.every(({ operator }) => /^(>|<<.?)$/.test(operator))) return;
+  const isOwnCode =
+    part.writes.length > 0 &&
+    isRoutine(typeof input === 'object' && 'text' in input ? input.text : part.args.join(' '));
+  for (const { text } of part.writes) scan.wrote[isOwnCode ? 'add' : 'delete'](text);
 }
 
 function valueOf(running: Running, assignment: Assignment): string {
