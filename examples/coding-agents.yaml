@@ -199,7 +199,9 @@ tools:
 
       # These ask every time.
       - id: prints-secret
-        when: parts.exists(p, p.secret || p.reads.exists(f, f.matchesGlob(constants.mayHoldTokens)))
+        when: >-
+          parts.exists(p, p.secret || p.reads.exists(f, f.matchesGlob(constants.mayHoldTokens) ||
+            f.within(".git") && (f.mayMatch(".git/config") || f.holds(".git/config"))))
         verdict: ask
         reason: may print a secret
       - id: destroys

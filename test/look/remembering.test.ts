@@ -35,7 +35,10 @@ each(`
   GH_PAT=abc npm test
   SK=sk_live_abc npm test
   cat .git/config
+  cat .git/conf*
+  grep -r url .git
   head .mcp.json
+  python -c "q('ALTER TABLE a DROP COLUMN b')"
 `)('%s asks every time', async (command) => expect((await app.judge(command)).outcome).toBe('ask'));
 
 each(`
@@ -57,6 +60,12 @@ each(`
 `)('the MCP tool %s is no look-up', async (name) =>
   expect((await app.judge([`mcp__a__${name}`, {}])).outcome).toBe('ask'),
 );
+
+test('a long setting takes little time', async () => {
+  const before = process.cpuUsage();
+  expect(await offersFor(`export A=${':'.repeat(14_000)}; ${'make; '.repeat(20)}`)).not.toContain('make');
+  expect(process.cpuUsage(before).user).toBeLessThan(1_500_000);
+});
 
 test.each([
   ['a.py', 'print(1)', true],

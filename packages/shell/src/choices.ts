@@ -177,6 +177,8 @@ export const speaksOfSecrets = (words: string[]) =>
 
 /** A word as a kind may show it, which is stored and listed. Undefined if it may be a secret, or is more than a plain phrase. */
 export function showable(word: string): string | undefined {
+  // No kind is this long, and the patterns below are not linear.
+  if (word.length > 400) return undefined;
   const bare = word.replace(/(:\/\/)[^/]*@/, '$1');
   const [name = '', value] = bare.split(/=(.*)/s);
   if (
