@@ -41,14 +41,13 @@ const bundles = await Promise.all([
     external: Object.keys(dependencies),
     loader: { '.yaml': 'text' },
   }),
-  hook,
   build({
     ...forHook,
     entryPoints: { 'secondkey-hook': 'packages/cli/src/hook/start.ts' },
     define: { HOOK_HASH: JSON.stringify(hookHash) },
   }),
 ]);
-const outputFiles = bundles.flatMap((bundle) => bundle.outputFiles);
+const outputFiles = [hook, ...bundles].flatMap((bundle) => bundle.outputFiles);
 
 // Services may be running from `dist`, so a file is replaced whole or not at all, chunks first.
 const isChunk = (file) => Number(dirname(file.path).endsWith('chunks'));

@@ -36,7 +36,10 @@ test.each([
   expect(skipped).toEqual([]);
   expect(calls).toMatchObject(
     actions.map(({ tool, args, withheld, context: { runId, workspace, cwd, subagent } }) => ({
-      ...{ tool, session: runId, workspace, subagent },
+      tool,
+      session: runId,
+      workspace,
+      subagent,
       ...(!withheld && { args, cwd }),
     })),
   );
