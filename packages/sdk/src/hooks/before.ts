@@ -9,7 +9,7 @@ import { countdown } from '../time.ts';
 import { close, withdraw } from './after.ts';
 import type { Before, HookAnswer, Host } from './event.ts';
 import { confinementOf, underGuard } from './guard.ts';
-import { type LookOptions, lookFor } from './look/ask.ts';
+import { changeSince, type LookOptions, lookFor } from './look/ask.ts';
 import { noteMade } from './look/index.ts';
 import { fingerprint } from './notes.ts';
 import type { Session } from './session.ts';
@@ -100,10 +100,13 @@ export async function decide(session: Session, event: Before, options: Options):
 
   const { id, args, votes, message } = outcome.action;
   const edit = !repeated && outcome.action.edit;
+  const change = look && first.status === 'pending' && (await changeSince(session, call, look, options));
   const error =
     outcome.action.context.confined && !confinement?.probe
       ? 'The call was approved for the sandbox, which can no longer be counted on.'
-      : edit && whyNotApplied(host, call.args, args);
+      : change
+        ? `Since the reviewer was shown the call, ${change}.`
+        : edit && whyNotApplied(host, call.args, args);
   if (error) {
     await client.report(id, { nonce, outcome: 'failed', result: { error } }, { signal });
     return deny(`${error} ${askWith(args)}`);
