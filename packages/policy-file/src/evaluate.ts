@@ -231,10 +231,7 @@ function judge(
       precedes: tool.rules.indexOf(rule) < tool.rules.indexOf(first),
     })),
     marks,
-    repeats:
-      typeof withinMs === 'number'
-        ? { key: keyOf(payload.tenant, payload.agent, payload.tool, payload.args), withinMs }
-        : null,
+    repeats: typeof withinMs === 'number' ? { key: sameCallKey(payload), withinMs } : null,
     run: tool.terms,
     ...analysed(verdict),
     ...(offers.length > 0 && { rememberable: offers }),
@@ -338,6 +335,11 @@ function block(code: BlockCode, reason: string, matched: Rule[] = []): Ruling {
     repeats: null,
     run: null,
   };
+}
+
+/** `npm test` in another project is another call. */
+function sameCallKey({ tenant, agent, tool, args, context: { workspace } }: Payload): string {
+  return keyOf(tenant, agent, tool, args, ...(workspace ? [workspace] : []));
 }
 
 function listed(rules: Rule[]): Evaluation['rules'] {
