@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { describePart } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { evaluate, payload } from '../../packages/policy-file/test/support.ts';
@@ -452,4 +453,16 @@ test('whatever the ignore files and the options, a search that shows a secret is
   );
   await fc.assert(property, { seed: 1, numRuns: 40 });
   expect(Math.min(counts.leaks, counts.allowed)).toBeGreaterThan(30);
+});
+
+test('the reviewer is told which file a search would take in, apart from where it searches', async () => {
+  const { analysis } = await app.judge('grep -r KEY backend/tls');
+  const folder = join(app.workspace, 'backend/tls');
+  expect(describePart(analysis.parts[0])).toEqual([`Would take in ${folder}/server.pem`, `Reads ${folder}`]);
+});
+
+test('a rejection answers the same call in any session of its workspace, and in no other', async () => {
+  const keyIn = async (context) => (await app.judge('npm test', context)).repeats.key;
+  expect(await keyIn({ runId: 'later' })).toBe(await keyIn({}));
+  expect(await keyIn({ workspace: join(app.home, 'diary') })).not.toBe(await keyIn({}));
 });

@@ -74,3 +74,13 @@ it('a no needs no reading on', async () => {
   expect(votes).toEqual(['reject']);
   expect(terminal.screens.flat().length).toBeLessThan(2 * 24);
 });
+
+it('watch says where a kind would be remembered, and then that it is', async () => {
+  const offer = { rule: 'runs-code', reason: 'runs code', forMs: 60_000, max: null, each: 'make test' };
+  const rememberable = [{ ...offer, by: 'context.workspace', value: '/app' }];
+  terminal.key = 'a';
+  await review(api, new Keyboard(), { ...action, rememberable }, 'a link');
+  expect(terminal.screens.flat().join('\n')).toMatch(
+    /coder in “\/app”[^]*make test[^]*and remember\. The call is/,
+  );
+});

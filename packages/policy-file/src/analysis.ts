@@ -20,7 +20,8 @@ function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rule
   return {
     text: cut(text),
     lists: shownPaths(part.lists),
-    reads: shownPaths([...part.finds, ...part.reads]),
+    reads: shownPaths(part.reads),
+    ...(part.finds.length > 0 && { finds: shownPaths(part.finds) }),
     writes: shownPaths(part.writes),
     deletes: shownPaths(part.deletes),
     runs,

@@ -83,6 +83,7 @@ export const CallPart = z.object({
   text: z.string(),
   lists: Paths,
   reads: Paths,
+  finds: Paths.optional().describe('The secrets, and places outside, that its wildcards and searches reach.'),
   writes: Paths,
   deletes: Paths,
   runs: z.boolean().describe('Whether it runs code that is not in the command.'),

@@ -13,6 +13,7 @@ function inWords(ms: number): string {
 export function describeScope({ by, value }: Pick<Offer, 'by' | 'value'>): string {
   if (by === null) return '';
   if (by === 'context.runId') return ' in the same session';
+  if (by === 'context.workspace' && value !== null) return ` in “${value}”`;
   return value === null ? ` with the same ${by}` : ` where ${by} is “${value}”`;
 }
 
@@ -56,7 +57,13 @@ export function describePart({
   kind,
   ...paths
 }: CallPart): string[] {
-  const verbs = { deletes: 'Deletes', writes: 'Writes', reads: 'Reads', lists: 'Looks in' };
+  const verbs = {
+    finds: 'Would take in',
+    deletes: 'Deletes',
+    writes: 'Writes',
+    reads: 'Reads',
+    lists: 'Looks in',
+  };
   return [
     doubt !== null && `Unknown: ${doubt}`,
     secret && 'May print a secret',
@@ -66,7 +73,7 @@ export function describePart({
     runs && 'Runs code',
     kind !== undefined && `Kind: ${kind}`,
     ...Object.entries(verbs).map(([access, verb]) => {
-      const named = paths[access as keyof typeof verbs];
+      const named = paths[access as keyof typeof verbs] ?? [];
       return named.length > 0 && `${verb} ${named.join(', ')}`;
     }),
   ].filter((line) => typeof line === 'string');

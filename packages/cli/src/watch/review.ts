@@ -48,7 +48,8 @@ export async function review(
         const voted = await api.post(route`/v1/actions/${id}/votes`, Action, {
           body: { ...ballot, payloadHash },
         });
-        console.log(`Your vote counted: ${ballot.decision}. The call is ${voted.status}.`);
+        const vote = ballot.remember ? 'approve and remember' : ballot.decision;
+        console.log(`Your vote counted: ${vote}. The call is ${voted.status}.`);
         return 'over';
       } catch (error) {
         if (!(error instanceof CliError)) throw error;
