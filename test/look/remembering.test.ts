@@ -38,6 +38,7 @@ each(`
   cat .git/conf*
   grep -r url .git
   head .mcp.json
+  python -c "q('UPDATE users SET admin = 1')"
   python -c "q('ALTER TABLE a DROP COLUMN b')"
 `)('%s asks every time', async (command) => expect((await app.judge(command)).outcome).toBe('ask'));
 

@@ -2,7 +2,7 @@
 // It goes by words. That stops an agent that means no harm, and only a sandbox stops one that does.
 
 const destroying =
-  /\b(drop\s+(table|column|database|schema)|truncate\s+table|delete\s+from|(drop|delete|destroy)_?(all|many|database)|flush(all|db))\b|\.all\(\)\.delete\(/i;
+  /\b(drop\s+(table|column|database|schema)|truncate\s+table|delete\s+from|update\s+\w+\s+set\s+\w+(?=\s*=)|(drop|delete|destroy)_?(all|many|database)|flush(all|db))\b|\.all\(\)\.delete\(/i;
 
 export const codeDestroys = (code: string) => destroying.test(code);
 
