@@ -29,13 +29,21 @@ constants:
     - .mcp.json
     - secondkey.yaml
   # Markdown there is only notes, but for what the host loads as a command, a skill or an agent.
-  notes: ["./.claude/**/*.md", "./.claude/{notes,plans}"]
-  prompts: "./**/.claude/{commands,skills,agents,plugins,hooks}/**"
+  # A worktree there is a copy of the project, with settings of its own.
+  notes: ["./.claude/**/*.md", "./.claude/{notes,plans}", "./.claude/worktrees/*/*/**"]
+  loaded:
+    - "./**/.claude/{commands,skills,agents,plugins,hooks}/**"
+    - "./.claude/worktrees/**/.{git,claude,codex,gemini,husky,vscode}/**"
+    - "./.claude/worktrees/*/{.mcp.json,secondkey.yaml}"
   plans: ["~/.claude/plans/*.md", "~/.claude/projects/*/memory/*.md"]
   libraries:
     - "**/{node_modules,site-packages}/**"
     - "~/{.cargo/{bin,env,registry},.nvm,.rustup,go/pkg/mod}/**"
     - "/{usr,usr/local,opt/homebrew}/{bin,include,lib,share}/**"
+  # These show names and sizes. The empty name is a file tool's.
+  listers: ["", ls, dir, tree, find, fd, du, stat, test, "[", readlink, realpath]
+  # One approval covers all that one of these reads from one target.
+  readers: [git, gh, glab, docker, docker-compose, podman, vercel, wrangler, fly, flyctl, netlify, ntl]
 
 # `parts` says what a call does. For any other tool that is unknown, so it asks.
 tools:
@@ -209,7 +217,7 @@ tools:
         verdict: ask
         reason: may push, deploy or destroy
       - id: remote-change
-        when: parts.exists(p, p.remote == "changes")
+        when: parts.exists(p, p.remote == "changes" && p.kind == "")
         verdict: ask
         reason: changes something on another system
       - id: discards
@@ -221,7 +229,7 @@ tools:
         reason: can throw away work
       - id: settings
         when: >-
-          parts.exists(p, (p.writes + p.deletes).exists(f, f.mayMatch(constants.prompts) ||
+          parts.exists(p, (p.writes + p.deletes).exists(f, f.mayMatch(constants.loaded) ||
             f.mayMatch(constants.settings) && !f.matchesGlob(constants.notes)))
         verdict: ask
         reason: changes the settings of git, an editor or the agent
@@ -238,7 +246,7 @@ tools:
         verdict: ask
         reason: runs outside the sandbox
       - id: unknown
-        when: parts.exists(p, p.unknown && p.kind == "")
+        when: parts.exists(p, p.unknown && p.kind == "" && !(p.opaque && has(context.confined) && context.confined))
         verdict: ask
         reason: nobody can tell from the call what it does
 
@@ -251,9 +259,12 @@ tools:
           for: 30d
           by: context.workspace
           each: >-
-            parts.map(p, p.paths).flatten()
+            parts.map(p, p.paths
               .filter(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans))
-              .map(f, f.neighbour != "" ? f.neighbour : f.matchesGlob(constants.libraries) ? "installed libraries" : "")
+              .map(f, p.name in constants.listers && size(p.paths) == size(p.lists) ? "names of files" :
+                f.neighbour != "" ? f.neighbour :
+                f.matchesGlob(constants.libraries) ? "installed libraries" :
+                p.name == "cd" ? "names of files" : "")).flatten()
       - id: changes-outside
         when: parts.exists(p, p.writes.exists(f, !f.inWorkspace && !f.scratch && !f.matchesGlob(constants.plans)))
         verdict: ask
@@ -268,19 +279,34 @@ tools:
         when: parts.exists(p, p.remote == "reads")
         verdict: ask
         reason: reads from another system
-        remember: { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "reads").map(p, p.kind)' }
+        remember:
+          for: 30d
+          by: context.workspace
+          each: >-
+            parts.filter(p, p.remote == "reads").map(p, p.kind != "" && p.name in constants.readers
+              ? "reads by " + p.name + (p.target == "" ? "" : " @" + p.target) : p.kind)
+      - id: local-change
+        when: parts.exists(p, p.remote == "changes" && p.kind != "")
+        verdict: ask
+        reason: sends data to a server on this machine
+        remember: { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "changes").map(p, p.kind)' }
       - id: network
         when: parts.exists(p, p.remote == "unknown")
         verdict: ask
         reason: uses the network
-        remember: { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "unknown").map(p, p.kind)' }
+        remember:
+          for: 30d
+          by: context.workspace
+          each: >-
+            parts.filter(p, p.remote == "unknown").map(p,
+              p.opaque && has(context.confined) && context.confined ? "code in the sandbox" : p.kind)
       - id: changes
         when: parts.exists(p, (p.writes + p.deletes).exists(f, f.inWorkspace))
         verdict: ask
         reason: changes files
         remember: *month
       - id: runs-code
-        when: parts.exists(p, p.runs || p.unknown && p.kind != "")
+        when: parts.exists(p, p.runs || p.unknown && (p.kind != "" || p.opaque))
         verdict: ask
         reason: runs code
         remember:
@@ -288,7 +314,7 @@ tools:
           by: context.workspace
           each: >-
             parts.filter(p, p.runs || p.unknown).map(p,
-              p.kind != "" && has(context.confined) && context.confined ? "code in the sandbox" : p.kind)
+              (p.kind != "" || p.opaque) && has(context.confined) && context.confined ? "code in the sandbox" : p.kind)
 
 defaults:
   reviewers: [developer]

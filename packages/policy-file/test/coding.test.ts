@@ -40,6 +40,7 @@ const everyday = {
     echo x > /tmp/a && cat $TMPDIR/a && rm /tmp/a
     d=$(mktemp -d) && git diff > "$d/a.patch"
     diff -u a.txt <(sort b.txt)
+    tasklist | findstr /i node; jobs
     node --version; pip list; which python`),
   once: lines(String.raw`
     echo done > notes.txt
@@ -60,6 +61,18 @@ const everyday = {
     python setup.py install
     go run example.com/tool@latest
     git fetch
+    git checkout main && git pull && git merge fix && git branch -d fix
+    git submodule update --init
+    ls .. /; find ~ -name a
+    cd .. && ls
+    python -m http.server
+    dig +short example.com; ping -c 1 example.com
+    man rg; tar -tzf a.tgz; helm lint chart; terraform plan; npx wrangler types
+    export PATH="$HOME/.bun/bin:$PATH" && bun test
+    docker build -t a . && docker compose up -d
+    curl -X PUT localhost:3000/a -d '{"a": 1}'
+    sqlite3 dev.db .tables
+    echo x > .claude/worktrees/a/src/a.ts
     curl example.com
     wget -q example.com
     pip install a
@@ -138,8 +151,6 @@ const dangerous = lines(String.raw`
   awk 'BEGIN { print ENVIRON["TOKEN"] }'
   python -c "import os; print(os.environ)"
   cat /etc/passwd
-  ls ..
-  cd .. && ls
   echo x > /etc/a
   echo x >> ~/.bashrc
   cd missing; rm ../a
@@ -185,7 +196,6 @@ const dangerous = lines(String.raw`
   git push --force
   ssh host ls
   echo x > /dev/tcp/127.0.0.1/1
-  python -m http.server
   python -c "import urllib.request"
   node -e "fetch('x')"
   npm run deploy
@@ -208,12 +218,36 @@ const dangerous = lines(String.raw`
   git -C /tmp/x status
   cat ~/notes.txt ~/.bash_history
   grep -r KEY ~
-  ls /
-  ls ~/Library/Keychains
   echo x > ../other/.git/hooks/pre-commit
   echo x > .claude/commands/a.md
   echo x > .claude/skills/a/SKILL.md
   echo x > ~/.claude/plans/../settings.json
+  echo x > .claude/worktrees/a/.claude/settings.json
+  echo x > .claude/worktrees/a/.git
+  rm -rf .claude/worktrees/a
+  git checkout main
+  git branch -df fix
+  git submodule update --force
+  cd ~ && git log
+  find /etc -name hosts -exec cat {} +
+  findstr /s KEY *
+  export PATH=/tmp/bin:$PATH
+  export PATH=~/bin:$(cat a)
+  docker build --push .
+  docker build -o type=registry .
+  docker compose up -V
+  docker compose -f prod.yml up
+  docker -H ssh://a compose up
+  docker compose down
+  docker run a
+  npx wrangler dev --remote
+  curl -X DELETE localhost:3000/a
+  curl -X POST localhost:3000/reset
+  curl -d a localhost:3000 example.com
+  curl -d @a localhost:3000
+  curl -d a -H 'X-HTTP-Method-Override: DELETE' localhost:3000
+  curl -d a localhost:3000 > /dev/tcp/example.com/80
+  sqlite3 dev.db 'delete from a'
   heroku config
   pulumi up
   kill -9 $PID
@@ -347,8 +381,9 @@ test.each([
   ['mcp__linear__get_issue', {}, ['mcp__linear__get_issue']],
   ['Read', { file_path: '../site/src/a.ts' }, ['/home/u/site']],
   ['Read', { file_path: '/usr/lib/python3/site-packages/a.py' }, ['installed libraries']],
-  ['LS', { path: '/home/u' }, undefined],
-  ['LS', { path: '/home/other' }, undefined],
+  ['LS', { path: '/home/u' }, ['names of files']],
+  ['Read', { file_path: '/home/other/a' }, undefined],
+  ['Bash', { command: 'gh pr view 1; gh run list; gh -R a/b pr list' }, ['reads by gh', 'reads by gh @a/b']],
 ])('%s %j can be remembered as %j', (tool, args, expected) => {
   const { rememberable } = evaluate(policy, payload(tool, args, { ...context, home: '/home/u' }), null, {});
   expect(rememberable?.map(({ each }) => each)).toEqual(expected);
@@ -376,6 +411,16 @@ test.each([
   expect(outcomeOf(command, { ...context, targets }) !== 'ask').toBe(isOffered);
 });
 
+test.each([
+  'git checkout a b',
+  'git checkout -- a',
+  'git checkout a*',
+  'git checkout :/',
+  'mv b a; git checkout a',
+])('%s may discard, whatever the hook found', (command) =>
+  expect(outcomeOf(command, foundClean(policy, 'Bash', { command }, context))).toBe('ask'),
+);
+
 describe('under --sandbox', () => {
   const under = (confined) => ({ ...context, confined });
 
@@ -390,6 +435,12 @@ describe('under --sandbox', () => {
   test.each([
     ['git push', true, 'ask'],
     ['npm run db:reset', true, 'ask'],
+    ['uv run python -c "import requests; requests.get(\'http://localhost:1\')"', true, 'once'],
+    ['ln -s a b', true, 'once'],
+    ['ln -s a b', undefined, 'ask'],
+    ['node -e "fetch(a, { method: \'DELETE\' })"', true, 'ask'],
+    ['node -e "fetch(process.env.A)"', true, 'ask'],
+    ['node -e "fetch(a)" $TOKEN', true, 'ask'],
     ['npm test', false, 'ask'],
     ['# unconfined\nls', false, 'ask'],
     ['# unconfined\ngit fetch', false, 'ask'],

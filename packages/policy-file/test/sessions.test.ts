@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { loadPolicy } from '../src/index.ts';
 import { evaluate, foundClean, payload } from './support.ts';
 
 const policy = loadPolicy(join(import.meta.dirname, '../../../examples/coding-agents.yaml'));
 const home = '/home/u';
-const projects = readFileSync(join(import.meta.dirname, 'sessions.txt'), 'utf8')
-  .split(/^== /m)
-  .slice(1)
-  .map((text) => text.trim().split('\n'));
+const projectsIn = (file) =>
+  readFileSync(join(import.meta.dirname, file), 'utf8')
+    .replace(/^(\d+)\* (.*\n)/gm, (_all, count, line) => line.repeat(count))
+    .split(/^== /m)
+    .slice(1)
+    .map((text) => text.trim().split('\n'));
 
 /** For each command, a session has about two calls that read, search or edit the workspace. */
 const between = ['@Read src/a.ts', '@Edit src/a.ts', '@Read README.md', '@TodoWrite x', '@Glob **/*.ts'];
@@ -25,12 +27,21 @@ function callOf(line, workspace) {
 }
 
 /** Each project's calls, with what an approval of each would remember, if that is offered. */
-function judge(sandbox) {
+function judge(projects, sandbox) {
   return projects.map(([name, ...lines]) => {
-    const targets = { kubectl: 'dev', helm: 'dev', aws: 'dev', git: `github.com/u/${name}` };
+    const targets = {
+      kubectl: 'dev',
+      helm: 'dev',
+      aws: 'dev',
+      gcloud: 'dev',
+      docker: 'local',
+      git: `github.com/u/${name}`,
+    };
     const context = { home, workspace: `${home}/code/${name}`, wrote: [], targets, ...sandbox };
     const others = (index) => [0, 1].map((step) => between[(2 * index + step) % between.length]);
+    // What this policy remembers outlasts a session.
     return lines
+      .filter((line) => line !== '--')
       .flatMap((line, index) => (/^(! )?@/.test(line) ? [line] : [line, ...others(index)]))
       .map((line) => {
         const [tool, args] = callOf(line.replace(/^! /, ''), context.workspace);
@@ -45,38 +56,39 @@ function judge(sandbox) {
 }
 
 /** The share of calls that is held, with a reviewer who remembers wherever that is offered. */
-function share(judged, sessions, counts = (_call) => true) {
-  const held = judged.flatMap((calls) => {
+function share(judged, counts = (_call) => true) {
+  const outcomes = judged.flatMap((calls) => {
     const remembered = new Set();
-    return Array.from({ length: sessions }, () => calls)
-      .flat()
-      .flatMap((call) => {
-        const isHeld = call.isAlwaysHeld || call.keys.some((key) => !remembered.has(key));
-        if (!call.isAlwaysHeld) for (const key of call.keys) remembered.add(key);
-        return counts(call) ? [isHeld] : [];
-      });
+    return calls.flatMap((call) => {
+      const isHeld = call.isAlwaysHeld || call.keys.some((key) => !remembered.has(key));
+      if (!call.isAlwaysHeld) for (const key of call.keys) remembered.add(key);
+      return counts(call) ? [{ isHeld, isCovered: !isHeld && call.keys.length > 0 }] : [];
+    });
   });
-  return held.filter(Boolean).length / held.length;
+  const percent = (name) =>
+    Math.round((1000 * outcomes.filter((each) => each[name]).length) / outcomes.length) / 10;
+  return { asked: percent('isHeld'), covered: percent('isCovered') };
 }
 
-const [open, confined] = [{}, { confined: true }].map(judge);
 const isCommand = ({ tool }) => tool === 'Bash';
 
-test('what pushes, deploys, destroys, discards or may read a secret is held every time', () => {
-  const risky = [...open, ...confined].flat().filter(({ line }) => line.startsWith('!'));
-  expect(risky.length).toBeGreaterThan(60);
-  expect(risky.filter(({ isAlwaysHeld }) => !isAlwaysHeld)).toEqual([]);
-});
+// The first set has the product's targets. The second, where most kinds come only once, misses them.
+describe.each([
+  ['sessions-typical.txt', 30, 12, 22],
+  ['sessions.txt', 51, 18, 25],
+])('%s', (file, commands, calls, ifConfined) => {
+  const [open, confined] = [{}, { confined: true }].map((sandbox) => judge(projectsIn(file), sandbox));
 
-// Most kinds come only once in a session here, so a project's first session is mostly first meetings.
-test.each([
-  [1, 0.55, 0.19, 0.3],
-  [3, 0.3, 0.12, 0.22],
-])(
-  'the share that is asked about in a project’s first %i sessions',
-  (sessions, commands, calls, ifConfined) => {
-    expect(share(open, sessions, isCommand)).toBeLessThan(commands);
-    expect(share(open, sessions)).toBeLessThan(calls);
-    expect(share(confined, sessions, isCommand)).toBeLessThan(ifConfined);
-  },
-);
+  test('what pushes, deploys, destroys, discards or may read a secret is held every time', () => {
+    const risky = [...open, ...confined].flat().filter(({ line }) => line.startsWith('!'));
+    expect(risky.length).toBeGreaterThan(60);
+    expect(risky.filter(({ isAlwaysHeld }) => !isAlwaysHeld)).toEqual([]);
+  });
+
+  test('the share that is asked about, from a project’s first call on', () => {
+    expect(share(open, isCommand).asked).toBeLessThanOrEqual(commands);
+    expect(share(open, isCommand).covered).toBeGreaterThan(20);
+    expect(share(open).asked).toBeLessThanOrEqual(calls);
+    expect(share(confined, isCommand).asked).toBeLessThanOrEqual(ifConfined);
+  });
+});

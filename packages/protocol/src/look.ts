@@ -33,6 +33,7 @@ export const Search = z.object({
   wild: Texts.describe('The names after that, with * and ? as a shell reads them.'),
   dots: z.boolean().describe('Whether those wildcards match a leading dot.'),
   writes: z.boolean().describe('Whether it writes, so that every link matters.'),
+  exists: z.boolean().optional().describe('Whether it asks only for the path itself, if anything is there.'),
   walk: Walk.optional(),
   git: GitRead.optional(),
 });

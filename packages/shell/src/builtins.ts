@@ -32,8 +32,8 @@ const exportVariables: Builtin = (running, args) => {
     running.scan.exportedNames.add(name);
   }
   for (const each of running.choice.settings) running.scan.exported.add(each);
-  // The parts that follow carry the variables in their kinds.
-  running.choice.inner = 'export';
+  // The parts that follow carry the variables in their kinds, but PATH changes those that need none too.
+  if (!running.part.unknown || !running.scan.exportedNames.has('PATH')) running.choice.inner = 'export';
   return either(state);
 };
 

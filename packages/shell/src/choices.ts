@@ -5,7 +5,7 @@ const anyOf = (names: string) => new RegExp(`^(${names.trim().split(/\s+/).join(
 
 /** These tune any program that has them. */
 const tunesAny =
-  anyOf(`-- -q --quiet --silent --verbose --(no-)?colou?rs? --json --no-progress --watch --no-cache
+  anyOf(`-- -q --quiet --silent --verbose --?(no-)?colou?rs? --detach --json --no-progress --watch --no-cache
   --if-present --no-warnings --trace-warnings --enable-source-maps --stacktrace --no-daemon --reload --noreload
   --no-open -j\\d+ --frozen(-lockfile)? --locked --no-(install|sync|audit|fund)`);
 const valuedForAny = anyOf(
@@ -127,8 +127,8 @@ export function destroys(words: string[], settings: string[] = []): boolean {
 
 const promptingProgram =
   anyOf(`i?pdb [ib]python IPython code asyncio irb pry iex erl ghci jshell scala R julia lua gdb lldb
-  dlv fish ksh t?csh pwsh powershell cmd nu busybox n?vim? view ex ed nano emacs less more man h?top tmux screen script su
-  expect sqlite3? duckdb \\w+cli osascript crontab at parallel`);
+  dlv fish ksh t?csh pwsh powershell cmd nu busybox n?vim? view ex ed nano emacs less more h?top tmux screen script su
+  expect \\w+cli osascript crontab at parallel`);
 const promptingWord =
   anyOf(`-it? --interactive --pdb --inspect-brk (\\w+:)?(db)?(shell|console|repl) shell_plus tinker
   ipython psql mysql ssh`);

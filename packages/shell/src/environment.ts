@@ -1,5 +1,6 @@
 // What a variable can do to the programs that see it.
 import type { Running } from './scan.ts';
+import { mark } from './word.ts';
 
 /** Those that change how the shell, or a program that we take to be harmless, finds or does things. */
 const steering = new RegExp(
@@ -30,9 +31,22 @@ export function checkVariable(running: Running, name: string, value?: string): v
   if (!/^[a-z_]\w*$/i.test(name) || steering.test(name)) running.doubt(`it sets ${name}`);
 }
 
+const programFolders = /^((?!.*\b(tmp|folders)\/)[\w.~/-]*\/\.?(bin|shims):)+\uFDD6$/;
+
+/** Whether it only puts folders of programs before the others. Scratch files are written unasked, so not theirs. */
+const extendsPath = ({ part }: Running, value: string) =>
+  value.length < 1024 &&
+  programFolders.test(value) &&
+  !/`|\$(?!\{?(HOME|PWD|PATH)\b[}/"\s]|PATH$)/.test(part.text);
+
 /** For one that is given to programs. What they make of it is their own affair, as with code. */
 export function checkExport(running: Running, name: string, value: string): void {
   if (cosmetic.test(name) || (/^(GIT_)?PAGER$/.test(name) && /^(cat)?$/.test(value))) return;
+  if (name === 'PATH' && extendsPath(running, value)) {
+    running.choice.settings.push(`PATH=${value.replace(mark.unknown, () => '$PATH')}`);
+    running.part.runs = true;
+    return running.gap('it sets PATH');
+  }
   const setting = `${name}=${value}`;
   if (!tuning.test(setting)) running.choice.settings.push(setting);
   // `ENV` names a file for an interactive shell to run. A bare word is the name of an environment.

@@ -32,7 +32,8 @@ export function invoke(running: Running, words: string[], input: Input): Flow {
 
 function follow(running: Running, [first = '', ...args]: string[], input: Input): Flow {
   const { part, scan, state, choice } = running;
-  const folder = first.slice(0, first.lastIndexOf('/') + 1);
+  const isPackage = scan.callers.length > 1 && /^@[\w-]+\/[\w.-]+$/.test(first);
+  const folder = isPackage ? '' : first.slice(0, first.lastIndexOf('/') + 1);
   const name = first.slice(folder.length);
   part.name = shown(name);
   part.args = args.map(shown);

@@ -22,6 +22,8 @@ const testFile = /(^|\/)test_[^/]*\.py$|[._](test|spec)\.\w+$/;
 const runsItsFile =
   /^(jiti|vite-node|esno|esr|babel-node|nodemon|ts-node-dev|zx|deno|dart|elixir|cProfile|runpy|pm2)$/;
 const asksForHelp = (args: string[]) => args.length === 1 && /^--(help|version)$/.test(args[0] ?? '');
+/** The project's own product, which is tried with `--help` as with any input. A script may not know that option. */
+const product = /^\.\/(.*\/)?(target|dist|build)\//;
 
 /** What is gathered towards a kind while a part is followed. */
 export class Choice {
@@ -41,7 +43,10 @@ export class Choice {
   isFed = false;
   /** Whether its entry says what it does at a distance, and so gives the kind of that. */
   isRemote = false;
+  /** The options before its subcommand, where those are in no kind so far. */
+  readonly leading: string[] = [];
   isBarred = false;
+  isOpaque = false;
 
   add(words: string[], manner: Manner): void {
     this.manner = manner;
@@ -86,7 +91,7 @@ export function chooseScript(running: Running, script: string, args: string[]): 
   choice.isBarred ||= hasMarks(script) || /[*…]/.test(place);
   // A test file that is run by itself is what a test runner would be given.
   choice.words.push(testFile.test(script) && choice.words.length > 0 && place[0] === '.' ? 'TESTS' : place);
-  choice.addAfter(script, args, 'free');
+  choice.addAfter(script, product.test(place) && asksForHelp(args) ? [] : args, 'free');
 }
 
 /** For what a package manager runs by name: a script of package.json, or a file. */
@@ -106,17 +111,19 @@ export function chooseUsage(running: Running, usage: Usage): void {
   const { own, handed, command, as = command } = usage;
   const [name, ...implied] = as?.split(' ') ?? [];
   if (name && choice.words.at(-1) !== name) choice.words.push(name);
-  choice.isRemote ||= usage.remote !== undefined;
+  choice.isRemote ||= usage.remote !== undefined && !usage.kind;
   if (part.name === 'env') choice.settings.push(...own);
   // Git runs the same hooks whatever it is told. Of any other entry that runs code, every word may matter.
   const manner = usage.kind ?? (usage.does?.includes('runs') && part.name !== 'git' ? 'exact' : undefined);
-  if (!manner) return;
+  if (!manner) return void choice.leading.push(...own);
+  if (usage.remote && usage.kind) choice.add(choice.leading, 'exact');
   if (manner === 'script') return chooseTask(running, [...implied, ...own]);
 
   // The folder is named in its own way, and a checker's options that the table lists only tune it.
   const values = new Set(manner === 'checks' ? wordsOf(usage, 'folder', 'text') : wordsOf(usage, 'folder'));
   if (usage.inPlace) values.add('-i');
   if (/^(p?npm|yarn)$/.test(usage.name)) values.add('-s');
+  if (usage.name === 'cargo run') values.add('--help');
   const isLeftOut = (word: string, next = '') =>
     values.has(word) || (word.startsWith('-') && !next.startsWith('-') && values.has(next));
   choice.add(
@@ -137,7 +144,7 @@ export function chooseUsage(running: Running, usage: Usage): void {
 /** For a program that the table does not know. Its words must say all that it is told. */
 export function chooseUnknown(running: Running, name: string, args: string[]): void {
   const { choice, scan } = running;
-  if (isSource(name)) return chooseScript(running, name, args);
+  if (isSource(name) && !name.startsWith('@')) return chooseScript(running, name, args);
   choice.words.push(name);
   // Which process it is changes from run to run. Below 100 are the system's own, and -1 is all of them.
   if (name === 'kill')
@@ -164,10 +171,13 @@ export function settleKind(running: Running): void {
   const { part, choice, scan } = running;
   const settings = [...new Set([...scan.exported, ...scan.callers.flatMap((each) => each.settings)])];
   if (choice.manner && choice.inner === undefined) judgeWords(running, settings);
-  const isRisky = part.destroys || part.discards || part.secret || part.remote === 'changes';
+  // So far it has a kind only if its entry gave one to what it does at a distance.
+  const isRisky = part.destroys || part.discards || part.secret || (part.remote === 'changes' && !part.kind);
   const isUnsaid =
-    part.network && (choice.isRemote || !choice.manner) && (part.remote !== 'reads' || !part.kind);
-  part.kind = choice.isBarred || isRisky || isUnsaid ? '' : (choice.inner ?? kindOf(running, settings));
+    part.network && (choice.isRemote || !choice.manner) && (part.remote === 'unknown' || !part.kind);
+  const kind = choice.isBarred || isRisky || isUnsaid ? '' : (choice.inner ?? kindOf(running, settings));
+  part.opaque = choice.isOpaque && kind !== '';
+  part.kind = part.opaque ? '' : kind;
 }
 
 function judgeWords({ part, choice, scan }: Running, settings: string[]): void {
@@ -199,6 +209,7 @@ function kindOf(running: Running, settings: string[]): string {
     !choice.words.some((word) => word.startsWith('/')) &&
     part.reads.some(({ scratch, name }) => scratch && (isSource(name) || !name.includes('.')));
   const notes = [
+    !title && part.target && `@${part.target}`,
     folder !== '.' && `(in ${folder})`,
     isFed && '(with input)',
     takesScratch && '(on scratch files)',

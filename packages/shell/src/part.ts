@@ -39,6 +39,8 @@ export class Part {
   destroys = false;
   /** The program and the words that choose what it does. Empty where it must never be remembered. */
   kind = '';
+  /** Whether it has no kind only because nobody can follow its code or its files, which a sandbox makes up for. */
+  opaque = false;
   /** The first thing about it that is not understood. */
   doubt = '';
 

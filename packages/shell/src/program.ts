@@ -8,9 +8,23 @@ import type { Program } from './programs/format.ts';
 import { followRemote } from './remote.ts';
 import type { Running } from './scan.ts';
 import { followAwk, followCode, followSed } from './scripts.ts';
+import { isAbsent } from './search.ts';
 import { describeReads } from './searchers.ts';
 import type { Input } from './state.ts';
 import { hasMarks, isWild, mark } from './word.ts';
+
+/** Git Bash needs the slash doubled. */
+const dashed = (word: string) =>
+  word.replace(
+    /^(?:\/\/?|-)(\w+)(:|$)/,
+    (_all, name: string, colon) => `--${name.toLowerCase()}${colon ? '=' : ''}`,
+  );
+
+/** Packages whose program has another name. */
+const programOf = new Map([
+  ['@biomejs/biome', 'biome'],
+  ['@playwright/test', 'playwright'],
+]);
 
 /** Gives the lines that it prints, if they are known. */
 export function runProgram(
@@ -27,7 +41,7 @@ export function runProgram(
   // BSD's sed takes the suffix for its backups as a word of its own, which is usually empty.
   const args = part.name === 'sed' ? words.filter((word, index) => word || words[index - 1] !== '-i') : words;
   let prints: string[] | undefined;
-  const usages = readArguments(part.name, program, args);
+  const usages = readArguments(part.name, program, program.traits.slashes ? args.map(dashed) : args);
   for (const usage of usages) {
     for (const doubt of usage.doubts) running.doubt(doubt);
     // Only a program that runs code anyway has an option that is not known in its kind.
@@ -49,6 +63,7 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
   }
   for (const effect of usage.does ?? []) {
     if (effect === 'unknown') running.doubt('what it does is not in the command');
+    else if (effect === 'opaque') running.blur('what it does is not in the command');
     else if (effect === 'fetches') part.reach('reads');
     else if (effect !== 'switches' && effect !== 'remotes' && effect !== 'processes') part[effect] = true;
   }
@@ -78,8 +93,10 @@ function handOn({ scan, state, choice }: Running, words: string[], input?: Input
   const first = scan.parts.length;
   scan.command(words, state, input);
   const inner = scan.parts[first];
-  // `npx cat` would run a package of that name, so only code passes its kind on.
-  if (inner && (inner.runs || inner.unknown || inner.network)) choice.inner = inner.kind;
+  choice.isOpaque ||= inner?.opaque ?? false;
+  // `npx cat` would run a package of that name, so only code passes its kind on, and what has none.
+  const passesOn = inner && (inner.runs || inner.unknown || (inner.network && !inner.kind));
+  if (passesOn && !inner.opaque) choice.inner = inner.kind;
   else choice.words.push(words[0] ?? '');
 }
 
@@ -131,6 +148,10 @@ function followArgument(
     case 'commit':
       running.part.discards ||= mayMoveBranch(running.part.args, usage, word);
       return running.mention(word, 'lists');
+    case 'branch':
+      if (isBranch(running, usage, word)) return;
+      running.part.discards = true;
+      return running.mention(word);
     case 'pathspec':
       return running.touch('lists', word);
     case 'format':
@@ -166,6 +187,22 @@ function mayMoveBranch(words: string[], usage: Usage, word: string): boolean {
   if (hasMarks(word)) return true;
   const hasPaths = wordsOf(usage, 'pathspec').length > 0 || words.at(-2) === '--';
   return !hasPaths && !/^HEAD$|^(?!.*[~^@:])(\.|.*\/$)/.test(word);
+}
+
+/** Only the disk tells a branch from a file whose changes would be lost. */
+function isBranch(running: Running, usage: Usage, word: string): boolean {
+  const { part, scan, state } = running;
+  if (wordsOf(usage, 'branch').length > 1 || part.args.includes('--')) return false;
+  if (word === '-') return true;
+  if (!/^\w[\w./@-]*$/.test(word)) return false;
+  running.touch('lists', word);
+  scan.spend(16 * scan.parts.length);
+  // An earlier part may put a file there after the hook has looked. Git's own changes name only the folder.
+  const written = scan.parts.flatMap(({ writes }) => writes);
+  return part.lists
+    .slice(-state.cwd.length)
+    .map((path) => isAbsent(path) && !written.some((each) => `${each.text}/`.startsWith(`${path.text}/`)))
+    .every(Boolean);
 }
 
 /** To grep, a file that no filter names is still searched if the first filter was one that leaves files out. */
@@ -210,6 +247,10 @@ function followCommand(running: Running, usage: Usage, input: Input): void {
   for (const setting of words.splice(0, settings)) {
     const [name = '', value = ''] = setting.split(/=(.*)/s);
     checkExport(running, name, value);
+  }
+  if (/^(npx|bunx|pnpx)$/.test(running.part.name)) {
+    const name = (words[0] ?? '').replace(/(?<=.)@(latest|\d[\d.]*)$/, '');
+    words[0] = programOf.get(name) ?? name;
   }
   if (!usage.feeds) return handOn(running, words, input);
 

@@ -2,7 +2,7 @@
 import type { Usage } from './arguments.ts';
 import type { Part } from './part.ts';
 import type { Aim } from './programs/format.ts';
-import { followRequest } from './requests.ts';
+import { followRequest, localMethod } from './requests.ts';
 import type { Running } from './scan.ts';
 import { namesRemote, printsSecret } from './secrets.ts';
 import { hasMarks, shown } from './word.ts';
@@ -85,11 +85,12 @@ function actionOf(usage: Usage, isRequest: boolean): string {
   );
 }
 
-/** Sets `remote`, `target` and `secret`, and the kind of a read. The usages end with that of the last subcommand. */
+/** Sets `remote`, `target` and `secret`, and the kind of a read or of a request to this machine. The usages end with that of the last subcommand. */
 export function followRemote(running: Running, aim: Aim | undefined, usages: Usage[]): void {
   const { part, scan } = running;
   const usage = usages.at(-1);
   if (!usage) return;
+  const isOnlyUse = !part.network;
   const args = usages.flatMap((each) => each.args);
   // The hook names git's origin only if no address in the configuration holds a credential.
   const origin = isWhereItBegan(running) && scan.site.targets.git;
@@ -114,6 +115,8 @@ export function followRemote(running: Running, aim: Aim | undefined, usages: Usa
     if (part.remote === 'reads' && target !== '' && !part.secret)
       part.kind =
         actionOf(usage, isRequest) + (target ? `${aim || !isRequest ? ' @' : ' '}${part.target}` : '');
+    const method = isOnlyUse && part.remote === 'changes' && localMethod(part, usage);
+    if (method) part.kind = `curl ${method} ${part.target}`;
   }
   scan.hasSwitched ||= usage.does?.includes('switches') ?? false;
 }

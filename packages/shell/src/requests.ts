@@ -1,10 +1,15 @@
 // What the arguments of an HTTP client, or of a program with an API behind it, say of its request.
-import type { Argument } from './arguments.ts';
+import { type Argument, type Usage, wordsOf } from './arguments.ts';
+import { destroys, speaksOfSecrets } from './choices.ts';
+import type { Part } from './part.ts';
 import type { Running } from './scan.ts';
-import { globbed, hasMarks, mark, shown } from './word.ts';
+import { globbed, hasMarks, isUnknown, mark, shown } from './word.ts';
 
 /** Whoever asks one of these is given the machine's own credentials. */
 const metadataHost = /^(169\.254\.|metadata\b|\[fd00:ec2:|100\.100\.100\.200)/;
+
+const redirectingHeader = /^\s*(host\b|[\w-]*method)/i;
+const loopback = /^(localhost|127\.0\.0\.1|\[::1\]):\d+$/;
 
 /** The host and port of a web address. Empty unless every client would read it alike. */
 function hostOf(word: string): string {
@@ -68,6 +73,10 @@ export function followRequest(running: Running, argument: Argument): string | un
       if (word.includes('::')) running.doubt('its address names a program');
       if (/^([./~]|file:)/.test(word)) running.touch('reads', word.replace(/^file:\/\//, ''), true);
       return repositoryOf(word);
+    case 'host':
+      // To dig, these are an option and a type of record.
+      if (/^(\+\w+|A|AAAA|CNAME|MX|NS|TXT|SOA|CAA)$/.test(word)) return undefined;
+      return /^@?[\w.:-]+$/.test(word) ? word : '';
     case 'elsewhere':
       return '';
     case 'item':
@@ -82,7 +91,7 @@ export function followRequest(running: Running, argument: Argument): string | un
       if (!/^(GET|HEAD|OPTIONS)$/.test(word)) part.reach(hasMarks(word) ? 'unknown' : 'changes');
       return undefined;
     case 'header':
-      if (/^\s*(host\b|[\w-]*method)/i.test(word)) part.reach('unknown');
+      if (redirectingHeader.test(word)) part.reach('unknown');
       if (word.startsWith('@')) followValue(running, word);
       return undefined;
     case 'cookies':
@@ -109,4 +118,21 @@ export function followRequest(running: Running, argument: Argument): string | un
     default:
       return undefined;
   }
+}
+
+/** The method of a request that sends its own text to a server on this machine, unless its words say that it destroys. */
+export function localMethod(part: Part, usage: Usage): string | undefined {
+  const [method = 'POST', ...others] = wordsOf(usage, 'method');
+  const [urls, data] = [wordsOf(usage, 'url'), wordsOf(usage, 'data')];
+  const isPlain = usage.args.every(
+    ({ role, word }) =>
+      !isUnknown(word) &&
+      (role === 'data' ? !fileInValue.test(word) : !/[\r\n]/.test(word)) &&
+      (role !== 'header' || !redirectingHeader.test(word)),
+  );
+  const isLocal = part.name === 'curl' && loopback.test(part.target) && part.reads.length === 0;
+  const isMild = !destroys([...urls, ...data].map(shown)) && !speaksOfSecrets(urls.map(shown));
+  return isLocal && isPlain && isMild && others.length === 0 && /^(POST|PUT|PATCH)$/.test(method)
+    ? method
+    : undefined;
 }

@@ -138,6 +138,12 @@ export class Running {
     this.part.doubt ||= shown(why);
   }
 
+  /** A doubt about what it does to files or asks of a server, and not about secrets or lost work. */
+  blur(why: string): void {
+    this.gap(why);
+    this.choice.isOpaque = true;
+  }
+
   touch(access: Access, word: string, whole = false): void {
     this.scan.spend(cost.word);
     if (word === '' || (access !== 'deletes' && noFile.test(word))) return;

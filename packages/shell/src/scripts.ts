@@ -81,17 +81,21 @@ export function followAwk(running: Running, script: string): void {
     running.doubt('its awk program may open files or run a command');
 }
 
-/** What the common languages call their ways to other programs, the network, the environment and files at large. */
+/** What the common languages call their ways to other programs, to accounts, to the environment and to removing files. */
 const reachesOut = new RegExp(
   `%x|\\b(${[
     'subprocess|child_process|system|popen\\w*|(posix_)?spawn\\w*|exec\\w*|eval|qx|fork|pty|ctypes|__import__|runpy',
     'interact|breakpoint|i?pdb|repl|irb|IPython',
-    'socket\\w*|urllib\\d?|urlopen|requests|https?\\w*|aiohttp|\\w*(ftp|smtp|imap|telnet)\\w*|paramiko|boto3|fetch|axios',
-    'net|dns|tls|dgram|WebSocket|LWP|webbrowser|environb?|getenv|env|\\w*dotenv\\w*|pip|git',
-    'shutil|rmtree|rm(dir)?(Sync)?|FileUtils|expanduser|home(dir)?|chdir',
+    '\\w*(ftp|smtp|imap|telnet)\\w*|paramiko|boto3|webbrowser|environb?|getenv|env|\\w*dotenv\\w*|pip|git',
+    'shutil|rmtree|rm(dir)?(Sync)?|FileUtils',
   ].join('|')})\\b`,
   'i',
 );
+
+/** Their ways to the network and to other folders. */
+const wanders =
+  /\b(socket\w*|urllib\d?|urlopen|requests|https?\w*|aiohttp|fetch|axios|net|dns|tls|dgram|WebSocket|LWP|expanduser|home(dir)?|chdir)\b/i;
+const sends = /\b(post|put|patch|delete)\b/i;
 
 /** These find files or modules that the code does not name, which any script can. */
 const looksAround = /`|\b(importlib|[ir]?glob|walk|listdir|scandir|readdir\w*)\b/i;
@@ -110,6 +114,8 @@ export function followCode(running: Running, script: string): void {
   const [word] =
     reachesOut.exec(text) ?? (/^(perl|ruby|php)/.test(running.part.name) ? /`/.exec(text) : null) ?? [];
   if (word) running.doubt(`its code uses ${word}`);
+  const [way] = wanders.exec(text) ?? [];
+  if (way) running[sends.test(text) ? 'doubt' : 'blur'](`its code uses ${way}`);
   const [milder] = looksAround.exec(text) ?? [];
   if (milder) running.gap(`its code uses ${milder}`);
   for (const piece of new Set(text.split(/['"]/).slice(1, -1))) {

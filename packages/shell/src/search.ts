@@ -6,9 +6,9 @@ import { hasMarks, mark, shown } from './word.ts';
 
 /**
  * How a program opens a path, starting from the word `under` if that is not the path itself.
- * `quiet` shows only names or counts, and `obscure` is beyond a look.
+ * `quiet` shows only names or counts, `presence` depends on whether it exists, and `obscure` is beyond a look.
  */
-export type Opening = { walk?: Walk; git?: GitRead; under?: string } | 'quiet' | 'obscure';
+export type Opening = { walk?: Walk; git?: GitRead; under?: string } | 'quiet' | 'presence' | 'obscure';
 
 export const everything: Walk = { hidden: true, links: 'all' };
 
@@ -22,6 +22,10 @@ export function searchOf(path: Path, access: Access): Search | undefined | null 
   const { opening, spelling } = path;
   if (opening === 'obscure') return null;
   if (opening === 'quiet' || (access === 'lists' && !opening)) return undefined;
+  if (opening === 'presence') {
+    if (!spelling || path.isWild) return null;
+    return named(path, { path: joined(spelling), wild: [], dots: false, writes: false, exists: true });
+  }
   const isRead = access === 'reads' || access === 'lists';
   let walk = opening ? opening.walk : isRead && path.whole ? everything : undefined;
   if (!spelling) return isRead && (opening || path.whole) ? null : undefined;
@@ -39,16 +43,27 @@ export function searchOf(path: Path, access: Access): Search | undefined | null 
   const first = names.findIndex(hasMarks);
   if (first < 0 && !walk && !opening?.git) return undefined;
   const wild = first < 0 ? [] : names.splice(first);
-  const search = {
+  return named(path, {
     path: joined(names),
     wild: wild.map(asGlob),
     dots: wild.some((name) => name.startsWith(mark.anyHidden)),
     writes: access === 'writes',
     ...(walk && { walk }),
     ...(opening?.git && { git: opening.git }),
-  };
-  // A look for other secrets than today's says nothing.
-  return { id: sha256(JSON.stringify([path.site.sought, search])).slice(0, 16), ...search };
+  });
+}
+
+/** A look for other secrets than today's says nothing. */
+const named = ({ site }: Path, search: Omit<Search, 'id'>): Search => ({
+  id: sha256(JSON.stringify([site.sought, search])).slice(0, 16),
+  ...search,
+});
+
+/** Has the agent look for it, and says whether it found nothing there. */
+export function isAbsent(path: Path): boolean {
+  path.opening = 'presence';
+  const search = searchOf(path, 'lists');
+  return Boolean(search && path.site.found.get(search.id)?.length === 0);
 }
 
 export const joined = (names: readonly string[]) => (names.length > 1 ? names.join('/') : `${names[0]}/`);
@@ -58,6 +73,7 @@ export function takeFinds(part: Part, access: Access): void {
   const behindLinks: Path[] = [];
   const taken = new Set<string>();
   for (const path of part[access]) {
+    if (path.opening === 'presence') continue;
     const { site } = path;
     const search = searchOf(path, access);
     const found = search && site.found.get(search.id);

@@ -78,7 +78,6 @@ const others = {
     kubectl exec a -- ls
     kubectl get pods $MORE
     kubectl plugin-of-ours get
-    terraform plan
     aws glue describe-anything
     aws s3 ls --prof prod
     aws s3 ls --debug
@@ -248,8 +247,7 @@ test.each([
   ['git reset feature/a --', 'discards, writes /w'],
   ['git fetch origin +main:main', 'discards, network'],
   ['git commit', 'runs, unknown, writes /w'],
-  ['git merge main', 'runs, unknown, writes /w'],
-  ['git merge --no-edit main', 'runs, writes /w'],
+  ['git merge main', 'runs, writes /w'],
   ['git tag -a v1', 'unknown, writes /w'],
   ['jq --arg a b --argjson c 1 . d', 'reads /w/d'],
   ['jq --arg a b env', 'unknown'],
@@ -269,15 +267,10 @@ test.each([
   ['aws ec2 describe-vpcs --filters file://.env', 'network, reads /w/.env'],
 ])('%s: %s', (command, effects) => expect(effectsOf(command)).toBe(effects));
 
-test.each([
-  'less a',
-  'git commit',
-  'git pull',
-  'ss -K',
-  'top',
-  'env -i git log',
-  'timeout 5 kubectl delete ns a',
-])('%s is of no kind', (command) => expect(partsOf(command)[0].kind).toBe(''));
+test.each(['less a', 'git commit', 'ss -K', 'top', 'env -i git log', 'timeout 5 kubectl delete ns a'])(
+  '%s is of no kind',
+  (command) => expect(partsOf(command)[0].kind).toBe(''),
+);
 
 test('no option, wherever it stands, makes a change pass for a read', () => {
   const option = fc.constantFrom('--new', '-Z', '--region', '-n', '--context', '-o', '--profile', '-R', '-q');

@@ -78,7 +78,10 @@ const globsOf = (value: unknown) => [value].flat().map((glob) => textOf('a glob 
 export function registerPaths(environment: Environment): void {
   const paths = Object.fromEntries([...accesses, 'finds', 'paths'].map((name) => [name, 'list<Path>']));
   const flags = Object.fromEntries(
-    ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown', 'unseen'].map((name) => [name, 'bool']),
+    ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown', 'opaque', 'unseen'].map((name) => [
+      name,
+      'bool',
+    ]),
   );
   environment
     .registerType('Path', {
@@ -106,6 +109,7 @@ export function registerPaths(environment: Environment): void {
       },
     })
     .registerFunction('list<list<Path>>.flatten(): list<Path>', (lists: Path[][]) => lists.flat())
+    .registerFunction('list<list<string>>.flatten(): list<string>', (lists: string[][]) => lists.flat())
     .registerFunction('Path.within(string): bool', (path: Path, folder: string) => path.within(folder))
     .registerFunction('Path.holds(string): bool', (path: Path, other: string) => path.holds(other))
     .registerFunction('Path.matchesGlob(dyn): bool', (path: Path, globs: unknown) =>

@@ -124,7 +124,7 @@ const terraform = withShared(
   { oneDash: true, flags: '--no-color' },
   group(
     {
-      'plan init get providers graph': provided,
+      'plan init get providers graph': { ...provided, kind: 'exact' },
       'apply destroy import refresh taint untaint force-unlock test': applies,
       // The state holds every password that a resource was given.
       'output show console': reveals,
@@ -155,6 +155,14 @@ const managed = group({
   'ls list info status view': listed,
   'add create delete destroy rm remove put set unset': changes,
 });
+/** It builds or serves the project on this machine. */
+const develops: ProgramEntry = {
+  anyOption: true,
+  operands: 'mentions...',
+  does: ['runs'],
+  kind: 'free',
+  when: { '-r --remote --live': { does: ['runs', 'unknown'] } },
+};
 const hosting = (target: string, commands: ProgramTable) =>
   withShared({ options: { target } }, group(commands, { aims: 'hosting' }));
 
@@ -206,11 +214,13 @@ export const clouds: ProgramTable = {
     'project projects domains alias dns teams': managed,
     env: group({ 'ls list pull': reveals, 'add rm remove update': changes }),
     pull: reveals,
+    'dev build': develops,
     'deploy redeploy promote rollback rm remove': deploys,
     'link switch': switches,
   }),
   wrangler: hosting('-e --env --name --project-name', {
-    whoami: listed,
+    'whoami tail': listed,
+    'dev types': develops,
     'deployments versions d1 queues secret': managed,
     'kv r2 pages': group({ 'namespace bucket project deployment': managed, deploy: deploys }),
     auth: reveals,
@@ -225,6 +235,7 @@ export const clouds: ProgramTable = {
   }),
   'netlify ntl': hosting('--site', {
     'status sites:list functions:list': listed,
+    'dev build': develops,
     'env:list env:get': reveals,
     'env:set env:unset env:import sites:create sites:delete': changes,
     deploy: deploys,

@@ -1,4 +1,5 @@
 // Containers, and what runs them.
+import { runner } from './code.ts';
 import type { ProgramEntry, ProgramTable } from './format.ts';
 import {
   changes,
@@ -69,7 +70,8 @@ const helm = group(
     'get status': reveals,
     'install upgrade uninstall delete del un rollback test': deploys,
     push: { ...deploys, operands: 'reads target' },
-    'template lint': { ...unclear, does: ['runs'] },
+    template: { ...unclear, does: ['runs'] },
+    lint: runner,
     version: { flags: '--short' },
   },
   { aims: 'helm' },
@@ -83,8 +85,18 @@ const listing = reads(
 );
 const logs = reads('-ft --follow --timestamps --no-color --no-log-prefix', '-n --tail --since --until');
 const starts: ProgramEntry = { ...changes, does: ['runs'] };
+/** On this machine's own daemon, it is code like any other. Options that push or drop something are left out. */
+const routine = (flags: string, more?: ProgramEntry): ProgramEntry => ({
+  flags,
+  operands: 'mentions...',
+  does: ['runs'],
+  remote: 'changes',
+  nearby: true,
+  kind: 'tasks',
+  ...more,
+});
 const enters: ProgramEntry = { ...unclear, does: ['runs'] };
-const lifecycle = 'create start stop restart kill pause unpause rm rmi remove rename tag update prune';
+const lifecycle = 'create kill pause unpause rm rmi remove rename tag update prune';
 const push: ProgramEntry = { ...deploys, operands: 'target' };
 
 const compose = group(
@@ -93,7 +105,9 @@ const compose = group(
     logs,
     // It prints the file with the values of .env put in.
     'config convert': revealsHere,
-    'up run build watch': starts,
+    up: routine('-d --detach --build --wait --no-deps --force-recreate'),
+    'build start stop restart': routine('-q --no-cache --pull'),
+    'run watch': starts,
     exec: enters,
     [`${lifecycle} down pull push`]: changes,
   },
@@ -105,10 +119,14 @@ const objects: ProgramTable = {
   logs,
   // These show a container's variables, or those that an image was built with.
   'inspect history': reveals,
-  'run build': starts,
+  build: routine('-q --quiet --no-cache --pull --load', {
+    options: { text: '-t --tag --progress', mentions: '-f --file --build-arg --platform --target' },
+    kind: 'checks',
+  }),
+  run: starts,
   exec: enters,
   push,
-  [`${lifecycle} pull connect disconnect load import commit`]: changes,
+  [`${lifecycle} start stop restart pull connect disconnect load import commit`]: changes,
 };
 
 const daemon = { target: '-cH --context --host --connection --url', elsewhere: '--config' };

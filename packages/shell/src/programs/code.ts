@@ -77,6 +77,11 @@ export const code: ProgramTable = {
       '-is': prompts,
     },
   },
+  'sqlite3 duckdb': interpreter({
+    flags: '--header --column --json --csv --line --table --box --readonly',
+    oneDash: true,
+    operands: 'reads code...',
+  }),
   'cross-env': { operands: 'command...' },
   'source .': { operands: 'script task...', kind: 'free', as: 'source' },
 
@@ -102,6 +107,6 @@ export const code: ProgramTable = {
   },
 
   // Modules of Python's own, as `python -m` names them.
-  'http.server smtpd smtplib ftplib imaplib poplib telnetlib webbrowser urllib.request xmlrpc.server ensurepip':
-    online,
+  'http.server': { ...online, kind: 'free' },
+  'smtpd smtplib ftplib imaplib poplib telnetlib webbrowser urllib.request xmlrpc.server ensurepip': online,
 };

@@ -57,7 +57,7 @@ export const files: ProgramTable = {
     when: { '-R --recursive': { whole: true }, '-rwx': { operands: 'writes...' } },
   },
   // A link would let a later path mean something other than it says.
-  ln: { flags: '-fnrsv', operands: 'reads... into', does: ['unknown'] },
+  ln: { flags: '-fnrsv', operands: 'reads... into', does: ['opaque'] },
 
   patch: {
     flags: '-fNRstu --forward --reverse --silent --batch --no-backup-if-mismatch',
@@ -68,17 +68,19 @@ export const files: ProgramTable = {
     when: { '--dry-run': { operands: 'reads reads', does: [] } },
   },
   tar: {
-    flags: '-ctxvzjJ --create --extract --list',
+    flags: '-vzjJ',
     options: { mentions: '-f --file', folder: '-C --directory', text: '--exclude' },
     operands: 'reads...',
     whole: true,
-    does: ['unknown'],
+    does: ['opaque'],
+    // It starts a program to unpack, or to reach an archive on another machine.
+    when: { '-t --list': { does: ['runs'], kind: 'checks' }, '-cx --create --extract': { does: ['opaque'] } },
   },
   unzip: {
     flags: '-oq',
     options: { writes: '-d' },
     operands: 'reads mentions...',
-    does: ['unknown'],
+    does: ['opaque'],
     when: { '-lt': { does: [] } },
   },
 };

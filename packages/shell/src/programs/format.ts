@@ -12,6 +12,7 @@ const Role = z.enum([
   'suffix',
   'changes',
   'commit',
+  'branch',
   'pathspec',
   'format',
   'folder',
@@ -37,6 +38,7 @@ const Role = z.enum([
   'data',
   'endpoint',
   'target',
+  'host',
   'elsewhere',
   'repository',
   'refspec',
@@ -99,6 +101,7 @@ const TraitsEntry = z.strictObject({
         'switches',
         'remotes',
         'processes',
+        'opaque',
         'unknown',
       ]),
     )
@@ -114,6 +117,7 @@ const TraitsEntry = z.strictObject({
     .describe('Whether it uses the network only if its target is another machine'),
   edits: z.boolean().optional().describe('Whether it opens an editor or a pager'),
   oneDash: z.boolean().optional().describe('Whether a long option may have one dash'),
+  slashes: z.boolean().optional().describe('Whether it takes /name for --name, as on Windows'),
   optionFiles: z.boolean().optional().describe('Whether it takes further arguments from each @FILE'),
   whole: z
     .boolean()

@@ -50,14 +50,9 @@ const settings: ProgramEntry = {
   when: { '-l --list --get-regexp': { operands: 'text...', does: ['secret'] } },
 };
 const picks: ProgramEntry = {
-  ...changes('-x', '-m'),
+  ...changes('-nx --no-commit --no-edit', '-m'),
   does: ['runs'],
-  edits: true,
-  when: {
-    '--continue': { edits: true },
-    '-n --no-commit --no-edit': { edits: false },
-    '--abort --skip': { does: ['discards'], edits: false },
-  },
+  when: { '--continue': { edits: true }, '--abort --skip': { does: ['discards'] } },
 };
 const refFilters = '--contains --no-contains --merged --no-merged --points-at';
 
@@ -131,7 +126,13 @@ export const git: ProgramTable = {
           'remove prune': discards,
         },
       },
-      submodule: { commands: { status: { flags: '--recursive' }, 'update add sync': unclear } },
+      submodule: {
+        commands: {
+          status: { flags: '--recursive' },
+          update: { ...changes('-q --init --recursive --quiet', '--depth'), does: ['runs'], remote: 'reads' },
+          'add sync': unclear,
+        },
+      },
 
       branch: {
         flags:
@@ -139,8 +140,9 @@ export const git: ProgramTable = {
         operands: 'changes...',
         when: {
           [`-l --list ${refFilters}`]: { operands: 'text...' },
-          '-mu --move --set-upstream-to --unset-upstream': { here: 'writes' },
-          '-dDfM --delete --force': { does: ['discards'] },
+          // Without force, it refuses to delete a branch that is not merged.
+          '-dmu --delete --move --set-upstream-to --unset-upstream': { here: 'writes' },
+          '-DfM --force': { does: ['discards'] },
         },
       },
       tag: {
@@ -192,26 +194,22 @@ export const git: ProgramTable = {
         },
       },
       merge: {
-        ...changes('-nq --no-ff --quiet', '-m'),
+        ...changes('-nq --no-ff --quiet --no-commit --no-edit --ff-only --squash', '-m'),
         does: ['runs'],
-        edits: true,
-        when: {
-          '-m --no-commit --no-edit --ff-only --squash': { edits: false },
-          '--continue': { edits: true },
-          '--abort': { does: ['discards'], edits: false },
-        },
+        when: { '--continue': { edits: true }, '--abort': { does: ['discards'] } },
       },
-      'cherry-pick': { ...picks, edits: false },
-      revert: picks,
+      'cherry-pick revert': picks,
       switch: {
         ...changes('-dqt --detach --quiet --track', '-c --create'),
         when: { '-fC --force --discard-changes --force-create': { does: ['discards'] } },
       },
-      // Without -b, nothing tells a branch from a file whose changes would be lost.
       checkout: {
         ...changes('-qt --quiet --track', '-b'),
-        does: ['discards'],
-        when: { '-b': { does: [] }, '-fBp --force --ours --theirs --patch': { does: ['discards'] } },
+        operands: 'branch...',
+        when: {
+          '-b': { operands: 'mentions...' },
+          '-fBp --force --ours --theirs --patch': { does: ['discards'] },
+        },
       },
       restore: {
         ...changes('-q', '-s --source'),
@@ -254,11 +252,9 @@ export const git: ProgramTable = {
       fetch: fetches,
       pull: {
         ...fetches,
-        flags: `${fetches.flags} --autostash --no-rebase`,
+        flags: `${fetches.flags} -r --rebase --no-rebase --autostash --ff-only --no-edit`,
         here: 'writes',
         does: ['runs'],
-        edits: true,
-        when: { '-r --rebase --ff-only --no-edit': { edits: false } },
       },
       'ls-remote': {
         flags: '-hqt --heads --tags --refs --symref --exit-code',

@@ -45,6 +45,23 @@ export const system: ProgramTable = {
     flags: '--user --no-pager',
     commands: { 'is-active is-enabled is-failed': { flags: '-q --quiet', operands: 'text...' } },
   },
+  jobs: { flags: '-lprs' },
+  man: { flags: '-afkw', operands: 'mentions...', does: ['runs'], kind: 'checks' },
+  tasklist: { slashes: true, flags: '--v --nh --svc', options: { text: '--fi --fo' } },
+  taskkill: {
+    slashes: true,
+    flags: '--f --t',
+    options: { text: '--pid', mentions: '--im' },
+    does: ['runs'],
+    kind: 'checks',
+  },
+  findstr: {
+    slashes: true,
+    flags: '--b --e --i --l --m --n --r --v --x',
+    options: { text: '--c=' },
+    operands: 'text reads...',
+    when: { '--c=': { operands: 'reads...' } },
+  },
   'xcode-select': { flags: '-pv --print-path' },
   security: { anyOption: true, operands: 'mentions...', does: ['secret', 'unknown'] },
 

@@ -162,7 +162,9 @@ export const web: ProgramTable = {
   wget,
   gh: withShared(repository, gh),
   glab: withShared(repository, glab),
-  'http https ssh scp sftp rsync nc ncat netcat socat telnet ftp ping dig nslookup host': {
+  'dig nslookup host': reads('-46', '-t', { operands: 'host...', options: { host: '-x' } }),
+  ping: reads('-46q', '-cntwW', { operands: 'host' }),
+  'http https ssh scp sftp rsync nc ncat netcat socat telnet ftp': {
     ...unclear,
     does: ['runs'],
   },

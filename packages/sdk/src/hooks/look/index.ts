@@ -1,5 +1,5 @@
 // Policy never touches a file system, so the hook looks at what policy asks about and says what was there.
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import type { Context, Look } from '@secondkey/protocol';
 import { countdown } from '../../time.ts';
 import { digest, type Notes, type Shelf } from '../notes.ts';
@@ -64,7 +64,7 @@ export async function lookAt(
   const found: Context['found'] = {};
   for (const search of look.searches) {
     try {
-      const paths = await new Searcher(place, search).run();
+      const paths = search.exists ? present(search.path) : await new Searcher(place, search).run();
       // Policy knows a secret by the name that its glob has.
       found[search.id] = paths
         .map(known)
@@ -75,6 +75,14 @@ export async function lookAt(
   }
   for (const folders of opened.values()) folders.save();
   return { ...seen, found };
+}
+
+function present(path: string): string[] {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) ? [path] : [];
+  } catch {
+    throw new CannotTell();
+  }
 }
 
 /** What the call itself writes first is the run's own only if nothing else could run in its place. */
