@@ -38,6 +38,8 @@ each(`
   cat .git/conf*
   grep -r url .git
   head .mcp.json
+  sqlite3 a.db ".shell make"
+  terraform init -migrate-state -force-copy
   python -c "q('UPDATE users SET admin = 1')"
   python -c "q('ALTER TABLE a DROP COLUMN b')"
 `)('%s asks every time', async (command) => expect((await app.judge(command)).outcome).toBe('ask'));

@@ -62,7 +62,7 @@ const destroying =
 const [store, empty] = ['(db|database|data|tables?|flyway)', '(clean|clear|recreate|rebuild|empty)'];
 const destroyingPhrase = new RegExp(
   `\\b(${[
-    'migrate\\W(refresh|down|undo|redo|\\w+ zero)|migration\\W(revert|undo)|(schema|structure)\\Wload|db\\Wsetup|data-loss',
+    'migrate\\W(refresh|down|undo|redo|state|\\w+ zero)|migration\\W(revert|undo)|(schema|structure)\\Wload|db\\Wsetup|data-loss',
     `${store}[\\W_]${empty}|${empty}[\\W_]${store}`,
     '^(goreleaser|gh-pages|surge|np|git-filter-repo|bfg|lerna version|skaffold (run|dev))',
     '^(hg|svn|jj|sl) (revert|strip|undo)|^svn (commit|ci)',

@@ -83,7 +83,7 @@ export function followAwk(running: Running, script: string): void {
 
 /** What the common languages call their ways to other programs, to accounts, to the environment and to removing files. */
 const reachesOut = new RegExp(
-  `%x|\\b(${[
+  `%x|(^|\\n)\\.(shell|load|read|restore)\\b|\\b(${[
     'subprocess|child_process|system|popen\\w*|(posix_)?spawn\\w*|exec\\w*|eval|qx|fork|pty|ctypes|__import__|runpy',
     'interact|breakpoint|i?pdb|repl|irb|IPython',
     '\\w*(ftp|smtp|imap|telnet)\\w*|paramiko|boto3|webbrowser|environb?|getenv|env|\\w*dotenv\\w*|pip|git',
