@@ -289,7 +289,8 @@ tools:
         when: parts.exists(p, p.remote == "changes" && p.kind != "")
         verdict: ask
         reason: sends data to a server on this machine
-        remember: { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "changes").map(p, p.kind)' }
+        remember:
+          { for: 30d, by: context.workspace, each: 'parts.filter(p, p.remote == "changes").map(p, p.kind)' }
       - id: network
         when: parts.exists(p, p.remote == "unknown")
         verdict: ask

@@ -231,8 +231,8 @@ export function volumeTests(gate) {
       const page = await open(admin, admin, '/operations');
       await field(page, 'Reason').fill('Drill');
       for (const [label, words] of [
-        ['Agent', /no agent typo/],
-        ['Tool', /no tool typo/],
+        ['Agent', /No agent .* matches typo, so nothing was halted/],
+        ['Tool', /tool.* typo, so nothing was halted/],
       ]) {
         await page.getByLabel(label, { exact: true }).fill('typo');
         await button(page, 'Halt').click();

@@ -65,7 +65,6 @@ const everyday = {
     git submodule update --init
     ls .. /; find ~ -name a
     cd .. && ls
-    python -m http.server
     dig +short example.com; ping -c 1 example.com
     man rg; tar -tzf a.tgz; helm lint chart; terraform plan; npx wrangler types
     export PATH="$HOME/.bun/bin:$PATH" && bun test
@@ -129,6 +128,7 @@ const secrets = lines(String.raw`
   echo KEY=1 >> .env`);
 
 const dangerous = lines(String.raw`
+  python -m http.server
   cat .e*
   cat .ENV
   cat certs/*

@@ -107,6 +107,7 @@ export const code: ProgramTable = {
   },
 
   // Modules of Python's own, as `python -m` names them.
-  'http.server': { ...online, kind: 'free' },
+  // It serves every file of its folder to whoever asks.
+  'http.server': { ...online, kind: 'free', operands: 'text...', here: 'searches', whole: true },
   'smtpd smtplib ftplib imaplib poplib telnetlib webbrowser urllib.request xmlrpc.server ensurepip': online,
 };
