@@ -129,6 +129,7 @@ const secrets = lines(String.raw`
 
 const dangerous = lines(String.raw`
   python -m http.server
+  npx supabase status
   cat .e*
   cat .ENV
   cat certs/*

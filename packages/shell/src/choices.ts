@@ -171,6 +171,7 @@ const signsIn =
 
 export const speaksOfSecrets = (words: string[]) =>
   says(words, secretWord) ||
+  /\bsupabase (status|start)\b/.test(words.join(' ')) ||
   words.some((word) => secretStore.test(word)) ||
   opensFolders.test(words[0] ?? '') ||
   signsIn.test(words.join(' '));
