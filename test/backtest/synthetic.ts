@@ -10,10 +10,10 @@ import {
   toTime,
 } from '@secondkey/protocol';
 import { formatEntry, leafHash, noEntry } from '@secondkey/verifier';
-import { admitClaim, backersOf, settleClaim } from '../../services/approval/src/rules/claim.ts';
-import { takeReceipt } from '../../services/approval/src/rules/outcome.ts';
-import { propose } from '../../services/approval/src/rules/propose.ts';
-import { takeVerdict } from '../../services/approval/src/rules/verdict.ts';
+import { admitClaim, backersOf, settleClaim } from '../../services/approval/src/claims/claim.rules.ts';
+import { takeReceipt } from '../../services/approval/src/actions/outcome.rules.ts';
+import { propose } from '../../services/approval/src/actions/propose.rules.ts';
+import { takeVerdict } from '../../services/approval/src/actions/verdict.rules.ts';
 import { nonce, scene } from '../../services/approval/test/world.ts';
 import { policyText } from './policy.ts';
 

@@ -1,4 +1,4 @@
-import { facet } from '../../services/approval/src/store/terms.ts';
+import { facet } from '../../services/approval/src/actions/terms.sql.ts';
 import { ok, TestGate, withPostgres } from '../support/index.ts';
 import { median } from './load.js';
 

@@ -1,25 +1,25 @@
 import { kinds, questions, rolesAt } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
-import { appointAdmins, readAdmins } from './admins.ts';
-import { makeChange } from './changes.ts';
-import { relayVerdict } from './direct-verdicts.ts';
+import { appointAdmins, readAdmins } from './people/admins.ts';
+import { makeChange } from './people/changes.ts';
+import { relayVerdict } from './actions/direct-verdicts.ts';
 import { createParts, type Parts } from './parts.ts';
-import { serveApi } from './http/routes.ts';
-import { receiveProposals } from './records/proposals.ts';
-import { rowsForVerdict, takePolicy } from './remembering.ts';
-import { noteSkew } from './rules/claim.ts';
-import { isFallingDue, markOverdue } from './rules/emergency.ts';
-import { takeReceipt } from './rules/outcome.ts';
-import { noSuchPrincipal } from './rules/principals.ts';
-import { Refused } from './rules/refusal.ts';
-import { recordHeld } from './rules/refused-votes.ts';
-import { accountKey } from './rules/state.ts';
-import { sweep } from './rules/sweep.ts';
-import { takeVerdict } from './rules/verdict.ts';
-import { backfill } from './store/backfill.ts';
-import { migrations } from './store/migrations.ts';
-import { forgetLapsed, heldRefusals } from './store/world.ts';
-import { voteOf } from './voting.ts';
+import { serveApi } from './routes.ts';
+import { receiveProposals } from './actions/proposals.ts';
+import { rowsForVerdict, takePolicy } from './remembered/remembering.ts';
+import { noteSkew } from './claims/claim.rules.ts';
+import { isFallingDue, markOverdue } from './emergencies/emergency.rules.ts';
+import { takeReceipt } from './actions/outcome.rules.ts';
+import { noSuchPrincipal } from './people/principals.rules.ts';
+import { Refused } from './core/refusal.rules.ts';
+import { recordHeld } from './reviews/refused-votes.rules.ts';
+import { accountKey } from './core/state.rules.ts';
+import { sweep } from './actions/sweep.rules.ts';
+import { takeVerdict } from './actions/verdict.rules.ts';
+import { backfill } from './core/backfill.ts';
+import { migrations } from './core/migrations.ts';
+import { forgetLapsed, heldRefusals } from './core/world.sql.ts';
+import { voteOf } from './reviews/voting.ts';
 
 const sweepEveryMs = 500;
 
@@ -93,5 +93,5 @@ async function followUp(parts: Parts): Promise<void> {
   for (const { action } of await reads.approvedChanges()) await makeChange(parts, action);
 }
 
-export { catchUp } from './recovery.ts';
+export { catchUp } from './restore/recovery.ts';
 export { newToken } from './sign-in/auth.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { voteOf } from '../src/voting.ts';
+import { voteOf } from '../src/reviews/voting.ts';
 import { scene } from './world.ts';
 
 const plain = { rule: 'review', seats: [['support']] };

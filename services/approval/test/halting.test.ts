@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { checkScope } from '../src/halting.ts';
-import { whyNoTool } from '../src/rules/halt-scope.ts';
+import { checkScope } from '../src/halts/halting.ts';
+import { whyNoTool } from '../src/halts/halt-scope.rules.ts';
 
 describe('where a pattern of the policy admits any name', () => {
   const known = { names: ['Bash', 'mcp__gitlab__merge'], isAdmitted: true };

@@ -1,7 +1,7 @@
 import { sha256 } from '@secondkey/protocol';
 import { expect, it } from 'vitest';
-import { resolve } from '../src/rules/close.ts';
-import { sweep } from '../src/rules/sweep.ts';
+import { resolve } from '../src/actions/close.rules.ts';
+import { sweep } from '../src/actions/sweep.rules.ts';
 import { minute, scene } from './world.ts';
 
 const key = sha256('allowance');

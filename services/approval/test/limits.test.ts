@@ -1,9 +1,9 @@
 import { peekStatement } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createLimits, tokenBuckets } from '../src/limits.ts';
-import { recordHeld } from '../src/rules/refused-votes.ts';
-import { sweep } from '../src/rules/sweep.ts';
+import { createLimits, tokenBuckets } from '../src/load/limits.ts';
+import { recordHeld } from '../src/reviews/refused-votes.rules.ts';
+import { sweep } from '../src/actions/sweep.rules.ts';
 import { minute, scene } from './world.ts';
 
 it('gives each key its burst, then its rate, and saves up no more than the burst', () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { BlockCode } from '@secondkey/protocol';
 import { Registry } from 'prom-client';
 import { expect, it } from 'vitest';
-import { createMetrics } from '../src/metrics.ts';
+import { createMetrics } from '../src/core/metrics.ts';
 import { scene } from './world.ts';
 
 function measured() {
@@ -38,8 +38,10 @@ it('counts a block at the verdict or the claim, by whatever code', async () => {
 });
 
 it('starts every code that the rules can block with at zero', async () => {
-  const folder = new URL('../src/rules/', import.meta.url);
-  const source = readdirSync(folder).map((name) => readFileSync(new URL(name, folder), 'utf8'));
+  const folder = new URL('../src/', import.meta.url);
+  const source = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.rules.ts'))
+    .map((name) => readFileSync(new URL(name, folder), 'utf8'));
   // An objection is a code with a reason.
   const written = /code: '(\w+)',\s+reason|status: 'blocked',\s+code: '(\w+)'/g;
   const codes = Array.from(source.join().matchAll(written), ([, objection, direct]) => objection ?? direct);

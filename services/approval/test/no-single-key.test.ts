@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { admitIdentity } from '../src/rules/identity.ts';
-import { addPrincipal, changePrincipal } from '../src/rules/principals.ts';
-import { setTwoAdmins, withSecondAdmin } from '../src/rules/two-admins.ts';
+import { admitIdentity } from '../src/sign-in/identity.rules.ts';
+import { addPrincipal, changePrincipal } from '../src/people/principals.rules.ts';
+import { setTwoAdmins, withSecondAdmin } from '../src/people/two-admins.rules.ts';
 import { scene } from './world.ts';
 
 it('with two admins, a subject that has been unlinked does not come back as a new person', () => {

@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { expect, it, vi } from 'vitest';
 import { proposalRecord, publicKeyOf } from '../../../test/support/wire.ts';
-import { createLimits } from '../src/limits.ts';
-import { receiveProposals } from '../src/records/proposals.ts';
-import { changePrincipal } from '../src/rules/principals.ts';
+import { createLimits } from '../src/load/limits.ts';
+import { receiveProposals } from '../src/actions/proposals.ts';
+import { changePrincipal } from '../src/people/principals.rules.ts';
 import { scene } from './world.ts';
 
 const setAside = vi.hoisted(() => vi.fn());
@@ -11,7 +11,7 @@ vi.mock('@secondkey/runtime', async (original) => ({
   ...(await original()),
   setAsideLedger: () => setAside,
 }));
-vi.mock('../src/records/deferral.ts', () => ({ createDeferral() {} }));
+vi.mock('../src/actions/deferral.ts', () => ({ createDeferral() {} }));
 
 it.each([
   ['a role', { roles: [] }, { opened: true, setAside: [] }],

@@ -1,11 +1,11 @@
 import { Action, editId, limits, personTag, sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { cancel, resolve } from '../src/rules/close.ts';
-import { halt, resume } from '../src/rules/halts.ts';
-import { takeReceipt } from '../src/rules/outcome.ts';
-import { changePrincipal } from '../src/rules/principals.ts';
-import { sweep } from '../src/rules/sweep.ts';
+import { cancel, resolve } from '../src/actions/close.rules.ts';
+import { halt, resume } from '../src/halts/halts.rules.ts';
+import { takeReceipt } from '../src/actions/outcome.rules.ts';
+import { changePrincipal } from '../src/people/principals.rules.ts';
+import { sweep } from '../src/actions/sweep.rules.ts';
 import { minute, needs, nonce, scene } from './world.ts';
 
 const allow = { verdict: 'allow', asks: [] };

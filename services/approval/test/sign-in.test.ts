@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { admitIdentity } from '../src/rules/identity.ts';
-import { changePrincipal } from '../src/rules/principals.ts';
-import { propose } from '../src/rules/propose.ts';
+import { admitIdentity } from '../src/sign-in/identity.rules.ts';
+import { changePrincipal } from '../src/people/principals.rules.ts';
+import { propose } from '../src/actions/propose.rules.ts';
 import { faultOfAccessToken, identityIn } from '../src/sign-in/claims.ts';
 import { readSettings } from '../src/sign-in/settings.ts';
 import { scene } from './world.ts';

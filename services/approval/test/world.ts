@@ -7,13 +7,13 @@ import {
   signRecord,
   toTime,
 } from '@secondkey/protocol';
-import { admitClaim, backersOf, settleClaim } from '../src/rules/claim.ts';
-import { takeReceipt } from '../src/rules/outcome.ts';
-import { addPrincipal } from '../src/rules/principals.ts';
-import { propose } from '../src/rules/propose.ts';
-import { takeVerdict } from '../src/rules/verdict.ts';
-import { vote } from '../src/rules/vote.ts';
-import { Rows } from '../src/rules/world.ts';
+import { admitClaim, backersOf, settleClaim } from '../src/claims/claim.rules.ts';
+import { takeReceipt } from '../src/actions/outcome.rules.ts';
+import { addPrincipal } from '../src/people/principals.rules.ts';
+import { propose } from '../src/actions/propose.rules.ts';
+import { takeVerdict } from '../src/actions/verdict.rules.ts';
+import { vote } from '../src/reviews/vote.rules.ts';
+import { Rows } from '../src/core/world.rules.ts';
 
 const author = { deployment: 'test', writer: 'approval', key: signingKey(generateKey()) };
 

@@ -1,5 +1,5 @@
 import type { Action } from '@secondkey/protocol';
-import type { Feed } from '../feed.ts';
+import type { Feed } from '../events/feed.ts';
 import { KiB, MiB } from './capacity.ts';
 import type { Hold, Holder, Shares } from './shares.ts';
 

@@ -1,5 +1,5 @@
 import type { Principal } from '@secondkey/protocol';
-import { accountKey } from '../rules/state.ts';
+import { accountKey } from '../core/state.rules.ts';
 
 export type Holder = Pick<Principal, 'tenant' | 'id'>;
 

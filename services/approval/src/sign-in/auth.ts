@@ -4,12 +4,12 @@ import { rolesAt, sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Parts } from '../parts.ts';
-import { problemFor, unlessRefused } from '../http/api.ts';
-import { type Caller, callerOf, credentialLapsed } from '../rules/caller.ts';
-import { admitIdentity, type Identity, leaveTenant, newsIn, noRole } from '../rules/identity.ts';
-import { loginKey } from '../rules/principals.ts';
-import type { Account } from '../rules/state.ts';
-import { createSessions, type SessionKind } from '../store/sessions.ts';
+import { problemFor, unlessRefused } from '../core/api.ts';
+import { type Caller, callerOf, credentialLapsed } from '../people/caller.rules.ts';
+import { admitIdentity, type Identity, leaveTenant, newsIn, noRole } from './identity.rules.ts';
+import { loginKey } from '../people/principals.rules.ts';
+import type { Account } from '../core/state.rules.ts';
+import { createSessions, type SessionKind } from './sessions.sql.ts';
 import { readSettings } from './settings.ts';
 
 const tokenPrefix = 'sk2_';

@@ -1,5 +1,5 @@
 import { defaultTenant, type JsonObject, Name, sha256 } from '@secondkey/protocol';
-import type { Identity } from '../rules/identity.ts';
+import type { Identity } from './identity.rules.ts';
 import type { OidcSettings } from './settings.ts';
 
 /** As the roles claim, this leaves roles to Secondkey's own admins. */

@@ -2,7 +2,7 @@ import type { JsonObject } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import * as client from 'openid-client';
-import type { Identity } from '../rules/identity.ts';
+import type { Identity } from './identity.rules.ts';
 import { faultOfAccessToken, identityIn, lacksRoles } from './claims.ts';
 import { isLoopback, type OidcSettings } from './settings.ts';
 

@@ -1,0 +1,96 @@
+import { Action, Name, type Principal, SpotCheck, Status, ToolName } from '@secondkey/protocol';
+import { z } from 'zod';
+import { withHoldUp } from '../reviews/hold-ups.ts';
+import type { Parts } from '../parts.ts';
+import { noSuchAction } from '../core/refusal.rules.ts';
+import { type ActionState, canSee } from '../core/state.rules.ts';
+import { sortKey } from './lists.sql.ts';
+import { answerBytes } from '../load/admission.ts';
+import { type Api, PageLimit, Period, pageOf, problemFor, responses } from '../core/api.ts';
+import { WaitQuery, waitFor } from './waiting.ts';
+
+/** Any text that could be an id. One that names no action is a 404, whatever its shape. */
+export const ActionParams = z.object({
+  id: z.string().regex(/^[A-Za-z0-9][\w-]{0,127}$/, 'expected an action id'),
+});
+
+const ListQuery = z.strictObject({
+  status: z
+    .string()
+    .transform((list) => list.split(','))
+    .pipe(z.array(Status))
+    .optional()
+    .describe('One status, or several with commas between.'),
+  tool: ToolName.optional(),
+  agent: Name.optional(),
+  spotCheck: SpotCheck.shape.status.optional(),
+  q: z
+    .string()
+    .trim()
+    .max(200)
+    .regex(/^\P{Cc}*$/u, 'holds a control character')
+    .optional()
+    .describe('Words that each start a word of the call, its reasons or its comments. Or an id.'),
+  ...Period.shape,
+  decidedBy: Name.optional().describe('Someone who voted on it, covered it, cancelled it or resolved it.'),
+  runId: z.string().max(4096).optional(),
+  awaiting: z
+    .literal('me')
+    .optional()
+    .describe('Only what the caller could help to approve, soonest deadline first.'),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}(\.\d{1,15})?$/, 'pass nextCursor as it was given')
+    .optional(),
+  limit: PageLimit,
+});
+
+export async function readAction({ reads }: Parts, caller: Principal, id: string): Promise<ActionState> {
+  const state = await reads.action(id);
+  if (!state || !canSee(caller, state.action)) throw problemFor(noSuchAction);
+  return state;
+}
+
+export function actionRoutes(api: Api, parts: Parts): void {
+  const { reads } = parts;
+
+  api.get(
+    '/actions/:id',
+    {
+      schema: {
+        operationId: 'getAction',
+        summary: 'Read an action, or wait for it to settle',
+        params: ActionParams,
+        querystring: WaitQuery,
+        response: responses({ 200: Action }),
+      },
+    },
+    async ({ caller, params: { id }, query }, reply) =>
+      withHoldUp(
+        parts,
+        await waitFor(parts, reply, id, query, async () => (await readAction(parts, caller, id)).action),
+      ),
+  );
+
+  api.get(
+    '/actions',
+    {
+      config: { answerBytes: answerBytes.page },
+      schema: {
+        operationId: 'listActions',
+        summary: 'List actions, newest first',
+        querystring: ListQuery,
+        response: responses({ 200: pageOf(Action) }),
+      },
+    },
+    async ({ caller, query }) => {
+      const filter = { ...query, after: query.cursor?.split('.').map(Number) };
+      const { items, more } = await reads.actions(caller, filter);
+      const last = more ? items.at(-1) : undefined;
+      return {
+        items: items.map(({ action }) => action),
+        nextCursor: last ? sortKey(last, filter).join('.') : null,
+      };
+    },
+  );
+}

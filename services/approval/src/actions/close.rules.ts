@@ -1,0 +1,59 @@
+import type { Action, Principal } from '@secondkey/protocol';
+import { noSuchAction, Refused } from '../core/refusal.rules.ts';
+import { isReviewer } from '../reviews/review.rules.ts';
+import { currentFor, revise } from './revise.rules.ts';
+import { type ActionState, isAdmin } from '../core/state.rules.ts';
+import type { Command, World } from '../core/world.rules.ts';
+
+/** A person who has checked says what an `unknown` call did. That also frees its resource. */
+export function resolve(
+  person: Principal,
+  id: string,
+  { outcome, comment }: { outcome: 'executed' | 'failed'; comment?: string },
+): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, person, id);
+      if (!state) return noSuchAction;
+      const { action } = state;
+      if (!isAdmin(person) && !(person.kind === 'person' && isReviewer(person, action))) {
+        return new Refused('forbidden', "Only an admin or one of the action's reviewers can resolve it.");
+      }
+      if (action.status === outcome && action.closedBy?.id === person.id) return state;
+      if (action.status !== 'unknown') return new Refused('not_unknown', `This action is ${action.status}.`);
+      return close(world, state, { status: outcome, code: 'resolved' }, person, comment);
+    },
+  };
+}
+
+export function cancel(caller: Principal, id: string, comment?: string): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, caller, id);
+      if (!state) return noSuchAction;
+      if (caller.kind !== 'agent' && !isAdmin(caller)) {
+        return new Refused('forbidden', "Only the action's agent or an admin can cancel it.");
+      }
+      const { status, final } = state.action;
+      if (status === 'cancelled') return state;
+      if (final || state.claim)
+        return new Refused('too_late', `This action is ${status}, so it cannot be cancelled.`);
+      return close(world, state, { status: 'cancelled', code: 'cancelled' }, caller, comment);
+    },
+  };
+}
+
+function close(
+  world: World,
+  state: ActionState,
+  ending: Pick<Action, 'status' | 'code'>,
+  { id }: Principal,
+  comment: string | undefined,
+): ActionState {
+  return revise(world, state, {
+    action: { ...ending, closedBy: { id, comment: comment || null } },
+    claims: { closedBy: id },
+  });
+}

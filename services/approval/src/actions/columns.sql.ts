@@ -1,0 +1,81 @@
+import { foldPerson, openRoles } from '@secondkey/protocol';
+import { erasesAt, personKey } from '../evidence/erase.rules.ts';
+import { backlogKey, isInBacklog } from './backlog.rules.ts';
+import { escalatesAt } from '../reviews/escalation.rules.ts';
+import { isBarred, reviewOf } from '../reviews/review.rules.ts';
+import type { ActionState } from '../core/state.rules.ts';
+import { termsOf } from './terms.sql.ts';
+
+/** `doc` is the whole state as JSON text. The other columns are derived from it, for lookups. */
+export const actionColumns = {
+  id: 'text',
+  tenant: 'text',
+  agent: 'text',
+  tool: 'text',
+  status: 'text',
+  created: 'bigint',
+  changed: 'bigint',
+  deadline: 'bigint',
+  /** When the sweeper must next look at it. */
+  due: 'bigint',
+  person: 'text',
+  /** The keyed rows that are loaded with the action, with spaces between. */
+  needs: 'text',
+  open_roles: 'jsonb',
+  recused: 'jsonb',
+  spot_check: 'text',
+  review: 'text',
+  reviewed_at: 'bigint',
+  review_ms: 'bigint',
+  /** The rules that asked. */
+  asked_by: 'jsonb',
+  proposed_at: 'bigint',
+  terms: 'text',
+  /** The first release's text for searching. It is written empty, so that erasing clears it. */
+  search: 'text',
+  doc: 'text',
+};
+
+export function needsOf({ action, resource, history }: ActionState): string[] {
+  const keys = history.shares.map(({ key }) => `allowances/${key}`);
+  if (resource) keys.push(`resources/${resource}`);
+  if (isInBacklog(action)) keys.push(`backlogs/${backlogKey(action)}`);
+  return keys;
+}
+
+export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
+  const { action, created, changed, voters, escalatedMs } = state;
+  const { id, tenant, agent, tool, status, expiresAt, context, edit } = action;
+  // Who can still help to approve it: those with an open role, less the people named here.
+  const pending = status === 'pending';
+  const barred = () =>
+    [context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state));
+  const due = Math.min(expiresAt ? Date.parse(expiresAt) : Infinity, escalatesAt(state), erasesAt(state));
+  const review = action.coveredBy
+    ? { ending: 'covered', at: Date.parse(action.createdAt), tookMs: 0 }
+    : reviewOf(action);
+  return {
+    id,
+    tenant,
+    agent,
+    tool,
+    status,
+    created: `${created}`,
+    changed: `${changed}`,
+    deadline: expiresAt && `${Date.parse(expiresAt)}`,
+    due: Number.isFinite(due) ? `${due}` : null,
+    person: context.onBehalfOf ? personKey(context.onBehalfOf) : null,
+    needs: needsOf(state).join(' '),
+    open_roles: JSON.stringify(pending ? openRoles(action.asks, voters, escalatedMs) : []),
+    recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
+    spot_check: action.spotCheck?.status ?? null,
+    review: review?.ending ?? null,
+    reviewed_at: review ? `${review.at}` : null,
+    review_ms: review ? `${review.tookMs}` : null,
+    asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,
+    proposed_at: `${Date.parse(action.createdAt)}`,
+    terms: termsOf(action),
+    search: '',
+    doc: JSON.stringify(state),
+  };
+}

@@ -1,0 +1,139 @@
+// Asking policy before a proposal's first commit, which saves a commit and two trips through the topics.
+import {
+  type Call,
+  hashPayload,
+  kinds,
+  openRecord,
+  openStatement,
+  peekStatement,
+  type Principal,
+  questions,
+  randomHex,
+  Recent,
+  type SignedRecord,
+  type Trace,
+} from '@secondkey/protocol';
+import { faultLogger, type ServiceContext } from '@secondkey/runtime';
+import type { Claims } from '../claims/claims.ts';
+import type { Feed } from '../events/feed.ts';
+import { rowsForVerdict } from '../remembered/remembering.ts';
+import type { DirectVerdict } from './direct.rules.ts';
+import { Refused } from '../core/refusal.rules.ts';
+import type { Reads } from '../core/reads.sql.ts';
+
+/** Nothing is stored meanwhile, so the agent is not kept waiting for long. */
+const answerMsMax = 1000;
+/** After no answer, a tool's calls go by the topic for this long, so that a slow source is not asked twice for each. */
+const restMs = 5000;
+/** How long a call that must not be stored unjudged waits for its verdict. */
+const screenMsMax = 4000;
+
+export type JudgeDirectly = (
+  agent: Principal,
+  id: string,
+  call: Call,
+  trace?: Trace | null,
+) => Promise<DirectVerdict | undefined>;
+
+export type Screen = (...call: Parameters<JudgeDirectly>) => Promise<DirectVerdict | Refused | undefined>;
+
+const notJudged = new Refused(
+  'not_judged',
+  'A call of this tool may hold a secret, so it is not stored until policy has judged it, and policy has not answered. Propose it again.',
+);
+
+export function createDirectVerdicts(
+  context: ServiceContext,
+  reads: Pick<Reads, 'memory' | 'action'>,
+  feed: Pick<Feed, 'position'>,
+  claims: Pick<Claims, 'offer'>,
+  random = randomHex,
+): { judgeDirectly: JudgeDirectly; screen: Screen } {
+  const onFault = faultLogger(context.log, 'got no direct answer from policy');
+  const restingUntil = new Recent<number>(256);
+  const asked = new Recent<true>(4096);
+  const screened = new Recent<{ until: number; withholds: Promise<boolean> }>(1024);
+
+  function within<Answer>(ms: number, asking: Promise<Answer>): Promise<Answer | undefined> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => resolve(undefined), ms);
+      void asking.then(resolve, onFault).then(() => {
+        clearTimeout(timer);
+        resolve(undefined);
+      });
+    });
+  }
+
+  async function ask(...[{ tenant, id: agent }, id, call, trace]: Parameters<JudgeDirectly>) {
+    const payload = { id, salt: random(), tenant, agent, ...call };
+    const { position } = feed;
+    const answer = await context.ask(questions.judge, { payload, trace });
+    if (!answer) return undefined;
+
+    const opened = openRecord(answer.verdict, kinds.verdict, context.trust);
+    if (!opened.ok) throw new Error(`its answer is not to be believed: ${opened.reason}`);
+    const {
+      record,
+      data: evaluation,
+      statement: { bodyHash, time },
+    } = opened;
+    if (evaluation.payloadHash !== hashPayload(payload))
+      throw new Error('its answer is about another payload');
+    const { recheck: statement = '' } = answer;
+    const isRecheck = openStatement(statement, kinds.recheck, context.trust)?.bodyHash === bodyHash;
+    const recheck = isRecheck ? { evaluation, statement, time, position } : undefined;
+    return {
+      salt: payload.salt,
+      record,
+      evaluation,
+      recheck,
+      remembered: await rowsForVerdict(reads, tenant, evaluation),
+    };
+  }
+
+  /** While policy is silent, its last answer stands. */
+  function withholds(name: string): Promise<boolean> {
+    const last = screened.get(name);
+    if (last && Date.now() < last.until) return last.withholds;
+    const answer = within(answerMsMax, context.ask(questions.tools, { name })).then((tools) =>
+      tools ? tools.some((tool) => tool.withholds) : (last?.withholds ?? false),
+    );
+    screened.set(name, { until: Date.now() + restMs, withholds: answer });
+    return answer;
+  }
+
+  return {
+    /** Whenever it gives nothing, policy can read the proposal from the topic. */
+    async judgeDirectly(agent, id, call, trace) {
+      // An agent may poll by proposing again.
+      if (asked.get(id) || Date.now() < (restingUntil.get(call.tool) ?? 0)) return undefined;
+      asked.set(id, true);
+      const verdict = await within(answerMsMax, ask(agent, id, call, trace));
+      if (!verdict) restingUntil.set(call.tool, Date.now() + restMs);
+      else if (
+        verdict.recheck &&
+        verdict.evaluation.verdict !== 'ask' &&
+        verdict.evaluation.run?.by === 'executor'
+      )
+        claims.offer(
+          id,
+          { tenant: agent.tenant, agent: agent.id, voters: [], resource: null },
+          verdict.recheck,
+        );
+      return verdict;
+    },
+
+    /** Nothing can be taken back from a topic, so a call that a rule may withhold never goes that way unjudged. */
+    async screen(agent, id, call, trace) {
+      if (agent.kind !== 'agent' || !(await withholds(call.tool)) || (await reads.action(id)))
+        return undefined;
+      return (await within(screenMsMax, ask(agent, id, call, trace))) ?? notJudged;
+    },
+  };
+}
+
+/** A direct verdict is committed with its action, and then goes back to the policy service to be published. */
+export function relayVerdict(context: ServiceContext, record: SignedRecord): Promise<void> | undefined {
+  if (peekStatement(record.statement)?.writer !== 'policy') return undefined;
+  return context.ask(questions.publishVerdict, record).then(() => {});
+}

@@ -1,0 +1,47 @@
+import type { Evaluation, Principal, SignedRecord } from '@secondkey/protocol';
+import { type Recheck, settleClaim } from '../claims/claim.rules.ts';
+import type { Proposed } from './propose.rules.ts';
+import { Refused } from '../core/refusal.rules.ts';
+import { takeVerdict } from './verdict.rules.ts';
+import { type Command, rowsOf } from '../core/world.rules.ts';
+
+/** What policy has said of a call before it was stored. */
+export interface DirectVerdict {
+  /** Of the payload that was judged. */
+  salt: string;
+  record: SignedRecord;
+  evaluation: Evaluation;
+  /** The remembered approvals that may cover it, and their voters. */
+  remembered: Pick<Command<never>, 'memories' | 'accounts'>;
+  recheck?: Recheck;
+}
+
+/**
+ * A proposal, its verdict and, given a nonce, the agent's claim, in one commit. Each is the step that it would be
+ * alone, so a claim that has to wait leaves the action approved.
+ */
+export function proposeJudged(
+  agent: Principal,
+  id: string,
+  proposal: Command<Proposed | Refused>,
+  { record, evaluation, remembered, recheck }: DirectVerdict,
+  nonce?: string,
+): Command<Proposed | Refused> {
+  const steps: Command<unknown>[] = [takeVerdict(id, evaluation, record.statement, remembered)];
+  if (nonce && recheck && evaluation.run?.by === 'agent') {
+    // Its only voters can be remembered ones, whose rows come with the verdict.
+    const backers = { tenant: agent.tenant, agent: agent.id, voters: [], resource: null };
+    steps.push(settleClaim(agent, { id, nonce, round: 1, called: false }, backers, recheck));
+  }
+  return {
+    ...proposal,
+    ...rowsOf(proposal, ...steps),
+    run(world) {
+      const proposed = proposal.run(world);
+      if (proposed instanceof Refused || !proposed.isNew) return proposed;
+      world.records.push(record);
+      for (const step of steps) step.run(world);
+      return { state: world.actions.get(id) ?? proposed.state, isNew: true };
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// The SQL for a list of actions.
+import { foldPerson, type Principal, type Status } from '@secondkey/protocol';
+import type { ActionState } from '../core/state.rules.ts';
+import { facet, searchFor } from './terms.sql.ts';
+
+/** A filter that is common among this many actions fills its page without the index. */
+const nearbyMax = 4000;
+/** More than the clocks of two replicas can differ by. */
+const clockSlackMs = 60_000;
+
+const passing = "('proposed', 'approved', 'executing')";
+
+export interface ActionFilter {
+  status?: Status[];
+  tool?: string;
+  agent?: string;
+  spotCheck?: string;
+  q?: string;
+  decidedBy?: string;
+  runId?: string;
+  /** In milliseconds. `to` is the first moment that is left out. */
+  from?: number;
+  to?: number;
+  awaiting?: 'me';
+  /** The sort key of the last action of the page before. */
+  after?: number[];
+  limit: number;
+}
+
+/** The order of a list: the soonest deadline first for an inbox, else the newest first. */
+export function sortKey({ action, created }: ActionState, { awaiting }: ActionFilter): number[] {
+  return awaiting ? [Date.parse(action.expiresAt ?? ''), created] : [created];
+}
+
+/**
+ * The ways to find a page, to be tried in turn until one fills it. Postgres cannot tell a rare word from a common
+ * one, and would read every action in order to find the rare one. So the nearest actions are read first, and then
+ * the index.
+ */
+export function listQueries(caller: Principal, filter: ActionFilter) {
+  const { status, tool, agent, spotCheck, q, decidedBy, runId, from, to, awaiting, after } = filter;
+  const params: unknown[] = [];
+  const param = (value: unknown) => `$${params.push(value)}`;
+
+  const tenant = `tenant = ${param(caller.tenant)}`;
+  const range = [tenant];
+  // Plain equality lets the index give the order too.
+  if (status?.length === 1) range.push(`status = ${param(status[0])}`);
+  else if (status) range.push(`status = ANY(${param(status)}::text[])`);
+  if (spotCheck) range.push(`spot_check = ${param(spotCheck)}`);
+  const id = q?.toLowerCase().match(/^act_[\da-f]{4,32}$/)?.[0];
+  if (id) range.push(`id BETWEEN ${param(id.padEnd(36, '0'))} AND ${param(id.padEnd(36, 'f'))}`);
+
+  // The list's order is nearly that of time, so a period is also a stretch of that order.
+  const edge = (test: string, order: string, otherwise: number) =>
+    `coalesce((SELECT created FROM approval.actions WHERE ${tenant} AND proposed_at ${test} ORDER BY proposed_at ${order} LIMIT 1), ${otherwise})`;
+  if (from !== undefined)
+    range.push(
+      `proposed_at >= ${param(from)} AND created > ${edge(`< ${param(from - clockSlackMs)}`, 'DESC', 0)}`,
+    );
+  if (to !== undefined)
+    range.push(
+      `proposed_at < ${param(to)} AND created < ${edge(`>= ${param(to + clockSlackMs)}`, 'ASC', Number.MAX_SAFE_INTEGER)}`,
+    );
+
+  if (awaiting) {
+    range.push(
+      `status = 'pending'`,
+      `open_roles ?| ${param(caller.kind === 'person' ? caller.roles : [])}::text[]`,
+      `NOT recused ? ${param(foldPerson(caller.id))}`,
+      `(deadline, created) > (${param(after?.[0] ?? Date.now())}, ${param(after?.[1] ?? 0)})`,
+    );
+  } else if (after) range.push(`created < ${param(after[0])}`);
+  const order = awaiting ? 'deadline, created' : 'created DESC';
+
+  const columns = Object.entries({ tool, agent }).flatMap(([name, value]) =>
+    value ? [[name as 'tool' | 'agent', value] as const] : [],
+  );
+  if (caller.kind === 'agent') columns.push(['agent', caller.id]);
+  const terms = [
+    ...(q && !id ? [searchFor(q)] : []),
+    ...(decidedBy ? [facet('by', decidedBy)] : []),
+    ...(runId === undefined ? [] : [facet('run', runId)]),
+  ];
+  const inRange = range.join(' AND ');
+  if (columns.length + terms.length === 0)
+    return { sources: [`approval.actions WHERE ${inRange}`], order, params };
+
+  const matches = `terms::tsvector @@ ${param([...terms, ...columns.map((pair) => facet(...pair))].join(' & '))}::text::tsquery`;
+  // An action that has yet to get its terms is still found by its columns.
+  const wanted = [
+    `coalesce(${matches}, ${terms.length === 0})`,
+    ...columns.map(([name, value]) => `${name} = ${param(value)}`),
+  ].join(' AND ');
+  const nearby = `(SELECT * FROM approval.actions WHERE ${inRange} ORDER BY ${order} LIMIT ${nearbyMax}) nearby WHERE ${wanted}`;
+  const found = [
+    `status NOT IN ${passing} AND ${matches}`,
+    `${tenant} AND status IN ${passing} AND terms IS NOT NULL AND ${wanted}`,
+    `terms IS NULL AND ${wanted}`,
+  ].map((where) => `(SELECT * FROM approval.actions WHERE ${where} OFFSET 0)`);
+  const indexed = `(${found.join(' UNION ALL ')}) found WHERE ${inRange}`;
+  return { sources: [nearby, indexed], order, params };
+}

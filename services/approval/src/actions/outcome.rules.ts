@@ -1,0 +1,98 @@
+import {
+  type Action,
+  canonicalJson,
+  type Outcome,
+  type Principal,
+  type Receipt,
+  resultBytesMax,
+  sha256,
+  shorten,
+} from '@secondkey/protocol';
+import { noSuchAction, Refused } from '../core/refusal.rules.ts';
+import { current, currentFor, type Revision, revise } from './revise.rules.ts';
+import type { ActionState } from '../core/state.rules.ts';
+import type { Command, World } from '../core/world.rules.ts';
+
+/** Takes the executor's receipt, however late. */
+export function takeReceipt(id: string, receiptId: string, receipt: Receipt, bytes: number): Command<void> {
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      const state = current(world, id);
+      if (state?.claim?.nonceHash !== receipt.claim || state.action.payloadHash !== receipt.payloadHash)
+        return;
+      record(world, state, receiptId, receipt);
+    },
+  };
+}
+
+export interface Report {
+  nonce: string;
+  outcome: Outcome;
+  result?: unknown;
+}
+
+/** An agent's own receipt, for a tool that runs in its process. */
+export function report(
+  agent: Principal,
+  id: string,
+  { nonce, outcome, result }: Report,
+): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, agent, id);
+      if (!state) return noSuchAction;
+      if (agent.kind !== 'agent' || state.run?.by !== 'agent' || state.claim?.nonceHash !== sha256(nonce)) {
+        return new Refused(
+          'wrong_claimant',
+          'Only the nonce that claimed this action can report its result.',
+        );
+      }
+      const reported = state.action.receipt?.outcome ?? 'unknown';
+      if (reported !== 'unknown' && reported !== outcome) {
+        return new Refused('too_late', `This action was already reported as ${reported}.`);
+      }
+      const code = ({ executed: null, failed: 'tool_refused', unknown: 'outcome_unclear' } as const)[outcome];
+      const kept =
+        state.run.keepResult === 'hash' ? { sha256: sha256(canonicalJson(result ?? null)) } : result;
+      return record(world, state, null, { outcome, code, result: kept, truncated: false, attempts: [] });
+    },
+  };
+}
+
+export function record(
+  world: World,
+  state: ActionState,
+  receiptId: string | null,
+  { outcome, code, result = null, truncated, attempts, source }: Omit<Receipt, 'claim' | 'payloadHash'>,
+  claims?: Revision['claims'],
+): ActionState {
+  const seen = receiptId ?? outcome;
+  if (state.receipts.includes(seen)) return state;
+
+  const { action } = state;
+  const cut = cutToFit(result, resultBytesMax(action));
+  const receipt = { outcome, truncated: truncated || cut !== undefined, attempts, ...(source && { source }) };
+  const told = tellsMore(receipt, action.receipt) && { receipt, result: cut ?? result };
+  return revise(world, state, {
+    action: told ? { ...told, ...(!action.final && { status: outcome, code: code ?? outcome }) } : {},
+    state: { receipts: [...state.receipts, seen] },
+    claims: { ...claims, receipt: { id: receiptId, outcome } },
+  });
+}
+
+/** The start of a result that would make its action too large to publish. No character takes over six bytes. */
+function cutToFit(result: unknown, bytesMax: number): string | undefined {
+  const json = JSON.stringify(result);
+  if (Buffer.byteLength(json) <= bytesMax) return undefined;
+  return shorten(typeof result === 'string' ? result : json, Math.floor(bytesMax / 6) - 1);
+}
+
+/** A success settles everything. A refusal says nothing about attempts that came after it. */
+function tellsMore(receipt: NonNullable<Action['receipt']>, known: Action['receipt']): boolean {
+  if (!known) return true;
+  if (known.outcome === 'executed' || receipt.outcome === 'unknown') return false;
+  return receipt.outcome === 'executed' || receipt.attempts.length >= known.attempts.length;
+}

@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Action,
+  type ActionClaims,
+  escalatedRoles,
+  isFinal,
+  kinds,
+  type Principal,
+  type Status,
+  toTime,
+} from '@secondkey/protocol';
+import { storable } from './content.rules.ts';
+import { trackBacklog } from './backlog.rules.ts';
+import { escalatesAt, waitedMs } from '../reviews/escalation.rules.ts';
+import { remember } from './history.rules.ts';
+import { messageFor } from './message.rules.ts';
+import { type ActionState, canSee } from '../core/state.rules.ts';
+import { emit, type World } from '../core/world.rules.ts';
+
+export interface Revision {
+  action?: Partial<Action>;
+  state?: Partial<ActionState>;
+  /** The authority that this revision acts on, for its statement. */
+  claims?: Partial<ActionClaims>;
+}
+
+const holdsResource = (status: Status) => status === 'executing' || status === 'unknown';
+
+/** The one way an action changes: a new revision, its record, and whatever follows from its status. */
+export function revise(world: World, before: ActionState, revision: Revision): ActionState {
+  const at = toTime(world.now);
+  const changed = {
+    ...before.action,
+    ...revision.action,
+    revision: before.action.revision + 1,
+    updatedAt: at,
+  };
+  // Here, so that a late receipt or a comment cannot bring content back.
+  const action = storable(changed);
+  const { id, tenant, agent, status, code, payloadHash, supersedes, timeline } = action;
+  action.final = isFinal(status);
+  if (action.final || status === 'unknown') action.expiresAt = null;
+  if (timeline.at(-1)?.status !== status) action.timeline = [...timeline, { status, at }];
+  if (status === 'executed' && before.wantsSpotCheck)
+    action.spotCheck ??= { status: 'open', by: null, comment: null };
+  action.message = messageFor(action, before.heldUpBy);
+
+  const claims: ActionClaims = {
+    revision: action.revision,
+    status,
+    code,
+    agent,
+    payloadHash,
+    position: world.position + 1,
+    ...revision.claims,
+  };
+  // Earlier revisions have the content.
+  if (action.withheld && !before.action.withheld) claims.erased = { by: null, withheld: true };
+  if (supersedes) claims.supersedes = supersedes;
+  if (action.undoes) claims.undoes = action.undoes;
+  const { statement } = emit(world, kinds.action, { subject: id, tenant, data: action, claims });
+
+  const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
+  if (claims.grant) after.grant = statement;
+  if (after.claim && after.resource) trackResource(world, after.resource, action);
+  if (action.final) remember(world, before.action, after);
+  trackBacklog(world, before.action, action);
+  world.actions.set(id, after);
+  world.revisions.push(after);
+  return after;
+}
+
+/** Remembers something about an action that is no part of its snapshot, and so makes no revision. */
+export function keep(
+  world: World,
+  state: ActionState,
+  changes: Partial<Pick<ActionState, 'heldUpBy' | 'history' | 'isDelivered'>>,
+): void {
+  const kept = { ...state, ...changes };
+  if (isDeepStrictEqual(kept, state)) return;
+  world.actions.set(state.action.id, kept);
+  world.position++;
+}
+
+export function trackResource(world: World, key: string, { id, status }: Action): void {
+  const { holder = null, freed = 0 } = world.resources.get(key) ?? {};
+  if (holdsResource(status)) world.resources.set(key, { key, holder: id, freed });
+  // A late receipt finds another holder, who keeps it.
+  else world.resources.set(key, { key, holder: holder === id ? null : holder, freed: world.position });
+}
+
+/** An action as it stands now. Every rule reads through here, so no deadline depends on the sweeper. */
+export function current(world: World, id: string): ActionState | undefined {
+  const state = world.actions.get(id);
+  if (!state?.action.expiresAt) return state;
+  if (Date.parse(state.action.expiresAt) > world.now) {
+    if (escalatesAt(state) > world.now) return state;
+    const escalatedMs = waitedMs(state.action, world.now) ?? 0;
+    return revise(world, state, {
+      action: { escalatedTo: escalatedRoles(state.action.asks, escalatedMs) },
+      state: { escalatedMs },
+    });
+  }
+  return revise(world, state, {
+    action:
+      state.action.status === 'executing'
+        ? { status: 'unknown', code: 'no_receipt' }
+        : { status: 'expired', code: 'expired' },
+  });
+}
+
+export function currentFor(world: World, caller: Principal, id: string): ActionState | undefined {
+  const state = current(world, id);
+  return state && canSee(caller, state.action) ? state : undefined;
+}

@@ -1,0 +1,100 @@
+import { type Action, type Evaluation, keysOf, toTime } from '@secondkey/protocol';
+import { withholding } from './content.rules.ts';
+import { historyKeys, unlessRejected, withHistory } from './history.rules.ts';
+import { cover, recall } from '../remembered/remembered.rules.ts';
+import { isBarred, isReviewer, needsPasskey } from '../reviews/review.rules.ts';
+import { current, revise } from './revise.rules.ts';
+import { approve, sealOrWait } from '../reviews/seal.rules.ts';
+import type { Command } from '../core/world.rules.ts';
+
+/** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
+export function takeVerdict(
+  id: string,
+  signed: Evaluation,
+  statement: string,
+  remembered?: Pick<Command<never>, 'memories' | 'accounts'>,
+): Command<void> {
+  return {
+    ...remembered,
+    ...historyKeys(signed),
+    actions: [id],
+    // Read now, in a round trip that is made anyway, so that the claim finds it in memory.
+    resources: signed.resource ? [signed.resource] : [],
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status !== 'proposed' || state.action.payloadHash !== signed.payloadHash) return;
+
+      const { evaluation, history, tripped } = withHistory(
+        world,
+        state,
+        unlessRejected(world, state, signed),
+      );
+      const { verdict, run } = evaluation;
+      const { barred, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
+      const action = { ...state.action, ...shownOf(evaluation, state.action), runBy: run?.by ?? null };
+      const judged = {
+        ...state,
+        action,
+        barred,
+        run,
+        resource,
+        marks,
+        repeats,
+        eraseAfterMs,
+        wantsSpotCheck,
+        history,
+      };
+      const claims = { evaluation: statement, tripped };
+      if (verdict === 'block') {
+        revise(world, judged, {
+          action: { status: 'blocked', code: evaluation.code, ...withholding(evaluation) },
+          claims,
+        });
+        return;
+      }
+
+      const deadline = Math.min(
+        world.now + (evaluation.expiresInMs ?? 0),
+        state.edited?.deadline ?? Infinity,
+      );
+      judged.action.expiresAt = toTime(deadline);
+      // An editor's passkey has signed for the old payload, not for this one.
+      const editor = evaluation.editorMayApprove && !needsPasskey(action) ? state.edited?.editor : undefined;
+      if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
+        return void approve(world, judged, editor, null, claims);
+
+      const recalled = recall(world, judged);
+      const { voters, coveredBy } = cover(world, judged, recalled) ?? {};
+      const missing = action.rememberable?.filter(({ key }) => !recalled.some((kept) => kept.key === key));
+      const shown = { ...action, coveredBy, rememberable: missing?.length ? missing : undefined };
+      sealOrWait(
+        world,
+        { ...judged, action: shown, ...(voters && { voters, wantsSpotCheck: true }) },
+        claims,
+      );
+    },
+  };
+}
+
+function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Action> {
+  const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks } = evaluation;
+  const { irreversible, undoable, evaluatedAt, analysis, rememberable = [] } = evaluation;
+  const offers = rememberable.filter(({ key }) =>
+    asks.some(({ remember }) => keysOf(remember).includes(key)),
+  );
+  return {
+    verdict,
+    reason,
+    rules,
+    facts,
+    policyVersion,
+    toolHash,
+    summary,
+    asks,
+    irreversible,
+    undoable,
+    evaluatedAt,
+    analysis,
+    rememberable: offers.length > 0 && !edit && !undoes ? offers : undefined,
+  };
+}

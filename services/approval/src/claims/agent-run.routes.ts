@@ -1,0 +1,70 @@
+import { Action, Claim, type ClaimAnswer, Outcome } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import { z } from 'zod';
+import type { Parts } from '../parts.ts';
+import { report } from '../actions/outcome.rules.ts';
+import { ActionParams, readAction } from '../actions/actions.routes.ts';
+import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { Claimed, grantIn } from './grants.ts';
+
+const { nonce } = Claim.shape;
+
+const waitDetails: Record<(ClaimAnswer & { outcome: 'wait' })['code'], string> = {
+  halted: 'Execution is halted.',
+  resource_busy: 'Another action is using the same resource.',
+  recheck_unavailable: 'Policy or its facts cannot be reached.',
+  policy_differs: "The executor's policy file has not caught up.",
+};
+
+const refusalDetails: Record<string, string> = {
+  already_claimed: 'Another nonce has claimed this action. Do not run it.',
+  wrong_claimant: 'Only the agent of a tool with run: agent can claim it.',
+};
+
+/** The routes for tools that run in the agent's own process. */
+export function agentRunRoutes(api: Api, parts: Parts): void {
+  api.post(
+    '/actions/:id/claim',
+    {
+      schema: {
+        operationId: 'claim',
+        summary: 'Take the one right to run an approved call',
+        params: ActionParams,
+        body: z.strictObject({ nonce }),
+        response: responses({ 200: Claimed }),
+      },
+    },
+    async ({ caller, commit, params: { id }, body }) => {
+      const answer = await parts.claims.answer(
+        caller,
+        { id, nonce: body.nonce, round: 1, called: false },
+        commit,
+      );
+      if (answer.outcome === 'wait') {
+        const why = answer.limit
+          ? `Other calls have filled the limit ${answer.limit}.`
+          : waitDetails[answer.code];
+        throw new Problem(503, answer.code, `${why} Claim again with the same nonce.`, 1);
+      }
+      const { action } = await readAction(parts, caller, id);
+      if (answer.outcome === 'refused')
+        throw new Problem(409, answer.code, refusalDetails[answer.code] ?? action.message);
+      return { ...action, grant: grantIn(answer.grant) };
+    },
+  );
+
+  api.post(
+    '/actions/:id/result',
+    {
+      schema: {
+        operationId: 'report',
+        summary: 'Report what came of a claimed call',
+        params: ActionParams,
+        body: z.strictObject({ nonce, outcome: Outcome, result: z.unknown().optional() }),
+        response: responses({ 200: Action }),
+      },
+    },
+    async ({ caller, commit, params, body }) =>
+      unlessRefused(await commit(report(caller, params.id, body))).action,
+  );
+}

@@ -1,0 +1,277 @@
+import {
+  type Action,
+  type Claim,
+  type ClaimAnswer,
+  countRun,
+  type Evaluation,
+  fullLimit,
+  type HistoryRule,
+  isHaltedBy,
+  limits,
+  type Principal,
+  type RunTerms,
+  type Seal,
+  type ServiceName,
+  type Settled,
+  satisfies,
+  sha256,
+  toTime,
+  type Voter,
+} from '@secondkey/protocol';
+import { withholding } from '../actions/content.rules.ts';
+import { skipsMore } from '../emergencies/emergency.rules.ts';
+import { historyKeys, withHistory } from '../actions/history.rules.ts';
+import { memoryKeyOf, rolesKept, stillStands } from '../remembered/remembered.rules.ts';
+import { current, keep, type Revision, revise } from '../actions/revise.rules.ts';
+import { type ActionState, accountKey, canSee } from '../core/state.rules.ts';
+import type { Command, World } from '../core/world.rules.ts';
+
+/** How long after an attempt's own timeout its receipt may still be on the way. */
+const receiptSlackMs = 60_000;
+
+/** The service that runs a tool, or the agent of one that runs in the agent's own process. */
+export type Claimant = 'executor' | 'approval' | Principal;
+
+/** What policy has said of a call, on facts that it read after `time`, and after this place in the order of changes. */
+export interface Recheck {
+  evaluation: Evaluation;
+  statement: string;
+  time: string;
+  position: number;
+}
+
+type Sealed = ActionState & { seal: Seal; run: RunTerms };
+
+/** A claim that nothing stands against so far, and the position from which its facts will be fresh. */
+interface Admitted {
+  outcome: 'admitted';
+  state: Sealed;
+  position: number;
+}
+
+const toolChanged = {
+  code: 'tool_changed',
+  reason: "the tool's definition is no longer the one that was judged",
+};
+
+const policyDiffers = "the executor's policy file did not have the tool as it was approved";
+
+const overLimit = ({ id, reason }: HistoryRule) => ({
+  code: 'over_limit',
+  reason: `other calls have filled the limit ${id} until after this one's deadline (${reason})`,
+});
+
+const refuse = (code: string, held = false): ClaimAnswer => ({ outcome: 'refused', code, held });
+
+/** The first half of a claim: all that can be said without asking policy again. */
+export function admitClaim(claimant: Claimant, claim: Claim): Command<Admitted | ClaimAnswer> {
+  return {
+    actions: [claim.id],
+    run: (world) => admit(world, claimant, claim),
+    isProvisional: ({ outcome }) => outcome === 'admitted' && claim.round === 1,
+  };
+}
+
+function admit(
+  world: World,
+  claimant: Claimant,
+  { id, nonce, round, called }: Claim,
+): Admitted | ClaimAnswer {
+  const state = current(world, id);
+  const isService = typeof claimant === 'string';
+  if (!state || (!isService && !canSee(claimant, state.action))) return refuse('not_found');
+  const { action, claim, seal, run } = state;
+  if (run && run.by !== (isService ? claimant : claimant.kind)) return refuse('wrong_claimant');
+  if (!seal || !run) return refuse('not_approved');
+
+  if (claim) {
+    if (claim.nonceHash !== sha256(nonce)) return refuse('already_claimed');
+    if (round <= claim.round) return { outcome: 'granted', grant: state.grant };
+    const windowEnd = called ? claim.since + (run.idempotentMs ?? 0) : Infinity;
+    const inTime = world.now < Math.min(Date.parse(seal.expiresAt), windowEnd);
+    if (action.status !== 'executing' || !inTime) return refuse('too_late', action.status !== 'blocked');
+  } else if (action.status !== 'approved') {
+    return refuse('not_approved');
+  }
+
+  if (world.halts.values().some((halt) => isHaltedBy(halt, action)))
+    return { outcome: 'wait', code: 'halted' };
+  const holder = state.resource && world.resources.get(state.resource)?.holder;
+  if (holder && holder !== id) return { outcome: 'wait', code: 'resource_busy' };
+  return { outcome: 'admitted', state: { ...state, seal, run }, position: world.position };
+}
+
+/** Whose standing a claim rests on. */
+export type Backers = Pick<Action, 'tenant' | 'agent'> & { voters: Voter[]; resource: string | null };
+
+export function backersOf({ action: { tenant, agent }, seal, resource }: Sealed): Backers {
+  return { tenant, agent, voters: seal.voters, resource };
+}
+
+/** The second half: one commit checks everything again beside the recheck, and grants or ends the action. */
+export function settleClaim(
+  claimant: Claimant,
+  claim: Claim,
+  backers: Backers,
+  recheck: Recheck,
+): Command<ClaimAnswer> {
+  const { tenant, agent } = backers;
+  return {
+    ...historyKeys(recheck.evaluation),
+    actions: [claim.id],
+    accounts: [agent, ...backers.voters.map(({ id }) => id)].map((id) => accountKey(tenant, id)),
+    resources: [recheck.evaluation.resource ?? [], backers.resource ?? []].flat(),
+    memories: backers.voters.flatMap(({ remembered }) =>
+      remembered ? memoryKeyOf(tenant, remembered.id) : [],
+    ),
+    run(world) {
+      const again = admit(world, claimant, claim);
+      if (again.outcome !== 'admitted') return again;
+      const { seal } = again.state;
+      if (recheck.evaluation.payloadHash !== again.state.action.payloadHash)
+        return { outcome: 'wait', code: 'recheck_unavailable' };
+
+      const resource = again.state.claim
+        ? again.state.resource
+        : (recheck.evaluation.resource ?? again.state.resource);
+      const { holder, freed = 0 } = (resource ? world.resources.get(resource) : undefined) ?? {};
+      if (holder !== claim.id && (holder || freed > recheck.position))
+        return { outcome: 'wait', code: 'resource_busy' };
+      const isStale = world.now - Date.parse(recheck.time) > limits.recheckAgeMsMax;
+      if (recheck.evaluation.code === 'facts_unavailable' || isStale) {
+        if (!isStale) keep(world, again.state, { heldUpBy: recheck.evaluation.reason });
+        return { outcome: 'wait', code: 'recheck_unavailable' };
+      }
+
+      const { evaluation, history, tripped } = withHistory(
+        world,
+        again.state,
+        recheck.evaluation,
+        claim.called,
+      );
+      const state = { ...again.state, resource, history };
+      const settled = { evaluation, claims: { evaluation: recheck.statement, tripped } };
+      const voters = inGoodStanding(world, state);
+      // A call that may have had its effect is counted already.
+      const limiting = claim.called ? [] : evaluation.history;
+      let objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
+      if (!objection && claim.policyDiffers) {
+        keep(world, again.state, { history, heldUpBy: policyDiffers });
+        return { outcome: 'wait', code: 'policy_differs' };
+      }
+      if (!objection) {
+        const full = fullLimit(world, limiting, world.now, history);
+        if (!full) {
+          const counted = { ...state, history: countRun(world, limiting, world.now, history) };
+          return grant(world, counted, claim, settled, voters);
+        }
+        if (full.until < Date.parse(seal.expiresAt))
+          return waitForRoom(world, again.state, history, full.rule);
+        objection = overLimit(full.rule);
+      }
+      // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
+      if (claim.called && state.claim) return refuse(objection.code, true);
+      revise(world, state, {
+        action: {
+          status: 'blocked',
+          ...objection,
+          recheck: summarise(evaluation),
+          ...withholding(evaluation),
+        },
+        claims: settled.claims,
+      });
+      return refuse(objection.code);
+    },
+  };
+}
+
+/** Notes that an approved action cannot be claimed while a service's clock disagrees with ours. */
+export function noteSkew(id: string, peer: ServiceName): Command<null> {
+  const heldUpBy = `the clocks of the ${peer} and approval services were over ${limits.clockSkewMsMax / 1000} s apart`;
+  return {
+    actions: [id],
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status === 'approved') keep(world, state, { heldUpBy });
+      return null;
+    },
+  };
+}
+
+/** Whatever the recheck has drawn stays with the action, so that the next claim does not draw it again. */
+function waitForRoom(world: World, state: Sealed, history: Settled, { id }: HistoryRule): ClaimAnswer {
+  keep(world, state, { history });
+  // The SDKs wait on the codes that they know.
+  return { outcome: 'wait', code: 'resource_busy', limit: id };
+}
+
+/** The sealed voters who are still enabled, each with the roles and the passkey that they held then and still hold. */
+function inGoodStanding(world: World, { action, seal }: Sealed): Voter[] {
+  return seal.voters.flatMap((voter) => {
+    const account = world.accounts.get(accountKey(action.tenant, voter.id));
+    if (!account || account.principal.disabled) return [];
+    if (voter.remembered && !stillStands(world, action.tenant, voter.remembered)) return [];
+    const { principal } = account;
+    const roles = voter.remembered
+      ? rolesKept(voter, account)
+      : voter.roles.filter((role) => principal.roles.includes(role));
+    const passkey = principal.passkeys.find(({ id }) => id === voter.passkey)?.id;
+    return [{ ...voter, roles, passkey, standing: principal.revision }];
+  });
+}
+
+function objectionTo(
+  world: World,
+  state: Sealed,
+  recheck: Evaluation,
+  voters: Voter[],
+): { code: string; reason: string } | undefined {
+  const { action, seal, barred } = state;
+  const { id, verdict, asks, tenant, agent } = action;
+  if (recheck.verdict === 'block') return { code: recheck.code ?? 'policy_rule', reason: recheck.reason };
+  if (recheck.toolHash !== seal.toolHash) return toolChanged;
+  if (world.accounts.get(accountKey(tenant, agent))?.principal.disabled !== false) {
+    return { code: 'agent_disabled', reason: 'the agent has been disabled' };
+  }
+  const isMet = (demand: Pick<Evaluation, 'verdict' | 'asks' | 'barred'>) =>
+    satisfies(id, demand, voters, world.now) && !skipsMore(state, demand.asks, voters, world.now);
+  const stands = verdict && isMet({ verdict, asks, barred });
+  if (stands && isMet(recheck)) return undefined;
+  if (action.coveredBy)
+    return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
+  const reason = stands
+    ? `it now needs approvals that it lacks (${recheck.reason})`
+    : 'someone who approved it is no longer allowed to';
+  return { code: 'approvals_insufficient', reason };
+}
+
+function grant(
+  world: World,
+  state: Sealed,
+  { nonce, round }: Claim,
+  recheck: { evaluation: Evaluation; claims: Revision['claims'] },
+  voters: Voter[],
+): ClaimAnswer {
+  const { seal, run } = state;
+  const nonceHash = sha256(nonce);
+  const since = state.claim?.since ?? world.now;
+  const sealEnd = Date.parse(seal.expiresAt);
+  const ends = voters.flatMap(({ remembered }) => (remembered ? Date.parse(remembered.expiresAt) : []));
+  const grantEnd = Math.min(world.now + limits.grantMs, sealEnd, ...ends);
+  const lastAttempt = Math.max(grantEnd, Math.min(sealEnd, since + (run.idempotentMs ?? 0)));
+  const deadline = run.timeoutMs + (run.by === 'executor' ? lastAttempt + receiptSlackMs : world.now);
+
+  const granted = revise(world, state, {
+    action: { status: 'executing', recheck: summarise(recheck.evaluation), expiresAt: toTime(deadline) },
+    state: { claim: { nonceHash, since, round } },
+    claims: {
+      ...recheck.claims,
+      grant: { claim: nonceHash, round, voters, expiresAt: toTime(grantEnd) },
+    },
+  });
+  return { outcome: 'granted', grant: granted.grant };
+}
+
+function summarise({ verdict, reason, rules, facts, policyVersion, evaluatedAt }: Evaluation) {
+  return { verdict, reason, rules, facts, policyVersion, evaluatedAt };
+}

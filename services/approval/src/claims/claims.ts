@@ -1,0 +1,108 @@
+import {
+  type Claim,
+  type ClaimAnswer,
+  type Evaluation,
+  type EvaluationClaims,
+  type EvaluationQuery,
+  hashPayload,
+  kinds,
+  type Opened,
+  openRecord,
+  payloadOf,
+  questions,
+  Recent,
+} from '@secondkey/protocol';
+import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
+import type { Metrics } from '../core/metrics.ts';
+import {
+  admitClaim,
+  type Backers,
+  backersOf,
+  type Claimant,
+  noteSkew,
+  type Recheck,
+  settleClaim,
+} from './claim.rules.ts';
+import type { Commit } from '../core/commit.ts';
+
+/** No longer than a changed policy takes to come into force anyway. */
+const offerMs = 1000;
+
+export type Evaluate = (query: EvaluationQuery) => Promise<Opened<Evaluation, EvaluationClaims> | Error>;
+
+/** Asks the policy service, and gives its signed answer about exactly this payload, or the fault. */
+export function createEvaluate(context: ServiceContext): Evaluate {
+  const onFault = faultLogger(context.log, 'got no usable answer from the policy service');
+  return async (query) => {
+    try {
+      const opened = openRecord(await context.ask(questions.evaluate, query), kinds.recheck, context.trust);
+      if (!opened.ok) throw new Error(`its answer is not to be believed: ${opened.reason}`);
+      if (opened.data.payloadHash !== hashPayload(query.payload))
+        throw new Error('its answer is about another payload');
+      return opened;
+    } catch (error) {
+      onFault(error);
+      return error as Error;
+    }
+  };
+}
+
+export interface Claims {
+  /** An agent's claim brings the commit that checks its caller. */
+  answer: (claimant: Claimant, claim: Claim, commit?: Commit) => Promise<ClaimAnswer>;
+  /** Lets an allowed call's verdict serve as its recheck, once, if the executor claims it here in a moment. */
+  offer(id: string, backers: Backers, recheck: Recheck): void;
+}
+
+/** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
+export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Metrics): Claims {
+  const offers = new Recent<{ backers: Backers; recheck: Recheck; until: number } | undefined>(512);
+
+  const decide: Claims['answer'] = async (claimant, claim, commit = ownCommit) => {
+    const offer = claimant === 'executor' && offers.get(claim.id);
+    if (offer) offers.set(claim.id, undefined);
+    if (offer && Date.now() < offer.until)
+      return commit(settleClaim(claimant, claim, offer.backers, offer.recheck));
+
+    const admitted = await commit(admitClaim(claimant, claim));
+    if (admitted.outcome !== 'admitted') return admitted;
+
+    const { action } = admitted.state;
+    // The first attempt may itself have changed the facts.
+    const facts = claim.called ? (action.recheck?.facts ?? null) : null;
+    const recheck = await evaluate({
+      payload: payloadOf(action),
+      edit: action.edit,
+      facts,
+      trace: action.trace,
+    });
+    if (recheck instanceof ClockSkew) await commit(noteSkew(claim.id, 'policy'));
+    if (recheck instanceof Error) return { outcome: 'wait', code: 'recheck_unavailable' };
+    const {
+      data: evaluation,
+      record: { statement },
+      statement: { time },
+    } = recheck;
+    return commit(
+      settleClaim(claimant, claim, backersOf(admitted.state), {
+        evaluation,
+        statement,
+        time,
+        position: admitted.position,
+      }),
+    );
+  };
+
+  return {
+    async answer(...asked) {
+      const answer = await decide(...asked);
+      metrics.claimAnswered(answer);
+      return answer;
+    },
+    offer(id, backers, recheck) {
+      // With a rule about history, a person may yet be asked, and their standing is not among these rows.
+      if (recheck.evaluation.history.every(({ verdict }) => verdict !== 'ask'))
+        offers.set(id, { backers, recheck, until: Date.now() + offerMs });
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import type { Principal } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { Refused, refusalStatus } from './refusal.rules.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set on every route under /v1 before its body is read. */
+    caller: Principal;
+  }
+}
+
+export type Api = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+const ProblemBody = z
+  .object({ type: z.string(), title: z.string(), status: z.int(), code: z.string(), detail: z.string() })
+  .describe('An RFC 9457 problem with a stable code.');
+
+/** The responses of a route, beside the problems that any route can answer with. */
+export function responses<Success extends Record<number, z.ZodType>>(success: Success) {
+  return { ...success, default: ProblemBody };
+}
+
+export const PageLimit = z.coerce.number().int().min(1).max(200).default(50);
+
+export const dayMs = 86_400_000;
+
+/** A time in milliseconds. A date stands for this far into that UTC day. */
+export const moment = (intoDateMs: number) =>
+  z
+    .union(
+      [z.iso.date(), z.iso.datetime({ offset: true })],
+      'expected a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z',
+    )
+    .transform((text) => Date.parse(text) + (text.includes('T') ? 0 : intoDateMs));
+
+export const Period = z.strictObject({
+  from: moment(0).optional().describe('Proposed at or after this time, or on or after this UTC date.'),
+  to: moment(dayMs).optional().describe('Proposed before this time, or on or before this UTC date.'),
+});
+
+export const pageOf = <Item extends z.ZodType>(item: Item) =>
+  z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+
+const retryAfterSeconds: Partial<Record<Refused['code'], number>> = {
+  rate_limited: 1,
+  too_many_pending: 10,
+  not_judged: 1,
+};
+
+export function problemFor({ code, message }: Refused): Problem {
+  return new Problem(refusalStatus[code], code, message, retryAfterSeconds[code]);
+}
+
+export function unlessRefused<Result>(result: Result | Refused): Result {
+  if (result instanceof Refused) throw problemFor(result);
+  return result;
+}
+
+export function requirePerson(caller: Principal): Principal {
+  if (caller.kind !== 'person') throw new Problem(403, 'forbidden', 'Only a person can see this.');
+  return caller;
+}

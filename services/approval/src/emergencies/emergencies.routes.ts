@@ -1,0 +1,50 @@
+import { Emergency, limits } from '@secondkey/protocol';
+import { z } from 'zod';
+import type { Parts } from '../parts.ts';
+import { declarersOf, reviewEmergency } from './emergency.rules.ts';
+import { ActionParams, readAction } from '../actions/actions.routes.ts';
+import { type Api, requirePerson, responses, unlessRefused } from '../core/api.ts';
+
+const response = responses({ 200: z.object({ items: z.array(Emergency) }) });
+
+export function emergencyRoutes(api: Api, parts: Parts): void {
+  api.get(
+    '/emergencies',
+    {
+      schema: {
+        operationId: 'listEmergencies',
+        summary: "The emergency approvals that await a review, newest first, or all of one action's",
+        querystring: z.strictObject({ action: ActionParams.shape.id.optional() }),
+        response,
+      },
+    },
+    async ({ caller, query }) => {
+      const all = await parts.reads.emergencies(requirePerson(caller).tenant);
+      return {
+        items: all.filter(({ action, status }) =>
+          query.action ? action === query.action : status !== 'reviewed',
+        ),
+      };
+    },
+  );
+
+  api.post(
+    '/actions/:id/emergency-review',
+    {
+      schema: {
+        operationId: 'reviewEmergency',
+        summary: 'Review an emergency approval, in a seat that it skipped',
+        params: ActionParams,
+        body: z.strictObject({
+          decision: z.enum(['acknowledge', 'flag']),
+          comment: z.string().max(limits.commentLengthMax).optional(),
+        }),
+        response,
+      },
+    },
+    async ({ caller, commit, params: { id }, body }) => {
+      const declarers = declarersOf(await readAction(parts, caller, id));
+      return { items: unlessRefused(await commit(reviewEmergency(caller, id, declarers, body))) };
+    },
+  );
+}

@@ -1,0 +1,156 @@
+import {
+  type Ask,
+  type Emergency,
+  type EmergencyEvent,
+  fillSeats,
+  kinds,
+  type Principal,
+  seatReviewers,
+  toTime,
+  type Voter,
+} from '@secondkey/protocol';
+import { noSuchAction, Refused } from '../core/refusal.rules.ts';
+import { isBarred, isOnOwnBehalf } from '../reviews/review.rules.ts';
+import { currentFor } from '../actions/revise.rules.ts';
+import { type ActionState, accountKey } from '../core/state.rules.ts';
+import { type Command, emit, type World } from '../core/world.rules.ts';
+
+/** Of one person's emergencies, this many may await their review, and this many reviewed ones are kept to show. */
+const keptMax = 100;
+
+const isOwed = ({ status }: Emergency) => status !== 'reviewed';
+
+/** Notes the review that an emergency vote leaves owing, and gives the action with the seats that it skips. */
+export function declare(
+  world: World,
+  state: ActionState,
+  voter: Voter,
+  comment: string | undefined,
+): ActionState | Refused {
+  const { action, voters } = state;
+  if (!comment?.trim())
+    return new Refused('invalid_request', 'comment: an emergency approval needs a written reason');
+  const owed = world.emergencies.get(accountKey(action.tenant, voter.id))?.filter(isOwed) ?? [];
+  const late = owed.find(({ dueAt }) => Date.parse(dueAt) <= world.now) ?? owed[keptMax - 1];
+  if (late)
+    return new Refused(
+      'review_overdue',
+      `Your emergency approval of ${late.action} has to be reviewed first.`,
+    );
+
+  const skipped = fillSeats(action.asks, [...voters, voter], world.now).filter(
+    (seat) => seat.skipped && seat.filledBy === voter.id,
+  );
+  if (skipped.length === 0)
+    return new Refused('not_an_emergency', 'This would skip no seat that you may stand for.');
+  const times = action.asks.flatMap(({ rule, emergency }) =>
+    emergency && skipped.some((seat) => seat.rule === rule) ? emergency.reviewWithinMs : [],
+  );
+  const emergency: Emergency = {
+    action: action.id,
+    tenant: action.tenant,
+    by: voter.id,
+    at: voter.at,
+    dueAt: toTime(world.now + Math.min(...times)),
+    revision: 0,
+    status: 'open',
+    seats: skipped.map(({ rule, roles }) => ({ rule, roles, filledBy: null })),
+    voters: [...voters, voter].map(({ id }) => id),
+    reviews: [],
+  };
+  revise(world, emergency, 'declared');
+  return { ...state, skipped: [...(state.skipped ?? []), ...skipped.map(({ rule }) => rule)] };
+}
+
+/** Whether an emergency vote would stand for a seat that owes no review: one that has since been emptied or added. */
+export function skipsMore({ skipped = [] }: ActionState, asks: Ask[], voters: Voter[], now: number): boolean {
+  if (skipped.length === 0) return false;
+  const countOf = (rules: string[], rule: string) => rules.filter((each) => each === rule).length;
+  const needed = fillSeats(asks, voters, now).flatMap((seat) => (seat.skipped ? seat.rule : []));
+  return needed.some((rule) => countOf(needed, rule) > countOf(skipped, rule));
+}
+
+/** The keys of those who have approved this action in an emergency. */
+export const declarersOf = ({ action: { tenant, votes } }: ActionState) =>
+  votes.flatMap(({ by, emergency }) => (emergency ? accountKey(tenant, by) : []));
+
+export function reviewEmergency(
+  { tenant, id: reviewer }: Principal,
+  id: string,
+  declarers: string[],
+  { decision, comment }: { decision: 'acknowledge' | 'flag'; comment?: string },
+): Command<Emergency[] | Refused> {
+  const key = accountKey(tenant, reviewer);
+  return {
+    actions: [id],
+    accounts: [key],
+    emergencies: declarers,
+    run(world) {
+      const account = world.accounts.get(key);
+      const state = account && currentFor(world, account.principal, id);
+      if (!state) return noSuchAction;
+      const person = account.principal;
+      const all = () =>
+        declarers.flatMap((each) => world.emergencies.get(each) ?? []).filter(({ action }) => action === id);
+      if (all().some(({ reviews }) => reviews.some((review) => review.id === person.id))) return all();
+      if (!all().some(isOwed)) return new Refused('not_pending', 'No review of an emergency is owed here.');
+      if (person.kind !== 'person' || isBarred(person, state) || isOnOwnBehalf(account, state))
+        return new Refused(
+          'conflict_of_interest',
+          'You cannot review a call that is on your behalf or that you edited.',
+        );
+
+      const { roles, revision: standing } = person;
+      const review = { id: person.id, roles, standing, at: toTime(world.now), flagged: decision === 'flag' };
+      const reviewed = all().flatMap((emergency) => withReview(emergency, review) ?? []);
+      if (reviewed.length === 0)
+        return new Refused(
+          'not_a_reviewer',
+          'Only someone who did not approve it, in a seat that was skipped, can review it.',
+        );
+      for (const emergency of reviewed)
+        revise(world, emergency, review.flagged ? 'flagged' : 'acknowledged', comment);
+      return all();
+    },
+  };
+}
+
+/** Undefined unless the review fills one more seat. */
+function withReview(emergency: Emergency, review: Emergency['reviews'][number]): Emergency | undefined {
+  const reviews = [...emergency.reviews, review];
+  const seats = seatReviewers(emergency, reviews);
+  const open = (each: Emergency['seats']) => each.filter(({ filledBy }) => !filledBy).length;
+  if (open(seats) === open(emergency.seats)) return undefined;
+  return { ...emergency, reviews, seats, status: open(seats) > 0 ? emergency.status : 'reviewed' };
+}
+
+export const isFallingDue = ({ status, dueAt }: Emergency, now: number) =>
+  status === 'open' && Date.parse(dueAt) <= now;
+
+/** The sweeper's step, which raises the alert. */
+export function markOverdue(key: string): Command<void> {
+  return {
+    emergencies: [key],
+    run(world) {
+      for (const emergency of world.emergencies.get(key) ?? [])
+        if (isFallingDue(emergency, world.now)) revise(world, { ...emergency, status: 'overdue' }, 'overdue');
+    },
+  };
+}
+
+export function keepEmergency(world: World, emergency: Emergency): void {
+  const key = accountKey(emergency.tenant, emergency.by);
+  const others = world.emergencies.get(key)?.filter(({ action }) => action !== emergency.action) ?? [];
+  const all = [...others, emergency];
+  world.emergencies.set(key, [...all.filter((each) => !isOwed(each)).slice(-keptMax), ...all.filter(isOwed)]);
+}
+
+function revise(world: World, changed: Emergency, event: EmergencyEvent, comment?: string): void {
+  const emergency = { ...changed, revision: changed.revision + 1 };
+  keepEmergency(world, emergency);
+  const { action: subject, tenant } = emergency;
+  // Erasing an action leaves no words of it in the log, and no later record may add any.
+  const isErased = world.actions.get(subject)?.action.erasedAt;
+  const data = { comment: (!isErased && comment) || null };
+  emit(world, kinds.emergency, { subject, tenant, data, claims: { ...emergency, event } });
+}

@@ -1,0 +1,136 @@
+import type { ServerResponse } from 'node:http';
+import type { FastifyRequest } from 'fastify';
+import { MiB } from '../load/capacity.ts';
+import type { Hold, Shares } from '../load/shares.ts';
+import type { Parts } from '../parts.ts';
+import { type ActionState, canSee } from '../core/state.rules.ts';
+import { answerBytes } from '../load/admission.ts';
+
+/** A client that is this far behind is served from the database, so that it costs no memory. */
+const queuedBytesMax = MiB;
+
+interface Event {
+  changed: number;
+  frame: Buffer;
+}
+
+/** One revision is encoded once, however many streams send it. */
+const events = new WeakMap<ActionState, Event>();
+
+function eventOf(state: ActionState): Event {
+  const { action, changed } = state;
+  const event = events.get(state) ?? {
+    changed,
+    frame: Buffer.from(`event: action\nid: ${changed}\ndata: ${JSON.stringify(action)}\n\n`),
+  };
+  events.set(state, event);
+  return event;
+}
+
+/**
+ * Sends from the feed while the client keeps up, and from the database whenever it is behind. Each event
+ * counts against its principal's share until the socket has taken it.
+ */
+export class EventStream {
+  readonly #parts: Parts;
+  readonly #request: FastifyRequest;
+  readonly #response: ServerResponse;
+  readonly #bytes: Shares;
+  readonly #over: AbortSignal;
+  #position: number;
+  #behind = true;
+  #queue: (Event & { hold: Hold })[] = [];
+  #queuedBytes = 0;
+  #wake = () => {};
+
+  constructor(parts: Parts, request: FastifyRequest, response: ServerResponse, position: number) {
+    this.#parts = parts;
+    this.#request = request;
+    this.#response = response;
+    this.#bytes = parts.capacity.shares.stream_bytes;
+    this.#over = request.admission.over;
+    this.#position = position;
+  }
+
+  /** Resolves once the client has left. Rejects if it has lost its access. */
+  async run(): Promise<void> {
+    const stop = this.#parts.feed.listen((state) => this.#hear(state));
+    this.#over.addEventListener('abort', () => this.#wake());
+    try {
+      while (!this.#over.aborted) {
+        if (this.#behind) await this.#sendPage();
+        else if (this.#queue.length > 0) await this.#sendQueue();
+        else await this.#until(() => this.#behind || this.#queue.length > 0);
+      }
+    } finally {
+      stop();
+      this.#fallBehind();
+    }
+  }
+
+  #hear(state: ActionState): void {
+    const { caller } = this.#request;
+    if (this.#behind || !canSee(caller, state.action)) return;
+    const event = eventOf(state);
+    const hold = this.#queuedBytes < queuedBytesMax && this.#bytes.tryTake(caller, event.frame.length);
+    if (hold) {
+      this.#queue.push({ ...event, hold });
+      this.#queuedBytes += event.frame.length;
+    } else this.#fallBehind();
+    this.#wake();
+  }
+
+  #fallBehind(): void {
+    this.#behind = true;
+    for (const { hold } of this.#takeQueue()) hold.release();
+  }
+
+  #takeQueue() {
+    this.#queuedBytes = 0;
+    return this.#queue.splice(0);
+  }
+
+  async #sendQueue(): Promise<void> {
+    const queued = this.#takeQueue();
+    try {
+      await this.#send(queued.filter(({ changed }) => changed > this.#position));
+      this.#position = Math.max(this.#position, queued.at(-1)?.changed ?? 0);
+    } finally {
+      for (const { hold } of queued) hold.release();
+    }
+  }
+
+  async #sendPage(): Promise<void> {
+    const hold = await this.#bytes.take(this.#request.caller, answerBytes.page, this.#over);
+    if (!hold) return;
+    try {
+      const page = await this.#readPage();
+      hold.resize(page.reduce((sum, { frame }) => sum + frame.length, 0));
+      await this.#send(page);
+    } finally {
+      hold.release();
+    }
+  }
+
+  /** What changes during the read is queued, and follows the page unless there is another. */
+  async #readPage(): Promise<Event[]> {
+    const { caller } = this.#request;
+    this.#behind = false;
+    const { items, more } = await this.#parts.reads.changedSince(this.#position, caller.tenant);
+    if (more) this.#fallBehind();
+    this.#position = items.at(-1)?.changed ?? this.#position;
+    return items.filter(({ action }) => canSee(caller, action)).map(eventOf);
+  }
+
+  async #send(batch: Event[]): Promise<void> {
+    if (batch.length === 0) return;
+    await this.#request.confirmCaller();
+    let unsent = batch.length;
+    for (const { frame } of batch) this.#response.write(frame, () => --unsent === 0 && this.#wake());
+    await this.#until(() => unsent === 0);
+  }
+
+  async #until(isMet: () => boolean): Promise<void> {
+    while (!isMet() && !this.#over.aborted) await new Promise<void>((resolve) => (this.#wake = resolve));
+  }
+}

@@ -1,0 +1,61 @@
+import { Halt, limits, Name } from '@secondkey/protocol';
+import { z } from 'zod';
+import { checkScope } from './halting.ts';
+import type { Parts } from '../parts.ts';
+import { halt, resume } from './halts.rules.ts';
+import { isAdmin } from '../core/state.rules.ts';
+import { type Api, requirePerson, responses, unlessRefused } from '../core/api.ts';
+
+export function haltRoutes(api: Api, { context, reads }: Parts): void {
+  api.post(
+    '/halts',
+    {
+      schema: {
+        operationId: 'halt',
+        summary: "Stop execution in the caller's tenant, or only that of some tools or agents",
+        body: z.strictObject({
+          reason: z.string().min(1).max(limits.commentLengthMax),
+          tool: Halt.shape.tool.unwrap().optional().describe('A name, or a pattern with * for any text.'),
+          agent: Halt.shape.agent.unwrap().optional().describe('An id, or such a pattern.'),
+        }),
+        response: responses({ 201: Halt }),
+      },
+    },
+    async (request, reply) => {
+      await request.confirmCaller();
+      const { caller, commit, body } = request;
+      // Anybody else is refused below, and learns no names.
+      if (isAdmin(caller)) await checkScope(context, caller.tenant, body);
+      const placed = unlessRefused(await commit(halt(caller, body)));
+      return reply.status(201).send(placed);
+    },
+  );
+
+  api.get(
+    '/halts',
+    {
+      schema: {
+        operationId: 'listHalts',
+        summary: 'List the halts in force',
+        response: responses({ 200: z.object({ items: z.array(Halt) }) }),
+      },
+    },
+    async ({ caller }) => ({ items: await reads.halts(requirePerson(caller).tenant) }),
+  );
+
+  api.delete(
+    '/halts/:id',
+    {
+      schema: {
+        operationId: 'resume',
+        summary: 'Lift a halt',
+        params: z.object({ id: Name }),
+        response: responses({ 204: z.null() }),
+      },
+    },
+    async ({ caller, commit, params }, reply) => {
+      unlessRefused(await commit(resume(caller, params.id)));
+      return reply.status(204).send(null);
+    },
+  );
+}

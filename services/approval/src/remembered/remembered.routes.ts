@@ -1,0 +1,76 @@
+import { Name, Remembered } from '@secondkey/protocol';
+import { z } from 'zod';
+import type { Parts } from '../parts.ts';
+import { isInForce, type Kept, revoke } from './remembered.rules.ts';
+import { accountKey } from '../core/state.rules.ts';
+import { type Api, PageLimit, pageOf, responses, unlessRefused } from '../core/api.ts';
+
+const placeOf = ({ voter, id }: Kept) => `${voter.at} ${id}`;
+
+export function rememberedRoutes(api: Api, { reads }: Parts): void {
+  /** The words come from the action, so that erasing it erases them. */
+  async function describe(
+    tenant: string,
+    { id, key, rule, agent, action, voter, expiresAt, max, used }: Kept,
+  ): Promise<Remembered> {
+    const offer = (await reads.action(action))?.action.rememberable?.find((one) => one.key === key);
+    const { reason = '', by = null, value = null, each } = offer ?? {};
+    return {
+      id,
+      tenant,
+      agent,
+      rule,
+      reason,
+      by,
+      value,
+      each,
+      action,
+      voter: voter.id,
+      at: voter.at,
+      expiresAt,
+      max,
+      used,
+    };
+  }
+
+  api.get(
+    '/remembered',
+    {
+      schema: {
+        operationId: 'listRemembered',
+        summary: 'List the remembered approvals in force, newest first',
+        querystring: z.strictObject({ cursor: z.string().max(100).optional(), limit: PageLimit }),
+        response: responses({ 200: pageOf(Remembered) }),
+      },
+    },
+    async ({ caller: { tenant, kind, id }, query: { cursor, limit } }) => {
+      const kept = (await reads.memories(tenant))
+        .flatMap(({ approvals }) => approvals)
+        .filter((each) => (kind === 'person' || each.agent === id) && (!cursor || placeOf(each) < cursor));
+      const voters = await Promise.all(kept.map(({ voter }) => reads.account(accountKey(tenant, voter.id))));
+      const inForce = kept
+        .filter((each, index) => isInForce(each, voters[index], Date.now()))
+        .sort((one, other) => (placeOf(one) < placeOf(other) ? 1 : -1));
+      const page = inForce.slice(0, limit);
+      const last = inForce.length > limit ? page.at(-1) : undefined;
+      return {
+        items: await Promise.all(page.map((each) => describe(tenant, each))),
+        nextCursor: last ? placeOf(last) : null,
+      };
+    },
+  );
+
+  api.delete(
+    '/remembered/:id',
+    {
+      schema: {
+        operationId: 'revoke',
+        summary: 'End a remembered approval at once',
+        params: z.object({ id: Name }),
+        response: responses({ 204: z.null() }),
+      },
+    },
+    async ({ caller, commit, params }, reply) =>
+      reply.status(204).send(unlessRefused(await commit(revoke(caller, params.id)))),
+  );
+}

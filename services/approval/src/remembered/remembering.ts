@@ -1,0 +1,42 @@
+// A commit names its rows before it runs. Where those follow from other rows, they are looked up here first.
+import type { Evaluation, Principal } from '@secondkey/protocol';
+import { endOutdated, memoryKeys, notePolicy, type RulesInForce } from './remembered.rules.ts';
+import { accountKey } from '../core/state.rules.ts';
+import type { Command } from '../core/world.rules.ts';
+import type { Commit } from '../core/commit.ts';
+import type { Reads } from '../core/reads.sql.ts';
+
+type Rows = Pick<Command<never>, 'memories' | 'accounts'>;
+
+/** The approvals that may cover a call, and their voters. One that is cast meanwhile is missed, and a person asked. */
+export async function rowsForVerdict(
+  reads: Pick<Reads, 'memory'>,
+  tenant: string,
+  verdict: Evaluation,
+): Promise<Rows> {
+  const memories = memoryKeys(tenant, verdict);
+  const found = await Promise.all(memories.map((key) => reads.memory(key)));
+  const approvals = found.flatMap((memory) => memory?.approvals ?? []);
+  return { memories, accounts: approvals.map(({ voter }) => accountKey(tenant, voter.id)) };
+}
+
+/** Where a vote on this action would be remembered. An action's asks never change once it has any. */
+export async function memoriesForVote(
+  reads: Pick<Reads, 'action'>,
+  { tenant }: Principal,
+  id: string,
+): Promise<string[]> {
+  return memoryKeys(tenant, { asks: (await reads.action(id))?.action.asks ?? [], history: [] });
+}
+
+export async function takePolicy(
+  reads: Pick<Reads, 'memories'>,
+  commit: Commit,
+  rules: RulesInForce,
+): Promise<void> {
+  await commit(notePolicy(rules));
+  const outdated = (await reads.memories()).filter(({ approvals }) =>
+    approvals.some(({ ruleHash }) => !rules.hashes.includes(ruleHash)),
+  );
+  await Promise.all(outdated.map(({ key }) => commit(endOutdated(key))));
+}

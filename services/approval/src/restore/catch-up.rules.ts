@@ -1,0 +1,198 @@
+// After a restore. The commands that adopt what the log says sign nothing, and must all run before any that does.
+import {
+  type Action,
+  type ActionClaims,
+  countRun,
+  type Emergency,
+  type Evaluation,
+  type Halt,
+  isFinal,
+  kinds,
+  type Principal,
+  type Statement,
+  settleHistory,
+  toTime,
+  unsettled,
+} from '@secondkey/protocol';
+import { backlogKey, trackBacklog } from '../actions/backlog.rules.ts';
+import { withoutContent } from '../actions/content.rules.ts';
+import { keepEmergency } from '../emergencies/emergency.rules.ts';
+import { forgetCall } from '../evidence/erase.rules.ts';
+import { historyKeys, remember } from '../actions/history.rules.ts';
+import { messageFor } from '../actions/message.rules.ts';
+import { blankAccount, loginKey } from '../people/principals.rules.ts';
+import { blankState } from '../actions/propose.rules.ts';
+import { revise, trackResource } from '../actions/revise.rules.ts';
+import { type ActionState, accountKey } from '../core/state.rules.ts';
+import { twoAdmins } from '../people/two-admins.rules.ts';
+import { type Command, emit } from '../core/world.rules.ts';
+
+/** Who a restore's halts are by. */
+const by = 'recovery';
+
+type LoggedRevision = Statement<ActionClaims> & { jws: string };
+
+interface LoggedAction {
+  last: LoggedRevision;
+  /** In order, with the last. */
+  revisions: LoggedRevision[];
+  /** Both are gone if the action was erased. */
+  snapshot: Action | undefined;
+  verdict: Evaluation | undefined;
+}
+
+/** Takes the log's word for an action of which it has a later revision. */
+export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction): Command<void> {
+  const { subject: id, tenant, time } = last;
+  const claims = revisions.map((revision) => revision.claims);
+  const grants = revisions.filter((revision) => revision.claims.grant);
+  const granted = grants.at(-1);
+  const grant = granted?.claims.grant;
+  return {
+    ...(verdict && historyKeys(verdict)),
+    actions: [id],
+    backlogs: [backlogKey({ tenant: tenant ?? '', agent: last.claims.agent })],
+    resources: verdict?.resource ? [verdict.resource] : [],
+    run(world) {
+      const { revision, status, code, agent, payloadHash, position = 0 } = last.claims;
+      const nameless = { id, tenant: tenant ?? '', agent, tool: 'erased', args: {}, context: {} };
+      const before = world.actions.get(id) ?? {
+        ...blankState(world, nameless),
+        created: claims[0]?.position ?? 0,
+      };
+      const ended = {
+        revision,
+        status,
+        code,
+        payloadHash,
+        final: isFinal(status),
+        expiresAt: null,
+        erasedAt: time,
+      };
+      const action = snapshot ?? withoutContent({ ...before.action, ...ended, updatedAt: time });
+      world.position = Math.max(world.position + 1, position);
+
+      const after: ActionState = {
+        ...before,
+        ...(verdict && {
+          barred: verdict.barred,
+          run: verdict.run,
+          resource: before.claim ? before.resource : verdict.resource,
+          marks: verdict.marks,
+          repeats: verdict.repeats,
+          eraseAfterMs: verdict.eraseAfterMs,
+          wantsSpotCheck: verdict.spotCheck,
+          history: settleHistory(world, verdict.history, world.now, before.history),
+        }),
+        action: snapshot ?? { ...action, message: messageFor(action) },
+        changed: world.position,
+        seal: claims.find(({ seal }) => seal)?.seal ?? null,
+        claim: grant
+          ? { nonceHash: grant.claim, round: grant.round, since: Date.parse(grants[0]?.time ?? time) }
+          : null,
+        grant: granted?.jws ?? '',
+        receipts: claims.flatMap(({ receipt }) => (receipt ? (receipt.id ?? receipt.outcome) : [])),
+      };
+      if (verdict && granted) {
+        const asGranted = { ...after.history, tripped: granted.claims.tripped ?? [] };
+        after.history = countRun(world, verdict.history, Date.parse(granted.time), asGranted);
+      }
+      if (after.claim && after.resource) trackResource(world, after.resource, action);
+      if (action.final) remember(world, before.action, after);
+      trackBacklog(world, before.action, action);
+      world.actions.set(id, snapshot ? after : { ...after, ...forgetCall(world, after) });
+    },
+  };
+}
+
+/** The log holds no tokens and does not say when one was replaced, so a principal that has changed loses its own. */
+export function adoptPrincipal(
+  principal: Principal,
+  known: Principal | undefined,
+  at: number,
+  tokenHash?: string,
+): Command<void> {
+  const key = accountKey(principal.tenant, principal.id);
+  return {
+    accounts: [key],
+    logins: known?.login ? [loginKey(known.login)] : [],
+    run(world) {
+      const account = world.accounts.get(key) ?? blankAccount(principal, '');
+      if (account.principal.login) {
+        const login = loginKey(account.principal.login);
+        if ((world.logins.get(login) ?? key) === key) world.logins.delete(login);
+      }
+      if (principal.login) world.logins.set(loginKey(principal.login), key);
+      const credentials = { tokenHash: tokenHash ?? world.random(), epoch: account.epoch + 1, rolesAt: at };
+      world.accounts.set(key, { ...account, ...credentials, principal });
+      world.position++;
+    },
+  };
+}
+
+export function adoptHalt({ lifted, ...halt }: Halt & { lifted: boolean }): Command<void> {
+  return {
+    run(world) {
+      if (lifted) world.halts.delete(halt.id);
+      else world.halts.set(halt.id, halt);
+      world.position++;
+    },
+  };
+}
+
+export function adoptEmergency(emergency: Emergency): Command<void> {
+  const key = accountKey(emergency.tenant, emergency.by);
+  return {
+    emergencies: [key],
+    run(world) {
+      const known = world.emergencies.get(key)?.find(({ action }) => action === emergency.action);
+      if (emergency.revision <= (known?.revision ?? 0)) return;
+      keepEmergency(world, emergency);
+      world.position++;
+    },
+  };
+}
+
+export function adoptSetting(setting: { twoAdmins: boolean; position: number }): Command<void> {
+  return {
+    run(world) {
+      world.settings.set(twoAdmins, setting.twoAdmins);
+      world.position = Math.max(world.position + 1, setting.position);
+    },
+  };
+}
+
+/** No evidence is sure to be complete, so an action that it leaves open may have gone further, and goes no further. */
+export function endOpen(id: string): Command<Action | undefined> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = world.actions.get(id);
+      if (!state || state.action.final || state.action.status === 'unknown') return undefined;
+      if (state.claim)
+        return revise(world, state, { action: { status: 'unknown', code: 'restored' } }).action;
+      // It keeps what it has drawn on a limit, as it may have run.
+      const ending = { status: 'cancelled', code: 'restored' } as const;
+      return revise(world, state, { action: ending, state: { history: unsettled } }).action;
+    },
+  };
+}
+
+export function haltRestored(tenant: string): Command<Halt> {
+  return {
+    run(world) {
+      const standing = world.halts.values().find((halt) => halt.tenant === tenant && halt.by === by);
+      if (standing) return standing;
+      const [id, scope] = [`halt_${world.random()}`, { tool: null, agent: null, by }];
+      const halt = { id, tenant, reason: 'The database was restored.', ...scope, at: toTime(world.now) };
+      world.halts.set(id, halt);
+      emit(world, kinds.halt, {
+        subject: id,
+        tenant,
+        data: { ...halt, lifted: false },
+        claims: { ...scope, lifted: false, position: world.position + 1 },
+      });
+      return halt;
+    },
+  };
+}

@@ -1,0 +1,255 @@
+import {
+  type Action,
+  type Assertion,
+  canonicalJson,
+  changeTool,
+  type Edit,
+  editId,
+  isAsserted,
+  voteChallenge,
+  type JsonObject,
+  limits,
+  openRoles,
+  type Pin,
+  pinOf,
+  type Principal,
+  toTime,
+  type Voter,
+} from '@secondkey/protocol';
+import { declare } from '../emergencies/emergency.rules.ts';
+import { waitedMs } from './escalation.rules.ts';
+import { callTooLarge, open, sizeOf } from '../actions/propose.rules.ts';
+import { noSuchAction, Refused } from '../core/refusal.rules.ts';
+import { audited } from './refused-votes.rules.ts';
+import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts';
+import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat, needsPasskey, pinnedRoles } from './review.rules.ts';
+import { currentFor, type Revision, revise } from '../actions/revise.rules.ts';
+import { approve, votesWith } from './seal.rules.ts';
+import { type ActionState, accountKey } from '../core/state.rules.ts';
+import type { Command, World } from '../core/world.rules.ts';
+
+/** Past this many approvals, only one that fills a seat is taken. */
+const spareVotersMax = 50;
+
+export type Ballot = {
+  payloadHash: string;
+  comment?: string;
+  assertion?: Assertion;
+  via?: string;
+  /** Policy has not confirmed that the chat's message shows the whole call. */
+  isUnseen?: true;
+  /** To remember an approval: the rows in which that would be kept. */
+  rememberIn?: string[];
+  /** Those who had approved a moment ago. One who has since lost what they voted with loses their seat. */
+  earlier?: string[];
+  isOneOfMany?: true;
+  emergency?: boolean;
+  /** The pinned reviewers, if there is such a file. */
+  pins?: readonly Pin[];
+  /** Policy has moved on so far that an edit which changes nothing is the way to be judged anew. */
+  isInVain?: boolean;
+} & ({ decision: 'approve' | 'reject' } | { decision: 'edit'; args: JsonObject });
+
+/** Gives the action that the voter should look at next: after an edit, the new one. */
+export function vote(voter: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
+  return audited(voter, id, casting(voter, id, ballot));
+}
+
+function casting(voter: Principal, id: string, ballot: Ballot): Command<ActionState | Refused> {
+  const key = accountKey(voter.tenant, voter.id);
+  return {
+    actions: [id],
+    accounts: [key, ...(ballot.earlier ?? []).map((other) => accountKey(voter.tenant, other))],
+    ...(ballot.rememberIn && { ...rememberingKeys, memories: ballot.rememberIn }),
+    ...(ballot.emergency && { emergencies: [key] }),
+    // Read again inside the commit: a vote from chat has no other check, and every vote names its voter's revision.
+    run: (world) =>
+      cast(world, world.accounts.get(key)?.principal ?? { ...voter, disabled: true }, id, ballot),
+  };
+}
+
+function cast(world: World, person: Principal, id: string, ballot: Ballot): ActionState | Refused {
+  if (person.kind !== 'person') return new Refused('not_a_person', 'Only a person can vote, never an agent.');
+  const state = currentFor(world, person, id);
+  if (!state) return noSuchAction;
+  const { action } = state;
+  if (action.status !== 'pending') {
+    return new Refused('not_pending', `This action is ${action.status}, so it takes no votes.`);
+  }
+  const emergency = ballot.emergency || undefined;
+  if (person.disabled || !isReviewer({ ...person, emergency }, action)) {
+    const purpose = emergency ? 'may approve this action in an emergency' : 'this action asks for';
+    const hint =
+      !person.disabled && isReviewer({ ...person, emergency: true }, action)
+        ? ' You may approve it only as an emergency.'
+        : '';
+    return new Refused('not_a_reviewer', `You hold none of the roles that ${purpose}.${hint}`);
+  }
+  if (ballot.payloadHash !== action.payloadHash) {
+    return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
+  }
+
+  const { assertion, decision } = ballot;
+  const isChange = action.tool === changeTool;
+  if (
+    ballot.isOneOfMany &&
+    decision === 'approve' &&
+    (action.irreversible || needsPasskey(action) || isChange)
+  )
+    return new Refused(
+      'decide_singly',
+      'A call that cannot be undone, needs a passkey or changes a principal is approved by itself.',
+    );
+  if (isChange && decision === 'edit')
+    return new Refused(
+      'forbidden',
+      'A change to a principal cannot be edited. Reject it, and ask for another.',
+    );
+  if (assertion && !isAsserted(assertion, person.passkeys, voteChallenge(action, decision, emergency))) {
+    return new Refused(
+      'passkey_invalid',
+      'That assertion is not by a passkey of yours, or not for this vote.',
+    );
+  }
+  if (!assertion && needsPasskey(action)) {
+    return new Refused(
+      'passkey_required',
+      'A vote on this action needs your passkey. Open it in the console.',
+    );
+  }
+
+  if (ballot.via && (ballot.isUnseen || !action.asks.every(({ chat }) => chat))) {
+    return new Refused(
+      'chat_not_allowed',
+      'A chat takes a vote only while policy allows that, and confirms that the message shows the whole call. Open it in the console.',
+    );
+  }
+  const voter: Voter = {
+    id: person.id,
+    roles: person.roles,
+    standing: person.revision,
+    at: toTime(world.now),
+    passkey: assertion?.passkey,
+    via: ballot.via,
+    waitedMs: waitedMs(action, world.now),
+    emergency,
+  };
+  switch (ballot.decision) {
+    case 'approve':
+      return castApproval(world, withoutLapsed(world, state, ballot.earlier), voter, ballot);
+    case 'reject':
+      return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
+    case 'edit':
+      return castEdit(world, state, voter, ballot);
+  }
+}
+
+function withoutLapsed(world: World, state: ActionState, loaded: string[] = []): ActionState {
+  const { action, voters } = state;
+  const stands = (voter: Voter) =>
+    !loaded.includes(voter.id) ||
+    keepsSeat(voter, world.accounts.get(accountKey(action.tenant, voter.id))?.principal, action);
+  return { ...state, voters: voters.filter(stands) };
+}
+
+function castApproval(
+  world: World,
+  state: ActionState,
+  claimed: Voter,
+  { comment, assertion, rememberIn, pins }: Ballot,
+): ActionState | Refused {
+  const { action } = state;
+  const pin = pins && pinOf(pins, { tenant: action.tenant, id: claimed.id });
+  const voter = pins
+    ? { ...claimed, roles: pinnedRoles(claimed.roles, [claimed.passkey], pin, action) }
+    : claimed;
+  if (!isReviewer(voter, action))
+    return new Refused(
+      'not_pinned',
+      "The reviewers' file does not have you with this role and passkey, so the executor would not count your approval.",
+    );
+  if (
+    isBarred(voter, state) ||
+    isOnOwnBehalf(world.accounts.get(accountKey(state.action.tenant, voter.id)), state)
+  ) {
+    return new Refused(
+      'conflict_of_interest',
+      'You cannot approve a call that is on your behalf or that you edited.',
+    );
+  }
+  const earlier =
+    state.voters.some(({ id, emergency }) => id === voter.id && (emergency ?? !voter.emergency)) &&
+    state.action.votes.findLast(({ by }) => by === voter.id);
+  if (earlier && rememberIn && !earlier.rememberedAs)
+    return new Refused('not_rememberable', 'You have already approved this call without remember.');
+  if (earlier) return state;
+  const declared = voter.emergency ? declare(world, state, voter, comment) : state;
+  if (declared instanceof Refused) return declared;
+  if (!voter.emergency && state.voters.length >= spareVotersMax) {
+    const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
+      voter.roles.includes(role),
+    );
+    if (!fillsSeat) return new Refused('no_open_seat', 'Every seat that you could fill is taken.');
+  }
+  const remembers = rememberIn && rememberVote(world, state, voter, rememberIn);
+  if (remembers instanceof Refused) return remembers;
+  return approve(world, declared, voter, comment || null, { assertion, remembers });
+}
+
+function castEdit(
+  world: World,
+  state: ActionState,
+  editor: Voter,
+  ballot: Ballot & { decision: 'edit' },
+): ActionState | Refused {
+  const { id, tenant, agent, tool, args, context, expiresAt } = state.action;
+  const isSame = canonicalJson(ballot.args) === canonicalJson(args);
+  if (isSame && !ballot.isInVain) {
+    return new Refused('edit_unchanged', 'The edit changes nothing. Approve the action instead.');
+  }
+  if (sizeOf({ args: ballot.args, context }) > limits.bodyBytesMax) return callTooLarge;
+
+  const next = editId(id);
+  end(world, state, editor, ballot, {
+    status: 'superseded',
+    code: isSame ? 'asked_again' : 'edited',
+    supersededBy: next,
+  });
+  return open(
+    world,
+    { id: next, tenant, agent, tool, args: ballot.args, context },
+    {
+      supersedes: id,
+      undoes: state.action.undoes,
+      trace: state.action.trace,
+      // Whoever asks again has neither written the call nor approved it.
+      edit: isSame ? state.action.edit : editBy(editor.id, state.action, ballot.comment || null),
+      edited: {
+        editor:
+          isSame || isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
+            ? null
+            : { ...editor, passkey: undefined, waitedMs: undefined },
+        deadline: expiresAt ? Date.parse(expiresAt) : world.now,
+      },
+    },
+  );
+}
+
+export function editBy(editor: string, { edit, args }: Action, comment: string | null): Edit {
+  const earlier = edit?.editors.filter((id) => id !== editor) ?? [];
+  return { original: edit?.original ?? args, editors: [...earlier, editor], comment };
+}
+
+function end(
+  world: World,
+  state: ActionState,
+  voter: Voter,
+  ballot: Ballot,
+  ending: Revision['action'],
+): ActionState {
+  const { decision, comment, assertion } = ballot;
+  return revise(world, state, {
+    action: { ...ending, votes: votesWith(state.action, voter, decision, comment || null) },
+    claims: { vote: { ...voter, decision }, assertion },
+  });
+}
