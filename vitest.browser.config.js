@@ -1,5 +1,3 @@
-import { defineConfig } from 'vitest/config';
-import { browser } from './vitest.config.js';
+import config from './vitest.config.js';
 
-// Apart from `npm test`, because these need Chromium.
-export default defineConfig(browser);
+export default config({ mode: 'browser' });

@@ -44,23 +44,7 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-export const browser = project('browser', [`${commands}/**/*.browser.test.ts`], [build], { maxWorkers: 3 });
-
-// Drills time recoveries, so only two run at once.
-export const drills = project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], {
-  maxWorkers: 2,
-});
-
-export const upgrade = project(
-  'upgrade',
-  ['test/upgrade/*.check.ts'],
-  ['test/upgrade/release.ts', build, servers],
-);
-
-// One at a time, as each has the same port for its gate.
-export const peers = project('peers', ['test/peers/*.check.ts'], [], { maxWorkers: 1, testTimeout: 240_000 });
-
-export default defineConfig({
+const quick = {
   test: {
     // Most tests wait on other processes, so even two cores can run three files at once.
     maxWorkers: Math.max(3, availableParallelism() - 1),
@@ -72,4 +56,22 @@ export default defineConfig({
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
     ],
   },
-});
+};
+
+/** What `npm test` leaves out, because it needs other programs or takes minutes. `--mode NAME` runs one. */
+const apart = [
+  project('browser', [`${commands}/**/*.browser.test.ts`], [build], { maxWorkers: 3 }),
+  project('monitoring', ['test/monitoring/*.check.ts'], []),
+  project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers]),
+  // Drills time recoveries, so only two run at once.
+  project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], { maxWorkers: 2 }),
+  project('install', ['test/install/*.check.ts'], [build], { testTimeout: 600_000, hookTimeout: 600_000 }),
+  // One at a time, as each has the same port for its gate.
+  project('peers', ['test/peers/*.check.ts'], [build], { maxWorkers: 1, testTimeout: 240_000 }),
+  project('backtest', ['test/bench/backtest.bench.ts'], [build], {
+    testTimeout: 1_800_000,
+    disableConsoleIntercept: true,
+  }),
+];
+
+export default defineConfig(({ mode }) => apart.find(({ test }) => test.name === mode) ?? quick);

@@ -1,5 +1,3 @@
-import { defineConfig } from 'vitest/config';
-import { drills } from './vitest.config.js';
+import config from './vitest.config.js';
 
-// Apart from `npm test`, because each drill runs a deployment of its own through an outage or an overload.
-export default defineConfig(drills);
+export default config({ mode: 'drills' });

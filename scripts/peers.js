@@ -1,102 +1,97 @@
-// `npm run test:peers`: the tests that start other people's programs. Arguments go to vitest.
-import { execFileSync, spawnSync } from 'node:child_process';
+// `npm run test:peers [FILE...]`: the tests that start other people's programs. It installs those that the chosen
+// files need. Arguments go to vitest.
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { root } from './install.js';
-
-const dependencies = {
-  '@anthropic-ai/claude-agent-sdk': '0.3.358',
-  '@anthropic-ai/claude-code': '2.1.358',
-  '@google/gemini-cli': '0.72.0',
-  '@modelcontextprotocol/server-memory': '2026.8.31',
-  '@octokit/openapi': '24.0.0',
-  '@openai/codex': '0.177.3',
-  miniflare: '4.20260426.0',
-  // Playwright cannot drive Debian's Firefox.
-  'puppeteer-core': '24.43.1',
-};
+import { basename, delimiter, join } from 'node:path';
+import { install, root } from './install.js';
+import { run, vitest } from './programs.js';
 
 // They are large, so they stay out of the workspace.
 const dir = process.env.SECONDKEY_PEERS ?? join(homedir(), '.cache', 'secondkey', 'peers');
-const run = (program, args, cwd, env) =>
+const exec = (program, args, cwd, env) =>
   execFileSync(program, args, { cwd, env: { ...process.env, ...env }, stdio: 'inherit' });
 
-/** No package's own scripts run, but for those that `rebuilt` names. */
-function installIn(folder, packages, { env, rebuilt = [] } = {}) {
+/** Adds to what the folder has. No package's own scripts run, but for those that `rebuilt` names. */
+function addPackages(packages, { folder = dir, env, rebuilt = [] } = {}) {
   const stamp = join(folder, 'installed.json');
-  const manifest = JSON.stringify({ dependencies: packages });
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === manifest) return;
+  const installed = existsSync(stamp) ? JSON.parse(readFileSync(stamp, 'utf8')).dependencies : {};
+  if (Object.entries(packages).every(([name, version]) => installed[name] === version)) return;
+  const manifest = JSON.stringify({ dependencies: { ...installed, ...packages } });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), manifest);
-  run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], folder, env);
-  for (const name of rebuilt) run('npm', ['rebuild', name], folder, env);
+  exec('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], folder, env);
+  for (const name of rebuilt) exec('npm', ['rebuild', name], folder, env);
   writeFileSync(stamp, manifest);
 }
-installIn(dir, dependencies);
 
-// n8n needs Node 24, and its SQLite is compiled for that.
-const [node24, n8n] = [join(dir, 'node-24'), join(dir, 'n8n')];
-if (!existsSync(join(node24, 'bin/node')))
-  run('micromamba', [
-    'create',
-    '--yes',
-    '--quiet',
-    '--override-channels',
-    '--channel',
-    'conda-forge',
-    '--prefix',
-    node24,
-    'nodejs=24',
-  ]);
-installIn(
-  n8n,
-  { n8n: '2.41.1' },
-  {
-    env: {
+const memoryServer = { '@modelcontextprotocol/server-memory': '2026.8.31' };
+
+const codingAgents = () =>
+  addPackages({
+    '@anthropic-ai/claude-agent-sdk': '0.3.358',
+    '@anthropic-ai/claude-code': '2.1.358',
+    '@google/gemini-cli': '0.72.0',
+    '@openai/codex': '0.177.3',
+    ...memoryServer,
+  });
+
+/** Installs what a file needs, and may give the variables by which it finds that. Other files need the coding agents. */
+const installers = {
+  cloudflare: () => addPackages({ miniflare: '4.20260426.0' }),
+
+  github: () => addPackages({ '@octokit/openapi': '24.0.0' }),
+
+  keycloak() {
+    // Playwright cannot drive Debian's Firefox.
+    addPackages({ 'puppeteer-core': '24.43.1' });
+    const version = '26.5.6';
+    const home = join(dir, `keycloak-${version}`);
+    if (!existsSync(home)) {
+      const artifact = `org.keycloak:keycloak-quarkus-dist:${version}:tar.gz`;
+      exec('mvn', ['-q', 'dependency:copy', `-Dartifact=${artifact}`, '-DoutputDirectory=.'], dir);
+      exec('tar', ['--no-same-owner', '-xzf', `keycloak-quarkus-dist-${version}.tar.gz`], dir);
+    }
+    return { SECONDKEY_KEYCLOAK: home };
+  },
+
+  'mcp-servers'() {
+    addPackages(memoryServer);
+    const gitServer = 'mcp-server-git==2026.10.19';
+    const python = join(dir, gitServer);
+    const program = join(python, 'bin/mcp-server-git');
+    if (!existsSync(program)) {
+      exec('python3', ['-m', 'venv', python]);
+      exec(join(python, 'bin/python'), ['-m', 'pip', 'install', '--quiet', gitServer]);
+    }
+    return { SECONDKEY_GIT_SERVER: program };
+  },
+
+  // n8n needs Node 24, and its SQLite is compiled for that.
+  n8n() {
+    const [node24, folder] = [join(dir, 'node-24'), join(dir, 'n8n')];
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    if (!existsSync(join(node24, 'bin/node')))
+      exec('micromamba', ['create', '--yes', '--quiet', ...channel, '--prefix', node24, 'nodejs=24']);
+    const env = {
       PATH: join(node24, 'bin') + delimiter + process.env.PATH,
       npm_config_nodedir: node24,
       CPATH: join(node24, 'include'),
       npm_config_build_from_source: 'true',
-    },
-    rebuilt: ['sqlite3'],
+    };
+    addPackages({ n8n: '2.41.1' }, { folder, env, rebuilt: ['sqlite3'] });
+    return { SECONDKEY_N8N: folder, SECONDKEY_NODE_24: join(node24, 'bin') };
   },
-);
+};
 
-const gitServer = 'mcp-server-git==2026.10.19';
-const python = join(dir, gitServer);
-if (!existsSync(join(python, 'bin/mcp-server-git'))) {
-  run('python3', ['-m', 'venv', python]);
-  run(join(python, 'bin/python'), ['-m', 'pip', 'install', '--quiet', gitServer]);
-}
+install();
+const [node, ...script] = vitest;
+const args = ['--mode', 'peers', ...process.argv.slice(2)];
+const listed = execFileSync(node, [...script, 'list', ...args, '--filesOnly', '--json'], { cwd: root });
+const env = { SECONDKEY_PEERS: dir };
+for (const { file } of JSON.parse(listed))
+  Object.assign(env, (installers[basename(file, '.check.ts')] ?? codingAgents)());
 
-const keycloak = '26.5.6';
-if (!existsSync(join(dir, `keycloak-${keycloak}`))) {
-  const artifact = `org.keycloak:keycloak-quarkus-dist:${keycloak}:tar.gz`;
-  run('mvn', ['-q', 'dependency:copy', `-Dartifact=${artifact}`, '-DoutputDirectory=.'], dir);
-  run('tar', ['--no-same-owner', '-xzf', `keycloak-quarkus-dist-${keycloak}.tar.gz`], dir);
-}
-
-// A network namespace with nothing but loopback.
-const offline = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-const vitest = [
-  process.execPath,
-  'node_modules/vitest/vitest.mjs',
-  'run',
-  '--config',
-  'test/peers/vitest.config.js',
-];
-const { status, error } = spawnSync('unshare', [...offline, ...vitest, ...process.argv.slice(2)], {
-  cwd: root,
-  env: {
-    ...process.env,
-    SECONDKEY_PEERS: dir,
-    SECONDKEY_GIT_SERVER: join(python, 'bin/mcp-server-git'),
-    SECONDKEY_N8N: n8n,
-    SECONDKEY_NODE_24: join(node24, 'bin'),
-    SECONDKEY_KEYCLOAK: join(dir, `keycloak-${keycloak}`),
-  },
-  stdio: 'inherit',
-});
-if (error) console.error(`These tests need Linux, with unshare and ip: ${error.message}`);
-process.exitCode = status ?? 1;
+// A network namespace with nothing but loopback, which needs Linux, with unshare and ip.
+const offline = ['unshare', '--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+process.exitCode = run([...offline, ...vitest, 'run', ...args], env);

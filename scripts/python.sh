@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `npm run test:python`: format, lint, types and tests of packages/python. Arguments go to pytest.
+# `npm run test:slow python`: format, lint, types and tests of packages/python. Arguments go to pytest.
 #   scripts/python.sh run PROGRAM [ARGS]   runs one of the environment's programs, such as ruff or python
 #   scripts/python.sh lock                 rewrites requirements.txt from pyproject.toml
 set -euo pipefail

@@ -1,7 +1,6 @@
 // `npm test`: every suite that this machine can run. Arguments go to vitest.
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import { install, root } from './install.js';
+import { run, vitest } from './programs.js';
 
 install();
 
@@ -17,14 +16,9 @@ if (leftOut && process.env.CI) {
   process.exit(1);
 }
 
-const vitest = join(root, 'node_modules', 'vitest', 'vitest.mjs');
 const projects = leftOut ? ['--project=embedded*'] : [];
-const { status } = spawnSync(process.execPath, [vitest, 'run', ...projects, ...process.argv.slice(2)], {
-  cwd: root,
-  stdio: 'inherit',
-});
+process.exitCode = run([...vitest, 'run', ...projects, ...process.argv.slice(2)]);
 if (leftOut) console.error(`\n${leftOut}`);
-process.exitCode = status ?? 1;
 
 /** Node 20 cannot import TypeScript, so the check is bundled first. */
 async function whyNoServers() {

@@ -1,4 +1,4 @@
-// `npm run bench [-- --seconds N --rounds N]`: Secondkey and DBOS in turn, on the same servers.
+// `npm run bench compare [-- --seconds N --rounds N]`: Secondkey and DBOS in turn, on the same servers.
 import { parseArgs } from 'node:util';
 import { measure, startDbos, startSecondkey, warmUp } from './contenders.ts';
 import { median } from './load.js';

@@ -1,4 +1,4 @@
-// `npm run bench:floods [-- PATTERN]`: what one tenant's floods do to another tenant's small calls. Linux only.
+// `npm run bench floods [-- PATTERN]`: what one tenant's floods do to another tenant's small calls. Linux only.
 import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { Pool } from 'undici';

@@ -1,4 +1,4 @@
-// `npm run bench:growth [-- --minutes N --pending N --entries N --actions N --filters-only]`: four services on Kafka, as their data grows. Linux only.
+// `npm run bench growth [-- --minutes N --pending N --entries N --actions N --filters-only]`: four services on Kafka, as their data grows. Linux only.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// `npm run bench:hook [-- OTHER/dist/secondkey.js]`: what a coding agent waits for the hook, before and after one allowed
+// `npm run bench hook [-- OTHER/dist/secondkey.js]`: what a coding agent waits for the hook, before and after one allowed
 // call in a workspace of 100,000 files. Another build, such as a release, takes turns with this one.
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';

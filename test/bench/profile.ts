@@ -1,4 +1,4 @@
-// `npm run bench:profile`: where an approved action's time goes. Linux only, with no other Postgres or Java running.
+// `npm run bench profile`: where an approved action's time goes. Linux only, with no other Postgres or Java running.
 import { peekStatement } from '@secondkey/protocol';
 import { services, withPostgres } from '../support/index.ts';
 import { entriesOf, measure, startSecondkey, warmUp } from './contenders.ts';

@@ -1,4 +1,4 @@
-// `npm run bench:report [-- --actions N]`: the time and memory of `audit report` on a long log. Linux only.
+// `npm run bench report [-- --actions N]`: the time and memory of `audit report` on a long log. Linux only.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';

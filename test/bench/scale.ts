@@ -1,4 +1,4 @@
-// `npm run bench:scale [-- --share N --seconds N]`: what more copies of the approval service add. Linux only.
+// `npm run bench scale [-- --share N --seconds N]`: what more copies of the approval service add. Linux only.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
