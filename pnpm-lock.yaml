@@ -287,9 +287,6 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../config
-      '@secondkey/evidence':
-        specifier: workspace:*
-        version: link:../evidence
       '@secondkey/executor':
         specifier: workspace:*
         version: link:../../services/executor
@@ -389,18 +386,6 @@ importers:
       wouter:
         specifier: 3.13.0
         version: 3.13.0(react@19.3.1)
-
-  packages/evidence:
-    dependencies:
-      '@secondkey/config':
-        specifier: workspace:*
-        version: link:../config
-      '@secondkey/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-      '@secondkey/verifier':
-        specifier: workspace:*
-        version: link:../verifier
 
   packages/kafka:
     dependencies:
@@ -520,24 +505,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
-  packages/policy-watch:
-    dependencies:
-      '@secondkey/async':
-        specifier: workspace:*
-        version: link:../async
-      '@secondkey/config':
-        specifier: workspace:*
-        version: link:../config
-      '@secondkey/policy-file':
-        specifier: workspace:*
-        version: link:../policy-file
-      '@secondkey/runtime':
-        specifier: workspace:*
-        version: link:../runtime
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
-
   packages/protocol:
     dependencies:
       canonicalize:
@@ -570,6 +537,9 @@ importers:
       '@secondkey/kafka':
         specifier: workspace:*
         version: link:../kafka
+      '@secondkey/policy-file':
+        specifier: workspace:*
+        version: link:../policy-file
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -766,9 +736,6 @@ importers:
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
-      '@secondkey/policy-watch':
-        specifier: workspace:*
-        version: link:../../packages/policy-watch
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -838,9 +805,6 @@ importers:
       '@secondkey/policy-file':
         specifier: workspace:*
         version: link:../../packages/policy-file
-      '@secondkey/policy-watch':
-        specifier: workspace:*
-        version: link:../../packages/policy-watch
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

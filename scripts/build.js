@@ -34,7 +34,10 @@ const hookHash = createHash('sha256').update(hook.outputFiles[0].contents).diges
 const bundles = await Promise.all([
   build({
     ...shared,
-    entryPoints: { secondkey: 'packages/cli/src/main.ts', 'audit-worker': 'packages/evidence/src/worker.ts' },
+    entryPoints: {
+      secondkey: 'packages/cli/src/main.ts',
+      'audit-worker': 'packages/verifier/src/evidence/worker.ts',
+    },
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     format: 'esm',

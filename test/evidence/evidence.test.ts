@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readAnchors } from '@secondkey/evidence';
+import { readAnchors } from '@secondkey/verifier/evidence';
 import { checkProof, inspectLine, LogCheck, parseNote, parseVerifierKey } from '@secondkey/verifier';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { TestGate, ok, readLine, until } from '../support/index.ts';

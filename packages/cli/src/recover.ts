@@ -7,7 +7,7 @@ import {
   readJournal,
   restoreEntries,
 } from '@secondkey/audit';
-import { readExport } from '@secondkey/evidence';
+import { readExport } from '@secondkey/verifier/evidence';
 import { dropRuns } from '@secondkey/executor';
 import { replayTopics } from '@secondkey/kafka';
 import { type SignedRecord, showHidden, toTime } from '@secondkey/protocol';

@@ -1,4 +1,4 @@
-import { watchPolicy } from '@secondkey/policy-watch';
+import { watchPolicy } from '@secondkey/runtime/policy';
 import { hashPayload, isFinal, kinds, payloadOf, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';

@@ -7,7 +7,7 @@ import {
   planLook,
   undoCall,
 } from '@secondkey/policy-file';
-import { watchPolicy } from '@secondkey/policy-watch';
+import { watchPolicy } from '@secondkey/runtime/policy';
 import {
   Duration,
   EvaluationClaims,

@@ -1,4 +1,4 @@
-import type { CheckedProof, Witness } from '@secondkey/evidence';
+import type { CheckedProof, Witness } from '@secondkey/verifier/evidence';
 import { type Ask, shorten, showHidden } from '@secondkey/protocol';
 import type { Chapter, Step } from '@secondkey/verifier';
 import { quoted, quotedJson } from '../terminal/text.ts';

@@ -1,5 +1,12 @@
 import { statSync } from 'node:fs';
-import { type Batch, readChunks, readProof, startsProof, verifyLog, verifyProof } from '@secondkey/evidence';
+import {
+  type Batch,
+  readChunks,
+  readProof,
+  startsProof,
+  verifyLog,
+  verifyProof,
+} from '@secondkey/verifier/evidence';
 import { describeEmergency, describeGap, showHidden } from '@secondkey/protocol';
 import type { ProofFault, Report } from '@secondkey/verifier';
 import { apiFromEnv } from '../api.ts';

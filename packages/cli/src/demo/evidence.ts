@@ -1,4 +1,4 @@
-import { verifyLog } from '@secondkey/evidence';
+import { verifyLog } from '@secondkey/verifier/evidence';
 import { AnchorInfo } from '@secondkey/protocol';
 import { createApi } from '../api.ts';
 import { readLog } from '../audit/live.ts';

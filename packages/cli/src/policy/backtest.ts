@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { Backtest } from '@secondkey/backtest';
-import { readExport } from '@secondkey/evidence';
+import { readExport } from '@secondkey/verifier/evidence';
 import { loadPolicy } from '@secondkey/policy-file';
 import { LogPage } from '@secondkey/protocol';
 import { apiFromEnv } from '../api.ts';

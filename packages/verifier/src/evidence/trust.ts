@@ -1,5 +1,5 @@
 import { ConfigError, type Env } from '@secondkey/config';
-import { type AuditKey, openAnchors, parseVerifierKey, type StoredAnchor } from '@secondkey/verifier';
+import { type AuditKey, openAnchors, parseVerifierKey, type StoredAnchor } from '../index.ts';
 
 const anchorsAtOnce = 16;
 

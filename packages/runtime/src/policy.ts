@@ -1,3 +1,4 @@
+// Apart from the index, so that only the services that read a policy load its parser.
 import { isDeepStrictEqual } from 'node:util';
 import { persist } from '@secondkey/async';
 import { readConfig } from '@secondkey/config';
@@ -9,8 +10,10 @@ import {
   type PolicySource,
   readPolicySource,
 } from '@secondkey/policy-file';
-import { faultLogger, readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import { z } from 'zod';
+import { faultLogger } from './log.ts';
+import { readOnScrape } from './readings.ts';
+import type { ServiceContext } from './service.ts';
 
 const Config = z.object({ SECONDKEY_POLICY: z.string() });
 

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { watchPolicy } from '@secondkey/policy-watch';
+import { watchPolicy } from '@secondkey/runtime/policy';
 import { Registry } from 'prom-client';
 import { describe, expect, it, vi } from 'vitest';
 import { fileWith, refundsText } from '../../policy-file/test/support.ts';

@@ -1,6 +1,6 @@
 import { ConfigError, type Env } from '@secondkey/config';
 import { Duration } from '@secondkey/protocol';
-import { LogCheck, parseNote } from '@secondkey/verifier';
+import { LogCheck, parseNote } from '../index.ts';
 import type { Batch } from './batch.ts';
 import { inspectAll } from './pool.ts';
 import { auditKeys, readAnchors } from './trust.ts';

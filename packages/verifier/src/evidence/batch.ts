@@ -1,5 +1,5 @@
 import '@secondkey/protocol/sodium';
-import { type Inspected, inspectLine } from '@secondkey/verifier';
+import { type Inspected, inspectLine } from '../index.ts';
 import { parseLines } from './export-file.ts';
 
 /** Whole lines of an export as they were read, or a page of the live log. */

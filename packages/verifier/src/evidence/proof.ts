@@ -1,6 +1,6 @@
 import { ConfigError, type Env } from '@secondkey/config';
 import type { Proof } from '@secondkey/protocol';
-import { anchorName, type Checkpoint, checkProof, isLocked, type ProofReport } from '@secondkey/verifier';
+import { anchorName, type Checkpoint, checkProof, isLocked, type ProofReport } from '../index.ts';
 import { firstLine, parseLine } from './export-file.ts';
 import { auditKeys, readAnchors } from './trust.ts';
 
