@@ -133,7 +133,7 @@ describe.concurrent('the Stripe example', () => {
   });
 
   it('holds the sample in the docs', async () => {
-    const [, sample] = /```yaml\n(.*?)```/s.exec(await read('docs/execution.md'));
+    const [, sample] = /### The body\n.*?```yaml\n(.*?)```/s.exec(await read('docs/execution.md'));
     expect(await read('examples/stripe.yaml')).toContain(sample.replaceAll(/^(?=.)/gm, ' '.repeat(8)));
   });
 });

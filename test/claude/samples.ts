@@ -6,7 +6,7 @@ import { ok, unique, until } from '../support/index.ts';
 import { eventFor, shell } from './host.ts';
 import { bash, envOf, gate, hosts, reviewer, root, settingsFor } from './fixture.ts';
 
-const [waitSample, pauseSample] = samples('docs/integrations/claude.md');
+const [waitSample, pauseSample] = samples('docs/integrations/coding-agents.md');
 
 describe.concurrent('the docs', () => {
   /** Each run has a home of its own, so it has no notes from an earlier one. */

@@ -9,7 +9,7 @@ import { installed, write } from './programs.ts';
 const desk = new Desk('claude');
 const { shell } = callsOf.claude(desk.project);
 const has = (file) => existsSync(join(desk.project, file));
-const [waitSample, pauseSample] = samples('docs/integrations/claude.md');
+const [waitSample, pauseSample] = samples('docs/integrations/coding-agents.md');
 
 beforeAll(async () => {
   await desk.open();

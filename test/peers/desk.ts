@@ -27,9 +27,10 @@ export class Desk {
 
   constructor(host) {
     this.host = host;
-    const page = readFileSync(new URL(`../../docs/integrations/${host}.md`, import.meta.url), 'utf8');
+    const page = readFileSync(new URL('../../docs/integrations/coding-agents.md', import.meta.url), 'utf8');
     const [install, watch, check] = /```sh\n(.*?)```/s
       .exec(page)[1]
+      .replaceAll('--host claude', `--host ${host}`)
       .trim()
       .split(/ *(?:#.*)?\n/);
     this.lines = { install, watch, check };

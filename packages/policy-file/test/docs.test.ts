@@ -15,8 +15,8 @@ it('the sample policy rules as its page says', () => {
 });
 
 it('the sample for an HTTP API loads, and shows the nested field', () => {
-  const text = readFileSync(new URL('../../../docs/http-apis.md', import.meta.url), 'utf8');
-  const policy = parsePolicy(/```yaml\n(.*?)```/s.exec(text)[1], 'http-apis.md');
+  const text = readFileSync(new URL('../../../docs/execution.md', import.meta.url), 'utf8');
+  const policy = parsePolicy(/```yaml\n(.*?)```/s.exec(text)[1], 'execution.md');
   expect(
     evaluate(policy, payload('send_invoice', { invoice: { contact: 'a@example.com' } }), null, {}),
   ).toMatchObject({

@@ -72,8 +72,8 @@ it.each([
 });
 
 it('loads the sample in the docs', () => {
-  const page = readFileSync(new URL('../../../docs/mcp-servers.md', import.meta.url), 'utf8');
-  const { servers } = parsePolicy(/```yaml\n(.*?)```/s.exec(page)[1], 'sample.yaml');
+  const page = readFileSync(new URL('../../../docs/execution.md', import.meta.url), 'utf8');
+  const { servers } = parsePolicy(/## MCP servers\n.*?```yaml\n(.*?)```/s.exec(page)[1], 'sample.yaml');
   expect(servers.get('files').locate({})).toEqual({
     command: 'mcp-server-filesystem',
     args: ['/srv/reports'],

@@ -1,4 +1,4 @@
-"""Runs each page's samples as they are written, with a scripted `model` and a reviewer who approves."""
+"""Runs the manual's samples as they are written, with a scripted `model` and a reviewer who approves."""
 
 import ast
 import asyncio
@@ -19,10 +19,18 @@ MODELS = {
     "agent_framework": lambda module: module.Model(CALLS),
     "haystack": lambda module: module.model(CALLS),
 }
+SECTIONS = {
+    "langchain": "LangChain",
+    "openai_agents": "OpenAI Agents",
+    "agent_framework": "Microsoft Agent Framework",
+    "haystack": "Haystack",
+}
 
 
-def samples(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / "docs/integrations" / page).read_text(), re.S)
+def samples(heading):
+    page = (ROOT / "docs/integrations/python.md").read_text()
+    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"```python\n(.*?)```", section, re.S)
 
 
 def execute(sample, names):
@@ -30,7 +38,7 @@ def execute(sample, names):
         asyncio.run(coroutine)
 
 
-@pytest.mark.parametrize("sample", samples("python.md"), ids=lambda sample: sample.split("\n")[0])
+@pytest.mark.parametrize("sample", samples("The client"), ids=lambda sample: sample.split("\n")[0])
 def test_the_client_page(team, background, capsys, sample):
     background(lambda: team.reviewer.vote(team.pending()["A"], "approve"))
     execute(sample, {"issue_refund": shop.issue_refund})
@@ -43,7 +51,7 @@ def test_an_adapter_page(team, capsys, monkeypatch, tmp_path, name):
     monkeypatch.chdir(tmp_path)
     model = MODELS[name](importlib.import_module(f"frameworks.{name}"))
     names = {"issue_refund": shop.issue_refund, "model": model}
-    pause, resume = samples(f"python-{name.replace('_', '-')}.md")
+    pause, resume = samples(SECTIONS[name])
     execute(pause, names)
     team.reviewer.vote(team.pending()["A"], "approve")
     execute(resume, names)

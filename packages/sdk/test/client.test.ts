@@ -152,7 +152,7 @@ it('gives other keys for other parts, and keeps a key with quotes and spaces who
 it('the samples in the docs run a command once it is approved', async () => {
   const { agent, support } = await setUp();
   const env = { SECONDKEY_URL: gate.url, SECONDKEY_TOKEN: agent.token, REVIEWER_TOKEN: support.token };
-  const [proposing, approving] = samples('docs/sdk.md');
+  const [proposing, approving] = samples('docs/integrations/typescript.md');
   const printed = runSample(proposing, env);
   const { id } = await until('it is pending', async () => (await support.list('?awaiting=me')).items[0]);
   await runSample(approving, env);

@@ -7,9 +7,11 @@ import { build } from 'esbuild';
 const root = join(import.meta.dirname, '../../..');
 const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
-/** The code blocks of a page, such as `docs/integrations/langchain.md`, in order. */
-export function samples(page, language = 'ts') {
-  const text = readFileSync(join(root, page), 'utf8');
+/** The code blocks, in order, of a page or of one of its sections, such as `docs/integrations/typescript.md#LangChain`. */
+export function samples(place, language = 'ts') {
+  const [page, heading] = place.split('#');
+  const whole = readFileSync(join(root, page), 'utf8');
+  const text = heading ? whole.split(/^##+ /m).find((part) => part.startsWith(`${heading}\n`)) : whole;
   return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
 }
 

@@ -8,17 +8,17 @@ beforeAll(openGate);
 afterAll(() => gate.close());
 
 describe.each([
-  { title: 'OpenAI Agents', name: 'openai-agents', page: 'openai-agents', traps: openAiTraps },
-  { title: 'LangChain', name: 'langchain', page: 'langchain', traps: langChainTraps },
-  { title: 'Vercel AI 7', name: 'ai', page: 'vercel-ai', traps: (driver) => aiTraps(driver, 7) },
+  { title: 'OpenAI Agents', name: 'openai-agents', section: 'OpenAI Agents', traps: openAiTraps },
+  { title: 'LangChain', name: 'langchain', section: 'LangChain', traps: langChainTraps },
+  { title: 'Vercel AI 7', name: 'ai', section: 'Vercel AI', traps: (driver) => aiTraps(driver, 7) },
   {
     title: 'Vercel AI 6',
     name: 'ai',
-    page: 'vercel-ai',
+    section: 'Vercel AI',
     traps: (driver) => aiTraps(driver, 6),
     alias: { ai: 'ai-6' },
   },
-])('$title', ({ name, page, traps, alias }) => {
+])('$title', ({ name, section, traps, alias }) => {
   const driver = {};
   beforeAll(async () => void Object.assign(driver, await loadDriver(name, alias)));
   afterAll(() => driver.remove());
@@ -31,9 +31,9 @@ describe.each([
     const given = `import { scriptedModel } from './${name}.ts';
       const model = scriptedModel(${JSON.stringify(s.job.calls)});
       const bank = { pay: async (orderId, amount, key) => ['paid', amount, key].join(' ') };`;
-    const code = [given, ...samples(`docs/integrations/${page}.md`)].join('\n');
+    const code = [given, ...samples(`docs/integrations/typescript.md#${section}`)].join('\n');
     const env = { SECONDKEY_URL: gate.url, SECONDKEY_TOKEN: s.job.token };
-    // Each page waits for one payment, then pauses for another.
+    // Each section waits for one payment, then pauses for another.
     const review = async () => [await s.approve(), await s.approve()];
     const [printed, actions] = await Promise.all([
       runSample(code, env, { resolveDir: import.meta.dirname, alias }),
