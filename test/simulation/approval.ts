@@ -1,12 +1,12 @@
 import { dataOf, kinds, peekStatement, questions } from '@secondkey/protocol';
 import { columns } from '@secondkey/runtime';
-import { createClaims, createEvaluate } from '../../services/approval/src/claims/claims.ts';
+import { sweep } from '../../services/approval/src/actions/close.rules.ts';
 import { createDirectVerdicts } from '../../services/approval/src/actions/direct-verdicts.ts';
-import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembered/remembering.ts';
 import { takeReceipt } from '../../services/approval/src/actions/outcome.rules.ts';
-import { sweep } from '../../services/approval/src/actions/sweep.rules.ts';
 import { takeVerdict } from '../../services/approval/src/actions/verdict.rules.ts';
+import { createClaims, createEvaluate } from '../../services/approval/src/claims/claims.ts';
 import { createCommit } from '../../services/approval/src/core/commit.ts';
+import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembered/remembering.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { createDatabase } from './database.ts';
 import { ignoreOutage } from './network.ts';

@@ -1,25 +1,25 @@
 import { kinds, questions, rolesAt } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
-import { appointAdmins, readAdmins } from './people/admins.ts';
-import { makeChange } from './people/changes.ts';
+import { sweep } from './actions/close.rules.ts';
 import { relayVerdict } from './actions/direct-verdicts.ts';
-import { createParts, type Parts } from './parts.ts';
-import { serveApi } from './routes.ts';
-import { receiveProposals } from './actions/proposals.ts';
-import { rowsForVerdict, takePolicy } from './remembered/remembering.ts';
-import { noteSkew } from './claims/claim.rules.ts';
-import { isFallingDue, markOverdue } from './emergencies/emergency.rules.ts';
 import { takeReceipt } from './actions/outcome.rules.ts';
-import { noSuchPrincipal } from './people/principals.rules.ts';
-import { Refused } from './core/refusal.rules.ts';
-import { recordHeld } from './reviews/refused-votes.rules.ts';
-import { accountKey } from './core/state.rules.ts';
-import { sweep } from './actions/sweep.rules.ts';
+import { receiveProposals } from './actions/proposals.ts';
 import { takeVerdict } from './actions/verdict.rules.ts';
+import { noteSkew } from './claims/claim.rules.ts';
 import { backfill } from './core/backfill.ts';
 import { migrations } from './core/migrations.ts';
+import { Refused } from './core/refusal.rules.ts';
+import { accountKey } from './core/state.rules.ts';
 import { forgetLapsed, heldRefusals } from './core/world.sql.ts';
+import { isFallingDue, markOverdue } from './emergencies/emergency.rules.ts';
+import { createParts, type Parts } from './parts.ts';
+import { appointAdmins, readAdmins } from './people/admins.ts';
+import { makeChange } from './people/changing.ts';
+import { noSuchPrincipal } from './people/principals.rules.ts';
+import { rowsForVerdict, takePolicy } from './remembered/remembering.ts';
+import { recordHeld } from './reviews/refused-votes.rules.ts';
 import { voteOf } from './reviews/voting.ts';
+import { serveApi } from './routes.ts';
 
 const sweepEveryMs = 500;
 

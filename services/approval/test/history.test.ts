@@ -1,7 +1,6 @@
 import { sha256 } from '@secondkey/protocol';
 import { expect, it } from 'vitest';
-import { resolve } from '../src/actions/close.rules.ts';
-import { sweep } from '../src/actions/sweep.rules.ts';
+import { resolve, sweep } from '../src/actions/close.rules.ts';
 import { minute, scene } from './world.ts';
 
 const key = sha256('allowance');

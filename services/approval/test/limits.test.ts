@@ -1,10 +1,10 @@
 import { peekStatement } from '@secondkey/protocol';
-import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { sweep } from '../src/actions/close.rules.ts';
 import { createLimits, tokenBuckets } from '../src/load/limits.ts';
 import { recordHeld } from '../src/reviews/refused-votes.rules.ts';
-import { sweep } from '../src/actions/sweep.rules.ts';
 import { minute, scene } from './world.ts';
+import fc from 'fast-check';
 
 it('gives each key its burst, then its rate, and saves up no more than the burst', () => {
   const take = tokenBuckets({ perSecond: 2, burst: 3 });

@@ -1,12 +1,11 @@
 import { Action, editId, limits, personTag, sha256 } from '@secondkey/protocol';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { cancel, resolve } from '../src/actions/close.rules.ts';
-import { halt, resume } from '../src/halts/halts.rules.ts';
+import { cancel, resolve, sweep } from '../src/actions/close.rules.ts';
 import { takeReceipt } from '../src/actions/outcome.rules.ts';
+import { halt, resume } from '../src/halts/halts.rules.ts';
 import { changePrincipal } from '../src/people/principals.rules.ts';
-import { sweep } from '../src/actions/sweep.rules.ts';
 import { minute, needs, nonce, scene } from './world.ts';
+import fc from 'fast-check';
 
 const allow = { verdict: 'allow', asks: [] };
 const onOrder = { ...allow, resource: sha256('order') };

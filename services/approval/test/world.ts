@@ -7,13 +7,13 @@ import {
   signRecord,
   toTime,
 } from '@secondkey/protocol';
-import { admitClaim, backersOf, settleClaim } from '../src/claims/claim.rules.ts';
 import { takeReceipt } from '../src/actions/outcome.rules.ts';
-import { addPrincipal } from '../src/people/principals.rules.ts';
 import { propose } from '../src/actions/propose.rules.ts';
 import { takeVerdict } from '../src/actions/verdict.rules.ts';
+import { admitClaim, backersOf, settleClaim } from '../src/claims/claim.rules.ts';
+import { Rows, runCommand } from '../src/core/world.rules.ts';
+import { addPrincipal } from '../src/people/principals.rules.ts';
 import { vote } from '../src/reviews/vote.rules.ts';
-import { Rows } from '../src/core/world.rules.ts';
 
 const author = { deployment: 'test', writer: 'approval', key: signingKey(generateKey()) };
 
@@ -49,7 +49,7 @@ export function scene() {
     random: () => String(counter++).padStart(32, '0'),
     sign: (kind, draft) => signRecord(author, kind, draft),
   };
-  const run = (command) => command.run(world);
+  const run = (command) => runCommand(world, command);
   const add = (id, kind, ...roles) =>
     run(addPrincipal(null, { id, kind, roles, keys: [], tenant: 'default' }, id));
   const action = (id) => world.actions.get(id).action;

@@ -1,9 +1,10 @@
 import type { Action, Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { isReviewer } from '../reviews/review.rules.ts';
-import { currentFor, revise } from './revise.rules.ts';
 import { type ActionState, isAdmin } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
+import { eraseContent, erasesAt } from '../evidence/erase.rules.ts';
+import { isReviewer } from '../reviews/review.rules.ts';
+import { current, currentFor, revise } from './revise.rules.ts';
 
 /** A person who has checked says what an `unknown` call did. That also frees its resource. */
 export function resolve(
@@ -56,4 +57,16 @@ function close(
     action: { ...ending, closedBy: { id, comment: comment || null } },
     claims: { closedBy: id },
   });
+}
+
+/** The sweeper's step. Reading an action is enough to end or escalate it if that is due. */
+export function sweep(id: string, bytes: number): Command<void> {
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      const state = current(world, id);
+      if (state && erasesAt(state) <= world.now) eraseContent(world, state, null);
+    },
+  };
 }

@@ -1,9 +1,8 @@
 import { foldPerson, openRoles } from '@secondkey/protocol';
+import { type ActionState, needsOf } from '../core/state.rules.ts';
 import { erasesAt, personKey } from '../evidence/erase.rules.ts';
-import { backlogKey, isInBacklog } from './backlog.rules.ts';
 import { escalatesAt } from '../reviews/escalation.rules.ts';
 import { isBarred, reviewOf } from '../reviews/review.rules.ts';
-import type { ActionState } from '../core/state.rules.ts';
 import { termsOf } from './terms.sql.ts';
 
 /** `doc` is the whole state as JSON text. The other columns are derived from it, for lookups. */
@@ -35,13 +34,6 @@ export const actionColumns = {
   search: 'text',
   doc: 'text',
 };
-
-export function needsOf({ action, resource, history }: ActionState): string[] {
-  const keys = history.shares.map(({ key }) => `allowances/${key}`);
-  if (resource) keys.push(`resources/${resource}`);
-  if (isInBacklog(action)) keys.push(`backlogs/${backlogKey(action)}`);
-  return keys;
-}
 
 export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
   const { action, created, changed, voters, escalatedMs } = state;

@@ -41,7 +41,7 @@ export const tookEffect = ({ status, receipt }: Action) =>
   status === 'executed' || receipt?.outcome === 'executed';
 
 /** What a revision of an action that has ended leaves for later calls. */
-export function remember(
+export function leaveForLaterCalls(
   world: World,
   before: Action,
   { action, history, marks, repeats }: ActionState,

@@ -9,9 +9,9 @@ import {
   shorten,
 } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { current, currentFor, type Revision, revise } from './revise.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
+import { current, currentFor, note, revise, type Revision } from './revise.rules.ts';
 
 /** Takes the executor's receipt, however late. */
 export function takeReceipt(id: string, receiptId: string, receipt: Receipt, bytes: number): Command<void> {
@@ -95,4 +95,19 @@ function tellsMore(receipt: NonNullable<Action['receipt']>, known: Action['recei
   if (!known) return true;
   if (known.outcome === 'executed' || receipt.outcome === 'unknown') return false;
   return receipt.outcome === 'executed' || receipt.attempts.length >= known.attempts.length;
+}
+
+/** It carries no authority: a call that follows is judged like any other. */
+export function noteDelivery(agent: Principal, id: string): Command<ActionState | Refused> {
+  return {
+    actions: [id],
+    run(world) {
+      const state = currentFor(world, agent, id);
+      if (!state) return noSuchAction;
+      if (agent.kind !== 'agent')
+        return new Refused('forbidden', "Only the action's agent can have had its outcome.");
+      if (state.action.final || state.action.status === 'unknown') note(world, state, { isDelivered: true });
+      return state;
+    },
+  };
 }

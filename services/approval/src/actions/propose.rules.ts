@@ -11,15 +11,14 @@ import {
   type Payload,
   type Principal,
   type Refusal,
-  type Trace,
   toTime,
+  type Trace,
   unsettled,
 } from '@secondkey/protocol';
-import { backlogKey } from './backlog.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
-import { current, revise } from './revise.rules.ts';
-import type { ActionState } from '../core/state.rules.ts';
+import { type ActionState, backlogKey } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
+import { current, revise } from './revise.rules.ts';
 
 /** How long an action waits for its verdict. */
 const verdictWithinMs = 15 * 60_000;

@@ -1,12 +1,12 @@
 import { actionId, Call, Claim, IdempotencyKey, limits, readTrace, sha256 } from '@secondkey/protocol';
 import { z } from 'zod';
+import { Claimed, grantIn } from '../claims/agent-run.routes.ts';
+import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { clientLeft } from '../load/admission.ts';
 import type { Parts } from '../parts.ts';
 import { proposeJudged } from './direct.rules.ts';
 import { propose, sizeOf } from './propose.rules.ts';
-import { clientLeft } from '../load/admission.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
-import { Claimed, grantIn } from '../claims/grants.ts';
-import { endsWait, WaitQuery, waitFor } from './waiting.ts';
+import { endsWait, waitFor, WaitQuery } from './waiting.ts';
 
 /** A client counts its grant's time from when it asked, so one that has queued for longer claims by itself. */
 const claimWithinMs = limits.grantMs / 4;

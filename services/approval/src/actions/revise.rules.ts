@@ -9,13 +9,12 @@ import {
   type Status,
   toTime,
 } from '@secondkey/protocol';
-import { storable } from './content.rules.ts';
-import { trackBacklog } from './backlog.rules.ts';
-import { escalatesAt, waitedMs } from '../reviews/escalation.rules.ts';
-import { remember } from './history.rules.ts';
-import { messageFor } from './message.rules.ts';
-import { type ActionState, canSee } from '../core/state.rules.ts';
+import { type ActionState, backlogKey, canSee, isInBacklog } from '../core/state.rules.ts';
 import { emit, type World } from '../core/world.rules.ts';
+import { escalatesAt, waitedMs } from '../reviews/escalation.rules.ts';
+import { storable } from './content.rules.ts';
+import { leaveForLaterCalls } from './history.rules.ts';
+import { messageFor } from './message.rules.ts';
 
 export interface Revision {
   action?: Partial<Action>;
@@ -63,7 +62,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
   if (claims.grant) after.grant = statement;
   if (after.claim && after.resource) trackResource(world, after.resource, action);
-  if (action.final) remember(world, before.action, after);
+  if (action.final) leaveForLaterCalls(world, before.action, after);
   trackBacklog(world, before.action, action);
   world.actions.set(id, after);
   world.revisions.push(after);
@@ -71,7 +70,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
 }
 
 /** Remembers something about an action that is no part of its snapshot, and so makes no revision. */
-export function keep(
+export function note(
   world: World,
   state: ActionState,
   changes: Partial<Pick<ActionState, 'heldUpBy' | 'history' | 'isDelivered'>>,
@@ -112,4 +111,13 @@ export function current(world: World, id: string): ActionState | undefined {
 export function currentFor(world: World, caller: Principal, id: string): ActionState | undefined {
   const state = current(world, id);
   return state && canSee(caller, state.action) ? state : undefined;
+}
+
+export function trackBacklog(world: World, before: Action, after: Action): void {
+  const change = Number(isInBacklog(after)) - Number(isInBacklog(before));
+  if (change === 0) return;
+  const key = backlogKey(after);
+  const count = (world.backlogs.get(key) ?? 0) + change;
+  if (count > 0) world.backlogs.set(key, count);
+  else world.backlogs.delete(key);
 }

@@ -1,9 +1,9 @@
 import { ActionId, actionId } from '@secondkey/protocol';
 import { z } from 'zod';
-import type { Parts } from '../parts.ts';
-import { noteDelivery } from './delivery.rules.ts';
-import { ActionParams } from './actions.routes.ts';
 import { type Api, responses, unlessRefused } from '../core/api.ts';
+import type { Parts } from '../parts.ts';
+import { ActionParams } from './actions.routes.ts';
+import { noteDelivery } from './outcome.rules.ts';
 
 export function seriesRoutes(api: Api, { context, reads }: Parts): void {
   api.get(

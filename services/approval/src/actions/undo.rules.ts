@@ -1,11 +1,10 @@
 import { type Action, type Call, limits, type Principal, undoId } from '@secondkey/protocol';
-import { backlogKey } from './backlog.rules.ts';
+import { noSuchAction, Refused } from '../core/refusal.rules.ts';
+import { type ActionState, backlogKey } from '../core/state.rules.ts';
+import type { Command } from '../core/world.rules.ts';
 import { tookEffect } from './history.rules.ts';
 import { callTooLarge, open, sizeOf } from './propose.rules.ts';
-import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { currentFor, revise } from './revise.rules.ts';
-import type { ActionState } from '../core/state.rules.ts';
-import type { Command } from '../core/world.rules.ts';
 
 export function objectionToUndo(
   { kind, roles }: Principal,

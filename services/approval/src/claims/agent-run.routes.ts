@@ -1,13 +1,26 @@
-import { Action, Claim, type ClaimAnswer, Outcome } from '@secondkey/protocol';
+import { Action, Claim, type ClaimAnswer, kinds, Outcome, peekKind, Time } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
-import type { Parts } from '../parts.ts';
-import { report } from '../actions/outcome.rules.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
+import { report } from '../actions/outcome.rules.ts';
 import { type Api, responses, unlessRefused } from '../core/api.ts';
-import { Claimed, grantIn } from './grants.ts';
+import type { Parts } from '../parts.ts';
 
 const { nonce } = Claim.shape;
+
+export const Claimed = Action.extend({
+  grant: z.object({
+    statement: z.string(),
+    expiresAt: Time.describe('Start the call before this, or not at all.'),
+  }),
+});
+
+/** A grant as its claimant is told of it. */
+export function grantIn(statement: string): z.infer<typeof Claimed>['grant'] {
+  const expiresAt = peekKind(statement, kinds.action)?.claims.grant?.expiresAt;
+  if (!expiresAt) throw new Error('a stored grant cannot be read');
+  return { statement, expiresAt };
+}
 
 const waitDetails: Record<(ClaimAnswer & { outcome: 'wait' })['code'], string> = {
   halted: 'Execution is halted.',

@@ -22,7 +22,7 @@ import { withholding } from '../actions/content.rules.ts';
 import { skipsMore } from '../emergencies/emergency.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
 import { memoryKeyOf, rolesKept, stillStands } from '../remembered/remembered.rules.ts';
-import { current, keep, type Revision, revise } from '../actions/revise.rules.ts';
+import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey, canSee } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 
@@ -139,7 +139,7 @@ export function settleClaim(
         return { outcome: 'wait', code: 'resource_busy' };
       const isStale = world.now - Date.parse(recheck.time) > limits.recheckAgeMsMax;
       if (recheck.evaluation.code === 'facts_unavailable' || isStale) {
-        if (!isStale) keep(world, again.state, { heldUpBy: recheck.evaluation.reason });
+        if (!isStale) note(world, again.state, { heldUpBy: recheck.evaluation.reason });
         return { outcome: 'wait', code: 'recheck_unavailable' };
       }
 
@@ -156,7 +156,7 @@ export function settleClaim(
       const limiting = claim.called ? [] : evaluation.history;
       let objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
       if (!objection && claim.policyDiffers) {
-        keep(world, again.state, { history, heldUpBy: policyDiffers });
+        note(world, again.state, { history, heldUpBy: policyDiffers });
         return { outcome: 'wait', code: 'policy_differs' };
       }
       if (!objection) {
@@ -192,7 +192,7 @@ export function noteSkew(id: string, peer: ServiceName): Command<null> {
     actions: [id],
     run(world) {
       const state = current(world, id);
-      if (state?.action.status === 'approved') keep(world, state, { heldUpBy });
+      if (state?.action.status === 'approved') note(world, state, { heldUpBy });
       return null;
     },
   };
@@ -200,7 +200,7 @@ export function noteSkew(id: string, peer: ServiceName): Command<null> {
 
 /** Whatever the recheck has drawn stays with the action, so that the next claim does not draw it again. */
 function waitForRoom(world: World, state: Sealed, history: Settled, { id }: HistoryRule): ClaimAnswer {
-  keep(world, state, { history });
+  note(world, state, { history });
   // The SDKs wait on the codes that they know.
   return { outcome: 'wait', code: 'resource_busy', limit: id };
 }

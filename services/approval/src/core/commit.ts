@@ -1,10 +1,10 @@
 import { groupCommit } from '@secondkey/async';
 import type { Queryable, ServiceContext } from '@secondkey/runtime';
 import type { Feed } from '../events/feed.ts';
-import type { Metrics } from './metrics.ts';
 import { endCover } from '../people/cover.rules.ts';
-import type { Command } from './world.rules.ts';
 import { KnownRows } from './known-rows.ts';
+import type { Metrics } from './metrics.ts';
+import { type Command, runCommand } from './world.rules.ts';
 import { loadWorld, type Recalled, recallWorld, saveWorld } from './world.sql.ts';
 
 /** After losing a race to another copy, a copy takes its turn under the lock for this long. */
@@ -30,7 +30,7 @@ export function createCommit(
     const loadedAt = world.position;
     const count = metrics.watch(world);
     endCover(world);
-    const results = commands.map((command) => command.run(world));
+    const results = commands.map((command) => runCommand(world, command));
     const staged = outbox.stage(world.records);
     const done = { world, loadedAt, results, staged, count };
     // With nothing to write, nothing would show that memory is still right.

@@ -1,9 +1,8 @@
 import { groupCommit } from '@secondkey/async';
 import { changeTool, type Emergency, type Halt, isFinal, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
-import type { Memory } from '../remembered/remembered.rules.ts';
-import { type Account, type ActionState, accountKey, type Resource } from './state.rules.ts';
 import { type ActionFilter, listQueries } from '../actions/lists.sql.ts';
+import { type Account, accountKey, type ActionState, type Memory, type Resource } from './state.rules.ts';
 
 /** A page ends early once it holds this much, so that large actions cannot exhaust memory. */
 const pageBytesMax = 8 * 1024 * 1024;

@@ -1,4 +1,14 @@
-import type { Action, Evaluation, Principal, RunTerms, Seal, Settled, Voter } from '@secondkey/protocol';
+import type {
+  Action,
+  Evaluation,
+  Principal,
+  Refusal,
+  Remembrance,
+  RunTerms,
+  Seal,
+  Settled,
+  Voter,
+} from '@secondkey/protocol';
 
 /** An action, and what the service must remember about it that is no part of its snapshot. */
 export interface ActionState {
@@ -71,4 +81,48 @@ export function isAdmin({ kind, roles }: Principal): boolean {
 /** People see their tenant's actions, and an agent sees its own. */
 export function canSee({ tenant, kind, id }: Principal, action: Pick<Action, 'tenant' | 'agent'>): boolean {
   return tenant === action.tenant && (kind === 'person' || id === action.agent);
+}
+
+/** One principal's ration. */
+export interface RefusedVotes {
+  /** When the next record may be written. It trails the clock by up to a burst. */
+  nextAt: number;
+  /** The latest refusal that has no record yet, and how many it stands for. */
+  held: { tenant: string; subject: string; refusal: Refusal; count: number } | null;
+}
+
+export interface Kept extends Remembrance {
+  rule: string;
+  ruleHash: string;
+  seats: string[][];
+  agent: string;
+  action: string;
+  voter: Voter;
+  used: number;
+}
+
+/** The approvals that share a key. One that is used up stays until it expires, as its last calls are still claimed. */
+export interface Memory {
+  approvals: Kept[];
+  until: number;
+}
+
+/** The rules with `remember` in the latest policy that this service has heard of. */
+export interface RulesInForce {
+  hashes: string[];
+  since: number;
+}
+
+/** An agent's backlog is the number of its actions that wait for policy or for people. */
+export const backlogKey = ({ tenant, agent }: Pick<Action, 'tenant' | 'agent'>) => `${tenant}/${agent}`;
+
+export const isInBacklog = ({ status, revision }: Action) =>
+  revision > 0 && (status === 'proposed' || status === 'pending');
+
+/** The rows that come with an action, by `<kind>/<key>`. */
+export function needsOf({ action, resource, history }: ActionState): string[] {
+  const keys = history.shares.map(({ key }) => `allowances/${key}`);
+  if (resource) keys.push(`resources/${resource}`);
+  if (isInBacklog(action)) keys.push(`backlogs/${backlogKey(action)}`);
+  return keys;
 }

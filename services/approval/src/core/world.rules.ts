@@ -1,27 +1,48 @@
 import type { Allowance, Draft, Emergency, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
-import type { RefusedVotes } from '../reviews/refused-votes.rules.ts';
-import type { Memory, RulesInForce } from '../remembered/remembered.rules.ts';
-import type { Account, ActionState, Resource } from './state.rules.ts';
+import {
+  type Account,
+  type ActionState,
+  type Memory,
+  needsOf,
+  type RefusedVotes,
+  type Resource,
+  type RulesInForce,
+} from './state.rules.ts';
 
 /** Loaded rows that know which of them have been written. Null marks one that was removed. */
 export class Rows<Row> {
-  readonly written = new Map<string, Row | null>();
+  readonly written: Map<string, Row | null>;
   readonly #rows: Map<string, Row>;
+  /** Whether a key may be read. A command sees only the rows that it has declared. */
+  readonly isDeclared: (key: string) => boolean;
 
-  constructor(loaded: Iterable<[string, Row]> = []) {
-    this.#rows = new Map(loaded);
+  constructor(
+    rows = new Map<string, Row>(),
+    written = new Map<string, Row | null>(),
+    isDeclared: (key: string) => boolean = () => true,
+  ) {
+    this.#rows = rows;
+    this.written = written;
+    this.isDeclared = isDeclared;
   }
 
+  /** Undefined always means that there is no such row, never that it was not loaded. */
   get(key: string): Row | undefined {
+    if (!this.isDeclared(key)) throw new Error('a command read a row that it had not declared');
     return this.#rows.get(key);
   }
 
   values(): Row[] {
-    return [...this.#rows.values()];
+    return [...this.#rows].filter(([key]) => this.isDeclared(key)).map(([, row]) => row);
+  }
+
+  /** The same rows, of which only some may be read. */
+  only(isDeclared: (key: string) => boolean): Rows<Row> {
+    return new Rows(this.#rows, this.written, isDeclared);
   }
 
   copy(): Rows<Row> {
-    return new Rows(this.#rows);
+    return new Rows(new Map(this.#rows), new Map(), this.isDeclared);
   }
 
   set(key: string, row: Row): void {
@@ -67,21 +88,10 @@ export interface World {
   readonly sign: <Data, Claims>(kind: Kind<Data, Claims>, draft: Draft<Data, Claims>) => SignedRecord;
 }
 
+type Declared = Partial<Record<(typeof rowKinds)[number], string[]>>;
+
 /** One step of the rules, with the keys of the rows that it needs. An action's own resource, allowances and backlog come with it. */
-export interface Command<Result> {
-  actions?: string[];
-  accounts?: string[];
-  resources?: string[];
-  logins?: string[];
-  allowances?: string[];
-  seen?: string[];
-  rejections?: string[];
-  backlogs?: string[];
-  refusedVotes?: string[];
-  memories?: string[];
-  rulesInForce?: string[];
-  emergencies?: string[];
-  settings?: string[];
+export interface Command<Result> extends Declared {
   /** One of `actions` that most likely does not exist yet. */
   creates?: string;
   /** Roughly how much text it brings or loads, if that can be much. */
@@ -107,8 +117,27 @@ export const keyedKinds = [
 ] as const;
 export const rowKinds = ['actions', 'accounts', ...keyedKinds] as const;
 
+/**
+ * Runs a command on the rows that it has declared. Reading any other throws, even if it is loaded for another
+ * command of the group, since a forgotten key would otherwise read as a limit unused or a resource free.
+ */
+export function runCommand<Result>(world: World, command: Command<Result>): Result {
+  const needs = (command.actions ?? []).flatMap((id) => {
+    const state = world.actions.get(id);
+    return state ? needsOf(state) : [];
+  });
+  const view = { ...world };
+  for (const kind of rowKinds) {
+    const isDeclared = (key: string) => command[kind]?.includes(key) || needs.includes(`${kind}/${key}`);
+    Object.assign(view, { [kind]: world[kind].only(isDeclared) });
+  }
+  const result = command.run(view);
+  world.position = view.position;
+  return result;
+}
+
 /** The rows that any of these commands needs, for one that runs them all. */
-export function rowsOf(...commands: Command<unknown>[]): Pick<Command<never>, (typeof rowKinds)[number]> {
+export function rowsOf(...commands: Command<unknown>[]): Declared {
   return Object.fromEntries(
     rowKinds.map((kind) => [kind, commands.flatMap((command) => command[kind] ?? [])]),
   );

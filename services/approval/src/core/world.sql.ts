@@ -1,10 +1,10 @@
 import { type Author, type Halt, randomHex, signRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, type Queryable } from '@secondkey/runtime';
-import type { ActionState } from './state.rules.ts';
-import { type Command, keyedKinds, Rows, rowKinds, type World } from './world.rules.ts';
-import { actionColumns, columnsOf, needsOf } from '../actions/columns.sql.ts';
+import { actionColumns, columnsOf } from '../actions/columns.sql.ts';
 import { announce, changesChannel } from './announcement.ts';
 import { KnownRows } from './known-rows.ts';
+import { type ActionState, needsOf } from './state.rules.ts';
+import { type Command, keyedKinds, rowKinds, Rows, type World } from './world.rules.ts';
 
 export const loadSql = `
   SELECT 'head/' AS key, position::text AS doc FROM approval.head
@@ -18,7 +18,7 @@ export const loadSql = `
 const guessingGroupMax = 8;
 
 /** The rows that the commands need and that are known, by `<kind>/<key>`, and the keys of the rest. */
-function recall(commands: Command<unknown>[], known: KnownRows) {
+function knownPart(commands: Command<unknown>[], known: KnownRows) {
   const wanted = new Set<string>();
   for (const command of commands)
     for (const kind of rowKinds) for (const key of command[kind] ?? []) wanted.add(`${kind}/${key}`);
@@ -41,7 +41,7 @@ export async function loadWorld(
   commands: Command<unknown>[],
   known = new KnownRows(),
 ): Promise<World> {
-  const { rows, missing } = recall(commands, known);
+  const { rows, missing } = knownPart(commands, known);
   const [actions = [], accounts = []] = ['actions/', 'accounts/'].map((prefix) =>
     missing.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
   );
@@ -77,7 +77,7 @@ export function recallWorld(
   commands: Command<unknown>[],
   known: KnownRows,
 ): Recalled | undefined {
-  const { rows, missing } = recall(commands, known);
+  const { rows, missing } = knownPart(commands, known);
   // One wrong guess costs the whole group a second run, and a large group has little to gain.
   const created = commands.length > guessingGroupMax ? [] : commands.flatMap(({ creates }) => creates ?? []);
   const guessed = [...new Set(created)].filter((id) => missing.includes(`actions/${id}`));
@@ -87,10 +87,10 @@ export function recallWorld(
 
 function worldOf(author: Author, position: number, found: Map<string, unknown>, halts: Halt[]): World {
   function rows<Row>(kind: string): Rows<Row> {
-    const own: [string, Row][] = [];
+    const own = new Map<string, Row>();
     const prefix = `${kind}/`;
     for (const [key, row] of found)
-      if (row !== null && key.startsWith(prefix)) own.push([key.slice(prefix.length), row as Row]);
+      if (row !== null && key.startsWith(prefix)) own.set(key.slice(prefix.length), row as Row);
     return new Rows(own);
   }
   return {
@@ -109,7 +109,7 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     rulesInForce: rows('rulesInForce'),
     emergencies: rows('emergencies'),
     settings: rows('settings'),
-    halts: new Rows(halts.map((halt) => [halt.id, halt])),
+    halts: new Rows(new Map(halts.map((halt) => [halt.id, halt]))),
     records: [],
     revisions: [],
     random: randomHex,

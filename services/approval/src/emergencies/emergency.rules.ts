@@ -58,7 +58,7 @@ export function declare(
     voters: [...voters, voter].map(({ id }) => id),
     reviews: [],
   };
-  revise(world, emergency, 'declared');
+  reviseEmergency(world, emergency, 'declared');
   return { ...state, skipped: [...(state.skipped ?? []), ...skipped.map(({ rule }) => rule)] };
 }
 
@@ -109,7 +109,7 @@ export function reviewEmergency(
           'Only someone who did not approve it, in a seat that was skipped, can review it.',
         );
       for (const emergency of reviewed)
-        revise(world, emergency, review.flagged ? 'flagged' : 'acknowledged', comment);
+        reviseEmergency(world, emergency, review.flagged ? 'flagged' : 'acknowledged', comment);
       return all();
     },
   };
@@ -133,7 +133,8 @@ export function markOverdue(key: string): Command<void> {
     emergencies: [key],
     run(world) {
       for (const emergency of world.emergencies.get(key) ?? [])
-        if (isFallingDue(emergency, world.now)) revise(world, { ...emergency, status: 'overdue' }, 'overdue');
+        if (isFallingDue(emergency, world.now))
+          reviseEmergency(world, { ...emergency, status: 'overdue' }, 'overdue');
     },
   };
 }
@@ -145,12 +146,11 @@ export function keepEmergency(world: World, emergency: Emergency): void {
   world.emergencies.set(key, [...all.filter((each) => !isOwed(each)).slice(-keptMax), ...all.filter(isOwed)]);
 }
 
-function revise(world: World, changed: Emergency, event: EmergencyEvent, comment?: string): void {
+function reviseEmergency(world: World, changed: Emergency, event: EmergencyEvent, comment?: string): void {
   const emergency = { ...changed, revision: changed.revision + 1 };
   keepEmergency(world, emergency);
   const { action: subject, tenant } = emergency;
   // Erasing an action leaves no words of it in the log, and no later record may add any.
-  const isErased = world.actions.get(subject)?.action.erasedAt;
-  const data = { comment: (!isErased && comment) || null };
+  const data = { comment: comment && !world.actions.get(subject)?.action.erasedAt ? comment : null };
   emit(world, kinds.emergency, { subject, tenant, data, claims: { ...emergency, event } });
 }

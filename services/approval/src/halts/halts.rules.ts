@@ -21,7 +21,7 @@ export function halt(
         at: toTime(world.now),
       };
       world.halts.set(placed.id, placed);
-      announce(world, placed, admin, false);
+      recordHalt(world, placed, admin, false);
       return placed;
     },
   };
@@ -34,13 +34,13 @@ export function resume(admin: Principal, id: string): Command<Halt | Refused> {
       const placed = world.halts.get(id);
       if (placed?.tenant !== admin.tenant) return new Refused('not_found', 'No such halt is in force.');
       world.halts.delete(id);
-      announce(world, placed, admin, true);
+      recordHalt(world, placed, admin, true);
       return placed;
     },
   };
 }
 
-function announce(world: World, placed: Halt, admin: Principal, lifted: boolean): void {
+function recordHalt(world: World, placed: Halt, admin: Principal, lifted: boolean): void {
   const { id, tenant, tool, agent } = placed;
   emit(world, kinds.halt, {
     subject: id,

@@ -1,8 +1,11 @@
 // Under SECONDKEY_TWO_ADMINS, what a request would take away is taken at once, and what it would add is an action.
 import { isDeepStrictEqual } from 'node:util';
 import { type Action, Change, changeTool, gainsOf, kinds, type Principal } from '@secondkey/protocol';
-import { backlogKey } from '../actions/backlog.rules.ts';
 import { record } from '../actions/outcome.rules.ts';
+import { open } from '../actions/propose.rules.ts';
+import { Refused } from '../core/refusal.rules.ts';
+import { type Account, accountKey, type ActionState, backlogKey } from '../core/state.rules.ts';
+import { type Command, emit, rowsOf, type World } from '../core/world.rules.ts';
 import { permitBy, withPasskey } from './passkeys.rules.ts';
 import {
   blankAccount,
@@ -14,10 +17,6 @@ import {
   store,
   unlinked,
 } from './principals.rules.ts';
-import { open } from '../actions/propose.rules.ts';
-import { Refused } from '../core/refusal.rules.ts';
-import { type Account, type ActionState, accountKey } from '../core/state.rules.ts';
-import { type Command, emit, rowsOf, type World } from '../core/world.rules.ts';
 
 export const linkMs = 3_600_000;
 const waitingMax = 200;

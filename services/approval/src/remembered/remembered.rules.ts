@@ -12,31 +12,17 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { Refused } from '../core/refusal.rules.ts';
-import { isBarred, isOnOwnBehalf, isReviewer } from '../reviews/review.rules.ts';
-import { type Account, type ActionState, accountKey, isAdmin } from '../core/state.rules.ts';
+import {
+  type Account,
+  accountKey,
+  type ActionState,
+  isAdmin,
+  type Kept,
+  type RulesInForce,
+} from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
+import { isBarred, isOnOwnBehalf, isReviewer } from '../reviews/review.rules.ts';
 
-export interface Kept extends Remembrance {
-  rule: string;
-  ruleHash: string;
-  seats: string[][];
-  agent: string;
-  action: string;
-  voter: Voter;
-  used: number;
-}
-
-/** The approvals that share a key. One that is used up stays until it expires, as its last calls are still claimed. */
-export interface Memory {
-  approvals: Kept[];
-  until: number;
-}
-
-/** The rules with `remember` in the latest policy that this service has heard of. */
-export interface RulesInForce {
-  hashes: string[];
-  since: number;
-}
 const inForce = 'current';
 
 /** An id starts as its key does, so that either finds the row. */
@@ -76,7 +62,7 @@ export function isInForce(
 
 const approvalsAt = (world: World, key: string) => world.memories.get(key)?.approvals ?? [];
 
-function keep(world: World, key: string, all: Kept[]): void {
+function setApprovals(world: World, key: string, all: Kept[]): void {
   const approvals = all.filter(({ expiresAt }) => Date.parse(expiresAt) > world.now);
   if (approvals.length === 0) return world.memories.delete(key);
   world.memories.set(key, {
@@ -124,7 +110,10 @@ export function rememberVote(
       max,
       expiresAt: toTime(world.now + forMs),
     };
-    keep(world, row, [...others, { ...terms, rule, ruleHash, seats, agent, action: id, voter, used: 0 }]);
+    setApprovals(world, row, [
+      ...others,
+      { ...terms, rule, ruleHash, seats, agent, action: id, voter, used: 0 },
+    ]);
     return terms;
   });
 }
@@ -134,7 +123,10 @@ export function recall(world: World, state: ActionState): Kept[] {
   const { tenant, asks, edit, undoes } = state.action;
   if (edit || undoes) return [];
   const mayStand = (kept: Kept) => {
-    const account = world.accounts.get(accountKey(tenant, kept.voter.id));
+    const key = accountKey(tenant, kept.voter.id);
+    // An approval that was cast since the rows were looked up is passed over, and a person is asked.
+    if (!world.accounts.isDeclared(key)) return false;
+    const account = world.accounts.get(key);
     return (
       isInForce(kept, account, world.now) && !isBarred(kept.voter, state) && !isOnOwnBehalf(account, state)
     );
@@ -165,7 +157,7 @@ export function cover(
 
   for (const kept of recalled) {
     const row = memoryKey(tenant, kept.key);
-    keep(
+    setApprovals(
       world,
       row,
       approvalsAt(world, row).map((each) => (each === kept ? { ...kept, used: kept.used + 1 } : each)),
@@ -190,7 +182,7 @@ export function stillStands(world: World, tenant: string, { id, expiresAt }: Rem
 
 function end(world: World, tenant: string, { id }: Kept, by: string | null): void {
   const row = memoryKeyOf(tenant, id);
-  keep(
+  setApprovals(
     world,
     row,
     approvalsAt(world, row).filter((kept) => kept.id !== id),

@@ -9,23 +9,22 @@ import {
   isFinal,
   kinds,
   type Principal,
-  type Statement,
   settleHistory,
+  type Statement,
   toTime,
   unsettled,
 } from '@secondkey/protocol';
-import { backlogKey, trackBacklog } from '../actions/backlog.rules.ts';
 import { withoutContent } from '../actions/content.rules.ts';
+import { historyKeys, leaveForLaterCalls } from '../actions/history.rules.ts';
+import { messageFor } from '../actions/message.rules.ts';
+import { blankState } from '../actions/propose.rules.ts';
+import { revise, trackBacklog, trackResource } from '../actions/revise.rules.ts';
+import { accountKey, type ActionState, backlogKey } from '../core/state.rules.ts';
+import { type Command, emit } from '../core/world.rules.ts';
 import { keepEmergency } from '../emergencies/emergency.rules.ts';
 import { forgetCall } from '../evidence/erase.rules.ts';
-import { historyKeys, remember } from '../actions/history.rules.ts';
-import { messageFor } from '../actions/message.rules.ts';
 import { blankAccount, loginKey } from '../people/principals.rules.ts';
-import { blankState } from '../actions/propose.rules.ts';
-import { revise, trackResource } from '../actions/revise.rules.ts';
-import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { twoAdmins } from '../people/two-admins.rules.ts';
-import { type Command, emit } from '../core/world.rules.ts';
 
 /** Who a restore's halts are by. */
 const by = 'recovery';
@@ -98,7 +97,7 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
         after.history = countRun(world, verdict.history, Date.parse(granted.time), asGranted);
       }
       if (after.claim && after.resource) trackResource(world, after.resource, action);
-      if (action.final) remember(world, before.action, after);
+      if (action.final) leaveForLaterCalls(world, before.action, after);
       trackBacklog(world, before.action, action);
       world.actions.set(id, snapshot ? after : { ...after, ...forgetCall(world, after) });
     },

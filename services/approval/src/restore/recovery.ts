@@ -12,6 +12,13 @@ import {
   Principal,
 } from '@secondkey/protocol';
 import { type Journal, type JournalEntry, Outbox, type Recovering } from '@secondkey/runtime';
+import { takeReceipt } from '../actions/outcome.rules.ts';
+import type { Commit } from '../core/commit.ts';
+import { createReads } from '../core/reads.sql.ts';
+import { accountKey, isAdmin } from '../core/state.rules.ts';
+import { type Command, runCommand } from '../core/world.rules.ts';
+import { loadWorld, saveWorld } from '../core/world.sql.ts';
+import { newToken } from '../sign-in/auth.ts';
 import {
   adoptAction,
   adoptEmergency,
@@ -21,13 +28,6 @@ import {
   endOpen,
   haltRestored,
 } from './catch-up.rules.ts';
-import { takeReceipt } from '../actions/outcome.rules.ts';
-import { accountKey, isAdmin } from '../core/state.rules.ts';
-import type { Command } from '../core/world.rules.ts';
-import { newToken } from '../sign-in/auth.ts';
-import type { Commit } from '../core/commit.ts';
-import { createReads } from '../core/reads.sql.ts';
-import { loadWorld, saveWorld } from '../core/world.sql.ts';
 
 const ofKind = <Claims>(entries: JournalEntry[], kind: Kind<unknown, Claims>) =>
   entries.flatMap(({ statement, ...entry }) => (isKind(statement, kind) ? { ...entry, statement } : []));
@@ -41,7 +41,7 @@ function offlineCommit({ db, author }: Recovering): Commit {
   return groupCommit<Command<unknown>, unknown>(async (commands) => {
     const world = await loadWorld(db, author, commands);
     const loadedAt = world.position;
-    const results = commands.map((command) => command.run(world));
+    const results = commands.map((command) => runCommand(world, command));
     if (
       await saveWorld(db, world, { loadedAt, copy: 'recovery', outbox: outbox.stage(world.records).params })
     )

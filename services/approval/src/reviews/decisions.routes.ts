@@ -1,15 +1,15 @@
 import { Action, editId, JsonObjectSchema, limits } from '@secondkey/protocol';
 import { z } from 'zod';
-import { makeChange } from '../people/changes.ts';
-import type { Parts } from '../parts.ts';
-import { cancel, resolve } from '../actions/close.rules.ts';
-import { Refused, refusalStatus } from '../core/refusal.rules.ts';
-import { voteOf } from './voting.ts';
 import { ActionParams } from '../actions/actions.routes.ts';
-import { answerBytes } from '../load/admission.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
-import { AssertionBody } from '../people/passkeys.routes.ts';
+import { cancel, resolve } from '../actions/close.rules.ts';
 import { waitForVerdict } from '../actions/waiting.ts';
+import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { refusalStatus, Refused } from '../core/refusal.rules.ts';
+import { answerBytes } from '../load/admission.ts';
+import type { Parts } from '../parts.ts';
+import { makeChange } from '../people/changing.ts';
+import { AssertionBody } from '../people/passkeys.routes.ts';
+import { voteOf } from './voting.ts';
 
 const comment = z.string().max(limits.commentLengthMax).optional();
 const payloadHash = z.string().max(128).describe('The hash of the payload that the voter saw.');

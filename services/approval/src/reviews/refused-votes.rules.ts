@@ -1,20 +1,12 @@
 // Whoever holds a token can have a vote refused, and the log is for ever. So each principal has a ration of
 // records, and what is refused past it is counted in the next one.
 import { kinds, type Principal, type Refusal } from '@secondkey/protocol';
-import { Refused, refusalStatus } from '../core/refusal.rules.ts';
+import { refusalStatus, Refused } from '../core/refusal.rules.ts';
 import { accountKey } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
 
 const burst = 20;
 const gapMs = 10_000;
-
-/** One principal's ration. */
-export interface RefusedVotes {
-  /** When the next record may be written. It trails the clock by up to a burst. */
-  nextAt: number;
-  /** The latest refusal that has no record yet, and how many it stands for. */
-  held: { tenant: string; subject: string; refusal: Refusal; count: number } | null;
-}
 
 /** Puts in the log that a vote was refused for lack of authority. */
 export function audited<Result>(
