@@ -258,8 +258,17 @@ importers:
 
   packages/async: {}
 
+  packages/authority:
+    dependencies:
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   packages/backtest:
     dependencies:
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../config
@@ -281,6 +290,9 @@ importers:
       '@secondkey/audit':
         specifier: workspace:*
         version: link:../../services/audit
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../authority
       '@secondkey/backtest':
         specifier: workspace:*
         version: link:../backtest
@@ -483,6 +495,9 @@ importers:
       '@marcbachmann/cel-js':
         specifier: 8.0.0
         version: 8.0.0
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../config
@@ -628,6 +643,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: 3.1194.0
         version: 3.1194.0
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../config
@@ -658,6 +676,9 @@ importers:
       '@secondkey/async':
         specifier: workspace:*
         version: link:../../packages/async
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../../packages/authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -703,6 +724,9 @@ importers:
       '@secondkey/async':
         specifier: workspace:*
         version: link:../../packages/async
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../../packages/authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -727,6 +751,9 @@ importers:
       '@secondkey/async':
         specifier: workspace:*
         version: link:../../packages/async
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../../packages/authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -766,6 +793,9 @@ importers:
       '@secondkey/async':
         specifier: workspace:*
         version: link:../../packages/async
+      '@secondkey/authority':
+        specifier: workspace:*
+        version: link:../../packages/authority
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config

@@ -1,12 +1,5 @@
-import {
-  type Allowance,
-  keepAftermath,
-  type Aftermath,
-  type Ask,
-  keysOf,
-  type Rejection,
-  type Status,
-} from '@secondkey/protocol';
+import { type Allowance, keepPrecedent, type Precedent, type Rejection } from '@secondkey/authority';
+import { type Ask, keysOf, type Status } from '@secondkey/protocol';
 
 const sweptFrom = 1024;
 
@@ -57,8 +50,8 @@ export class Past {
     this.#approvals.sweep(now);
   }
 
-  remember(aftermath: Aftermath, status: Status, now: number): void {
-    keepAftermath(this, aftermath, { status, tookEffect: status === 'executed', comment: null }, now);
+  remember(precedent: Precedent, status: Status, now: number): void {
+    keepPrecedent(this, precedent, { status, tookEffect: status === 'executed', comment: null }, now);
     this.allowances.sweep(now);
     this.rejections.sweep(now);
   }

@@ -1,4 +1,5 @@
-import { applyHistory, type Ask, type Evaluation, settleHistory } from '@secondkey/protocol';
+import { applyHistory, settleHistory } from '@secondkey/authority';
+import { type Ask, type Evaluation } from '@secondkey/protocol';
 import { Past } from './past.ts';
 
 interface Rehearsed {

@@ -4,14 +4,16 @@ import { evaluate, FactsUnavailable, type Policy } from '@secondkey/policy-file'
 import {
   applyHistory,
   blockAsRejected,
+  type Precedent,
+  rejectionOf,
+  settleHistory,
+} from '@secondkey/authority';
+import {
   dataOf,
   editId,
   type Evaluation,
   isFinal,
-  type Aftermath,
   payloadOf,
-  rejectionOf,
-  settleHistory,
   type Status,
   type Verdict,
 } from '@secondkey/protocol';
@@ -177,7 +179,7 @@ export class Replay {
   #playOut(
     recorded: Recorded,
     evaluation: Evaluation,
-    aftermath: Aftermath,
+    precedent: Precedent,
     now: number,
     isCovered: boolean,
   ): OnEnd {
@@ -186,23 +188,23 @@ export class Replay {
     const to = isCovered ? 'allow' : evaluation.verdict;
     if (to === 'block' || (to === 'ask' && from === 'block')) {
       if (to === 'ask') this.#tally.assumed.notApproved++;
-      this.#past.remember(aftermath, 'blocked', now);
+      this.#past.remember(precedent, 'blocked', now);
       return (ending) => this.#forgoEdit(id, ending);
     }
     if (to === 'ask' || runsUnreviewed(from)) {
       if (to === 'ask' && from !== 'ask') this.#tally.assumed.approved++;
-      return (ending, at) => this.#past.remember(aftermath, ending, at);
+      return (ending, at) => this.#past.remember(precedent, ending, at);
     }
-    this.#past.remember(aftermath, 'executed', now);
-    return this.#runAtOnce(exampleOf(recorded, evaluation), aftermath, code === 'recently_rejected');
+    this.#past.remember(precedent, 'executed', now);
+    return this.#runAtOnce(exampleOf(recorded, evaluation), precedent, code === 'recently_rejected');
   }
 
   /** For a call that was held back, and would now run as soon as it is judged. */
-  #runAtOnce(example: Example, aftermath: Aftermath, isRepeat: boolean): OnEnd {
+  #runAtOnce(example: Example, precedent: Precedent, isRepeat: boolean): OnEnd {
     this.#tally.assumed.ran++;
     return (ending, now) => {
       if (ran(ending)) this.#tally.assumed.ran--;
-      if (ending === 'failed') this.#past.remember(aftermath, ending, now);
+      if (ending === 'failed') this.#past.remember(precedent, ending, now);
       if (ending === 'rejected') this.#tally.overrule('rejected', example);
       if (ending === 'superseded') this.#tally.overrule('edited', example);
       if (isRepeat) this.#tally.overrule('repeated', example);

@@ -1,11 +1,5 @@
-import {
-  defaultRuleId,
-  type Evaluation,
-  reviewerRoles,
-  shorten,
-  type Status,
-  type Verdict,
-} from '@secondkey/protocol';
+import { reviewerRoles } from '@secondkey/authority';
+import { defaultRuleId, type Evaluation, shorten, type Status, type Verdict } from '@secondkey/protocol';
 import type { Recorded } from './recorded.ts';
 
 const overruledShownMax = 20;

@@ -1,4 +1,5 @@
 import type { Env } from '@secondkey/config';
+import { standsInFor } from '@secondkey/authority';
 import {
   type BlockCode,
   canonicalJson,
@@ -6,7 +7,6 @@ import {
   type Edit,
   type Evaluation,
   hashPayload,
-  standsInFor,
   toTime,
   type HistoryRule,
   type JsonObject,

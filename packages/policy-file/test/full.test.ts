@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { applyHistory } from '@secondkey/protocol';
+import { applyHistory } from '@secondkey/authority';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { loadPolicy, parsePolicy, undoCall } from '../src/index.ts';

@@ -1,10 +1,8 @@
-// What needs two admins. The approval service holds it back, and the verifier finds any that it did not.
 import { z } from 'zod';
 import { sha256 } from './hash.ts';
-import { canonicalJson } from './json.ts';
 import { Hash, Name, Time } from './names.ts';
 import { Passkey } from './passkey.ts';
-import { hasPermit, Login, Principal } from './principal.ts';
+import { Login, Principal } from './principal.ts';
 
 /** The built-in tool. No policy file defines it, and no agent can propose it. */
 export const changeTool = 'secondkey.change_principal';
@@ -23,7 +21,7 @@ const Gains = z
     passkeyPermit: z.literal(true),
   })
   .partial();
-type Gains = z.infer<typeof Gains>;
+export type Gains = z.infer<typeof Gains>;
 
 /** The built-in tool's arguments. A token or a sign-in link goes by its hash. */
 export const Change = Gains.extend({
@@ -35,45 +33,6 @@ export const Change = Gains.extend({
   notBy: z.array(Name).optional(),
 });
 export type Change = z.infer<typeof Change>;
-
-const differs = (one: unknown, other: unknown) => canonicalJson(one ?? null) !== canonicalJson(other ?? null);
-
-/** What a revision adds to the one before. An agent that is new and has no role gains nothing by it. */
-export function gainsOf(before: Principal | undefined, after: Principal, at: number): Gains {
-  if (!before && after.kind === 'agent' && after.roles.length === 0) return {};
-  const isCover = ({ cover = {} }: Principal, role: string) => Object.hasOwn(cover, role);
-  const endOf = (principal: Principal | undefined, role: string) => {
-    if (!principal?.roles.includes(role)) return 0;
-    return isCover(principal, role) ? Date.parse(principal.cover?.[role] ?? '') : Infinity;
-  };
-  const longer = after.roles.filter((role) => endOf(after, role) > endOf(before, role));
-  const roles = longer.filter((role) => !isCover(after, role));
-  const cover = Object.entries(after.cover ?? {}).filter(([role]) => longer.includes(role));
-  const keys = after.keys.filter((key) => !before?.keys.includes(key));
-  // A later passkey is vouched for by an earlier one, or by a permit that two admins gave.
-  const [passkey] = before && !before.hasEnrolled && !hasPermit(before, at) ? after.passkeys : [];
-  return {
-    ...(!before && { add: after.kind }),
-    ...(before?.disabled && !after.disabled && { enable: true }),
-    ...(roles.length > 0 && { roles }),
-    ...(cover.length > 0 && { cover: Object.fromEntries(cover) }),
-    ...(keys.length > 0 && { keys }),
-    ...(after.login && differs(after.login, before?.login) && { login: after.login }),
-    ...(passkey && { passkey }),
-    ...(after.passkeyPermit &&
-      differs(after.passkeyPermit, before?.passkeyPermit) && { passkeyPermit: true }),
-  };
-}
-
-/** Whether a change asked for all of these gains. It may have asked for more, which the principal had by then. */
-export function asksFor(change: Change, { roles = [], keys = [], cover = {}, ...rest }: Gains): boolean {
-  return (
-    roles.every((role) => change.roles?.includes(role)) &&
-    keys.every((key) => change.keys?.includes(key)) &&
-    Object.entries(cover).every(([role, until]) => change.cover?.[role] === until) &&
-    Object.entries(rest).every(([name, value]) => !differs(value, change[name as keyof typeof rest]))
-  );
-}
 
 /** The line that the second admin reads. */
 export function describeChange(change: Change): string {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ActionId, Name, Time } from './names.ts';
-import { fillSeats, Seat, Voter } from './quorum.ts';
+import { Seat, Voter } from './quorum.ts';
 
 /** An emergency approval, and the review that it leaves owing. It holds nobody's words. */
 export const Emergency = z.object({
@@ -24,21 +24,6 @@ export type Emergency = z.infer<typeof Emergency>;
 /** What made a revision of an emergency. */
 export const EmergencyEvent = z.enum(['declared', 'overdue', 'acknowledged', 'flagged']);
 export type EmergencyEvent = z.infer<typeof EmergencyEvent>;
-
-/** The skipped seats as these reviews fill them: a different person in each of a rule's, as with votes. */
-export function seatReviewers(
-  { seats, voters }: Emergency,
-  reviews: Emergency['reviews'],
-): Emergency['seats'] {
-  const asks = [...new Set(seats.map(({ rule }) => rule))].map((rule) => ({
-    rule,
-    seats: seats.filter((seat) => seat.rule === rule).map(({ roles }) => roles),
-  }));
-  return fillSeats(
-    asks,
-    reviews.filter(({ id }) => !voters.includes(id)),
-  );
-}
 
 /** Its status, and who has flagged it. */
 export function describeEmergency({ status, reviews }: Emergency): string {

@@ -10,9 +10,3 @@ export const Pin = z.strictObject({
   passkeys: z.array(z.strictObject(Passkey.shape)),
 });
 export type Pin = z.infer<typeof Pin>;
-
-export function pinOf(pins: readonly Pin[], person: { tenant: string; id: string }): Pin | undefined {
-  return pins.find(
-    ({ tenant, id }) => tenant === person.tenant && id.toLowerCase() === person.id.toLowerCase(),
-  );
-}

@@ -74,10 +74,3 @@ export type Remembered = z.infer<typeof Remembered>;
 /** Ends a remembered approval before its time. `by` is null if its rule has changed. */
 export const Revocation = z.object({ by: Name.nullable(), position: z.int() });
 export type Revocation = z.infer<typeof Revocation>;
-
-/** Whether this use of an approval is within the terms of the rule that asks, at this time. */
-export function isWithin(terms: RememberTerms | undefined, use: Use, at: number): boolean {
-  return (
-    keysOf(terms).includes(use.key) && use.use <= (terms?.max ?? Infinity) && at < Date.parse(use.expiresAt)
-  );
-}

@@ -1,4 +1,5 @@
-import { asksFor, type Change, gainsOf, type Statement } from '@secondkey/protocol';
+import { asksFor, gainsOf } from '@secondkey/authority';
+import { type Change, type Statement } from '@secondkey/protocol';
 import type { Objection, Revision } from './authority.ts';
 import { isBefore, type Moment, momentOf } from './moment.ts';
 import type { Roster } from './roster.ts';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { demandOf, mayRemember, satisfies } from '@secondkey/authority';
 import {
   type ActionClaims,
   canonicalJson,
   type Change,
   changeToolHash,
-  demandOf,
   type EvaluationClaims,
   isAsserted,
   isFinal,
@@ -13,10 +13,8 @@ import {
   type Kind,
   kinds,
   limits,
-  mayRemember,
   type ReceiptClaims,
   type Statement,
-  satisfies,
   type Voter,
   voteChallenge,
 } from '@secondkey/protocol';

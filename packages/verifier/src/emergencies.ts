@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ActionClaims, Emergency, limits, seatReviewers, type Statement } from '@secondkey/protocol';
+import { seatReviewers } from '@secondkey/authority';
+import { type ActionClaims, Emergency, limits, type Statement } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
 import type { Roster } from './roster.ts';
 

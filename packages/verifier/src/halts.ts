@@ -1,4 +1,5 @@
-import { type Halt, isHaltedBy, type kinds, type Statement } from '@secondkey/protocol';
+import { isHaltedBy } from '@secondkey/authority';
+import { type Halt, type kinds, type Statement } from '@secondkey/protocol';
 import type { z } from 'zod';
 import type { Objection } from './authority.ts';
 import { isBefore, type Moment, momentOf } from './moment.ts';

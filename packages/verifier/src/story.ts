@@ -1,9 +1,9 @@
+import { demandOf } from '@secondkey/authority';
 import {
   Action,
   type ActionClaims,
   type Ask,
   dataOf,
-  demandOf,
   editId,
   hashPayload,
   isKind,

@@ -1,8 +1,8 @@
+import { demandOf } from '@secondkey/authority';
 import {
   Action,
   type ActionClaims,
   dataOf,
-  demandOf,
   kinds,
   peekKind,
   type ReportRow,

@@ -1,14 +1,7 @@
 // With pinned reviewers, the executor takes no other service's word for a step-up vote.
 import { ownDemand, type Policy, type Tool } from '@secondkey/policy-file';
-import {
-  type Action,
-  isAsserted,
-  type Pin,
-  pinOf,
-  satisfies,
-  type Voter,
-  voteChallenge,
-} from '@secondkey/protocol';
+import { pinOf, satisfies } from '@secondkey/authority';
+import { type Action, isAsserted, type Pin, type Voter, voteChallenge } from '@secondkey/protocol';
 import type { Granted, Run } from './rules.ts';
 
 export function assertionsIn({ votes }: Action): Run['assertions'] {

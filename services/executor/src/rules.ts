@@ -1,7 +1,7 @@
+import { demandOf, satisfies } from '@secondkey/authority';
 import {
   type Assertion,
   type Attempt,
-  demandOf,
   type Grant,
   hashPayload,
   kinds,
@@ -10,7 +10,6 @@ import {
   type Payload,
   type Receipt,
   type Seal,
-  satisfies,
   sha256,
   type Trace,
   type Trust,

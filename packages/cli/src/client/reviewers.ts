@@ -1,5 +1,6 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
-import { canonicalJson, type Pin, pinOf, Principal, sha256, showHidden } from '@secondkey/protocol';
+import { pinOf } from '@secondkey/authority';
+import { canonicalJson, type Pin, Principal, sha256, showHidden } from '@secondkey/protocol';
 import { parseReviewers, readReviewers } from '@secondkey/runtime';
 import { parseDocument } from 'yaml';
 import { apiFromEnv } from '../api.ts';

@@ -1,14 +1,7 @@
 import { didYouMean, type Place } from '@secondkey/config/files';
 import { evaluate, FactsUnavailable, linksTo, type Policy } from '@secondkey/policy-file';
-import {
-  type Allowance,
-  applyHistory,
-  type Evaluation,
-  giveBack,
-  type JsonObject,
-  JsonObjectSchema,
-  settleHistory,
-} from '@secondkey/protocol';
+import { type Allowance, applyHistory, giveBack, settleHistory } from '@secondkey/authority';
+import { type Evaluation, type JsonObject, JsonObjectSchema } from '@secondkey/protocol';
 import type { Call, Case, Expectation } from './test-file.ts';
 
 const unavailable = new FactsUnavailable('the facts could not be read');

@@ -1,3 +1,4 @@
+import { emergencyRoles } from '@secondkey/authority';
 import {
   type Action,
   describeOffers,
@@ -5,7 +6,6 @@ import {
   describeString,
   shorten,
   showHidden,
-  emergencyRoles,
 } from '@secondkey/protocol';
 import { quoted, quotedJson, table } from './text.ts';
 

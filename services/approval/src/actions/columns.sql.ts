@@ -1,4 +1,5 @@
-import { foldPerson, openRoles } from '@secondkey/protocol';
+import { openRoles } from '@secondkey/authority';
+import { foldPerson } from '@secondkey/protocol';
 import { type ActionState, needsOf } from '../core/state.rules.ts';
 import { erasesAt, personKey } from '../evidence/erase.rules.ts';
 import { escalatesAt } from '../reviews/escalation.rules.ts';

@@ -1,14 +1,13 @@
 import {
-  type Action,
   applyHistory,
   blockAsRejected,
   drawAgain,
-  type Evaluation,
-  keepAftermath,
+  keepPrecedent,
   rejectionOf,
   runsKey,
   settleHistory,
-} from '@secondkey/protocol';
+} from '@secondkey/authority';
+import { type Action, type Evaluation } from '@secondkey/protocol';
 import type { ActionState } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 
@@ -49,6 +48,6 @@ export function leaveForLaterCalls(
   if (before.final && tookEffect(before) === tookEffect(action)) return;
   const comment = action.votes.at(-1)?.comment ?? null;
   const ending = { status: action.status, tookEffect: tookEffect(action), comment };
-  keepAftermath(world, { marks, repeats, shares: history.shares }, ending, world.now);
+  keepPrecedent(world, { marks, repeats, shares: history.shares }, ending, world.now);
   if (before.final) drawAgain(world, history.shares);
 }

@@ -1,3 +1,4 @@
+import { unsettled } from '@secondkey/authority';
 import {
   type Action,
   type Call,
@@ -13,7 +14,6 @@ import {
   type Refusal,
   toTime,
   type Trace,
-  unsettled,
 } from '@secondkey/protocol';
 import { Refused } from '../core/refusal.rules.ts';
 import { type ActionState, backlogKey } from '../core/state.rules.ts';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { escalatedRoles } from '@secondkey/authority';
 import {
   type Action,
   type ActionClaims,
-  escalatedRoles,
   isFinal,
   kinds,
   type Principal,

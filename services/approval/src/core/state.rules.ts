@@ -1,3 +1,4 @@
+import type { Settled } from '@secondkey/authority';
 import type {
   Action,
   Evaluation,
@@ -6,7 +7,6 @@ import type {
   Remembrance,
   RunTerms,
   Seal,
-  Settled,
   Voter,
 } from '@secondkey/protocol';
 

@@ -1,4 +1,5 @@
-import type { Allowance, Draft, Emergency, Halt, Kind, Rejection, SignedRecord } from '@secondkey/protocol';
+import type { Allowance, Rejection } from '@secondkey/authority';
+import type { Draft, Emergency, Halt, Kind, SignedRecord } from '@secondkey/protocol';
 import {
   type Account,
   type ActionState,

@@ -1,11 +1,10 @@
+import { fillSeats, seatReviewers } from '@secondkey/authority';
 import {
   type Ask,
   type Emergency,
   type EmergencyEvent,
-  fillSeats,
   kinds,
   type Principal,
-  seatReviewers,
   toTime,
   type Voter,
 } from '@secondkey/protocol';

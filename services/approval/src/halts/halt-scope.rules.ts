@@ -1,6 +1,6 @@
 // Whether a halt would stop anything. A mistyped one would show as in force while the real calls ran on.
 import { didYouMean } from '@secondkey/config/files';
-import { coversAgent, matchesPattern } from '@secondkey/protocol';
+import { coversAgent, matchesPattern } from '@secondkey/authority';
 
 export interface Member {
   id: string;

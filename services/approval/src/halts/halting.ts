@@ -1,5 +1,6 @@
 import { pause } from '@secondkey/async';
-import { changeTool, matchesPattern, questions } from '@secondkey/protocol';
+import { matchesPattern } from '@secondkey/authority';
+import { changeTool, questions } from '@secondkey/protocol';
 import { faultLogger, Problem, type ServiceContext } from '@secondkey/runtime';
 import { type Member, whyNoAgent, whyNoTool } from './halt-scope.rules.ts';
 import { accountKey } from '../core/state.rules.ts';

@@ -1,6 +1,7 @@
 // Under SECONDKEY_TWO_ADMINS, what a request would take away is taken at once, and what it would add is an action.
 import { isDeepStrictEqual } from 'node:util';
-import { type Action, Change, changeTool, gainsOf, kinds, type Principal } from '@secondkey/protocol';
+import { gainsOf } from '@secondkey/authority';
+import { type Action, Change, changeTool, kinds, type Principal } from '@secondkey/protocol';
 import { record } from '../actions/outcome.rules.ts';
 import { open } from '../actions/propose.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';

@@ -1,13 +1,12 @@
 // Approvals that stand for later calls.
+import { mayRemember, satisfies } from '@secondkey/authority';
 import {
   type Cover,
   type Evaluation,
   keysOf,
   kinds,
-  mayRemember,
   type Principal,
   type Remembrance,
-  satisfies,
   toTime,
   type Voter,
 } from '@secondkey/protocol';

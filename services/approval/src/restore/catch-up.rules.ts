@@ -1,18 +1,16 @@
 // After a restore. The commands that adopt what the log says sign nothing, and must all run before any that does.
+import { countRun, settleHistory, unsettled } from '@secondkey/authority';
 import {
   type Action,
   type ActionClaims,
-  countRun,
   type Emergency,
   type Evaluation,
   type Halt,
   isFinal,
   kinds,
   type Principal,
-  settleHistory,
   type Statement,
   toTime,
-  unsettled,
 } from '@secondkey/protocol';
 import { withoutContent } from '../actions/content.rules.ts';
 import { historyKeys, leaveForLaterCalls } from '../actions/history.rules.ts';

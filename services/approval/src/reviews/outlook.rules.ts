@@ -1,12 +1,6 @@
 // What a reviewer has to know of an action that is true only now, and so is in none of its revisions.
-import {
-  type Evaluation,
-  fillSeats,
-  type Halt,
-  isHaltedBy,
-  type Principal,
-  satisfies,
-} from '@secondkey/protocol';
+import { fillSeats, isHaltedBy, satisfies } from '@secondkey/authority';
+import { type Evaluation, type Halt, type Principal } from '@secondkey/protocol';
 import { isBarred } from './review.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
 

@@ -1,12 +1,10 @@
+import { emergencyRoles, pinOf, reviewerRoles } from '@secondkey/authority';
 import {
   type Action,
-  emergencyRoles,
   foldPerson,
   type Pin,
-  pinOf,
   type Principal,
   personTag,
-  reviewerRoles,
   type Voter,
 } from '@secondkey/protocol';
 import type { Account, ActionState } from '../core/state.rules.ts';

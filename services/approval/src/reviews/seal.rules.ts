@@ -1,4 +1,5 @@
-import { type Action, fillSeats, satisfies, toTime, type Vote, type Voter } from '@secondkey/protocol';
+import { fillSeats, satisfies } from '@secondkey/authority';
+import { type Action, toTime, type Vote, type Voter } from '@secondkey/protocol';
 import { type Revision, revise } from '../actions/revise.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
 import type { World } from '../core/world.rules.ts';

@@ -1,3 +1,4 @@
+import { openRoles, pinOf } from '@secondkey/authority';
 import {
   type Action,
   type Assertion,
@@ -9,9 +10,7 @@ import {
   voteChallenge,
   type JsonObject,
   limits,
-  openRoles,
   type Pin,
-  pinOf,
   type Principal,
   toTime,
   type Voter,

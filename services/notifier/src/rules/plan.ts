@@ -1,4 +1,5 @@
-import { type Action, openRoles, reviewerRoles, sha256, type Status } from '@secondkey/protocol';
+import { openRoles, reviewerRoles } from '@secondkey/authority';
+import { type Action, sha256, type Status } from '@secondkey/protocol';
 import type { Config, Event, Route } from '../config.ts';
 import { type Notice, noticeOf } from './notice.ts';
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openRoles, personTag, satisfies } from '../src/index.ts';
+import { personTag } from '@secondkey/protocol';
+import { openRoles, satisfies } from '../src/index.ts';
 
 const id = `act_${'0'.repeat(32)}`;
 const asking = (...rules) => ({

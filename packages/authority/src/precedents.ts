@@ -1,9 +1,8 @@
 // What a call that has ended leaves for later ones. The approval service and the backtest both keep it here.
-import type { Status } from './action.ts';
-import type { Evaluation } from './evaluation.ts';
-import { giveBack, type HistoryStore, type Share } from './history.ts';
+import type { Evaluation, Status } from '@secondkey/protocol';
+import { giveBack, type HistoryStore, type Share } from './limits.ts';
 
-export type Aftermath = Pick<Evaluation, 'marks' | 'repeats'> & { shares: Share[] };
+export type Precedent = Pick<Evaluation, 'marks' | 'repeats'> & { shares: Share[] };
 
 /** A person's no, which answers identical calls for a while. */
 export interface Rejection {
@@ -11,14 +10,14 @@ export interface Rejection {
   comment: string | null;
 }
 
-interface AftermathStore extends HistoryStore {
+interface PrecedentStore extends HistoryStore {
   seen: HistoryStore['seen'] & { set(key: string, seen: true): unknown };
   rejections: { get(key: string): Rejection | undefined; set(key: string, rejection: Rejection): unknown };
 }
 
-export function keepAftermath(
-  store: AftermathStore,
-  { marks, repeats, shares }: Aftermath,
+export function keepPrecedent(
+  store: PrecedentStore,
+  { marks, repeats, shares }: Precedent,
   ending: { status: Status; tookEffect: boolean; comment: string | null },
   now: number,
 ): void {
@@ -30,7 +29,7 @@ export function keepAftermath(
 
 /** The rejection that still answers this call, if any. */
 export function rejectionOf(
-  store: AftermathStore,
+  store: PrecedentStore,
   { repeats }: Evaluation,
   now: number,
 ): Rejection | undefined {

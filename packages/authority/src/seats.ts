@@ -1,0 +1,127 @@
+// Whether a set of votes meets a demand. Every other rule about votes comes down to this one.
+import {
+  type Ask,
+  type EvaluationClaims,
+  keysOf,
+  personTag,
+  type RememberTerms,
+  type Seat,
+  type Use,
+  type Voter,
+} from '@secondkey/protocol';
+
+export type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
+type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs' | 'remembered' | 'emergency'>;
+
+/**
+ * Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. Without a
+ * time, no remembered approval counts.
+ */
+export function satisfies(
+  action: string,
+  demand: Demand,
+  voters: readonly Candidate[],
+  at = Infinity,
+): boolean {
+  if (demand.verdict !== 'ask') return demand.verdict !== 'block';
+  const eligible = voters.filter(({ id }) => !demand.barred.includes(personTag(action, id)));
+  const seats = fillSeats(demand.asks, eligible, at);
+  return seats.length > 0 && seats.every((seat) => seat.filledBy !== null);
+}
+
+/** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
+export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at = Infinity): Seat[] {
+  return asks.flatMap((ask) => {
+    const { rule, seats, escalate, emergency } = ask;
+    const counted = [...covering(ask, voters, at), ...voters.filter(({ remembered }) => !remembered)];
+    const people = [...new Map(counted.map((voter) => [voter.id, voter])).values()];
+    const able = people.filter((person) => isAble(ask, person));
+    // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
+    const widened = able.map((person) => {
+      const fitsAny =
+        escalate &&
+        !person.remembered &&
+        (person.waitedMs ?? 0) >= escalate.afterMs &&
+        escalate.to.some((role) => person.roles.includes(role));
+      return fitsAny ? { ...person, roles: seats.flat() } : person;
+    });
+    const seated = match(seats, widened);
+    const standIn = able.find(
+      (person) => person.emergency && emergency?.roles.some((role) => person.roles.includes(role)),
+    );
+    return seats.map((roles, seat): Seat => {
+      const filledBy = seated.get(seat)?.id ?? null;
+      return filledBy === null && standIn
+        ? { rule, roles, filledBy: standIn.id, skipped: true }
+        : { rule, roles, filledBy };
+    });
+  });
+}
+
+const isAble = ({ stepUp, chat }: Ask, { passkey, via }: Candidate) => (passkey || !stepUp) && (chat || !via);
+
+/** The remembered votes that stand for a rule's seat: none, unless together they have every key that it needs. */
+function covering(ask: Ask, voters: readonly Candidate[], at: number): Candidate[] {
+  const good = voters.filter(
+    (voter) =>
+      voter.remembered &&
+      isWithin(ask.remember, voter.remembered, at) &&
+      mayRemember(ask, voter) &&
+      isAble(ask, voter),
+  );
+  const held = new Set(good.map(({ remembered }) => remembered?.key));
+  return keysOf(ask.remember).every((key) => held.has(key)) ? good : [];
+}
+
+/** Whether this use of an approval is within the terms of the rule that asks, at this time. */
+function isWithin(terms: RememberTerms | undefined, use: Use, at: number): boolean {
+  return (
+    keysOf(terms).includes(use.key) && use.use <= (terms?.max ?? Infinity) && at < Date.parse(use.expiresAt)
+  );
+}
+
+/** Whether a vote may be remembered for this rule: it takes the rule's one seat, and not by an escalation. */
+export function mayRemember({ remember, seats }: Ask, { roles }: Pick<Voter, 'roles'>): boolean {
+  return remember !== undefined && seats.every((seat) => seat.some((role) => roles.includes(role)));
+}
+
+/** The roles with which one more person would fill a seat, perhaps by moving a voter to another. */
+export function openRoles(asks: readonly Ask[], voters: readonly Candidate[], waitedMs = 0): string[] {
+  const filled = (people: readonly Candidate[]) =>
+    fillSeats(asks, people).filter((s) => s.filledBy !== null).length;
+  const filledNow = filled(voters);
+  return [...new Set([...reviewerRoles(asks), ...escalatedRoles(asks, waitedMs)])].filter(
+    (role) => filled([...voters, { id: '', roles: [role], passkey: 'any', waitedMs }]) > filledNow,
+  );
+}
+
+export function escalatedRoles(asks: readonly Ask[], waitedMs: number): string[] {
+  return [
+    ...new Set(asks.flatMap(({ escalate }) => (escalate && waitedMs >= escalate.afterMs ? escalate.to : []))),
+  ];
+}
+
+export function reviewerRoles(asks: readonly Ask[]): string[] {
+  return [...new Set(asks.flatMap(({ seats }) => seats.flat()))];
+}
+
+export function emergencyRoles(asks: readonly Ask[]): string[] {
+  return [...new Set(asks.flatMap(({ emergency }) => emergency?.roles ?? []))];
+}
+
+// Maximum bipartite matching by augmenting paths. First come, first seated would depend on the order of
+// votes: someone with two roles could take the only seat that the next voter fits.
+function match(seats: readonly string[][], people: readonly Candidate[]): Map<number, Candidate> {
+  const seated = new Map<number, Candidate>();
+  const seat = (person: Candidate, tried: Set<number>): boolean =>
+    seats.some((roles, index) => {
+      if (tried.has(index) || !roles.some((role) => person.roles.includes(role))) return false;
+      tried.add(index);
+      const holder = seated.get(index);
+      if (holder && !seat(holder, tried)) return false;
+      seated.set(index, person);
+      return true;
+    });
+  for (const person of people) seat(person, new Set());
+  return seated;
+}
