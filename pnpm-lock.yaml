@@ -95,6 +95,9 @@ importers:
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
       lz4js:
         specifier: 0.2.0
         version: 0.2.0
@@ -299,6 +302,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../config
+      '@secondkey/console':
+        specifier: workspace:*
+        version: link:../console
       '@secondkey/executor':
         specifier: workspace:*
         version: link:../../services/executor
@@ -525,9 +531,6 @@ importers:
       canonicalize:
         specifier: 4.0.0
         version: 4.0.0
-      csv-stringify:
-        specifier: 6.9.0
-        version: 6.9.0
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
@@ -694,6 +697,9 @@ importers:
       '@simplewebauthn/server':
         specifier: 14.0.3
         version: 14.0.3
+      csv-stringify:
+        specifier: 6.9.0
+        version: 6.9.0
       fastify:
         specifier: 5.12.10
         version: 5.12.10
@@ -703,6 +709,9 @@ importers:
       jose:
         specifier: 6.3.1
         version: 6.3.1
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
       openapi-types:
         specifier: 12.1.3
         version: 12.1.3
@@ -841,6 +850,9 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
       prom-client:
         specifier: 15.1.3
         version: 15.1.3

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describePart } from '@secondkey/protocol';
+import { describePart } from '@secondkey/console/wording';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { evaluate, payload } from '../../packages/policy-file/test/support.ts';

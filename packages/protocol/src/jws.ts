@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { PublicKey, type SigningKey, verifySignature } from './keys.ts';
-import { Recent } from './recent.ts';
 
 /** `typ` keeps what a key signs for one purpose from being taken for another. */
 type Purpose = 'secondkey-statement' | 'secondkey-question' | 'secondkey-proof';
@@ -34,7 +33,8 @@ export interface DecodedJws {
 }
 
 /** A deployment has a handful of headers, one for each key and purpose. */
-const headers = new Recent<z.infer<typeof Header> | undefined>(64);
+const headers = new Map<string, z.infer<typeof Header> | undefined>();
+const headersMax = 128;
 const headerLengthMax = 256;
 
 function readHeader(jws: string) {
@@ -42,6 +42,7 @@ function readHeader(jws: string) {
   const known = headers.get(text);
   if (known || !/^[\w-]+$/.test(text)) return known;
   const header = Header.safeParse(decode(text)).data;
+  if (headers.size === headersMax) headers.clear();
   // Copied, as a slice would keep the whole JWS in memory.
   headers.set(structuredClone(text), header);
   return header;

@@ -4,7 +4,6 @@ import { type DecodedJws, decodeJws, signatureLength, signJws } from './jws.ts';
 import type { RetiredKey, SigningKey, TrustedKeys } from './keys.ts';
 import { type Kind, kinds, type SetAsideReason, type Writer } from './kinds.ts';
 import { Hash, Name, ServiceName, Time, toTime } from './names.ts';
-import { Recent } from './recent.ts';
 import type { Trace } from './trace.ts';
 
 export const statementHeader = 'secondkey-statement';
@@ -97,7 +96,7 @@ function sign({ key, readsOwn }: Author, statement: Statement, content?: Reading
       key: key.publicKey,
       isSignedByOneOf: (keys: readonly string[]) => keys.includes(key.publicKey),
     };
-    readings.set(jws.slice(-signatureLength), { jws, signature, statement, fitsType: true, content });
+    keepReading({ jws, signature, statement, fitsType: true, content });
   }
   return jws;
 }
@@ -148,12 +147,18 @@ interface Reading {
 
 // One statement reaches a process several times: for each service in it, and again inside a revision. Its
 // bytes are parsed, and their signature checked, once, or never if it signed them. Whether its key is trusted is asked every time.
-const readings = new Recent<Reading>(512);
+const readings = new Map<string, Reading>();
+const readingsMax = 1024;
 const keptLengthMax = 16 * 1024;
 
+function keepReading(reading: Reading): void {
+  const [oldest = ''] = readings.keys();
+  if (readings.size === readingsMax) readings.delete(oldest);
+  readings.set(reading.jws.slice(-signatureLength), reading);
+}
+
 function read(jws: string): Reading | undefined {
-  const tail = jws.slice(-signatureLength);
-  const known = readings.get(tail);
+  const known = readings.get(jws.slice(-signatureLength));
   if (known?.jws === jws) return known;
 
   const decoded = decodeJws(jws, 'secondkey-statement');
@@ -163,7 +168,7 @@ function read(jws: string): Reading | undefined {
   if (claims?.success) statement.claims = claims.data;
   const { payload: _payload, ...signature } = decoded;
   const reading = { jws, signature, statement, fitsType: claims?.success ?? true };
-  if (jws.length <= keptLengthMax) readings.set(tail, reading);
+  if (jws.length <= keptLengthMax) keepReading(reading);
   return reading;
 }
 

@@ -1,7 +1,7 @@
 import type { Env } from '@secondkey/config';
 import { type FactPlan, type FactRequest, FactsUnavailable } from '@secondkey/policy-file';
 import { type JsonObject, limits } from '@secondkey/protocol';
-import { Expiring } from './expiring.ts';
+import { LRUCache } from 'lru-cache';
 import { type Asker, causeOf, createSources, keyOf, mayPass, notBefore } from './sources.ts';
 
 /** After this, a call's facts are all read again, in case they no longer need the request that failed. */
@@ -30,7 +30,7 @@ const reasonFor = ({ name, error }: Fault) => `the fact ${name} could not be rea
 export function createFactsReader(env: Env, requestMs?: number): ReadFacts {
   const fetchFact = createSources(env, requestMs);
   /** By call, the request that held it up. The others are not worth repeating until it is answered. */
-  const obstacles = new Expiring<FactRequest>();
+  const obstacles = new LRUCache<string, { request: FactRequest; until: number }>({ max: 10_000 });
 
   return async (plans, asker) => {
     const asked = new Map<string, Promise<Outcome>>();
@@ -46,13 +46,13 @@ export function createFactsReader(env: Env, requestMs?: number): ReadFacts {
       return outcome;
     }
     function delay(fault: Fault): FactsDelayed {
-      if (fault.request)
-        obstacles.set(asker.call, fault.request, Math.max(Date.now(), notBefore(fault.error)) + obstacleMs);
+      const until = Math.max(Date.now(), notBefore(fault.error)) + obstacleMs;
+      if (fault.request) obstacles.set(asker.call, { request: fault.request, until });
       return new FactsDelayed(reasonFor(fault));
     }
 
     const obstacle = obstacles.get(asker.call);
-    const again = obstacle && (await ask(obstacle));
+    const again = obstacle && Date.now() < obstacle.until && (await ask(obstacle.request));
     if (again && 'error' in again && mayPass(again.error))
       return notBefore(again.error) > Date.now() ? delay(again) : new FactsDelayed(reasonFor(again));
     obstacles.delete(asker.call);

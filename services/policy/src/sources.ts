@@ -3,8 +3,8 @@ import type { Env } from '@secondkey/config';
 import { connections, createTokens, NoToken, NoTunnel, restMsMax, retryAfterMs } from '@secondkey/outbound';
 import type { FactRequest } from '@secondkey/policy-file';
 import { limits, sha256, type Trace } from '@secondkey/protocol';
+import { LRUCache } from 'lru-cache';
 import { request } from 'undici';
-import { Expiring } from './expiring.ts';
 import { BadAnswer, factIn, unreadable } from './fact-answer.ts';
 import { SourceBusy, SourceQueue } from './source-queue.ts';
 
@@ -63,7 +63,7 @@ export function createSources(
   });
   const queues = new Map<string, SourceQueue>();
   /** The sources and single requests that have asked to be left alone. */
-  const resting = new Expiring<NotNow>();
+  const resting = new LRUCache<string, NotNow>({ max: 10_000 });
 
   // By tool and fact, and not by origin: one slow route must not take the connections of its neighbours.
   const sourceOf = ({ name }: FactRequest, { tool }: Asker) => `${tool} ${name}`;
@@ -76,7 +76,9 @@ export function createSources(
   ): Promise<unknown> {
     signal.throwIfAborted();
     const [whole, single] = [`${sourceOf(fact, asker)} ${new URL(fact.url).origin}`, keyOf(fact)];
-    const rest = resting.get(whole) ?? resting.get(single);
+    const rest = [resting.get(whole), resting.get(single)].find(
+      (each) => each && Date.now() < each.notBefore,
+    );
     if (rest) throw rest;
 
     const token = await authorize(fact);
@@ -104,7 +106,7 @@ export function createSources(
     if (!isLimited && !notNowStatuses.includes(status)) throw new BadAnswer(`its source answered ${status}`);
     const notNow = new NotNow(status, waitMs);
     // A rate limit is on us. Any other fault may be one record's, and must not hold up calls about the rest.
-    if (waitMs > 0) resting.set(isLimited ? whole : single, notNow, notNow.notBefore);
+    if (waitMs > 0) resting.set(isLimited ? whole : single, notNow);
     throw notNow;
   }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { asciiJson, ReportPage, type ReportRow } from '@secondkey/protocol';
-import { csvHeader, csvLines } from '@secondkey/protocol/csv';
+import { csvHeader, csvLines } from '@secondkey/approval/csv';
 import { ApiError, apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { readText, writePrivate } from '../files.ts';

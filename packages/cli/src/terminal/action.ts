@@ -1,12 +1,6 @@
 import { emergencyRoles } from '@secondkey/authority';
-import {
-  type Action,
-  describeOffers,
-  describePart,
-  describeString,
-  shorten,
-  showHidden,
-} from '@secondkey/protocol';
+import { describeOffers, describePart, describeString } from '@secondkey/console/wording';
+import { type Action, shorten, showHidden } from '@secondkey/protocol';
 import { quoted, quotedJson, table } from './text.ts';
 
 const summaryLengthMax = 60;

@@ -2,9 +2,3 @@
 export { asciiJson, canonicalJson, parseJson } from '../../../protocol/src/json.ts';
 export { limits } from '../../../protocol/src/limits.ts';
 export { shorten, showHidden } from '../../../protocol/src/text.ts';
-export {
-  describeOffers,
-  describePart,
-  describeScope,
-  describeString,
-} from '../../../protocol/src/wording.ts';

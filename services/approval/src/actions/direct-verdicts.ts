@@ -9,11 +9,11 @@ import {
   type Principal,
   questions,
   randomHex,
-  Recent,
   type SignedRecord,
   type Trace,
 } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
+import { LRUCache } from 'lru-cache';
 import type { Claims } from '../claims/claims.ts';
 import type { Feed } from '../events/feed.ts';
 import { rowsForVerdict } from '../remembered/remembering.ts';
@@ -50,9 +50,9 @@ export function createDirectVerdicts(
   random = randomHex,
 ): { judgeDirectly: JudgeDirectly; screen: Screen } {
   const onFault = faultLogger(context.log, 'got no direct answer from policy');
-  const restingUntil = new Recent<number>(256);
-  const asked = new Recent<true>(4096);
-  const screened = new Recent<{ until: number; withholds: Promise<boolean> }>(1024);
+  const restingUntil = new LRUCache<string, number>({ max: 256 });
+  const asked = new LRUCache<string, true>({ max: 4096 });
+  const screened = new LRUCache<string, { until: number; withholds: Promise<boolean> }>({ max: 1024 });
 
   function within<Answer>(ms: number, asking: Promise<Answer>): Promise<Answer | undefined> {
     return new Promise((resolve) => {

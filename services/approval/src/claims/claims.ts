@@ -10,9 +10,9 @@ import {
   openRecord,
   payloadOf,
   questions,
-  Recent,
 } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
+import { LRUCache } from 'lru-cache';
 import type { Metrics } from '../core/metrics.ts';
 import {
   admitClaim,
@@ -56,11 +56,11 @@ export interface Claims {
 
 /** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
 export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Metrics): Claims {
-  const offers = new Recent<{ backers: Backers; recheck: Recheck; until: number } | undefined>(512);
+  const offers = new LRUCache<string, { backers: Backers; recheck: Recheck; until: number }>({ max: 512 });
 
   const decide: Claims['answer'] = async (claimant, claim, commit = ownCommit) => {
     const offer = claimant === 'executor' && offers.get(claim.id);
-    if (offer) offers.set(claim.id, undefined);
+    if (offer) offers.delete(claim.id);
     if (offer && Date.now() < offer.until)
       return commit(settleClaim(claimant, claim, offer.backers, offer.recheck));
 

@@ -1,6 +1,7 @@
-import { type Halt, Recent } from '@secondkey/protocol';
+import type { Halt } from '@secondkey/protocol';
+import { LRUCache } from 'lru-cache';
 
-const rowsKept = 512;
+const rowsKept = 1024;
 const docLengthMax = 32 * 1024;
 
 /**
@@ -11,18 +12,19 @@ export class KnownRows {
   position: number | undefined;
   halts: Halt[] = [];
   /** Null for a row that is known not to exist. */
-  #rows = new Recent<unknown>(rowsKept);
+  readonly #rows = new LRUCache<string, { row: unknown }>({ max: rowsKept });
 
   get(key: string): unknown {
-    return this.#rows.get(key);
+    return this.#rows.get(key)?.row;
   }
 
   set(key: string, row: unknown, doc: string | null): void {
-    this.#rows.set(key, (doc?.length ?? 0) > docLengthMax ? undefined : row);
+    if ((doc?.length ?? 0) > docLengthMax) this.#rows.delete(key);
+    else this.#rows.set(key, { row });
   }
 
   forget(): void {
     this.position = undefined;
-    this.#rows = new Recent(rowsKept);
+    this.#rows.clear();
   }
 }

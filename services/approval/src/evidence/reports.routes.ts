@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
 import { questions, ReportPage, type ReportQuery } from '@secondkey/protocol';
-import { csvHeader, csvLines } from '@secondkey/protocol/csv';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -8,6 +7,7 @@ import type { Parts } from '../parts.ts';
 import { answerBytes, stalledMsMax } from '../load/admission.ts';
 import { type Api, Period, responses } from '../core/api.ts';
 import { tenantOfEvidence } from './proofs.routes.ts';
+import { csvHeader, csvLines } from './csv.ts';
 
 export function reportRoutes(api: Api, { context }: Parts): void {
   const config = { answerBytes: answerBytes.page };

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { Call, Context, questions, Recent, sha256 } from '@secondkey/protocol';
+import { Call, Context, questions, sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { Secondkey } from '@secondkey/sdk';
 import { answerHook, hosts, plainFetch, type Shelf } from '@secondkey/sdk/internal';
 import type { FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import type { Auth } from '../sign-in/auth.ts';
@@ -29,7 +30,7 @@ const Headers = z.looseObject({ 'secondkey-home': Folder });
 
 /** Claude Code's `http` hook, which saves it starting a process for each event. */
 export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
-  const notesByAgent = new Recent<Map<string, string>>(agentsKept);
+  const notesByAgent = new LRUCache<string, Map<string, string>>({ max: agentsKept });
 
   api.post(
     '/hooks/claude',

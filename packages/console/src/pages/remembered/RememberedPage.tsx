@@ -4,7 +4,7 @@ import { Repeat } from 'lucide-react';
 import { Link } from 'wouter';
 import { send } from '../../api/client.ts';
 import { refresh, useRemembered } from '../../api/queries.ts';
-import { describeScope, describeString } from '../../lib/protocol.ts';
+import { describeScope, describeString } from '../../lib/wording.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Page } from '../../ui/Page.tsx';

@@ -1,6 +1,6 @@
 import type { Action, CallPart, MatchedRule } from '@secondkey/protocol';
 import { countOf } from '../../lib/format.ts';
-import { describePart } from '../../lib/protocol.ts';
+import { describePart } from '../../lib/wording.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Card } from '../../ui/Card.tsx';
 import { Text } from '../../ui/Text.tsx';

@@ -4,7 +4,7 @@ import { Fragment } from 'react';
 import { Link } from 'wouter';
 import { useMe } from '../../api/session.ts';
 import { hasVoted } from '../../lib/action.ts';
-import { describeOffers } from '../../lib/protocol.ts';
+import { describeOffers } from '../../lib/wording.ts';
 import { DecidingButton } from '../../ui/DecidingButton.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';

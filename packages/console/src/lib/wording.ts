@@ -1,6 +1,5 @@
-// What the console and the CLI both say. It imports only types, so a browser can load it.
-import type { CallPart } from './evaluation.ts';
-import type { Offer } from './remembered.ts';
+// The CLI says the same, so this uses nothing of the browser's.
+import type { CallPart, Offer } from '@secondkey/protocol';
 
 const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
 

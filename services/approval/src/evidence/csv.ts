@@ -1,7 +1,6 @@
-// Apart from the index, so that the SDK does without the library.
+// The CLI writes the same file from the same rows.
+import { ReportRow, showHidden } from '@secondkey/protocol';
 import { stringify } from 'csv-stringify/sync';
-import { ReportRow } from './report.ts';
-import { showHidden } from './text.ts';
 
 const columns = Object.keys(ReportRow.shape) as (keyof ReportRow)[];
 const options = { record_delimiter: 'windows', escape_formulas: true } as const;
