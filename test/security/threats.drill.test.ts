@@ -1,4 +1,4 @@
-// One test for each row of docs/threat-model.md: holding only that, try to get an unapproved step-up call to the shop.
+// One test for each theft in docs/threat-model.md: holding only that, try to get an unapproved step-up call to the shop.
 import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
