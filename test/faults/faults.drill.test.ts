@@ -90,7 +90,11 @@ describe('a short fault run', () => {
     [
       'a failed job that is `executed`',
       /^Untrue.*its job failed/,
-      (run) => (run.actions.find(({ args }) => args.fails).status = 'executed'),
+      (run) =>
+        Object.assign(
+          run.actions.find(({ args }) => args.fails),
+          { status: 'executed', final: true },
+        ),
     ],
     ['`failed` with an effect', /^Untrue.*had an effect/, (run) => (executed(run).status = 'failed')],
     ['`unknown` with an effect', /^Unsettled/, (run) => (executed(run).status = 'unknown')],
