@@ -1,6 +1,6 @@
 import { TestGate } from '../support/index.ts';
 import { evidence } from './behaviours/evidence.ts';
-import { acceptance } from './suite.ts';
+import { acceptance, everyWay } from './suite.ts';
 
-acceptance('dev');
+acceptance(new TestGate('dev'), everyWay);
 evidence(new TestGate('dev'));

@@ -1,4 +1,7 @@
 import { inject } from 'vitest';
-import { acceptance } from './suite.ts';
+import { TestGate } from '../support/index.ts';
+import { kafka } from './behaviours/kafka.ts';
+import { acceptance, anyWay } from './suite.ts';
 
-acceptance('kafka', inject('servers'));
+// `kafka` comes last, since it delivers every earlier record again.
+acceptance(new TestGate('kafka', inject('servers')), [...anyWay, kafka]);

@@ -1,4 +1,5 @@
 import { inject } from 'vitest';
-import { acceptance } from './suite.ts';
+import { TestGate } from '../support/index.ts';
+import { acceptance, everyWay } from './suite.ts';
 
-acceptance('serve', inject('servers'));
+acceptance(new TestGate('serve', inject('servers')), everyWay);

@@ -4,7 +4,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { Client, ok, Passkey, ruleOf, sha256, testPolicy, until } from '../support/index.ts';
+import { Client, ok, ruleOf, sha256, testPolicy, until } from '../support/index.ts';
+import { Passkey } from '../support/passkeys.ts';
 
 export const highStakes = (policy) =>
   Object.assign(ruleOf(policy, 'large'), { stepUp: 'passkey', emergency: { roles: ['oncall'] } });

@@ -7,16 +7,8 @@ import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { condaPackage, install } from '../../infra/native/install.ts';
 import access from '../../infra/security/kafka-acls.json';
 import { startSecureKafka } from '../../infra/testing/secure-kafka.ts';
-import {
-  bucketOf,
-  Daemon,
-  freePort,
-  TestGate,
-  runCli,
-  services,
-  unique,
-  withPostgres,
-} from '../support/index.ts';
+import { bucketOf } from '../support/bucket.ts';
+import { Daemon, freePort, TestGate, runCli, services, unique, withPostgres } from '../support/index.ts';
 
 // The gate supplies keys, a shop, a database and a bucket. Its services are run here, with less.
 const gate = new TestGate('serve', inject('servers'));

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Client, ok, Passkey, signIn, TestGate, until } from '../support/index.ts';
+import { Client, ok, TestGate, until } from '../support/index.ts';
+import { Passkey, signIn } from '../support/passkeys.ts';
 import { highStakes, openCompany } from './company.ts';
 
 const gate = new TestGate('dev');

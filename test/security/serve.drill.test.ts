@@ -7,7 +7,8 @@ import { CreateBucketCommand, ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { sha256 } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { ensureDeployment } from '../../packages/cli/src/deployment.ts';
-import { bucketOf, Daemon, freePort, TestGate, unique } from '../support/index.ts';
+import { bucketOf } from '../support/bucket.ts';
+import { Daemon, freePort, TestGate, unique } from '../support/index.ts';
 
 const gate = new TestGate('serve', inject('servers'));
 let development;

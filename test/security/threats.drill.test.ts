@@ -6,12 +6,11 @@ import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { questions, signingKey } from '@secondkey/protocol';
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { askOverHttp } from '../../packages/runtime/src/http/questions.ts';
+import { bucketOf } from '../support/bucket.ts';
 import {
-  bucketOf,
   Client,
   Daemon,
   ok,
-  Passkey,
   proposalRecord,
   publicKeyOf,
   sha256,
@@ -21,6 +20,7 @@ import {
   until,
   withPostgres,
 } from '../support/index.ts';
+import { Passkey } from '../support/passkeys.ts';
 import { highStakes, openCompany } from './company.ts';
 
 const gate = new TestGate('kafka', inject('servers'));

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, rename, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
 import { dependencies } from '../../package.json';
 import { unique } from './names.ts';
@@ -33,6 +32,7 @@ export async function copyEmptyPglite(folder: string): Promise<void> {
 }
 
 export async function withPglite<T>(folder: string, work: (sql: Sql) => Promise<T>): Promise<T> {
+  const { PGlite } = await import('@electric-sql/pglite');
   const db = await PGlite.create(folder);
   try {
     return await work(

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { DeleteObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import canonicalize from 'canonicalize';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { bucketOf } from '../../support/bucket.ts';
 import {
-  bucketOf,
   dump,
   type TestGate,
   type LogEntry,

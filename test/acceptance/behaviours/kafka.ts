@@ -2,8 +2,8 @@ import { generateKeyPairSync } from 'node:crypto';
 import { DeleteObjectCommand, GetObjectCommand } from '@aws-sdk/client-s3';
 import { limits } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
+import { bucketOf } from '../../support/bucket.ts';
 import {
-  bucketOf,
   type TestGate,
   logSize,
   ok,
@@ -18,19 +18,19 @@ import {
 
 const eventOf = ({ value }: WireRecord) => JSON.parse(value);
 
+/** A team whose agent has a key, and so can propose by Kafka. */
+async function publishingTeam(gate: TestGate) {
+  const team = await gate.team();
+  const key = generateKeyPairSync('ed25519').privateKey;
+  await ok(team.admin.send('PATCH', `/v1/principals/${team.agent.id}`, { keys: [publicKeyOf(key)] }));
+  const publisher = { deployment: gate.deployment, tenant: team.tenant, agent: team.agent.id, key };
+  const proposal = (tool: string, args: unknown, idempotencyKey = unique('key')) =>
+    proposalRecord(publisher, { tool, args, idempotencyKey });
+  return { ...team, publisher, proposal };
+}
+
 export function kafka(gate: TestGate): void {
   const { shop } = gate;
-
-  /** A team whose agent has a key, and so can propose by Kafka. */
-  async function publishingTeam() {
-    const team = await gate.team();
-    const key = generateKeyPairSync('ed25519').privateKey;
-    await ok(team.admin.send('PATCH', `/v1/principals/${team.agent.id}`, { keys: [publicKeyOf(key)] }));
-    const publisher = { deployment: gate.deployment, tenant: team.tenant, agent: team.agent.id, key };
-    const proposal = (tool: string, args: unknown, idempotencyKey = unique('key')) =>
-      proposalRecord(publisher, { tool, args, idempotencyKey });
-    return { ...team, publisher, proposal };
-  }
 
   async function followDecisions() {
     const { records, close } = await gate.topics.follow('decisions');
@@ -42,7 +42,7 @@ export function kafka(gate: TestGate): void {
 
   describe('on Kafka', () => {
     it("a plain producer's proposal is approved, paid once, followed to its end and anchored for good", async () => {
-      const { support, proposal } = await publishingTeam();
+      const { support, proposal } = await publishingTeam(gate);
       const decisions = await followDecisions();
       const orderId = shop.addOrder();
       const record = proposal('issue_refund', { orderId, amount: 42 });
@@ -79,7 +79,7 @@ export function kafka(gate: TestGate): void {
     });
 
     it('an agent hears on decisions why its proposal was refused', async () => {
-      const { proposal } = await publishingTeam();
+      const { proposal } = await publishingTeam(gate);
       const decisions = await followDecisions();
       const orderId = shop.addOrder();
       const first = proposal('issue_refund', { orderId, amount: 50 }, 'reused');
@@ -159,7 +159,7 @@ export function kafka(gate: TestGate): void {
     });
 
     it("a proposal signed with a key that is not the agent's is audited and makes no action", async () => {
-      const { agent, publisher } = await publishingTeam();
+      const { agent, publisher } = await publishingTeam(gate);
       const from = await logSize(gate.root);
       const key = generateKeyPairSync('ed25519').privateKey;
       await gate.topics.publish(
@@ -173,11 +173,17 @@ export function kafka(gate: TestGate): void {
       );
       expect((await agent.list()).items).toEqual([]);
     });
+  });
+}
 
+export function largestRecords(gate: TestGate): void {
+  const { shop } = gate;
+
+  describe('at the limits of size', () => {
     it('twenty of the largest proposals at once, each given the largest answer, all finish', {
       timeout: 180_000,
     }, async () => {
-      const { agent, admin, proposal } = await publishingTeam();
+      const { agent, admin, proposal } = await publishingTeam(gate);
       const from = await logSize(gate.root);
       // Quotes double in size when the answer is kept as text.
       const answer = '"'.repeat(limits.responseBytesMax);
