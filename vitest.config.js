@@ -14,15 +14,19 @@ const servers = 'infra/testing/servers.ts';
 
 const libraries = '{packages/!(cli|console|sdk|python|mcp-gateway),services/*}/test';
 const commands = '{packages/{cli,console,sdk,python,mcp-gateway}/test,infra,examples,test}';
+// These mock no module, so their files share processes and load their code once.
+const pure =
+  '{packages/{authority,config,openapi,policy-file,shell,verifier},services/{audit,executor}}/test';
 
 // vitest runs a project's global setup only when one of that project's files has been selected.
-const project = (name, include, globalSetup, more) => ({
+const project = (name, include, globalSetup, { exclude = [], ...more } = {}) => ({
   resolve: { alias },
   test: {
     name,
     include,
     exclude: [
       '**/node_modules/**',
+      ...exclude,
       ...(globalSetup.includes(servers) ? [] : ['**/*.servers.test.ts']),
       ...(name === 'browser' ? [] : ['**/*.browser.test.ts']),
       ...(name === 'drills' ? [] : ['**/*.drill.test.ts']),
@@ -36,21 +40,27 @@ const project = (name, include, globalSetup, more) => ({
   },
 });
 
-/** The acceptance suites take longest, and files on servers wait most, so short files fill the time around them. */
+/** Files that start gates come first, and the longest of those before the rest, so that short files fill the end. */
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    const rank = ({ moduleId }) => 2 * moduleId.includes('/acceptance/') + moduleId.includes('.servers.');
+    const rank = ({ moduleId, project: { name } }) =>
+      4 * /\/(acceptance|adapters|simulation)\//.test(moduleId) +
+      2 * name.endsWith('-cli') +
+      name.startsWith('servers');
     return (await super.sort(files)).toSorted((a, b) => rank(b) - rank(a));
   }
 }
 
+const sequence = { sequencer: LongestFirst };
+
 const quick = {
   test: {
-    // Most tests wait on other processes, so even two cores can run three files at once.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
-    sequence: { sequencer: LongestFirst },
+    // Most tests wait on other processes, so even two cores can run four files at once.
+    maxWorkers: Math.max(4, availableParallelism() - 1),
+    sequence,
     projects: [
-      project('embedded', [`${libraries}/**/*.test.ts`], []),
+      project('embedded-pure', [`${pure}/**/*.test.ts`], [], { isolate: false }),
+      project('embedded', [`${libraries}/**/*.test.ts`], [], { exclude: [`${pure}/**`] }),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
@@ -64,7 +74,7 @@ const apart = [
   project('monitoring', ['test/monitoring/*.check.ts'], []),
   project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers]),
   // Drills time recoveries, so only two run at once.
-  project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], { maxWorkers: 2 }),
+  project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], { maxWorkers: 2, sequence }),
   project('install', ['test/install/*.check.ts'], [build], { testTimeout: 600_000, hookTimeout: 600_000 }),
   // One at a time, as each has the same port for its gate.
   project('peers', ['test/peers/*.check.ts'], [build], { maxWorkers: 1, testTimeout: 240_000 }),
