@@ -70,8 +70,9 @@ describe('metrics', () => {
       files.map((file) => readFile(new URL(`../../${file}`, import.meta.url), 'utf8')),
     );
     const named = new Set(texts.join().match(/secondkey_\w+/g));
-    // This gate has no notifier, and has not been restored.
-    for (const name of ['secondkey_notices_total', 'secondkey_restored']) named.delete(name);
+    // This gate has no notifier and no reviewers' file, and has not been restored.
+    for (const name of ['notices_total', 'reviewers_reload_failed', 'restored'])
+      named.delete(`secondkey_${name}`);
     const { text } = await scrape(gate);
     expect(named.size).toBeGreaterThan(12);
     expect([...named].filter((name) => !new RegExp(`^(# TYPE )?${name}[ {]`, 'm').test(text))).toEqual([]);
