@@ -4,6 +4,7 @@ import {
   ActionClaims,
   dataOf,
   isFinal,
+  jsonOrUndefined,
   kinds,
   LogLine,
   peekStatement,
@@ -78,9 +79,6 @@ export class Backtest {
 }
 
 function statementOf(entry: string): Statement | undefined {
-  try {
-    return peekStatement(Entry.parse(JSON.parse(entry)).statement);
-  } catch {
-    return undefined;
-  }
+  const jws = Entry.safeParse(jsonOrUndefined(entry)).data?.statement;
+  return jws ? peekStatement(jws) : undefined;
 }

@@ -1,5 +1,5 @@
 import { type CallToolResult, isCallToolResult } from '@modelcontextprotocol/server';
-import type { Action } from '@secondkey/protocol';
+import { type Action, isJsonObject } from '@secondkey/protocol';
 import type { SecondkeyError } from '@secondkey/sdk';
 import { hasNews } from '@secondkey/sdk/internal';
 import { repeatTool, statusTool } from './catalogue.ts';
@@ -32,7 +32,9 @@ export function answerFor(action: Action, { relay, stored, isFresh }: Circumstan
     content: notice ? [text(notice), ...blocks] : blocks,
     ...(structuredContent !== undefined && {
       structuredContent:
-        told && isObject(structuredContent) ? { ...structuredContent, secondkey: told } : structuredContent,
+        told && isJsonObject(structuredContent)
+          ? { ...structuredContent, secondkey: told }
+          : structuredContent,
     }),
     isError: status !== 'executed' || isError === true,
     _meta: { [metaKey]: { status, code, ticket, stored } },
@@ -75,11 +77,8 @@ function noticeFor(action: Action, stored: boolean, isFresh: boolean): string | 
 const isExecutorNotice = (block: CallToolResult['content'][number]): block is ReturnType<typeof text> =>
   block.type === 'text' && block.text.startsWith('[Secondkey: ');
 
-const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 const isRelayable = (result: unknown): result is CallToolResult =>
-  isObject(result) && 'content' in result && isCallToolResult(result);
+  isJsonObject(result) && 'content' in result && isCallToolResult(result);
 
 function asContent(result: unknown): CallToolResult {
   if (result === null) return { content: [] };

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { Transform } from 'node:stream';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import { JsonError, limits, parseJson } from '@secondkey/protocol';
+import { JsonError, jsonOrUndefined, limits, parseJson } from '@secondkey/protocol';
 import { Gateway, type GatewayOptions } from './gateway.ts';
 
 /** Above the gate's own limit, so that a call that is merely too large gets the gate's answer. */
@@ -61,10 +61,6 @@ function faultIn(line: Buffer): string | undefined {
 }
 
 function idIn(line: Buffer): Id {
-  try {
-    const { id } = JSON.parse(line.toString()) as { id?: unknown };
-    return typeof id === 'string' || typeof id === 'number' ? id : undefined;
-  } catch {
-    return undefined;
-  }
+  const { id } = Object(jsonOrUndefined(line.toString())) as { id?: unknown };
+  return typeof id === 'string' || typeof id === 'number' ? id : undefined;
 }

@@ -4,6 +4,18 @@ import { limits } from './limits.ts';
 
 export type JsonObject = Record<string, unknown>;
 
+export const isJsonObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Undefined if the text is not JSON. What a caller asks for goes through `parseJson`, which is stricter. */
+export function jsonOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The text is not JSON, or it would not mean the same to every reader. The message says what to do. */
 export class JsonError extends Error {
   override name = 'JsonError';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonOrUndefined } from './json.ts';
 import { PublicKey, type SigningKey, verifySignature } from './keys.ts';
 
 /** `typ` keeps what a key signs for one purpose from being taken for another. */
@@ -11,14 +12,7 @@ const compact = /^[\w-]+\.[\w-]+\.[\w-]{85}[AQgw]$/;
 export const signatureLength = 86;
 
 const encode = (value: unknown) => Buffer.from(JSON.stringify(value)).toString('base64url');
-
-function decode(part: string): unknown {
-  try {
-    return JSON.parse(Buffer.from(part, 'base64url').toString());
-  } catch {
-    return undefined;
-  }
-}
+const decode = (part: string) => jsonOrUndefined(Buffer.from(part, 'base64url').toString());
 
 export function signJws(key: SigningKey, typ: Purpose, payload: unknown): string {
   const signed = `${encode({ alg: 'EdDSA', typ, kid: key.publicKey })}.${encode(payload)}`;

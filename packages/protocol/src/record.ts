@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { randomHex, sha256 } from './hash.ts';
+import { jsonOrUndefined } from './json.ts';
 import { type DecodedJws, decodeJws, signatureLength, signJws } from './jws.ts';
 import type { RetiredKey, SigningKey, TrustedKeys } from './keys.ts';
 import { type Kind, kinds, type SetAsideReason, type Writer } from './kinds.ts';
@@ -250,9 +251,5 @@ export function openRecord<Data, Claims>(
 
 /** The `data` of a body, unchecked; undefined if the body is not an event. */
 export function dataOf(body: string): unknown {
-  try {
-    return (JSON.parse(body) as { data?: unknown }).data;
-  } catch {
-    return undefined;
-  }
+  return (jsonOrUndefined(body) as { data?: unknown } | null | undefined)?.data;
 }

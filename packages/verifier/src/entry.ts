@@ -1,4 +1,4 @@
-import { Hash, Time } from '@secondkey/protocol';
+import { Hash, jsonOrUndefined, Time } from '@secondkey/protocol';
 import { z } from 'zod';
 
 const Entry = z.strictObject({
@@ -20,10 +20,6 @@ export function formatEntry({ prev, seq, statement, time }: Entry): string {
 
 /** Undefined for anything but the one spelling of an entry. */
 export function parseEntry(text: string): Entry | undefined {
-  try {
-    const entry = Entry.parse(JSON.parse(text));
-    return formatEntry(entry) === text ? entry : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = Entry.safeParse(jsonOrUndefined(text)).data;
+  return entry && formatEntry(entry) === text ? entry : undefined;
 }

@@ -1,8 +1,8 @@
 // What a source's answer makes of a fact. Pure.
 import { charsetOf, decode, decompress, withoutMark } from '@secondkey/outbound';
 import type { FactRequest } from '@secondkey/policy-file';
-import { JsonError, limits, parseJson } from '@secondkey/protocol';
-import { isObject, moreInBody, moreInHeaders, moreWithin } from './paging.ts';
+import { isJsonObject, JsonError, limits, parseJson } from '@secondkey/protocol';
+import { moreInBody, moreInHeaders, moreWithin } from './paging.ts';
 
 interface Answer {
   status: number;
@@ -39,7 +39,7 @@ export function factIn(
 }
 
 function picked(json: unknown, pick: readonly string[]): unknown {
-  if (!isObject(json)) throw new BadAnswer('its source did not answer with a JSON object');
+  if (!isJsonObject(json)) throw new BadAnswer('its source did not answer with a JSON object');
   return Object.fromEntries(Object.entries(json).filter(([name]) => pick.includes(name)));
 }
 

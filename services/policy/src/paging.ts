@@ -1,6 +1,7 @@
 // How well-known APIs say that an answer is one page of several. Each function names the sign that it found. Pure.
+import { isJsonObject, type JsonObject } from '@secondkey/protocol';
+
 type Headers = Record<string, string | string[] | undefined>;
-type Fields = Record<string, unknown>;
 
 // Names are matched in any case, with or without underscores.
 const named = (names: string) => new RegExp(`^(${names.replaceAll(' ', '_?')})$`, 'i');
@@ -17,9 +18,6 @@ const names = {
   position: named('(current |per )?page|page (number|size)|offset|start (at|index)'),
 };
 
-export const isObject = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export function moreInHeaders(status: number, headers: Headers): string | undefined {
   // PostgREST gives a range with every list, and the total only if it is asked to.
   const [, first, last, total] = /(\d+)-(\d+)\/(\d+)/.exec(String(headers['content-range'])) ?? [];
@@ -35,15 +33,15 @@ export function moreInHeaders(status: number, headers: Headers): string | undefi
 export function moreInBody(json: unknown, headers: Headers = {}): string | undefined {
   if (Array.isArray(json))
     return Number(headers['x-total-count']) > json.length ? 'X-Total-Count' : undefined;
-  if (!isObject(json)) return undefined;
+  if (!isJsonObject(json)) return undefined;
   // HAL keeps its lists in `_embedded`.
   const { _embedded: embedded, _links: halLinks } = json;
-  const lists = [json, isObject(embedded) ? embedded : {}].flatMap(Object.values).filter(Array.isArray);
+  const lists = [json, isJsonObject(embedded) ? embedded : {}].flatMap(Object.values).filter(Array.isArray);
   if (lists.length === 0) return undefined;
   // `next` alone could be anything, so it counts only in the pages of Django REST framework, JSON:API and HAL.
   if (Array.isArray(json.results) && json.next) return 'next';
-  if (Array.isArray(json.data) && isObject(json.links) && json.links.next) return 'links.next';
-  if (embedded && isObject(halLinks) && halLinks.next) return '_links.next';
+  if (Array.isArray(json.data) && isJsonObject(json.links) && json.links.next) return 'links.next';
+  if (embedded && isJsonObject(halLinks) && halLinks.next) return '_links.next';
   // A slice of Spring Data has no total.
   if (Array.isArray(json.content) && json.last === false) return 'last';
   return moreThan(
@@ -62,7 +60,7 @@ export function moreWithin(json: unknown): string | undefined {
   return undefined;
 }
 
-function moreThan(length: number, fields: Fields, depth = 0): string | undefined {
+function moreThan(length: number, fields: JsonObject, depth = 0): string | undefined {
   const isPlaced = Object.keys(fields).some((name) => names.position.test(name));
   for (const [name, value] of Object.entries(fields)) {
     if (value && (names.more.test(name) || (depth > 0 && name === 'next'))) return name;
@@ -72,7 +70,7 @@ function moreThan(length: number, fields: Fields, depth = 0): string | undefined
       if (Number(value) > 1 && isPlaced && names.pages.test(name)) return name;
     }
     const inner =
-      depth < 2 && isObject(value) && names.holder.test(name) && moreThan(length, value, depth + 1);
+      depth < 2 && isJsonObject(value) && names.holder.test(name) && moreThan(length, value, depth + 1);
     if (inner) return `${name}.${inner}`;
   }
   return undefined;

@@ -1,4 +1,4 @@
 // The protocol's index needs Node. These modules of it do not.
-export { asciiJson, canonicalJson, parseJson } from '../../../protocol/src/json.ts';
+export { asciiJson, canonicalJson, isJsonObject, parseJson } from '../../../protocol/src/json.ts';
 export { limits } from '../../../protocol/src/limits.ts';
 export { shorten, showHidden } from '../../../protocol/src/text.ts';

@@ -1,10 +1,8 @@
+import { isJsonObject } from '../lib/protocol.ts';
 import { Text } from './Text.tsx';
 
 const rowsMax = 100;
 const depthMax = 3;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Without a frame, such a string would pass for another type, or lose its edges. */
 const needsFrame = (text: string) => /^(|true|false|null|-?\d[\d.e+-]*)$|^[\s[{]|\s$/.test(text);
@@ -19,7 +17,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
     const text = <Text keepLines>{value}</Text>;
     return needsFrame(value) ? <span className="framed">{text}</span> : text;
   }
-  if (Array.isArray(value) && depth < depthMax && value.length <= rowsMax && value.some(isObject)) {
+  if (Array.isArray(value) && depth < depthMax && value.length <= rowsMax && value.some(isJsonObject)) {
     return (
       <ol className="records">
         {value.map((item, index) => (
@@ -30,7 +28,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
       </ol>
     );
   }
-  const entries = isObject(value) && depth < depthMax ? Object.entries(value) : [];
+  const entries = isJsonObject(value) && depth < depthMax ? Object.entries(value) : [];
   if (entries.length === 0 || entries.length > rowsMax) {
     return (
       <code className="literal">

@@ -1,4 +1,4 @@
-import { canonicalJson, type JsonObject, limits } from '@secondkey/protocol';
+import { canonicalJson, isJsonObject, type JsonObject, limits } from '@secondkey/protocol';
 import qs from 'qs';
 import type { HttpEntry } from './format.ts';
 
@@ -7,12 +7,9 @@ type Style = NonNullable<Layout['styles']>[string];
 
 const separators = { comma: ',', space: ' ', pipe: '|' };
 
-const isMap = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** By default `a[b]=v&c[0]=v`, as Stripe reads it. Throws on a value that a server would read as another. */
 export function toForm(value: unknown, { lists, styles = {}, dropsNulls }: Layout = {}): string {
-  if (!isMap(value)) throw new TypeError('a form must be a map of names to values');
+  if (!isJsonObject(value)) throw new TypeError('a form must be a map of names to values');
   // The detour gives keys one order, whatever order the agent or the file gave them in.
   const ordered = JSON.parse(canonicalJson(value)) as JsonObject;
   const styleOf = (name: string) => (Object.hasOwn(styles, name) ? styles[name] : undefined);
@@ -36,13 +33,13 @@ function styled(name: string, value: unknown, style: Style): string[] {
   if (style === 'brackets')
     return [qs.stringify({ [name]: value }, { arrayFormat: 'indices' })].filter(Boolean);
   if (style === 'exploded')
-    return isMap(value)
+    return isJsonObject(value)
       ? Object.entries(value).flatMap(([key, inner]) => parametersOf(key, inner))
       : parametersOf(name, value);
   if (isScalar(value)) return parametersOf(name, value);
 
   const separator = separators[style];
-  const items: unknown[] = isMap(value) ? Object.entries(value).flat() : (value as unknown[]);
+  const items: unknown[] = isJsonObject(value) ? Object.entries(value).flat() : (value as unknown[]);
   const texts = items.map((item) => {
     if (isScalar(item) && !String(item).includes(separator)) return encodeURIComponent(item ?? '');
     throw new TypeError(`an item of ${name} must be a plain value, and cannot hold "${separator}"`);
@@ -53,7 +50,7 @@ function styled(name: string, value: unknown, style: Style): string[] {
 /** A form cannot spell null, and to most servers an empty value is a wrong one. */
 export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isMap(value)) return value;
+  if (!isJsonObject(value)) return value;
   return Object.fromEntries(
     Object.entries(value).flatMap(([name, inner]) => (inner === null ? [] : [[name, withoutNulls(inner)]])),
   );

@@ -1,6 +1,6 @@
 // What an answer says of a job, by the conventions of most APIs. A field can count against success from anywhere in
 // the answer, and for it only from where a job's own status is kept.
-import type { JsonObject } from '@secondkey/protocol';
+import { isJsonObject, type JsonObject } from '@secondkey/protocol';
 
 /** `broken` has failed, perhaps after doing a part. `unreadable` says too little, or something that is not known. */
 export type Reading = 'done' | 'running' | 'broken' | 'unreadable';
@@ -74,9 +74,6 @@ const excuse = /\b(job|task|still) (is |was |has been )?(queued|pending|running|
 const wordLengthMax = 100;
 
 const fold = (text: string) => text.toLowerCase().replaceAll(/[\s\p{P}]/gu, '');
-const isMap = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function isEmpty(value: unknown): boolean {
   if (typeof value === 'object' && value !== null) return Object.values(value).every(isEmpty);
   return typeof value === 'string' ? words.nothing.test(fold(value)) : !value;
@@ -135,12 +132,12 @@ function collect(value: unknown, scope: Scope, signs: Set<Sign>): void {
     const inner = scope !== 'own' ? 'record' : value.length === 1 ? 'own' : 'held';
     for (const item of value) collect(item, inner, signs);
   }
-  if (!isMap(value)) return;
+  if (!isJsonObject(value)) return;
   for (const [key, inner] of Object.entries(value)) {
     const name = fold(key);
     const sign = signOf(name, inner, scope === 'own');
     // In `{status: 'success', data: {…}}`, it is the request for the status that has succeeded.
-    const isEnvelope = inner === 'success' && isMap(value.data);
+    const isEnvelope = inner === 'success' && isJsonObject(value.data);
     // Google's operations hold what they have made in `response`.
     const isRecord =
       scope === 'record' || names.past.test(name) || (key === 'response' && value.done === true);
@@ -155,7 +152,7 @@ export function readJob(body: unknown, isSeeOther = false): Reading {
   collect(body, 'own', signs);
   // Google leaves `done` out while it is false.
   if (
-    isMap(body) &&
+    isJsonObject(body) &&
     !('done' in body) &&
     typeof body.name === 'string' &&
     /(^|\/)operations\//.test(body.name)
@@ -166,7 +163,7 @@ export function readJob(body: unknown, isSeeOther = false): Reading {
   if (signs.has('progress')) return 'running';
   if (signs.has('blemish')) return 'broken';
   const hasEnded =
-    isSeeOther || (isMap(body) && typeof body.status === 'string' && words.ending.test(body.status));
+    isSeeOther || (isJsonObject(body) && typeof body.status === 'string' && words.ending.test(body.status));
   const isDoubted = signs.has('doubt') || (signs.has('standing') && !hasEnded);
   return signs.has('success') && !isDoubted ? 'done' : 'unreadable';
 }

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@secondkey/protocol';
+import { isJsonObject, type JsonObject } from '@secondkey/protocol';
 
 /** Keywords whose value is a schema, or a list of them. */
 const holders = [
@@ -29,8 +29,8 @@ const namers = [
   'properties',
 ];
 
-export const isSchema = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+/** Other than `true` or `false`. */
+export const isSchema = isJsonObject;
 
 /** The schema with each one directly inside it changed. Data, such as an `enum`'s, is left alone. */
 export function mapSubschemas(

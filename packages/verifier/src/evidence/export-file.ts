@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { ConfigError } from '@secondkey/config';
+import { jsonOrUndefined } from '@secondkey/protocol';
 
 const chunkBytes = 256 * 1024;
 /** Above the largest record with every character escaped. */
@@ -21,7 +22,7 @@ export async function* readChunks(path: string, onRead?: (bytes: number) => void
       if (isFirst) {
         const first = firstLine(chunk);
         if (first === '') continue;
-        if (first !== '{' && parseLine(first) === undefined)
+        if (first !== '{' && jsonOrUndefined(first) === undefined)
           throw new Error('it is not JSON Lines in UTF-8, as `audit export` prints, or a proof');
       }
       isFirst = false;
@@ -61,13 +62,5 @@ export function parseLines({ buffer, byteOffset, byteLength }: Uint8Array): unkn
   return lines
     .map((line) => line.trim())
     .filter((line) => line !== '')
-    .map(parseLine);
-}
-
-export function parseLine(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+    .map(jsonOrUndefined);
 }

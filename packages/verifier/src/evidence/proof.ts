@@ -1,7 +1,7 @@
 import { ConfigError, type Env } from '@secondkey/config';
-import type { Proof } from '@secondkey/protocol';
+import { jsonOrUndefined, type Proof } from '@secondkey/protocol';
 import { anchorName, type Checkpoint, checkProof, isLocked, type ProofReport } from '../index.ts';
-import { firstLine, parseLine } from './export-file.ts';
+import { firstLine } from './export-file.ts';
 import { auditKeys, readAnchors } from './trust.ts';
 
 const proofBytesMax = 256 * 2 ** 20;
@@ -13,7 +13,7 @@ export type CheckedProof = ProofReport & { anchorCheck: Witness };
 /** Whether a file that starts like this is a proof, on one line or on many. */
 export function startsProof(chunk: Buffer): boolean {
   const first = firstLine(chunk);
-  const value = Object(parseLine(first)) as object;
+  const value = Object(jsonOrUndefined(first)) as object;
   return first === '{' || (!('entry' in value) && ('format' in value || 'entries' in value));
 }
 
@@ -25,7 +25,7 @@ export async function readProof(path: string, chunks: AsyncIterable<Buffer>): Pr
     if (bytes > proofBytesMax) throw new ConfigError(`Cannot read ${path}: a proof is at most 256 MiB.`);
     held.push(chunk);
   }
-  const proof = parseLine(Buffer.concat(held).toString().trim());
+  const proof = jsonOrUndefined(Buffer.concat(held).toString().trim());
   if (proof !== undefined) return proof;
   throw new ConfigError(`Cannot read ${path}: it is neither one JSON proof nor JSON Lines.`);
 }
