@@ -9,7 +9,7 @@ import type { Inspected } from './inspect.ts';
 import { Remembrances } from './remembrances.ts';
 import { Roster } from './roster.ts';
 import { type Run, runOf } from './runs.ts';
-import { Shelf } from './shelf.ts';
+import { SpillJsonMap } from './spill-json.ts';
 
 /** Gathers each action's entries until it has ended, checks them, and then keeps only its ending. */
 export class Histories {
@@ -18,10 +18,10 @@ export class Histories {
   readonly appointments = new Appointments();
   actionCount = 0;
   readonly #isWhole: boolean;
-  readonly #runs = new Shelf<Run>();
+  readonly #runs = new SpillJsonMap<Run>();
   readonly #halts = new Halts();
   readonly #rules = new HistoryRules();
-  readonly #open = new Shelf<History>();
+  readonly #open = new SpillJsonMap<History>();
   readonly #ended = new Endings();
   readonly #remembered = new Remembrances();
 

@@ -3,9 +3,8 @@ import { limits } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
 import type { Tests } from './inspect.ts';
 import type { Run } from './runs.ts';
-import type { Shelf } from './shelf.ts';
+import { SpillJsonList, type SpillJsonMap } from './spill-json.ts';
 import { SpillMap } from './spill-map.ts';
-import { Spool } from './spool.ts';
 
 /** Past this many in their windows, further amounts are not counted. */
 const drawsMax = 200_000;
@@ -58,7 +57,7 @@ class Draws {
 }
 
 export class HistoryRules {
-  readonly #verdicts = new Spool<Tests & { id: string; bodyHash: string }>();
+  readonly #verdicts = new SpillJsonList<Tests & { id: string; bodyHash: string }>();
   #hasRules = false;
 
   addVerdict(id: string, bodyHash: string, tests: Tests): void {
@@ -67,12 +66,12 @@ export class HistoryRules {
   }
 
   /** The first call that ran as if a rule had not tripped. It empties `runs`. */
-  objectionIn(runs: Shelf<Run>): Objection | undefined {
+  objectionIn(runs: SpillJsonMap<Run>): Objection | undefined {
     if (!this.#hasRules) return undefined;
     const draws = new Draws();
     /** When a call with each `firstSeen` value was first granted. */
     const firstRuns = new SpillMap();
-    const takenAsSeen = new Spool<Objection & { key: string; tenant: string; at: number }>();
+    const takenAsSeen = new SpillJsonList<Objection & { key: string; tenant: string; at: number }>();
     let first: Objection | undefined;
     const object = (objection: Objection) => objection.seq < (first?.seq ?? Infinity) && (first = objection);
     const noteRun = (key: string, { grants }: Run) =>

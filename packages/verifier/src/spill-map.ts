@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { randomHex } from '@secondkey/protocol';
-import { Scratch } from './scratch.ts';
+import { SpillFile } from './spill-file.ts';
 
 const keyBytes = 16;
 const slotBytes = 64;
@@ -10,6 +10,7 @@ const growth = 8;
 /**
  * A map of short ASCII values in bounded memory. It is a row of hash tables, each larger than the one before,
  * and a key lives in the first whose bucket had room. The row starts in memory and goes on in a temporary file.
+ * Node 20 has no SQLite, and its WebAssembly build was slower here and took more memory.
  */
 export class SpillMap {
   /** New in each run, so that no collision can be prepared. */
@@ -17,7 +18,7 @@ export class SpillMap {
   readonly #memoryBytesMax: number;
   #memory = Buffer.alloc(0);
   readonly #page = Buffer.alloc(bucketBytes);
-  readonly #file = new Scratch();
+  readonly #file = new SpillFile();
 
   /** By default the first five tables, which take 10 MB, are in memory. */
   constructor(bucketsInMemory = 4681) {

@@ -1,7 +1,7 @@
 import { kinds, sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Shelf } from '../src/shelf.ts';
+import { SpillJsonList, SpillJsonMap } from '../src/spill-json.ts';
 import { SpillMap } from '../src/spill-map.ts';
 import { logOf, record, story, verify } from './forge.ts';
 
@@ -15,19 +15,26 @@ it('remembers as a Map does, once it has spilt to disk', () => {
   spilling.close();
 });
 
-it('gives back what was put on a shelf, once, whether or not it has spilt to disk', () => {
-  const [shelf, model] = [new Shelf(7), new Map()];
+it('gives back what was put in a map of JSON, once, whether or not it has spilt to disk', () => {
+  const [spilling, model] = [new SpillJsonMap(7), new Map()];
   const steps = fc.tuple(fc.nat(300).map(String), fc.option(fc.array(fc.string({ unit: 'binary' }))));
   for (const [key, value] of fc.sample(steps, { seed: 5, numRuns: 3000 })) {
-    expect(shelf.take(key)).toEqual(model.get(key));
+    expect(spilling.take(key)).toEqual(model.get(key));
     model.delete(key);
     if (!value) continue;
-    shelf.put(key, value);
+    spilling.put(key, value);
     model.set(key, value);
   }
-  expect([...shelf]).toHaveLength(model.size);
-  expect(new Map(shelf)).toEqual(model);
-  shelf.close();
+  expect([...spilling]).toHaveLength(model.size);
+  expect(new Map(spilling)).toEqual(model);
+  spilling.close();
+});
+
+it('lists values in order, across several spills', () => {
+  const [list, values] = [new SpillJsonList(), Array.from({ length: 4500 }, (_, n) => ({ n, text: 'é' }))];
+  for (const value of values) list.push(value);
+  expect([...list]).toEqual(values);
+  list.close();
 });
 
 it('judges an action that was open while thousands of others began', () => {

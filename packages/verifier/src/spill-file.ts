@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { randomHex } from '@secondkey/protocol';
 
 /** A file with no name, which is made at the first write and goes when the process does. */
-export class Scratch {
+export class SpillFile {
   #file: number | undefined;
+  #end = 0;
 
   write(bytes: Buffer, position: number): void {
     if (this.#file === undefined) {
@@ -20,6 +21,21 @@ export class Scratch {
   /** Gives how many bytes there were. */
   read(into: Buffer, position: number): number {
     return this.#file === undefined ? 0 : readSync(this.#file, into, 0, into.length, position);
+  }
+
+  /** Gives the value's place, which is its position and its length. */
+  appendJson(value: unknown): string {
+    const [position, bytes] = [this.#end, Buffer.from(JSON.stringify(value))];
+    this.write(bytes, position);
+    this.#end += bytes.length;
+    return `${position} ${bytes.length}`;
+  }
+
+  readJson<Value>(place: string): Value {
+    const [position = 0, length = 0] = place.split(' ').map(Number);
+    const bytes = Buffer.alloc(length);
+    this.read(bytes, position);
+    return JSON.parse(bytes.toString()) as Value;
   }
 
   close(): void {
