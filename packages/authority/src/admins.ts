@@ -1,5 +1,12 @@
 // What needs two admins. The approval service holds it back, and the verifier finds any that it did not.
-import { canonicalJson, type Change, type Gains, hasPermit, type Principal } from '@secondkey/protocol';
+import {
+  canonicalJson,
+  type Change,
+  type Gains,
+  hasPermit,
+  type Principal,
+  type Voter,
+} from '@secondkey/protocol';
 
 const differs = (one: unknown, other: unknown) => canonicalJson(one ?? null) !== canonicalJson(other ?? null);
 
@@ -38,4 +45,23 @@ export function asksFor(change: Change, { roles = [], keys = [], cover = {}, ...
     Object.entries(cover).every(([role, until]) => change.cover?.[role] === until) &&
     Object.entries(rest).every(([name, value]) => !differs(value, change[name as keyof typeof rest]))
   );
+}
+
+/** The changes that take from a principal all that it is to lose. Undefined if that is nothing. */
+export function lossesOf(before: Principal, wanted: Principal): Partial<Principal> | undefined {
+  const left = {
+    roles: before.roles.filter((role) => wanted.roles.includes(role)),
+    keys: before.keys.filter((key) => wanted.keys.includes(key)),
+    login: differs(before.login, wanted.login) ? null : before.login,
+    disabled: before.disabled || wanted.disabled,
+  };
+  const lost = Object.entries(left).filter(([name, value]) =>
+    differs(value, before[name as keyof typeof left]),
+  );
+  return lost.length > 0 ? Object.fromEntries(lost) : undefined;
+}
+
+/** Whether an admin other than the asker approved, so that the policy service's key cannot stand in for one. */
+export function isSeconded(asker: string, voters: readonly Voter[]): boolean {
+  return voters.some(({ id, roles }) => id !== asker && roles.includes('admin'));
 }

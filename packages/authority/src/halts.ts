@@ -1,3 +1,4 @@
+// Which calls a halt stops.
 import type { Halt } from '@secondkey/protocol';
 
 /** `*` stands for any text. Taking each piece at its first place never needs a second try. */
@@ -14,7 +15,7 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return name.startsWith(first) && name.endsWith(last) && at + last.length <= name.length;
 }
 
-export function coversAgent(pattern: Halt['agent'], agent: string): boolean {
+export function matchesAgent(pattern: Halt['agent'], agent: string): boolean {
   return pattern === null || matchesPattern(pattern.toLowerCase(), agent.toLowerCase());
 }
 
@@ -26,6 +27,6 @@ export function isHaltedBy(
   return (
     tenant === action.tenant &&
     (tool === null || (action.tool !== undefined && matchesPattern(tool, action.tool))) &&
-    coversAgent(agent, action.agent)
+    matchesAgent(agent, action.agent)
   );
 }

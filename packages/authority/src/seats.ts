@@ -11,7 +11,7 @@ import {
 } from '@secondkey/protocol';
 
 export type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
-type Candidate = Pick<Voter, 'id' | 'roles' | 'passkey' | 'via' | 'waitedMs' | 'remembered' | 'emergency'>;
+type Candidate = Omit<Voter, 'standing' | 'at'>;
 
 /**
  * Do these approvals satisfy this verdict? Sealing, claiming, the executor and the verifier all ask here. Without a
@@ -29,39 +29,62 @@ export function satisfies(
   return seats.length > 0 && seats.every((seat) => seat.filledBy !== null);
 }
 
-/** Seats as many voters as can be seated. Each voter takes at most one seat in each rule. */
+/** Seats as many voters as can be seated. Each voter takes at most one seat in each rule, but for what they skip. */
 export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at = Infinity): Seat[] {
   return asks.flatMap((ask) => {
-    const { rule, seats, escalate, emergency } = ask;
-    const counted = [...covering(ask, voters, at), ...voters.filter(({ remembered }) => !remembered)];
+    const counted = [...rememberedFor(ask, voters, at), ...voters.filter(({ remembered }) => !remembered)];
     const people = [...new Map(counted.map((voter) => [voter.id, voter])).values()];
     const able = people.filter((person) => isAble(ask, person));
-    // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
-    const widened = able.map((person) => {
-      const fitsAny =
-        escalate &&
-        !person.remembered &&
-        (person.waitedMs ?? 0) >= escalate.afterMs &&
-        escalate.to.some((role) => person.roles.includes(role));
-      return fitsAny ? { ...person, roles: seats.flat() } : person;
-    });
-    const seated = match(seats, widened);
-    const standIn = able.find(
-      (person) => person.emergency && emergency?.roles.some((role) => person.roles.includes(role)),
-    );
-    return seats.map((roles, seat): Seat => {
-      const filledBy = seated.get(seat)?.id ?? null;
-      return filledBy === null && standIn
-        ? { rule, roles, filledBy: standIn.id, skipped: true }
-        : { rule, roles, filledBy };
+    // Stand-ins come last, so that they get only the seats that people leave empty.
+    const seated = match(ask.seats, [
+      ...able.map((person) => inPerson(ask, person)),
+      ...able.flatMap((person) => standIns(ask, person)),
+    ]);
+    return ask.seats.map((roles, seat): Seat => {
+      const { id = null, skipped } = seated.get(seat) ?? {};
+      return { rule: ask.rule, roles, filledBy: id, ...(skipped && { skipped }) };
     });
   });
+}
+
+/** A claim to one seat. */
+interface Sitter {
+  id: string;
+  fits(seat: readonly string[]): boolean;
+  skipped?: true;
+}
+
+const holdsAny = ({ roles }: Pick<Voter, 'roles'>, wanted: readonly string[] = []) =>
+  wanted.some((role) => roles.includes(role));
+
+function inPerson({ escalate }: Ask, voter: Candidate): Sitter {
+  // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
+  const fitsAny =
+    escalate !== undefined &&
+    !voter.remembered &&
+    (voter.waitedMs ?? 0) >= escalate.afterMs &&
+    holdsAny(voter, escalate.to);
+  return { id: voter.id, fits: (seat) => fitsAny || holdsAny(voter, seat) };
+}
+
+/**
+ * An emergency vote has one for each seat that it names, which also fits that seat once policy has opened it to more
+ * roles. A vote that names none stands for any.
+ */
+function standIns({ rule, seats, emergency }: Ask, voter: Candidate): Sitter[] {
+  if (!voter.emergency || !holdsAny(voter, emergency?.roles)) return [];
+  const named = voter.skips?.filter((skip) => skip.rule === rule).map(({ roles }) => roles);
+  return (named ?? seats.map(() => [])).map((roles) => ({
+    id: voter.id,
+    fits: (seat) => roles.every((role) => seat.includes(role)),
+    skipped: true,
+  }));
 }
 
 const isAble = ({ stepUp, chat }: Ask, { passkey, via }: Candidate) => (passkey || !stepUp) && (chat || !via);
 
 /** The remembered votes that stand for a rule's seat: none, unless together they have every key that it needs. */
-function covering(ask: Ask, voters: readonly Candidate[], at: number): Candidate[] {
+function rememberedFor(ask: Ask, voters: readonly Candidate[], at: number): Candidate[] {
   const good = voters.filter(
     (voter) =>
       voter.remembered &&
@@ -81,8 +104,8 @@ function isWithin(terms: RememberTerms | undefined, use: Use, at: number): boole
 }
 
 /** Whether a vote may be remembered for this rule: it takes the rule's one seat, and not by an escalation. */
-export function mayRemember({ remember, seats }: Ask, { roles }: Pick<Voter, 'roles'>): boolean {
-  return remember !== undefined && seats.every((seat) => seat.some((role) => roles.includes(role)));
+export function mayRemember({ remember, seats }: Ask, voter: Pick<Voter, 'roles'>): boolean {
+  return remember !== undefined && seats.every((seat) => holdsAny(voter, seat));
 }
 
 /** The roles with which one more person would fill a seat, perhaps by moving a voter to another. */
@@ -111,17 +134,17 @@ export function emergencyRoles(asks: readonly Ask[]): string[] {
 
 // Maximum bipartite matching by augmenting paths. First come, first seated would depend on the order of
 // votes: someone with two roles could take the only seat that the next voter fits.
-function match(seats: readonly string[][], people: readonly Candidate[]): Map<number, Candidate> {
-  const seated = new Map<number, Candidate>();
-  const seat = (person: Candidate, tried: Set<number>): boolean =>
+function match(seats: readonly string[][], sitters: readonly Sitter[]): Map<number, Sitter> {
+  const seated = new Map<number, Sitter>();
+  const seat = (sitter: Sitter, tried: Set<number>): boolean =>
     seats.some((roles, index) => {
-      if (tried.has(index) || !roles.some((role) => person.roles.includes(role))) return false;
+      if (tried.has(index) || !sitter.fits(roles)) return false;
       tried.add(index);
       const holder = seated.get(index);
       if (holder && !seat(holder, tried)) return false;
-      seated.set(index, person);
+      seated.set(index, sitter);
       return true;
     });
-  for (const person of people) seat(person, new Set());
+  for (const sitter of sitters) seat(sitter, new Set());
   return seated;
 }

@@ -5,7 +5,7 @@ import { Assertion } from './passkey.ts';
 import { Payload } from './payload.ts';
 import { Seat, Voter } from './quorum.ts';
 import { Outcome, Receipt } from './receipt.ts';
-import { Cover, Remembrance, RememberedId } from './remembered.ts';
+import { RememberedId, RememberedUse, Remembrance } from './remembered.ts';
 import { Trace } from './trace.ts';
 
 const openStatuses = ['proposed', 'pending', 'approved', 'executing', 'unknown'] as const;
@@ -81,7 +81,10 @@ export const Action = Payload.extend({
   escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
   votes: z.array(Vote),
   ...Evaluation.pick({ evaluatedAt: true, analysis: true, rememberable: true, withheld: true }).shape,
-  coveredBy: z.array(Cover).optional().describe('The remembered approvals by which nobody was asked.'),
+  coveredBy: z
+    .array(RememberedUse)
+    .optional()
+    .describe('The remembered approvals by which nobody was asked.'),
   recheck: Evaluation.pick({
     verdict: true,
     reason: true,

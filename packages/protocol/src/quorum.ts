@@ -2,6 +2,10 @@ import { z } from 'zod';
 import { Name, Time } from './names.ts';
 import { Use } from './remembered.ts';
 
+/** A seat that an emergency vote stands for. */
+export const Skip = z.object({ rule: z.string(), roles: z.array(Name) });
+export type Skip = z.infer<typeof Skip>;
+
 export const Voter = z.object({
   id: Name,
   roles: z.array(Name),
@@ -16,8 +20,10 @@ export const Voter = z.object({
   waitedMs: z.int().nonnegative().optional(),
   /** Set if the vote was cast on an earlier action. */
   remembered: Use.optional(),
-  /** Set if the vote stands for the seats that nobody else has filled. */
+  /** Set if the vote stands for seats that nobody else had filled. */
   emergency: z.literal(true).optional(),
+  /** Those seats. The second release did not name them. */
+  skips: z.array(Skip).optional(),
 });
 export type Voter = z.infer<typeof Voter>;
 

@@ -13,7 +13,7 @@ export const RememberTerms = z.object({
 });
 export type RememberTerms = z.infer<typeof RememberTerms>;
 
-/** A call is covered if an approval is remembered under every one of these. */
+/** Nobody is asked about a call if an approval is remembered under every one of these. */
 export const keysOf = (terms: RememberTerms | undefined): string[] =>
   terms ? (terms.each ?? [terms.key]) : [];
 
@@ -44,12 +44,12 @@ export type Remembrance = z.infer<typeof Remembrance>;
 export const Use = Remembrance.extend({ action: ActionId, use: z.int().positive() });
 export type Use = z.infer<typeof Use>;
 
-export const Cover = Use.omit({ key: true }).extend({
+export const RememberedUse = Use.omit({ key: true }).extend({
   rule: z.string(),
   voter: Name,
   each: Offer.shape.each,
 });
-export type Cover = z.infer<typeof Cover>;
+export type RememberedUse = z.infer<typeof RememberedUse>;
 
 /** A remembered approval that is in force. */
 export const Remembered = Offer.pick({

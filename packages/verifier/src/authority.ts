@@ -1,22 +1,27 @@
-import { isDeepStrictEqual } from 'node:util';
-import { demandOf, mayRemember, satisfies } from '@secondkey/authority';
+import {
+  demandOf,
+  type GrantObjection,
+  isNarrowing,
+  isOffered,
+  mayRemember,
+  objectionToGrant,
+  satisfies,
+} from '@secondkey/authority';
 import {
   type ActionClaims,
-  canonicalJson,
   type Change,
   changeToolHash,
   type EvaluationClaims,
   isAsserted,
   isFinal,
   isKind,
-  keysOf,
   type Kind,
   kinds,
-  limits,
   type ReceiptClaims,
+  type Remembrance,
   type Statement,
-  type Voter,
   voteChallenge,
+  type Voter,
 } from '@secondkey/protocol';
 import type { z } from 'zod';
 import type { Roster } from './roster.ts';
@@ -44,10 +49,8 @@ export interface Objection {
 const ran = ['executing', 'executed', 'failed', 'unknown'];
 
 /** The first thing in an action's history that lacks its authority, if any does. Pure. */
-export function objectionTo({ revisions, receipts }: History, roster: Roster): Objection | undefined {
-  const ordered = revisions.toSorted(
-    (a, b) => a.statement.claims.revision - b.statement.claims.revision || a.seq - b.seq,
-  );
+export function objectionToHistory({ revisions, receipts }: History, roster: Roster): Objection | undefined {
+  const ordered = inOrder(revisions);
   for (const [index, { seq, statement }] of ordered.entries()) {
     const { revision } = statement.claims;
     if (revision <= index) return { seq, cause: `it is a second revision ${revision}` };
@@ -80,10 +83,13 @@ export function objectionTo({ revisions, receipts }: History, roster: Roster): O
   );
 }
 
+export const inOrder = (revisions: Revision[]) =>
+  revisions.toSorted((a, b) => a.statement.claims.revision - b.statement.claims.revision || a.seq - b.seq);
+
 const claimsOf = (revisions: Revision[]) => revisions.map(({ statement }) => statement.claims);
 
 /** Whether a revision may follow the end: an erasure or, after a grant, a late receipt, spot check or rollback. */
-export function isAfterword(claims: ActionClaims, wasGranted: boolean): boolean {
+export function mayFollowEnd(claims: ActionClaims, wasGranted: boolean): boolean {
   if (claims.seal ?? claims.grant ?? claims.vote) return false;
   return Boolean(claims.erased ?? (wasGranted && (claims.receipt ?? claims.spotCheck ?? claims.undoneBy)));
 }
@@ -107,7 +113,7 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
   if (isFinal(before.claims.status) && status !== before.claims.status)
     return `the action was already ${before.claims.status}`;
   const wasGranted = claimsOf(earlier).some((claims) => claims.grant);
-  if (hadEnded && !isAfterword(statement.claims, wasGranted)) return 'the action had already ended';
+  if (hadEnded && !mayFollowEnd(statement.claims, wasGranted)) return 'the action had already ended';
   if ((status === 'approved') !== Boolean(seal)) return 'an approval and its seal do not go together';
   const askedAt = Date.parse((earlier[1]?.statement ?? statement).time);
   if ((vote?.waitedMs ?? 0) > Math.max(Date.parse(statement.time) - askedAt, 0))
@@ -128,7 +134,7 @@ function evaluationIn({ statement, evaluation }: Revision, kind: Kind<unknown, E
 }
 
 /** The first verdict, with the history rules that tripped. */
-function verdictIn([, judged]: Revision[]) {
+export function verdictIn([, judged]: Revision[]) {
   const verdict = judged && evaluationIn(judged, kinds.verdict)?.claims;
   return verdict && { ...verdict, ...demandOf(verdict, judged.statement.claims.tripped) };
 }
@@ -139,18 +145,9 @@ function checkRemembers(
 ): string | undefined {
   const { vote, remembers = [] } = claims;
   const verdict = verdictIn(earlier);
-  const isOffered = remembers.every(({ key, max, expiresAt }) =>
-    verdict?.asks.some(
-      (ask) =>
-        keysOf(ask.remember).includes(key) &&
-        ask.remember?.max === max &&
-        Date.parse(expiresAt) <= Date.parse(time) + ask.remember.forMs &&
-        vote?.decision === 'approve' &&
-        mayRemember(ask, vote) &&
-        satisfies(subject, { ...verdict, asks: [ask] }, [vote]),
-    ),
-  );
-  return isOffered ? undefined : 'it remembers a vote on terms that policy did not offer';
+  const mayRemember = (terms: Remembrance) =>
+    verdict && vote?.decision === 'approve' && isOffered(subject, verdict, vote, terms, Date.parse(time));
+  return remembers.every(mayRemember) ? undefined : 'it remembers a vote on terms that policy did not offer';
 }
 
 function checkSeal(revision: Revision, earlier: Revision[]): string | undefined {
@@ -164,15 +161,10 @@ function checkSeal(revision: Revision, earlier: Revision[]): string | undefined 
     return 'its seal rests on no verdict';
   const votes = claimsOf([...earlier, revision]).flatMap(({ vote }) => vote ?? []);
   if (votes.some(({ decision }) => decision !== 'approve')) return 'it is sealed over a rejection';
-  const cast = new Set(votes.map((vote) => canonicalJson(vote)));
   // A remembered vote was cast on another action, and `Remembrances` finds it there.
-  if (
-    !seal.voters.every(
-      (voter) => voter.remembered ?? cast.has(canonicalJson({ ...voter, decision: 'approve' })),
-    )
-  ) {
-    return 'its seal names a vote that was not cast';
-  }
+  const wasCast = (voter: Voter) =>
+    voter.remembered ?? votes.some((vote) => vote.standing === voter.standing && isNarrowing(voter, vote));
+  if (!seal.voters.every(wasCast)) return 'its seal names a vote that was not cast';
   return (
     misuseIn(seal.voters, time) ??
     (satisfies(subject, verdict, seal.voters, Date.parse(time))
@@ -190,6 +182,20 @@ function misuseIn(voters: readonly Voter[], time: string): string | undefined {
   return undefined;
 }
 
+const unapproved = 'it was granted without enough approvals';
+const unchecked = 'it was granted without a fresh recheck';
+const grantCauses: Record<GrantObjection, string> = {
+  seal_expired: 'it was granted after its seal had expired',
+  recheck_stale: unchecked,
+  policy_blocks: unapproved,
+  tool_changed: unchecked,
+  facts_supplied: 'it was first granted on facts that the approval service supplied',
+  agent_disabled: 'it was granted to a disabled agent',
+  voter_not_sealed: unapproved,
+  verdict_unmet: unapproved,
+  recheck_unmet: unapproved,
+};
+
 function checkGrant(revision: Revision, earlier: Revision[]): string | undefined {
   const { subject, time, claims } = revision.statement;
   const { grant } = claims;
@@ -197,32 +203,21 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   const seal = claimsOf(earlier).find((before) => before.seal)?.seal;
   const verdict = verdictIn(earlier);
   if (!seal || !verdict) return 'it is an execution that nobody approved';
-  if (Date.parse(time) >= Date.parse(seal.expiresAt)) return 'it was granted after its seal had expired';
-  if (claimsOf(earlier).some((before) => before.grant && before.grant.claim !== grant.claim))
-    return 'it was granted to a second claimant';
-
+  const grants = claimsOf(earlier).flatMap((before) => before.grant ?? []);
+  if (grants.some(({ claim }) => claim !== grant.claim)) return 'it was granted to a second claimant';
   const recheck = evaluationIn(revision, kinds.recheck);
-  const isFresh = recheck && Date.parse(time) - Date.parse(recheck.time) <= limits.recheckAgeMsMax;
-  if (!isFresh || recheck.claims.toolHash !== seal.toolHash) return 'it was granted without a fresh recheck';
-  if (recheck.claims.repeat && !claimsOf(earlier).some((before) => before.grant))
-    return 'it was first granted on facts that the approval service supplied';
-  const isSealed = (voter: Voter) =>
-    seal.voters.some(
-      ({ id, roles, passkey, via, waitedMs, remembered, emergency }) =>
-        id === voter.id &&
-        emergency === voter.emergency &&
-        isDeepStrictEqual(remembered, voter.remembered) &&
-        via === voter.via &&
-        waitedMs === voter.waitedMs &&
-        (voter.passkey ?? passkey) === passkey &&
-        voter.roles.every((role) => roles.includes(role)),
-    );
-  const enough =
-    grant.voters.every(isSealed) &&
-    [verdict, demandOf(recheck.claims, claims.tripped)].every((demand) =>
-      satisfies(subject, demand, grant.voters, Date.parse(time)),
-    );
-  return misuseIn(grant.voters, time) ?? (enough ? undefined : 'it was granted without enough approvals');
+  if (!recheck) return unchecked;
+
+  const objection = objectionToGrant({
+    action: subject,
+    seal,
+    verdict,
+    recheck: { ...recheck.claims, ...demandOf(recheck.claims, claims.tripped), at: Date.parse(recheck.time) },
+    voters: grant.voters,
+    at: Date.parse(time),
+    isRepeat: grants.length > 0,
+  });
+  return misuseIn(grant.voters, time) ?? (objection && grantCauses[objection]);
 }
 
 type Doubt = Omit<Objection, 'seq'>;
@@ -236,7 +231,7 @@ function checkStanding(
   const sealed = claimsOf(earlier).flatMap(({ seal }) => seal?.voters ?? []);
   for (const voter of [...(vote ? [vote] : []), ...(grant?.voters ?? [])]) {
     const cast = voter.remembered && sealed.find(({ remembered }) => remembered?.id === voter.remembered?.id);
-    const held = roster.held(tenant, voter, voter === vote ? voter.at : time, cast?.standing);
+    const held = roster.bearsOut(tenant, voter, voter === vote ? voter.at : time, cast?.standing);
     if (held === undefined) return { cause: `the log does not say who ${voter.id} is`, incomplete: true };
     if (!held) return { cause: `${voter.id} did not hold those roles then` };
   }

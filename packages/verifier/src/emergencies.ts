@@ -1,23 +1,43 @@
-import { isDeepStrictEqual } from 'node:util';
-import { seatReviewers } from '@secondkey/authority';
-import { type ActionClaims, Emergency, limits, type Statement } from '@secondkey/protocol';
-import type { Objection } from './authority.ts';
+import { isDebtOf, isOverdue, isRightlyReviewed } from '@secondkey/authority';
+import { type Ask, Emergency, limits, type Statement, type Voter } from '@secondkey/protocol';
+import { type History, inOrder, type Objection, verdictIn } from './authority.ts';
 import type { Roster } from './roster.ts';
+
+interface Declaration {
+  seq: number;
+  action: string;
+  tenant: string | null;
+  vote: Voter;
+  asks: Ask[];
+  earlier: Voter[];
+  /** Whether the log lacks a revision before the vote. */
+  incomplete: boolean;
+}
 
 const keyOf = (action: string, by: string) => `${action} ${by}`;
 
 /** Emergency votes, and the reviews that they owe. A person casts each, so there are few. */
 export class Emergencies {
-  readonly #votes: { seq: number; action: string; tenant: string | null; by: string; at: number }[] = [];
+  readonly #votes: Declaration[] = [];
   readonly #latest = new Map<string, { seq: number; emergency: Emergency }>();
 
   get latest(): Emergency[] {
     return Array.from(this.#latest.values(), ({ emergency }) => emergency);
   }
 
-  addRevision(seq: number, { subject, tenant, claims: { vote } }: Statement<ActionClaims>): void {
-    if (vote?.emergency)
-      this.#votes.push({ seq, action: subject, tenant, by: vote.id, at: Date.parse(vote.at) });
+  addHistory({ revisions }: History): void {
+    if (!revisions.some(({ statement }) => statement.claims.vote?.emergency)) return;
+    const ordered = inOrder(revisions);
+    const asks = verdictIn(ordered)?.asks ?? [];
+    const earlier: Voter[] = [];
+    for (const [index, { seq, statement }] of ordered.entries()) {
+      const { subject: action, tenant, claims } = statement;
+      const { vote } = claims;
+      const incomplete = claims.revision > index + 1;
+      if (vote?.emergency)
+        this.#votes.push({ seq, action, tenant, vote, asks, earlier: [...earlier], incomplete });
+      if (vote) earlier.push(vote);
+    }
   }
 
   addRecord(seq: number, { claims }: Statement<Emergency>): void {
@@ -29,7 +49,8 @@ export class Emergencies {
   /** Only a whole log shows that a review never came. */
   *objections(roster: Roster, isWhole: boolean): Generator<Objection> {
     const latest = isWhole ? this.latest : [];
-    for (const { seq, action, tenant, by, at } of this.#votes) {
+    for (const { seq, action, tenant, vote } of this.#votes) {
+      const [by, at] = [vote.id, Date.parse(vote.at)];
       if (!this.#latest.has(keyOf(action, by)))
         yield {
           seq,
@@ -37,26 +58,32 @@ export class Emergencies {
           incomplete: true,
         };
       const late = latest.find(
-        (each) => each.tenant === tenant && each.by === by && each.action !== action && wasOverdue(each, at),
+        (each) =>
+          each.tenant === tenant &&
+          each.by === by &&
+          each.action !== action &&
+          isOverdue(each, at, limits.clockSkewMsMax),
       );
       if (late)
         yield { seq, cause: `${by} still owed the review of ${late.action} (${action})`, incomplete: true };
     }
     for (const { seq, emergency } of this.#latest.values()) {
-      const { action, tenant, seats, reviews, status } = emergency;
-      const isSound =
-        isDeepStrictEqual(seats, seatReviewers(emergency, reviews)) &&
-        (status === 'reviewed') === seats.every(({ filledBy }) => filledBy);
-      const held = reviews.map((review) => roster.held(tenant, review, review.at));
+      const { action, tenant, by, seats, reviews } = emergency;
+      // Someone whose vote has lapsed can declare again.
+      const own = this.#votes.filter((each) => each.action === action && each.vote.id === by);
+      const isOwed = own.some(({ vote, asks, earlier }) => isDebtOf(emergency, vote, asks, earlier));
+      if (seats.length === 0 || (own.length > 0 && !isOwed))
+        yield {
+          seq,
+          cause: `the review that ${by} owes is not what its vote skipped (${action})`,
+          incomplete: own.some(({ incomplete }) => incomplete),
+        };
+      const isSound = isRightlyReviewed(emergency);
+      const held = reviews.map((review) => roster.bearsOut(tenant, review, review.at));
       if (!isSound || !held.every(Boolean)) {
         const cause = `its review is not by people in the skipped seats (${action})`;
         yield { seq, cause, incomplete: isSound && !held.includes(false) };
       }
     }
   }
-}
-
-function wasOverdue({ dueAt, status, reviews }: Emergency, at: number): boolean {
-  const reviewedAt = status === 'reviewed' ? Date.parse(reviews.at(-1)?.at ?? '') : Infinity;
-  return Date.parse(dueAt) <= at && at + limits.clockSkewMsMax < reviewedAt;
 }

@@ -1,5 +1,5 @@
 import { randomHex, sha256 } from '@secondkey/protocol';
-import { isAfterword, type LoggedReceipt, type Objection, type Revision } from './authority.ts';
+import { mayFollowEnd, type LoggedReceipt, type Objection, type Revision } from './authority.ts';
 import { SpillMap } from './spill-map.ts';
 
 const notGranted = '-';
@@ -34,7 +34,7 @@ export class Endings {
   addRevision(revision: Revision): string | undefined {
     const { subject: id, claims } = revision.statement;
     const { last, standing, grant } = this.#read(id);
-    if (!isAfterword(claims, grant !== notGranted) || standing !== this.#standing(revision))
+    if (!mayFollowEnd(claims, grant !== notGranted) || standing !== this.#standing(revision))
       return 'the action had already ended';
     const early = this.#early.get(id) ?? new Map<number, number>();
     if (claims.revision <= last || early.has(claims.revision))

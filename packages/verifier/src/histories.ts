@@ -1,6 +1,12 @@
 import { isFinal, isKind, kinds } from '@secondkey/protocol';
 import { Appointments } from './appointments.ts';
-import { type History, type LoggedReceipt, type Objection, objectionTo, type Revision } from './authority.ts';
+import {
+  type History,
+  type LoggedReceipt,
+  type Objection,
+  objectionToHistory,
+  type Revision,
+} from './authority.ts';
 import { Emergencies } from './emergencies.ts';
 import { Endings } from './endings.ts';
 import { Halts } from './halts.ts';
@@ -42,7 +48,6 @@ export class Histories {
     if (!isKind(statement, kinds.action)) return undefined;
 
     const revision = { seq, statement, evaluation: evaluation?.statement, tool, change };
-    this.emergencies.addRevision(seq, statement);
     this.appointments.addRevision(revision);
     return this.#remembered.addRevision(seq, statement) ?? this.#addRevision(revision);
   }
@@ -50,8 +55,8 @@ export class Histories {
   /** What stands against the actions that have not been closed, and against the log as a whole. Ask once, at the end. */
   objections(): Objection[] {
     const open = Array.from(this.#open, ([id, history]) => {
-      this.#keepRun(id, history);
-      return naming(id, objectionTo(history, this.roster));
+      this.#keepForWholeLog(id, history);
+      return naming(id, objectionToHistory(history, this.roster));
     });
     return [
       ...open,
@@ -99,7 +104,7 @@ export class Histories {
   #settle(id: string, history: History): Objection | undefined {
     const { revisions } = history;
     const hasEnded = revisions.some(({ statement }) => isFinal(statement.claims.status));
-    const objection = hasEnded ? objectionTo(history, this.roster) : undefined;
+    const objection = hasEnded ? objectionToHistory(history, this.roster) : undefined;
     if (!hasEnded || objection) {
       this.#open.put(id, history);
       return objection?.incomplete ? undefined : naming(id, objection);
@@ -108,11 +113,12 @@ export class Histories {
     const last = revisions.find(({ statement }) => statement.claims.revision === revisions.length);
     const grant = revisions.find(({ statement }) => statement.claims.grant)?.statement.claims.grant;
     if (last) this.#ended.end(last, grant?.claim);
-    this.#keepRun(id, history);
+    this.#keepForWholeLog(id, history);
     return undefined;
   }
 
-  #keepRun(id: string, history: History): void {
+  #keepForWholeLog(id: string, history: History): void {
+    this.emergencies.addHistory(history);
     const run = runOf(history);
     if (run) this.#runs.put(id, run);
   }

@@ -1,11 +1,5 @@
-import {
-  defaultTenant,
-  type kinds,
-  mayEnrol,
-  rolesAt,
-  type Statement,
-  type Voter,
-} from '@secondkey/protocol';
+import { stillHeld } from '@secondkey/authority';
+import { defaultTenant, type kinds, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
 import type { z } from 'zod';
 
 /** Two copies' clocks may differ, so only a change well before a vote tells against it. */
@@ -41,22 +35,18 @@ export class Roster {
    * Whether the voter was then an enabled person with those roles and that passkey, as they had been from the revision
    * `since`. Undefined if the log has not said.
    */
-  held(tenant: string | null, voter: Voter, time: string, since = voter.standing): boolean | undefined {
+  bearsOut(tenant: string | null, voter: Voter, time: string, since = voter.standing): boolean | undefined {
+    const at = Date.parse(time);
     for (let revision = Math.min(since, voter.standing); revision <= voter.standing; revision++) {
       const principal = this.at(tenant, voter.id, revision);
       if (!principal) return undefined;
-      const { kind, disabled, roles } = principal;
-      if (kind !== 'person' || disabled || !voter.roles.every((role) => roles.includes(role))) return false;
+      // Cover may have been renewed since an earlier revision, and the passkey may be missing from one.
+      const isLast = revision === voter.standing;
+      const held = stillHeld(voter, { account: { principal, at: isLast ? at : -Infinity } });
+      if (held?.roles.length !== voter.roles.length || (isLast && held.passkey !== voter.passkey))
+        return false;
     }
-    const standing = this.at(tenant, voter.id, voter.standing);
-    if (!standing) return undefined;
-    const unended = rolesAt(standing, Date.parse(time));
-    const changedAt = this.at(tenant, voter.id, voter.standing + 1)?.at ?? Infinity;
-    return (
-      changedAt >= Date.parse(time) - clockSkewMsMax &&
-      voter.roles.every((role) => unended.includes(role)) &&
-      (!voter.passkey || standing.passkeys.some(({ id }) => id === voter.passkey))
-    );
+    return (this.at(tenant, voter.id, voter.standing + 1)?.at ?? Infinity) >= at - clockSkewMsMax;
   }
 
   /** Revisions that have none before them, and passkeys that nobody had the right to add. */

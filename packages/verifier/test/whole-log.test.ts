@@ -180,6 +180,32 @@ describe('an emergency vote', () => {
     });
   });
 
+  describe.each([
+    ['that names its seats', [{ rule: 'review', roles: ['finance'] }]],
+    ['of the second release', undefined],
+  ])('%s', (_which, skips) => {
+    const vote = steps({ verdict: offered, recheck: offered, voter: { emergency: true, skips } });
+
+    it('owes the seats that it skipped', () => expect(causeOf(vote, debt())).toBeUndefined());
+
+    it.each([
+      ['no seats', { seats: [], status: 'reviewed' }],
+      ['a seat of other roles', { seats: [{ ...seat, roles: ['support'] }] }],
+      ['a seat of another rule', { seats: [{ ...seat, rule: 'other' }] }],
+      ['a seat too many', { seats: [seat, seat] }],
+      ['a review that its own voter could give', { voters: [] }],
+    ])('cannot owe %s', (_what, changes) => {
+      expect(causeOf(vote, debt(changes))).toContain('not what its vote skipped');
+      expect(causeOf(vote, debt(), debt({ ...changes, revision: 2 }))).toContain('not what its vote skipped');
+    });
+  });
+
+  it('names only seats of its verdict', () => {
+    const voter = { emergency: true, skips: [{ rule: 'review', roles: [] }] };
+    const vote = steps({ verdict: offered, recheck: offered, voter });
+    expect(causeOf(vote, debt({ seats: [{ ...seat, roles: [] }] }))).toContain('not what its vote skipped');
+  });
+
   it('is a fault otherwise', () => {
     expect(causeOf(voted(asks()), debt())).toContain('do not satisfy');
     expect(causeOf(voted())).toContain('no review is owed');

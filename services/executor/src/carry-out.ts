@@ -6,7 +6,7 @@ import type { Callers } from './callers.ts';
 import { createConclude } from './conclude.ts';
 import { doubtAbout } from './proof.ts';
 import {
-  checkGrant,
+  openGrant,
   type Exchange,
   interrupted,
   mayHaveActed,
@@ -55,8 +55,8 @@ export function createCarryOut(
     try {
       const answer = await context.ask(questions.claim, query);
       if (answer.outcome !== 'granted') return answer;
-      const granted = checkGrant(run, answer.grant, trust);
-      if (!granted) throw new Error(`the grant for ${query.id} does not hold`);
+      const granted = openGrant(run, answer.grant, trust);
+      if (typeof granted === 'string') throw new Error(`the grant for ${query.id} does not hold: ${granted}`);
       return { outcome: answer.outcome, ...granted };
     } catch (error) {
       if (error instanceof ClockSkew) {

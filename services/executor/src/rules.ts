@@ -1,4 +1,4 @@
-import { demandOf, satisfies } from '@secondkey/authority';
+import { type Demand, demandOf, type GrantObjection, objectionToGrant } from '@secondkey/authority';
 import {
   type Assertion,
   type Attempt,
@@ -20,8 +20,6 @@ import {
 const unsentAttemptsMax = 4;
 /** How often a call is sent again with a new token, after a 401. */
 const renewalsMax = 2;
-/** From a recheck to the end of the last grant that may rest on it. */
-const recheckWindowMs = limits.recheckAgeMsMax + limits.grantMs;
 
 /** All that the executor knows of one approval. */
 export interface Run {
@@ -173,40 +171,46 @@ export function receiptFor(run: Run): Receipt {
 /** A grant, and what the recheck in it demands. */
 export interface Granted {
   grant: Grant;
-  demand: ReturnType<typeof demandOf>;
+  demand: Demand;
   policyVersion: string;
   judgedAt: number;
 }
 
 /**
- * The grant, if both other services have signed for exactly this call: the approval service for this
- * nonce, and the policy service for this payload, tool and set of voters, a moment ago.
+ * The grant, if both other services have signed for exactly this call: the approval service for this nonce, and the
+ * policy service for this payload, a moment ago. Otherwise, the objection to it.
  */
-export function checkGrant(run: Run, jws: string, trust: Trust): Granted | undefined {
+export function openGrant(
+  run: Run,
+  jws: string,
+  trust: Trust,
+): Granted | GrantObjection | 'unsigned' | 'other_call' {
   const { payload, payloadHash, seal, nonce } = run;
   const granted = openStatement(jws, kinds.action, trust);
   const recheck = openStatement(granted?.claims.evaluation ?? '', kinds.recheck, trust);
   const grant = granted?.claims.grant;
-  if (!grant || !recheck) return undefined;
-
-  const expiresAt = Date.parse(grant.expiresAt);
-  const judgedAt = Date.parse(recheck.time);
-  const demand = demandOf(recheck.claims, granted.claims.tripped);
-  const holds =
+  if (!grant || !recheck) return 'unsigned';
+  const isForThisCall =
     // The run has been through the database since its seal was checked.
     hashPayload(payload) === payloadHash &&
     [granted, recheck].every(
       ({ subject, claims }) => subject === payload.id && claims.payloadHash === payloadHash,
     ) &&
-    grant.claim === sha256(nonce) &&
-    recheck.claims.toolHash === seal.toolHash &&
-    expiresAt <= Math.min(Date.parse(seal.expiresAt), judgedAt + recheckWindowMs) &&
-    // Otherwise the approval service could choose the facts that a call is judged by.
-    (!recheck.claims.repeat || mayHaveActed(run)) &&
-    grant.voters.every((voter) =>
-      seal.voters.some(({ id, remembered }) => id === voter.id && remembered?.id === voter.remembered?.id),
-    ) &&
-    // The votes must hold to the grant's last moment.
-    satisfies(payload.id, demand, grant.voters, expiresAt - 1);
-  return holds ? { grant, demand, policyVersion: recheck.claims.policyVersion, judgedAt } : undefined;
+    grant.claim === sha256(nonce);
+  if (!isForThisCall) return 'other_call';
+
+  const expiresAt = Date.parse(grant.expiresAt);
+  const judgedAt = Date.parse(recheck.time);
+  const demand = demandOf(recheck.claims, granted.claims.tripped);
+  const objection = objectionToGrant({
+    action: payload.id,
+    seal,
+    recheck: { ...recheck.claims, ...demand, at: judgedAt },
+    voters: grant.voters,
+    // Dated by its end, so that a long grant cannot stretch an old recheck.
+    at: expiresAt - limits.grantMs,
+    until: expiresAt - 1,
+    isRepeat: mayHaveActed(run),
+  });
+  return objection ?? { grant, demand, policyVersion: recheck.claims.policyVersion, judgedAt };
 }

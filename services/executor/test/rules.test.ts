@@ -1,7 +1,7 @@
 import { generateKey, hashPayload, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkGrant, interrupted, maySend, receiptFor, unsent, withAttempt } from '../src/rules.ts';
+import { openGrant, interrupted, maySend, receiptFor, unsent, withAttempt } from '../src/rules.ts';
 
 const now = Date.UTC(2030, 0, 1);
 const minute = 60_000;
@@ -130,25 +130,30 @@ describe('a grant', () => {
       evaluation,
       grant: terms,
     };
-    return checkGrant(run, sign('approval', keys.approval, kinds.action, claims), trust);
+    return openGrant(run, sign('approval', keys.approval, kinds.action, claims), trust);
   }
 
   it('holds when both services have signed for this call', () =>
     expect(check({})).toMatchObject({ grant: { round: 1 } }));
 
   it.each([
-    ['a recheck that policy did not sign', { policyKey: keys.approval }],
-    ['an old recheck', { at: now - minute }],
-    ['a recheck that blocks', { recheck: { verdict: 'block' } }],
-    ['supplied facts, before any attempt', { recheck: { repeat: true } }],
-    ['a recheck of another payload', { recheck: { payloadHash: sha256('other') } }],
+    ['a recheck that policy did not sign', { policyKey: keys.approval }, 'unsigned'],
+    ['an old recheck', { at: now - minute }, 'recheck_stale'],
+    ['a recheck that blocks', { recheck: { verdict: 'block' } }, 'policy_blocks'],
+    ['supplied facts, before any attempt', { recheck: { repeat: true } }, 'facts_supplied'],
+    ['a recheck of another payload', { recheck: { payloadHash: sha256('other') } }, 'other_call'],
     [
       'a stored payload that has changed',
       { run: { ...fresh, payload: { ...payload, args: { amount: 2 } } } },
+      'other_call',
     ],
-    ['a changed tool', { recheck: { toolHash: sha256('other') } }],
-    ['another nonce', { grant: { claim: sha256('other') } }],
-    ['too few voters', { grant: { voters: [] } }],
-    ['a voter who is not in the seal', { grant: { voters: [{ ...voter, id: 'someone' }] } }],
-  ])('is refused with %s', (_, changes) => expect(check(changes)).toBeUndefined());
+    ['a changed tool', { recheck: { toolHash: sha256('other') } }, 'tool_changed'],
+    ['another nonce', { grant: { claim: sha256('other') } }, 'other_call'],
+    ['too few voters', { grant: { voters: [] } }, 'recheck_unmet'],
+    [
+      'a voter who is not in the seal',
+      { grant: { voters: [{ ...voter, id: 'someone' }] } },
+      'voter_not_sealed',
+    ],
+  ])('is refused with %s', (_, changes, objection) => expect(check(changes)).toBe(objection));
 });

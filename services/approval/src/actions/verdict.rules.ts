@@ -1,7 +1,7 @@
 import { type Action, type Evaluation, keysOf, toTime } from '@secondkey/protocol';
 import { withholding } from './content.rules.ts';
 import { historyKeys, unlessRejected, withHistory } from './history.rules.ts';
-import { cover, recall } from '../remembered/remembered.rules.ts';
+import { recall, useRemembered } from '../remembered/remembered.rules.ts';
 import { isBarred, isReviewer, needsPasskey } from '../reviews/review.rules.ts';
 import { current, revise } from './revise.rules.ts';
 import { approve, sealOrWait } from '../reviews/seal.rules.ts';
@@ -64,7 +64,7 @@ export function takeVerdict(
         return void approve(world, judged, editor, null, claims);
 
       const recalled = recall(world, judged);
-      const { voters, coveredBy } = cover(world, judged, recalled) ?? {};
+      const { voters, coveredBy } = useRemembered(world, judged, recalled) ?? {};
       const missing = action.rememberable?.filter(({ key }) => !recalled.some((kept) => kept.key === key));
       const shown = { ...action, coveredBy, rememberable: missing?.length ? missing : undefined };
       sealOrWait(

@@ -1,4 +1,12 @@
-import { countRun, fullLimit, isHaltedBy, type Settled, satisfies } from '@secondkey/authority';
+import {
+  countRun,
+  fullLimit,
+  isHaltedBy,
+  objectionToGrant,
+  type Settled,
+  stillHeld,
+  withStoredSkips,
+} from '@secondkey/authority';
 import {
   type Action,
   type Claim,
@@ -15,9 +23,8 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { withholding } from '../actions/content.rules.ts';
-import { skipsMore } from '../emergencies/emergency.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
-import { memoryKeyOf, rolesKept, stillStands } from '../remembered/remembered.rules.ts';
+import { memoryKeyOf, stillStands } from '../remembered/remembered.rules.ts';
 import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey, canSee } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
@@ -147,10 +154,12 @@ export function settleClaim(
       );
       const state = { ...again.state, resource, history };
       const settled = { evaluation, claims: { evaluation: recheck.statement, tripped } };
-      const voters = inGoodStanding(world, state);
+      const voters = votersNow(world, state);
       // A call that may have had its effect is counted already.
       const limiting = claim.called ? [] : evaluation.history;
-      let objection = claim.toolChanged ? toolChanged : objectionTo(world, state, evaluation, voters);
+      let objection = claim.toolChanged
+        ? toolChanged
+        : whyBlocked(world, state, { ...recheck, evaluation }, voters);
       if (!objection && claim.policyDiffers) {
         note(world, again.state, { history, heldUpBy: policyDiffers });
         return { outcome: 'wait', code: 'policy_differs' };
@@ -201,43 +210,48 @@ function waitForRoom(world: World, state: Sealed, history: Settled, { id }: Hist
   return { outcome: 'wait', code: 'resource_busy', limit: id };
 }
 
-/** The sealed voters who are still enabled, each with the roles and the passkey that they held then and still hold. */
-function inGoodStanding(world: World, { action, seal }: Sealed): Voter[] {
-  return seal.voters.flatMap((voter) => {
-    const account = world.accounts.get(accountKey(action.tenant, voter.id));
-    if (!account || account.principal.disabled) return [];
-    if (voter.remembered && !stillStands(world, action.tenant, voter.remembered)) return [];
-    const { principal } = account;
-    const roles = voter.remembered
-      ? rolesKept(voter, account)
-      : voter.roles.filter((role) => principal.roles.includes(role));
-    const passkey = principal.passkeys.find(({ id }) => id === voter.passkey)?.id;
-    return [{ ...voter, roles, passkey, standing: principal.revision }];
+/** The sealed voters, each with what they still hold. */
+function votersNow(world: World, { action: { tenant, asks }, seal, skipped }: Sealed): Voter[] {
+  return withStoredSkips(asks, seal.voters, skipped).flatMap((sealed) => {
+    const { principal, lost } = world.accounts.get(accountKey(tenant, sealed.id)) ?? {};
+    if (!principal || (sealed.remembered && !stillStands(world, tenant, sealed.remembered))) return [];
+    // A remembered approval must have had its roles all along.
+    const voter = stillHeld(sealed, {
+      account: { principal, at: world.now, lost: sealed.remembered && lost },
+    });
+    return voter ? { ...voter, standing: principal.revision } : [];
   });
 }
 
-function objectionTo(
+/** The objection to a grant, as the action will show it. */
+function whyBlocked(
   world: World,
-  state: Sealed,
-  recheck: Evaluation,
+  { action, seal, barred, claim }: Sealed,
+  { evaluation, time }: Recheck,
   voters: Voter[],
 ): { code: string; reason: string } | undefined {
-  const { action, seal, barred } = state;
-  const { id, verdict, asks, tenant, agent } = action;
-  if (recheck.verdict === 'block') return { code: recheck.code ?? 'policy_rule', reason: recheck.reason };
-  if (recheck.toolHash !== seal.toolHash) return toolChanged;
-  if (world.accounts.get(accountKey(tenant, agent))?.principal.disabled !== false) {
-    return { code: 'agent_disabled', reason: 'the agent has been disabled' };
-  }
-  const isMet = (demand: Pick<Evaluation, 'verdict' | 'asks' | 'barred'>) =>
-    satisfies(id, demand, voters, world.now) && !skipsMore(state, demand.asks, voters, world.now);
-  const stands = verdict && isMet({ verdict, asks, barred });
-  if (stands && isMet(recheck)) return undefined;
+  const objection = objectionToGrant({
+    action: action.id,
+    seal,
+    verdict: { verdict: action.verdict ?? 'block', asks: action.asks, barred },
+    recheck: { ...evaluation, at: Date.parse(time) },
+    voters,
+    at: world.now,
+    isRepeat: claim !== null,
+    isAgentDisabled:
+      world.accounts.get(accountKey(action.tenant, action.agent))?.principal.disabled !== false,
+  });
+  if (!objection) return undefined;
+  if (objection === 'policy_blocks')
+    return { code: evaluation.code ?? 'policy_rule', reason: evaluation.reason };
+  if (objection === 'tool_changed') return toolChanged;
+  if (objection === 'agent_disabled') return { code: objection, reason: 'the agent has been disabled' };
   if (action.coveredBy)
     return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
-  const reason = stands
-    ? `it now needs approvals that it lacks (${recheck.reason})`
-    : 'someone who approved it is no longer allowed to';
+  const reason =
+    objection === 'recheck_unmet'
+      ? `it now needs approvals that it lacks (${evaluation.reason})`
+      : 'someone who approved it is no longer allowed to';
   return { code: 'approvals_insufficient', reason };
 }
 

@@ -29,7 +29,7 @@ export interface ActionState {
   escalatedMs: number;
   /** Everyone who has approved. */
   voters: Voter[];
-  /** The rule of each seat for which an emergency approval owes a review. */
+  /** Stored only by the second release: the rule of each seat that an emergency vote skipped. */
   skipped?: string[];
   /** For an action that an edit made: its editor, if they could vote, and the deadline that it may not outlast. */
   edited: { editor: Voter | null; deadline: number } | null;

@@ -1,6 +1,5 @@
-import { fillSeats, seatReviewers } from '@secondkey/authority';
+import { isOverdue, skipsOf, withReview } from '@secondkey/authority';
 import {
-  type Ask,
   type Emergency,
   type EmergencyEvent,
   kinds,
@@ -19,31 +18,29 @@ const keptMax = 100;
 
 const isOwed = ({ status }: Emergency) => status !== 'reviewed';
 
-/** Notes the review that an emergency vote leaves owing, and gives the action with the seats that it skips. */
+/** Notes the review that an emergency vote leaves owing, and gives the vote with the seats that it skips. */
 export function declare(
   world: World,
   state: ActionState,
   voter: Voter,
   comment: string | undefined,
-): ActionState | Refused {
+): Voter | Refused {
   const { action, voters } = state;
   if (!comment?.trim())
     return new Refused('invalid_request', 'comment: an emergency approval needs a written reason');
   const owed = world.emergencies.get(accountKey(action.tenant, voter.id))?.filter(isOwed) ?? [];
-  const late = owed.find(({ dueAt }) => Date.parse(dueAt) <= world.now) ?? owed[keptMax - 1];
+  const late = owed.find((each) => isOverdue(each, world.now)) ?? owed[keptMax - 1];
   if (late)
     return new Refused(
       'review_overdue',
       `Your emergency approval of ${late.action} has to be reviewed first.`,
     );
 
-  const skipped = fillSeats(action.asks, [...voters, voter], world.now).filter(
-    (seat) => seat.skipped && seat.filledBy === voter.id,
-  );
-  if (skipped.length === 0)
+  const skips = skipsOf(action.asks, voters, voter);
+  if (skips.length === 0)
     return new Refused('not_an_emergency', 'This would skip no seat that you may stand for.');
   const times = action.asks.flatMap(({ rule, emergency }) =>
-    emergency && skipped.some((seat) => seat.rule === rule) ? emergency.reviewWithinMs : [],
+    emergency && skips.some((seat) => seat.rule === rule) ? emergency.reviewWithinMs : [],
   );
   const emergency: Emergency = {
     action: action.id,
@@ -53,20 +50,12 @@ export function declare(
     dueAt: toTime(world.now + Math.min(...times)),
     revision: 0,
     status: 'open',
-    seats: skipped.map(({ rule, roles }) => ({ rule, roles, filledBy: null })),
+    seats: skips.map((skip) => ({ ...skip, filledBy: null })),
     voters: [...voters, voter].map(({ id }) => id),
     reviews: [],
   };
   reviseEmergency(world, emergency, 'declared');
-  return { ...state, skipped: [...(state.skipped ?? []), ...skipped.map(({ rule }) => rule)] };
-}
-
-/** Whether an emergency vote would stand for a seat that owes no review: one that has since been emptied or added. */
-export function skipsMore({ skipped = [] }: ActionState, asks: Ask[], voters: Voter[], now: number): boolean {
-  if (skipped.length === 0) return false;
-  const countOf = (rules: string[], rule: string) => rules.filter((each) => each === rule).length;
-  const needed = fillSeats(asks, voters, now).flatMap((seat) => (seat.skipped ? seat.rule : []));
-  return needed.some((rule) => countOf(needed, rule) > countOf(skipped, rule));
+  return { ...voter, skips };
 }
 
 /** The keys of those who have approved this action in an emergency. */
@@ -112,15 +101,6 @@ export function reviewEmergency(
       return all();
     },
   };
-}
-
-/** Undefined unless the review fills one more seat. */
-function withReview(emergency: Emergency, review: Emergency['reviews'][number]): Emergency | undefined {
-  const reviews = [...emergency.reviews, review];
-  const seats = seatReviewers(emergency, reviews);
-  const open = (each: Emergency['seats']) => each.filter(({ filledBy }) => !filledBy).length;
-  if (open(seats) === open(emergency.seats)) return undefined;
-  return { ...emergency, reviews, seats, status: open(seats) > 0 ? emergency.status : 'reviewed' };
 }
 
 export const isFallingDue = ({ status, dueAt }: Emergency, now: number) =>

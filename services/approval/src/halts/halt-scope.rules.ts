@@ -1,6 +1,6 @@
 // Whether a halt would stop anything. A mistyped one would show as in force while the real calls ran on.
 import { didYouMean } from '@secondkey/config/files';
-import { coversAgent, matchesPattern } from '@secondkey/authority';
+import { matchesAgent, matchesPattern } from '@secondkey/authority';
 
 export interface Member {
   id: string;
@@ -42,7 +42,7 @@ export function whyNoAgent(
   tenant: string,
   members: Member[],
 ): string | undefined {
-  const named = members.filter(({ id }) => coversAgent(target ?? null, id));
+  const named = members.filter(({ id }) => matchesAgent(target ?? null, id));
   if (named.some(({ isAgent }) => isAgent)) return undefined;
   if (!target)
     return `${nothingHalted(`The tenant ${tenant} has no agent`)} A halt holds only in its admin's own tenant.`;

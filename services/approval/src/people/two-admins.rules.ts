@@ -1,6 +1,6 @@
 // Under SECONDKEY_TWO_ADMINS, what a request would take away is taken at once, and what it would add is an action.
 import { isDeepStrictEqual } from 'node:util';
-import { gainsOf } from '@secondkey/authority';
+import { gainsOf, isSeconded, lossesOf } from '@secondkey/authority';
 import { type Action, Change, changeTool, kinds, type Principal } from '@secondkey/protocol';
 import { record } from '../actions/outcome.rules.ts';
 import { open } from '../actions/propose.rules.ts';
@@ -122,20 +122,6 @@ function takeAway(
   store(world, { ...account, ...credentials }, losses ?? {}, { by: admin.id });
 }
 
-/** The changes that take from a principal all that it is to lose. Undefined if that is nothing. */
-function lossesOf(before: Principal, wanted: Principal): Partial<Principal> | undefined {
-  const left = {
-    roles: before.roles.filter((role) => wanted.roles.includes(role)),
-    keys: before.keys.filter((key) => wanted.keys.includes(key)),
-    login: isDeepStrictEqual(before.login, wanted.login) ? before.login : null,
-    disabled: before.disabled || wanted.disabled,
-  };
-  const lost = Object.entries(left).filter(
-    ([name, value]) => !isDeepStrictEqual(value, before[name as keyof typeof left]),
-  );
-  return lost.length > 0 ? Object.fromEntries(lost) : undefined;
-}
-
 /** Adds to a step of the action's claim: once that is granted, the change is made and reported in the same commit. */
 export function thenChange<Result>(action: Action, step: Command<Result>): Command<Result> {
   const change = Change.parse(action.args);
@@ -150,9 +136,7 @@ export function thenChange<Result>(action: Action, step: Command<Result>): Comma
       const answer = step.run(world);
       const state = world.actions.get(action.id);
       if (state?.action.status !== 'executing') return answer;
-      // The policy service's key must not stand in for the second admin.
-      const isSeconded = state.voters.some(({ id, roles }) => id !== action.agent && roles.includes('admin'));
-      const made = isSeconded ? makeChange(world, action, change) : notAnAdmin;
+      const made = isSeconded(action.agent, state.voters) ? makeChange(world, action, change) : notAnAdmin;
       const sent = { truncated: false, attempts: [] };
       if (made instanceof Refused) {
         const result = { code: made.code, detail: made.message };

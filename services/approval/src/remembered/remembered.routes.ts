@@ -1,9 +1,10 @@
+import { isInForce } from '@secondkey/authority';
 import { Name, Remembered } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type Api, PageLimit, pageOf, responses, unlessRefused } from '../core/api.ts';
 import { accountKey, type Kept } from '../core/state.rules.ts';
 import type { Parts } from '../parts.ts';
-import { isInForce, revoke } from './remembered.rules.ts';
+import { revoke } from './remembered.rules.ts';
 
 const placeOf = ({ voter, id }: Kept) => `${voter.at} ${id}`;
 

@@ -1,24 +1,17 @@
 // Approvals that stand for later calls.
-import { mayRemember, satisfies } from '@secondkey/authority';
+import { isInForce, mayRemember, satisfies } from '@secondkey/authority';
 import {
-  type Cover,
   type Evaluation,
   keysOf,
   kinds,
   type Principal,
+  type RememberedUse,
   type Remembrance,
   toTime,
   type Voter,
 } from '@secondkey/protocol';
 import { Refused } from '../core/refusal.rules.ts';
-import {
-  type Account,
-  accountKey,
-  type ActionState,
-  isAdmin,
-  type Kept,
-  type RulesInForce,
-} from '../core/state.rules.ts';
+import { accountKey, type ActionState, isAdmin, type Kept, type RulesInForce } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
 import { isBarred, isOnOwnBehalf, isReviewer } from '../reviews/review.rules.ts';
 
@@ -29,33 +22,13 @@ const prefixLength = 24;
 const memoryKey = (tenant: string, key: string) => `${tenant}/${key.slice(0, prefixLength)}`;
 export const memoryKeyOf = (tenant: string, id: string) => memoryKey(tenant, id.slice('rem_'.length));
 
-/** The rows that could cover a call with this evaluation. */
+/** The rows that could answer a call with this evaluation. */
 export function memoryKeys(
   tenant: string,
   { asks, history }: Pick<Evaluation, 'asks' | 'history'>,
 ): string[] {
   return [...asks, ...history.map(({ ask }) => ask)].flatMap((ask) =>
     keysOf(ask?.remember).map((key) => memoryKey(tenant, key)),
-  );
-}
-
-/** The roles of a vote that its voter has held ever since. To get one back revives nothing. */
-export function rolesKept({ roles, standing }: Voter, account: Account | undefined): string[] {
-  const lost = new Map(account?.lost);
-  const held = account && !account.principal.disabled ? account.principal.roles : [];
-  return roles.filter((role) => held.includes(role) && (lost.get(role) ?? 0) <= standing);
-}
-
-export function isInForce(
-  { voter, seats, used, max, expiresAt }: Kept,
-  account: Account | undefined,
-  now: number,
-): boolean {
-  const roles = rolesKept(voter, account);
-  return (
-    now < Date.parse(expiresAt) &&
-    used < (max ?? Infinity) &&
-    seats.flat().some((role) => roles.includes(role))
   );
 }
 
@@ -139,11 +112,11 @@ export function recall(world: World, state: ActionState): Kept[] {
 }
 
 /** Uses each of those approvals once if together they satisfy the verdict, and otherwise none. */
-export function cover(
+export function useRemembered(
   world: World,
   { action: { id, tenant, asks, rememberable }, barred }: ActionState,
   recalled: Kept[],
-): { voters: Voter[]; coveredBy: Cover[] } | undefined {
+): { voters: Voter[]; coveredBy: RememberedUse[] } | undefined {
   const useOf = ({ id, max, expiresAt, action, used }: Kept) => ({
     id,
     max,

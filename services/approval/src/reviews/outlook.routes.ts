@@ -4,7 +4,7 @@ import { holdUpOf } from './hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { tookEffect } from '../actions/history.rules.ts';
 import { emptySeat, whyInVain } from './outlook.rules.ts';
-import { isBarred, isOnOwnBehalf, isReviewer, isUnpinned, keepsSeat } from './review.rules.ts';
+import { isBarred, isOnOwnBehalf, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { evaluateAgain } from './voting.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
@@ -70,7 +70,7 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
     inVain: now && whyInVain(state, now),
     fresh: now && now.code !== 'facts_unavailable' ? { facts: now.facts, at: now.evaluatedAt } : undefined,
     lapsed: voters
-      .filter((voter, index) => !keepsSeat(voter, accounts[index]?.principal, action))
+      .filter((voter, index) => !unlessLapsed(voter, accounts[index], action, Date.now()))
       .map(({ id }) => id),
     emptySeat: people.more ? undefined : emptySeat(state, people.items),
     alike: others

@@ -1,4 +1,4 @@
-import { emergencyRoles, pinOf, reviewerRoles } from '@secondkey/authority';
+import { emergencyRoles, reviewerRoles, stillHeld } from '@secondkey/authority';
 import {
   type Action,
   foldPerson,
@@ -17,38 +17,35 @@ export function isReviewer(
   return wanted.some((role) => roles.includes(role));
 }
 
-/** The roles with which an approval would count for the executor. Those that a step-up rule asks for must be pinned. */
-export function pinnedRoles(
-  roles: string[],
-  passkeys: (string | undefined)[],
-  pin: Pin | undefined,
-  { asks, runBy }: Action,
-): string[] {
-  if (runBy !== 'executor') return roles;
-  const strict = asks.filter(({ stepUp }) => stepUp);
-  const escalated = strict.flatMap(({ escalate }) => escalate?.to ?? []);
-  const checked = [...reviewerRoles(strict), ...emergencyRoles(strict), ...escalated];
-  const pinned = pin?.passkeys.some(({ id }) => passkeys.includes(id)) ? pin.roles : [];
-  return roles.filter((role) => !checked.includes(role) || pinned.includes(role));
+/** The vote with only the roles that the executor would count, where reviewers are pinned. */
+export function asPinned<Vote extends Pick<Voter, 'id' | 'roles' | 'standing' | 'passkey'>>(
+  voter: Vote,
+  pins: readonly Pin[] | undefined,
+  { tenant, asks, runBy }: Action,
+): Vote {
+  const pinned = pins && runBy === 'executor' ? { pins, tenant, asks } : undefined;
+  return stillHeld(voter, { pinned }) ?? { ...voter, roles: [] };
 }
 
 /** Whether pinning alone keeps this person from approving. */
 export function isUnpinned(pins: readonly Pin[] | undefined, person: Principal, action: Action): boolean {
-  if (!pins) return false;
-  const mayApprove = (roles: string[]) =>
-    isReviewer({ roles }, action) || isReviewer({ roles, emergency: true }, action);
-  const passkeys = person.passkeys.map(({ id }) => id);
-  return (
-    mayApprove(person.roles) && !mayApprove(pinnedRoles(person.roles, passkeys, pinOf(pins, person), action))
-  );
+  const { id, roles, revision: standing, passkeys } = person;
+  const mayApprove = (voter: Pick<Voter, 'roles'>) =>
+    isReviewer(voter, action) || isReviewer({ ...voter, emergency: true }, action);
+  const votes = [undefined, ...passkeys].map((passkey) => ({ id, roles, standing, passkey: passkey?.id }));
+  return mayApprove(person) && !votes.some((vote) => mayApprove(asPinned(vote, pins, action)));
 }
 
-/** Whether a voter still has all that their approval of this action rested on. */
-export function keepsSeat(voter: Voter, person: Principal | undefined, action: Action): boolean {
-  if (!person || person.disabled) return false;
-  const lost = voter.roles.filter((role) => !person.roles.includes(role));
-  const hasPasskey = !needsPasskey(action) || person.passkeys.some(({ id }) => id === voter.passkey);
-  return hasPasskey && !isReviewer({ ...voter, roles: lost }, action);
+/** What is left of an approval of a pending action. Undefined if the action would not take that as a vote. */
+export function unlessLapsed(
+  cast: Voter,
+  account: Account | undefined,
+  action: Action,
+  at: number,
+): Voter | undefined {
+  const voter = stillHeld(cast, { account: { principal: account?.principal, at } });
+  if (!voter || (needsPasskey(action) && !voter.passkey)) return undefined;
+  return isReviewer(voter, action) || isReviewer({ roles: voter.roles }, action) ? voter : undefined;
 }
 
 export function needsPasskey({ asks }: Pick<Action, 'asks'>): boolean {

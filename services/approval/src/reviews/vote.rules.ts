@@ -1,4 +1,4 @@
-import { openRoles, pinOf } from '@secondkey/authority';
+import { openRoles, withStoredSkips } from '@secondkey/authority';
 import {
   type Action,
   type Assertion,
@@ -7,12 +7,13 @@ import {
   type Edit,
   editId,
   isAsserted,
-  voteChallenge,
   type JsonObject,
   limits,
   type Pin,
   type Principal,
   toTime,
+  type Vote,
+  voteChallenge,
   type Voter,
 } from '@secondkey/protocol';
 import { declare } from '../emergencies/emergency.rules.ts';
@@ -21,7 +22,7 @@ import { callTooLarge, open, sizeOf } from '../actions/propose.rules.ts';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { audited } from './refused-votes.rules.ts';
 import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts';
-import { isBarred, isOnOwnBehalf, isReviewer, keepsSeat, needsPasskey, pinnedRoles } from './review.rules.ts';
+import { asPinned, isBarred, isOnOwnBehalf, isReviewer, needsPasskey, unlessLapsed } from './review.rules.ts';
 import { currentFor, type Revision, revise } from '../actions/revise.rules.ts';
 import { approve, votesWith } from './seal.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
@@ -39,7 +40,7 @@ export type Ballot = {
   isUnseen?: true;
   /** To remember an approval: the rows in which that would be kept. */
   rememberIn?: string[];
-  /** Those who had approved a moment ago. One who has since lost what they voted with loses their seat. */
+  /** Those who had approved a moment ago. Their votes are narrowed to what they still hold. */
   earlier?: string[];
   isOneOfMany?: true;
   emergency?: boolean;
@@ -135,7 +136,7 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   };
   switch (ballot.decision) {
     case 'approve':
-      return castApproval(world, withoutLapsed(world, state, ballot.earlier), voter, ballot);
+      return castApproval(world, withStanding(world, state, ballot.earlier), voter, ballot);
     case 'reject':
       return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
     case 'edit':
@@ -143,12 +144,26 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   }
 }
 
-function withoutLapsed(world: World, state: ActionState, loaded: string[] = []): ActionState {
-  const { action, voters } = state;
-  const stands = (voter: Voter) =>
-    !loaded.includes(voter.id) ||
-    keepsSeat(voter, world.accounts.get(accountKey(action.tenant, voter.id))?.principal, action);
-  return { ...state, voters: voters.filter(stands) };
+function withStanding(world: World, state: ActionState, loaded: string[] = []): ActionState {
+  const { action } = state;
+  const voters = withStoredSkips(action.asks, state.voters, state.skipped).flatMap((voter) =>
+    loaded.includes(voter.id)
+      ? (unlessLapsed(voter, world.accounts.get(accountKey(action.tenant, voter.id)), action, world.now) ??
+        [])
+      : voter,
+  );
+  return { ...state, voters };
+}
+
+/** The approval that this one repeats, unless it is now an emergency or brings back a role that the vote had lost. */
+function repeatedBy(voter: Voter, { action, voters }: ActionState): Vote | undefined {
+  const counted = voters.find(({ id }) => id === voter.id);
+  const cast = action.votes.findLast(({ by }) => by === voter.id);
+  if (!counted || !cast || (voter.emergency && !counted.emergency)) return undefined;
+  const regained = voter.roles.filter((role) => cast.roles.includes(role) && !counted.roles.includes(role));
+  const isRestored =
+    voter.emergency === counted.emergency && isReviewer({ ...voter, roles: regained }, action);
+  return isRestored ? undefined : cast;
 }
 
 function castApproval(
@@ -158,10 +173,7 @@ function castApproval(
   { comment, assertion, rememberIn, pins }: Ballot,
 ): ActionState | Refused {
   const { action } = state;
-  const pin = pins && pinOf(pins, { tenant: action.tenant, id: claimed.id });
-  const voter = pins
-    ? { ...claimed, roles: pinnedRoles(claimed.roles, [claimed.passkey], pin, action) }
-    : claimed;
+  const voter = asPinned(claimed, pins, action);
   if (!isReviewer(voter, action))
     return new Refused(
       'not_pinned',
@@ -176,13 +188,11 @@ function castApproval(
       'You cannot approve a call that is on your behalf or that you edited.',
     );
   }
-  const earlier =
-    state.voters.some(({ id, emergency }) => id === voter.id && (emergency ?? !voter.emergency)) &&
-    state.action.votes.findLast(({ by }) => by === voter.id);
+  const earlier = repeatedBy(voter, state);
   if (earlier && rememberIn && !earlier.rememberedAs)
     return new Refused('not_rememberable', 'You have already approved this call without remember.');
   if (earlier) return state;
-  const declared = voter.emergency ? declare(world, state, voter, comment) : state;
+  const declared = voter.emergency ? declare(world, state, voter, comment) : voter;
   if (declared instanceof Refused) return declared;
   if (!voter.emergency && state.voters.length >= spareVotersMax) {
     const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
@@ -192,7 +202,7 @@ function castApproval(
   }
   const remembers = rememberIn && rememberVote(world, state, voter, rememberIn);
   if (remembers instanceof Refused) return remembers;
-  return approve(world, declared, voter, comment || null, { assertion, remembers });
+  return approve(world, state, declared, comment || null, { assertion, remembers });
 }
 
 function castEdit(
