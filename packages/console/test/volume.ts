@@ -237,6 +237,7 @@ export function volumeTests(gate) {
         await page.getByLabel(label, { exact: true }).fill('typo');
         await button(page, 'Halt').click();
         await announces(page, words);
+        await page.getByLabel(label, { exact: true }).clear();
       }
       await page.goto(`${originOf(gate)}/history?decidedBy=a+b`);
       await announces(page, /Check “Decided by”: use up to/);
