@@ -1,10 +1,7 @@
+import { Lanes, type Load } from '@secondkey/async';
 import type { Payload } from '@secondkey/protocol';
 import type { Run } from './rules.ts';
 
-interface Load {
-  count: number;
-  bytes: number;
-}
 type Caller = Pick<Payload, 'tenant' | 'agent' | 'tool'>;
 
 const mebibyte = 1024 * 1024;
@@ -22,41 +19,38 @@ export const lanesOf = ({ tenant, agent, tool }: Caller) => [tool, `${tool} ${te
 /** The runs that this copy is working on. Those that do not fit wait in the database. */
 export class Workload {
   readonly #tasks = new Map<string, Promise<void>>();
-  readonly #roomByLane = new Map<string, Load>();
-  #bytes = 0;
+  readonly #copy = new Lanes(copyMax);
+  readonly #tools = new Lanes(toolMax);
+  readonly #agents = new Lanes(agentMax);
 
   get ids(): string[] {
     return [...this.#tasks.keys()];
   }
 
   get fullLanes(): string[] {
-    return [...this.#roomByLane].filter(([, room]) => !isRoom(room)).map(([lane]) => lane);
+    return [...this.#tools.full, ...this.#agents.full];
   }
 
   get room(): Load {
-    return {
-      count: Math.min(copyMax.count - this.#tasks.size, takeMax.count),
-      bytes: Math.min(copyMax.bytes - this.#bytes, takeMax.bytes),
-    };
+    const { count, bytes } = this.#copy.roomIn('all');
+    return { count: Math.min(count, takeMax.count), bytes: Math.min(bytes, takeMax.bytes) };
   }
 
   hasRoomFor(caller: Caller): boolean {
-    return (
-      isRoom(this.room) && lanesOf(caller).every((lane) => isRoom(this.#roomByLane.get(lane) ?? agentMax))
-    );
+    const [tool, agent] = lanesOf(caller);
+    return this.#copy.fits('all') && this.#tools.fits(tool) && this.#agents.fits(agent);
   }
 
   start({ payload }: Run, bytes: number, work: () => Promise<void>): void {
     if (this.#tasks.has(payload.id)) return;
     const [tool, agent] = lanesOf(payload);
-    const count = (sign: number) => {
-      this.#occupy(tool, toolMax, sign, bytes);
-      this.#occupy(agent, agentMax, sign, bytes);
-      this.#bytes += sign * bytes;
-    };
-    count(1);
+    const exits = [
+      this.#copy.enter('all', bytes),
+      this.#tools.enter(tool, bytes),
+      this.#agents.enter(agent, bytes),
+    ];
     const task = work().finally(() => {
-      count(-1);
+      for (const leave of exits) leave();
       this.#tasks.delete(payload.id);
     });
     this.#tasks.set(payload.id, task);
@@ -65,13 +59,4 @@ export class Workload {
   async finished(): Promise<void> {
     while (this.#tasks.size > 0) await Promise.all(this.#tasks.values());
   }
-
-  #occupy(lane: string, max: Load, sign: number, bytes: number): void {
-    const before = this.#roomByLane.get(lane) ?? max;
-    const room = { count: before.count - sign, bytes: before.bytes - sign * bytes };
-    if (room.count === max.count) this.#roomByLane.delete(lane);
-    else this.#roomByLane.set(lane, room);
-  }
 }
-
-const isRoom = ({ count, bytes }: Load) => count > 0 && bytes > 0;
