@@ -111,14 +111,6 @@ describe('a list', () => {
       'expected a date',
     );
   });
-
-  test('finds what an earlier release stored', async () => {
-    await gate.asOwner(['approval'], (sql) =>
-      sql('UPDATE approval.actions SET terms = NULL, proposed_at = NULL'),
-    );
-    expect(await found({ tool: 'issue_refund' })).toBe('lamp,kettle');
-    await until('it is indexed', async () => (await found({ q: 'photo', from: '2020-01-01' })) === 'lamp');
-  });
 });
 
 test("a voter's lost role opens their seat again, and the call then runs on another's vote", async () => {

@@ -14,9 +14,9 @@ import {
 } from '../support/index.ts';
 import { build, bundleOf, releases } from './release.ts';
 
-const releasedBundle = bundleOf(releases.first);
+const releasedBundle = bundleOf(releases.second);
 const servers = inject('servers');
-beforeAll(() => build(releases.first), 600_000);
+beforeAll(() => build(releases.second), 600_000);
 
 /** Four agents that each see a refund to its end, by turns at each address, and try again as a client would. */
 function startLoad(gate, { agent, support }, urls) {

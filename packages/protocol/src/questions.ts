@@ -46,8 +46,8 @@ export const ClaimAnswer = z.discriminatedUnion('outcome', [
   z.object({ outcome: z.literal('granted'), grant: z.string() }),
   z.object({
     outcome: z.literal('wait'),
-    code: z.enum(['halted', 'resource_busy', 'recheck_unavailable', 'policy_differs']),
-    /** The id of the `over` rule, where what is busy is a limit. */
+    code: z.enum(['halted', 'resource_busy', 'limit_full', 'recheck_unavailable', 'policy_differs']),
+    /** With `limit_full`, the id of the `over` rule. */
     limit: z.string().optional(),
   }),
   /** `held` says that this nonce holds the claim, so that its receipt is still wanted. */

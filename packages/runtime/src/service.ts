@@ -14,6 +14,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Database, Queryable } from './database/database.ts';
+import type { Migration } from './database/migrate.ts';
 import type { Handle } from './handling.ts';
 import type { Keys } from './identity.ts';
 import type { Outbox } from './outbox.ts';
@@ -25,7 +26,7 @@ export interface Service {
    * Forward-only SQL scripts for the schema that bears the service's name. Released ones never change.
    * A service without them has no database.
    */
-  migrations?: readonly string[];
+  migrations?: readonly Migration[];
   /** Set if no action waits for the service. Its records then come in larger batches, and in no order. */
   unhurried?: boolean;
   /** Passes on a record of its outbox that is not for its own topic. Gives nothing for one that is. */

@@ -33,7 +33,7 @@ export const verdictWaitMs = 15_000;
 /** Begins the note that is stored in place of a result. */
 export const unstored = 'The result could not be stored';
 const claimAgainMs = 500;
-const claimWaitCodes = ['halted', 'resource_busy', 'recheck_unavailable'];
+const claimWaitCodes = ['halted', 'resource_busy', 'limit_full', 'recheck_unavailable'];
 
 /** Proposes, and waits only for policy. Runs nothing. A framework should pause if the status is `pending`. */
 export function check(

@@ -6,7 +6,6 @@ import { takeReceipt } from './actions/outcome.rules.ts';
 import { receiveProposals } from './actions/proposals.ts';
 import { takeVerdict } from './actions/verdict.rules.ts';
 import { noteSkew } from './claims/claim.rules.ts';
-import { backfill } from './core/backfill.ts';
 import { migrations } from './core/migrations.ts';
 import { Refused } from './core/refusal.rules.ts';
 import { accountKey } from './core/state.rules.ts';
@@ -64,9 +63,6 @@ export const approval: Service = {
     context.every('record counts of refused votes', 2000, async () => {
       await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
     });
-    context.every('index the actions of an earlier release', 5000, () =>
-      backfill(context.db, context.stopping),
-    );
     context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(parts));
     context.every('follow up on people', 2000, () => followUp(parts));
   },

@@ -1,15 +1,15 @@
 import { type ServiceContext, watchReviewers } from '@secondkey/runtime';
-import { type Claims, createClaims, createEvaluate, type Evaluate } from './claims/claims.ts';
 import { createDirectVerdicts, type JudgeDirectly, type Screen } from './actions/direct-verdicts.ts';
-import { Feed } from './events/feed.ts';
-import { type AgentLimits, createLimits } from './load/limits.ts';
-import { type Capacity, createCapacity } from './load/capacity.ts';
-import { createPacing, type Pacing } from './load/pacing.ts';
-import { createMetrics, type Metrics } from './core/metrics.ts';
+import { type Claims, createClaims, createEvaluate, type Evaluate } from './claims/claims.ts';
 import { type Commit, createCommit } from './core/commit.ts';
 import { KnownRows } from './core/known-rows.ts';
-import { createReads, type Reads } from './core/reads.sql.ts';
+import { createMetrics, type Metrics } from './core/metrics.ts';
+import { Feed } from './events/feed.ts';
+import { type Capacity, createCapacity } from './load/capacity.ts';
+import { type AgentLimits, createLimits } from './load/limits.ts';
+import { createPacing, type Pacing } from './load/pacing.ts';
 import { createStats } from './oversight/stats.sql.ts';
+import { createReads, type Reads } from './reads.ts';
 
 /** The service's working parts, as its routes and record handlers use them. */
 export interface Parts {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkScope } from '../src/halts/halting.ts';
+import { checkScope } from '../src/halts/halts.sql.ts';
 import { whyNoTool } from '../src/halts/halt-scope.rules.ts';
 
 describe('where a pattern of the policy admits any name', () => {

@@ -125,7 +125,11 @@ function heldBack(terms) {
 it.each(['ask', 'block'])('calls that have waited run no faster than a limit that would %s', (verdict) => {
   const { world, claimAll, claim, ids } = heldBack(twoASecond(verdict));
   expect(claimAll()).toBe(2);
-  expect(claim(ids[7], { recheck: twoASecond(verdict) })).toMatchObject({ outcome: 'wait', limit: 'daily' });
+  expect(claim(ids[7], { recheck: twoASecond(verdict) })).toMatchObject({
+    outcome: 'wait',
+    code: 'limit_full',
+    limit: 'daily',
+  });
   const granted = [999, 1, 1000, 1000].map((ms) => {
     world.now += ms;
     return claimAll();

@@ -100,6 +100,7 @@ export function scene() {
     world,
     run,
     action,
+    evaluation,
     judge,
     agent,
     startClaim,

@@ -31,7 +31,7 @@ from ._models import (
 ANSWER_SECONDS = 20
 POLL_SECONDS = 25
 """Below the idle timeout of common proxies."""
-HOLDS = ("halted", "resource_busy", "recheck_unavailable")
+HOLDS = ("halted", "resource_busy", "limit_full", "recheck_unavailable")
 
 Until = Literal["pending"] | None
 

@@ -1,5 +1,8 @@
 import { ConfigError } from '@secondkey/config';
-import type { Database } from './database.ts';
+import type { Database, Queryable } from './database.ts';
+
+/** A script, or code for a step that SQL cannot take. */
+export type Migration = string | ((transaction: Queryable) => Promise<void>);
 
 /** What the runtime keeps for each service: which database it lives in, and how far it has read each partition. */
 const runtimeTables = (schema: string) => `
@@ -8,8 +11,8 @@ const runtimeTables = (schema: string) => `
     topic text, partition int, "offset" bigint NOT NULL, PRIMARY KEY (topic, partition)
   )`;
 
-/** Runs the scripts that a schema has not had yet, all or none. Copies that start together take turns. */
-export async function migrate(db: Database, schema: string, migrations: readonly string[]): Promise<void> {
+/** Runs the migrations that a schema has not had yet, all or none. Copies that start together take turns. */
+export async function migrate(db: Database, schema: string, migrations: readonly Migration[]): Promise<void> {
   await db.transaction(async (transaction) => {
     await transaction.query('SELECT pg_advisory_xact_lock(hashtext($1))', [`secondkey.${schema}`]);
     // IF NOT EXISTS would need the right to create schemas, which a service's own role lacks.
@@ -26,8 +29,8 @@ export async function migrate(db: Database, schema: string, migrations: readonly
         `The ${schema} schema was written by a later release of Secondkey. Run that release.`,
       );
     }
-    for (const [index, script] of migrations.slice(done).entries()) {
-      await transaction.script(script);
+    for (const [index, step] of migrations.slice(done).entries()) {
+      await (typeof step === 'string' ? transaction.script(step) : step(transaction));
       await transaction.query(`INSERT INTO ${schema}.migrations (id) VALUES ($1)`, [done + index + 1]);
     }
   });

@@ -3,7 +3,7 @@ import type { Env } from '@secondkey/config';
 import type { Logger } from 'pino';
 import { Gauge, Registry } from 'prom-client';
 import type { Database, Queryable } from '../database/database.ts';
-import { migrate } from '../database/migrate.ts';
+import { migrate, type Migration } from '../database/migrate.ts';
 import { databaseUrl, openPostgres } from '../database/postgres.ts';
 import { Problem } from '../http/problem.ts';
 import { createServer } from '../http/server.ts';
@@ -19,7 +19,7 @@ const hiddenTimeline =
  * version of a step that it has forgotten, so until it has caught up it does nothing but say so.
  */
 export async function openWhenRecovered(
-  { name, migrations }: { name: string; migrations: readonly string[] },
+  { name, migrations }: { name: string; migrations: readonly Migration[] },
   env: Env,
   log: Logger,
   address: { host: string; port: number },

@@ -4,7 +4,7 @@ import { withHoldUp } from '../reviews/hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { noSuchAction } from '../core/refusal.rules.ts';
 import { type ActionState, canSee } from '../core/state.rules.ts';
-import { sortKey } from './lists.sql.ts';
+import { sortKey } from './actions.sql.ts';
 import { answerBytes } from '../load/admission.ts';
 import { type Api, PageLimit, Period, pageOf, problemFor, responses } from '../core/api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';

@@ -1,12 +1,15 @@
-// The SQL for a list of actions.
-import { foldPerson, type Principal, type Status } from '@secondkey/protocol';
-import type { ActionState } from '../core/state.rules.ts';
+import { foldPerson, type Principal, Status } from '@secondkey/protocol';
+import type { Queryable } from '@secondkey/runtime';
+import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
+import type { ActionState, Resource } from '../core/state.rules.ts';
 import { facet, searchFor } from './terms.sql.ts';
 
 /** A filter that is common among this many actions fills its page without the index. */
 const nearbyMax = 4000;
 /** More than the clocks of two replicas can differ by. */
 const clockSlackMs = 60_000;
+const sweepCountMax = 2048;
+const resourceLookbackMax = 5000;
 
 const passing = "('proposed', 'approved', 'executing')";
 
@@ -37,7 +40,7 @@ export function sortKey({ action, created }: ActionState, { awaiting }: ActionFi
  * one, and would read every action in order to find the rare one. So the nearest actions are read first, and then
  * the index.
  */
-export function listQueries(caller: Principal, filter: ActionFilter) {
+function listQueries(caller: Principal, filter: ActionFilter) {
   const { status, tool, agent, spotCheck, q, decidedBy, runId, from, to, awaiting, after } = filter;
   const params: unknown[] = [];
   const param = (value: unknown) => `$${params.push(value)}`;
@@ -87,17 +90,42 @@ export function listQueries(caller: Principal, filter: ActionFilter) {
     return { sources: [`approval.actions WHERE ${inRange}`], order, params };
 
   const matches = `terms::tsvector @@ ${param([...terms, ...columns.map((pair) => facet(...pair))].join(' & '))}::text::tsquery`;
-  // An action that has yet to get its terms is still found by its columns.
-  const wanted = [
-    `coalesce(${matches}, ${terms.length === 0})`,
-    ...columns.map(([name, value]) => `${name} = ${param(value)}`),
-  ].join(' AND ');
+  const wanted = [matches, ...columns.map(([name, value]) => `${name} = ${param(value)}`)].join(' AND ');
   const nearby = `(SELECT * FROM approval.actions WHERE ${inRange} ORDER BY ${order} LIMIT ${nearbyMax}) nearby WHERE ${wanted}`;
   const found = [
     `status NOT IN ${passing} AND ${matches}`,
-    `${tenant} AND status IN ${passing} AND terms IS NOT NULL AND ${wanted}`,
-    `terms IS NULL AND ${wanted}`,
+    `${tenant} AND status IN ${passing} AND ${wanted}`,
   ].map((where) => `(SELECT * FROM approval.actions WHERE ${where} OFFSET 0)`);
   const indexed = `(${found.join(' UNION ALL ')}) found WHERE ${inRange}`;
   return { sources: [nearby, indexed], order, params };
 }
+
+export const actionReads = (db: Queryable) => ({
+  action: lookup<ActionState>(db, 'actions', 'id'),
+  resource: keyedLookup<Resource>(db, 'resources'),
+
+  async actions(caller: Principal, filter: ActionFilter): Promise<Page<ActionState>> {
+    const { sources, order, params } = listQueries(caller, filter);
+    let page: Page<ActionState> = { items: [], more: false };
+    for (const source of sources)
+      if (!page.more) page = await actionPage(db, source, order, params, filter.limit);
+    return page;
+  },
+
+  /** Other calls on the action's resource, newest first, among the tenant's latest. */
+  async sharingResource({ action, resource }: ActionState): Promise<ActionState[]> {
+    const latest = `(SELECT * FROM approval.actions WHERE tenant = $1 ORDER BY created DESC LIMIT ${resourceLookbackMax}) latest`;
+    const source = `${latest} WHERE strpos(needs, $2) > 0 AND id <> $3`;
+    return resource
+      ? (await actionPage(db, source, 'created DESC', [action.tenant, resource, action.id], 20)).items
+      : [];
+  },
+
+  overdue(now: number): Promise<{ id: string; bytes: number }[]> {
+    return db.query(
+      `SELECT id, octet_length(doc) AS bytes FROM approval.actions
+         WHERE due <= $1 ORDER BY due LIMIT ${sweepCountMax}`,
+      [now],
+    );
+  },
+});

@@ -31,8 +31,6 @@ export const actionColumns = {
   asked_by: 'jsonb',
   proposed_at: 'bigint',
   terms: 'text',
-  /** The first release's text for searching. It is written empty, so that erasing clears it. */
-  search: 'text',
   doc: 'text',
 };
 
@@ -68,7 +66,6 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,
     proposed_at: `${Date.parse(action.createdAt)}`,
     terms: termsOf(action),
-    search: '',
     doc: JSON.stringify(state),
   };
 }

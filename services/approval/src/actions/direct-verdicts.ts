@@ -15,11 +15,11 @@ import {
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import { LRUCache } from 'lru-cache';
 import type { Claims } from '../claims/claims.ts';
+import { Refused } from '../core/refusal.rules.ts';
 import type { Feed } from '../events/feed.ts';
+import type { Reads } from '../reads.ts';
 import { rowsForVerdict } from '../remembered/remembering.ts';
 import type { DirectVerdict } from './direct.rules.ts';
-import { Refused } from '../core/refusal.rules.ts';
-import type { Reads } from '../core/reads.sql.ts';
 
 /** Nothing is stored meanwhile, so the agent is not kept waiting for long. */
 const answerMsMax = 1000;

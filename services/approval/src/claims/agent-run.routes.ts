@@ -23,10 +23,11 @@ export function grantIn(statement: string): z.infer<typeof Claimed>['grant'] {
 }
 
 const waitDetails: Record<(ClaimAnswer & { outcome: 'wait' })['code'], string> = {
-  halted: 'Execution is halted.',
-  resource_busy: 'Another action is using the same resource.',
-  recheck_unavailable: 'Policy or its facts cannot be reached.',
-  policy_differs: "The executor's policy file has not caught up.",
+  halted: 'Execution is halted',
+  resource_busy: 'Another action is using the same resource',
+  limit_full: 'Other calls have filled the limit',
+  recheck_unavailable: 'Policy or its facts cannot be reached',
+  policy_differs: "The executor's policy file has not caught up",
 };
 
 const refusalDetails: Record<string, string> = {
@@ -54,10 +55,8 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
         commit,
       );
       if (answer.outcome === 'wait') {
-        const why = answer.limit
-          ? `Other calls have filled the limit ${answer.limit}.`
-          : waitDetails[answer.code];
-        throw new Problem(503, answer.code, `${why} Claim again with the same nonce.`, 1);
+        const why = [waitDetails[answer.code], answer.limit ?? []].flat().join(' ');
+        throw new Problem(503, answer.code, `${why}. Claim again with the same nonce.`, 1);
       }
       const { action } = await readAction(parts, caller, id);
       if (answer.outcome === 'refused')

@@ -206,8 +206,7 @@ export function noteSkew(id: string, peer: ServiceName): Command<null> {
 /** Whatever the recheck has drawn stays with the action, so that the next claim does not draw it again. */
 function waitForRoom(world: World, state: Sealed, history: Settled, { id }: HistoryRule): ClaimAnswer {
   note(world, state, { history });
-  // The SDKs wait on the codes that they know.
-  return { outcome: 'wait', code: 'resource_busy', limit: id };
+  return { outcome: 'wait', code: 'limit_full', limit: id };
 }
 
 /** The sealed voters, each with what they still hold. */

@@ -1,9 +1,9 @@
 import { BlockCode, type ClaimAnswer, Status } from '@secondkey/protocol';
 import { readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import { Counter, Histogram } from 'prom-client';
+import { createReads } from '../reads.ts';
 import { Refused } from './refusal.rules.ts';
 import type { World } from './world.rules.ts';
-import { createReads } from './reads.sql.ts';
 
 const reviewOutcomes = ['approved', 'rejected', 'expired', 'superseded', 'cancelled'];
 const blockCodes = [

@@ -1,4 +1,6 @@
-import { outboxTable, setAsideTable, uncompressed } from '@secondkey/runtime';
+import { columns, outboxTable, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
+import { columnsOf } from '../actions/columns.sql.ts';
+import { actionPage } from './reads.sql.ts';
 
 // Each `doc` is the row's whole value as JSON text. The other columns are derived from it, for lookups.
 export const migrations = [
@@ -66,4 +68,26 @@ export const migrations = [
 
   `CREATE INDEX ON approval.accounts (key) WHERE strpos(doc, '"cover":{') > 0;
    CREATE INDEX ON approval.actions (created) WHERE status = 'approved' AND tool = 'secondkey.change_principal'`,
+
+  // Making `search` anew empties it without a scan. It stays, unread, so that replicas which write it can be replaced one by one.
+  `ALTER TABLE approval.actions DROP COLUMN search;
+   ALTER TABLE approval.actions ADD COLUMN search text, ADD CHECK (terms IS NOT NULL) NOT VALID`,
+
+  deriveColumns,
 ];
+
+/** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */
+async function deriveColumns(db: Queryable): Promise<void> {
+  for (let upTo = Number.MAX_SAFE_INTEGER; ; ) {
+    const source = 'approval.actions WHERE terms IS NULL AND created <= $1';
+    const { items, more } = await actionPage(db, source, 'created DESC', [upTo], 500);
+    await db.query(
+      `UPDATE approval.actions SET (proposed_at, terms, asked_by) = (derived.at, derived.terms, derived.asked_by)
+       FROM unnest($1::text[], $2::text[]::bigint[], $3::text[], $4::text[]::jsonb[]) derived (id, at, terms, asked_by)
+       WHERE actions.id = derived.id AND actions.id = ANY($1::text[])`,
+      columns(items.map(columnsOf), 'id', 'proposed_at', 'terms', 'asked_by'),
+    );
+    if (!more) return;
+    upTo = items.at(-1)?.created ?? upTo;
+  }
+}

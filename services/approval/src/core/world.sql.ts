@@ -1,7 +1,6 @@
 import { type Author, type Halt, randomHex, signRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, type Queryable } from '@secondkey/runtime';
 import { actionColumns, columnsOf } from '../actions/columns.sql.ts';
-import { announce, changesChannel } from './announcement.ts';
 import { KnownRows } from './known-rows.ts';
 import { type ActionState, needsOf } from './state.rules.ts';
 import { type Command, keyedKinds, rowKinds, Rows, type World } from './world.rules.ts';
@@ -116,6 +115,22 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     sign: (kind, draft) => signRecord(author, kind, draft),
   };
 }
+
+export const changesChannel = 'secondkey_approval';
+/** Postgres takes 8,000 bytes. */
+const idsMax = 200;
+
+/** What a commit tells the other replicas, through NOTIFY. */
+export interface Announcement {
+  copy: string;
+  from: number;
+  to: number;
+  /** The actions that it changed, unless they are too many to list. */
+  ids?: string[];
+}
+
+const announce = ({ ids = [], ...commit }: Announcement) =>
+  JSON.stringify({ ...commit, ids: ids.length <= idsMax ? ids : undefined });
 
 const ifCurrent = 'EXISTS (TABLE head)';
 

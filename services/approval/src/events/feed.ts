@@ -3,8 +3,8 @@ import { persist } from '@secondkey/async';
 import { type Action, randomHex } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { ActionState } from '../core/state.rules.ts';
-import { announcementIn, changesChannel } from '../core/announcement.ts';
-import type { Reads } from '../core/reads.sql.ts';
+import { type Announcement, changesChannel } from '../core/world.sql.ts';
+import type { Reads } from '../reads.ts';
 
 const everyAction = '*';
 /** Past this, it is cheaper to read every change than to name the actions that are listened to. */
@@ -33,7 +33,8 @@ export class Feed {
     this.#position = position;
     this.#onFault = faultLogger(log, "could not read other copies' changes");
     db.listen(changesChannel, (payload) => {
-      const { copy, from = -1, to = Infinity, ids } = announcementIn(payload) ?? {};
+      if (!payload) return this.#catchUp();
+      const { copy, from, to, ids } = JSON.parse(payload) as Announcement;
       if (copy === this.copy) return;
       const isHeard = (id: string) => this.#listeners.listenerCount(id) > 0;
       if (ids && ![everyAction, ...ids].some(isHeard)) this.committed(from, to, []);

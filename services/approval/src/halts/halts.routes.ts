@@ -1,6 +1,6 @@
 import { Halt, limits, Name } from '@secondkey/protocol';
 import { z } from 'zod';
-import { checkScope } from './halting.ts';
+import { checkScope } from './halts.sql.ts';
 import type { Parts } from '../parts.ts';
 import { halt, resume } from './halts.rules.ts';
 import { isAdmin } from '../core/state.rules.ts';

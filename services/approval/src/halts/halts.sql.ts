@@ -1,9 +1,10 @@
 import { pause } from '@secondkey/async';
 import { matchesPattern } from '@secondkey/authority';
-import { changeTool, questions } from '@secondkey/protocol';
-import { faultLogger, Problem, type ServiceContext } from '@secondkey/runtime';
-import { type Member, whyNoAgent, whyNoTool } from './halt-scope.rules.ts';
+import { changeTool, type Halt, questions } from '@secondkey/protocol';
+import { faultLogger, Problem, type Queryable, type ServiceContext } from '@secondkey/runtime';
+import { docs } from '../core/reads.sql.ts';
 import { accountKey } from '../core/state.rules.ts';
+import { type Member, whyNoAgent, whyNoTool } from './halt-scope.rules.ts';
 
 /** Whoever halts is in a hurry. */
 const policyWaitMs = 2000;
@@ -66,3 +67,10 @@ async function askPolicy(context: ServiceContext, tool: string) {
   );
   return Promise.race([answers, pause(policyWaitMs, context.closed)]);
 }
+
+export const haltReads = (db: Queryable) => ({
+  async halts(tenant: string): Promise<Halt[]> {
+    const all = await docs<Halt>(db, 'SELECT doc FROM approval.halts');
+    return all.filter((halt) => halt.tenant === tenant).sort((a, b) => a.at.localeCompare(b.at));
+  },
+});

@@ -1,9 +1,9 @@
 // A commit names its rows before it runs. Where those follow from other rows, they are looked up here first.
 import type { Evaluation, Principal } from '@secondkey/protocol';
 import type { Commit } from '../core/commit.ts';
-import type { Reads } from '../core/reads.sql.ts';
 import { accountKey, type RulesInForce } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
+import type { Reads } from '../reads.ts';
 import { endOutdated, memoryKeys, notePolicy } from './remembered.rules.ts';
 
 type Rows = Pick<Command<never>, 'memories' | 'accounts'>;
