@@ -1,6 +1,6 @@
 import type { Action } from '@secondkey/protocol';
 import type { Parts } from '../parts.ts';
-import { whyWaiting } from './outlook.rules.ts';
+import { whyWaiting } from './warnings.rules.ts';
 
 /** Before this, an approved call is only on its way, and nothing is looked up. */
 const promptMs = 2000;

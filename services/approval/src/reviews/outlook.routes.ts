@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { holdUpOf } from './hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { tookEffect } from '../actions/history.rules.ts';
-import { emptySeat, whyInVain } from './outlook.rules.ts';
+import { emptySeat, whyInVain } from './warnings.rules.ts';
 import { isBarred, isOnOwnBehalf, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { evaluateAgain } from './voting.ts';

@@ -8,7 +8,7 @@ import {
 } from '@secondkey/protocol';
 import type { Parts } from '../parts.ts';
 import { memoriesForVote } from '../remembered/remembering.ts';
-import { whyInVain } from './outlook.rules.ts';
+import { whyInVain } from './warnings.rules.ts';
 import { isReviewer } from './review.rules.ts';
 import { type ActionState, canSee } from '../core/state.rules.ts';
 import { type Ballot, vote } from './vote.rules.ts';
