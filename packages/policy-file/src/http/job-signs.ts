@@ -1,6 +1,6 @@
 // What an answer says of a job, by the conventions of most APIs. A field can count against success from anywhere in
 // the answer, and for it only from where a job's own status is kept.
-import { isJsonObject, type JsonObject } from '@secondkey/protocol';
+import { isJsonObject } from '@secondkey/protocol';
 
 /** `broken` has failed, perhaps after doing a part. `unreadable` says too little, or something that is not known. */
 export type Reading = 'done' | 'running' | 'broken' | 'unreadable';
