@@ -34,7 +34,7 @@ export class Past {
   }
 
   /** Uses a remembered approval for each key of each rule that asks, if there is one for each. */
-  covers(asks: readonly Ask[], now: number): boolean {
+  remembers(asks: readonly Ask[], now: number): boolean {
     if (asks.length === 0 || this.unmet(asks, now).length > 0) return false;
     const keys = asks.flatMap(({ remember }) => keysOf(remember));
     for (const approval of keys.flatMap((key) => this.#approvals.get(key) ?? [])) approval.left--;

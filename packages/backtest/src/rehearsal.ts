@@ -21,7 +21,7 @@ export class Rehearsal {
     const { verdict, asks, marks, repeats } = evaluation;
     const unmet = past.unmet(asks, now);
     const rememberable = evaluation.rememberable?.filter(({ key }) => !past.isRemembered(key, now));
-    if (!past.covers(asks, now)) past.approve(asks, now);
+    if (!past.remembers(asks, now)) past.approve(asks, now);
     past.remember({ marks, repeats, shares }, verdict === 'block' ? 'blocked' : 'executed', now);
     return { evaluation: { ...evaluation, rememberable }, unmet };
   }

@@ -100,18 +100,18 @@ export class Replay {
     const evaluation = applyHistory(admitted, this.#mend(recorded, admitted, settled.tripped, tripped, now));
     const { marks, repeats, asks } = evaluation;
     const mayRemember = !recorded.edit && !recorded.undoes;
-    const isCovered = mayRemember && this.#past.covers(asks, now);
-    const countEnding = this.#tally.compare(recorded, evaluation, isCovered);
+    const isRemembered = mayRemember && this.#past.remembers(asks, now);
+    const countEnding = this.#tally.compare(recorded, evaluation, isRemembered);
     const onEnd = this.#playOut(
       recorded,
       evaluation,
       { marks, repeats, shares: settled.shares },
       now,
-      isCovered,
+      isRemembered,
     );
     return (ending, at) => {
       countEnding(ending);
-      if (mayRemember && !isCovered && ran(ending)) this.#past.approve(asks, now);
+      if (mayRemember && !isRemembered && ran(ending)) this.#past.approve(asks, now);
       onEnd(ending, at);
     };
   }
@@ -181,11 +181,11 @@ export class Replay {
     evaluation: Evaluation,
     precedent: Precedent,
     now: number,
-    isCovered: boolean,
+    isRemembered: boolean,
   ): OnEnd {
     const { id, code } = recorded;
     const from = recorded.coveredBy ? 'allow' : recorded.verdict;
-    const to = isCovered ? 'allow' : evaluation.verdict;
+    const to = isRemembered ? 'allow' : evaluation.verdict;
     if (to === 'block' || (to === 'ask' && from === 'block')) {
       if (to === 'ask') this.#tally.assumed.notApproved++;
       this.#past.remember(precedent, 'blocked', now);

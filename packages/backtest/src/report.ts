@@ -126,15 +126,15 @@ export class Tally {
   }
 
   /** Gives the function that counts how the call ended. */
-  compare(recorded: Recorded, evaluation: Evaluation, isCovered: boolean): (ending: Status) => void {
+  compare(recorded: Recorded, evaluation: Evaluation, isRemembered: boolean): (ending: Status) => void {
     const { tool, verdict, coveredBy } = recorded;
     this.#replayed++;
     if (!coveredBy) this.#addLoad('before', tool, recorded);
-    if (isCovered) for (const load of this.#rulesOf(tool, evaluation)) load.covered++;
+    if (isRemembered) for (const load of this.#rulesOf(tool, evaluation)) load.covered++;
     else this.#addLoad('after', tool, evaluation);
     if (verdict !== evaluation.verdict) this.#addChange(recorded, evaluation);
 
-    const reviewed = verdict === 'ask' && !coveredBy && !isCovered ? this.#rulesOf(tool, evaluation) : [];
+    const reviewed = verdict === 'ask' && !coveredBy && !isRemembered ? this.#rulesOf(tool, evaluation) : [];
     return (ending) => {
       for (const load of reviewed) {
         load.reviewed++;

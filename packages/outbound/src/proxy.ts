@@ -36,10 +36,10 @@ export function proxyFor(target: Target, env: Env): string | undefined {
   const proxy = setting(env, target.protocol === 'https:' ? 'https_proxy' : 'http_proxy');
   if (!proxy) return undefined;
   const direct = [...alwaysDirect, ...(setting(env, 'no_proxy')?.match(/[^\s,]+/g) ?? [])];
-  return direct.some((entry) => covers(entry.toLowerCase(), target)) ? undefined : proxy;
+  return direct.some((entry) => exempts(entry.toLowerCase(), target)) ? undefined : proxy;
 }
 
-function covers(entry: string, { hostname, port }: Target): boolean {
+function exempts(entry: string, { hostname, port }: Target): boolean {
   const [, host = entry, onlyPort] =
     /^\[(.+)\](?::(\d+))?$/.exec(entry) ?? /^([^:]+):(\d+)$/.exec(entry) ?? [];
   if (onlyPort && Number(onlyPort) !== port) return false;

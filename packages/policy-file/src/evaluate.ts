@@ -311,10 +311,10 @@ function decide({ risk, defaultReview }: Tool, matched: Rule[], edited: boolean)
   ] as const;
   // An agent that sets off a rule for every tool must not get milder reviewers than the tool's own by it.
   const fallback = candidates.find(({ id, verdict }) => id === defaultRuleId && verdict === 'ask');
-  const isCovered = deciding.some(
+  const isReplaced = deciding.some(
     ({ isCommon, review, remember }) => !isCommon || standsInFor({ ...review, remember }, defaultReview),
   );
-  return fallback && !isCovered ? [...deciding, fallback] : [...deciding];
+  return fallback && !isReplaced ? [...deciding, fallback] : [...deciding];
 }
 
 function block(code: BlockCode, reason: string, matched: Rule[] = []): Ruling {

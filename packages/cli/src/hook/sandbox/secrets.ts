@@ -61,13 +61,13 @@ export function placesAround(home: string, listed: Secrets, more: string[]) {
   const find = (secrets: Secrets) => findBelow(home, patternOf(secrets), homeEntriesMax);
   const found = find(listed).filter((path) => existsSync(path));
   const hidden = placesOf([...more, ...fixed, ...found.slice(0, foundMax)]);
-  const isCovered = (path: string) => hidden.some((folder) => path.startsWith(`${folder}/`));
+  const isInHidden = (path: string) => hidden.some((folder) => path.startsWith(`${folder}/`));
   const samples = placesOf(find({ secrets: listed.samples, samples: [] }).slice(0, foundMax));
   return {
-    hidden: hidden.filter((path) => !isCovered(path)),
+    hidden: hidden.filter((path) => !isInHidden(path)),
     // A link with a sample's name must not open a secret.
     samples: samples.filter(
-      (path) => !isCovered(path) && !hidden.includes(path) && !patternOf(listed).test(path.slice(1)),
+      (path) => !isInHidden(path) && !hidden.includes(path) && !patternOf(listed).test(path.slice(1)),
     ),
     missed: found.slice(foundMax),
   };
