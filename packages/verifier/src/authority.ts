@@ -3,7 +3,6 @@ import {
   type GrantObjection,
   isNarrowing,
   isOffered,
-  mayRemember,
   objectionToGrant,
   satisfies,
 } from '@secondkey/authority';
