@@ -308,6 +308,9 @@ importers:
       '@secondkey/executor':
         specifier: workspace:*
         version: link:../../services/executor
+      '@secondkey/hosts':
+        specifier: workspace:*
+        version: link:../hosts
       '@secondkey/kafka':
         specifier: workspace:*
         version: link:../kafka
@@ -335,15 +338,15 @@ importers:
       '@secondkey/sdk':
         specifier: workspace:secondkey-sdk@*
         version: link:../sdk
+      '@secondkey/stack':
+        specifier: workspace:*
+        version: link:../stack
       '@secondkey/verifier':
         specifier: workspace:*
         version: link:../verifier
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      jsonc-parser:
-        specifier: 3.3.1
-        version: 3.3.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -404,6 +407,21 @@ importers:
       wouter:
         specifier: 3.13.0
         version: 3.13.0(react@19.3.1)
+
+  packages/hosts:
+    dependencies:
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/kafka:
     dependencies:
@@ -641,6 +659,24 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/stack:
+    dependencies:
+      '@secondkey/async':
+        specifier: workspace:*
+        version: link:../async
+      '@secondkey/config':
+        specifier: workspace:*
+        version: link:../config
+      '@secondkey/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/verifier:
     dependencies:
       '@aws-sdk/client-s3':
@@ -685,6 +721,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@secondkey/hosts':
+        specifier: workspace:*
+        version: link:../../packages/hosts
       '@secondkey/mcp-gateway':
         specifier: workspace:*
         version: link:../../packages/mcp-gateway

@@ -1,8 +1,8 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureDeployment, keep, writeEnvFile } from '../../packages/cli/src/deployment.ts';
-import { newSecret } from '../processes/kept.ts';
-import { serviceEnv, type Variables } from '../stack/environments.ts';
+import { newSecret } from '../../packages/stack/src/processes/kept.ts';
+import { serviceEnv, type Variables } from '../../packages/stack/src/environments.ts';
 
 /** Where each container sees its own volume. */
 const mount = '/run/secondkey';

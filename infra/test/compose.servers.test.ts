@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { mountedPolicy } from '../compose/policy.ts';
 import { fillVolumes } from '../compose/volumes.ts';
-import { condaPackage, install } from '../native/install.ts';
+import { condaPackage, install } from '../../packages/stack/src/native/install.ts';
 import { images } from '../testing/containers.ts';
 
 const names = ['approval', 'policy', 'executor', 'audit'];

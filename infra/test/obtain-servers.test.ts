@@ -15,7 +15,7 @@ vi.mock('testcontainers', async (original) => {
   }
   return { ...real, GenericContainer };
 });
-vi.mock('../native/servers.ts', () => ({
+vi.mock('../../packages/stack/src/native/servers.ts', () => ({
   startServers: async () => ({ env: { FROM: 'native' }, stop: async () => {} }),
 }));
 

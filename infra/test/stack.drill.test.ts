@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { afterAll, expect, test, vi } from 'vitest';
-import { missingPrerequisites } from '../native/servers.ts';
-import { freePort } from '../processes/ports.ts';
+import { missingPrerequisites } from '../../packages/stack/src/native/servers.ts';
+import { freePort } from '../../packages/stack/src/processes/ports.ts';
 
 const cli = join(import.meta.dirname, '../../dist/secondkey.js');
 const names = ['kafka', 'postgres', 'minio', 'approval', 'policy', 'executor', 'audit'];

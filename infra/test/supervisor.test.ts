@@ -3,10 +3,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { type Download, install } from '../native/install.ts';
-import { recordProcess } from '../processes/pid-files.ts';
-import { supervise } from '../processes/supervisor.ts';
-import { serviceEnv } from '../stack/environments.ts';
+import { type Download, install } from '../../packages/stack/src/native/install.ts';
+import { recordProcess } from '../../packages/stack/src/processes/pid-files.ts';
+import { supervise } from '../../packages/stack/src/processes/supervisor.ts';
+import { serviceEnv } from '../../packages/stack/src/environments.ts';
 
 const quiet = () => {};
 const { signal } = new AbortController();

@@ -1,4 +1,4 @@
-import { missingPrerequisites } from '../native/servers.ts';
+import { missingPrerequisites } from '../../packages/stack/src/native/servers.ts';
 
 export async function dockerAnswers(): Promise<boolean> {
   const { getContainerRuntimeClient } = await import('testcontainers');

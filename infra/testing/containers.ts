@@ -1,8 +1,8 @@
 import { GenericContainer, Wait } from 'testcontainers';
-import type { Servers } from '../native/servers.ts';
-import { newSecret } from '../processes/kept.ts';
-import { freePort, loopback } from '../processes/ports.ts';
-import { finishAll } from '../processes/run.ts';
+import type { Servers } from '../../packages/stack/src/native/servers.ts';
+import { newSecret } from '../../packages/stack/src/processes/kept.ts';
+import { freePort, loopback } from '../../packages/stack/src/processes/ports.ts';
+import { finishAll } from '../../packages/stack/src/processes/run.ts';
 
 export const images = {
   kafka: 'apache/kafka:4.3.1',

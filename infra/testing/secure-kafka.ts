@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { install } from '../native/install.ts';
-import { kafka } from '../native/kafka.ts';
-import { serverEnv } from '../native/server.ts';
-import { accepts, freePort, loopback } from '../processes/ports.ts';
-import { type Command, run } from '../processes/run.ts';
-import { supervise } from '../processes/supervisor.ts';
+import { install } from '../../packages/stack/src/native/install.ts';
+import { kafka } from '../../packages/stack/src/native/kafka.ts';
+import { serverEnv } from '../../packages/stack/src/native/server.ts';
+import { accepts, freePort, loopback } from '../../packages/stack/src/processes/ports.ts';
+import { type Command, run } from '../../packages/stack/src/processes/run.ts';
+import { supervise } from '../../packages/stack/src/processes/supervisor.ts';
 
 interface SecureKafka {
   brokers: string;

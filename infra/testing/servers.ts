@@ -6,7 +6,7 @@ import { readConfig } from '@secondkey/config';
 import type { ProvidedContext } from 'vitest';
 import type { TestProject } from 'vitest/node';
 import { z } from 'zod';
-import { type Servers, startServers } from '../native/servers.ts';
+import { type Servers, startServers } from '../../packages/stack/src/native/servers.ts';
 import { dockerAnswers } from './available.ts';
 
 const Addresses = z.object({

@@ -30,12 +30,12 @@ describe.concurrent('pausing', () => {
     expect(await actionsOf(call)).toHaveLength(1);
   });
 
-  test('resumes a call that was proposed without its place, as by the first release', async () => {
+  test('does not resume a call that was approved without its place', async () => {
     const call = bash('make old');
     const proposal = { tool: 'Bash', args: call.tool_input, context: { runId: call.session_id } };
     await clientOf().propose(proposal, { key: callKey('claude', call.session_id, call.tool_use_id) });
     await ok(reviewer.approve(await pending(call)));
-    expect((await useTool(callbacks(pausing()), call)).decision).toBe('allow');
+    expect((await useTool(callbacks(pausing()), call)).decision).toBe('deny');
   });
 
   test.each([

@@ -57,6 +57,8 @@ describe.concurrent('the docs', () => {
     const paths = Object.entries({
       'secondkey/sdk': join(root, 'packages/sdk/src/index.ts'),
       'secondkey/sdk/claude': join(root, 'packages/sdk/src/claude.ts'),
+      '@secondkey/hosts': join(root, 'packages/hosts/src/index.ts'),
+      '@secondkey/outbound/retry-after': join(root, 'packages/outbound/src/retry-after.ts'),
       '@secondkey/protocol': join(root, 'packages/protocol/src/index.ts'),
       '@anthropic-ai/claude-agent-sdk': join(root, 'node_modules/@anthropic-ai/claude-agent-sdk/sdk.d.ts'),
     }).map(([name, path]) => [name, [path]]);

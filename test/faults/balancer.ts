@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { pause } from '@secondkey/async';
-import { answersOk, loopback } from '../../infra/processes/ports.ts';
+import { answersOk, loopback } from '../../packages/stack/src/processes/ports.ts';
 
 const probeEveryMs = 1000;
 

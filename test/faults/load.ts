@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { pause, persist } from '@secondkey/async';
 import { type Action, generateKey, isSettled, signingKey } from '@secondkey/protocol';
 import { request } from 'undici';
-import type { Variables } from '../../infra/stack/environments.ts';
+import type { Variables } from '../../packages/stack/src/environments.ts';
 import { ProposalPublisher } from '../../packages/sdk/src/kafka/proposals.ts';
 import { type Errand, followersOf } from './errands.ts';
 

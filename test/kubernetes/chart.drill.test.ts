@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseEnv, promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
-import { condaPackage, install } from '../../infra/native/install.ts';
+import { condaPackage, install } from '../../packages/stack/src/native/install.ts';
 import {
   Client,
   ok,

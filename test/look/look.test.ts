@@ -304,7 +304,7 @@ test('what was noted of a folder holds only until it changes', async () => {
   const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
   onTestFinished(() => clock.mockRestore());
   expect((await project.judge('grep -r KEY .')).outcome).toBe('allow');
-  expect(project.shelf.names()).toHaveLength(1);
+  expect(project.store.names()).toHaveLength(1);
   project.write({ 'd77/in/.env': secret });
   expect((await project.judge('grep -r KEY .')).outcome).toBe('ask');
   project.run('rm d77/in/.env');

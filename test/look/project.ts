@@ -5,26 +5,17 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadPolicy, planLook } from '@secondkey/policy-file';
 import { Context } from '@secondkey/protocol';
-import { lookAt, Notes, noteMade } from '@secondkey/sdk/internal';
+import { lookAt, memoryStore, Notes, noteMade } from '@secondkey/sdk/internal';
 import { evaluate, payload } from '../../packages/policy-file/test/support.ts';
 
 export const policy = loadPolicy(join(import.meta.dirname, '../../examples/coding-agents.yaml'));
-
-export function memoryShelf(texts = new Map()) {
-  return {
-    read: (name) => texts.get(name),
-    add: (name, text) => texts.has(name) || texts.set(name, text),
-    remove: (name) => texts.delete(name),
-    names: () => [...texts.keys()],
-  };
-}
 
 export class Project {
   home = realpathSync(mkdtempSync(join(tmpdir(), 'look-')));
   workspace = join(this.home, 'app');
   env = { PATH: process.env.PATH, HOME: this.home, GIT_CONFIG_NOSYSTEM: '1', LC_ALL: 'C' };
-  notes = new Notes(memoryShelf());
-  shelf = memoryShelf();
+  notes = new Notes(memoryStore());
+  store = memoryStore();
 
   /** A content that starts with `->` makes a link. */
   constructor(files) {
@@ -55,7 +46,7 @@ export class Project {
     const [tool, args] = typeof call === 'string' ? ['Bash', { command: call }] : call;
     const base = { workspace: this.workspace, home: this.home, runId: 'run', ...given };
     const look = planLook(policy, { tool, args, context: base, agent: 'agent' });
-    const seen = await lookAt(look, base, { notes: this.notes, shelf: () => this.shelf }, ms);
+    const seen = await lookAt(look, base, { notes: this.notes, store: () => this.store }, ms);
     const context = Context.parse({ ...base, ...seen });
     const evaluation = evaluate(policy, payload(tool, args, context), null, {});
     noteMade(look, this.notes);

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { generateKey, type ServiceName, signingKey, toTime } from '@secondkey/protocol';
 import { expect } from 'vitest';
-import { install } from '../../infra/native/install.ts';
-import { postgres } from '../../infra/native/postgres.ts';
+import { install } from '../../packages/stack/src/native/install.ts';
+import { postgres } from '../../packages/stack/src/native/postgres.ts';
 import { type TestGate, withPostgres } from '../support/index.ts';
 
 async function run(program: string, ...args: string[]) {

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { readText, writePrivate } from '@secondkey/config/text-files';
 import { generateKey, randomHex, ServiceName, sha256, signingKey } from '@secondkey/protocol';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
-import { readText, writePrivate } from './files.ts';
 
 export { writeEnvFile } from './env-file.ts';
 

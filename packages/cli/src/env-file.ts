@@ -1,6 +1,6 @@
 import { parseEnv } from 'node:util';
+import { readText, writePrivate } from '@secondkey/config/text-files';
 import { CliError } from './errors.ts';
-import { readText, writePrivate } from './files.ts';
 
 export const devDir = '.secondkey/dev';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { hookDefaults } from '../src/hook/options.ts';
 import { hooksFor } from '../src/hook/settings.ts';
-import { readSettings, writeHooks } from '../src/hook/settings-file.ts';
+import { readSettings, writeHooks } from '../../hosts/src/settings.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'settings-'));
 afterAll(() => rmSync(dir, { recursive: true }));
@@ -15,7 +15,8 @@ const ours = hooksFor(hookDefaults);
 const theirs = { type: 'command', command: 'lint' };
 const released = {
   type: 'command',
-  command: '/bin/node /lib/secondkey/dist/secondkey.js hook --wait 300 || exit 2',
+  command:
+    "/bin/node /lib/secondkey/dist/secondkey-hook.cjs --host=claude --wait=300 || { echo 'The Secondkey hook failed.' >&2; exit 2; }",
 };
 const own = `{
   // Mine

@@ -89,7 +89,12 @@ test('reports on transcripts as the hook would have sent them, and runs, writes 
   expect(JSON.parse(confined.stdout)).toMatchObject({ allowed: 3, covered: 0, asked: 3 });
   const report = JSON.parse(json.stdout);
   expect(report).toMatchObject({
-    ...{ commands: 7, sessions: 2, allowed: 1, covered: 1, asked: 4, blocked: 1 },
+    commands: 7,
+    sessions: 2,
+    allowed: 1,
+    covered: 1,
+    asked: 4,
+    blocked: 1,
     calls: { total: 11, allowed: 1, covered: 2, asked: 5, blocked: 3 },
   });
   expect(report.held[0]).toMatchObject({ file: join(folder, 'sooner.jsonl'), line: 1, part: 'npm test' });

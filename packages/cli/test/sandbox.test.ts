@@ -12,15 +12,15 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { folderShelf } from '../../sdk/src/hooks/folder-shelf.ts';
+import { folderStore } from '../../sdk/src/hooks/folder-store.ts';
 import { confinementOf, guarded, underGuard, wasStopped } from '../../sdk/src/hooks/guard.ts';
 import { Notes } from '../../sdk/src/hooks/notes.ts';
-import { applyChanges, editsBetween, undoChanges } from '../src/hook/sandbox/changes.ts';
-import { codex } from '../src/hook/sandbox/codex.ts';
+import { applyChanges, editsBetween, undoChanges } from '../../hosts/src/changes.ts';
+import { sandbox as codex, sparing } from '../../hosts/src/codex/sandbox.ts';
 import { refuseUnprovable } from '../src/hook/sandbox/index.ts';
 import { probeOf } from '../src/hook/sandbox/probe.ts';
-import { patternOf, placesAround, sparing } from '../src/hook/sandbox/secrets.ts';
-import { secretVariables } from '../src/hook/sandbox/variables.ts';
+import { patternOf, placesAround } from '../src/hook/sandbox/secrets.ts';
+import { secretVariables } from '../../hosts/src/variables.ts';
 
 const listed = {
   secrets: [
@@ -116,7 +116,7 @@ onLinux.each(['/bin/sh', '/bin/bash', '/bin/zsh'].filter((shell) => existsSync(s
 
 describe('which calls are confined', () => {
   const probe = { outside: '/home/u', network: 'net', files: ['/canary'], variables: [] };
-  const notes = () => new Notes(folderShelf(home, 'session'));
+  const notes = () => new Notes(folderStore(home, 'session'));
   const of = (args, tool = 'Bash') => confinementOf({ tool, args }, notes(), () => probe, '/app');
 
   test('a command is, unless it asks to leave or a guard has failed', () => {

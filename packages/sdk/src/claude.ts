@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { CanUseTool, HookCallback, Options, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
+import { claude } from '@secondkey/hosts';
 import { answerHook, slackMs } from './hooks/answer.ts';
-import { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
-import { claude } from './hooks/hosts/claude.ts';
+import { defaultStateDir, folderStore } from './hooks/folder-store.ts';
 import type { Context, Secondkey } from './index.ts';
 
 export interface ClaudeGateOptions {
@@ -34,12 +34,8 @@ export function gateOptions(
   }: ClaudeGateOptions = {},
 ): Options {
   if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
-  const context = {
-    workspace: resolve(options.cwd ?? '.'),
-
-    ...shared.context,
-  };
-  const shelfFor = (session: string) => folderShelf(stateDir, session);
+  const context = { workspace: resolve(options.cwd ?? '.'), ...shared.context };
+  const storeFor = (session: string) => folderStore(stateDir, session);
   /** What `canUseTool` is to say of each call that the hook allowed. */
   const permissions = new Map<string, PermissionResult>();
 
@@ -49,7 +45,7 @@ export function gateOptions(
     const defer = mayPause && !event.agent_id;
     const output = await answerHook(client, claude, event, {
       context,
-      shelfFor,
+      storeFor,
       // A process of the caller's own making may be on another machine.
       isBlind: options.spawnClaudeCodeProcess !== undefined && !seesFiles,
       waitMs,

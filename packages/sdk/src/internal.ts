@@ -1,11 +1,9 @@
 // What the CLI's hook, the gate's own and the MCP gateway share with the SDK. It is no entry of the published package.
 export { answerHook, slackMs } from './hooks/answer.ts';
-export type { Host } from './hooks/event.ts';
-export { defaultStateDir, folderShelf } from './hooks/folder-shelf.ts';
+export { defaultStateDir, folderStore } from './hooks/folder-store.ts';
 export { asksToLeave, guarded, type Probe } from './hooks/guard.ts';
-export { type HostName, hosts } from './hooks/hosts/index.ts';
 export { lookAt, noteMade } from './hooks/look/index.ts';
-export { Notes, type Shelf } from './hooks/notes.ts';
+export { memoryStore, Notes, type TextStore } from './hooks/notes.ts';
 export { targetsIn } from './hooks/targets.ts';
 export { hasNews } from './outcome.ts';
 export { plainFetch } from './plain-fetch.ts';

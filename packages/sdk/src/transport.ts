@@ -1,3 +1,4 @@
+import { retryAfterMs } from '@secondkey/outbound/retry-after';
 import { SecondkeyError } from './error.ts';
 import { countdown, sleep } from './time.ts';
 
@@ -62,7 +63,7 @@ export class Transport {
         const response = await this.open({ ...request, query: { ...query, wait } }, timeout);
         if (response.status === 204) return undefined as Answer;
         if (response.ok) return (await response.json().catch(unreachable)) as Answer;
-        retryMs = Math.max(retryMs, Number(response.headers.get('retry-after')) * 1000 || 0);
+        retryMs = Math.max(retryMs, retryAfterMs(response.headers.get('retry-after'), Date.now()));
         throw await problemIn(response);
       } catch (error) {
         request.signal?.throwIfAborted();

@@ -1,11 +1,8 @@
 import { backoffMs } from '@secondkey/async';
-import { createFetch, type Fetch } from '@secondkey/outbound';
+import { createFetch } from '@secondkey/outbound';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import { type Send, Undelivered } from './channels/channel.ts';
-import { emailSender } from './channels/email.ts';
-import { knockSender } from './channels/knock.ts';
-import { slackSender } from './channels/slack.ts';
-import { webhookSender } from './channels/webhook.ts';
+import { channels } from './channels/index.ts';
 import type { Route } from './config.ts';
 import { createQueue, leaseMs } from './queue.ts';
 
@@ -13,33 +10,20 @@ const takeEveryMs = 250;
 const firstRetryMs = 1000;
 const retryMsMax = 15 * 60_000;
 const routePauseMsMax = 60_000;
-/** Slack allows an app about one message a second in each channel. */
-const slackIntervalMs = 1000;
-
-function senderFor(route: Route, fetch: Fetch): Send {
-  switch (route.channel) {
-    case 'slack':
-      return slackSender(route.account, route.to, fetch);
-    case 'email':
-      return emailSender(route.account, route.to);
-    case 'webhook':
-      return webhookSender(route.to, fetch);
-    case 'knock':
-      return knockSender(route.account, route.to, fetch);
-  }
-}
 
 /** Works through each route's deliveries apart from every other's. */
 export function startCourier(context: ServiceContext, routes: readonly Route[]): void {
   const { log, stopping } = context;
   const queue = createQueue(context);
   const fetch = createFetch(context.env);
-  const lanes = new Map(routes.map((route) => [route.id, { route, send: senderFor(route, fetch) }]));
+  const senderFor = (route: Route) =>
+    channels[route.channel].sender(route[route.channel], route.account, fetch);
+  const lanes = new Map(routes.map((route) => [route.id, { route, send: senderFor(route) }]));
   const working = new Map<string, Promise<void>>();
   const onFault = faultLogger(log, 'dropped a route, which will be taken up again');
 
   async function work(route: Route, send: Send, failuresBefore: number): Promise<void> {
-    const intervalMs = route.interval ?? (route.channel === 'slack' ? slackIntervalMs : 0);
+    const intervalMs = route.interval ?? channels[route.channel].intervalMs ?? 0;
     let failures = failuresBefore;
     while (!stopping.aborted) {
       const parcel = await queue.next(route);

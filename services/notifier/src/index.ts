@@ -2,11 +2,11 @@ import { readConfig } from '@secondkey/config';
 import { dataOf, isKind, kinds, sha256, verifyRecord } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
 import { z } from 'zod';
+import { takeSlackVotes } from './channels/slack-votes.ts';
 import { loadConfig } from './config.ts';
 import { startCourier } from './courier.ts';
 import { createIntake } from './intake.ts';
 import { alertOfRecord } from './rules/alerts.ts';
-import { takeSlackVotes } from './slack-votes.ts';
 import { migrations } from './tables.ts';
 
 const Settings = z.object({

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import { readText, writePrivate } from '@secondkey/config/text-files';
 import { asciiJson, ReportPage, type ReportRow } from '@secondkey/protocol';
 import { csvHeader, csvLines } from '@secondkey/approval/csv';
 import { ApiError, apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
-import { readText, writePrivate } from '../files.ts';
 
 const pollMs = 1000;
 

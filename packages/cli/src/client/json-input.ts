@@ -1,6 +1,6 @@
+import { readText } from '@secondkey/config/text-files';
 import { JsonError, type JsonObject, parseJson } from '@secondkey/protocol';
 import { CliError } from '../errors.ts';
-import { readText } from '../files.ts';
 
 // The gate only sees what we serialize, so duplicate keys and rounded numbers must be refused here.
 function parse(option: string, text: string): unknown {

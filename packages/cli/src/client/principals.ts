@@ -1,8 +1,8 @@
+import { readText } from '@secondkey/config/text-files';
 import { Action, Name, Principal, showHidden } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError } from '../errors.ts';
-import { readText } from '../files.ts';
 import { type Format, print, table } from '../terminal/text.ts';
 import { readObject } from './json-input.ts';
 

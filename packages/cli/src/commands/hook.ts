@@ -1,3 +1,4 @@
+import { hosts } from '@secondkey/hosts';
 import { type Command, Option } from 'commander';
 import { CliError } from '../errors.ts';
 import type { InstallOptions } from '../hook/install.ts';
@@ -9,9 +10,7 @@ export function register(program: Command): void {
     .command('hook')
     .description("gate a coding agent's tool calls: answer the hook event on standard input, as an agent")
     .addOption(
-      new Option('--host <host>', 'whose hook it is')
-        .choices(['claude', 'codex', 'gemini'])
-        .default(hookDefaults.host),
+      new Option('--host <host>', 'whose hook it is').choices(Object.keys(hosts)).default(hookDefaults.host),
     )
     .option(
       '--wait <seconds>',

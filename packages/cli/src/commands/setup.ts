@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import access from '../../../../infra/security/kafka-acls.json';
+import access from '../kafka-acls.json';
 import { CliError } from '../errors.ts';
 import { loadServices } from '../services.ts';
 

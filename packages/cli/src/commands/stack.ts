@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import type { StackOptions } from '../../../../infra/stack/run.ts';
+import type { StackOptions } from '../stack.ts';
 import { wholeNumber } from '../options.ts';
 
 export function register(program: Command): void {
@@ -13,7 +13,7 @@ export function register(program: Command): void {
     .option('--port <port>', 'the port to listen on; 0 picks a free one', wholeNumber(0, 65_535), 8700)
     .option('--policy <file>', 'the policy (default: the example, with its shop)')
     .action(async (options: StackOptions) => {
-      const { runStack } = await import('../../../../infra/stack/run.ts');
+      const { runStack } = await import('../stack.ts');
       // This file is bundled into the CLI's entry point, which the stack runs again for each service.
       await runStack(options, fileURLToPath(import.meta.url));
     });

@@ -1,21 +1,17 @@
 // Plays the host for one harmless call, with exactly what its settings say.
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { type HostName, hosts } from '@secondkey/hosts';
+import { type Handler, isOurs, readSettings, setups } from '@secondkey/hosts/setup';
 import { showHidden } from '@secondkey/protocol';
-import { type HostName, hosts } from '@secondkey/sdk/internal';
 import { z } from 'zod';
 import policy from '../../../../examples/coding-agents.yaml';
 import { CliError, exitCodes } from '../errors.ts';
 import { commandLine } from '../invocation.ts';
-import { whyCodexSkips } from './codex-trust.ts';
-import { whyGeminiSkipsUntrusted } from './gemini-extension.ts';
-import { shellOf } from './host-shell.ts';
 import { ownFile, ownFiles, savedIn } from './own-gate.ts';
 import { policyNews } from './own-policy.ts';
 import { whyNotConfined } from './sandbox/index.ts';
-import { type Handler, isOurs, refusePowerShell, settingsFile } from './settings.ts';
-import { readSettings, type Settings } from './settings-file.ts';
+import { installLine, refuseIfSkippedUntrusted, refusePowerShell } from './settings.ts';
 
 const answerMsMax = 15_000;
 
@@ -34,32 +30,31 @@ function fail(message: string): never {
 
 export async function check(host: HostName): Promise<void> {
   refusePowerShell(host);
-  const file = settingsFile(host);
+  const [{ events }, setup] = [hosts[host], setups[host]];
+  const file = setup.settingsFile();
   const settings = readSettings(file);
   const handlerOf = (event: string) =>
     settings.hooks[event]
       ?.filter(({ matcher }) => !matcher || matcher === '*')
       .flatMap(({ hooks }) => hooks)
-      .find(isOurs) ??
-    fail(`${file} has no hook for every ${event}. Run: ${commandLine(['hook', 'install', '--host', host])}`);
-  const handlers = hosts[host].events.map(handlerOf);
+      .find(isOurs) ?? fail(`${file} has no hook for every ${event}. Run: ${installLine(host)}`);
+  const handlers = events.map(handlerOf);
   console.log(`ok  ${file} has the hook`);
 
-  const why = host === 'codex' ? await whyCodexSkips() : whySwitchedOff(host, settings, handlers);
+  const why = await setup.whySkips(handlers);
   if (why) fail(`${host} would skip the hook, and run every call unchecked: ${why}.`);
-  const untrusted = host === 'gemini' && whyGeminiSkipsUntrusted(settings);
-  if (untrusted) fail(untrusted);
+  refuseIfSkippedUntrusted(host);
   console.log(`ok  nothing in your settings or this folder's makes ${host} skip it`);
 
   const call = {
     session_id: `check-${randomUUID()}`,
     cwd: process.cwd(),
-    tool_name: host === 'gemini' ? 'run_shell_command' : 'Bash',
+    tool_name: setup.shellTool,
     tool_use_id: randomUUID(),
     tool_input: { command: 'pwd' },
     tool_response: { llmContent: process.cwd() },
   };
-  const [before, after = ''] = hosts[host].events;
+  const [before, after = ''] = events;
   let stray = '';
   const fire = async (event: string) => {
     const output = await ask(host, handlerOf(event), { ...call, hook_event_name: event });
@@ -68,7 +63,7 @@ export async function check(host: HostName): Promise<void> {
     stray ||= output.replace(answer, '').trim();
     return Said.parse(JSON.parse(answer));
   };
-  if (host === 'codex') await fire('SessionStart');
+  if (events.includes('SessionStart')) await fire('SessionStart');
 
   const { decision, reason, hookSpecificOutput: said } = await fire(before);
   if ((decision ?? said?.permissionDecision) === 'deny')
@@ -99,26 +94,13 @@ export async function check(host: HostName): Promise<void> {
 const usesOwnGate = (host: HostName) =>
   savedIn(ownFile(`${host}.env`)).SECONDKEY_URL === savedIn(ownFiles.gate()).SECONDKEY_URL;
 
-/** A project's settings win over the user's. */
-function whySwitchedOff(host: HostName, own: Settings, handlers: Handler[]): string | undefined {
-  const names = host === 'claude' ? ['settings.json', 'settings.local.json'] : ['settings.json'];
-  const layers = [own, ...names.map((name) => readSettings(join(`.${host}`, name)))];
-  const last = (pick: (settings: Settings) => unknown) =>
-    layers.map(pick).findLast((value) => value !== undefined);
-  if (last(({ disableAllHooks }) => disableAllHooks) === true) return 'disableAllHooks is set';
-  if (last(({ hooksConfig }) => hooksConfig?.enabled) === false) return 'hooksConfig.enabled is false';
-  const disabled = layers.flatMap(({ hooksConfig }) => hooksConfig?.disabled ?? []);
-  return handlers.some(({ name }) => disabled.includes(String(name)))
-    ? 'it is in hooksConfig.disabled'
-    : undefined;
-}
-
 async function ask(host: HostName, handler: Handler, event: object): Promise<string> {
-  const env = { ...process.env, CLAUDE_PROJECT_DIR: process.cwd() };
+  const { workspaceVariable } = hosts[host];
+  const env = { ...process.env, ...(workspaceVariable && { [workspaceVariable]: process.cwd() }) };
   const input = JSON.stringify(event);
   if (handler.url) return post(handler.url, handler, input, env);
 
-  const [shell, ...flags] = shellOf(host);
+  const [shell, ...flags] = hosts[host].shell();
   const options = { input, env, timeout: answerMsMax, encoding: 'utf8' } as const;
   const { status, stdout, stderr, error } = spawnSync(shell, [...flags, handler.command ?? ''], options);
   if (error?.message.includes('ENOENT')) fail(`${host} runs its hooks in ${shell}, which is not installed.`);

@@ -1,21 +1,20 @@
 import { mkdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
+import { hosts } from '@secondkey/hosts';
+import { readSettings, type Secrets, setups, writeHooks } from '@secondkey/hosts/setup';
 import { Principal } from '@secondkey/protocol';
 import { z } from 'zod';
 import policy from '../../../../examples/coding-agents.yaml';
 import { createApi, refusedWith } from '../api.ts';
 import { writeEnvFile } from '../env-file.ts';
-import { CliError, exitCodes } from '../errors.ts';
+import { CliError } from '../errors.ts';
 import { commandLine, shellLine } from '../invocation.ts';
 import { table } from '../terminal/text.ts';
-import { trustHooks } from './codex-trust.ts';
-import { extensionFolder, whyGeminiSkipsUntrusted, writeExtension } from './gemini-extension.ts';
 import { type OwnGate, openOwnGate, ownFile, ownFiles, savedIn } from './own-gate.ts';
 import { installPolicy, policyNews } from './own-policy.ts';
 import { canaryOf, refuseUnprovable, turnOff, turnOn } from './sandbox/index.ts';
-import { type Secrets, secretsFor } from './sandbox/secrets.ts';
-import { hooksFor, type SettingsOptions, settingsFile, tokenVariable } from './settings.ts';
-import { readSettings, writeHooks } from './settings-file.ts';
+import { secretsFor } from './sandbox/secrets.ts';
+import { hooksFor, refuseIfSkippedUntrusted, type SettingsOptions } from './settings.ts';
 
 export interface InstallOptions extends SettingsOptions {
   port?: number;
@@ -23,11 +22,10 @@ export interface InstallOptions extends SettingsOptions {
   sandbox?: boolean;
 }
 
-const agentIds = { claude: 'claude-code', codex: 'codex', gemini: 'gemini-cli' };
-
 export async function install({ port, reviewer, sandbox, ...options }: InstallOptions): Promise<void> {
   const { host } = options;
-  const file = settingsFile(host);
+  const setup = setups[host];
+  const file = setup.settingsFile();
   // Whatever is wrong with these is said before anything is written.
   readSettings(file);
   hooksFor({ ...options, url: 'http://127.0.0.1' });
@@ -41,7 +39,7 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
     userInfo()
       .username.replace(/[^\w.-]+/g, '-')
       .replace(/^[^a-z\d]+/i, '') || 'developer';
-  const agent = { id: named ? `${agentIds[host]}.${user}` : agentIds[host], kind: 'agent' };
+  const agent = { id: named ? `${setup.agent}.${user}` : setup.agent, kind: 'agent' };
   // On one's own gate, `admin` is taken.
   const person = {
     id: reviewer ?? user.replace(/^admin$/, 'developer'),
@@ -61,15 +59,12 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
   const confinement = await (secrets ? turnOn(host, secrets, options.stateDir) : turnOff(host));
   const hooks = hooksFor({ ...options, dotenv, url: gate.url, canary: sandbox ? canaryOf(host) : undefined });
   writeHooks(file, hooks);
-  if (host === 'gemini') writeExtension(hooks);
-  if (host === 'codex')
-    await trustHooks(Object.values(hooks).flatMap(([group]) => group?.hooks.map(({ command }) => command)));
+  const written = { Hook: file, ...(await setup.activate?.(hooks)) };
 
   const news = !named && policyNews(policy, host);
   const lines = [
     ...table([
-      ['Hook', `${file}${host === 'codex' ? ', trusted' : ''}`],
-      ...(host === 'gemini' ? [['Extension', extensionFolder()]] : []),
+      ...Object.entries(written),
       ...(confinement ? [['Sandbox', confinement]] : []),
       ['Gate', gate.url],
       ['Policy', named ? "the gate's own" : `${ownFiles.policy()}${isReplaced ? ', updated' : ''}`],
@@ -80,8 +75,8 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
     ...(news ? [news, ''] : []),
     ...(options.http
       ? [
-          `Claude Code needs the agent's token. Add to your shell's profile:`,
-          `  export ${tokenVariable}=$(${shellLine('.', dotenv)}; echo "$SECONDKEY_TOKEN")`,
+          `${hosts[host].title} needs the agent's token. Add to your shell's profile:`,
+          `  export ${setup.posting?.tokenVariable}=$(${shellLine('.', dotenv)}; echo "$SECONDKEY_TOKEN")`,
           '',
         ]
       : []),
@@ -93,8 +88,7 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
     `  ${commandLine(['hook', 'check', '--host', host])}`,
   ];
   console.log(lines.join('\n'));
-  const why = host === 'gemini' && whyGeminiSkipsUntrusted(readSettings(file));
-  if (why) throw new CliError(why, exitCodes.refused);
+  refuseIfSkippedUntrusted(host);
 }
 
 function namedGate({ SECONDKEY_URL: url, SECONDKEY_TOKEN: adminToken } = process.env): OwnGate | undefined {

@@ -1,7 +1,7 @@
 // The entry that hosts run for each event. It loads nothing that it can do without, commander among them.
 import { parseArgs } from 'node:util';
 import { loadFileVariables } from '@secondkey/config/variables';
-import { type HostName, hosts } from '@secondkey/sdk/internal';
+import { type HostName, hosts } from '@secondkey/hosts';
 import { readEnvFile } from '../env-file.ts';
 import { hookDefaults, waitSecondsMax } from './options.ts';
 import { block, runHook } from './run.ts';

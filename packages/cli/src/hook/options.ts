@@ -1,4 +1,4 @@
-import type { HostName } from '@secondkey/sdk/internal';
+import type { HostName } from '@secondkey/hosts';
 
 export interface HookOptions {
   host: HostName;

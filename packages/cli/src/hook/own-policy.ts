@@ -1,10 +1,10 @@
 // The policy of a developer's own gate, which follows the shipped one until they edit it.
 import { existsSync, realpathSync } from 'node:fs';
+import { readText, writePrivate } from '@secondkey/config/text-files';
 import { sha256 } from '@secondkey/protocol';
-import type { HostName } from '@secondkey/sdk/internal';
-import { readText, writePrivate } from '../files.ts';
-import { commandLine } from '../invocation.ts';
+import type { HostName } from '@secondkey/hosts';
 import { ownFiles } from './own-gate.ts';
+import { installLine } from './settings.ts';
 
 /** What the releases wrote that kept no hash. */
 const released = ['d7f9798c27cfab308ec2337dcbcc605e7c15d6eb2c5c6e12e780f1ba0a3a60f1'];
@@ -38,7 +38,7 @@ export function installPolicy(shipped: string): boolean {
 
 export function policyNews(shipped: string, host: HostName): string | undefined {
   const file = ownFiles.policy();
-  const install = commandLine(['hook', 'install', '--host', host]);
+  const install = installLine(host);
   switch (stateOf(shipped)) {
     case 'old':
       return `${file} is an earlier version's policy. "${install}" replaces it.`;

@@ -1,17 +1,11 @@
 import { homedir } from 'node:os';
 import { addAbortSignal, type Readable, type Writable } from 'node:stream';
+import { type Host, hosts } from '@secondkey/hosts';
 import { Secondkey } from '@secondkey/sdk';
-import {
-  answerHook,
-  defaultStateDir,
-  folderShelf,
-  type Host,
-  hosts,
-  plainFetch,
-  slackMs,
-} from '@secondkey/sdk/internal';
+import { answerHook, defaultStateDir, folderStore, plainFetch, slackMs } from '@secondkey/sdk/internal';
 import { exitCodes } from '../errors.ts';
 import type { HookOptions } from './options.ts';
+import { proberFor } from './sandbox/probe.ts';
 
 const bytesMax = 32 * 1024 * 1024;
 const readMsMax = 5000;
@@ -40,7 +34,7 @@ export async function runHook({
   // The last resort, for what no abort signal reaches.
   setTimeout(() => block('no answer in time'), waitMs + slackMs.hosts / 2).unref();
 
-  const { SECONDKEY_URL: url, SECONDKEY_TOKEN: token, CLAUDE_PROJECT_DIR: project } = process.env;
+  const { SECONDKEY_URL: url, SECONDKEY_TOKEN: token } = process.env;
   if (!url || !token) {
     block(
       "it needs SECONDKEY_URL and an agent's SECONDKEY_TOKEN, in the environment or in --dotenv FILE. " +
@@ -51,15 +45,15 @@ export async function runHook({
   // A preloaded module or a wrapper around the hook may print too.
   const isCrowded = process.stdout.bytesWritten > 0 || Boolean(process.env.CLAUDE_CODE_SHELL_PREFIX);
   const adapter: Host = { ...hosts[host], ...(isCrowded && { losesEdits: true }) };
-  const prober = canary ? (await import('./sandbox/probe.ts')).proberFor(host, canary, isCrowded) : undefined;
+  const workspace = (adapter.workspaceVariable && process.env[adapter.workspaceVariable]) || undefined;
+  const prober = canary ? proberFor(host, canary, isCrowded) : undefined;
   const output = await readJson(process.stdin)
     .then((event) =>
       answerHook(client, adapter, event, {
         waitMs,
         silenceMs: gateTimeout * 1000,
-        // Another host that Claude Code has started inherits its variable.
-        context: { onBehalfOf, workspace: (host === 'claude' && project) || undefined, home: homedir() },
-        shelfFor: (session) => folderShelf(stateDir ?? defaultStateDir(host), session),
+        context: { onBehalfOf, workspace, home: homedir() },
+        storeFor: (session) => folderStore(stateDir ?? defaultStateDir(host), session),
         prober,
         pageOf: (id) => `${url.replace(/\/+$/, '')}/actions/${id}`,
         signal: stopped.signal,

@@ -1,18 +1,12 @@
 // The part of each host's settings that installs the hook.
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type HostName, hosts, slackMs } from '@secondkey/sdk/internal';
-import { z } from 'zod';
+import { type HostName, hosts } from '@secondkey/hosts';
+import { type Handler, type Hooks, setups } from '@secondkey/hosts/setup';
+import { slackMs } from '@secondkey/sdk/internal';
 import { CliError, exitCodes } from '../errors.ts';
-import { shellLine } from '../invocation.ts';
+import { commandLine, shellLine } from '../invocation.ts';
 import { type HookOptions, hookDefaults } from './options.ts';
-
-const Handler = z.looseObject({ command: z.string().optional(), url: z.string().optional() });
-export type Handler = z.infer<typeof Handler>;
-
-export const Hooks = z.record(z.string(), z.array(z.looseObject({ hooks: z.array(Handler) })));
-export type Hooks = z.infer<typeof Hooks>;
 
 export interface SettingsOptions extends HookOptions {
   /** The gate, if it is known. */
@@ -20,43 +14,42 @@ export interface SettingsOptions extends HookOptions {
   http?: boolean;
 }
 
-export const tokenVariable = 'SECONDKEY_AGENT_TOKEN';
-
 // From the chunk that this file is built into.
 const entry = fileURLToPath(new URL('../secondkey-hook.cjs', import.meta.url));
 
-/** Also as an earlier release printed it. */
-export const isOurs = ({ command = '', url = '' }: Handler) =>
-  /secondkey(-hook\.cjs|(\.js)?'? hook)\b/.test(command) || /\/hooks\/claude(\?|$)/.test(url);
+export const installLine = (host: HostName) => commandLine(['hook', 'install', '--host', host]);
 
-export function settingsFile(host: HostName, env = process.env): string {
-  switch (host) {
-    case 'claude':
-      return join(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json');
-    case 'codex':
-      return join(env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json');
-    case 'gemini':
-      return join(env.GEMINI_CLI_HOME || homedir(), '.gemini', 'settings.json');
-  }
+export function refuseIfSkippedUntrusted(host: HostName): void {
+  const why = setups[host].whySkipsUntrusted?.(installLine(host));
+  if (why)
+    throw new CliError(
+      `${host} would skip the hook in a folder that it does not trust: ${why}`,
+      exitCodes.refused,
+    );
 }
 
-/** Claude Code alone blocks a call when its hook does not start. */
 export function refusePowerShell(host: HostName): void {
-  if (process.platform !== 'win32' || host === 'claude') return;
+  if (process.platform !== 'win32' || setups[host].runsOnWindows) return;
   throw new CliError(
     `On Windows, ${host} runs hooks and commands in PowerShell, where the hook cannot stop a call. Use it in WSL.`,
   );
 }
 
 export function hooksFor(options: SettingsOptions): Hooks {
-  if (options.http && options.host !== 'claude')
-    throw new CliError('Only Claude Code can post to the gate and still fail closed. Leave out --http.');
-  refusePowerShell(options.host);
+  const { host, wait, url } = options;
+  const request = options.http ? requestFor(options) : undefined;
+  refusePowerShell(host);
+  const status = `Secondkey: if this waits, decide it in secondkey watch${url ? ` or at ${url}` : ''}`;
   return Object.fromEntries(
-    hosts[options.host].events.map((event, index) => [
-      event,
-      [{ matcher: '*', hooks: [handlerFor(options, event, index === 0)] }],
-    ]),
+    hosts[host].events.map((event, index) => {
+      const decides = index === 0;
+      const seconds = (decides ? wait : 0) + slackMs.hosts / 1000;
+      const run = request ?? commandFor(options, decides);
+      return [
+        event,
+        [{ matcher: '*', hooks: [setups[host].handler({ event, decides, run, seconds, status })] }],
+      ];
+    }),
   );
 }
 
@@ -64,34 +57,13 @@ export function hooksFor(options: SettingsOptions): Hooks {
 const failed = 'echo The Secondkey hook failed.';
 const orBlock = `{ [ $? = ${exitCodes.unable} ] || { ${failed}; ${failed} >&2; }; exit ${exitCodes.unable}; }`;
 
-function handlerFor(options: SettingsOptions, event: string, decides: boolean): Handler {
-  const timeout = (decides ? options.wait : 0) + slackMs.hosts / 1000;
-  const status = `Secondkey: if this waits, decide it in secondkey watch${options.url ? ` or at ${options.url}` : ''}`;
+function commandFor(options: SettingsOptions, decides: boolean): Handler {
   const script = `"$@" || ${decides ? orBlock : 'exit 1'}`;
   // The host's shell may be any, and may have traps and functions of the user's own.
-  const line = shellLine('exec', '/bin/sh', '-c', script, 'sh', ...hookWords(options));
-  const command = { type: 'command', command: line };
-
-  switch (options.host) {
-    case 'claude':
-      return {
-        // A call does not wait for the hook that only tidies up.
-        ...(options.http
-          ? httpHandler(options)
-          : { ...command, ...(event === 'PostToolBatch' && { async: true }) }),
-        timeout,
-        ...(decides && { onFailure: 'block', statusMessage: status }),
-      };
-    case 'codex':
-      // It gives these two events 3 s at most.
-      return {
-        ...command,
-        timeout: /Interrupt|SessionEnd/.test(event) ? 3 : timeout,
-        ...(decides && { statusMessage: status }),
-      };
-    case 'gemini':
-      return { name: decides ? status : `Secondkey: ${event}`, ...command, timeout: timeout * 1000 };
-  }
+  return {
+    type: 'command',
+    command: shellLine('exec', '/bin/sh', '-c', script, 'sh', ...hookWords(options)),
+  };
 }
 
 /** Hooks run in whichever folder the agent is in, so every path is absolute. */
@@ -112,16 +84,11 @@ function hookWords({ host, wait, gateTimeout, dotenv, stateDir, onBehalfOf, cana
   ];
 }
 
-function httpHandler({ url, wait, onBehalfOf }: SettingsOptions): Handler {
+function requestFor({ host, url, wait, onBehalfOf }: SettingsOptions): Handler {
+  const { posting } = setups[host];
+  if (!posting)
+    throw new CliError('Only Claude Code can post to the gate and still fail closed. Leave out --http.');
   if (!url) throw new CliError('--http needs SECONDKEY_URL.');
   const query = new URLSearchParams({ wait: String(wait), ...(onBehalfOf && { onBehalfOf }) });
-  return {
-    type: 'http',
-    url: `${url.replace(/\/+$/, '')}/hooks/claude?${query.toString()}`,
-    headers: {
-      Authorization: `Bearer $${tokenVariable}`,
-      'Secondkey-Home': '$HOME',
-    },
-    allowedEnvVars: [tokenVariable, 'HOME'],
-  };
+  return posting.request(url.replace(/\/+$/, ''), query);
 }

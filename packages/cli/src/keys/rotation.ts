@@ -1,10 +1,10 @@
 import { existsSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { writePrivate } from '@secondkey/config/text-files';
 import { generateKey, kinds, ServiceName, toTime } from '@secondkey/protocol';
 import { type KeySet, keysReloadMs, lockFolder, readKey, readKeySet } from '@secondkey/runtime';
 import { CliError, exitCodes } from '../errors.ts';
-import { writePrivate } from '../files.ts';
 import { type Format, print, table } from '../terminal/text.ts';
 import { newestFirst } from './log.ts';
 

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
+import { hosts } from '@secondkey/hosts';
 import { type Policy, planLook } from '@secondkey/policy-file';
 import type { Look } from '@secondkey/protocol';
-import { asksToLeave, hosts, lookAt, type Shelf, targetsIn } from '@secondkey/sdk/internal';
+import { asksToLeave, lookAt, memoryStore, targetsIn } from '@secondkey/sdk/internal';
 import type { Recorded } from './recorded.ts';
 
 /** Claude Code's tools that change part of a file. */
@@ -9,13 +10,7 @@ const edits = ['Edit', 'MultiEdit'];
 
 /** Sends what the hook would, but looks at the disk as it is today, and keeps its notes in memory. */
 export function replayedHook(policy: Policy, { confined: sandbox }: { confined?: boolean }) {
-  const texts = new Map<string, string>();
-  const shelf: Shelf = {
-    read: (name) => texts.get(name),
-    add: (name, text) => void texts.set(name, text),
-    remove: (name) => texts.delete(name),
-    names: () => [...texts.keys()],
-  };
+  const store = memoryStore();
   /** By session. Such a script is often gone by now, so the record alone says whether it has changed. */
   const made = new Map<string, Set<string>>();
   let look: Look | undefined;
@@ -29,7 +24,7 @@ export function replayedHook(policy: Policy, { confined: sandbox }: { confined?:
         sandbox && tool === 'Bash' ? !(recorded.leavesSandbox || asksToLeave(args)) : undefined;
       const context = { runId: session, workspace, cwd, subagent, home: homedir(), confined };
       look = planLook(policy, { tool, args, context, agent: host });
-      const seen = await lookAt(look, context, { shelf: () => shelf });
+      const seen = await lookAt(look, context, { store: () => store });
       const own = look.scripts.filter(({ path, isMade }) => isMade || made.get(session)?.has(path));
       const wrote = own.length > 0 ? own.map(({ path }) => path) : undefined;
       const targets = targetsIn(args, context);

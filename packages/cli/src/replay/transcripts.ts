@@ -2,14 +2,17 @@ import { isUtf8 } from 'node:buffer';
 import { readdir, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { FileError } from '@secondkey/config/files';
+import { type HostName, hosts } from '@secondkey/hosts';
+import { parseObject, setups } from '@secondkey/hosts/setup';
 import { type JsonObject, sha256 } from '@secondkey/protocol';
-import { readClaude } from './claude.ts';
-import { codexReader } from './codex.ts';
 import { lineMiBMax, linesOf } from './lines.ts';
-import { parseObject, type Recorded, type Recording } from './recorded.ts';
+import type { Recorded, Recording } from './recorded.ts';
 
 /** The calls are held in memory to be put in order. The rest of a transcript is not. */
 const callsMiBMax = 1024;
+
+const readable = (Object.keys(hosts) as HostName[]).filter((host) => setups[host].transcriptReader);
+const titles = readable.map((host) => hosts[host].title).join(' or ');
 
 const isFolder = (path: string) =>
   stat(path).then(
@@ -83,7 +86,7 @@ class Reader {
   }
 
   async file(file: string): Promise<void> {
-    const readCodex = codexReader();
+    const readers = readable.map((host) => ({ host, read: setups[host].transcriptReader?.() }));
     let place = { session: file, cwd: this.#workspace };
     let [line, at, isTranscript] = [0, 0, false];
     const damaged: Recording['skipped'] = [];
@@ -92,27 +95,29 @@ class Reader {
       const fields = parse(bytes);
       if (typeof fields === 'string') damaged.push({ file, line, cause: fields });
       if (typeof fields !== 'object') continue;
-      const ofClaude = readClaude(fields);
-      const entry = ofClaude ?? readCodex(fields);
-      // A file's own order holds, even if the clock was set back.
-      if (entry) at = Math.max(at, Date.parse(String(fields.timestamp)) || 0);
+      const [entry] = readers.flatMap(({ host, read }) => {
+        const said = read?.(fields);
+        return said ? { ...said, host } : [];
+      });
       isTranscript ||= Boolean(entry ?? fields.type);
-      place = entry?.place ?? place;
+      if (!entry) continue;
+      // A file's own order holds, even if the clock was set back.
+      at = Math.max(at, Date.parse(String(fields.timestamp)) || 0);
+      place = entry.place ?? place;
       const { session, cwd } = place;
-      if (entry?.place && at < (this.#starts.get(session)?.at ?? Infinity))
+      if (entry.place && at < (this.#starts.get(session)?.at ?? Infinity))
         this.#starts.set(session, { at, cwd });
-      for (const { workdir = '.', ...call } of entry?.calls ?? []) {
+      for (const { workdir = '.', ...call } of entry.calls ?? []) {
         const where = workdir === '.' ? cwd : isAbsolute(workdir) ? workdir : join(cwd, workdir);
         const use = call.use || `${file}:${line}`;
         this.#add(
-          { ...call, use, host: ofClaude ? 'claude' : 'codex', session, cwd: where, at, file, line },
+          { ...call, use, host: entry.host, session, cwd: where, at, file, line },
           bytes?.length ?? 0,
         );
       }
     }
     if (isTranscript) for (const each of damaged) this.#skipped.push(each);
-    else if (line > 0)
-      this.#skipped.push({ file, cause: 'it is no transcript of Claude Code or Codex in UTF-8' });
+    else if (line > 0) this.#skipped.push({ file, cause: `it is no transcript of ${titles} in UTF-8` });
   }
 
   #add(call: Omit<Recorded, 'workspace'>, size: number): void {
@@ -135,6 +140,6 @@ class Reader {
     if (calls.length > 0) return { calls, skipped: this.#skipped };
     const [first] = this.#skipped;
     const hint = first ? ` (${first.file}${first.line ? `:${first.line}` : ''}: ${first.cause})` : '';
-    throw new FileError(this.#path, null, `it holds no tool call of Claude Code or Codex${hint}`);
+    throw new FileError(this.#path, null, `it holds no tool call of ${titles}${hint}`);
   }
 }

@@ -1,7 +1,7 @@
+import type { After, HookAnswer, Receipt, Sweep } from '@secondkey/hosts';
 import type { Action } from '@secondkey/protocol';
 import { SecondkeyError } from '../error.ts';
 import { isPassing } from '../transport.ts';
-import type { After, HookAnswer, Receipt, Sweep } from './event.ts';
 import { hasGuard, wasStopped } from './guard.ts';
 import { type Claim, fingerprint, type Notes, type Request } from './notes.ts';
 import type { Session } from './session.ts';

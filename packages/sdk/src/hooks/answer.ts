@@ -1,9 +1,9 @@
+import { type HookAnswer, type HookEvent, type Host, object, text } from '@secondkey/hosts';
 import type { Secondkey } from '../client.ts';
 import { SecondkeyError } from '../error.ts';
 import { sleep } from '../time.ts';
 import { report, sweep } from './after.ts';
 import { decide } from './before.ts';
-import { type HookAnswer, type HookEvent, type Host, object, text } from './event.ts';
 import type { LookOptions } from './look/ask.ts';
 import { Notes } from './notes.ts';
 import type { Session } from './session.ts';
@@ -36,7 +36,7 @@ export async function answerHook<Output>(
   let answer: HookAnswer;
   try {
     if (isBefore) options.signal?.throwIfAborted();
-    const notes = new Notes(options.shelfFor(id));
+    const notes = new Notes(options.storeFor(id));
     answer = await handle({ id, client, notes, signal: stop.signal }, event, host, options);
   } catch (error) {
     const cause = (error instanceof Error ? error.message : String(error)).replace(/\.$/, '');

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { Before, HookAnswer, Host } from '@secondkey/hosts';
 import type { Action } from '@secondkey/protocol';
 import { type Call, isClaimable } from '../client.ts';
-import { SecondkeyError } from '../error.ts';
 import { type Acquired, acquireProposed, verdictWaitMs } from '../gated-call.ts';
 import { callKey } from '../key.ts';
 import { type Outcome, outcomeOf, outcomeOfError } from '../outcome.ts';
 import { countdown } from '../time.ts';
 import { close, withdraw } from './after.ts';
-import type { Before, HookAnswer, Host } from './event.ts';
 import { confinementOf, underGuard } from './guard.ts';
 import { changeSince, type LookOptions, lookFor } from './look/ask.ts';
 import { noteMade } from './look/index.ts';
@@ -52,7 +51,9 @@ export async function decide(session: Session, event: Before, options: Options):
   const repeated = host.losesEdits && notes.read('edited', printWith(event.args));
   const proposal = repeated
     ? client.get(repeated, { signal }).then(outcomeOf)
-    : proposeCall(session, call, { key, nonce }, options);
+    : client
+        .propose(call, { key, nonce, signal, waitMs: verdictWaitMs, until: 'pending' })
+        .then(outcomeOf, outcomeOfError);
   const first = await proposal.catch((error: unknown) => {
     if (repeated) notes.remove('edited', printWith(event.args));
     // The proposal may have arrived.
@@ -149,27 +150,6 @@ function callOf(
     (event.workspace && notes.add('workspace', '', event.workspace));
   const context = { cwd, subagent, ...options.context, workspace, runId: id };
   return { tool, args, context };
-}
-
-function proposeCall(
-  { id, client, signal }: Session,
-  call: Call,
-  keys: { key: string; nonce: string },
-  options: Options,
-): Promise<Outcome> {
-  const propose = (context: Call['context']) =>
-    client.propose({ ...call, context }, { ...keys, signal, waitMs: verdictWaitMs, until: 'pending' });
-  const { workspace: _workspace, home: _home, ...given } = options.context ?? {};
-  const { found: _found, wrote: _wrote, targets: _targets, ...unlooked } = call.context ?? {};
-  const orAs = (context: Call['context']) => (error: unknown) => {
-    if (!(error instanceof SecondkeyError && error.code === 'idempotency_conflict')) throw error;
-    return propose(context);
-  };
-  // A run that an earlier release paused has said nothing of what it found, or even of where it is.
-  return propose(call.context)
-    .catch(orAs(unlooked))
-    .catch(orAs({ ...given, runId: id }))
-    .then(outcomeOf, outcomeOfError);
 }
 
 /** Whether asking again could still bring this call's permission or its result. */

@@ -1,6 +1,6 @@
 // No host says whether a command will run in its sandbox, so the command finds out before it does anything else.
+import type { Before } from '@secondkey/hosts';
 import type { JsonObject } from '@secondkey/protocol';
-import type { Before } from './event.ts';
 import type { Notes } from './notes.ts';
 
 /** What the hook can reach, and a confined command must not. */

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import type { Receipt } from '@secondkey/hosts';
 import type { JsonObject } from '@secondkey/protocol';
-import type { Receipt } from './event.ts';
 
 /** Small texts by name, which outlive the hook that wrote them. */
-export interface Shelf {
+export interface TextStore {
   read(name: string): string | undefined;
   /** Keeps the text that is already there, if there is one. */
   add(name: string, text: string): void;
@@ -11,6 +11,13 @@ export interface Shelf {
   remove(name: string): boolean;
   names(): string[];
 }
+
+export const memoryStore = (texts = new Map<string, string>()): TextStore => ({
+  read: (name) => texts.get(name),
+  add: (name, text) => void texts.set(name, texts.get(name) ?? text),
+  remove: (name) => texts.delete(name),
+  names: () => [...texts.keys()],
+});
 
 /** A call that has been put to a person. */
 export interface Request {
@@ -67,10 +74,10 @@ function sortKeys(_key: string, value: unknown): unknown {
 
 /** What one hook of a session leaves for a later one, which may be in another process. */
 export class Notes {
-  readonly #shelf: Shelf;
+  readonly #store: TextStore;
 
-  constructor(shelf: Shelf) {
-    this.#shelf = shelf;
+  constructor(store: TextStore) {
+    this.#store = store;
   }
 
   read<Kind extends keyof Kinds>(kind: Kind, about = ''): Kinds[Kind] | undefined {
@@ -79,21 +86,21 @@ export class Notes {
 
   /** The first writer wins, and every writer gets the winner's value. */
   add<Kind extends keyof Kinds>(kind: Kind, about: string, value: Kinds[Kind]): Kinds[Kind] {
-    this.#shelf.add(nameOf(kind, about), JSON.stringify(value));
+    this.#store.add(nameOf(kind, about), JSON.stringify(value));
     return this.read(kind, about) ?? value;
   }
 
   remove(kind: keyof Kinds, about: string): boolean {
-    return this.#shelf.remove(nameOf(kind, about));
+    return this.#store.remove(nameOf(kind, about));
   }
 
   all<Kind extends keyof Kinds>(kind: Kind): Kinds[Kind][] {
-    const names = this.#shelf.names().filter((name) => name.startsWith(`${kind}-`));
+    const names = this.#store.names().filter((name) => name.startsWith(`${kind}-`));
     return names.flatMap((name) => this.#parsed<Kinds[Kind]>(name) ?? []);
   }
 
   #parsed<Value>(name: string): Value | undefined {
-    const text = this.#shelf.read(name);
+    const text = this.#store.read(name);
     return text === undefined ? undefined : (JSON.parse(text) as Value);
   }
 }

@@ -1,7 +1,7 @@
 import type { Context } from '@secondkey/protocol';
 import type { Secondkey } from '../client.ts';
 import type { Prober } from './guard.ts';
-import type { Notes, Shelf } from './notes.ts';
+import type { Notes, TextStore } from './notes.ts';
 
 export interface AnswerOptions {
   /** How long to wait for a reviewer. */
@@ -11,7 +11,7 @@ export interface AnswerOptions {
   /** Answer `defer`, without waiting, to a call that needs a person. */
   defer?: boolean;
   context?: Omit<Context, 'runId'>;
-  shelfFor(session: string): Shelf;
+  storeFor(session: string): TextStore;
   /** Only where the host's sandbox is meant to be on. */
   prober?: Prober;
   /** Where a person can decide an action. */

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
+import { claude } from '@secondkey/hosts';
 import { Call, Context, questions, sha256 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { Secondkey } from '@secondkey/sdk';
-import { answerHook, hosts, plainFetch, type Shelf } from '@secondkey/sdk/internal';
+import { answerHook, plainFetch, type TextStore } from '@secondkey/sdk/internal';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
@@ -43,7 +44,7 @@ export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
 
       const { signal, ...gate } = relayFor(request, reply);
       const client = new Secondkey({ ...gate, fetch: plainFetch });
-      return answerHook(client, hosts.claude, body, {
+      return answerHook(client, claude, body, {
         waitMs: query.wait * 1000,
         context: { home: headers['secondkey-home'], onBehalfOf: query.onBehalfOf },
         isBlind: !sharesDisk(request, auth),
@@ -53,7 +54,7 @@ export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
           const byApi = () => client.look(call, { signal });
           return data ? context.ask(questions.look, { ...data, agent: caller.id }).catch(byApi) : byApi();
         },
-        shelfFor: (session) => memoryShelf(notes, sha256(session)),
+        storeFor: (session) => memoryStore(notes, sha256(session)),
         pageOf: (id) => `${auth.origin()}/actions/${id}`,
         signal,
       }).catch((error: Error) => {
@@ -81,7 +82,7 @@ function sharesDisk({ socket, headers, body }: FastifyRequest, auth: Auth): bool
 }
 
 /** One session's part of an agent's notes, of which those unread for longest make room. */
-function memoryShelf(notes: Map<string, string>, prefix: string): Shelf {
+function memoryStore(notes: Map<string, string>, prefix: string): TextStore {
   return {
     read(name) {
       const text = notes.get(prefix + name);

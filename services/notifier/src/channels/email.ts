@@ -1,12 +1,23 @@
 import { shorten } from '@secondkey/protocol';
 import { createTransport } from 'nodemailer';
-import type { Smtp } from '../config.ts';
+import { z } from 'zod';
 import { detailsOf } from '../rules/notice.ts';
-import { type Send, timeoutMs, Undelivered } from './channel.ts';
+import { type Channel, Secret, type Send, timeoutMs, Undelivered } from './channel.ts';
 
 const subjectLengthMax = 160;
 
-export function emailSender({ host, port, tls, login, from }: Smtp, to: string): Send {
+export const Smtp = z.strictObject({
+  host: Secret,
+  port: z.int().min(1).max(65_535).default(587),
+  tls: z.enum(['starttls', 'implicit', 'none']).default('starttls'),
+  login: z.strictObject({ user: z.string().min(1), password: z.string().min(1) }).optional(),
+  from: z.email(),
+});
+type Smtp = z.infer<typeof Smtp>;
+
+export const email: Channel<string, Smtp> = { to: z.email(), accountKey: 'smtp', sender };
+
+function sender(to: string, { host, port, tls, login, from }: Smtp): Send {
   const transport = createTransport({
     host,
     port,

@@ -1,13 +1,18 @@
 import Client, { APIError } from '@knocklabs/node';
 import type { Fetch } from '@secondkey/outbound';
-import type { Knock, Workflow } from '../config.ts';
-import { type Send, timeoutMs, Undelivered } from './channel.ts';
+import { Name } from '@secondkey/protocol';
+import { z } from 'zod';
+import { type Channel, Secret, type Send, timeoutMs, Undelivered, Url } from './channel.ts';
 
-export function knockSender(
-  { apiKey, apiUrl }: Knock,
-  { workflow, recipients }: Workflow,
-  fetch: Fetch,
-): Send {
+export const Knock = z.strictObject({ apiKey: Secret, apiUrl: Url.default('https://api.knock.app') });
+type Knock = z.infer<typeof Knock>;
+
+const Workflow = z.strictObject({ workflow: Name, recipients: z.array(z.string().min(1)).min(1).max(1000) });
+type Workflow = z.infer<typeof Workflow>;
+
+export const knock: Channel<Workflow, Knock> = { to: Workflow, accountKey: 'knock', sender };
+
+function sender({ workflow, recipients }: Workflow, { apiKey, apiUrl }: Knock, fetch: Fetch): Send {
   const client = new Client({
     apiKey,
     baseURL: apiUrl,

@@ -1,4 +1,5 @@
 import type { Fetch } from '@secondkey/outbound';
+import { defaultTenant, Name } from '@secondkey/protocol';
 import {
   type KnownBlock,
   LogLevel,
@@ -7,9 +8,27 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api';
-import type { Slack } from '../config.ts';
+import { z } from 'zod';
 import { detailsOf } from '../rules/notice.ts';
-import { type Parcel, type Send, timeoutMs, Undelivered } from './channel.ts';
+import { type Channel, type Parcel, Secret, type Send, timeoutMs, Undelivered, Url } from './channel.ts';
+
+const SlackId = z.string().regex(/^[A-Z][A-Z0-9]+$/, 'expected a Slack id such as C0123ABCD, not a name');
+
+export const Slack = z.strictObject({
+  token: Secret,
+  apiUrl: Url.optional(),
+  votes: z
+    .strictObject({
+      signingSecret: Secret,
+      workspace: z.union([SlackId, z.array(SlackId).min(1)]),
+      people: z.array(z.strictObject({ user: SlackId, person: Name, tenant: Name.default(defaultTenant) })),
+    })
+    .optional(),
+});
+export type Slack = z.infer<typeof Slack>;
+
+/** Slack allows an app about one message a second in each channel. */
+export const slack: Channel<string, Slack> = { to: SlackId, accountKey: 'slack', intervalMs: 1000, sender };
 
 /** Any other error can be mended by inviting the app or replacing its token. */
 const finalErrors = ['message_not_found', 'cant_update_message', 'edit_window_closed', 'invalid_blocks'];
@@ -25,7 +44,7 @@ export function slackClient({ token, apiUrl }: Slack, fetch: Fetch): WebClient {
   });
 }
 
-export function slackSender(account: Slack, channel: string, fetch: Fetch): Send {
+function sender(channel: string, account: Slack, fetch: Fetch): Send {
   const { chat } = slackClient(account, fetch);
   return async (parcel) => {
     // Slack reads `text` as markup, so it gets only our own words.

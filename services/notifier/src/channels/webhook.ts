@@ -1,10 +1,20 @@
 import { createHmac } from 'node:crypto';
 import type { Fetch } from '@secondkey/outbound';
-import type { Webhook } from '../config.ts';
-import { type Send, timeoutMs, Undelivered } from './channel.ts';
+import { z } from 'zod';
+import { type Channel, type Send, timeoutMs, Undelivered, Url } from './channel.ts';
+
+const Webhook = z.strictObject({
+  url: Url,
+  secret: z
+    .string()
+    .regex(/^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/, 'expected whsec_ and base64 of 24 to 64 bytes'),
+});
+type Webhook = z.infer<typeof Webhook>;
+
+export const webhook: Channel<Webhook> = { to: Webhook, sender };
 
 /** Sends Standard Webhooks. */
-export function webhookSender({ url, secret }: Webhook, fetch: Fetch): Send {
+function sender({ url, secret }: Webhook, _account: undefined, fetch: Fetch): Send {
   const key = Buffer.from(secret.slice('whsec_'.length), 'base64');
   return async ({ id, notice }) => {
     const body = JSON.stringify({ type: `secondkey.${notice.event}`, timestamp: notice.time, data: notice });

@@ -3,19 +3,23 @@ import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { writePrivate } from '@secondkey/config/text-files';
+import { type HostName, secretVariables } from '@secondkey/hosts';
+import {
+  applyChanges,
+  editsBetween,
+  type Sandbox,
+  type Secrets,
+  setups,
+  undoChanges,
+} from '@secondkey/hosts/setup';
 import { showHidden } from '@secondkey/protocol';
-import { guarded, type HostName } from '@secondkey/sdk/internal';
+import { guarded } from '@secondkey/sdk/internal';
 import { CliError } from '../../errors.ts';
-import { writePrivate } from '../../files.ts';
 import { ownFile } from '../own-gate.ts';
-import { type SettingsOptions, settingsFile } from '../settings.ts';
-import { applyChanges, editsBetween, undoChanges } from './changes.ts';
-import { claude } from './claude.ts';
-import { codex } from './codex.ts';
-import type { HostSandbox } from './host.ts';
+import type { SettingsOptions } from '../settings.ts';
 import { type Installed, probeOf, readInstalled } from './probe.ts';
-import { foundMax, patternOf, placesAround, type Secrets, secretsFor } from './secrets.ts';
-import { secretVariables } from './variables.ts';
+import { foundMax, patternOf, placesAround, secretsFor } from './secrets.ts';
 
 /** The hook's own, and those with which a host may be started later. */
 const usualVariables = [
@@ -27,13 +31,14 @@ const usualVariables = [
 
 /** One for each settings file, as a host can have several homes. */
 export const canaryOf = (host: HostName) =>
-  ownFile(`sandbox-${createHash('sha256').update(settingsFile(host)).digest('hex').slice(0, 8)}.json`);
-
-function sandboxOf(host: HostName): HostSandbox {
-  if (host !== 'gemini') return { claude, codex }[host];
-  throw new CliError(
-    "Gemini CLI's sandbox cannot hide a secret outside the project, such as ~/.ssh or your reviewer's token. Leave out --sandbox.",
+  ownFile(
+    `sandbox-${createHash('sha256').update(setups[host].settingsFile()).digest('hex').slice(0, 8)}.json`,
   );
+
+function sandboxOf(host: HostName): Sandbox {
+  const { sandbox } = setups[host];
+  if (typeof sandbox === 'string') throw new CliError(`${sandbox}. Leave out --sandbox.`);
+  return sandbox;
 }
 
 export function refuseUnprovable({ host, http }: SettingsOptions, platform = process.platform): void {
@@ -53,7 +58,7 @@ export function refuseUnprovable({ host, http }: SettingsOptions, platform = pro
 const undoIn = (canary: string) => (existsSync(canary) ? readInstalled(canary).undo : []);
 
 function placesFor(host: HostName, listed: Secrets, stateDir?: string) {
-  const signIn = join(dirname(settingsFile(host)), host === 'codex' ? 'auth.json' : '.credentials.json');
+  const signIn = join(dirname(setups[host].settingsFile()), sandboxOf(host).signIn);
   return placesAround(homedir(), listed, [ownFile(), signIn, ...(stateDir ? [resolve(stateDir)] : [])]);
 }
 

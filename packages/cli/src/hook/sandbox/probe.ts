@@ -1,13 +1,11 @@
 // What the hook sees for itself before it calls a command confined. It runs for each command, so it loads little.
-import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { HostName, Probe } from '@secondkey/sdk/internal';
-import { shellOf } from '../host-shell.ts';
-import type { Undo } from './changes.ts';
+import { type Host, type HostName, hosts, secretVariables } from '@secondkey/hosts';
+import type { Undo } from '@secondkey/hosts/setup';
+import type { Probe } from '@secondkey/sdk/internal';
 import { entriesOf, findBelow, isFolder } from './find.ts';
-import { hasSecretName, secretVariables } from './variables.ts';
 
 /** What `install --sandbox` leaves. The file is itself the canary, as the sandbox hides its folder. */
 export interface Installed {
@@ -30,19 +28,22 @@ export const proberFor = (host: HostName, canary: string, isCrowded: boolean) =>
 
 export function probeOf(host: HostName, canary: string, workspace: string): Probe | string {
   const again = `run "secondkey hook install --host ${host} --sandbox" again`;
+  const { title, sandbox, losesEdits } = hosts[host];
+  if (!sandbox) return `${title} has none that will do`;
   try {
     const installed = readInstalled(canary);
     const outside = homedir();
     accessSync(outside, constants.W_OK);
 
-    const loosening = projectSettings(host, workspace).find((file) => loosens(host, file));
-    if (loosening) return `${loosening} switches it off or widens it`;
-    if (host === 'codex' && shellPrints())
-      return "the shell's start-up files print, so Codex would drop the guard";
-    const variables = secretVariables(process.env);
-    const left = variables.find(
-      (name) => !installed.variables.includes(name) && !(host === 'codex' && hasSecretName(name)),
+    // The guard tries a few paths, so it would miss a project that opens another.
+    const loosening = projectSettings(sandbox.files, workspace).find((file) =>
+      sandbox.loosens(readFileSync(file, 'utf8').trim()),
     );
+    if (loosening) return `${loosening} switches it off or widens it`;
+    if (losesEdits && shellPrints(hosts[host]))
+      return `the shell's start-up files print, so ${title} would drop the guard`;
+    const variables = secretVariables(process.env);
+    const left = variables.find((name) => !installed.variables.includes(name) && !sandbox.hides?.(name));
     if (left) return `it does not hide the variable ${left}. The user should ${again} where that is set`;
 
     const secrets = findBelow(workspace, new RegExp(installed.pattern, 's'), entriesMax).flatMap((path) =>
@@ -55,9 +56,10 @@ export function probeOf(host: HostName, canary: string, workspace: string): Prob
   }
 }
 
-/** Codex runs hooks in the user's shell. If it cannot parse the output, it runs the command as the model wrote it. */
-function shellPrints(): boolean {
-  const [shell, ...flags] = shellOf('codex');
+function shellPrints(host: Host): boolean {
+  // Not imported, as it is slow to load and most hooks never need it.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const [shell, ...flags] = host.shell();
   const { error, stdout } = spawnSync(shell, [...flags, 'exec /bin/sh -c :'], {
     timeout: 2000,
     encoding: 'utf8',
@@ -67,29 +69,10 @@ function shellPrints(): boolean {
 }
 
 /** A host that is started in a subfolder may read those of the repository too. The user's own are their choice. */
-function projectSettings(host: HostName, folder: string): string[] {
+function projectSettings(names: string[], folder: string): string[] {
   if (folder === homedir() || folder === dirname(folder)) return [];
-  const names = host === 'codex' ? ['config.toml'] : ['settings.json', 'settings.local.json'];
   return [
-    ...names.map((name) => join(folder, `.${host}`, name)).filter((file) => existsSync(file)),
-    ...(existsSync(join(folder, '.git')) ? [] : projectSettings(host, dirname(folder))),
+    ...names.map((name) => join(folder, name)).filter((file) => existsSync(file)),
+    ...(existsSync(join(folder, '.git')) ? [] : projectSettings(names, dirname(folder))),
   ];
-}
-
-interface ClaudeSettings {
-  sandbox?: { enabled?: boolean; filesystem?: object };
-  permissions?: { allow?: string[]; additionalDirectories?: string[] };
-}
-
-/** The guard tries a few paths, so it would miss a project that opens another. */
-function loosens(host: HostName, file: string): boolean {
-  const text = readFileSync(file, 'utf8').trim();
-  if (host === 'codex') return /^[^#\n]*(sandbox_|permissions|shell_environment_policy)/m.test(text);
-  const { sandbox, permissions } = JSON.parse(text || '{}') as ClaudeSettings;
-  return (
-    sandbox?.enabled === false ||
-    Object.keys(sandbox?.filesystem ?? {}).some((key) => !key.startsWith('deny')) ||
-    Boolean(permissions?.additionalDirectories?.length) ||
-    Boolean(permissions?.allow?.some((rule) => /^(Edit|Write)\((\/\/|~|\.\.)/.test(rule)))
-  );
 }

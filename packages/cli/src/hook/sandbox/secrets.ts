@@ -3,14 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { inWorkspace, type Secrets } from '@secondkey/hosts/setup';
 import { Look } from '@secondkey/protocol';
 import { createApi } from '../../api.ts';
 import { CliError } from '../../errors.ts';
 import { savedIn } from '../own-gate.ts';
 import { findBelow } from './find.ts';
-
-/** Globs without braces, which Claude Code's sandbox does not read. Each is absolute, or starts from the workspace. */
-export type Secrets = Pick<Look, 'secrets' | 'samples'>;
 
 /** Asks the gate, as the agent whose token is in this file. */
 export async function secretsFor(dotenv: string): Promise<Secrets> {
@@ -25,8 +23,6 @@ export async function secretsFor(dotenv: string): Promise<Secrets> {
     glob.startsWith(`${workspace}/`) ? glob.slice(workspace.length + 1) : glob;
   return { secrets: secrets.map(relative), samples: samples.map(relative) };
 }
-
-export const inWorkspace = (globs: string[]) => globs.filter((glob) => !glob.startsWith('/'));
 
 const wildcards: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 
@@ -71,23 +67,4 @@ export function placesAround(home: string, listed: Secrets, more: string[]) {
     ),
     missed: found.slice(foundMax),
   };
-}
-
-/** Globs for all that `START*` matches but these names, for a host that has `[!x]` and no way to make an exception. */
-export function sparing(glob: string, samples: string[]): string[] {
-  const start = glob.slice(0, -1);
-  // Of a sample with a wildcard, the shortest name is spared.
-  const spared = samples
-    .map((sample) => sample.replace(/\*(?!.*\/)/g, ''))
-    .filter((sample) => sample.startsWith(start) && /^[\w.]+$/.test(sample.slice(start.length)));
-  if (!/[^*]\*$/.test(glob) || spared.length === 0) return [glob];
-  const others = (stem: string): string[] => {
-    const next = new Set(spared.flatMap((name) => (name.startsWith(stem) && name[stem.length]) || []));
-    return [
-      ...(spared.includes(stem) ? [] : [stem]),
-      next.size > 0 ? `${stem}[!${[...next].join('')}]*` : `${stem}?*`,
-      ...[...next].flatMap((letter) => others(stem + letter)),
-    ];
-  };
-  return others(start);
 }

@@ -47,6 +47,6 @@ async function see(
   look: Look,
   options: LookOptions,
 ): Promise<Context> {
-  const shelf = () => options.shelfFor(`folders of ${context.workspace}`);
-  return { ...(await lookAt(look, context, { notes, shelf })), targets: targetsIn(args, context) };
+  const store = () => options.storeFor(`folders of ${context.workspace}`);
+  return { ...(await lookAt(look, context, { notes, store })), targets: targetsIn(args, context) };
 }

@@ -1,6 +1,6 @@
 // A folder changes whenever a name in it does, so one `stat` says whether what was noted of it still holds.
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
-import type { Shelf } from '../notes.ts';
+import type { TextStore } from '../notes.ts';
 import { CannotTell } from './globs.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -47,18 +47,18 @@ const split = (names = '') => (names === '' ? [] : names.split('/'));
 /** What is noted of the folders under one start, or of git's index, for one list of secrets. */
 export class Folders {
   readonly #secrets: Secrets;
-  readonly #shelf: Shelf;
+  readonly #store: TextStore;
   readonly #name: string;
   /** By path: when it last changed, its inode, and lists of names with `/` between. */
   readonly #noted: Record<string, [changed: number, inode: number, ...lists: string[]]>;
   #news = 0;
 
-  constructor(secrets: Secrets, shelf: Shelf, name: string) {
+  constructor(secrets: Secrets, store: TextStore, name: string) {
     this.#secrets = secrets;
-    this.#shelf = shelf;
+    this.#store = store;
     this.#name = name;
     try {
-      this.#noted = JSON.parse(shelf.read(name) ?? '{}') as never;
+      this.#noted = JSON.parse(store.read(name) ?? '{}') as never;
     } catch {
       this.#noted = {};
     }
@@ -91,8 +91,8 @@ export class Folders {
 
   save(): void {
     if (this.#news < worthNoting) return;
-    this.#shelf.remove(this.#name);
-    if (Object.keys(this.#noted).length <= notedMax) this.#shelf.add(this.#name, JSON.stringify(this.#noted));
+    this.#store.remove(this.#name);
+    if (Object.keys(this.#noted).length <= notedMax) this.#store.add(this.#name, JSON.stringify(this.#noted));
   }
 
   #list(path: string, stats: Stats): string[] {

@@ -2,7 +2,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import type { Context, Look } from '@secondkey/protocol';
 import { countdown } from '../../time.ts';
-import { digest, type Notes, type Shelf } from '../notes.ts';
+import { digest, type Notes, type TextStore } from '../notes.ts';
 import { Folders, statOf } from './folders.ts';
 import { CannotTell } from './globs.ts';
 import { linksAmong, moved, realOf, withSlashes } from './links.ts';
@@ -16,18 +16,18 @@ const scriptBytesMax = 2 * 1024 * 1024;
 export interface Memory {
   /** The run's own. */
   notes?: Notes;
-  /** Gives the shelf that sessions share. */
-  shelf?: () => Shelf;
+  /** Gives the store that sessions share. */
+  store?: () => TextStore;
 }
 
 export type Seen = Pick<Context, 'links' | 'found' | 'wrote'>;
 
-const noShelf: Shelf = { read: () => undefined, add() {}, remove: () => false, names: () => [] };
+const noStore: TextStore = { read: () => undefined, add() {}, remove: () => false, names: () => [] };
 
 export async function lookAt(
   look: Look,
   context: Context,
-  { notes, shelf }: Memory = {},
+  { notes, store }: Memory = {},
   ms = lookMsMax,
 ): Promise<Seen> {
   const [workspace = '', home = ''] = [context.workspace, context.home].map(
@@ -56,7 +56,7 @@ export async function lookAt(
     timeLeft: countdown(ms),
     notedFor(start: string): Folders {
       const name = `folders-${digest(JSON.stringify([start, real, realHome, look.secrets, look.samples]))}`;
-      const folders = opened.get(name) ?? new Folders(secrets, shelf?.() ?? noShelf, name);
+      const folders = opened.get(name) ?? new Folders(secrets, store?.() ?? noStore, name);
       opened.set(name, folders);
       return folders;
     },

@@ -1,6 +1,6 @@
 // Codex records what the model asked for, and gives its hooks other names and fewer arguments.
 import type { JsonObject } from '@secondkey/protocol';
-import { type Entry, objectIn, parseObject, textIn } from './recorded.ts';
+import { type Entry, objectIn, parseObject, type TranscriptReader, textIn } from '../transcript.ts';
 
 type Call = NonNullable<Entry['calls']>[number];
 type Hooked = Omit<Call, 'use'>;
@@ -8,8 +8,7 @@ type Hooked = Omit<Call, 'use'>;
 const shellTools = ['exec_command', 'shell_command', 'shell', 'container.exec', 'local_shell'];
 const patchOf = (command: unknown): Hooked => ({ tool: 'apply_patch', args: { command } });
 
-/** Reads the lines of one file, in order. Gives undefined for a line that says nothing of a session or a call. */
-export function codexReader(): (line: JsonObject) => Entry | undefined {
+export function codexReader(): TranscriptReader {
   let session: string | undefined;
   let subagent: string | undefined;
   const movedTo = (cwd: unknown) => (session && typeof cwd === 'string' ? { place: { session, cwd } } : {});

@@ -1,6 +1,11 @@
 import { execFile } from 'node:child_process';
+import type { Look } from '@secondkey/protocol';
 import type { Change, Edit, Tree } from './changes.ts';
-import type { Secrets } from './secrets.ts';
+
+/** Globs without braces, which Claude Code's sandbox does not read. Each is absolute, or starts from the workspace. */
+export type Secrets = Pick<Look, 'secrets' | 'samples'>;
+
+export const inWorkspace = (globs: string[]) => globs.filter((glob) => !glob.startsWith('/'));
 
 export interface Plan {
   listed: Secrets;
@@ -11,9 +16,11 @@ export interface Plan {
 }
 
 /** One host's own sandbox. */
-export interface HostSandbox {
+export interface Sandbox {
   /** The programs that it needs on the PATH. */
   needs: string[];
+  /** The file beside its settings that holds its own sign-in. */
+  signIn: string;
   read(): Promise<Tree>;
   write(edits: Edit[]): Promise<void>;
   changesFor(plan: Plan, own: Tree): Change[];

@@ -30,7 +30,7 @@ const editUnread =
   "If you are shown this, a reviewer's edit could not be applied and the call did not run. " +
   'Make it again with the arguments in tool_input.';
 
-interface Output {
+export interface Output {
   decision?: 'allow' | 'deny';
   reason?: string;
   systemMessage?: string;
@@ -38,6 +38,8 @@ interface Output {
 }
 
 export const gemini: Host<Output> = {
+  title: 'Gemini CLI',
+  shell: () => ['bash', '-c'],
   events: ['BeforeTool', 'AfterTool', 'BeforeAgent', 'AfterAgent', 'SessionEnd'],
   mergesEdits: true,
 

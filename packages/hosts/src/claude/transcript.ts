@@ -1,6 +1,6 @@
 // Claude Code keeps a file for each session. A sub-agent's lines are in one of their own, or in older versions in the same.
 import type { JsonObject } from '@secondkey/protocol';
-import { type Entry, objectIn, textIn } from './recorded.ts';
+import { type Entry, objectIn, textIn } from '../transcript.ts';
 
 /** Undefined for a line that is no message of Claude Code's. */
 export function readClaude(line: JsonObject): Entry | undefined {
@@ -14,14 +14,7 @@ export function readClaude(line: JsonObject): Entry | undefined {
   const calls = [message.content].flat().flatMap((block) => {
     const { type, id, name, input } = objectIn(block) ?? {};
     const [tool, args] = [textIn(name), objectIn(input)];
-    return type === 'tool_use' && tool && args
-      ? {
-          use: textIn(id) ?? '',
-          tool,
-          args,
-          subagent,
-        }
-      : [];
+    return type === 'tool_use' && tool && args ? { use: textIn(id) ?? '', tool, args, subagent } : [];
   });
   return { place: session && cwd ? { session, cwd } : undefined, calls };
 }

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { digest, type Shelf } from './notes.ts';
+import { digest, type TextStore } from './notes.ts';
 
 /** As long as Claude Code keeps a session that can be resumed. */
 const keepMs = 30 * 24 * 60 * 60 * 1000;
@@ -28,7 +28,7 @@ function unless<Value>(code: string, attempt: () => Value): Value | undefined {
 export const defaultStateDir = (host: string) => join(homedir(), '.secondkey', host);
 
 /** A private folder for the session. A new session also clears away the old ones. */
-export function folderShelf(stateDir: string, session: string): Shelf {
+export function folderStore(stateDir: string, session: string): TextStore {
   const dir = join(stateDir, `session-${digest(session)}`);
   if (mkdirSync(dir, { recursive: true, mode: 0o700 })) clearOld(stateDir);
   return {

@@ -1,37 +1,40 @@
 // A host's settings file, which is the user's own and may have comments.
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { readText, writePrivate } from '@secondkey/config/text-files';
+import { ConfigError } from '@secondkey/config/variables';
 import { explainIssues } from '@secondkey/protocol';
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
-import { CliError } from '../errors.ts';
-import { readText, writePrivate } from '../files.ts';
-import { Hooks, isOurs } from './settings.ts';
 
-const Settings = z.looseObject({
-  hooks: Hooks.default({}),
-  disableAllHooks: z.unknown().optional(),
-  security: z.looseObject({ allowedExtensions: z.array(z.string()).optional() }).optional(),
-  hooksConfig: z
-    .looseObject({ enabled: z.unknown().optional(), disabled: z.array(z.string()).optional() })
-    .optional(),
-});
+const Handler = z.looseObject({ command: z.string().optional(), url: z.string().optional() });
+export type Handler = z.infer<typeof Handler>;
+
+const Hooks = z.record(z.string(), z.array(z.looseObject({ hooks: z.array(Handler) })));
+export type Hooks = z.infer<typeof Hooks>;
+
+export const Settings = z.looseObject({ hooks: Hooks.default({}) });
 export type Settings = z.infer<typeof Settings>;
+
+export const isOurs = ({ command = '', url = '' }: Handler) =>
+  command.includes('secondkey-hook.cjs') || /\/hooks\/claude(\?|$)/.test(url);
 
 const textOf = (file: string) => (existsSync(file) && readText(file).trim() ? readText(file) : '{}\n');
 
-export function readSettings(file: string): Settings {
+export const readSettings = (file: string) => readAs(Settings, file);
+
+export function readAs<Value>(schema: z.ZodType<Value>, file: string): Value {
   const text = textOf(file);
   const errors: ParseError[] = [];
-  const settings = Settings.safeParse(parse(text, errors));
+  const settings = schema.safeParse(parse(text, errors));
   const [fault] = errors;
   if (fault) {
     const line = text.slice(0, fault.offset).split('\n').length;
-    throw new CliError(
+    throw new ConfigError(
       `${file} is not JSON: ${printParseErrorCode(fault.error)} on line ${line}. Mend it first.`,
     );
   }
-  if (!settings.success) throw new CliError(`${file}: ${explainIssues(settings.error)}. Mend it first.`);
+  if (!settings.success) throw new ConfigError(`${file}: ${explainIssues(settings.error)}. Mend it first.`);
   return settings.data;
 }
 

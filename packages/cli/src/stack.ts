@@ -3,15 +3,30 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ConfigError } from '@secondkey/config';
-import examplePolicy from '../../examples/refunds.yaml';
-import { type Shop, startShop } from '../../examples/shop/index.ts';
-import { ensureDeployment, writeEnvFile } from '../../packages/cli/src/deployment.ts';
-import { superviseServers } from '../native/servers.ts';
-import { answersOk, freePort, loopback, requireFree } from '../processes/ports.ts';
-import { run } from '../processes/run.ts';
-import { type Program, type Supervisor, supervise } from '../processes/supervisor.ts';
-import { type StackService, serviceEnv, stackEnv, type Variables } from './environments.ts';
-import { notifierSettings, roleUrls, type Settings, stackSettings, urlOf } from './settings.ts';
+import {
+  answersOk,
+  freePort,
+  loopback,
+  notifierSettings,
+  type Program,
+  requireFree,
+  roleUrls,
+  run,
+  type Settings,
+  type StackService,
+  type Supervisor,
+  serviceEnv,
+  stackEnv,
+  stackSettings,
+  supervise,
+  superviseServers,
+  urlOf,
+  type Variables,
+} from '@secondkey/stack';
+import examplePolicy from '../../../examples/refunds.yaml';
+import { type Shop, startShop } from '../../../examples/shop/index.ts';
+import { ensureDeployment } from './deployment.ts';
+import { writeEnvFile } from './env-file.ts';
 
 export interface StackOptions {
   dir: string;

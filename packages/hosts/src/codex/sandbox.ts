@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { z } from 'zod';
-import { withCodex } from '../codex-trust.ts';
-import { listAt, valueAt } from './changes.ts';
-import { type HostSandbox, outputOf } from './host.ts';
-import { inWorkspace, sparing } from './secrets.ts';
-import { secretNames } from './variables.ts';
+import { listAt, valueAt } from '../changes.ts';
+import { inWorkspace, outputOf, type Sandbox } from '../sandbox.ts';
+import { secretNames } from '../variables.ts';
+import { withCodex } from './app-server.ts';
 
 const profile = 'secondkey';
 
@@ -28,8 +27,9 @@ function mountable(path: string): string[] {
   return [glob, `${glob}/**`];
 }
 
-export const codex: HostSandbox = {
+export const sandbox: Sandbox = {
   needs: [],
+  signIn: 'auth.json',
 
   read: () =>
     withCodex(async (ask) => {
@@ -78,3 +78,22 @@ export const codex: HostSandbox = {
 
   run: (command) => outputOf('codex', ['sandbox', '--', '/bin/sh', '-c', command]),
 };
+
+/** Globs for all that `START*` matches but these names, for a host that has `[!x]` and no way to make an exception. */
+export function sparing(glob: string, samples: string[]): string[] {
+  const start = glob.slice(0, -1);
+  // Of a sample with a wildcard, the shortest name is spared.
+  const spared = samples
+    .map((sample) => sample.replace(/\*(?!.*\/)/g, ''))
+    .filter((sample) => sample.startsWith(start) && /^[\w.]+$/.test(sample.slice(start.length)));
+  if (!/[^*]\*$/.test(glob) || spared.length === 0) return [glob];
+  const others = (stem: string): string[] => {
+    const next = new Set(spared.flatMap((name) => (name.startsWith(stem) && name[stem.length]) || []));
+    return [
+      ...(spared.includes(stem) ? [] : [stem]),
+      next.size > 0 ? `${stem}[!${[...next].join('')}]*` : `${stem}?*`,
+      ...[...next].flatMap((letter) => others(stem + letter)),
+    ];
+  };
+  return others(start);
+}

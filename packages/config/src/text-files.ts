@@ -1,13 +1,12 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { utf8Text } from '@secondkey/config/variables';
-import { CliError } from './errors.ts';
+import { ConfigError, utf8Text } from './variables.ts';
 
 /** Reads UTF-8 from a file that the user named. `-` is standard input. */
 export function readText(path: string): string {
   try {
     return utf8Text(readFileSync(path === '-' ? 0 : path)).replace(/^\uFEFF/, '');
   } catch (error) {
-    throw new CliError(`Cannot read ${path}: ${(error as Error).message}`);
+    throw new ConfigError(`Cannot read ${path}: ${(error as Error).message}`);
   }
 }
 

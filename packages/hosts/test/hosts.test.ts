@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { hosts } from '../src/hooks/hosts/index.ts';
+import { hosts } from '../src/index.ts';
 
 const { claude, codex, gemini } = hosts;
 const cwd = mkdtempSync(join(tmpdir(), 'hosts-'));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { kept, newSecret, Port } from '../processes/kept.ts';
-import { freePort, loopback } from '../processes/ports.ts';
+import { kept, newSecret, Port } from './processes/kept.ts';
+import { freePort, loopback } from './processes/ports.ts';
 import type { Variables } from './environments.ts';
 
 const Settings = z.object({

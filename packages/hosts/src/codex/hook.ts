@@ -1,10 +1,30 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { basename } from 'node:path';
 import type { SyncHookJSONOutput } from '@anthropic-ai/claude-agent-sdk';
 import type { JsonObject } from '@secondkey/protocol';
-import { type Host, optionalText, otherEvent, type Receipt, text, toolUse, unreported } from '../event.ts';
-import { claude, subagentIn } from './claude.ts';
+import { claude, subagentIn } from '../claude/hook.ts';
+import {
+  type Host,
+  optionalText,
+  otherEvent,
+  type Receipt,
+  type Shell,
+  text,
+  toolUse,
+  unreported,
+} from '../event.ts';
+import { hasSecretName } from '../variables.ts';
 
 export const codex: Host<SyncHookJSONOutput> = {
+  title: 'Codex',
+  // Codex's standard input is a pipe and Node's a socket, and by that bash chooses its start-up file.
+  shell: () => ['/bin/sh', '-c', 'cat | "$@"', 'sh', ...ownShell()],
+  sandbox: {
+    files: ['.codex/config.toml'],
+    loosens: (text) => /^[^#\n]*(sandbox_|permissions|shell_environment_policy)/m.test(text),
+    hides: hasSecretName,
+  },
   events: ['PreToolUse', 'PostToolUse', 'SessionStart', 'Stop', 'Interrupt', 'SessionEnd'],
   // It runs hooks in the user's shell, whose start-up files may print, and ignores output that it cannot parse.
   losesEdits: true,
@@ -41,6 +61,15 @@ export const codex: Host<SyncHookJSONOutput> = {
     return args;
   },
 };
+
+/** The account's own shell, whatever SHELL says, if Codex knows it. */
+function ownShell(): Shell {
+  const own = userInfo().shell ?? '';
+  if (basename(own) === 'pwsh') return [own, '-NoProfile', '-Command'];
+  if (['bash', 'zsh', 'sh'].includes(basename(own))) return [own, '-c'];
+  const usual = process.platform === 'darwin' ? ['/bin/zsh', '/bin/bash'] : ['/bin/bash', '/bin/zsh'];
+  return [usual.find((path) => existsSync(path)) ?? '/bin/sh', '-c'];
+}
 
 /** No event follows a refused patch or a command that is left running. Only the transcript tells of them. */
 function inTranscript(input: JsonObject, use: string): Receipt | undefined {

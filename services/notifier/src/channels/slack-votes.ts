@@ -4,10 +4,9 @@ import { createFetch } from '@secondkey/outbound';
 import { ActionId, Hash, Name, parseJson, questions } from '@secondkey/protocol';
 import { faultLogger, Problem, type ServiceContext } from '@secondkey/runtime';
 import { z } from 'zod';
-import { Undelivered } from './channels/channel.ts';
-import { slackClient } from './channels/slack.ts';
-import type { Slack } from './config.ts';
-import { type Intake, useOnce } from './intake.ts';
+import { type Intake, useOnce } from '../intake.ts';
+import { Undelivered } from './channel.ts';
+import { type Slack, slackClient } from './slack.ts';
 
 const ageMsMax = 5 * 60_000;
 /** Slack shows the user an error after three seconds. */

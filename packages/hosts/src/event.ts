@@ -47,7 +47,14 @@ export type HookAnswer =
   /** `note` is for the model, and `warning` for the person. */
   | { decision?: undefined; note?: string; warning?: string };
 
+export type Shell = [program: string, ...flags: string[]];
+
 export interface Host<Output = object> {
+  title: string;
+  /** The shell in which it runs a hook. */
+  shell(): Shell;
+  /** The variable in which it names the workspace to a hook. */
+  workspaceVariable?: string;
   /** The events that it needs to be sent. Only the first can stop a call. */
   events: readonly [string, ...string[]];
   /** Throws if the input is none of those events. */
@@ -63,6 +70,15 @@ export interface Host<Output = object> {
   losesEdits?: boolean;
   /** The host lays an edit over the model's arguments, so one that takes an argument away cannot be applied. */
   mergesEdits?: true;
+  /** What the hook looks at before it counts on the host's sandbox. */
+  sandbox?: {
+    /** A project's own settings, from its folder. */
+    files: string[];
+    /** Whether such a file's text switches the sandbox off or widens it. */
+    loosens(text: string): boolean;
+    /** Whether it hides this variable without having been told its name. */
+    hides?(name: string): boolean;
+  };
 }
 
 export const unreported: Receipt = {

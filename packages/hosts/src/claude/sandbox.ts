@@ -3,17 +3,16 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
-import { settingsFile } from '../settings.ts';
-import { editSettings, readSettings } from '../settings-file.ts';
-import { type HostSandbox, outputOf } from './host.ts';
-import { inWorkspace } from './secrets.ts';
+import { inWorkspace, outputOf, type Sandbox } from '../sandbox.ts';
+import { editSettings, readSettings } from '../settings.ts';
 
 const rule = (sign: string) => (glob: string) => `Read(${sign}${glob.startsWith('**/') ? '' : './'}${glob})`;
 
-export const claude: HostSandbox = {
+export const sandboxIn = (settingsFile: () => string): Sandbox => ({
   needs: ['bwrap', 'socat'],
-  read: async () => readSettings(settingsFile('claude')),
-  write: async (edits) => editSettings(settingsFile('claude'), edits),
+  signIn: '.credentials.json',
+  read: async () => readSettings(settingsFile()),
+  write: async (edits) => editSettings(settingsFile(), edits),
 
   changesFor: ({ listed, hidden, samples, variables }) => [
     { path: ['sandbox', 'enabled'], to: true },
@@ -58,7 +57,7 @@ export const claude: HostSandbox = {
     model.close().closeAllConnections();
     return told ?? output;
   },
-};
+});
 
 const Asked = z.object({ messages: z.array(z.object({ content: z.unknown() })) });
 const Result = z.object({ type: z.literal('tool_result'), content: z.string() });

@@ -30,7 +30,13 @@ const refusals = [
 ];
 const isRefusal = (error: string) => refusals.some((refusal) => refusal.test(error));
 
+export const projectFiles = ['.claude/settings.json', '.claude/settings.local.json'];
+
 export const claude: Host<SyncHookJSONOutput> = {
+  title: 'Claude Code',
+  shell: () => [process.platform === 'win32' ? 'bash' : '/bin/sh', '-c'],
+  workspaceVariable: 'CLAUDE_PROJECT_DIR',
+  sandbox: { files: projectFiles, loosens },
   events: ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'SessionEnd'],
 
   read(input) {
@@ -128,4 +134,19 @@ function inBatch({ tool_calls: calls }: JsonObject, use: string): Receipt | unde
   return typeof error === 'string' && isRefusal(error)
     ? { outcome: 'failed', result: { error } }
     : unreported;
+}
+
+interface Settings {
+  sandbox?: { enabled?: boolean; filesystem?: object };
+  permissions?: { allow?: string[]; additionalDirectories?: string[] };
+}
+
+function loosens(text: string): boolean {
+  const { sandbox, permissions } = JSON.parse(text || '{}') as Settings;
+  return (
+    sandbox?.enabled === false ||
+    Object.keys(sandbox?.filesystem ?? {}).some((key) => !key.startsWith('deny')) ||
+    Boolean(permissions?.additionalDirectories?.length) ||
+    Boolean(permissions?.allow?.some((rule) => /^(Edit|Write)\((\/\/|~|\.\.)/.test(rule)))
+  );
 }

@@ -1,1 +1,0 @@
-export { startServers } from './native/servers.ts';
