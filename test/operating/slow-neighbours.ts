@@ -6,6 +6,9 @@ import { scrape } from './support.ts';
 
 /** `flood` proposes one call many times as a new agent, and gives that agent. */
 export function describeSlowNeighbours(gate, flood) {
+  // Pacing would hold the flood back, and these are about the queues that come after it.
+  gate.env.SECONDKEY_PIPELINE_MIB = '256';
+
   describe('others are served', () => {
     /** One origin on which `/slow` does not answer until the tests are over. */
     const held = [];
