@@ -1,3 +1,0 @@
-import config from './vitest.config.js';
-
-export default config({ mode: 'browser' });
