@@ -7,13 +7,19 @@ import { takeVerdict } from '../../services/approval/src/actions/verdict.rules.t
 import { createClaims, createEvaluate } from '../../services/approval/src/claims/claims.ts';
 import { createCommit } from '../../services/approval/src/core/commit.ts';
 import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembered/remembering.ts';
+import { isFallingDue, markOverdue } from '../../services/approval/src/emergencies/emergency.rules.ts';
+import { makeChange } from '../../services/approval/src/people/changing.ts';
+import { voteOf } from '../../services/approval/src/reviews/voting.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { createDatabase } from './database.ts';
 import { ignoreOutage } from './network.ts';
 
+/** Behind the executors, so that it takes votes that they then refuse. */
+const pinsLagMs = 1000;
+
 /** Three copies of the approval service's real commit, each with its own memory, over one database. */
 export function startApproval(stage, policy) {
-  const { network, spawn, contextOf, receive } = stage;
+  const { network, spawn, contextOf, receive, reviewersFile } = stage;
   const context = contextOf('approval', (question, query) => {
     if (question === questions.judge) return network.ask(() => policy.judgeDirectly(query));
     if (question !== questions.evaluate) throw new Error(`nobody answers ${question.name}`);
@@ -81,8 +87,38 @@ export function startApproval(stage, policy) {
     }
   });
 
-  const claims = createClaims(commit, createEvaluate(context), metrics);
+  const evaluate = createEvaluate(context);
+  const claims = createClaims(commit, evaluate, metrics);
+  const parts = {
+    commit,
+    claims,
+    evaluate,
+    reads: db.reads,
+    known: new Map(),
+    pins: () => reviewersFile.read(pinsLagMs),
+  };
+
+  /** Ends cover, calls reviews overdue and makes the changes that two admins have approved. */
+  async function followUp() {
+    const ended = db
+      .covering()
+      .filter(({ cover }) => Object.values(cover).some((until) => Date.parse(until) <= Date.now()));
+    if (ended.length > 0)
+      await commit({ accounts: ended.map(({ tenant, id }) => `${tenant}/${id}`), run() {} });
+    for (const late of db.emergencies().filter((each) => isFallingDue(each, Date.now())))
+      await commit(markOverdue(`${late.tenant}/${late.by}`));
+    for (const action of snapshots.values())
+      if (action.runBy === 'approval' && action.status === 'approved') await makeChange(parts, action);
+  }
+
+  // As slow as the sweeper, for the same reason.
+  spawn(async () => {
+    for (;;) await sleep(between(500, 15_000)).then(followUp).catch(ignoreOutage);
+  });
+
   return {
+    voteOf: (voter, id, ballot) => voteOf(parts, voter, id, ballot),
+    isIdle: () => db.covering().length === 0 && db.emergencies().every(({ status }) => status !== 'open'),
     commit,
     account: db.account,
     reads: db.reads,

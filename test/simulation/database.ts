@@ -17,7 +17,7 @@ export function createDatabase({ network, reached }, onCommit) {
       ...ids.flatMap((id) => [`actions/${id}`, ...(actions.get(id)?.needs.split(' ') ?? [])]),
       ...accounts.map((key) => `accounts/${key}`),
       ...keyed,
-      ...[...docs.keys()].filter((key) => key.startsWith('halts/')),
+      ...under('halts/'),
     ];
     return keys.filter((key) => docs.has(key)).map((key) => ({ key, doc: docs.get(key) }));
   }
@@ -54,6 +54,7 @@ export function createDatabase({ network, reached }, onCommit) {
   }
 
   const read = (key) => JSON.parse(docs.get(key) ?? 'null');
+  const under = (prefix) => [...docs.keys()].filter((key) => key.startsWith(prefix));
   const travel = () => sleep(between(1, 5));
 
   async function underLock(work) {
@@ -104,11 +105,14 @@ export function createDatabase({ network, reached }, onCommit) {
       action: async (id) => read(`actions/${id}`),
       memory: (key) => travel().then(() => read(`memories/${key}`)),
       memories: async () =>
-        [...docs.keys()]
-          .filter((key) => key.startsWith('memories/'))
-          .map((key) => ({ key: key.replace('memories/', ''), ...read(key) })),
+        under('memories/').map((key) => ({ key: key.replace('memories/', ''), ...read(key) })),
     },
     account: (key) => JSON.parse(docs.get(`accounts/${key}`)),
+    covering: () =>
+      under('accounts/')
+        .filter((key) => read(key).principal.cover)
+        .map((key) => read(key).principal),
+    emergencies: () => under('emergencies/').flatMap(read),
     overdue: () => [...actions.values()].filter(({ due }) => due && Number(due) <= Date.now()),
   };
 }

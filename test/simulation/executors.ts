@@ -1,5 +1,6 @@
 import { kinds, payloadOf } from '@secondkey/protocol';
 import { createCarryOut } from '../../services/executor/src/carry-out.ts';
+import { assertionsIn } from '../../services/executor/src/proof.ts';
 import { leaseMs } from '../../services/executor/src/store.ts';
 import { between, hex, pick, sleep } from './clock.ts';
 import { ignoreOutage } from './network.ts';
@@ -9,7 +10,8 @@ const policyLagMs = 1000;
 const never = new Promise(() => {});
 
 /** Two copies of the real `createCarryOut` over one table in memory. Each can be frozen or killed at any step. */
-export function startExecutors({ network, spawn, reached, contextOf, receive }, approval, judge, shop) {
+export function startExecutors(stage, approval, judge, shop) {
+  const { network, spawn, reached, contextOf, receive, reviewersFile } = stage;
   const rows = new Map();
   const edition = () =>
     judge.reigns.findLast(({ from }) => from <= Date.now() - policyLagMs)?.edition ?? editions[0];
@@ -73,7 +75,14 @@ export function startExecutors({ network, spawn, reached, contextOf, receive }, 
       if (answer.outcome === 'wait') reached.add(`wait: ${answer.limit ?? answer.code}`);
       return answer;
     });
-    const carryOut = createCarryOut(context, store, callers, () => edition().policy);
+    const carryOut = createCarryOut(
+      context,
+      store,
+      callers,
+      () => edition().policy,
+      undefined,
+      reviewersFile.read,
+    );
 
     copy.take = (id) => {
       const row = Object.assign(rows.get(id), { holder: copy, due: Date.now() + leaseMs });
@@ -102,13 +111,14 @@ export function startExecutors({ network, spawn, reached, contextOf, receive }, 
   receive(
     kinds.action,
     ({ data: action, statement: { claims } }) => {
-      if (rows.has(action.id)) return;
+      if (action.runBy !== 'executor' || rows.has(action.id)) return;
       const { payloadHash, seal } = claims;
       const answer = { result: null, truncated: false };
       const run = {
         payload: payloadOf(action),
         payloadHash,
         seal,
+        assertions: assertionsIn(action),
         nonce: hex(),
         round: 0,
         attempts: [],

@@ -1,35 +1,28 @@
-import { kinds, limits } from '@secondkey/protocol';
-import { memoriesForVote } from '../../services/approval/src/remembered/remembering.ts';
+import { kinds, limits, voteChallenge } from '@secondkey/protocol';
+import { declarersOf, reviewEmergency } from '../../services/approval/src/emergencies/emergency.rules.ts';
+import { enrol } from '../../services/approval/src/people/passkeys.rules.ts';
 import { asCaller, callerOf } from '../../services/approval/src/people/caller.rules.ts';
 import { cancel, resolve } from '../../services/approval/src/actions/close.rules.ts';
 import { halt, resume } from '../../services/approval/src/halts/halts.rules.ts';
-import { addPrincipal, changePrincipal } from '../../services/approval/src/people/principals.rules.ts';
+import { addPrincipal } from '../../services/approval/src/people/principals.rules.ts';
 import { proposeJudged } from '../../services/approval/src/actions/direct.rules.ts';
 import { propose } from '../../services/approval/src/actions/propose.rules.ts';
 import { Refused } from '../../services/approval/src/core/refusal.rules.ts';
 import { revoke } from '../../services/approval/src/remembered/remembered.rules.ts';
-import { vote } from '../../services/approval/src/reviews/vote.rules.ts';
+import { createAdmins } from './admins.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { ignoreOutage, insist } from './network.ts';
 import { editions, terms } from './policy.ts';
 import { transitMsMax } from './shop.ts';
+import { admins, agents, devices, staff, tenant } from './staff.ts';
 
-const tenant = 'default';
-const staff = {
-  sam: ['support'],
-  sue: ['support'],
-  fay: ['finance'],
-  bo: ['support', 'finance'],
-  max: ['manager'],
-  guest: [],
-};
-const agents = ['bot', 'other-bot'];
 /** Too large for a copy to keep in memory. */
 const bulk = 'x'.repeat(40_000);
 const atCap = (backlog) => (backlog > 0 ? new Refused('too_many_pending', 'One at a time.') : undefined);
 
-/** Agents, reviewers and an admin. Gives what each of them asked for, and what they were told was done. */
-export async function startPeople({ network, spawn, reached, receive }, approval, judge, shop) {
+/** Agents, reviewers and admins. Gives what each of them asked for, and what they were told was done. */
+export async function startPeople(stage, approval, judge, shop) {
+  const { network, spawn, reached, receive } = stage;
   const principals = {};
   const proposals = new Map();
   const ballots = [];
@@ -41,8 +34,11 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   const add = async (id, kind, roles) => {
     principals[id] = await send(addPrincipal(null, { id, kind, roles, keys: [], tenant }, id));
   };
-  for (const [id, roles] of Object.entries({ ...staff, admin: ['admin'], deputy: ['admin'] }))
+  for (const [id, roles] of Object.entries(staff)) {
     await add(id, 'person', roles);
+    await send(enrol(principals[id], devices[id].passkey));
+  }
+  for (const id of admins) await add(id, 'person', ['admin']);
   for (const id of [...agents, 'capped-bot', 'steady-bot']) await add(id, 'agent', []);
   const { admin } = principals;
 
@@ -50,7 +46,7 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     busy++;
     spawn(() =>
       sleep(ms)
-        .then(task)
+        .then(() => task())
         .then(() => busy--),
     );
   }
@@ -59,8 +55,13 @@ export async function startPeople({ network, spawn, reached, receive }, approval
   async function sendAs(id, commandOf, bodyMs = chance(0.1) ? between(1, 5000) : 0) {
     const caller = callerOf(approval.account(`${tenant}/${id}`));
     await sleep(bodyMs);
-    return send(asCaller(caller, await commandOf(caller.principal)));
+    return insist(async () => approval.commit(asCaller(caller, await commandOf(caller.principal))));
   }
+  const { covers, change, outstay, demoteAWhile, cover, requireTwoAWhile, unpinAWhile } = createAdmins(
+    stage,
+    send,
+    sendAs,
+  );
 
   async function act(by, commandOf, deed, bodyMs) {
     const existed = approval.snapshots.has(deed.id);
@@ -130,34 +131,80 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     for (let count = 0; count < 4; count++) {
       await sleep(between(100, 1500));
       const action = approval.snapshots.get(id);
-      await Promise.all([
-        submit(),
-        action && review(action),
-        send(changePrincipal(admin, tenant, 'guest', {})),
-      ]);
+      await Promise.all([submit(), action && review(action), change('guest', {})]);
     }
   }
 
-  /** An admin opens a request that would give them their role back, and is demoted before its body arrives. */
-  async function outstay() {
-    const restored = { roles: ['admin'], disabled: false };
-    const slow = sendAs('deputy', (me) => changePrincipal(me, tenant, me.id, restored), between(1, 3000));
-    await send(changePrincipal(admin, tenant, 'deputy', pick([{ roles: [] }, { disabled: true }])));
-    await slow;
-    await send(changePrincipal(admin, tenant, 'deputy', restored));
+  function cast(by, { id, payloadHash, args: saw, tool }, { args, ...ballot }) {
+    const { decision, remember: remembers, emergency } = ballot;
+    const device = tool === 'payout' && chance(0.95) ? devices[by] : undefined;
+    const assertion = device?.assert(voteChallenge({ id, payloadHash }, decision, emergency));
+    ballots.push({ id, by, decision, saw, args, remembers, isSigned: Boolean(device) });
+    return act(by, (me) => approval.voteOf(me, id, { ...ballot, payloadHash, args, assertion }), {
+      id,
+      by,
+      decision,
+    });
   }
 
   /** Votes from a snapshot that may be long out of date, and now and then on another action's payload. */
-  async function review({ id, ...own }) {
-    const { payloadHash, args: saw } = chance(0.05) ? pick([...approval.snapshots.values()]) : own;
+  function review(action) {
+    const calls = [...approval.snapshots.values()].filter(({ runBy }) => runBy === 'executor');
+    const { payloadHash, args: saw } = chance(0.05) ? pick([action, ...calls]) : action;
     const by = pick(chance(0.03) ? agents : Object.keys(staff));
     const decision = chance(0.85) ? 'approve' : pick(['reject', 'edit', 'edit']);
     const args = { ...saw, amount: Math.max(1, saw.amount + pick([-100, -20, 20, 70])) };
-    const remembers = decision === 'approve' && chance(own.tool === 'coupon' ? 0.8 : 0.03);
-    const rememberIn = remembers ? await memoriesForVote(approval.reads, principals[by], id) : undefined;
-    ballots.push({ id, by, decision, saw, args, remembers });
-    return act(by, (me) => vote(me, id, { decision, payloadHash, args, rememberIn }), { id, by, decision });
+    const remember = decision === 'approve' && chance(action.tool === 'coupon' ? 0.8 : 0.03);
+    return cast(by, { ...action, payloadHash, args: saw }, { decision, args, remember });
   }
+
+  /** The asker or a deputy may try first. A change waits for a day, so the chief sees that it is decided. */
+  async function second(action) {
+    await cast(pick(['admin', 'deputy', 'sam']), action, { decision: 'approve' });
+    if (approval.snapshots.get(action.id).status === 'pending')
+      await cast('chief', action, { decision: chance(0.9) ? 'approve' : 'reject' });
+  }
+
+  /** A step-up call, on which people vote in turn, some as cover or in an emergency, while one of them loses something. */
+  async function payOut() {
+    const id = `act_${hex()}`;
+    const context = chance(0.15) ? { onBehalfOf: pick(Object.keys(staff)) } : {};
+    const call = { tool: 'payout', args: { order: 'o1', amount: pick([100, 200]) }, context };
+    proposals.set(id, call);
+    await act(pick(agents), (me) => proposal(me, id, call), { id });
+    const [support, finance] = [pick(['sam', 'sam', 'bo', 'sue']), pick(['fay', 'guest', 'guest', 'bo'])];
+    if (finance === 'guest') await cover('guest', 'finance', between(3000, 15_000));
+
+    const approve = (by, emergency) => () =>
+      cast(by, approval.snapshots.get(id), { decision: 'approve', emergency, comment: 'it cannot wait' });
+    const steps = [approve(support)];
+    for (const step of [
+      chance(0.6) && approve(pick(['olga', 'olga', 'fay', 'sam']), true),
+      chance(0.7) && approve(finance),
+      call.args.amount > terms.large && approve('max'),
+      chance(0.5) &&
+        (() => later(0, () => pick([demoteAWhile, unpinAWhile])(pick([support, finance, 'olga'])))),
+    ])
+      if (step) steps.splice(between(0, steps.length), 0, step);
+    for (const step of approval.snapshots.has(id) ? steps : []) await sleep(between(300, 3000)).then(step);
+  }
+
+  /** Some come late, and some are by people who approved the call or hold no seat in it. */
+  async function reviewAfterwards(id) {
+    const [by, decision] = [pick(['sam', 'sue', 'fay', 'bo', 'bo', 'olga']), pick(['acknowledge', 'flag'])];
+    const declarers = declarersOf(await approval.reads.action(id));
+    const answer = await sendAs(by, (me) => reviewEmergency(me, id, declarers, { decision }));
+    if (answer instanceof Refused) reached.add(`review refused: ${answer.code}`);
+  }
+
+  receive(
+    kinds.emergency,
+    ({ statement: { subject } }) => {
+      for (let count = 0; count < 3; count++)
+        later(between(100, terms.reviewWithinMs * 1.5), () => reviewAfterwards(subject));
+    },
+    ({ event }) => event === 'declared' || event === 'overdue',
+  );
 
   /** Looks in the shop's ledger, once no request can still be on its way. */
   function resolveOne({ id }) {
@@ -170,6 +217,8 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     ({ data: action }) => {
       if (action.status === 'unknown')
         return later(limits.grantMs + transitMsMax + between(1, 10_000), () => resolveOne(action));
+      if (action.runBy === 'approval') return later(between(100, 3000), () => second(action));
+      if (action.tool === 'payout' && chance(0.7)) return;
       for (let count = action.votes.length > 0 ? 1 : between(0, 6); count > 0; count--)
         later(between(100, pick([3000, 15_000, 50_000])), () => review(action));
     },
@@ -201,29 +250,24 @@ export async function startPeople({ network, spawn, reached, receive }, approval
     await halted;
   }
 
-  async function demoteAWhile() {
-    const id = pick([...Object.keys(staff), ...Object.keys(staff), ...agents]);
-    const changes = staff[id] && chance(0.7) ? { roles: staff[id].slice(1) } : { disabled: true };
-    await send(changePrincipal(admin, tenant, id, changes));
-    await sleep(between(2000, 20_000));
-    await send(changePrincipal(admin, tenant, id, { roles: staff[id] ?? [], disabled: false }));
-  }
-
   return {
-    deeds: { proposals, ballots, acknowledged, denied },
+    deeds: { proposals, ballots, acknowledged, denied, covers },
     isIdle: () => busy === 0 && network.inFlight === 0,
     plan(spanMs) {
       const scatter = (count, task) => {
         for (let each = 0; each < count; each++) later(between(0, spanMs), task);
       };
-      scatter(44, proposeOne);
+      scatter(30, proposeOne);
       scatter(2, giveCoupons);
       scatter(1, pileUp);
       scatter(1, repeatAtCap);
       scatter(1, () => Promise.all([repeatAtCap(), repeatAtCap()]));
       scatter(2, outstay);
       scatter(3, haltAWhile);
-      scatter(14, demoteAWhile);
+      scatter(10, demoteAWhile);
+      scatter(6, payOut);
+      scatter(2, cover);
+      scatter(1, requireTwoAWhile);
       scatter(7, () => judge.enact(chance(0.4) ? editions[0] : pick(editions)));
     },
   };

@@ -11,6 +11,7 @@ export const terms = {
   creditWindowMs: 20_000,
   rememberMs: 30_000,
   rememberMax: 3,
+  reviewWithinMs: 20_000,
 };
 
 const textOf = ({ small, ceiling, path }) => `
@@ -47,6 +48,19 @@ tools:
         verdict: ask
         reason: over budget
         reviewers: [finance]
+  payout:
+    risk: write
+    runWithin: ${terms.runWithinMs}ms
+    run:
+      http: { method: POST, url: "http://shop.test/credits", timeout: ${terms.timeoutMs}ms }
+    rules:
+      - id: pair
+        verdict: ask
+        reason: money leaves
+        reviewers: [support, finance]
+        stepUp: passkey
+        emergency: { roles: [oncall], reviewWithin: ${terms.reviewWithinMs}ms }
+      - { id: large, when: args.amount > ${terms.large}, verdict: ask, reason: large, reviewers: [manager] }
   coupon:
     risk: write
     runWithin: ${terms.runWithinMs}ms

@@ -1,9 +1,17 @@
 // The oracles. They know the policy as plain code, and use none of the rules that they judge.
 import assert from 'node:assert/strict';
-import { kinds, peekStatement } from '@secondkey/protocol';
+import { changeTool, kinds, peekStatement } from '@secondkey/protocol';
 import { inspectLine, LogCheck } from '@secondkey/verifier';
 import { chain } from './log.ts';
 import { editionOf, terms } from './policy.ts';
+import {
+  callersStood,
+  canSeat,
+  coverEnds,
+  emergenciesAreReviewed,
+  powerTakesTwo,
+  rolesHeld,
+} from './safeguards.ts';
 
 /** As the manual gives them. */
 const grantMs = 10_000;
@@ -33,10 +41,12 @@ function creditsUpTo(run, id) {
     .reduce((sum, { data }) => sum + data.args.amount, 0);
 }
 
-/** The roles that must each be filled by another person, rule by rule. Null if nobody can approve. */
+/** The roles that must each be filled by another person, but for a payout's pair. Null if nobody can approve. */
 function demands(run, { id, tool, args: { amount }, edit }, { small, ceiling }) {
   if (tool === 'credit') return creditsUpTo(run, id) > terms.creditMax ? ['finance'] : edit ? ['any'] : [];
   if (tool === 'coupon') return ['support'];
+  if (tool === changeTool) return ['admin'];
+  if (tool === 'payout') return amount > terms.large ? ['manager'] : [];
   if (amount > ceiling) return null;
   if (amount > terms.large) return ['support', 'finance'];
   return amount > small || edit ? ['support'] : [];
@@ -108,10 +118,14 @@ function approvers(run, action) {
     ),
   );
   return votes.flatMap((step) => {
-    const { id: by, decision } = step.claims.vote;
+    const { id: by, decision, emergency } = step.claims.vote;
     const person = latest(run, step, kinds.principal).get(by);
     const wasSent = run.ballots.some(
-      (sent) => sent.id === step.data.id && sent.by === by && sent.decision === decision,
+      (sent) =>
+        sent.id === step.data.id &&
+        sent.by === by &&
+        sent.decision === decision &&
+        (sent.isSigned || tool !== 'payout'),
     );
     if (!wasSent || person.kind !== 'person' || person.disabled) return [];
     if (by === context.onBehalfOf || (edit?.editors.includes(by) && !editorsMay)) return [];
@@ -120,33 +134,67 @@ function approvers(run, action) {
       tool === 'refund' &&
       args.amount > terms.large &&
       step.at - firstAt(run, id, 'pending') >= terms.escalateMs;
-    return [{ by, roles: person.roles, escalated }];
+    return [{ by, roles: rolesHeld(person, step.at), escalated, emergency }];
   });
 }
 
-function canSeat([role, ...others], people) {
-  if (!role) return true;
-  const fits = ({ roles, escalated }) =>
-    role === 'any' || roles.includes(role) || (escalated && roles.includes('manager'));
-  return people.some(
-    (one) =>
-      fits(one) &&
-      canSeat(
-        others,
-        people.filter(({ by }) => by !== one.by),
-      ),
+/** The approvers who are enabled at a step, each with the roles that they voted with and still hold. */
+function standingAt(run, step) {
+  const principals = latest(run, step, kinds.principal);
+  return approvers(run, step.data).flatMap((voter) => {
+    const person = principals.get(voter.by);
+    const roles = voter.roles.filter((role) => rolesHeld(person, step.at).includes(role));
+    return person.disabled ? [] : [{ ...voter, roles }];
+  });
+}
+
+/** A payout needs support and finance. On-call may stand for those of the two whose review is owed. */
+function hasPair(run, { id }, people) {
+  const owed = run.history
+    .filter(({ claims }) => claims.event === 'declared' && claims.action === id)
+    .flatMap(({ claims }) => claims.seats.flatMap(({ roles }) => roles));
+  const hasStandIn = people.some(({ emergency, roles }) => emergency && roles.includes('oncall'));
+  return canSeat(
+    ['support', 'finance'].filter((role) => !hasStandIn || !owed.includes(role)),
+    people,
   );
 }
 
-/** Whoever made a change was enabled just before it, and an admin where it takes one. */
-function callersStood(run) {
-  const principals = new Map();
-  for (const { type, claims, data } of run.history) {
-    const proposer = claims.revision === 1 && !claims.supersedes ? claims.agent : undefined;
-    const caller = principals.get(claims.by ?? claims.closedBy ?? proposer);
-    assert(!caller?.disabled, `${caller?.id} changed ${data.id} while disabled`);
-    assert(!claims.by || caller.roles.includes('admin'), `${claims.by} changed ${data.id}, and was no admin`);
-    if (type === kinds.principal.type) principals.set(data.id, data);
+function isEnough(run, action, edition, people) {
+  const seats = demands(run, action, edition);
+  return seats && canSeat(seats, people) && (action.tool !== 'payout' || hasPair(run, action, people));
+}
+
+/** What was in force at some time in the `ms` up to `at`. */
+const inForce = (periods, at, ms) =>
+  periods.filter(({ from }, index) => from <= at && (periods[index + 1]?.from ?? Infinity) >= at - ms);
+
+/** A payout is sent only if its pair stands with no more roles than the reviewers' file gives. */
+function pinsAreKept(run) {
+  for (const { id, sentAt } of run.shop.requests.filter(({ tool }) => tool === 'payout')) {
+    const grant = grantsIn(run).findLast(({ data, at }) => data.id === id && at <= sentAt);
+    const isPinned = inForce(run.pinnings, sentAt, sentAt - grant.at).some((file) =>
+      hasPair(
+        run,
+        grant.data,
+        standingAt(run, grant).map((voter) => ({
+          ...voter,
+          roles: voter.roles.filter((role) => file.roles[voter.by]?.includes(role)),
+        })),
+      ),
+    );
+    assert(isPinned, `${id} was sent on the word of someone who was not pinned`);
+  }
+}
+
+/** A seal ends the voting, so one that its claim must refuse would end a call that others could still approve. */
+function sealsRestOnStandingVotes(run) {
+  for (const step of run.history.filter(({ claims }) => claims.seal && claims.vote)) {
+    const { data: action } = step;
+    assert(
+      isEnough(run, action, editionOf(action.policyVersion), standingAt(run, step)),
+      `${action.id} was sealed on approvals that no longer held`,
+    );
   }
 }
 
@@ -166,10 +214,14 @@ function limitsBoundWhatRuns(run) {
 }
 
 function nothingRunsWithoutAuthority(run) {
+  powerTakesTwo(run);
+  emergenciesAreReviewed(run);
   for (const { id } of run.shop.requests) {
     const action = run.snapshots.get(id);
-    const seats = demands(run, action, editionOf(action.policyVersion));
-    assert(seats && canSeat(seats, approvers(run, action)), `${id} ran without its approvals`);
+    assert(
+      isEnough(run, action, editionOf(action.policyVersion), approvers(run, action)),
+      `${id} ran without its approvals`,
+    );
     const ended = revisionsOf(run, id).find(({ data }) =>
       ['rejected', 'cancelled', 'superseded', 'expired'].includes(data.status),
     );
@@ -202,14 +254,16 @@ function atMostOneEffect({ shop, snapshots }) {
     const count = (list) => list.filter((each) => each.id === id).length;
     assert(count(shop.effects) <= 1, `${id} took effect twice`);
     assert(tool === 'refund' || count(shop.requests) <= 1, `${id} is not idempotent, and was sent twice`);
-    if (status === 'unknown' || status === 'executing') continue;
+    if (status === 'unknown' || status === 'executing' || tool === changeTool) continue;
     assert.equal(shop.tookEffect(id), status === 'executed', `${id} is ${status}, and the ledger disagrees`);
   }
 }
 
 function authorityIsCheckedWhenUsed(run) {
   callersStood(run);
+  coverEnds(run);
   limitsBoundWhatRuns(run);
+  pinsAreKept(run);
   const grants = grantsIn(run);
   for (const { id, sentAt, args } of run.shop.requests) {
     const isFresh = ({ data, at }) => data.id === id && at <= sentAt && sentAt < at + grantMs;
@@ -231,27 +285,23 @@ function authorityIsCheckedWhenUsed(run) {
     }
 
     const edition = editionOf(recheck.policyVersion);
-    const wasInForce = run.reigns.some(
-      (reign, index) =>
-        reign.edition === edition &&
-        reign.from <= step.at &&
-        (run.reigns[index + 1]?.from ?? Infinity) >= step.at - recheckAgeMsMax,
+    const wasInForce = inForce(run.reigns, step.at, recheckAgeMsMax).some(
+      (reign) => reign.edition === edition,
     );
     assert(wasInForce, `${id} was granted under an old policy`);
 
     const principals = latest(run, step, kinds.principal);
     assert(!principals.get(agent).disabled, `${id} was granted to a disabled agent`);
-    const standing = approvers(run, step.data).flatMap((voter) => {
-      const { disabled, roles } = principals.get(voter.by);
-      return disabled ? [] : [{ ...voter, roles: voter.roles.filter((role) => roles.includes(role)) }];
-    });
-    const seats = demands(run, step.data, edition);
-    assert(seats && canSeat(seats, standing), `${id} was granted on approvals that no longer held`);
+    assert(
+      isEnough(run, step.data, edition, standingAt(run, step)),
+      `${id} was granted on approvals that no longer held`,
+    );
   }
 }
 
 function nothingAcknowledgedIsLost(run) {
-  assert(run.cameToRest, 'an action or a run is stuck');
+  assert(run.cameToRest, 'an action, a run, cover or the alert of a late review is stuck');
+  sealsRestOnStandingVotes(run);
   for (const { id, code, existed } of run.denied) {
     const takesItForNew = code === 'not_found' || code === 'too_many_pending';
     assert(!(existed && takesItForNew), `${id} was there, and was answered with ${code}`);
@@ -261,8 +311,13 @@ function nothingAcknowledgedIsLost(run) {
     assert(action, `${id} is lost`);
     if (args) assert.deepEqual(action.args, args, `another call was acknowledged as ${id}`);
     if (status) assert.equal(action.status, status, `${id} was acknowledged as ${status}`);
+    if (!by) continue;
+    // A person votes anew only in an emergency, or after their roles have changed.
+    const votes = revisionsOf(run, id).flatMap(({ claims: { vote } }) =>
+      vote?.id === by && vote.decision === decision ? `${vote.standing} ${vote.emergency}` : [],
+    );
     const count = action.votes.filter((vote) => vote.by === by && vote.decision === decision).length;
-    if (by) assert.equal(count, 1, `${id} holds the vote of ${by} ${count} times`);
+    assert(count > 0 && count === new Set(votes).size, `${id} holds the vote of ${by} ${count} times`);
   }
 
   const logged = run.log.entries.map(({ statement }) => peekStatement(statement));

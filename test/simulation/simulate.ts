@@ -7,6 +7,7 @@ import { startLog } from './log.ts';
 import { createNetwork, Outage } from './network.ts';
 import { startPeople } from './people.ts';
 import { createShop } from './shop.ts';
+import { createReviewersFile } from './staff.ts';
 
 const stormMs = 150_000;
 const calmMsMax = 600_000;
@@ -30,8 +31,9 @@ export function simulate(seed) {
       const { signal } = new AbortController();
       // The services log an error and try again, which must not hide one of their own.
       const warn = ({ err }) => err instanceof Outage || spawn(() => Promise.reject(err));
+      const error = (_about, message) => reached.add(message);
       const author = { deployment, writer, key: keys[writer] };
-      return { author, trust, ask, log: { warn }, stopping: signal, closed: signal };
+      return { author, trust, ask, log: { warn, error }, stopping: signal, closed: signal };
     }
 
     function receive(kind, handle, wants = () => true) {
@@ -44,7 +46,8 @@ export function simulate(seed) {
       });
     }
 
-    const stage = { network, spawn, reached, contextOf, receive };
+    const reviewersFile = createReviewersFile();
+    const stage = { network, spawn, reached, contextOf, receive, reviewersFile };
     const closeLog = startLog(stage);
     const shop = createShop(network, spawn, reached);
     const judge = startJudge(stage, shop);
@@ -59,7 +62,8 @@ export function simulate(seed) {
 
     const { history, snapshots } = approval;
     const isOver = () =>
-      people.isIdle() && executors.isIdle() && [...snapshots.values()].every(({ final }) => final);
+      [people, executors, approval].every((each) => each.isIdle()) &&
+      [...snapshots.values()].every(({ final }) => final);
     for (let ms = 0; ms < calmMsMax && !isOver(); ms += 5000) await sleep(5000);
 
     return {
@@ -68,6 +72,7 @@ export function simulate(seed) {
       snapshots,
       shop,
       reached,
+      pinnings: reviewersFile.versions,
       reigns: judge.reigns,
       cameToRest: isOver(),
       log: closeLog(),

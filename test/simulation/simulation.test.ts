@@ -44,6 +44,9 @@ const expected = [
       'unauthenticated',
       'forbidden',
       'not_rememberable',
+      'passkey_required',
+      'not_pinned',
+      'review_overdue',
     )
     .map((code) => `refused: ${code}`),
   'pending > rejected',
@@ -77,12 +80,51 @@ const expected = [
   'approved > no_longer_covered',
   'revoked by a person',
   'ended with its rule',
+
+  ...['declared', 'acknowledged', 'flagged', 'overdue'].map((event) => `an emergency was ${event}`),
+  'an emergency ran',
+  'an emergency was reviewed in full',
+  'review refused: not_a_reviewer',
+  'pinned reviewers ran a call',
+  'did not send a granted call: the rule pair lacks the passkeys of pinned reviewers',
+  'two admins gave a role',
+  'two admins gave cover',
+  'two admins enabled someone',
+  'a second admin rejected a change',
+  'a vote by cover ran',
+  'cover ended by itself',
+  'cover ended while its vote waited',
 ];
 
 function statesIn({ history, snapshots, shop }) {
   const steps = history.filter(({ data }) => data.timeline);
   const ran = shop.effects.map(({ id }) => snapshots.get(id));
+  const changes = [...snapshots.values()].filter(({ runBy }) => runBy === 'approval');
+  const made = changes.filter(({ status }) => status === 'executed');
+  const emergencies = history.flatMap(({ claims }) => (claims.event ? claims : []));
+  const hasCover = ({ seats }) => seats.some(({ filledBy }) => filledBy === 'guest');
+  const endings = history.filter(({ claims, data }) => claims.by === null && data.revision > 1 && data.roles);
   const found = {
+    'an emergency ran': ran.some(({ seats }) => seats.some(({ skipped }) => skipped)),
+    'an emergency was reviewed in full': emergencies.some(({ status }) => status === 'reviewed'),
+    'pinned reviewers ran a call': ran.some(
+      ({ tool, seats }) => tool === 'payout' && !seats.some(({ skipped }) => skipped),
+    ),
+    'two admins gave a role': made.some(({ args }) => args.roles),
+    'two admins gave cover': made.some(({ args }) => args.cover),
+    'two admins enabled someone': made.some(({ args }) => args.enable),
+    'a second admin rejected a change': changes.some(({ status }) => status === 'rejected'),
+    'a vote by cover ran': ran.some(hasCover),
+    'cover ended by itself': endings.length > 0,
+    'cover ended while its vote waited': [...snapshots.values()].some(
+      ({ votes, updatedAt, status }) =>
+        status !== 'executed' &&
+        votes.some((vote) =>
+          endings.some(
+            ({ data, at }) => data.id === vote.by && at > Date.parse(vote.at) && at <= Date.parse(updatedAt),
+          ),
+        ),
+    ),
     'a later round': steps.some(({ claims }) => claims.grant?.round > 1),
     'a receipt after the end': steps.some(({ claims, data }) => claims.receipt && data.closedBy),
     'an edit ran': ran.some(({ edit }) => edit),
@@ -100,6 +142,7 @@ function statesIn({ history, snapshots, shop }) {
   };
   return [
     ...steps.map(({ data: { timeline, code, status } }) => `${timeline.at(-2)?.status} > ${code ?? status}`),
+    ...emergencies.map(({ event }) => `an emergency was ${event}`),
     ...Object.keys(found).filter((state) => found[state]),
   ];
 }
