@@ -166,7 +166,7 @@ export async function startPeople(stage, approval, judge, shop) {
   }
 
   /** A step-up call, on which people vote in turn, some as cover or in an emergency, while one of them loses something. */
-  async function payOut() {
+  async function payOut(debtor) {
     const id = `act_${hex()}`;
     const context = chance(0.15) ? { onBehalfOf: pick(Object.keys(staff)) } : {};
     const call = { tool: 'payout', args: { order: 'o1', amount: pick([100, 200]) }, context };
@@ -179,7 +179,7 @@ export async function startPeople(stage, approval, judge, shop) {
       cast(by, approval.snapshots.get(id), { decision: 'approve', emergency, comment: 'it cannot wait' });
     const steps = [approve(support)];
     for (const step of [
-      chance(0.6) && approve(pick(['olga', 'olga', 'fay', 'sam']), true),
+      (debtor || chance(0.6)) && approve(debtor ?? pick(['olga', 'olga', 'fay', 'sam']), true),
       chance(0.7) && approve(finance),
       call.args.amount > terms.large && approve('max'),
       chance(0.5) &&
@@ -199,7 +199,8 @@ export async function startPeople(stage, approval, judge, shop) {
 
   receive(
     kinds.emergency,
-    ({ statement: { subject } }) => {
+    ({ statement: { subject, claims } }) => {
+      if (claims.event === 'overdue' && network.stormy) later(0, () => payOut(claims.by));
       for (let count = 0; count < 3; count++)
         later(between(100, terms.reviewWithinMs * 1.5), () => reviewAfterwards(subject));
     },
@@ -265,7 +266,7 @@ export async function startPeople(stage, approval, judge, shop) {
       scatter(2, outstay);
       scatter(3, haltAWhile);
       scatter(10, demoteAWhile);
-      scatter(6, payOut);
+      scatter(5, payOut);
       scatter(2, cover);
       scatter(1, requireTwoAWhile);
       scatter(7, () => judge.enact(chance(0.4) ? editions[0] : pick(editions)));
