@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { declarersOf, reviewEmergency } from '../src/emergencies/emergency.rules.ts';
 import { admitIdentity } from '../src/sign-in/identity.rules.ts';
 import { addPrincipal, changePrincipal } from '../src/people/principals.rules.ts';
 import { setTwoAdmins, withSecondAdmin } from '../src/people/two-admins.rules.ts';
@@ -40,4 +41,23 @@ it.each([
   here.cast(here.support, id);
   here.cast(oncall, id, { emergency: true, comment: 'now' });
   expect(here.claim(id, { recheck: { asks: meanwhile(here) } })).toMatchObject({ outcome });
+});
+
+it('someone whose approval had lapsed before an emergency cannot review it', () => {
+  const { run, open, cast, admin, support } = scene();
+  const oncall = run(
+    addPrincipal(
+      null,
+      { id: 'oncall', kind: 'person', roles: ['oncall'], keys: [], tenant: 'default' },
+      'hash',
+    ),
+  );
+  const id = open({ asks: [pair] });
+  cast(support, id);
+  run(changePrincipal(admin, 'default', 'support', { disabled: true }));
+  const declared = cast(oncall, id, { emergency: true, comment: 'now', earlier: ['support'] });
+  run(changePrincipal(admin, 'default', 'support', { disabled: false }));
+  expect(run(reviewEmergency(support, id, declarersOf(declared), { decision: 'acknowledge' }))).toMatchObject(
+    { code: 'not_a_reviewer' },
+  );
 });

@@ -51,7 +51,8 @@ export function declare(
     revision: 0,
     status: 'open',
     seats: skips.map((skip) => ({ ...skip, filledBy: null })),
-    voters: [...voters, voter].map(({ id }) => id),
+    // Also those whose approval has lapsed, who would still be reviewing their own call.
+    voters: [...new Set(action.votes.map(({ by }) => by).filter((by) => by !== voter.id)), voter.id],
     reviews: [],
   };
   reviseEmergency(world, emergency, 'declared');
