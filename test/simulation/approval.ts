@@ -15,7 +15,7 @@ import { createDatabase } from './database.ts';
 import { ignoreOutage } from './network.ts';
 
 /** Behind the executors, so that it takes votes that they then refuse. */
-const pinsLagMs = 1000;
+const pinsLagMs = 10_000;
 
 /** Three copies of the approval service's real commit, each with its own memory, over one database. */
 export function startApproval(stage, policy) {

@@ -121,6 +121,20 @@ export async function startPeople(stage, approval, judge, shop) {
     }
   }
 
+  /** Two brands are each approved and remembered, and then a call names both. */
+  async function joinBrands() {
+    const context = { runId: hex() };
+    for (const brands of [['a'], ['b'], ['a', 'b']]) {
+      const id = `act_${hex()}`;
+      const call = { tool: 'coupon', args: { order: 'o1', amount: 5, brands }, context };
+      proposals.set(id, call);
+      await act('bot', (me) => proposal(me, id, call), { id });
+      await sleep(1000);
+      const action = approval.snapshots.get(id);
+      if (action?.status === 'pending') await cast('sue', action, { decision: 'approve', remember: true });
+    }
+  }
+
   /** An agent at its cap repeats a large call, just as a reviewer looks at it and something else is written. */
   async function repeatAtCap() {
     const id = `act_${hex()}`;
@@ -260,6 +274,7 @@ export async function startPeople(stage, approval, judge, shop) {
       };
       scatter(30, proposeOne);
       scatter(2, giveCoupons);
+      scatter(1, joinBrands);
       scatter(1, pileUp);
       scatter(1, repeatAtCap);
       scatter(1, () => Promise.all([repeatAtCap(), repeatAtCap()]));
