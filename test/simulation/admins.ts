@@ -16,7 +16,7 @@ export function createAdmins({ reviewersFile }, send, sendAs) {
     change,
 
     /** An admin opens a request that would give them their role back, and is demoted before its body arrives. */
-    async outstay() {
+    outstay: async () => {
       const restored = { roles: ['admin'], disabled: false };
       const slow = ask('deputy', (me) => changePrincipal(me, tenant, me.id, restored), between(1, 3000));
       await change('deputy', pick([{ roles: [] }, { disabled: true }]));
@@ -24,25 +24,25 @@ export function createAdmins({ reviewersFile }, send, sendAs) {
       await change('deputy', restored);
     },
 
-    async demoteAWhile(id = pick([...Object.keys(staff), ...Object.keys(staff), ...agents])) {
+    demoteAWhile: async (id = pick([...Object.keys(staff), ...Object.keys(staff), ...agents])) => {
       await change(id, staff[id] && chance(0.7) ? { roles: staff[id].slice(1) } : { disabled: true });
       await sleep(between(2000, 20_000));
       await change(id, { roles: staff[id] ?? [], disabled: false });
     },
 
-    cover(id = pick(['guest', 'max']), role = pick(['support', 'finance']), ms = between(3000, 40_000)) {
+    cover: (id = pick(['guest', 'max']), role = pick(['support', 'finance']), ms = between(3000, 40_000)) => {
       const until = Date.now() + ms;
       covers.push({ id, role, until });
       return ask('admin', (me) => giveCover(me, tenant, id, { role, until }));
     },
 
-    async requireTwoAWhile() {
+    requireTwoAWhile: async () => {
       await send(setTwoAdmins(true));
       await sleep(between(20_000, 50_000));
       await send(setTwoAdmins(false));
     },
 
-    async unpinAWhile(id) {
+    unpinAWhile: async (id) => {
       const { [id]: _dropped, ...others } = pinned;
       reviewersFile.write(others);
       await sleep(between(2000, 10_000));

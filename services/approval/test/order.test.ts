@@ -118,7 +118,9 @@ test('an action is never sealed on votes that its claim would at once refuse', a
     const call = review(names);
     for (const step of steps) {
       await call.take(step);
-      if (call.isSealed()) return void expect(call.isGranted()).toBe(true);
+      if (!call.isSealed()) continue;
+      expect(call.isGranted()).toBe(true);
+      break;
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 200, examples });

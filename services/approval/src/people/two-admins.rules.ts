@@ -56,6 +56,9 @@ export function withSecondAdmin(
     backlogs: [backlog],
     settings: [twoAdmins],
     run(world) {
+      // A commit whose reply was lost runs its commands again.
+      const opened = world.actions.get(id);
+      if (opened) return opened;
       function runWhole(): Principal | Refused {
         const changed = command.run(world);
         if (!(changed instanceof Refused) && Object.keys(handed).length > 0)
