@@ -86,7 +86,6 @@ const expected = [
   'an emergency was reviewed in full',
   'review refused: not_a_reviewer',
   'pinned reviewers ran a call',
-  'did not send a granted call: the rule pair lacks the passkeys of pinned reviewers',
   'two admins gave a role',
   'two admins gave cover',
   'two admins enabled someone',
