@@ -38,7 +38,8 @@ it('takes no slip of the keyboard that the library refuses or reads otherwise', 
     try {
       value = parseYaml(slipped, 'f').value;
     } catch (error) {
-      return void expect(error.line).toBeGreaterThan(0);
+      expect(error.line).toBeGreaterThan(0);
+      return;
     }
     expect(value).toEqual(parse(slipped, { merge: true, stringKeys: true }));
   });

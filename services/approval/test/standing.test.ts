@@ -12,7 +12,7 @@ function desk(verdict) {
     add: (name, ...roles) =>
       run(addPrincipal(null, { id: name, kind: 'person', roles, keys: [], tenant: 'default' }, name)),
     change: (person, changes) => run(changePrincipal(admin, 'default', person.id, changes)),
-    approve(person, ballot) {
+    approve: (person, ballot) => {
       cast(person, id, { earlier: world.actions.get(id).voters.map((voter) => voter.id), ...ballot });
       return action(id).status;
     },
