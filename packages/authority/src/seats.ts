@@ -145,6 +145,11 @@ function match(seats: readonly string[][], sitters: readonly Sitter[]): Map<numb
       seated.set(index, sitter);
       return true;
     });
-  for (const sitter of sitters) seat(sitter, new Set());
+  for (const sitter of sitters) {
+    // A stand-in moves nobody if it need not. The debt of a vote without `skips` is checked against this choice.
+    const empty = sitter.skipped ? seats.findIndex((roles, at) => !seated.has(at) && sitter.fits(roles)) : -1;
+    if (empty === -1) seat(sitter, new Set());
+    else seated.set(empty, sitter);
+  }
   return seated;
 }

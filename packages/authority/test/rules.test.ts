@@ -93,6 +93,17 @@ it('an emergency vote skips what no earlier vote fills or skips', () => {
   expect(rules.skipsOf([large], [], { ...declaring('olga'), roles: ['oncall', 'finance'] })).toEqual(support);
 });
 
+it("the second release's debt is for the seat that people left empty, though one of them would fit it", () => {
+  const [ann, otto] = [voter('ann', 'support', 'finance'), declaring('otto')];
+  const owes = (role, vote, earlier) => {
+    const seats = [{ rule: 'large', roles: [role], filledBy: null }];
+    const voters = [...earlier, vote].map(({ id }) => id);
+    return rules.isDebtOf({ seats, voters }, vote, [large], earlier);
+  };
+  expect([owes('finance', otto, [ann]), owes('support', otto, [ann])]).toEqual([true, false]);
+  expect(owes('finance', { ...otto, roles: ['oncall', 'support', 'finance'] }, [])).toBe(true);
+});
+
 it("the second release's skipped seats go to one voter", () => {
   const voters = rules.withStoredSkips([large], [declaring('otto'), declaring('olga')], ['large']);
   expect(voters.map(({ skips }) => skips)).toEqual([[{ rule: 'large', roles: [] }], []]);
