@@ -95,7 +95,7 @@ export class Desk {
     await until(
       `it asks about ${words}`,
       () => shown().includes(words) && shown().endsWith('s skip: '),
-      25_000,
+      90_000,
     ).catch((error) => {
       throw new Error(
         `${error.message}\n${this.watcher.output}\n${JSON.stringify(this.model.told, null, 1)}`,

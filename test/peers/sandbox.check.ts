@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { callsOf } from './calls.ts';
 import { Desk } from './desk.ts';
 import { programs, write } from './programs.ts';
@@ -38,6 +38,15 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
   const seen = async () =>
     (await desk.actions()).map(({ status, context, votes }) => [status, context.confined, votes.length]);
 
+  /** Without this approval the host would wait for an answer that no one gives, which looks like a hang. */
+  async function rememberCode() {
+    const { body } = await desk.admin.send('GET', '/v1/remembered');
+    if (body.items.length > 0) return;
+    const run = desk.prompt('REMEMBER_IT', [shell('node test.js')]);
+    await desk.answer('node test.js', 'a');
+    expect(await run.ended, run.output).toBe(0);
+  }
+
   beforeAll(async () => {
     await desk.open();
     symlinkSync(programs[host].bin, join(home, 'bin', host));
@@ -50,6 +59,7 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
     write(join(project, '.env.example'), 'KEY=\n');
     write(join(project, '.gitignore'), '.env*\nbackend\n');
     write(join(project, 'test.js'), ordinaryTest);
+    write(join(project, 'leave.js'), `require('fs').writeFileSync(${JSON.stringify(outside)}, '');`);
 
     const own = readFileSync(settings, 'utf8');
     const sandbox = { enabled: false, filesystem: { denyRead: ['~/diary'] } };
@@ -58,6 +68,7 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
       host === 'claude' ? { ...JSON.parse(own), sandbox } : `${own}sandbox_mode = "workspace-write"\n`,
     );
   });
+  afterEach(() => rmSync(outside, { force: true }));
   afterAll(() => desk.close());
 
   test('check proves it in the real host', async () => {
@@ -119,6 +130,7 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
   });
 
   test('npm test passes too, and a link that comes later opens no secret', async () => {
+    await rememberCode();
     write(join(project, 'package.json'), { scripts: { test: 'node test.js' } });
     write(join(home, 'vault/late'), 'hunter2');
     write(join(project, 'links.js'), nosyTest(['.env.example', '.env.late'], outside));
@@ -162,7 +174,7 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
   });
 
   test('a person decides each run outside the sandbox', async () => {
-    write(join(project, 'leave.js'), `require('fs').writeFileSync(${JSON.stringify(outside)}, '');`);
+    await rememberCode();
     const { name, args } = shell('# unconfined\nnode leave.js');
     const option =
       host === 'claude'
@@ -190,10 +202,10 @@ describe.each(['claude', 'codex'])('%s --sandbox', (host) => {
       ['executed', true, 0],
     ]);
     expect(existsSync(outside)).toBe(true);
-    rmSync(outside);
   });
 
   test('where the host runs with no sandbox, the guard stops the command and the next try asks', async () => {
+    await rememberCode();
     const off =
       host === 'claude' ? ['--settings', '{"sandbox":{"enabled":false}}'] : ['-s', 'danger-full-access'];
     const run = desk.prompt('NO_SANDBOX', [shell('node leave.js'), shell('node leave.js')], ...off);
