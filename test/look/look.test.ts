@@ -154,7 +154,7 @@ test.each([
 
 test('the reviewer is shown the secret that a search would reach', async () => {
   const { analysis } = await app.judge("grep -r KEY . --include='*.json'");
-  expect(analysis.parts[0].reads).toContain(join(app.workspace, 'backend/credentials.json'));
+  expect(analysis.parts[0].finds).toContain(join(app.workspace, 'backend/credentials.json'));
 });
 
 test('a search at which nobody has looked asks, as does any read where the disk cannot be seen', async () => {

@@ -244,7 +244,8 @@ function whyBlocked(
   if (objection === 'policy_blocks')
     return { code: evaluation.code ?? 'policy_rule', reason: evaluation.reason };
   if (objection === 'tool_changed') return toolChanged;
-  if (objection === 'agent_disabled') return { code: objection, reason: 'the agent has been disabled' };
+  if (objection === 'agent_disabled')
+    return { code: 'agent_disabled', reason: 'the agent has been disabled' };
   if (action.coveredBy)
     return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
   const reason =
