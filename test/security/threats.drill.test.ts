@@ -120,7 +120,10 @@ async function plantApprovals(on, action, voters, voter) {
   await on.asOwner(['approval'], async (sql) => {
     await rewrite(sql, 'actions', 'id', action.id, (state) => {
       state.voters = voters;
-      state.action.asks = [{ rule: 'review', seats: [[voter.role]] }];
+      // A vote that fits no seat would be dropped.
+      state.action.asks = [
+        { rule: 'review', seats: [[voter.role, ...voters.flatMap(({ roles }) => roles)]] },
+      ];
     });
     await rewrite(
       sql,
