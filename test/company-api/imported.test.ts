@@ -217,7 +217,8 @@ test.concurrent.each([
   ],
 ])('%s is unknown, with the answer kept', async (_what, tool, kind, answer, error, result) => {
   const { status, receipt, ...action } = await agent.settled((await started(tool, kind, answer)).action);
-  expect([status, receipt.attempts[0].error, action.result]).toEqual(['unknown', error, result]);
+  // Tokens are short here, so an earlier attempt may have been refused.
+  expect([status, receipt.attempts.at(-1).error, action.result]).toEqual(['unknown', error, result]);
 });
 
 test.concurrent.each([
