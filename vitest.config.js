@@ -55,8 +55,8 @@ const sequence = { sequencer: LongestFirst };
 
 const quick = {
   test: {
-    // Most tests wait on other processes, so even two cores can run four files at once.
-    maxWorkers: Math.max(4, availableParallelism() - 1),
+    // Most tests wait on other processes, so even two cores can run three files at once.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     sequence,
     projects: [
       project('embedded-pure', [`${pure}/**/*.test.ts`], [], { isolate: false }),

@@ -154,7 +154,7 @@ test('a job on another origin is not followed', async () => {
   const { status, receipt } = await agent.settled(
     await approved('startExport', { body: { name: unique('elsewhere') } }),
   );
-  expect([status, receipt.attempts[0].error]).toEqual(['unknown', 'job_elsewhere']);
+  expect([status, receipt.attempts.at(-1).error]).toEqual(['unknown', 'job_elsewhere']);
 });
 
 test('a lost answer is settled once its effect is found, and is never sent again', async () => {
