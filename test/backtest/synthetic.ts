@@ -13,7 +13,7 @@ import { formatEntry, leafHash, noEntry } from '@secondkey/verifier';
 import { admitClaim, backersOf, settleClaim } from '../../services/approval/src/claims/claim.rules.ts';
 import { takeReceipt } from '../../services/approval/src/actions/outcome.rules.ts';
 import { propose } from '../../services/approval/src/actions/propose.rules.ts';
-import { takeVerdict } from '../../services/approval/src/actions/verdict.rules.ts';
+import { takeVerdict } from '../../services/approval/src/reviews/seal.rules.ts';
 import { nonce, scene } from '../../services/approval/test/world.ts';
 import { policyText } from './policy.ts';
 

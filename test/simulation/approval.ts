@@ -3,7 +3,7 @@ import { columns } from '@secondkey/runtime';
 import { sweep } from '../../services/approval/src/actions/close.rules.ts';
 import { createDirectVerdicts } from '../../services/approval/src/actions/direct-verdicts.ts';
 import { takeReceipt } from '../../services/approval/src/actions/outcome.rules.ts';
-import { takeVerdict } from '../../services/approval/src/actions/verdict.rules.ts';
+import { takeVerdict } from '../../services/approval/src/reviews/seal.rules.ts';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims/claims.ts';
 import { createCommit } from '../../services/approval/src/core/commit.ts';
 import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembered/remembering.ts';

@@ -1,5 +1,5 @@
 import { actionColumns } from '../../services/approval/src/actions/columns.sql.ts';
-import { loadSql, saveSql } from '../../services/approval/src/core/world.sql.ts';
+import { loadSql, saveSql } from '../../services/approval/src/core/commit.ts';
 import { between, sleep } from './clock.ts';
 
 const rowsOf = (names, columns) =>

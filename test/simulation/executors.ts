@@ -1,6 +1,6 @@
-import { kinds, payloadOf } from '@secondkey/protocol';
+import { kinds } from '@secondkey/protocol';
 import { createCarryOut } from '../../services/executor/src/carry-out.ts';
-import { assertionsIn } from '../../services/executor/src/proof.ts';
+import { newRun } from '../../services/executor/src/rules.ts';
 import { leaseMs } from '../../services/executor/src/store.ts';
 import { between, hex, pick, sleep } from './clock.ts';
 import { ignoreOutage } from './network.ts';
@@ -112,18 +112,7 @@ export function startExecutors(stage, approval, judge, shop) {
     kinds.action,
     ({ data: action, statement: { claims } }) => {
       if (action.runBy !== 'executor' || rows.has(action.id)) return;
-      const { payloadHash, seal } = claims;
-      const answer = { result: null, truncated: false };
-      const run = {
-        payload: payloadOf(action),
-        payloadHash,
-        seal,
-        assertions: assertionsIn(action),
-        nonce: hex(),
-        round: 0,
-        attempts: [],
-        answer,
-      };
+      const run = newRun(action, claims.payloadHash, claims.seal, hex());
       network.commit('executor', () => rows.set(action.id, { doc: JSON.stringify(run), due: Date.now() }));
       pick(copies).take(action.id);
     },

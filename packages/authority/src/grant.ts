@@ -1,8 +1,24 @@
 // Whether a sealed call may start now. The approval service asks before it grants, the executor before it sends, and the
 // verifier of every grant in the log. Each has first checked that its evidence is signed, and is about this one payload.
-import { limits, type Seal, type Voter } from '@secondkey/protocol';
-import { type Demand, satisfies } from './seats.ts';
-import { isNarrowing } from './standing.ts';
+import {
+  type Ask,
+  type Assertion,
+  canonicalJson,
+  defaultRuleId,
+  type Evaluation,
+  type EvaluationClaims,
+  type Halt,
+  isAsserted,
+  limits,
+  type Pin,
+  type Principal,
+  rolesAt,
+  type Seal,
+  Verdict,
+  type Voter,
+  voteChallenge,
+} from '@secondkey/protocol';
+import { type Demand, emergencyRoles, escalatedRoles, reviewerRoles, satisfies } from './seats.ts';
 
 export interface GrantEvidence {
   action: string;
@@ -48,4 +64,162 @@ export function objectionToGrant(evidence: GrantEvidence): GrantObjection | unde
   if (verdict && !satisfies(action, verdict, voters, until)) return 'verdict_unmet';
   if (!satisfies(action, recheck, voters, until)) return 'recheck_unmet';
   return undefined;
+}
+
+// Standing. A vote can lose roles and its passkey after it is cast, and can never gain any.
+
+/** What the caller knows of a voter. Each part can only take something away. */
+export interface Evidence {
+  /** The voter at some moment. Without a `principal`, there is no such person. */
+  account?: {
+    principal?: Principal;
+    at: number;
+    /** The revision in which each role was last taken away. */
+    lost?: readonly (readonly [role: string, revision: number])[];
+  };
+  /** The reviewers' file, which vouches for the roles that the step-up rules among `asks` want. */
+  pinned?: {
+    pins: readonly Pin[];
+    tenant: string;
+    asks: readonly Ask[];
+    /** With these, a pinned passkey must have signed for this very call. Without, the vote need only name one. */
+    signed?: {
+      action: { id: string; payloadHash: string };
+      assertions: readonly { by: string; assertion: Assertion }[];
+    };
+  };
+}
+
+type Held = Pick<Voter, 'id' | 'roles' | 'standing' | 'passkey' | 'emergency'>;
+
+/** The vote, narrowed to what its voter still holds. Undefined if they are no longer a person who may vote. */
+export function stillHeld<Vote extends Held>(cast: Vote, { account, pinned }: Evidence): Vote | undefined {
+  let { id, roles, passkey } = cast;
+  if (account) {
+    const { principal, at, lost = [] } = account;
+    if (principal?.kind !== 'person' || principal.disabled) return undefined;
+    const held = rolesAt(principal, at);
+    const lostSince = lost.flatMap(([role, revision]) => (revision > cast.standing ? role : []));
+    roles = roles.filter((role) => held.includes(role) && !lostSince.includes(role));
+    passkey = principal.passkeys.find((each) => each.id === passkey)?.id;
+  }
+  if (pinned) {
+    const pin = provenPin({ ...cast, passkey }, pinned);
+    const strict = pinned.asks.filter(({ stepUp }) => stepUp);
+    const checked = [
+      ...reviewerRoles(strict),
+      ...emergencyRoles(strict),
+      ...escalatedRoles(strict, Infinity),
+    ];
+    roles = roles.filter((role) => !checked.includes(role) || pin?.roles.includes(role));
+    // The file's spelling of the id, so that one person cannot take two seats under two.
+    if (pin && pinned.signed) id = pin.id;
+  }
+  return { ...cast, id, roles, passkey };
+}
+
+function provenPin(voter: Held, { pins, tenant, signed }: NonNullable<Evidence['pinned']>): Pin | undefined {
+  const pin = pinOf(pins, { tenant, id: voter.id });
+  if (!pin) return undefined;
+  if (!signed) return pin.passkeys.some(({ id }) => id === voter.passkey) ? pin : undefined;
+  const challenge = voteChallenge(signed.action, 'approve', voter.emergency);
+  const own = signed.assertions.filter(({ by }) => by === voter.id);
+  return own.some(({ assertion }) => isAsserted(assertion, pin.passkeys, challenge)) ? pin : undefined;
+}
+
+export function pinOf(pins: readonly Pin[], person: { tenant: string; id: string }): Pin | undefined {
+  return pins.find(
+    ({ tenant, id }) => tenant === person.tenant && id.toLowerCase() === person.id.toLowerCase(),
+  );
+}
+
+/** Whether `later` is the vote `cast` with nothing added. A seal narrows the votes, and a grant narrows the seal. */
+export function isNarrowing(later: Voter, cast: Voter): boolean {
+  const fixed = ({ id, at, via, waitedMs, remembered, emergency }: Voter) =>
+    canonicalJson({ id, at, via, waitedMs, remembered, emergency });
+  return (
+    fixed(later) === fixed(cast) &&
+    later.roles.every((role) => cast.roles.includes(role)) &&
+    (later.passkey === undefined || later.passkey === cast.passkey) &&
+    (cast.skips === undefined || canonicalJson(later.skips ?? null) === canonicalJson(cast.skips))
+  );
+}
+
+// What a verdict demands once some of its rules about history have tripped.
+
+/** Whether a rule's review can stand in for the default one. One that can be remembered cannot. */
+export const standsInFor = (
+  rule: Pick<Ask, 'seats'> & { remember?: unknown },
+  byDefault: Pick<Ask, 'seats'>,
+) => !rule.remember && JSON.stringify(rule.seats) === JSON.stringify(byDefault.seats);
+
+/** What a signed evaluation demands once these of its history rules have tripped. */
+export function demandOf(
+  { verdict: own, asks, barred, history }: Demand & Pick<EvaluationClaims, 'history'>,
+  tripped: readonly string[] = [],
+): Demand {
+  const hit = history.filter(({ ref }) => tripped.includes(ref));
+  const verdict =
+    Verdict.options.findLast((each) => each === own || hit.some((rule) => rule.verdict === each)) ?? own;
+  const added = hit.flatMap(({ ask }) => ask ?? []);
+  // History adds reviewers and never takes the default ones away.
+  const kept = asks.filter(
+    (ask) => ask.rule !== defaultRuleId || !added.some((other) => standsInFor(other, ask)),
+  );
+  return { verdict, barred, asks: verdict === 'ask' ? [...kept, ...added] : [] };
+}
+
+/** The evaluation as it would have been had the tripped rules simply matched. */
+export function applyHistory(evaluation: Evaluation, tripped: readonly string[]): Evaluation {
+  const hit = evaluation.history.filter(({ ref }) => tripped.includes(ref));
+  if (hit.length === 0) return evaluation;
+  const { verdict, asks } = demandOf(evaluation, tripped);
+  const deciding = hit.filter((rule) => rule.verdict === verdict);
+  const standing = evaluation.rules.some((rule) => rule.verdict === verdict);
+  const [first] = deciding.filter(({ precedes }) => precedes || !standing);
+  const times = [evaluation.asks.some((ask) => asks.includes(ask)) ? evaluation : [], deciding]
+    .flat()
+    .flatMap(({ expiresInMs }) => expiresInMs ?? []);
+  return {
+    ...evaluation,
+    verdict,
+    asks,
+    reason: first?.reason ?? evaluation.reason,
+    rules: [...evaluation.rules, ...hit.map(({ id, verdict, reason }) => ({ id, verdict, reason }))],
+    expiresInMs: verdict === 'ask' ? Math.min(...times) : null,
+    spotCheck: verdict === 'warn',
+    ...(verdict === 'block' && { code: 'policy_rule', run: null }),
+  };
+}
+
+// Which calls a halt stops.
+
+/** `*` stands for any text. Taking each piece at its first place never needs a second try. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop();
+  if (last === undefined) return name === pattern;
+  let at = first.length;
+  for (const piece of pieces) {
+    const found = name.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return name.startsWith(first) && name.endsWith(last) && at + last.length <= name.length;
+}
+
+export function matchesAgent(pattern: Halt['agent'], agent: string): boolean {
+  return pattern === null || matchesPattern(pattern.toLowerCase(), agent.toLowerCase());
+}
+
+/** Claims and the verifier both ask here. `tool` is undefined where erasure has hidden it. */
+export function isHaltedBy(
+  { tenant, tool, agent }: Pick<Halt, 'tenant' | 'tool' | 'agent'>,
+  action: { tenant: string; tool: string | undefined; agent: string },
+): boolean {
+  return (
+    tenant === action.tenant &&
+    (tool === null || (action.tool !== undefined && matchesPattern(tool, action.tool))) &&
+    matchesAgent(agent, action.agent)
+  );
 }

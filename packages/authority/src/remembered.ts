@@ -1,7 +1,7 @@
 // When one approval may stand for later calls. `fillSeats` decides whether a use of it fills a seat.
 import { keysOf, type Remembrance, type Voter } from '@secondkey/protocol';
 import { type Demand, mayRemember, satisfies } from './seats.ts';
-import { type Evidence, stillHeld } from './standing.ts';
+import { type Evidence, stillHeld } from './grant.ts';
 
 /** Whether the verdict lets this approval be remembered on these terms. It must satisfy the rule by itself. */
 export function isOffered(

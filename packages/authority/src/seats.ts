@@ -2,8 +2,11 @@
 import {
   type Ask,
   type EvaluationClaims,
+  foldPerson,
   keysOf,
+  type Payload,
   personTag,
+  type Principal,
   type RememberTerms,
   type Seat,
   type Use,
@@ -27,6 +30,15 @@ export function satisfies(
   const eligible = voters.filter(({ id }) => !demand.barred.includes(personTag(action, id)));
   const seats = fillSeats(demand.asks, eligible, at);
   return seats.length > 0 && seats.every((seat) => seat.filledBy !== null);
+}
+
+/** An agent may name a person by their subject, email address or user name as well as by the id that a verdict bars. */
+export function isOnOwnBehalf(
+  account: { principal: Principal; aliases: string[] } | undefined,
+  { action: { context } }: { action: Pick<Payload, 'context'> },
+): boolean {
+  const names = [account?.aliases ?? [], account?.principal.login?.subject ?? []].flat().map(foldPerson);
+  return context.onBehalfOf !== undefined && names.includes(foldPerson(context.onBehalfOf));
 }
 
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule, but for what they skip. */

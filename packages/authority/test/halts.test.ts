@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { isHaltedBy, matchesPattern } from '../src/halts.ts';
+import { isHaltedBy, matchesPattern } from '../src/grant.ts';
 
 const textOf = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 7 });
 

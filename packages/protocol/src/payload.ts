@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { sha256 } from './hash.ts';
-import { canonicalJson } from './json.ts';
 import { limits } from './limits.ts';
 import { lookLimits } from './look.ts';
 import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
@@ -64,15 +63,6 @@ export const Payload = z.object({
   context: Context,
 });
 export type Payload = z.infer<typeof Payload>;
-
-/** Picks the payload out of anything that holds one, such as an action. */
-export function payloadOf({ id, salt, tenant, agent, tool, args, context }: Payload): Payload {
-  return { id, salt, tenant, agent, tool, args, context };
-}
-
-export function hashPayload(payload: Payload): string {
-  return sha256(canonicalJson({ version: 1, ...payloadOf(payload) }));
-}
 
 // No part can hold a line feed, so no two lists of parts give one text.
 const deriveId = (...parts: string[]) => `act_${sha256(parts.join('\n')).slice(0, 32)}`;

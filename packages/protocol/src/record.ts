@@ -1,11 +1,22 @@
+// What is hashed and what is signed, and whose signature counts.
 import { z } from 'zod';
 import { randomHex, sha256 } from './hash.ts';
-import { jsonOrUndefined } from './json.ts';
+import { canonicalJson, jsonOrUndefined } from './json.ts';
 import { type DecodedJws, decodeJws, signatureLength, signJws } from './jws.ts';
 import type { RetiredKey, SigningKey, TrustedKeys } from './keys.ts';
 import { type Kind, kinds, type SetAsideReason, type Writer } from './kinds.ts';
 import { Hash, Name, ServiceName, Time, toTime } from './names.ts';
+import type { Payload } from './payload.ts';
 import type { Trace } from './trace.ts';
+
+/** Picks the payload out of anything that holds one, such as an action. */
+export function payloadOf({ id, salt, tenant, agent, tool, args, context }: Payload): Payload {
+  return { id, salt, tenant, agent, tool, args, context };
+}
+
+export function hashPayload(payload: Payload): string {
+  return sha256(canonicalJson({ version: 1, ...payloadOf(payload) }));
+}
 
 export const statementHeader = 'secondkey-statement';
 export const recordContentType = 'application/cloudevents+json; charset=UTF-8';

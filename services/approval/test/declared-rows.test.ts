@@ -1,7 +1,7 @@
 import { sha256, toTime } from '@secondkey/protocol';
 import { expect, it } from 'vitest';
 import { propose } from '../src/actions/propose.rules.ts';
-import { takeVerdict } from '../src/actions/verdict.rules.ts';
+import { takeVerdict } from '../src/reviews/seal.rules.ts';
 import { rowKinds } from '../src/core/world.rules.ts';
 import { markOverdue } from '../src/emergencies/emergency.rules.ts';
 import { memoryKeys } from '../src/remembered/remembered.rules.ts';

@@ -9,7 +9,7 @@ import {
 } from '@secondkey/protocol';
 import { takeReceipt } from '../src/actions/outcome.rules.ts';
 import { propose } from '../src/actions/propose.rules.ts';
-import { takeVerdict } from '../src/actions/verdict.rules.ts';
+import { takeVerdict } from '../src/reviews/seal.rules.ts';
 import { admitClaim, backersOf, settleClaim } from '../src/claims/claim.rules.ts';
 import { Rows, runCommand } from '../src/core/world.rules.ts';
 import { addPrincipal } from '../src/people/principals.rules.ts';

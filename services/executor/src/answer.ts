@@ -1,7 +1,11 @@
 import { retryAfterMs } from '@secondkey/outbound';
 import type { HttpResponse, HttpRun } from '@secondkey/policy-file';
 import type { Exchange } from './rules.ts';
-import type { HttpExchange } from './send.ts';
+
+export interface HttpExchange extends Exchange {
+  /** Of the answer, by lowercase name. */
+  headers: Record<string, string | string[] | undefined>;
+}
 
 /** A tool that asks for a longer wait is not asked again. */
 const retryAfterMsMax = 24 * 3_600_000;

@@ -1,12 +1,11 @@
 import { watchPolicy } from '@secondkey/runtime/policy';
-import { hashPayload, isFinal, kinds, payloadOf, randomHex } from '@secondkey/protocol';
+import { hashPayload, isFinal, kinds, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import { deferralReporter } from './deferrals.ts';
-import { assertionsIn } from './proof.ts';
-import type { Run } from './rules.ts';
+import { newRun, type Run } from './rules.ts';
 import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
 
@@ -49,18 +48,7 @@ export const executor: Service = {
         if (action.id !== subject || hashPayload(action) !== payloadHash) {
           return log.error({ action: subject }, 'ignored an approval whose seal is for another payload');
         }
-        const answer = { result: null, truncated: false };
-        const run = {
-          payload: payloadOf(action),
-          payloadHash,
-          seal,
-          assertions: assertionsIn(action),
-          trace: action.trace,
-          nonce: randomHex(),
-          round: 0,
-          attempts: [],
-          answer,
-        };
+        const run = newRun(action, payloadHash, seal, randomHex());
         const startsNow = workload.hasRoomFor(action) && !stopping.aborted;
         const added = store.add(run, startsNow);
         // The room is taken before the row is stored, or a whole batch would find the same room free.

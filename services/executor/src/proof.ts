@@ -1,13 +1,8 @@
 // With pinned reviewers, the executor takes no other service's word for a step-up vote.
 import { ownDemand, type Policy, type Tool } from '@secondkey/policy-file';
 import { satisfies, stillHeld } from '@secondkey/authority';
-import type { Action, Pin } from '@secondkey/protocol';
+import type { Pin } from '@secondkey/protocol';
 import type { Granted, Run } from './rules.ts';
-
-export function assertionsIn({ votes }: Action): Run['assertions'] {
-  const signed = votes.flatMap(({ by, assertion }) => (assertion ? [{ by, assertion }] : []));
-  return signed.length > 0 ? signed : undefined;
-}
 
 /** Why a granted call must not be sent, by this executor's own policy and reviewers. It names no argument. */
 export function doubtAbout(

@@ -1,5 +1,6 @@
 import { type Demand, demandOf, type GrantObjection, objectionToGrant } from '@secondkey/authority';
 import {
+  type Action,
   type Assertion,
   type Attempt,
   type Grant,
@@ -8,6 +9,7 @@ import {
   limits,
   openStatement,
   type Payload,
+  payloadOf,
   type Receipt,
   type Seal,
   sha256,
@@ -85,6 +87,22 @@ export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<At
   /** For the log: why an expression about this exchange gave nothing. It quotes no value. */
   fault?: string;
   job?: Job;
+}
+
+/** The nonce is random and stored with the run, so that no other run can use its grants. */
+export function newRun(action: Action, payloadHash: string, seal: Seal, nonce: string): Run {
+  const signed = action.votes.flatMap(({ by, assertion }) => (assertion ? [{ by, assertion }] : []));
+  return {
+    payload: payloadOf(action),
+    payloadHash,
+    seal,
+    assertions: signed.length > 0 ? signed : undefined,
+    trace: action.trace,
+    nonce,
+    round: 0,
+    attempts: [],
+    answer: { result: null, truncated: false },
+  };
 }
 
 export function unsent(error: string): Exchange {

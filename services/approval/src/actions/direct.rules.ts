@@ -2,7 +2,7 @@ import type { Evaluation, Principal, SignedRecord } from '@secondkey/protocol';
 import { type Recheck, settleClaim } from '../claims/claim.rules.ts';
 import type { Proposed } from './propose.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
-import { takeVerdict } from './verdict.rules.ts';
+import { takeVerdict } from '../reviews/seal.rules.ts';
 import { type Command, rowsOf } from '../core/world.rules.ts';
 
 /** What policy has said of a call before it was stored. */

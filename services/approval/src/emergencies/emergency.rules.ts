@@ -1,4 +1,4 @@
-import { isOverdue, skipsOf, withReview } from '@secondkey/authority';
+import { isOnOwnBehalf, isOverdue, skipsOf, withReview } from '@secondkey/authority';
 import {
   type Emergency,
   type EmergencyEvent,
@@ -8,7 +8,7 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { isBarred, isOnOwnBehalf } from '../reviews/review.rules.ts';
+import { isBarred } from '../reviews/review.rules.ts';
 import { currentFor } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';

@@ -3,8 +3,23 @@ import { persist } from '@secondkey/async';
 import { type Action, randomHex } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { ActionState } from '../core/state.rules.ts';
-import { type Announcement, changesChannel } from '../core/world.sql.ts';
 import type { Reads } from '../reads.ts';
+
+export const changesChannel = 'secondkey_approval';
+/** Postgres takes 8,000 bytes. */
+const idsMax = 200;
+
+/** What a commit tells the other replicas, through NOTIFY. */
+interface Announcement {
+  copy: string;
+  from: number;
+  to: number;
+  /** The actions that it changed, unless they are too many to list. */
+  ids?: string[];
+}
+
+export const announce = ({ ids = [], ...commit }: Announcement) =>
+  JSON.stringify({ ...commit, ids: ids.length <= idsMax ? ids : undefined });
 
 const everyAction = '*';
 /** Past this, it is cheaper to read every change than to name the actions that are listened to. */

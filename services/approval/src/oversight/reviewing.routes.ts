@@ -1,3 +1,4 @@
+import { isOnOwnBehalf } from '@secondkey/authority';
 import {
   Action,
   editId,
@@ -14,7 +15,7 @@ import {
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { isOnOwnBehalf, isReviewer, needsPasskey } from '../reviews/review.rules.ts';
+import { isReviewer, needsPasskey } from '../reviews/review.rules.ts';
 import { spotCheck } from './spot-check.rules.ts';
 import { accountKey } from '../core/state.rules.ts';
 import { editBy } from '../reviews/vote.rules.ts';

@@ -1,6 +1,7 @@
+import { isOnOwnBehalf } from '@secondkey/authority';
 import type { Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { isBarred, isOnOwnBehalf } from '../reviews/review.rules.ts';
+import { isBarred } from '../reviews/review.rules.ts';
 import { currentFor, revise } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';

@@ -1,5 +1,5 @@
 // Approvals that stand for later calls.
-import { isInForce, mayRemember, satisfies } from '@secondkey/authority';
+import { isInForce, isOnOwnBehalf, mayRemember, satisfies } from '@secondkey/authority';
 import {
   type Evaluation,
   keysOf,
@@ -13,7 +13,7 @@ import {
 import { Refused } from '../core/refusal.rules.ts';
 import { accountKey, type ActionState, isAdmin, type Kept, type RulesInForce } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
-import { isBarred, isOnOwnBehalf, isReviewer } from '../reviews/review.rules.ts';
+import { isBarred, isReviewer } from '../reviews/review.rules.ts';
 
 const inForce = 'current';
 

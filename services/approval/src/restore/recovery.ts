@@ -13,10 +13,9 @@ import {
 } from '@secondkey/protocol';
 import { type Journal, type JournalEntry, Outbox, type Recovering } from '@secondkey/runtime';
 import { takeReceipt } from '../actions/outcome.rules.ts';
-import type { Commit } from '../core/commit.ts';
+import { type Commit, loadWorld, saveWorld } from '../core/commit.ts';
 import { accountKey, isAdmin } from '../core/state.rules.ts';
 import { type Command, runCommand } from '../core/world.rules.ts';
-import { loadWorld, saveWorld } from '../core/world.sql.ts';
 import { createReads } from '../reads.ts';
 import { newToken } from '../sign-in/auth.ts';
 import {

@@ -1,10 +1,11 @@
+import { isOnOwnBehalf } from '@secondkey/authority';
 import { Action, JsonObjectSchema, type Principal, Time } from '@secondkey/protocol';
 import { z } from 'zod';
 import { holdUpOf } from './hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { tookEffect } from '../actions/history.rules.ts';
 import { emptySeat, whyInVain } from './warnings.rules.ts';
-import { isBarred, isOnOwnBehalf, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
+import { isBarred, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { evaluateAgain } from './voting.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';

@@ -1,12 +1,5 @@
 import { emergencyRoles, reviewerRoles, stillHeld } from '@secondkey/authority';
-import {
-  type Action,
-  foldPerson,
-  type Pin,
-  type Principal,
-  personTag,
-  type Voter,
-} from '@secondkey/protocol';
+import { type Action, type Pin, type Principal, personTag, type Voter } from '@secondkey/protocol';
 import type { Account, ActionState } from '../core/state.rules.ts';
 
 export function isReviewer(
@@ -66,10 +59,4 @@ export function reviewOf({ timeline }: Action) {
 
 export function isBarred({ id }: Pick<Voter, 'id'>, { action, barred }: ActionState): boolean {
   return barred.includes(personTag(action.id, id));
-}
-
-/** An agent may name a person by their subject, email address or user name as well as by their id. */
-export function isOnOwnBehalf(account: Account | undefined, { action: { context } }: ActionState): boolean {
-  const names = [account?.aliases ?? [], account?.principal.login?.subject ?? []].flat().map(foldPerson);
-  return context.onBehalfOf !== undefined && names.includes(foldPerson(context.onBehalfOf));
 }

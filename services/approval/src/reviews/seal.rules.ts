@@ -1,8 +1,105 @@
+// From a verdict and its votes to a seal.
 import { fillSeats, satisfies } from '@secondkey/authority';
-import { type Action, toTime, type Vote, type Voter } from '@secondkey/protocol';
-import { type Revision, revise } from '../actions/revise.rules.ts';
+import { type Action, type Evaluation, keysOf, toTime, type Vote, type Voter } from '@secondkey/protocol';
+import { withholding } from '../actions/content.rules.ts';
+import { historyKeys, unlessRejected, withHistory } from '../actions/history.rules.ts';
+import { current, type Revision, revise } from '../actions/revise.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
-import type { World } from '../core/world.rules.ts';
+import type { Command, World } from '../core/world.rules.ts';
+import { recall, useRemembered } from '../remembered/remembered.rules.ts';
+import { isBarred, isReviewer, needsPasskey } from './review.rules.ts';
+
+/** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
+export function takeVerdict(
+  id: string,
+  signed: Evaluation,
+  statement: string,
+  remembered?: Pick<Command<never>, 'memories' | 'accounts'>,
+): Command<void> {
+  return {
+    ...remembered,
+    ...historyKeys(signed),
+    actions: [id],
+    // Read now, in a round trip that is made anyway, so that the claim finds it in memory.
+    resources: signed.resource ? [signed.resource] : [],
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status !== 'proposed' || state.action.payloadHash !== signed.payloadHash) return;
+
+      const { evaluation, history, tripped } = withHistory(
+        world,
+        state,
+        unlessRejected(world, state, signed),
+      );
+      const { verdict, run } = evaluation;
+      const { barred, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
+      const action = { ...state.action, ...shownOf(evaluation, state.action), runBy: run?.by ?? null };
+      const judged = {
+        ...state,
+        action,
+        barred,
+        run,
+        resource,
+        marks,
+        repeats,
+        eraseAfterMs,
+        wantsSpotCheck,
+        history,
+      };
+      const claims = { evaluation: statement, tripped };
+      if (verdict === 'block') {
+        revise(world, judged, {
+          action: { status: 'blocked', code: evaluation.code, ...withholding(evaluation) },
+          claims,
+        });
+        return;
+      }
+
+      const deadline = Math.min(
+        world.now + (evaluation.expiresInMs ?? 0),
+        state.edited?.deadline ?? Infinity,
+      );
+      judged.action.expiresAt = toTime(deadline);
+      // An editor's passkey has signed for the old payload, not for this one.
+      const editor = evaluation.editorMayApprove && !needsPasskey(action) ? state.edited?.editor : undefined;
+      if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
+        return void approve(world, judged, editor, null, claims);
+
+      const recalled = recall(world, judged);
+      const { voters, coveredBy } = useRemembered(world, judged, recalled) ?? {};
+      const missing = action.rememberable?.filter(({ key }) => !recalled.some((kept) => kept.key === key));
+      const shown = { ...action, coveredBy, rememberable: missing?.length ? missing : undefined };
+      sealOrWait(
+        world,
+        { ...judged, action: shown, ...(voters && { voters, wantsSpotCheck: true }) },
+        claims,
+      );
+    },
+  };
+}
+
+function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Action> {
+  const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks } = evaluation;
+  const { irreversible, undoable, evaluatedAt, analysis, rememberable = [] } = evaluation;
+  const offers = rememberable.filter(({ key }) =>
+    asks.some(({ remember }) => keysOf(remember).includes(key)),
+  );
+  return {
+    verdict,
+    reason,
+    rules,
+    facts,
+    policyVersion,
+    toolHash,
+    summary,
+    asks,
+    irreversible,
+    undoable,
+    evaluatedAt,
+    analysis,
+    rememberable: offers.length > 0 && !edit && !undoes ? offers : undefined,
+  };
+}
 
 export function votesWith(
   { votes, payloadHash }: Action,
@@ -37,7 +134,7 @@ export function approve(
 }
 
 /** The only way to `approved`, and it leads there only from `proposed` and `pending`: one seal at most. */
-export function sealOrWait(world: World, state: ActionState, claims: Revision['claims']): ActionState {
+function sealOrWait(world: World, state: ActionState, claims: Revision['claims']): ActionState {
   const { action, voters, barred, run } = state;
   const { id, verdict, asks, toolHash, policyVersion } = action;
   const seats = fillSeats(asks, voters, world.now);

@@ -1,4 +1,4 @@
-import { openRoles, withStoredSkips } from '@secondkey/authority';
+import { isOnOwnBehalf, openRoles, withStoredSkips } from '@secondkey/authority';
 import {
   type Action,
   type Assertion,
@@ -22,7 +22,7 @@ import { callTooLarge, open, sizeOf } from '../actions/propose.rules.ts';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { audited } from './refused-votes.rules.ts';
 import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts';
-import { asPinned, isBarred, isOnOwnBehalf, isReviewer, needsPasskey, unlessLapsed } from './review.rules.ts';
+import { asPinned, isBarred, isReviewer, needsPasskey, unlessLapsed } from './review.rules.ts';
 import { currentFor, type Revision, revise } from '../actions/revise.rules.ts';
 import { approve, votesWith } from './seal.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
