@@ -6,7 +6,7 @@ import { noSuchAction } from '../core/refusal.rules.ts';
 import { type ActionState, canSee } from '../core/state.rules.ts';
 import { sortKey } from './actions.sql.ts';
 import { answerBytes } from '../load/admission.ts';
-import { type Api, PageLimit, Period, pageOf, problemFor, responses } from '../core/api.ts';
+import { type Api, PageLimit, Period, pageOf, problemFor, route } from '../core/api.ts';
 import { WaitQuery, waitFor } from './waiting.ts';
 
 /** Any text that could be an id. One that names no action is a 404, whatever its shape. */
@@ -54,36 +54,26 @@ export async function readAction({ reads }: Parts, caller: Principal, id: string
 export function actionRoutes(api: Api, parts: Parts): void {
   const { reads } = parts;
 
-  api.get(
-    '/actions/:id',
-    {
-      schema: {
-        operationId: 'getAction',
-        summary: 'Read an action, or wait for it to settle',
-        params: ActionParams,
-        querystring: WaitQuery,
-        response: responses({ 200: Action }),
-      },
-    },
-    async ({ caller, params: { id }, query }, reply) =>
+  route(api, 'GET /actions/:id', {
+    operationId: 'getAction',
+    summary: 'Read an action, or wait for it to settle',
+    params: ActionParams,
+    querystring: WaitQuery,
+    response: { 200: Action },
+    handler: async ({ caller, params: { id }, query }, reply) =>
       withHoldUp(
         parts,
         await waitFor(parts, reply, id, query, async () => (await readAction(parts, caller, id)).action),
       ),
-  );
+  });
 
-  api.get(
-    '/actions',
-    {
-      config: { answerBytes: answerBytes.page },
-      schema: {
-        operationId: 'listActions',
-        summary: 'List actions, newest first',
-        querystring: ListQuery,
-        response: responses({ 200: pageOf(Action) }),
-      },
-    },
-    async ({ caller, query }) => {
+  route(api, 'GET /actions', {
+    operationId: 'listActions',
+    summary: 'List actions, newest first',
+    querystring: ListQuery,
+    response: { 200: pageOf(Action) },
+    config: { answerBytes: answerBytes.page },
+    async handler({ caller, query }) {
       const filter = { ...query, after: query.cursor?.split('.').map(Number) };
       const { items, more } = await reads.actions(caller, filter);
       const last = more ? items.at(-1) : undefined;
@@ -92,5 +82,5 @@ export function actionRoutes(api: Api, parts: Parts): void {
         nextCursor: last ? sortKey(last, filter).join('.') : null,
       };
     },
-  );
+  });
 }

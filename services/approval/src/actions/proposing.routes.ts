@@ -1,7 +1,7 @@
 import { actionId, Call, Claim, IdempotencyKey, limits, readTrace, sha256 } from '@secondkey/protocol';
 import { z } from 'zod';
 import { Claimed, grantIn } from '../claims/agent-run.routes.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { type Api, route, unlessRefused } from '../core/api.ts';
 import { clientLeft } from '../load/admission.ts';
 import type { Parts } from '../parts.ts';
 import { proposeJudged } from './direct.rules.ts';
@@ -31,27 +31,22 @@ const Proposed = Claimed.partial({ grant: true });
 export function proposingRoute(api: Api, parts: Parts): void {
   const { context, limits: agentLimits, pacing, metrics } = parts;
 
-  api.post(
-    '/actions',
-    {
-      // The answer is about as large as the call.
-      config: { answerBytes: 0 },
-      // Before the body is read, so that a flood is cheap to refuse.
-      async onRequest({ caller }) {
-        const refused = agentLimits.overRate(caller);
-        metrics.proposalAnswered(refused);
-        unlessRefused(refused);
-      },
-      schema: {
-        operationId: 'propose',
-        summary: 'Propose a call, or get the action that this idempotency key already made',
-        headers: Headers,
-        querystring: WaitQuery,
-        body: Call,
-        response: responses({ 200: Proposed, 201: Proposed }),
-      },
+  route(api, 'POST /actions', {
+    operationId: 'propose',
+    summary: 'Propose a call, or get the action that this idempotency key already made',
+    headers: Headers,
+    querystring: WaitQuery,
+    body: Call,
+    response: { 200: Proposed, 201: Proposed },
+    // The answer is about as large as the call.
+    config: { answerBytes: 0 },
+    // Before the body is read, so that a flood is cheap to refuse.
+    async onRequest({ caller }) {
+      const refused = agentLimits.overRate(caller);
+      metrics.proposalAnswered(refused);
+      unlessRefused(refused);
     },
-    async (request, reply) => {
+    async handler(request, reply) {
       const { caller, commit, headers, query, admission } = request;
       const { 'idempotency-key': idempotencyKey, 'secondkey-nonce': nonce } = headers;
       const id = actionId({ ...context.trust, tenant: caller.tenant, agent: caller.id, idempotencyKey });
@@ -103,5 +98,5 @@ export function proposingRoute(api: Api, parts: Parts): void {
       );
       return grant ? { ...action, grant: grantIn(grant) } : action;
     },
-  );
+  });
 }

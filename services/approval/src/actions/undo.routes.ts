@@ -3,21 +3,16 @@ import { Problem } from '@secondkey/runtime';
 import type { Parts } from '../parts.ts';
 import { cameToNothing, objectionToUndo, undo } from './undo.rules.ts';
 import { ActionParams, readAction } from './actions.routes.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { type Api, route, unlessRefused } from '../core/api.ts';
 import { waitForVerdict } from './waiting.ts';
 
 export function undoRoutes(api: Api, parts: Parts): void {
-  api.post(
-    '/actions/:id/undo',
-    {
-      schema: {
-        operationId: 'undo',
-        summary: 'Ask for a rollback, or get the one that is under way or done',
-        params: ActionParams,
-        response: responses({ 200: Action }),
-      },
-    },
-    async (request, reply) => {
+  route(api, 'POST /actions/:id/undo', {
+    operationId: 'undo',
+    summary: 'Ask for a rollback, or get the one that is under way or done',
+    params: ActionParams,
+    response: { 200: Action },
+    async handler(request, reply) {
       await request.confirmCaller();
       const { caller, commit, params } = request;
       const latest = async (id: string): Promise<Action> => {
@@ -37,5 +32,5 @@ export function undoRoutes(api: Api, parts: Parts): void {
       const propose = async () => unlessRefused(await commit(undo(caller, action, call))).action;
       return waitForVerdict(parts, reply, undoId(action.id, action.undoneBy), propose);
     },
-  );
+  });
 }

@@ -3,7 +3,7 @@ import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
 import { report } from '../actions/outcome.rules.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { type Api, route, unlessRefused } from '../core/api.ts';
 import type { Parts } from '../parts.ts';
 
 const { nonce } = Claim.shape;
@@ -37,18 +37,13 @@ const refusalDetails: Record<string, string> = {
 
 /** The routes for tools that run in the agent's own process. */
 export function agentRunRoutes(api: Api, parts: Parts): void {
-  api.post(
-    '/actions/:id/claim',
-    {
-      schema: {
-        operationId: 'claim',
-        summary: 'Take the one right to run an approved call',
-        params: ActionParams,
-        body: z.strictObject({ nonce }),
-        response: responses({ 200: Claimed }),
-      },
-    },
-    async ({ caller, commit, params: { id }, body }) => {
+  route(api, 'POST /actions/:id/claim', {
+    operationId: 'claim',
+    summary: 'Take the one right to run an approved call',
+    params: ActionParams,
+    body: z.strictObject({ nonce }),
+    response: { 200: Claimed },
+    async handler({ caller, commit, params: { id }, body }) {
       const answer = await parts.claims.answer(
         caller,
         { id, nonce: body.nonce, round: 1, called: false },
@@ -63,20 +58,15 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
         throw new Problem(409, answer.code, refusalDetails[answer.code] ?? action.message);
       return { ...action, grant: grantIn(answer.grant) };
     },
-  );
+  });
 
-  api.post(
-    '/actions/:id/result',
-    {
-      schema: {
-        operationId: 'report',
-        summary: 'Report what came of a claimed call',
-        params: ActionParams,
-        body: z.strictObject({ nonce, outcome: Outcome, result: z.unknown().optional() }),
-        response: responses({ 200: Action }),
-      },
-    },
-    async ({ caller, commit, params, body }) =>
+  route(api, 'POST /actions/:id/result', {
+    operationId: 'report',
+    summary: 'Report what came of a claimed call',
+    params: ActionParams,
+    body: z.strictObject({ nonce, outcome: Outcome, result: z.unknown().optional() }),
+    response: { 200: Action },
+    handler: async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(report(caller, params.id, body))).action,
-  );
+  });
 }

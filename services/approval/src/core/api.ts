@@ -6,6 +6,8 @@ import type {
   RawReplyDefaultExpression,
   RawRequestDefaultExpression,
   RawServerDefault,
+  RouteGenericInterface,
+  RouteOptions,
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
@@ -30,9 +32,39 @@ const ProblemBody = z
   .object({ type: z.string(), title: z.string(), status: z.int(), code: z.string(), detail: z.string() })
   .describe('An RFC 9457 problem with a stable code.');
 
-/** The responses of a route, beside the problems that any route can answer with. */
-export function responses<Success extends Record<number, z.ZodType>>(success: Success) {
-  return { ...success, default: ProblemBody };
+type Options<Schema extends object> = RouteOptions<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  RouteGenericInterface,
+  unknown,
+  Schema,
+  ZodTypeProvider
+>;
+
+/** A route's entry in the OpenAPI document, and the code that serves it. */
+type Operation<Params, Query, Headers, Body, Answers> = Pick<
+  Options<NoInfer<{ params: Params; querystring: Query; headers: Headers; body: Body; response: Answers }>>,
+  'config' | 'onRequest' | 'exposeHeadRoute' | 'handler'
+> &
+  ({ operationId: string; summary: string; description?: string } | { hide: true }) & {
+    params?: Params;
+    querystring?: Query;
+    headers?: Headers;
+    body?: Body;
+    /** By status, beside the problems that any route can answer with. */
+    response?: Answers;
+  };
+
+export function route<Params, Query, Headers, Body, Answers>(
+  api: Api,
+  line: `${'GET' | 'POST' | 'PATCH' | 'DELETE'} /${string}`,
+  operation: Operation<Params, Query, Headers, Body, Answers>,
+): void {
+  const [method = '', url = ''] = line.split(' ');
+  const { config, onRequest, exposeHeadRoute, handler, response, ...about } = operation;
+  const schema = { ...about, ...(response && { response: { ...response, default: ProblemBody } }) };
+  api.route({ method, url, schema, config, onRequest, exposeHeadRoute, handler } as Options<object>);
 }
 
 export const PageLimit = z.coerce.number().int().min(1).max(200).default(50);

@@ -3,22 +3,17 @@ import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { declarersOf, reviewEmergency } from './emergency.rules.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
-import { type Api, requirePerson, responses, unlessRefused } from '../core/api.ts';
+import { type Api, requirePerson, route, unlessRefused } from '../core/api.ts';
 
-const response = responses({ 200: z.object({ items: z.array(Emergency) }) });
+const response = { 200: z.object({ items: z.array(Emergency) }) };
 
 export function emergencyRoutes(api: Api, parts: Parts): void {
-  api.get(
-    '/emergencies',
-    {
-      schema: {
-        operationId: 'listEmergencies',
-        summary: "The emergency approvals that await a review, newest first, or all of one action's",
-        querystring: z.strictObject({ action: ActionParams.shape.id.optional() }),
-        response,
-      },
-    },
-    async ({ caller, query }) => {
+  route(api, 'GET /emergencies', {
+    operationId: 'listEmergencies',
+    summary: "The emergency approvals that await a review, newest first, or all of one action's",
+    querystring: z.strictObject({ action: ActionParams.shape.id.optional() }),
+    response,
+    async handler({ caller, query }) {
       const all = await parts.reads.emergencies(requirePerson(caller).tenant);
       return {
         items: all.filter(({ action, status }) =>
@@ -26,25 +21,20 @@ export function emergencyRoutes(api: Api, parts: Parts): void {
         ),
       };
     },
-  );
+  });
 
-  api.post(
-    '/actions/:id/emergency-review',
-    {
-      schema: {
-        operationId: 'reviewEmergency',
-        summary: 'Review an emergency approval, in a seat that it skipped',
-        params: ActionParams,
-        body: z.strictObject({
-          decision: z.enum(['acknowledge', 'flag']),
-          comment: z.string().max(limits.commentLengthMax).optional(),
-        }),
-        response,
-      },
-    },
-    async ({ caller, commit, params: { id }, body }) => {
+  route(api, 'POST /actions/:id/emergency-review', {
+    operationId: 'reviewEmergency',
+    summary: 'Review an emergency approval, in a seat that it skipped',
+    params: ActionParams,
+    body: z.strictObject({
+      decision: z.enum(['acknowledge', 'flag']),
+      comment: z.string().max(limits.commentLengthMax).optional(),
+    }),
+    response,
+    async handler({ caller, commit, params: { id }, body }) {
       const declarers = declarersOf(await readAction(parts, caller, id));
       return { items: unlessRefused(await commit(reviewEmergency(caller, id, declarers, body))) };
     },
-  );
+  });
 }

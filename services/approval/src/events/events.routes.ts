@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import type { Auth } from '../sign-in/auth.ts';
 import { clientLeft, stalledMsMax } from '../load/admission.ts';
-import type { Api } from '../core/api.ts';
+import { type Api, route } from '../core/api.ts';
 import { EventStream } from './event-stream.ts';
 import { watchStanding } from './standing-events.ts';
 
@@ -13,27 +13,22 @@ const heartbeatMs = 10_000;
 const Position = z.coerce.number().int().nonnegative().optional();
 
 export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
-  api.get(
-    '/events',
-    {
-      exposeHeadRoute: false,
-      schema: {
-        operationId: 'events',
-        summary: 'Follow changes to actions as server-sent events',
-        description:
-          'Each `action` event is a full snapshot. After `Last-Event-ID` or `after`, every action that ' +
-          'has changed since is sent as it now stands.',
-        headers: z.looseObject({ 'last-event-id': Position }),
-        querystring: z.strictObject({
-          after: Position,
-          with: z
-            .literal('standing')
-            .optional()
-            .describe("Adds an empty `standing` event when a person's own principal or the halts change."),
-        }),
-      },
-    },
-    async (request, reply) => {
+  route(api, 'GET /events', {
+    operationId: 'events',
+    summary: 'Follow changes to actions as server-sent events',
+    description:
+      'Each `action` event is a full snapshot. After `Last-Event-ID` or `after`, every action that ' +
+      'has changed since is sent as it now stands.',
+    headers: z.looseObject({ 'last-event-id': Position }),
+    querystring: z.strictObject({
+      after: Position,
+      with: z
+        .literal('standing')
+        .optional()
+        .describe("Adds an empty `standing` event when a person's own principal or the halts change."),
+    }),
+    exposeHeadRoute: false,
+    async handler(request, reply) {
       const { stopping } = parts.context;
       const position =
         request.headers['last-event-id'] ?? request.query.after ?? (await parts.reads.position());
@@ -68,5 +63,5 @@ export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
       clearInterval(heartbeat);
       stopping.removeEventListener('abort', end);
     },
-  );
+  });
 }

@@ -12,7 +12,7 @@ import { Problem } from '@secondkey/runtime';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { type Api, responses } from '../core/api.ts';
+import { type Api, route } from '../core/api.ts';
 
 /** There is one log for all tenants, so only the deployment's own auditors may read it. */
 function requireAuditor({ tenant, roles }: Principal, or = 'auditor'): void {
@@ -25,55 +25,40 @@ export const sendEvidence = (reply: FastifyReply, evidence: LogPage | Proof) =>
   reply.type('application/json').send(asciiJson(evidence));
 
 export function auditRoutes(api: Api, { context }: Parts): void {
-  api.get(
-    '/audit/entries',
-    {
-      schema: {
-        operationId: 'readLog',
-        summary: 'Read the audit log from a sequence number',
-        querystring: z.strictObject({
-          from: z.coerce.number().int().nonnegative().default(0),
-          limit: z.coerce.number().int().min(0).max(1000).default(1000),
-        }),
-        response: responses({ 200: LogPage }),
-      },
-    },
-    async ({ caller, query }, reply) => {
+  route(api, 'GET /audit/entries', {
+    operationId: 'readLog',
+    summary: 'Read the audit log from a sequence number',
+    querystring: z.strictObject({
+      from: z.coerce.number().int().nonnegative().default(0),
+      limit: z.coerce.number().int().min(0).max(1000).default(1000),
+    }),
+    response: { 200: LogPage },
+    async handler({ caller, query }, reply) {
       requireAuditor(caller);
       return sendEvidence(reply, await context.ask(questions.readLog, query));
     },
-  );
+  });
 
-  api.get(
-    '/audit/anchors/last',
-    {
-      schema: {
-        operationId: 'lastAnchor',
-        summary: "The last anchor, and the log's size now",
-        response: responses({ 200: LastAnchor }),
-      },
-    },
-    async ({ caller }) => {
+  route(api, 'GET /audit/anchors/last', {
+    operationId: 'lastAnchor',
+    summary: "The last anchor, and the log's size now",
+    response: { 200: LastAnchor },
+    async handler({ caller }) {
       requireAuditor(caller, 'admin');
       return context.ask(questions.lastAnchor, {});
     },
-  );
+  });
 
-  api.post(
-    '/audit/anchors',
-    {
-      schema: {
-        operationId: 'anchor',
-        summary: 'Anchor the log now',
-        response: responses({ 201: AnchorInfo }),
-      },
-    },
-    async (request, reply) => {
+  route(api, 'POST /audit/anchors', {
+    operationId: 'anchor',
+    summary: 'Anchor the log now',
+    response: { 201: AnchorInfo },
+    async handler(request, reply) {
       await request.confirmCaller();
       requireAuditor(request.caller);
       const answer = await context.ask(questions.anchor, {});
       if ('refused' in answer) throw new Problem(409, 'anchor_refused', answer.refused);
       return reply.status(201).send(answer.anchor);
     },
-  );
+  });
 }

@@ -5,7 +5,7 @@ import type { Parts } from '../parts.ts';
 import { endedAt, erase, personKey } from './erase.rules.ts';
 import { mayManage, notAnAdmin } from '../people/principals.rules.ts';
 import { noSuchAction } from '../core/refusal.rules.ts';
-import { type Api, moment, problemFor, responses, unlessRefused } from '../core/api.ts';
+import { type Api, moment, problemFor, route, unlessRefused } from '../core/api.ts';
 
 const countMax = 1000;
 
@@ -30,25 +30,20 @@ export function erasureRoutes(api: Api, { reads }: Parts): void {
     return chain;
   }
 
-  api.post(
-    '/audit/erasures',
-    {
-      schema: {
-        operationId: 'erase',
-        summary: "Erase the content of an ended action and its edits, of a person's, or of all before a time",
-        querystring: z.strictObject({ tenant: Name.optional() }),
-        body: z.union(
-          [
-            z.strictObject({ action: ActionId }),
-            z.strictObject({ onBehalfOf: Context.shape.onBehalfOf.unwrap() }),
-            z.strictObject({ before: moment(0), dryRun: z.boolean().optional(), cursor: z.int().optional() }),
-          ],
-          'give one of action, onBehalfOf and before, which is a date such as 2026-01-31 or a time',
-        ),
-        response: responses({ 200: Erasure }),
-      },
-    },
-    async (request) => {
+  route(api, 'POST /audit/erasures', {
+    operationId: 'erase',
+    summary: "Erase the content of an ended action and its edits, of a person's, or of all before a time",
+    querystring: z.strictObject({ tenant: Name.optional() }),
+    body: z.union(
+      [
+        z.strictObject({ action: ActionId }),
+        z.strictObject({ onBehalfOf: Context.shape.onBehalfOf.unwrap() }),
+        z.strictObject({ before: moment(0), dryRun: z.boolean().optional(), cursor: z.int().optional() }),
+      ],
+      'give one of action, onBehalfOf and before, which is a date such as 2026-01-31 or a time',
+    ),
+    response: { 200: Erasure },
+    async handler(request) {
       await request.confirmCaller();
       const { caller, commit, body } = request;
       const { tenant = caller.tenant } = request.query;
@@ -78,5 +73,5 @@ export function erasureRoutes(api: Api, { reads }: Parts): void {
       const erased = await Promise.all(ended.map(({ id, bytes }) => eraseOne(id, bytes)));
       return { erased, open, more: erased.length === countMax };
     },
-  );
+  });
 }

@@ -4,7 +4,7 @@ import type { Parts } from '../parts.ts';
 import { noSuchAction } from '../core/refusal.rules.ts';
 import { isAdmin } from '../core/state.rules.ts';
 import { ActionParams } from '../actions/actions.routes.ts';
-import { type Api, problemFor, responses } from '../core/api.ts';
+import { type Api, problemFor, route } from '../core/api.ts';
 import { sendEvidence } from './audit.routes.ts';
 
 /** The tenant whose proofs and reports the caller may have, or null for every tenant. A reviewer has no need of either. */
@@ -20,17 +20,12 @@ export function tenantOfEvidence(caller: Principal): string | null {
 }
 
 export function proofRoutes(api: Api, { context, reads }: Parts): void {
-  api.get(
-    '/actions/:id/proof',
-    {
-      schema: {
-        operationId: 'proof',
-        summary: 'Evidence for an action and its edits, which can be checked offline',
-        params: ActionParams,
-        response: responses({ 200: Proof }),
-      },
-    },
-    async ({ caller, params: { id } }, reply) => {
+  route(api, 'GET /actions/:id/proof', {
+    operationId: 'proof',
+    summary: 'Evidence for an action and its edits, which can be checked offline',
+    params: ActionParams,
+    response: { 200: Proof },
+    async handler({ caller, params: { id } }, reply) {
       const tenant = tenantOfEvidence(caller);
       const action = (await reads.action(id))?.action;
       if (!action || (tenant ?? action.tenant) !== action.tenant) throw problemFor(noSuchAction);
@@ -46,5 +41,5 @@ export function proofRoutes(api: Api, { context, reads }: Parts): void {
       if ('proof' in answer) return sendEvidence(reply, answer.proof);
       throw new Problem(answer.code === 'unprovable' ? 409 : 503, answer.code, answer.message);
     },
-  );
+  });
 }

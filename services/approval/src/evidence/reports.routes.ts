@@ -5,7 +5,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { answerBytes, stalledMsMax } from '../load/admission.ts';
-import { type Api, Period, responses } from '../core/api.ts';
+import { type Api, Period, route } from '../core/api.ts';
 import { tenantOfEvidence } from './proofs.routes.ts';
 import { csvHeader, csvLines } from './csv.ts';
 
@@ -19,38 +19,28 @@ export function reportRoutes(api: Api, { context }: Parts): void {
     return context.ask(questions.report, { ...query, tenant: tenantOfEvidence(request.caller) });
   }
 
-  api.get(
-    '/audit/report',
-    {
-      config,
-      schema: {
-        operationId: 'readReport',
-        summary: 'A page of flat rows from the log, one for each action',
-        querystring: Period.extend({
-          cursor: z.coerce.number().int().nonnegative().optional(),
-          feed: z
-            .stringbool()
-            .default(false)
-            .describe('A row whenever an action settles, or changes after that.'),
-        }),
-        response: responses({ 200: ReportPage }),
-      },
-    },
-    (request) => page(request, request.query),
-  );
+  route(api, 'GET /audit/report', {
+    operationId: 'readReport',
+    summary: 'A page of flat rows from the log, one for each action',
+    querystring: Period.extend({
+      cursor: z.coerce.number().int().nonnegative().optional(),
+      feed: z
+        .stringbool()
+        .default(false)
+        .describe('A row whenever an action settles, or changes after that.'),
+    }),
+    response: { 200: ReportPage },
+    config,
+    handler: (request) => page(request, request.query),
+  });
 
-  api.get(
-    '/audit/report.csv',
-    {
-      config,
-      exposeHeadRoute: false,
-      schema: {
-        operationId: 'reportCsv',
-        summary: 'The whole report, for a spreadsheet',
-        querystring: Period,
-      },
-    },
-    async (request, reply) => {
+  route(api, 'GET /audit/report.csv', {
+    operationId: 'reportCsv',
+    summary: 'The whole report, for a spreadsheet',
+    querystring: Period,
+    config,
+    exposeHeadRoute: false,
+    async handler(request, reply) {
       const query = { ...request.query, feed: false };
       // Before the answer begins, so that a refusal is a problem and not a broken file.
       const first = await page(request, query);
@@ -68,5 +58,5 @@ export function reportRoutes(api: Api, { context }: Parts): void {
         .header('content-disposition', 'attachment; filename="secondkey-report.csv"')
         .send(Readable.from(lines(), { objectMode: false }));
     },
-  );
+  });
 }

@@ -21,7 +21,7 @@ import { accountKey } from '../core/state.rules.ts';
 import { editBy } from '../reviews/vote.rules.ts';
 import { Counts, Stats } from './stats.sql.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
-import { type Api, requirePerson, responses, unlessRefused } from '../core/api.ts';
+import { type Api, requirePerson, route, unlessRefused } from '../core/api.ts';
 
 const Preview = Evaluation.pick({
   verdict: true,
@@ -39,31 +39,21 @@ const Preview = Evaluation.pick({
 export function reviewingRoutes(api: Api, parts: Parts): void {
   const { context, stats } = parts;
 
-  api.get(
-    '/tools',
-    {
-      schema: {
-        operationId: 'listTools',
-        summary: 'The tools of the policy in force, or the one with this name',
-        querystring: z.strictObject({ name: ToolName.optional() }),
-        response: responses({ 200: z.object({ items: z.array(ToolInfo) }) }),
-      },
-    },
-    async ({ query }) => ({ items: await context.ask(questions.tools, query) }),
-  );
+  route(api, 'GET /tools', {
+    operationId: 'listTools',
+    summary: 'The tools of the policy in force, or the one with this name',
+    querystring: z.strictObject({ name: ToolName.optional() }),
+    response: { 200: z.object({ items: z.array(ToolInfo) }) },
+    handler: async ({ query }) => ({ items: await context.ask(questions.tools, query) }),
+  });
 
-  api.post(
-    '/actions/:id/preview',
-    {
-      schema: {
-        operationId: 'preview',
-        summary: 'What policy would make of an edit. Changes nothing',
-        params: ActionParams,
-        body: z.strictObject({ args: JsonObjectSchema }),
-        response: responses({ 200: Preview }),
-      },
-    },
-    async (request) => {
+  route(api, 'POST /actions/:id/preview', {
+    operationId: 'preview',
+    summary: 'What policy would make of an edit. Changes nothing',
+    params: ActionParams,
+    body: z.strictObject({ args: JsonObjectSchema }),
+    response: { 200: Preview },
+    async handler(request) {
       await request.confirmCaller();
       const { caller, params, body } = request;
       const state = await readAction(parts, caller, params.id);
@@ -88,48 +78,33 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
         (preview.verdict !== 'ask' || isReviewer(caller, { ...preview, escalatedTo: [] }));
       return { ...preview, editorMayApprove: preview.editorMayApprove && counts };
     },
-  );
+  });
 
-  api.post(
-    '/actions/:id/spot-check',
-    {
-      schema: {
-        operationId: 'spotCheck',
-        summary: 'Acknowledge or flag a call that ran unreviewed',
-        params: ActionParams,
-        body: z.strictObject({
-          decision: z.enum(['acknowledge', 'flag']),
-          comment: z.string().max(limits.commentLengthMax).optional(),
-        }),
-        response: responses({ 200: Action }),
-      },
-    },
-    async ({ caller, commit, params, body }) =>
+  route(api, 'POST /actions/:id/spot-check', {
+    operationId: 'spotCheck',
+    summary: 'Acknowledge or flag a call that ran unreviewed',
+    params: ActionParams,
+    body: z.strictObject({
+      decision: z.enum(['acknowledge', 'flag']),
+      comment: z.string().max(limits.commentLengthMax).optional(),
+    }),
+    response: { 200: Action },
+    handler: async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(spotCheck(caller, params.id, body))).action,
-  );
+  });
 
-  api.get(
-    '/counts',
-    {
-      schema: {
-        operationId: 'counts',
-        summary: 'How much is waiting for the caller',
-        response: responses({ 200: Counts }),
-      },
-    },
-    ({ caller }) => stats.counts(requirePerson(caller)),
-  );
+  route(api, 'GET /counts', {
+    operationId: 'counts',
+    summary: 'How much is waiting for the caller',
+    response: { 200: Counts },
+    handler: ({ caller }) => stats.counts(requirePerson(caller)),
+  });
 
-  api.get(
-    '/stats',
-    {
-      schema: {
-        operationId: 'stats',
-        summary: 'How reviews ended and how long they took, by tool, by rule and by UTC day',
-        querystring: z.strictObject({ days: z.coerce.number().int().min(1).max(90).default(7) }),
-        response: responses({ 200: Stats }),
-      },
-    },
-    ({ caller, query }) => stats.reviews(requirePerson(caller).tenant, query.days),
-  );
+  route(api, 'GET /stats', {
+    operationId: 'stats',
+    summary: 'How reviews ended and how long they took, by tool, by rule and by UTC day',
+    querystring: z.strictObject({ days: z.coerce.number().int().min(1).max(90).default(7) }),
+    response: { 200: Stats },
+    handler: ({ caller, query }) => stats.reviews(requirePerson(caller).tenant, query.days),
+  });
 }

@@ -15,7 +15,7 @@ import type { Parts } from '../parts.ts';
 import { enrol, permitPasskey, removePasskey } from './passkeys.rules.ts';
 import type { Auth } from '../sign-in/auth.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { type Api, route, unlessRefused } from '../core/api.ts';
 import { changeOrAsk, Held } from './changing.ts';
 import { onPrincipal } from './principals.routes.ts';
 
@@ -38,17 +38,12 @@ async function requireSession({ headers }: FastifyRequest): Promise<void> {
 export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
   const { deployment } = parts.context.trust;
 
-  api.get(
-    '/actions/:id/passkey-options',
-    {
-      schema: {
-        operationId: 'passkeyOptions',
-        summary: 'What to ask an authenticator for, to cast this vote',
-        params: ActionParams,
-        querystring: z.strictObject({ decision: Decision, emergency: z.stringbool().optional() }),
-      },
-    },
-    async ({ caller, params, query }) => {
+  route(api, 'GET /actions/:id/passkey-options', {
+    operationId: 'passkeyOptions',
+    summary: 'What to ask an authenticator for, to cast this vote',
+    params: ActionParams,
+    querystring: z.strictObject({ decision: Decision, emergency: z.stringbool().optional() }),
+    async handler({ caller, params, query }) {
       const { action } = await readAction(parts, caller, params.id);
       return (await webauthn()).requestOptions(
         origin(),
@@ -56,37 +51,33 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         voteChallenge(action, query.decision, query.emergency),
       );
     },
-  );
+  });
 
-  api.get(
-    '/me/passkeys/options',
-    { onRequest: requireSession, schema: { hide: true } },
-    async ({ caller }) => ({
+  route(api, 'GET /me/passkeys/options', {
+    hide: true,
+    onRequest: requireSession,
+    handler: async ({ caller }) => ({
       options: await (await webauthn()).creationOptions(deployment, origin(), caller),
       needsEndorsement: needsEndorsement(caller, Date.now()),
     }),
-  );
+  });
 
-  api.post(
-    '/me/passkeys/endorsement',
-    { onRequest: requireSession, schema: { hide: true, body: z.strictObject({ registration }) } },
-    async ({ caller, body }) => {
+  route(api, 'POST /me/passkeys/endorsement', {
+    hide: true,
+    body: z.strictObject({ registration }),
+    onRequest: requireSession,
+    async handler({ caller, body }) {
       const { readRegistration, requestOptions } = await webauthn();
       const added = await readRegistration(deployment, origin(), caller, body.registration);
       return requestOptions(origin(), caller, endorsementChallenge(caller, added));
     },
-  );
+  });
 
-  api.post(
-    '/me/passkeys',
-    {
-      onRequest: requireSession,
-      schema: {
-        hide: true,
-        body: z.strictObject({ registration, assertion: AssertionBody.optional(), name: Passkey.shape.name }),
-      },
-    },
-    async ({ caller, body }, reply) => {
+  route(api, 'POST /me/passkeys', {
+    hide: true,
+    body: z.strictObject({ registration, assertion: AssertionBody.optional(), name: Passkey.shape.name }),
+    onRequest: requireSession,
+    async handler({ caller, body }, reply) {
       const added = await (await webauthn()).readRegistration(
         deployment,
         origin(),
@@ -99,34 +90,24 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
         enrol(caller, { ...added, ...(body.name && { name: body.name }) }, body.assertion),
       );
     },
-  );
+  });
 
-  api.post(
-    '/principals/:id/passkey-permit',
-    {
-      schema: {
-        ...onPrincipal,
-        operationId: 'permitPasskey',
-        summary: 'Let another person add one passkey within a day, without one that they have',
-        response: responses({ 200: Principal, 202: Held }),
-      },
-    },
-    ({ caller, params, query: { tenant = caller.tenant } }, reply) =>
+  route(api, 'POST /principals/:id/passkey-permit', {
+    ...onPrincipal,
+    operationId: 'permitPasskey',
+    summary: 'Let another person add one passkey within a day, without one that they have',
+    response: { 200: Principal, 202: Held },
+    handler: ({ caller, params, query: { tenant = caller.tenant } }, reply) =>
       changeOrAsk(parts, reply, permitPasskey(caller, tenant, params.id)),
-  );
+  });
 
-  api.delete(
-    '/principals/:id/passkeys/:passkey',
-    {
-      schema: {
-        ...onPrincipal,
-        params: onPrincipal.params.extend({ passkey: Passkey.shape.id }),
-        operationId: 'removePasskey',
-        summary: "Remove another person's passkey",
-        response: responses({ 200: Principal }),
-      },
-    },
-    async ({ caller, commit, params, query: { tenant = caller.tenant } }) =>
+  route(api, 'DELETE /principals/:id/passkeys/:passkey', {
+    ...onPrincipal,
+    params: onPrincipal.params.extend({ passkey: Passkey.shape.id }),
+    operationId: 'removePasskey',
+    summary: "Remove another person's passkey",
+    response: { 200: Principal },
+    handler: async ({ caller, commit, params, query: { tenant = caller.tenant } }) =>
       unlessRefused(await commit(removePasskey(caller, tenant, params.id, params.passkey))),
-  );
+  });
 }

@@ -25,16 +25,7 @@ import { accountKey } from '../core/state.rules.ts';
 import { linkMs } from './two-admins.rules.ts';
 import { type Auth, bearerIn, newToken } from '../sign-in/auth.ts';
 import { newSecret } from '../sign-in/sessions.sql.ts';
-import {
-  type Api,
-  dayMs,
-  moment,
-  PageLimit,
-  pageOf,
-  problemFor,
-  responses,
-  unlessRefused,
-} from '../core/api.ts';
+import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, route, unlessRefused } from '../core/api.ts';
 import { changeOrAsk, Held } from './changing.ts';
 import { NextPath } from '../sign-in/sign-in.routes.ts';
 
@@ -77,125 +68,99 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     return { issuer, subject };
   }
 
-  api.get(
-    '/me',
-    { schema: { operationId: 'me', summary: 'Who the caller is', response: responses({ 200: Principal }) } },
-    async ({ caller }) => caller,
-  );
+  route(api, 'GET /me', {
+    operationId: 'me',
+    summary: 'Who the caller is',
+    response: { 200: Principal },
+    handler: async ({ caller }) => caller,
+  });
 
-  api.post(
-    '/me/token',
-    {
-      schema: {
-        operationId: 'replaceOwnToken',
-        summary: 'Replace the token that this request is sent with',
-        response: responses({ 200: WithToken }),
-      },
-    },
-    async ({ caller, commit, headers }) => {
+  route(api, 'POST /me/token', {
+    operationId: 'replaceOwnToken',
+    summary: 'Replace the token that this request is sent with',
+    response: { 200: WithToken },
+    async handler({ caller, commit, headers }) {
       const { token, tokenHash } = newToken();
       const shownHash = sha256(bearerIn(headers.authorization ?? '') ?? '');
       return { ...unlessRefused(await commit(replaceOwnToken(caller, shownHash, tokenHash))), token };
     },
-  );
+  });
 
-  api.post(
-    '/principals',
-    {
-      schema: {
-        operationId: 'addPrincipal',
-        summary: 'Add an agent or a person',
-        body: z.strictObject({
-          id: Name,
-          kind: Principal.shape.kind,
-          roles: roles.default([]),
-          tenant: Name.optional(),
-          keys: keys.default([]),
-          subject: subject.optional(),
-        }),
-        response: responses({ 201: WithToken, 202: HeldToken }),
-      },
-    },
-    async ({ caller, body }, reply) => {
+  route(api, 'POST /principals', {
+    operationId: 'addPrincipal',
+    summary: 'Add an agent or a person',
+    body: z.strictObject({
+      id: Name,
+      kind: Principal.shape.kind,
+      roles: roles.default([]),
+      tenant: Name.optional(),
+      keys: keys.default([]),
+      subject: subject.optional(),
+    }),
+    response: { 201: WithToken, 202: HeldToken },
+    async handler({ caller, body }, reply) {
       const { token, tokenHash } = newToken();
       const login = body.subject === undefined ? undefined : loginOf(body.subject);
       const adding = addPrincipal(caller, { tenant: caller.tenant, ...body, login }, tokenHash);
       return { ...(await changeOrAsk(parts, reply.status(201), adding, { tokenHash })), token };
     },
-  );
+  });
 
-  api.get(
-    '/principals',
-    {
-      schema: {
-        operationId: 'listPrincipals',
-        summary: 'List principals',
-        querystring: TenantQuery.extend({ cursor: Name.optional(), limit: PageLimit }),
-        response: responses({ 200: pageOf(Principal) }),
-      },
-    },
-    async ({ caller, query: { tenant = caller.tenant, cursor = '', limit } }) => {
+  route(api, 'GET /principals', {
+    operationId: 'listPrincipals',
+    summary: 'List principals',
+    querystring: TenantQuery.extend({ cursor: Name.optional(), limit: PageLimit }),
+    response: { 200: pageOf(Principal) },
+    async handler({ caller, query: { tenant = caller.tenant, cursor = '', limit } }) {
       if (!mayManage(caller, tenant)) throw problemFor(notAnAdmin);
       const { items, more } = await reads.principals(tenant, cursor, limit);
       return { items, nextCursor: (more && items.at(-1)?.id) || null };
     },
-  );
+  });
 
-  api.patch(
-    '/principals/:id',
-    {
-      schema: {
-        ...onPrincipal,
-        operationId: 'changePrincipal',
-        summary: "Change a principal's roles or keys, or disable it",
-        body: z
-          .strictObject({
-            roles,
-            keys,
-            disabled: z.boolean(),
-            subject: subject.nullable(),
-            ifRevision: z.int().describe('Change it only if this is still its revision.'),
-          })
-          .partial(),
-        response: responses({ 200: Principal, 202: Held }),
-      },
-    },
-    async ({ caller, params, query: { tenant = caller.tenant }, body: { subject, ...changes } }, reply) => {
+  route(api, 'PATCH /principals/:id', {
+    ...onPrincipal,
+    operationId: 'changePrincipal',
+    summary: "Change a principal's roles or keys, or disable it",
+    body: z
+      .strictObject({
+        roles,
+        keys,
+        disabled: z.boolean(),
+        subject: subject.nullable(),
+        ifRevision: z.int().describe('Change it only if this is still its revision.'),
+      })
+      .partial(),
+    response: { 200: Principal, 202: Held },
+    async handler(
+      { caller, params, query: { tenant = caller.tenant }, body: { subject, ...changes } },
+      reply,
+    ) {
       const login = subject === undefined ? {} : { login: subject === null ? null : loginOf(subject) };
       return changeOrAsk(parts, reply, changePrincipal(caller, tenant, params.id, { ...changes, ...login }));
     },
-  );
+  });
 
-  api.post(
-    '/principals/:id/cover',
-    {
-      schema: {
-        ...onPrincipal,
-        operationId: 'giveCover',
-        summary: 'Give a role that ends by itself',
-        body: z.strictObject({ role: Name, until: moment(dayMs).describe('A time, or the last UTC date.') }),
-        response: responses({ 200: Principal, 202: Held }),
-      },
-    },
-    ({ caller, params, query: { tenant = caller.tenant }, body }, reply) =>
+  route(api, 'POST /principals/:id/cover', {
+    ...onPrincipal,
+    operationId: 'giveCover',
+    summary: 'Give a role that ends by itself',
+    body: z.strictObject({ role: Name, until: moment(dayMs).describe('A time, or the last UTC date.') }),
+    response: { 200: Principal, 202: Held },
+    handler: ({ caller, params, query: { tenant = caller.tenant }, body }, reply) =>
       changeOrAsk(parts, reply, giveCover(caller, tenant, params.id, body)),
-  );
+  });
 
-  api.post(
-    '/principals/:id/sign-in-link',
-    {
-      schema: {
-        ...onPrincipal,
-        operationId: 'signInLink',
-        summary: 'A link that signs a person in to the console, once',
-        body: z.strictObject({ next: NextPath.optional() }).nullish(),
-        response: responses({
-          200: z.object({ url: z.url(), expiresAt: Time }),
-          202: Held.extend({ url: z.url() }),
-        }),
-      },
+  route(api, 'POST /principals/:id/sign-in-link', {
+    ...onPrincipal,
+    operationId: 'signInLink',
+    summary: 'A link that signs a person in to the console, once',
+    body: z.strictObject({ next: NextPath.optional() }).nullish(),
+    response: {
+      200: z.object({ url: z.url(), expiresAt: Time }),
+      202: Held.extend({ url: z.url() }),
     },
-    async ({ caller, params, query: { tenant = caller.tenant }, body }, reply) => {
+    async handler({ caller, params, query: { tenant = caller.tenant }, body }, reply) {
       if (!auth.settings.personalTokens)
         throw new Problem(403, 'forbidden', 'Links are switched off with personal tokens.');
       if (!mayManage(caller, tenant)) throw problemFor(notAnAdmin);
@@ -215,22 +180,17 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
       const url = `${auth.origin()}/sign-in#code=${code}${next}`;
       return isHeld ? { ...made, url } : { url, expiresAt: toTime(expires) };
     },
-  );
+  });
 
-  api.post(
-    '/principals/:id/token',
-    {
-      schema: {
-        ...onPrincipal,
-        operationId: 'rotateToken',
-        summary: "Replace a principal's token",
-        response: responses({ 200: WithToken, 202: HeldToken }),
-      },
-    },
-    async ({ caller, params, query: { tenant = caller.tenant } }, reply) => {
+  route(api, 'POST /principals/:id/token', {
+    ...onPrincipal,
+    operationId: 'rotateToken',
+    summary: "Replace a principal's token",
+    response: { 200: WithToken, 202: HeldToken },
+    async handler({ caller, params, query: { tenant = caller.tenant } }, reply) {
       const { token, tokenHash } = newToken();
       const rotating = changePrincipal(caller, tenant, params.id, { tokenHash });
       return { ...(await changeOrAsk(parts, reply, rotating, { tokenHash })), token };
     },
-  );
+  });
 }

@@ -9,7 +9,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import type { Auth } from '../sign-in/auth.ts';
-import type { Api } from '../core/api.ts';
+import { type Api, route } from '../core/api.ts';
 import { heldCallBytes, relayFor } from './relays.ts';
 
 const agentsKept = 200;
@@ -33,10 +33,12 @@ const Headers = z.looseObject({ 'secondkey-home': Folder });
 export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
   const notesByAgent = new LRUCache<string, Map<string, string>>({ max: agentsKept });
 
-  api.post(
-    '/hooks/claude',
-    { schema: { hide: true, querystring: Query, headers: Headers }, config: { answerBytes: heldCallBytes } },
-    async (request, reply) => {
+  route(api, 'POST /hooks/claude', {
+    hide: true,
+    querystring: Query,
+    headers: Headers,
+    config: { answerBytes: heldCallBytes },
+    async handler(request, reply) {
       const { caller, query, headers, body } = request;
       const agent = `${caller.tenant}/${caller.id}`;
       const notes = notesByAgent.get(agent) ?? new Map<string, string>();
@@ -61,7 +63,7 @@ export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
         throw new Problem(400, 'invalid_request', `The body is not a hook's event: ${error.message}.`);
       });
     },
-  );
+  });
 }
 
 const loopback = /^(localhost|(::ffff:)?127(\.\d+){3}|\[?::1\]?)$/;

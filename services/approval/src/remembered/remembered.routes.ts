@@ -1,7 +1,7 @@
 import { isInForce } from '@secondkey/authority';
 import { Name, Remembered } from '@secondkey/protocol';
 import { z } from 'zod';
-import { type Api, PageLimit, pageOf, responses, unlessRefused } from '../core/api.ts';
+import { type Api, PageLimit, pageOf, route, unlessRefused } from '../core/api.ts';
 import { accountKey, type Kept } from '../core/state.rules.ts';
 import type { Parts } from '../parts.ts';
 import { revoke } from './remembered.rules.ts';
@@ -34,17 +34,12 @@ export function rememberedRoutes(api: Api, { reads }: Parts): void {
     };
   }
 
-  api.get(
-    '/remembered',
-    {
-      schema: {
-        operationId: 'listRemembered',
-        summary: 'List the remembered approvals in force, newest first',
-        querystring: z.strictObject({ cursor: z.string().max(100).optional(), limit: PageLimit }),
-        response: responses({ 200: pageOf(Remembered) }),
-      },
-    },
-    async ({ caller: { tenant, kind, id }, query: { cursor, limit } }) => {
+  route(api, 'GET /remembered', {
+    operationId: 'listRemembered',
+    summary: 'List the remembered approvals in force, newest first',
+    querystring: z.strictObject({ cursor: z.string().max(100).optional(), limit: PageLimit }),
+    response: { 200: pageOf(Remembered) },
+    async handler({ caller: { tenant, kind, id }, query: { cursor, limit } }) {
       const kept = (await reads.memories(tenant))
         .flatMap(({ approvals }) => approvals)
         .filter((each) => (kind === 'person' || each.agent === id) && (!cursor || placeOf(each) < cursor));
@@ -59,19 +54,14 @@ export function rememberedRoutes(api: Api, { reads }: Parts): void {
         nextCursor: last ? placeOf(last) : null,
       };
     },
-  );
+  });
 
-  api.delete(
-    '/remembered/:id',
-    {
-      schema: {
-        operationId: 'revoke',
-        summary: 'End a remembered approval at once',
-        params: z.object({ id: Name }),
-        response: responses({ 204: z.null() }),
-      },
-    },
-    async ({ caller, commit, params }, reply) =>
+  route(api, 'DELETE /remembered/:id', {
+    operationId: 'revoke',
+    summary: 'End a remembered approval at once',
+    params: z.object({ id: Name }),
+    response: { 204: z.null() },
+    handler: async ({ caller, commit, params }, reply) =>
       reply.status(204).send(unlessRefused(await commit(revoke(caller, params.id)))),
-  );
+  });
 }

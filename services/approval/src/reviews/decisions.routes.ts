@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { ActionParams } from '../actions/actions.routes.ts';
 import { cancel, resolve } from '../actions/close.rules.ts';
 import { waitForVerdict } from '../actions/waiting.ts';
-import { type Api, responses, unlessRefused } from '../core/api.ts';
+import { type Api, route, unlessRefused } from '../core/api.ts';
 import { refusalStatus, Refused } from '../core/refusal.rules.ts';
 import { answerBytes } from '../load/admission.ts';
 import type { Parts } from '../parts.ts';
@@ -74,38 +74,28 @@ const answerFull = new Refused('too_large', 'The answer was full, so this vote w
 
 /** What people, and an agent that changes its mind, do to an action. */
 export function decisionRoutes(api: Api, parts: Parts): void {
-  const onAction = { params: ActionParams, response: responses({ 200: Action }) };
+  const onAction = { params: ActionParams, response: { 200: Action } };
 
-  api.post(
-    '/actions/:id/votes',
-    {
-      schema: {
-        ...onAction,
-        operationId: 'vote',
-        summary: 'Approve, reject or edit. An edit answers with the new action',
-        body: Ballot,
-      },
-    },
-    async ({ caller, commit, params: { id }, body }, reply) => {
+  route(api, 'POST /actions/:id/votes', {
+    ...onAction,
+    operationId: 'vote',
+    summary: 'Approve, reject or edit. An edit answers with the new action',
+    body: Ballot,
+    async handler({ caller, commit, params: { id }, body }, reply) {
       const cast = async () => unlessRefused(await commit(await voteOf(parts, caller, id, body))).action;
       if (body.decision === 'edit') return waitForVerdict(parts, reply, editId(id), cast);
       const action = await cast();
       return action.runBy === 'approval' && action.status === 'approved' ? makeChange(parts, action) : action;
     },
-  );
+  });
 
-  api.post(
-    '/votes',
-    {
-      config: { answerBytes: answerBytes.page },
-      schema: {
-        operationId: 'voteMany',
-        summary: 'Approve or reject several actions. Each vote counts or is refused by itself',
-        body: Votes,
-        response: responses({ 200: z.object({ items: z.array(Voted) }) }),
-      },
-    },
-    async ({ caller, commit, body: { votes } }) => {
+  route(api, 'POST /votes', {
+    operationId: 'voteMany',
+    summary: 'Approve or reject several actions. Each vote counts or is refused by itself',
+    body: Votes,
+    response: { 200: z.object({ items: z.array(Voted) }) },
+    config: { answerBytes: answerBytes.page },
+    async handler({ caller, commit, body: { votes } }) {
       let bytes = 0;
       async function cast({ id, ...ballot }: (typeof votes)[number]): Promise<z.infer<typeof Voted>> {
         const result =
@@ -126,33 +116,23 @@ export function decisionRoutes(api: Api, parts: Parts): void {
         items.push(...(await Promise.all(votes.slice(items.length, items.length + votesAtOnce).map(cast))));
       return { items };
     },
-  );
+  });
 
-  api.post(
-    '/actions/:id/cancel',
-    {
-      schema: {
-        ...onAction,
-        operationId: 'cancel',
-        summary: 'Cancel an action that has not been claimed',
-        body: z.strictObject({ comment }).nullish(),
-      },
-    },
-    async ({ caller, commit, params, body }) =>
+  route(api, 'POST /actions/:id/cancel', {
+    ...onAction,
+    operationId: 'cancel',
+    summary: 'Cancel an action that has not been claimed',
+    body: z.strictObject({ comment }).nullish(),
+    handler: async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(cancel(caller, params.id, body?.comment))).action,
-  );
+  });
 
-  api.post(
-    '/actions/:id/resolution',
-    {
-      schema: {
-        ...onAction,
-        operationId: 'resolve',
-        summary: 'Say whether an unknown call took effect',
-        body: z.strictObject({ outcome: z.enum(['executed', 'failed']), comment }),
-      },
-    },
-    async ({ caller, commit, params, body }) =>
+  route(api, 'POST /actions/:id/resolution', {
+    ...onAction,
+    operationId: 'resolve',
+    summary: 'Say whether an unknown call took effect',
+    body: z.strictObject({ outcome: z.enum(['executed', 'failed']), comment }),
+    handler: async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(resolve(caller, params.id, body))).action,
-  );
+  });
 }

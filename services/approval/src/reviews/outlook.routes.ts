@@ -9,7 +9,7 @@ import { isBarred, isReviewer, isUnpinned, unlessLapsed } from './review.rules.t
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { evaluateAgain } from './voting.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
-import { type Api, requirePerson, responses } from '../core/api.ts';
+import { type Api, requirePerson, route } from '../core/api.ts';
 
 const peopleMax = 1000;
 
@@ -34,23 +34,18 @@ const Outlook = z
 type Outlook = z.infer<typeof Outlook>;
 
 export function outlookRoutes(api: Api, parts: Parts): void {
-  api.get(
-    '/actions/:id/outlook',
-    {
-      schema: {
-        operationId: 'outlook',
-        summary: 'What has changed around a pending or approved action. Changes nothing',
-        params: ActionParams,
-        response: responses({ 200: Outlook }),
-      },
-    },
-    async ({ caller, params }): Promise<Outlook> => {
+  route(api, 'GET /actions/:id/outlook', {
+    operationId: 'outlook',
+    summary: 'What has changed around a pending or approved action. Changes nothing',
+    params: ActionParams,
+    response: { 200: Outlook },
+    async handler({ caller, params }): Promise<Outlook> {
       const state = await readAction(parts, requirePerson(caller), params.id);
       return state.action.status === 'pending'
         ? ofPending(parts, caller, state)
         : { waiting: await holdUpOf(parts, params.id) };
     },
-  );
+  });
 }
 
 async function ofPending(parts: Parts, caller: Principal, state: ActionState): Promise<Outlook> {

@@ -6,7 +6,7 @@ import type { Parts } from '../parts.ts';
 import type { Identity } from './identity.rules.ts';
 import type { Account } from '../core/state.rules.ts';
 import { type Auth, unauthenticated } from './auth.ts';
-import type { Api } from '../core/api.ts';
+import { type Api, route } from '../core/api.ts';
 
 const flowSeconds = 600;
 const flowsMax = 4;
@@ -26,7 +26,6 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
     reply.header('cache-control', 'no-store');
     if (request.method === 'POST') auth.requireOwnOrigin(request);
   });
-  const hidden = <Schema>(schema: Schema) => ({ schema: { ...schema, hide: true } });
 
   async function admit(reply: FastifyReply, account: Account | undefined, refusal: string) {
     if (!settings.personalTokens || account?.principal.kind !== 'person' || account.principal.disabled)
@@ -35,38 +34,44 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
     return reply.status(204).send();
   }
 
-  api.get('/methods', hidden({}), async () => ({
-    oidc: Boolean(provider),
-    tokens: settings.personalTokens,
-    origin: origin(),
-  }));
+  route(api, 'GET /methods', {
+    hide: true,
+    handler: async () => ({
+      oidc: Boolean(provider),
+      tokens: settings.personalTokens,
+      origin: origin(),
+    }),
+  });
 
-  api.post(
-    '/link',
-    hidden({ body: z.strictObject({ code: z.string() }) }),
-    async ({ body: { code } }, reply) => {
+  route(api, 'POST /link', {
+    hide: true,
+    body: z.strictObject({ code: z.string() }),
+    async handler({ body: { code } }, reply) {
       const held = await auth.sessions.find(code, ['held-link']);
       if (held && !(held.link?.hash === sha256(code) && Date.now() < held.link.until))
         throw unauthenticated('This link works for an hour from when a second admin approves it.');
       const account = await auth.sessions.take(code, ['link', 'held-link']);
       return admit(reply, account, 'This link has been used, or is too old. Ask for another.');
     },
-  );
+  });
 
-  api.post(
-    '/token',
-    hidden({ body: z.strictObject({ token: z.string().trim() }) }),
-    async ({ body }, reply) =>
+  route(api, 'POST /token', {
+    hide: true,
+    body: z.strictObject({ token: z.string().trim() }),
+    handler: async ({ body }, reply) =>
       admit(
         reply,
         await auth.byOwnToken(body.token),
         "This is not a person's token, or it has been replaced.",
       ),
-  );
+  });
 
-  api.post('/sign-out', hidden({}), async (request, reply) => {
-    await auth.signOut(request, reply);
-    return reply.status(204).send();
+  route(api, 'POST /sign-out', {
+    hide: true,
+    async handler(request, reply) {
+      await auth.signOut(request, reply);
+      return reply.status(204).send();
+    },
   });
 
   if (!provider) return;
@@ -84,10 +89,10 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
     return reply.redirect(`/sign-in?${told.toString()}`);
   }
 
-  api.get(
-    '/oidc',
-    hidden({ querystring: z.object({ next: NextPath.catch('/'), prompt: z.literal('login').optional() }) }),
-    async ({ query: { next, prompt }, cookies }, reply) => {
+  route(api, 'GET /oidc', {
+    hide: true,
+    querystring: z.object({ next: NextPath.catch('/'), prompt: z.literal('login').optional() }),
+    async handler({ query: { next, prompt }, cookies }, reply) {
       try {
         const { location, flow } = await provider.begin(`${origin()}/auth/oidc/callback`, prompt);
         const abandoned = Object.keys(cookies).filter((name) => name.startsWith(`${auth.cookieName}-flow-`));
@@ -99,26 +104,29 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
         return fail(reply, error, next);
       }
     },
-  );
+  });
 
-  api.get('/oidc/callback', hidden({}), async (request, reply) => {
-    const callback = new URL(request.url, origin());
-    const cookie = flowCookie(callback.searchParams.get('state') ?? '');
-    const flow = Flow.safeParse(Object.fromEntries(new URLSearchParams(request.cookies[cookie]))).data;
-    reply.clearCookie(cookie, flowOptions);
-    let identity: Identity | undefined;
-    try {
-      if (!flow) throw new Error('this browser did not start it, or took too long');
-      identity = await provider.finish(callback, flow);
-      const { id, unusedGroups: groups = [] } = identity;
-      if (groups.length > 0)
-        context.log.info({ id, groups }, 'groups gave no role: see SECONDKEY_OIDC_ROLE_MAP');
-      const account = await auth.byIdentity(identity);
-      if (account.principal.disabled) throw new Problem(403, 'disabled', 'This person is disabled.');
-      await auth.signIn(reply, 'oidc', account);
-      return reply.redirect(flow.next);
-    } catch (error) {
-      return fail(reply, error, flow?.next, identity?.login.subject);
-    }
+  route(api, 'GET /oidc/callback', {
+    hide: true,
+    async handler(request, reply) {
+      const callback = new URL(request.url, origin());
+      const cookie = flowCookie(callback.searchParams.get('state') ?? '');
+      const flow = Flow.safeParse(Object.fromEntries(new URLSearchParams(request.cookies[cookie]))).data;
+      reply.clearCookie(cookie, flowOptions);
+      let identity: Identity | undefined;
+      try {
+        if (!flow) throw new Error('this browser did not start it, or took too long');
+        identity = await provider.finish(callback, flow);
+        const { id, unusedGroups: groups = [] } = identity;
+        if (groups.length > 0)
+          context.log.info({ id, groups }, 'groups gave no role: see SECONDKEY_OIDC_ROLE_MAP');
+        const account = await auth.byIdentity(identity);
+        if (account.principal.disabled) throw new Problem(403, 'disabled', 'This person is disabled.');
+        await auth.signIn(reply, 'oidc', account);
+        return reply.redirect(flow.next);
+      } catch (error) {
+        return fail(reply, error, flow?.next, identity?.login.subject);
+      }
+    },
   });
 }
