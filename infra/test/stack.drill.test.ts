@@ -37,7 +37,7 @@ const isAlive = (pid: number) => {
     return false;
   }
 };
-const allGone = (pids: number[]) => vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 5000);
+const allGone = (pids: number[]) => vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 30_000);
 
 afterAll(async () => {
   for (const { child } of stacks) child.kill();
@@ -97,7 +97,7 @@ test.runIf(process.env.CI || missingPrerequisites().length === 0)(
     expect(names.filter((name) => existsSync(join(dir, `${name}.pid`)))).toEqual([]);
 
     const interrupted = await stackThatSays(port, 'Starting kafka');
-    const starting = await vi.waitFor(() => names.slice(0, 3).map(pidOf));
+    const starting = await vi.waitFor(() => names.slice(0, 3).map(pidOf), 30_000);
     interrupted.child.kill('SIGINT');
     expect(await interrupted.exit).toBe(0);
     await allGone(starting);

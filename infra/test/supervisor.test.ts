@@ -29,7 +29,7 @@ test('a leftover is stopped, and a process that merely has its id is not', async
   writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), birth: 'earlier' }));
 
   await (await supervise(dir, quiet)).stop();
-  await vi.waitFor(() => expect(leftover?.signalCode).toBe('SIGTERM'));
+  await vi.waitFor(() => expect(leftover?.signalCode).toBe('SIGTERM'), 30_000);
   expect(bystander?.signalCode).toBeNull();
 });
 

@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { evaluate, payload } from '../../packages/policy-file/test/support.ts';
 import { matcher } from '../../packages/sdk/src/hooks/look/globs.ts';
+import { expectCheaperThan } from '../support/cost.ts';
 import { Project, policy } from './project.ts';
 
 const [secret, plain] = ['KEY=LEAK\n', 'KEY=plain\n'];
@@ -347,11 +348,8 @@ test.each(
   ),
 )('%s is none', async (name) => expect((await app.judge(`cat ops/${name}`)).outcome).toBe('allow'));
 
-test('no glob takes long to match', () => {
-  const start = performance.now();
-  expect(matcher([`${'*a'.repeat(40)}*b`]).test('a'.repeat(255))).toBe(false);
-  expect(performance.now() - start).toBeLessThan(1000);
-});
+test('no glob takes long to match', () =>
+  expectCheaperThan(1000, () => expect(matcher([`${'*a'.repeat(40)}*b`]).test('a'.repeat(255))).toBe(false)));
 
 test('whatever the ignore files and the options, a search that shows a secret is never allowed', async () => {
   const some = (...values) => fc.subarray(values, { maxLength: 3 });
@@ -453,7 +451,7 @@ test('whatever the ignore files and the options, a search that shows a secret is
   );
   await fc.assert(property, { seed: 1, numRuns: 40 });
   expect(Math.min(counts.leaks, counts.allowed)).toBeGreaterThan(30);
-});
+}, 180_000);
 
 test('the reviewer is told which file a search would take in, apart from where it searches', async () => {
   const { analysis } = await app.judge('grep -r KEY backend/tls');

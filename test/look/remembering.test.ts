@@ -1,5 +1,6 @@
 // What the shipped policy must not offer for remembering, nor let an ordinary approval cover.
 import { afterAll, expect, test } from 'vitest';
+import { expectCheaperThan } from '../support/cost.ts';
 import { Project } from './project.ts';
 
 const app = new Project({ 'backend/.env': 'KEY=made-up\n', 'src/a.ts': '' });
@@ -65,9 +66,8 @@ each(`
 );
 
 test('a long setting takes little time', async () => {
-  const before = process.cpuUsage();
-  expect(await offersFor(`export A=${':'.repeat(14_000)}; ${'make; '.repeat(20)}`)).not.toContain('make');
-  expect(process.cpuUsage(before).user).toBeLessThan(1_500_000);
+  const command = `export A=${':'.repeat(14_000)}; ${'make; '.repeat(20)}`;
+  await expectCheaperThan(1500, async () => expect(await offersFor(command)).not.toContain('make'));
 });
 
 test.each([

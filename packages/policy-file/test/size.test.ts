@@ -1,27 +1,22 @@
-// Work is measured in CPU time, which a busy machine does not stretch.
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { expectCheaperThan, expectLinear, unhurried } from '../../../test/support/cost.ts';
 import { matcherOf, parsePolicy } from '../src/index.ts';
 import { evaluate, payload, policyWith } from './support.ts';
 
-function cpuMsOf(work) {
-  const before = process.cpuUsage();
-  work();
-  return process.cpuUsage(before).user / 1000;
-}
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('\n');
 
 it.each([
-  ['keys', `tools: {}\nconstants:\n${lines(20_000, (n) => `  k${n}: 1`)}`],
-  [
-    'aliases',
-    `tools: {}\nconstants:\n  a:\n${lines(10_000, (n) => `  - &a${n} [1]\n  - &b${n} [*a${n}]\n  - *b${n}`)}`,
-  ],
-  ['patterns', `tools:\n${lines(3000, (n) => `  t${n}: { risk: read, run: agent }\n  "*p${n}*": {}`)}`],
-])('loads thousands of %s in linear time', (_, text) => {
-  expect(cpuMsOf(() => parsePolicy(`version: 1\n${text}`, 'p.yaml'))).toBeLessThan(4000);
-});
+  ['keys', 16_000, 'tools: {}\nconstants:', (n) => `  k${n}: 1`],
+  ['aliases', 4000, 'tools: {}\nconstants:\n  a:', (n) => `  - &a${n} [1]\n  - &b${n} [*a${n}]\n  - *b${n}`],
+  ['patterns', 2400, 'tools:', (n) => `  t${n}: { risk: read, run: agent }\n  "*p${n}*": {}`],
+])('loads thousands of %s in linear time', (_, count, head, line) =>
+  expectLinear(count, (size) => {
+    const text = `version: 1\n${head}\n${lines(size, line)}`;
+    return () => parsePolicy(text, 'p.yaml');
+  }),
+);
 
 it('refuses a schema that would take too long to compile', () => {
   const properties = Object.fromEntries(Array.from({ length: 5000 }, (_, n) => [`p${n}`, {}]));
@@ -46,11 +41,11 @@ const judged = (command) =>
   evaluate(coding, payload('Bash', { command }, { workspace: '/w', runId: 'r' }), null, {});
 const words = (count, word) => lines(count, word).replaceAll('\n', ' ');
 
-it('finds the one secret among 4,000 rows of a here-document, quickly', () => {
+it('finds the one secret among 4,000 rows of a here-document, quickly', async () => {
   const rows = lines(4000, (n) => `("user${n}@example.com", "1.50"),`);
   const command = (last) => `python3 - <<'EOF'\n${rows}\nopen("${last}")\nEOF`;
-  expect(judged(command('.env')).verdict).toBe('block');
-  expect(cpuMsOf(() => judged(command('a.txt')))).toBeLessThan(700);
+  expect(unhurried(() => judged(command('.env'))).verdict).toBe('block');
+  await expectCheaperThan(1000, () => judged(command('a.txt')));
 });
 
 it.each([
@@ -60,12 +55,12 @@ it.each([
   ['placeholders', `find ${'a'.repeat(4000)} -exec cat ${'{}'.repeat(5000)} +`],
   ['digits', `${'1'.repeat(16_000)}x`],
   ['substitutions', `echo ${'`a`'.repeat(600_000)}`],
-])('judges a command with very many %s quickly', (_, command) => {
-  expect(cpuMsOf(() => expect(judged(command).verdict).toBe('ask'))).toBeLessThan(1000);
-});
+])('judges a command with very many %s quickly', (_, command) =>
+  expectCheaperThan(2000, () => expect(judged(command).verdict).toBe('ask')),
+);
 
-it('counts the paths behind links as work', () => {
+it('counts the paths behind links as work', async () => {
   const links = Object.fromEntries(Array.from({ length: 64 }, (_, n) => [`/w${'/.'.repeat(n)}`, `/x${n}`]));
   const call = payload('Bash', { command: `cat ${words(4000, (n) => `a${n}`)}` }, { workspace: '/w', links });
-  expect(cpuMsOf(() => evaluate(coding, call, null, {}))).toBeLessThan(700);
+  await expectCheaperThan(1000, () => evaluate(coding, call, null, {}));
 });

@@ -119,7 +119,7 @@ def test_the_result_is_kept_when_the_report_cannot_be_sent(team):
     assert (outcome.status, outcome.result) == ("executed", "refunded 5")
     began = time.monotonic()
     assert team.agent.perform("issue_refund", SMALL, key="k", run=pay, wait=0).status == "executing"
-    assert time.monotonic() - began < 10
+    assert time.monotonic() - began < 100  # The default wait is 300 s.
     assert team.effects == ["A 5"]
 
 

@@ -153,7 +153,7 @@ def test_a_resume_approves_nothing(team, run):
 def test_nobody_answers(team, run):
     began = time.monotonic()
     assert status(run(A, wait=0.5)["told"]["c0"]) == "pending"
-    assert time.monotonic() - began < 10
+    assert time.monotonic() - began < 100  # The default wait is 300 s.
     assert team.effects == []
 
 

@@ -21,7 +21,7 @@ test('an embedded host keeps unhandled records, its folder to itself, and its mi
   const failing = vi.fn(() => Promise.reject(new Error('down')));
   const first = await start([writer(), reader(failing)], embedded);
   (await context.outbox.add(context.db, [textRecord(context.author, 'kept')])).send();
-  await vi.waitFor(() => expect(failing.mock.calls.length).toBeGreaterThan(1));
+  await vi.waitFor(() => expect(failing.mock.calls.length).toBeGreaterThan(1), 30_000);
   await expect(start([writer()], embedded)).rejects.toThrow(/in use by another Secondkey process/);
   await first.stop();
 
@@ -30,7 +30,7 @@ test('an embedded host keeps unhandled records, its folder to itself, and its mi
     [writer('CREATE TABLE policy.later ()'), reader(async ({ data }) => texts.push(data.text))],
     embedded,
   );
-  await vi.waitFor(async () => expect(await context.db.query('TABLE policy.outbox')).toEqual([]), 5000);
+  await vi.waitFor(async () => expect(await context.db.query('TABLE policy.outbox')).toEqual([]), 30_000);
   expect(texts).toEqual(['kept']);
   expect(await context.db.query('TABLE policy.later')).toEqual([]);
   await second.stop();

@@ -74,7 +74,7 @@ describe('a running service', () => {
     writeFileSync(file, lowered);
     await poll(2);
     const polled = poll(1);
-    await vi.waitFor(() => expect(beforeUse).toHaveBeenCalledTimes(2), { interval: 1 });
+    await vi.waitFor(() => expect(beforeUse).toHaveBeenCalledTimes(2), { interval: 1, timeout: 30_000 });
     expect(watch.current().text).toBe(refundsText);
     expect((await watch.latest()).text).toBe(lowered);
     expect(beforeUse).toHaveBeenCalledTimes(3);

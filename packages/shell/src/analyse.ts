@@ -14,6 +14,9 @@ import { hasMarks, shown } from './word.ts';
 const parsingMax = 2 ** 27;
 const openers = /[$<>]\(|\$[{[]|<</g;
 
+/** It makes a node of each pair of backticks before any work can be counted. */
+const backticksMax = 2 ** 16;
+
 /** The parser's work cannot be counted, so a command that is long enough for it to matter has a time limit as well. */
 const timedLengthMin = 16 * 1024;
 
@@ -67,6 +70,7 @@ class CommandScan extends Scan {
   #parse(source: string): ParsedScript | string {
     if (hasMarks(source) || source.includes('\0')) return 'its text cannot be worked out';
     if ((source.match(openers)?.length ?? 0) * source.length > parsingMax) return 'it is too long to follow';
+    if (source.split('`', backticksMax + 2).length > backticksMax + 1) return 'it is too long to follow';
     // Variables can make a short command's code long.
     if (this.#source !== '' && !this.isTimed) this.spend(256 * source.length);
     return parse(source);

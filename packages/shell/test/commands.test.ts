@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { expectCheaperThan, unhurried } from '../../../test/support/cost.ts';
 import { analyseCommand, builtInTable, ProgramTable, programsWith, siteOf } from '../src/index.ts';
 import { analyse, effectsOf } from './support.ts';
 
@@ -74,7 +75,14 @@ const MiB = 2 ** 20;
 const fill = (piece, size = 2 * MiB) => piece.repeat(size / piece.length);
 
 test('a here-document of the largest size is understood', () => {
-  expect(effectsOf(`cat <<'END' > a\n${fill('print("hello")\n')}END`)).toBe('writes /w/a');
+  const command = `cat <<'END' > a\n${fill('print("hello")\n')}END`;
+  expect(unhurried(() => effectsOf(command))).toBe('writes /w/a');
+});
+
+test('a command with over 65,536 backticks is not parsed', () => {
+  const quoting = (count) => unhurried(() => analyse(`cat <<'END' > a\n${'`'.repeat(count)}\nEND`));
+  expect(quoting(65_536)).toMatchObject([{ unknown: false }]);
+  expect(quoting(65_537)).toMatchObject([{ unknown: true, doubt: 'it is too long to follow' }]);
 });
 
 test.each([
@@ -106,8 +114,6 @@ test.each([
   `x=a; ${fill('x=$x$x;', 1000)}`,
   `${fill('for a in 1 2 3 4; do ', 2000)} :; ${fill('done;', 480)}`,
   `grep -r x --include='${fill('a.', MiB)}' . ; python a '${fill('[', MiB / 2)}'`,
-])('a hostile command, case %#, is judged in time', (command) => {
-  const began = process.cpuUsage();
-  expect(analyse(command).length).toBeGreaterThan(0);
-  expect(process.cpuUsage(began).user / 1000).toBeLessThan(3000);
-});
+])('a hostile command, case %#, is judged in time', (command) =>
+  expectCheaperThan(3000, () => expect(analyse(command).length).toBeGreaterThan(0)),
+);

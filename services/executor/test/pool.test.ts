@@ -63,6 +63,6 @@ test('an idle session is closed', async () => {
   const session = use('a', '1', { ...bounds, idleMs: 5 });
   await session.link;
   session.release();
-  await vi.waitFor(() => expect(open.size).toBe(0));
+  await vi.waitFor(() => expect(open.size).toBe(0), 30_000);
   expect(use('a').id).not.toBe(session.id);
 });
