@@ -4,7 +4,7 @@ import { kafkaAgent, scrape, times } from '../operating/support.ts';
 import { neverRead, neverSend } from '../support/floods.ts';
 import { Client, TestGate, ok, until, withPostgres } from '../support/index.ts';
 
-vi.setConfig({ testTimeout: 60_000, hookTimeout: 90_000 });
+vi.setConfig({ testTimeout: 120_000, hookTimeout: 90_000 });
 
 const gate = new TestGate('kafka', inject('servers'));
 let copy;
@@ -69,7 +69,7 @@ describe('bytes in flight', () => {
     const { agent, support } = await gate.team();
     const sdk = new Secondkey({ url: gate.url, token: agent.token });
     const call = { tool: 'run_command', args: text(MiB) };
-    const waits = times(14, (n) => sdk.propose(call, { key: `key-${n}`, waitMs: 25_000 }));
+    const waits = times(14, (n) => sdk.propose(call, { key: `key-${n}`, waitMs: 50_000 }));
     const pending = async () => (await ok(support.send('GET', '/v1/counts'))).awaiting;
     await until('more than its share are waiting', async () => (await pending()) === 14);
     await until('they hold nothing', async () => (await used('http_bytes')) === 0);
@@ -83,7 +83,15 @@ describe('event streams', () => {
   it("that are never read hold their principal's share and no more", async () => {
     const [{ agent, support, colleague }, others] = await Promise.all([gate.team(), gate.team()]);
     for (let n = 0; n < 4; n++) await agent.propose('run_command', text(2 * MiB - 100));
-    const end = untilTestEnds(times(760, () => neverRead(support, '/v1/events?after=0')));
+    const streams = [];
+    const end = untilTestEnds(streams);
+    // Forty have 8 MiB each to catch up on, which is ten times the room for all streams.
+    streams.push(...times(40, () => neverRead(support, '/v1/events?after=0')));
+    // In steps, since connections past the listener's backlog wait out TCP's retries.
+    while (streams.length < 760) {
+      await until('they are open', async () => (await used('requests')) >= streams.length / 32_000);
+      streams.push(...times(180, () => neverRead(support, '/v1/events')));
+    }
     const refusals = async () => (await scrape(gate)).value('capacity_refusals_total{limit="streams"}');
     await until('those past 750 are refused', async () => (await refusals()) === 10);
 

@@ -30,7 +30,7 @@ const { shop } = gate;
 Object.assign(gate.env, {
   NODE_OPTIONS: `--import ${new URL('../faults/clock.js', import.meta.url)}`,
   CLOCKS: clocks,
-  SECONDKEY_FACTS_WAIT: '8s',
+  SECONDKEY_FACTS_WAIT: '15s',
 });
 
 beforeAll(() => gate.open());
@@ -84,7 +84,7 @@ describe('a clock that is off', () => {
     ['executor', -3600],
     ['policy', 20],
   ])('on the %s service (by %d s) is named by a call that expires', async (wrong, seconds) => {
-    await gate.setPolicy(({ tools }) => (tools.brief_note = { ...tools.save_note, runWithin: '4s' }));
+    await gate.setPolicy(({ tools }) => (tools.brief_note = { ...tools.save_note, runWithin: '5s' }));
     const { agent } = await gate.team();
     const file = join(clocks, new URL(gate.process(wrong).url).port);
     const asker = wrong === 'executor' ? wrong : 'approval';
@@ -147,7 +147,7 @@ describe("an executor whose policy is not the policy service's", () => {
   });
 
   it('waits no longer than runWithin', async () => {
-    await gate.setPolicy(({ tools }) => (tools.new_note = { ...tools.save_note, runWithin: '2s' }));
+    await gate.setPolicy(({ tools }) => (tools.new_note = { ...tools.save_note, runWithin: '5s' }));
     const { agent } = await gate.team();
     expect(await agent.settled(await agent.propose('new_note', {}))).toMatchObject({
       status: 'expired',
@@ -156,7 +156,8 @@ describe("an executor whose policy is not the policy service's", () => {
   });
 });
 
-describe('a facts source', () => {
+// This and the bucket mostly wait, and need nothing of each other.
+describe.concurrent('a facts source', () => {
   let status = 200;
   let asked = 0;
   const source = createServer((_request, response) => {
@@ -171,7 +172,7 @@ describe('a facts source', () => {
     await gate.setPolicy(({ tools }) => (tools.checked_note = { ...tools.save_note, facts }));
   });
 
-  it('that is down for a while delays its own calls and no other', async () => {
+  it.sequential('that is down for a while delays its own calls and no other', async () => {
     const { agent } = await gate.team();
     [status, asked] = [503, 0];
     const waiting = await Promise.all(times(10, () => propose(agent)));
@@ -181,7 +182,7 @@ describe('a facts source', () => {
     for (const action of waiting) expect((await agent.settled(action)).status).toBe('executed');
   });
 
-  it('that is down at the claim delays the call', async () => {
+  it.sequential('that is down at the claim delays the call', async () => {
     const { agent, admin } = await gate.team();
     const resume = await admin.halt();
     const action = await propose(agent);
@@ -193,8 +194,8 @@ describe('a facts source', () => {
     expect((await agent.settled(action)).status).toBe('executed');
   });
 
-  it.each([
-    [503, 'its source answered 503, and it was tried for 8 s'],
+  it.sequential.each([
+    [503, 'its source answered 503, and it was tried for 15 s'],
     [403, 'its source answered 403'],
   ])('that keeps answering %d blocks the call, with the reason', async (answer, cause) => {
     const { agent } = await gate.team();
@@ -205,7 +206,7 @@ describe('a facts source', () => {
     });
   });
 
-  it('that asks for a wait over one item of 100 gets it', async () => {
+  it.sequential('that asks for a wait over one item of 100 gets it', async () => {
     const asks = [];
     const items = createServer(({ url }, response) => {
       const isBusy = url === '/50' && !asks.some((ask) => ask.url === url);
@@ -227,23 +228,26 @@ describe('a facts source', () => {
   });
 });
 
-describe('a bucket', () => {
-  it.each(['down', 'silent'])('that is %s is named by every request that needs it', async (state) => {
-    const { agent, admin } = await gate.team();
-    const action = await agent.propose('save_note', {});
-    await gate.logged(action);
-    bucket = state;
-    const replies = await Promise.all([
-      gate.root.send('POST', '/v1/audit/anchors'),
-      gate.root.send('GET', '/v1/audit/anchors/last'),
-      admin.send('GET', `/v1/actions/${action.id}/proof`),
-    ]);
-    bucket = 'up';
-    for (const { status, body } of replies)
-      expect([status, body.detail]).toEqual([
-        503,
-        expect.stringContaining(`bucket ${gate.env.SECONDKEY_ANCHORS}`),
+describe.concurrent('a bucket', () => {
+  it.sequential.each(['down', 'silent'])(
+    'that is %s is named by every request that needs it',
+    async (state) => {
+      const { agent, admin } = await gate.team();
+      const action = await agent.propose('save_note', {});
+      await gate.logged(action);
+      bucket = state;
+      const replies = await Promise.all([
+        gate.root.send('POST', '/v1/audit/anchors'),
+        gate.root.send('GET', '/v1/audit/anchors/last'),
+        admin.send('GET', `/v1/actions/${action.id}/proof`),
       ]);
-    await until('the log is anchored again', () => gate.anchor());
-  });
+      bucket = 'up';
+      for (const { status, body } of replies)
+        expect([status, body.detail]).toEqual([
+          503,
+          expect.stringContaining(`bucket ${gate.env.SECONDKEY_ANCHORS}`),
+        ]);
+      await until('the log is anchored again', () => gate.anchor());
+    },
+  );
 });

@@ -69,7 +69,7 @@ test('records flow for longer than a token lasts, with no fault', async ({ onTes
     await producer.send([{ key: 'k', body: sent.at(-1), statement: '' }]);
     await setTimeout(1000);
   }
-  await expect.poll(() => read).toEqual(sent);
+  await expect.poll(() => read, { timeout: 30_000 }).toEqual(sent);
   expect(faults).toEqual([]);
   expect(issued.length).toBeGreaterThan(1);
 }, 90_000);

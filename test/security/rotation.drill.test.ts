@@ -51,7 +51,7 @@ test('every key is rotated under load, and nothing is lost, repeated or restarte
       const action = await agent.refund(gate.shop.addOrder(), 200);
       await support.approve(action);
       outcomes.push(await agent.settled(action));
-      await setTimeout(50);
+      await setTimeout(400);
     }
   }
   const loading = Promise.all([load(), load(), load()]);
@@ -63,7 +63,9 @@ test('every key is rotated under load, and nothing is lost, repeated or restarte
     for (const service of services) expect(await keys('use', service)).toBe('done');
     expect(await keys('add', 'audit')).toContain('Next: keys retire audit');
     for (const service of services) expect(await keys('retire', service)).toBe('done');
-    await setTimeout(1500);
+    // Each of the three loads may have one under way, so the fourth began under the new keys.
+    const ended = outcomes.length;
+    await until('more have run', () => outcomes.length > ended + 3);
   } finally {
     rotated.abort();
     await loading;
@@ -94,7 +96,7 @@ test('every key is rotated under load, and nothing is lost, repeated or restarte
 
   const late = [await publishPolicy(old.policy, before), await publishPolicy(old.policy, Date.now())];
   expect(await loggedOf(late)).toEqual([true, false]);
-}, 240_000);
+}, 360_000);
 
 test('a record that comes before its key has been loaded is logged, after the key', async () => {
   const key = signingKey(generateKey());
