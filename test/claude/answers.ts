@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { gateOptions } from '../../packages/sdk/src/claude.ts';
 import { freePort, ok, unique, until } from '../support/index.ts';
+import { filesHolding } from '../support/remains.ts';
 import { callbacks, eventFor, useTool } from './host.ts';
 import {
   actionsOf,
@@ -18,6 +19,7 @@ import {
   pending,
   retryOf,
   reviewer,
+  stateDir,
 } from './fixture.ts';
 
 describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
@@ -145,7 +147,8 @@ describe.concurrent.each(Object.keys(hosts))('the %s', (name) => {
     const waiting = patient(eventFor('PreToolUse', call), escape.signal).catch(() => {});
     const first = await pending(call);
     // The hook has to hear of the request too.
-    await sleep(1500);
+    if (name === 'endpoint') await sleep(1500);
+    else await until('the hook has noted it', () => filesHolding(stateDir, first.id.slice(4)).length > 0);
     escape.abort();
     await waiting;
     expect((await agent.settled(first)).status).toBe('cancelled');

@@ -23,15 +23,18 @@ export async function startBilling() {
     tokens: new Set(),
     revoked: new Set(),
     isIssuing: true,
+    tokensRefused: 0,
     invoice: { id: 'inv-1', contact: 'a@example.com', cents: 100 },
     /** By name. A test sets an export's `status` to end it, or a function that answers. */
     exports: new Map(),
   };
   const etag = () => `"${billing.invoice.cents}"`;
 
-  const auth = await listen((request, response) =>
-    billing.isIssuing ? void provider.callback()(request, response) : response.writeHead(503).end(),
-  );
+  const auth = await listen((request, response) => {
+    if (billing.isIssuing) return void provider.callback()(request, response);
+    billing.tokensRefused++;
+    response.writeHead(503).end();
+  });
   const provider = new Provider(auth.url, {
     clients: [
       {

@@ -106,7 +106,7 @@ test('an approved call waits out the token endpoint', async () => {
   billing.isIssuing = false;
   billing.revoked = new Set(billing.tokens);
   const action = await approved('voidInvoices', { body: ['inv-1'] });
-  await sleep(3000);
+  await until('it has been refused a token twice', () => billing.tokensRefused >= 2);
   billing.isIssuing = true;
   const { status, receipt } = await agent.settled(action);
   expect([status, receipt.attempts.at(-2).error]).toEqual(['executed', 'token_503']);

@@ -11,7 +11,7 @@ beforeAll(async () => {
   out.faults.set('/silent', () => true);
   out.faults.set('/broken', (response) => response.writeHead(500).end());
   ({ agent, support, finance, removeFile } = await openWithNotifier(gate, {
-    remindBefore: '3s',
+    remindBefore: '6s',
     collapseAlerts: '2s',
     giveUpAfter: '8s',
     slack: slackAccount(out, ['TOURS', 'TSISTER', 'ELISTED']),
@@ -77,7 +77,7 @@ describe.concurrent('while one channel never answers', () => {
     expect(out.hooks('finance', action.id)).toEqual([]);
     await expect
       .poll(async () => (await noticesLogged(gate, action.id)).map(({ route }) => route).sort(), {
-        timeout: 9000,
+        timeout: 30_000,
       })
       .toEqual(['knock', 'mail', 'platform', 'slack', 'slack']);
   });
@@ -188,7 +188,7 @@ describe.concurrent('while one channel never answers', () => {
     const startedAt = Date.now();
     await Promise.all(Array.from({ length: 30 }, (_, what) => flooder.propose('forbidden', { what })));
     const told = () => out.hooks('other', '"secondkey.security"').map(({ data }) => data.alert.count);
-    await until('all are counted', () => told().reduce((sum, count) => sum + count, 0) === 30, 15_000);
+    await until('all are counted', () => told().reduce((sum, count) => sum + count, 0) === 30);
     const periods = Math.ceil((Date.now() - startedAt) / 2000) + 1;
     expect(told().length).toBeLessThanOrEqual(2 * periods);
     expect(Math.max(...told())).toBeGreaterThan(1);

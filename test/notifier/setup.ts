@@ -23,7 +23,7 @@ export async function openWithNotifier(gate, config) {
   await gate.setPolicy(({ tools }) => {
     tools.in_chat = tool(ask('in-chat', { chat: true }));
     tools.half_in_chat = tool(ask('half', { chat: true }), ask('other-half'));
-    tools.in_a_hurry = tool(ask('soon', { expiresIn: '6s', escalate: { after: '1s', to: ['finance'] } }));
+    tools.in_a_hurry = tool(ask('soon', { expiresIn: '12s', escalate: { after: '1s', to: ['finance'] } }));
     tools.on_fire = tool(ask('fire', { emergency: { roles: ['finance'], reviewWithin: '1s' } }));
     tools.forbidden = tool({ id: 'never', verdict: 'block', reason: 'REASON-TEXT' });
   });

@@ -3,6 +3,7 @@ import { ok, unique } from '../../../test/support/index.ts';
 import {
   announces,
   button,
+  eventually,
   field,
   heading,
   link,
@@ -196,7 +197,7 @@ describe('the inbox', () => {
     const [small, large, urgent] = [shop.addOrder(), shop.addOrder(), shop.addOrder()];
     const orders = async (of) =>
       (await link(of, /on order/).allInnerTexts()).map((row) => /order\w+/.exec(row)[0]);
-    const lists = (of, expected) => expect.poll(() => orders(of), { timeout: 10_000 }).toEqual(expected);
+    const lists = (of, expected) => eventually(() => orders(of)).toEqual(expected);
 
     const action = await agent.refund(small, 42);
     await agent.refund(large, 450);
@@ -218,9 +219,9 @@ describe('the inbox', () => {
     await shows(page, '60 actions wait');
     expect(reads).toBeLessThanOrEqual(2 + (Date.now() - start) / 1000);
 
-    await expect.poll(() => link(page, /on order/).count()).toBe(50);
+    await eventually(() => link(page, /on order/).count()).toBe(50);
     await button(page, 'Show more').click();
-    await expect.poll(() => link(page, /on order/).count(), { timeout: 10_000 }).toBe(60);
+    await eventually(() => link(page, /on order/).count()).toBe(60);
   });
 
   it('has a history that can be searched', async () => {

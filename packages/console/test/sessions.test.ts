@@ -1,9 +1,8 @@
-import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { ok, until } from '../../../test/support/index.ts';
 import { codeOf, originOf, signInLink, useGate, Visitor } from './support/session.ts';
 
-const lifetimeMs = 6000;
+const lifetimeMs = 15_000;
 const gate = useGate({ SECONDKEY_SESSION_LIFETIME: `${lifetimeMs / 1000}s` });
 
 const visitor = () => new Visitor(originOf(gate));
@@ -113,10 +112,15 @@ describe('a session', () => {
     const { admin, support } = await gate.team();
     const started = Date.now();
     const session = await signIn(admin, support);
-    await until('the session has expired', () =>
-      setTimeout(200).then(async () => !(await session.isSignedIn())),
-    );
+    const dueBy = Date.now() + lifetimeMs;
+    let lastServedAt = 0;
+    await until('the session has expired', async () => {
+      const askedAt = Date.now();
+      if (!(await session.isSignedIn())) return true;
+      lastServedAt = askedAt;
+      return false;
+    });
     expect(Date.now() - started).toBeGreaterThanOrEqual(lifetimeMs);
-    expect(Date.now() - started).toBeLessThan(2 * lifetimeMs);
+    expect(lastServedAt).toBeLessThanOrEqual(dueBy);
   });
 });

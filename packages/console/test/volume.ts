@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { ok, unique } from '../../../test/support/index.ts';
-import { announces, button, field, heading, link, shows, useBrowser } from './support/browser.ts';
+import { announces, button, eventually, field, heading, link, shows, useBrowser } from './support/browser.ts';
 import { originOf, signInLink } from './support/session.ts';
+
+/** Until it is started again, whatever is done on the page follows at once, however slow the machine. */
+async function stopClock(page) {
+  await page.evaluate('void (performance.now = ((now) => () => now)(performance.now()))');
+  return () => page.evaluate('delete performance.now');
+}
 
 /** The console at volume, on whichever gate. */
 export function volumeTests(gate) {
@@ -30,9 +36,11 @@ export function volumeTests(gate) {
       await announces(page, /\b[1-9]\d? of 61 chosen.*Scroll to see \d+ more/);
       const [late] = await refunds(agent, [30]);
 
-      for (const row of all.filter((_, index) => index % 5 === 0)) {
-        await page.locator(`#${row.id}`).evaluate((element) => element.scrollIntoView({ block: 'center' }));
-        await sleep(700);
+      for (const { id } of all.slice(1)) {
+        const chosen = page.locator(`#${id} input:checked`);
+        if ((await chosen.count()) > 0) continue;
+        await page.locator(`#${id}`).evaluate((element) => element.scrollIntoView({ block: 'center' }));
+        await chosen.waitFor();
       }
       await announces(page, /60 of 61 chosen. In all: amount 2,100/);
       await button(page, 'Approve 60').click();
@@ -59,7 +67,7 @@ export function volumeTests(gate) {
       await link(page, 'Refund 32').click();
       await shows(heading(page), 'Refund 32');
       await page.goBack();
-      await expect.poll(() => page.evaluate('document.activeElement.pathname')).toBe(`/actions/${second.id}`);
+      await eventually(() => page.evaluate('document.activeElement.pathname')).toBe(`/actions/${second.id}`);
       await page.keyboard.press('Enter');
       await link(page, 'Skip')
         .last()
@@ -77,9 +85,9 @@ export function volumeTests(gate) {
       await ok(colleague.reject(second));
       const page = await open(admin, support, '/history');
       await field(page, 'Decided by').fill(colleague.id);
-      await expect
-        .poll(() => page.locator('.row').allInnerTexts())
-        .toEqual([expect.stringMatching(/Refund 32.*Decided by support-deputy/s)]);
+      await eventually(() => page.locator('.row').allInnerTexts()).toEqual([
+        expect.stringMatching(/Refund 32.*Decided by support-deputy/s),
+      ]);
     });
   });
 
@@ -88,11 +96,13 @@ export function volumeTests(gate) {
       const { agent, admin, support } = await gate.team();
       const [action] = await refunds(agent, [42]);
       const page = await open(admin, support, '/', phone);
+      const startClock = await stopClock(page);
       await link(page, 'Refund 42').tap();
       const { x, y } = await button(page, 'Approve').boundingBox();
       await page.touchscreen.tap(x + 20, y + 20);
       await sleep(1000);
       expect((await agent.read(action)).votes).toEqual([]);
+      await startClock();
       await button(page, 'Approve').tap();
       expect((await agent.settled(action)).status).toBe('executed');
     });
@@ -249,7 +259,8 @@ export function volumeTests(gate) {
       await agent.settled(await agent.refund(shop.addOrder(), 5));
       const page = await open(admin, support, '/spot-checks');
       const { x, y } = await button(page, 'Acknowledge').boundingBox();
-      await sleep(1000);
+      await button(page, 'Acknowledge').click({ trial: true });
+      await stopClock(page);
       const shifted = link(page, 'Refund 6').waitFor();
       await agent.refund(shop.addOrder(), 6);
       await shifted;

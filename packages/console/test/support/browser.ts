@@ -4,7 +4,10 @@ import type { Client } from '../../../../test/support/index.ts';
 import { findChromium } from './chromium.ts';
 import { signInLink } from './session.ts';
 
-const patienceMs = 10_000;
+const patienceMs = 30_000;
+
+/** `expect.poll`, whose own patience of one second is too little for a busy machine. */
+export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: patienceMs });
 
 /**
  * One Chromium for the file. A test fails if any of its pages threw, broke the content security policy or
@@ -64,17 +67,15 @@ export const field = (scope: Scope, name: string | RegExp) => scope.getByLabel(n
 /** Waits until the text can be read in the element, or in a page's main part. */
 export async function shows(scope: Scope, text: string | RegExp): Promise<void> {
   const element = 'goto' in scope ? scope.getByRole('main') : scope;
-  await expect
-    .poll(() => element.innerText(), { timeout: patienceMs })
-    .toEqual(typeof text === 'string' ? expect.stringContaining(text) : expect.stringMatching(text));
+  await eventually(() => element.innerText()).toEqual(
+    typeof text === 'string' ? expect.stringContaining(text) : expect.stringMatching(text),
+  );
 }
 
 /** Waits until a screen reader would have been told the text. */
 export async function announces(page: Page, text: RegExp): Promise<void> {
   const live = page.getByRole('status').or(page.getByRole('alert'));
-  await expect
-    .poll(async () => (await live.allInnerTexts()).join('\n'), { timeout: patienceMs })
-    .toMatch(text);
+  await eventually(async () => (await live.allInnerTexts()).join('\n')).toMatch(text);
 }
 
 /** Presses Tab until the element has the focus. */
