@@ -13,7 +13,7 @@ import {
 import { z } from 'zod';
 import { RecordedPolicies } from './policies.ts';
 import { Reorder } from './reorder.ts';
-import { Replay, type Step } from './replay.ts';
+import { replayOf, type Step } from './replay.ts';
 import { type Report, Tally } from './report.ts';
 
 /** How much of the log is held back, for steps that Kafka delivered out of order to find their place. */
@@ -39,8 +39,7 @@ export class Backtest {
   #position = 0;
 
   constructor(candidate: Policy, windowBytes = windowBytesMax) {
-    const replay = new Replay(candidate, this.#policies, this.#tally);
-    this.#steps = new Reorder(windowBytes, (step) => replay.take(step));
+    this.#steps = new Reorder(windowBytes, replayOf(candidate, this.#policies, this.#tally));
   }
 
   add(input: unknown): void {

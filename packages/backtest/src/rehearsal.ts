@@ -2,19 +2,15 @@ import { applyHistory, settleHistory } from '@secondkey/authority';
 import { type Ask, type Evaluation } from '@secondkey/protocol';
 import { Past } from './past.ts';
 
-interface Rehearsed {
-  /** With the rules about history that tripped, and only the offers of what is not yet remembered. */
-  evaluation: Evaluation;
-  /** The asks that no remembered approval covered. */
-  unmet: Ask[];
-}
-
 /** Plays out calls that no gate has seen, with reviewers who approve at once and remember wherever they can. */
 export class Rehearsal {
   readonly #past = new Past();
 
-  /** Takes the calls in the order of their times. */
-  take(unsettled: Evaluation, now: number): Rehearsed {
+  /**
+   * Takes the calls in the order of their times. Gives the evaluation with the rules about history that tripped and
+   * only the offers of what is not yet remembered, and the asks that no remembered approval covered.
+   */
+  take(unsettled: Evaluation, now: number): { evaluation: Evaluation; unmet: Ask[] } {
     const past = this.#past;
     const { tripped, shares } = settleHistory(past, unsettled.history, now);
     const evaluation = applyHistory(unsettled, tripped);

@@ -35,115 +35,87 @@ export interface Step extends Placed {
 /** What to do when an action ends. */
 type OnEnd = (ending: Status, now: number) => void;
 
+type Facts = Parameters<typeof evaluate>[3];
+
 const ran = (ending: Status) => ending === 'executed' || ending === 'failed';
 const runsUnreviewed = (verdict: Verdict) => verdict === 'allow' || verdict === 'warn';
 
-/** The first release recorded no time of its own for a verdict. */
-const timeOf = ({ evaluatedAt }: Recorded, takenAt: number) =>
-  evaluatedAt ? Date.parse(evaluatedAt) : takenAt;
+function reevaluate(policy: Policy, recorded: Recorded, facts: Facts, takenAt: number) {
+  // The first release recorded no time of its own for a verdict.
+  const time = recorded.evaluatedAt ? Date.parse(recorded.evaluatedAt) : takenAt;
+  return evaluate(policy, payloadOf(recorded), recorded.edit, facts, time);
+}
 
-/** Judges recorded calls anew, in the order in which the approval service took them. */
-export class Replay {
-  readonly #candidate: Policy;
-  readonly #policies: RecordedPolicies;
-  readonly #tally: Tally;
-  readonly #past = new Past();
-  readonly #open = new Map<string, OnEnd>();
+/** Gives the function that judges recorded calls anew, in the order in which the approval service took them. */
+export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: Tally): (step: Step) => void {
+  const past = new Past();
+  const open = new Map<string, OnEnd>();
   /** Edits that nobody would have made, as the candidate shows nobody the call. */
-  readonly #unmade = new Set<string>();
+  const unmade = new Set<string>();
   /** When an erased action last touched the history. */
-  #erasedAt: number | undefined;
+  let erasedAt = -Infinity;
 
-  constructor(candidate: Policy, policies: RecordedPolicies, tally: Tally) {
-    this.#candidate = candidate;
-    this.#policies = policies;
-    this.#tally = tally;
-  }
-
-  take(step: Step): void {
-    const { id, now, status, verdict } = step;
-    const onEnd = verdict ? this.#judge(step, verdict) : this.#open.get(id);
-    this.#unmade.delete(id);
-    if (isFinal(status)) {
-      this.#open.delete(id);
-      onEnd?.(status, now);
-    } else if (onEnd) {
-      this.#open.set(id, onEnd);
-    }
-  }
-
-  #judge({ id, now }: Step, { body, tripped }: NonNullable<Step['verdict']>): OnEnd | undefined {
+  function judge({ id, now }: Step, { body, tripped }: NonNullable<Step['verdict']>): OnEnd | undefined {
     if (body === null) {
-      this.#tally.skip('erased');
-      this.#erasedAt = now;
-      return (_ending, at) => (this.#erasedAt = at);
+      tally.skip('erased');
+      erasedAt = now;
+      return (_ending, at) => (erasedAt = at);
     }
     const recorded = Recorded.safeParse(dataOf(body)).data;
     if (!recorded)
       throw new ConfigError(`The body of ${id} is not an action. Check the log with \`audit verify\`.`);
     if (recorded.withheld) {
-      this.#tally.skip('erased');
+      tally.skip('erased');
       return undefined;
     }
-    if (this.#unmade.has(id)) {
-      this.#tally.dropEdit(recorded);
-      return (ending) => this.#forgoEdit(id, ending);
+    if (unmade.has(id)) {
+      tally.dropEdit(recorded);
+      return (ending) => forgoEdit(id, ending);
     }
-    const unsettled = this.#evaluate(recorded, now);
+    const unsettled = underCandidate(recorded, now);
     if (typeof unsettled === 'string') {
-      this.#tally.skip(unsettled);
+      tally.skip(unsettled);
       return undefined;
     }
 
-    const admitted = this.#unlessRejected(recorded, unsettled, now);
-    const settled = settleHistory(this.#past, admitted.history, now);
-    const evaluation = applyHistory(admitted, this.#mend(recorded, admitted, settled.tripped, tripped, now));
+    const admitted = unlessRejected(recorded, unsettled, now);
+    const settled = settleHistory(past, admitted.history, now);
+    const evaluation = applyHistory(admitted, mend(recorded, admitted, settled.tripped, tripped, now));
     const { marks, repeats, asks } = evaluation;
     const mayRemember = !recorded.edit && !recorded.undoes;
-    const isRemembered = mayRemember && this.#past.remembers(asks, now);
-    const countEnding = this.#tally.compare(recorded, evaluation, isRemembered);
-    const onEnd = this.#playOut(
-      recorded,
-      evaluation,
-      { marks, repeats, shares: settled.shares },
-      now,
-      isRemembered,
-    );
+    const isRemembered = mayRemember && past.remembers(asks, now);
+    const countEnding = tally.compare(recorded, evaluation, isRemembered);
+    const precedent = { marks, repeats, shares: settled.shares };
+    const onEnd = playOut(recorded, evaluation, precedent, now, isRemembered);
     return (ending, at) => {
       countEnding(ending);
-      if (mayRemember && !isRemembered && ran(ending)) this.#past.approve(asks, now);
+      if (mayRemember && !isRemembered && ran(ending)) past.approve(asks, now);
       onEnd(ending, at);
     };
   }
 
-  #evaluate(recorded: Recorded, now: number): Evaluation | Cause {
-    const { tool, policyVersion, edit } = recorded;
-    const wanted = this.#candidate.tool(tool)?.facts ?? [];
+  function underCandidate(recorded: Recorded, now: number): Evaluation | Cause {
+    const { tool, policyVersion } = recorded;
+    const wanted = candidate.tool(tool)?.facts ?? [];
     const facts = wanted.length
-      ? factsFor(wanted, this.#policies.get(policyVersion)?.tool(tool)?.facts, recorded)
+      ? factsFor(wanted, policies.get(policyVersion)?.tool(tool)?.facts, recorded)
       : {};
     const isKnown = typeof facts !== 'string';
-    const evaluation = evaluate(
-      this.#candidate,
-      payloadOf(recorded),
-      edit,
-      isKnown ? facts : new FactsUnavailable(facts),
-      timeOf(recorded, now),
-    );
+    const evaluation = reevaluate(candidate, recorded, isKnown ? facts : new FactsUnavailable(facts), now);
     // A call that is blocked before its facts are read needs none.
     return !isKnown && evaluation.code === 'facts_unavailable' ? facts : evaluation;
   }
 
-  #unlessRejected({ edit, undoes, code }: Recorded, evaluation: Evaluation, now: number): Evaluation {
+  function unlessRejected({ edit, undoes, code }: Recorded, evaluation: Evaluation, now: number): Evaluation {
     const { repeats } = evaluation;
     if (!repeats || edit || undoes) return evaluation;
-    const byErased = code === 'recently_rejected' && this.#wasErasedSince(now - repeats.withinMs);
-    const isRejected = byErased || rejectionOf(this.#past, evaluation, now);
+    const byErased = code === 'recently_rejected' && erasedAt > now - repeats.withinMs;
+    const isRejected = byErased || rejectionOf(past, evaluation, now);
     return isRejected ? blockAsRejected(evaluation, null) : evaluation;
   }
 
   /** Where erased calls may have counted, a rule that asks what it asked at the time keeps the answer that it got. */
-  #mend(
+  function mend(
     recorded: Recorded,
     { history }: Evaluation,
     replayed: string[],
@@ -155,28 +127,18 @@ export class Replay {
       // Calls that are missing make a sum too small, and a value too new.
       const isInDoubt =
         test.kind === 'over'
-          ? didTrip && !trips && this.#wasErasedSince(now - test.windowMs)
-          : trips && !didTrip && this.#wasErasedSince(0);
-      const policy = isInDoubt && this.#policies.get(recorded.policyVersion);
+          ? didTrip && !trips && erasedAt > now - test.windowMs
+          : trips && !didTrip && erasedAt > 0;
+      const policy = isInDoubt && policies.get(recorded.policyVersion);
       if (!policy) return trips;
-      const then = evaluate(
-        policy,
-        payloadOf(recorded),
-        recorded.edit,
-        recorded.facts,
-        timeOf(recorded, now),
-      ).history;
+      const then = reevaluate(policy, recorded, recorded.facts, now).history;
       return then.some((rule) => rule.ref === ref && isDeepStrictEqual(rule.test, test)) ? didTrip : trips;
     });
     return tripped.map(({ ref }) => ref);
   }
 
-  #wasErasedSince(time: number): boolean {
-    return this.#erasedAt !== undefined && this.#erasedAt > time;
-  }
-
   /** How the call ends under the candidate: as it really did, wherever it takes the same road. */
-  #playOut(
+  function playOut(
     recorded: Recorded,
     evaluation: Evaluation,
     precedent: Precedent,
@@ -187,32 +149,44 @@ export class Replay {
     const from = recorded.coveredBy ? 'allow' : recorded.verdict;
     const to = isRemembered ? 'allow' : evaluation.verdict;
     if (to === 'block' || (to === 'ask' && from === 'block')) {
-      if (to === 'ask') this.#tally.assumed.notApproved++;
-      this.#past.remember(precedent, 'blocked', now);
-      return (ending) => this.#forgoEdit(id, ending);
+      if (to === 'ask') tally.assumed.notApproved++;
+      past.remember(precedent, 'blocked', now);
+      return (ending) => forgoEdit(id, ending);
     }
     if (to === 'ask' || runsUnreviewed(from)) {
-      if (to === 'ask' && from !== 'ask') this.#tally.assumed.approved++;
-      return (ending, at) => this.#past.remember(precedent, ending, at);
+      if (to === 'ask' && from !== 'ask') tally.assumed.approved++;
+      return (ending, at) => past.remember(precedent, ending, at);
     }
-    this.#past.remember(precedent, 'executed', now);
-    return this.#runAtOnce(exampleOf(recorded, evaluation), precedent, code === 'recently_rejected');
+    past.remember(precedent, 'executed', now);
+    return runAtOnce(exampleOf(recorded, evaluation), precedent, code === 'recently_rejected');
   }
 
   /** For a call that was held back, and would now run as soon as it is judged. */
-  #runAtOnce(example: Example, precedent: Precedent, isRepeat: boolean): OnEnd {
-    this.#tally.assumed.ran++;
+  function runAtOnce(example: Example, precedent: Precedent, isRepeat: boolean): OnEnd {
+    tally.assumed.ran++;
     return (ending, now) => {
-      if (ran(ending)) this.#tally.assumed.ran--;
-      if (ending === 'failed') this.#past.remember(precedent, ending, now);
-      if (ending === 'rejected') this.#tally.overrule('rejected', example);
-      if (ending === 'superseded') this.#tally.overrule('edited', example);
-      if (isRepeat) this.#tally.overrule('repeated', example);
-      this.#forgoEdit(example.id, ending);
+      if (ran(ending)) tally.assumed.ran--;
+      if (ending === 'failed') past.remember(precedent, ending, now);
+      if (ending === 'rejected') tally.overrule('rejected', example);
+      if (ending === 'superseded') tally.overrule('edited', example);
+      if (isRepeat) tally.overrule('repeated', example);
+      forgoEdit(example.id, ending);
     };
   }
 
-  #forgoEdit(id: string, ending: Status): void {
-    if (ending === 'superseded') this.#unmade.add(editId(id));
+  function forgoEdit(id: string, ending: Status): void {
+    if (ending === 'superseded') unmade.add(editId(id));
   }
+
+  return (step) => {
+    const { id, now, status, verdict } = step;
+    const onEnd = verdict ? judge(step, verdict) : open.get(id);
+    unmade.delete(id);
+    if (isFinal(status)) {
+      open.delete(id);
+      onEnd?.(status, now);
+    } else if (onEnd) {
+      open.set(id, onEnd);
+    }
+  };
 }

@@ -1,37 +1,34 @@
 // Changes to settings that are the user's own, made so that they can be taken back.
 import { isDeepStrictEqual } from 'node:util';
-
-export type Tree = Record<string, unknown>;
+import { isJsonObject, type JsonObject } from '@secondkey/protocol';
 
 /** Sets a value, removes it if `to` is undefined, or adds to a list. */
 export type Change = { path: string[]; to: unknown } | { path: string[]; add: unknown[] };
 
 export type Undo = { path: string[]; to?: unknown; from?: unknown } | { path: string[]; added: unknown[] };
 
-const isTree = (value: unknown): value is Tree =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export const valueAt = (tree: unknown, path: string[]): unknown =>
-  path.reduce((value, key) => (isTree(value) ? value[key] : undefined), tree);
+  path.reduce((value, key) => (isJsonObject(value) ? value[key] : undefined), tree);
 
-export const listAt = (tree: Tree, path: string[]): unknown[] => [valueAt(tree, path) ?? []].flat();
+export const listAt = (tree: JsonObject, path: string[]): unknown[] => [valueAt(tree, path) ?? []].flat();
 
 /** Whatever is left empty by a removal goes too. */
 function withValue(tree: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;
-  const { [key]: old, ...others } = isTree(tree) ? tree : {};
+  const { [key]: old, ...others } = isJsonObject(tree) ? tree : {};
   const next = withValue(old, rest, value);
-  if (next !== undefined) return { ...(isTree(tree) && tree), [key]: next };
+  if (next !== undefined) return { ...(isJsonObject(tree) && tree), [key]: next };
   if (old === undefined) return tree;
   return Object.keys(others).length > 0 ? others : undefined;
 }
 
-const put = (tree: Tree, path: string[], value: unknown) => (withValue(tree, path, value) ?? {}) as Tree;
+const put = (tree: JsonObject, path: string[], value: unknown) =>
+  (withValue(tree, path, value) ?? {}) as JsonObject;
 
 const without = (items: unknown[], others: unknown[]) =>
   items.filter((item) => !others.some((other) => isDeepStrictEqual(item, other)));
 
-export function applyChanges(before: Tree, changes: Change[]): { settings: Tree; undo: Undo[] } {
+export function applyChanges(before: JsonObject, changes: Change[]): { settings: JsonObject; undo: Undo[] } {
   let settings = before;
   const undo = changes.map(({ path, ...change }): Undo => {
     if ('to' in change) {
@@ -48,7 +45,7 @@ export function applyChanges(before: Tree, changes: Change[]): { settings: Tree;
 }
 
 /** What the user has changed or added since then stays. */
-export function undoChanges(settings: Tree, undo: Undo[]): Tree {
+export function undoChanges(settings: JsonObject, undo: Undo[]): JsonObject {
   return undo.reduceRight((tree, { path, ...step }) => {
     if (!('added' in step))
       return isDeepStrictEqual(valueAt(tree, path), step.to) ? put(tree, path, step.from) : tree;
@@ -58,14 +55,14 @@ export function undoChanges(settings: Tree, undo: Undo[]): Tree {
 }
 
 export interface Edit {
-  path: string[];
+  path: (string | number)[];
   value: unknown;
 }
 
 /** The smallest edits that turn one into the other, so that the rest of a file stays as it is written. */
 export function editsBetween(before: unknown, after: unknown, path: string[] = []): Edit[] {
   if (isDeepStrictEqual(before, after)) return [];
-  if (!isTree(before) || !isTree(after)) return [{ path, value: after }];
+  if (!isJsonObject(before) || !isJsonObject(after)) return [{ path, value: after }];
   return Object.keys({ ...before, ...after }).flatMap((key) =>
     editsBetween(before[key], after[key], [...path, key]),
   );

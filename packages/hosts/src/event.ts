@@ -104,7 +104,7 @@ export function object(value: unknown, name: string): JsonObject {
   throw new TypeError(`${name} is not an object`);
 }
 
-export function toolUse(input: JsonObject, use: string | undefined): ToolUse {
+export function toolUse(input: JsonObject, use?: string): ToolUse {
   return { use, tool: text(input, 'tool_name'), args: object(input.tool_input, 'tool_input') };
 }
 

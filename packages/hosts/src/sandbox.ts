@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import type { Look } from '@secondkey/protocol';
-import type { Change, Edit, Tree } from './changes.ts';
+import type { JsonObject, Look } from '@secondkey/protocol';
+import type { Change, Edit } from './changes.ts';
 
 /** Globs without braces, which Claude Code's sandbox does not read. Each is absolute, or starts from the workspace. */
 export type Secrets = Pick<Look, 'secrets' | 'samples'>;
@@ -21,9 +21,9 @@ export interface Sandbox {
   needs: string[];
   /** The file beside its settings that holds its own sign-in. */
   signIn: string;
-  read(): Promise<Tree>;
+  read(): Promise<JsonObject>;
   write(edits: Edit[]): Promise<void>;
-  changesFor(plan: Plan, own: Tree): Change[];
+  changesFor(plan: Plan, own: JsonObject): Change[];
   /** Has the real host run a command as it would a model's, in this folder, and gives all that came of it. */
   run(command: string): Promise<string>;
 }

@@ -6,6 +6,7 @@ import { ConfigError } from '@secondkey/config/variables';
 import { explainIssues } from '@secondkey/protocol';
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
+import type { Edit } from './changes.ts';
 
 const Handler = z.looseObject({ command: z.string().optional(), url: z.string().optional() });
 export type Handler = z.infer<typeof Handler>;
@@ -60,11 +61,6 @@ export function writeHooks(file: string, ours: Hooks): void {
     if (wanted && place < 0) set([event, -1], wanted);
   }
   editSettings(file, edits);
-}
-
-interface Edit {
-  path: (string | number)[];
-  value: unknown;
 }
 
 export function editSettings(file: string, edits: Edit[]): void {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@secondkey/protocol';
+import { isJsonObject, type JsonObject, jsonOrUndefined } from '@secondkey/protocol';
 
 /** A tool call of a past session, as its host would have given it to the hook. */
 export interface PastCall {
@@ -21,15 +21,8 @@ export interface Entry {
   calls?: (PastCall & { workdir?: string })[];
 }
 
-export const objectIn = (value: unknown): JsonObject | undefined =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as JsonObject) : undefined;
+export const objectIn = (value: unknown) => (isJsonObject(value) ? value : undefined);
 
 export const textIn = (value: unknown) => (typeof value === 'string' && value) || undefined;
 
-export function parseObject(text: string): JsonObject | undefined {
-  try {
-    return objectIn(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+export const parseObject = (text: string) => objectIn(jsonOrUndefined(text));

@@ -35,58 +35,35 @@ interface Hold {
   signal: AbortSignal;
 }
 
-/** Turns MCP calls into one agent's actions. It keeps nothing between requests. */
-export class Gateway {
-  readonly #client: Secondkey;
-  readonly #transport: Transport;
-  readonly #holdMs: number;
+/** Makes servers that turn MCP calls into one agent's actions. They keep nothing between requests. */
+export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server {
+  const client = new Secondkey({ url, token, retryForMs });
+  const transport = new Transport({ url, token, retryForMs });
 
-  constructor({ url, token, holdMs }: GatewayOptions) {
-    this.#client = new Secondkey({ url, token, retryForMs });
-    this.#transport = new Transport({ url, token, retryForMs });
-    this.#holdMs = holdMs;
-  }
-
-  createServer(): Server {
-    const server = new Server({ name: 'secondkey', version }, { capabilities: { tools: {} }, instructions });
-    server.setRequestHandler('tools/list', async (_request, { mcpReq: { signal } }) => ({
-      tools: catalogue(await this.#client.tools({ signal })),
-    }));
-    server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
-      const hold = { timeLeft: countdown(this.#holdMs), signal };
-      const answer = await this.#answer(params.name, params.arguments ?? {}, hold).catch((error: unknown) => {
-        if (error instanceof SecondkeyError) return answerForError(error);
-        throw error;
-      });
-      return server.projectCallToolResult(answer, undefined);
-    });
-    return server;
-  }
-
-  async #answer(name: string, args: JsonObject, hold: Hold): Promise<CallToolResult> {
+  async function answerCall(name: string, args: JsonObject, hold: Hold): Promise<CallToolResult> {
     const { signal } = hold;
-    const tools = (await this.#client.tools({ signal })).filter(isOffered);
+    const tools = (await client.tools({ signal })).filter(isOffered);
     if (name !== statusTool && name !== repeatTool) {
       const tool = tools.find((tool) => isCalled(tool, name));
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no tool of that name.');
-      return this.#call(tool, args, hold);
+      return join(tool, args, hold);
     }
 
     const { data: ticket } = ActionId.safeParse(args.ticket);
     if (!ticket) return refusal('invalid_request', 'Pass the ticket exactly as an earlier answer gave it.');
     const waitMs = name === statusTool ? hold.timeLeft() : 0;
-    const action = await this.#client.wait(ticket, { waitMs, signal });
+    const action = await client.wait(ticket, { waitMs, signal });
     const tool = tools.find((tool) => tool.name === action.tool);
-    if (name === statusTool) return this.#deliver(action, tool, false, signal);
+    if (name === statusTool) return deliver(action, tool, false, signal);
     if (!tool) return refusal('unknown_tool', 'The tool of that call is not offered here.');
-    return this.#call(tool, action.edit?.original ?? action.args, hold, action);
+    return join(tool, action.edit?.original ?? action.args, hold, action);
   }
 
   /**
    * Joins the last action of the call's series, or proposes the next. Racing requests derive the same key.
    * A repeat names the action that it follows, so sending it twice adds one action and not two.
    */
-  async #call(
+  async function join(
     tool: ToolInfo,
     args: JsonObject,
     { timeLeft, signal }: Hold,
@@ -94,45 +71,50 @@ export class Gateway {
   ): Promise<CallToolResult> {
     const call = { tool: tool.name, args };
     const name = seriesName(call);
-    const {
-      length,
-      lastId,
-      isDelivered = false,
-    } = await this.#transport.send<Series>({ method: 'GET', path: `/series/${name}`, signal });
-    const last = lastId === null ? undefined : await this.#client.wait(lastId, { waitMs: 0, signal });
+    const series = await transport.send<Series>({ method: 'GET', path: `/series/${name}`, signal });
+    const { length, lastId, isDelivered = false } = series;
+    const last = lastId === null ? undefined : await client.wait(lastId, { waitMs: 0, signal });
 
-    if (
-      !last ||
-      isSpent({ action: last, isDelivered }, tool, this.#holdMs) ||
-      (repeated?.final && repeated.id === last.id)
-    ) {
-      const key = `${name}.${length + 1}`;
-      return this.#deliver(
-        await this.#client.propose(call, { key, waitMs: timeLeft(), signal }),
-        tool,
-        false,
-        signal,
-      );
+    const isRepeat = repeated?.final && repeated.id === last?.id;
+    if (!last || isRepeat || isSpent({ action: last, isDelivered }, tool, holdMs)) {
+      const next = await client.propose(call, { key: `${name}.${length + 1}`, waitMs: timeLeft(), signal });
+      return deliver(next, tool, false, signal);
     }
-    const action = last.final ? last : await this.#client.wait(last.id, { waitMs: timeLeft(), signal });
-    return this.#deliver(action, tool, last.final, signal);
+    const action = last.final ? last : await client.wait(last.id, { waitMs: timeLeft(), signal });
+    return deliver(action, tool, last.final, signal);
   }
 
   /** Tells the gate that the client has had this outcome, if that makes the same call again a new one. */
-  async #deliver(
+  async function deliver(
     action: Action,
     tool: ToolInfo | undefined,
     stored: boolean,
     signal: AbortSignal,
   ): Promise<CallToolResult> {
     const isSpentIf = (isDelivered: boolean) =>
-      tool !== undefined && isSpent({ action, isDelivered }, tool, this.#holdMs);
+      tool !== undefined && isSpent({ action, isDelivered }, tool, holdMs);
     if (isSpentIf(true) && !isSpentIf(false)) {
       // Without it, the next identical call only gets this answer again, with a notice.
-      await this.#transport
+      await transport
         .send({ method: 'POST', path: `/actions/${action.id}/delivery`, body: {}, once: true, signal })
         .catch(() => {});
     }
     return answerFor(action, { relay: Boolean(tool?.server), stored, isFresh: isSpentIf(true) });
   }
+
+  return () => {
+    const server = new Server({ name: 'secondkey', version }, { capabilities: { tools: {} }, instructions });
+    server.setRequestHandler('tools/list', async (_request, { mcpReq: { signal } }) => ({
+      tools: catalogue(await client.tools({ signal })),
+    }));
+    server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
+      const hold = { timeLeft: countdown(holdMs), signal };
+      const answer = await answerCall(params.name, params.arguments ?? {}, hold).catch((error: unknown) => {
+        if (error instanceof SecondkeyError) return answerForError(error);
+        throw error;
+      });
+      return server.projectCallToolResult(answer, undefined);
+    });
+    return server;
+  };
 }

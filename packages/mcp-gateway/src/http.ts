@@ -1,5 +1,5 @@
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { Gateway, type GatewayOptions } from './gateway.ts';
+import { gatewayFor, type GatewayOptions } from './gateway.ts';
 
 /** Answers one streamable HTTP request of either revision. Its sender has been authenticated, and its body parsed. */
 export function answerHttp(
@@ -7,8 +7,7 @@ export function answerHttp(
   request: Request,
   parsedBody: unknown,
 ): Promise<Response> {
-  const gateway = new Gateway(options);
   // Nothing is ever announced, so a subscription would only hold a connection open.
-  const handler = createMcpHandler(() => gateway.createServer(), { maxSubscriptions: 0 });
+  const handler = createMcpHandler(gatewayFor(options), { maxSubscriptions: 0 });
   return handler.fetch(request, { parsedBody });
 }

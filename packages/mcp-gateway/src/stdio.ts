@@ -3,7 +3,7 @@ import { Transform } from 'node:stream';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { JsonError, jsonOrUndefined, limits, parseJson } from '@secondkey/protocol';
-import { Gateway, type GatewayOptions } from './gateway.ts';
+import { gatewayFor, type GatewayOptions } from './gateway.ts';
 
 /** Above the gate's own limit, so that a call that is merely too large gets the gate's answer. */
 const lineBytesMax = 4 * limits.bodyBytesMax;
@@ -11,12 +11,12 @@ const lineFeed = 0x0a;
 
 /** Serves either revision on this process's standard input and output, until the input ends. */
 export function serveOverStdio(options: GatewayOptions): void {
-  const gateway = new Gateway(options);
+  const createServer = gatewayFor(options);
   const input = strictLines((id, message) => {
     void transport.send({ jsonrpc: '2.0', id, error: { code: ProtocolErrorCode.ParseError, message } });
   });
   const transport = new StdioServerTransport(process.stdin.pipe(input), process.stdout);
-  serveStdio(() => gateway.createServer(), { transport });
+  serveStdio(createServer, { transport });
 }
 
 type Id = string | number | undefined;

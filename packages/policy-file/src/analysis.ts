@@ -16,7 +16,7 @@ function shownPaths(paths: readonly Path[]): string[] {
   return [...texts.slice(0, pathsShownMax).map(cut), ...(more > 0 ? [`… and ${more} more`] : [])];
 }
 
-function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rules: string[]): CallPart {
+function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rules: Rule[]): CallPart {
   return {
     text: cut(text),
     lists: shownPaths(part.lists),
@@ -33,7 +33,7 @@ function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rule
     ...(part.destroys && { destroys: true }),
     ...(part.kind && (runs || network || doubt) && { kind: cut(part.kind) }),
     doubt: doubt ? cut(doubt) : null,
-    rules,
+    rules: rules.map(({ id }) => id),
   };
 }
 
@@ -56,14 +56,7 @@ export function analysisOf(
     judged.toSorted((a, b) => Number(b.isReason) - Number(a.isReason)).slice(0, partsShownMax),
   );
   return {
-    parts: judged
-      .filter((each) => kept.has(each))
-      .map(({ part, rules }) =>
-        shownPart(
-          part,
-          rules.map(({ id }) => id),
-        ),
-      ),
+    parts: judged.filter((each) => kept.has(each)).map(({ part, rules }) => shownPart(part, rules)),
     omitted: parts.length - kept.size,
   };
 }

@@ -18,7 +18,7 @@ import {
 } from '@secondkey/protocol';
 import { unknownPart } from '@secondkey/shell';
 import { analysisOf } from './analysis.ts';
-import type { Variables } from './cel/environment.ts';
+import { toCel, type Variables } from './cel/environment.ts';
 import { faultOf } from './cel/expression.ts';
 import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
@@ -26,7 +26,7 @@ import { endpointProblem } from './http/endpoint.ts';
 import type { Policy, Rule, Tool } from './policy.ts';
 import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
-import { variablesOf, withGrounds } from './variables.ts';
+import { variablesOf } from './variables.ts';
 import { withhold } from './withhold.ts';
 
 const reasonLengthMax = 1000;
@@ -99,7 +99,13 @@ export function evaluate(
   const tool = policy.tool(payload.tool);
   const notes: Notes = { cleared: new Set(), faults: [] };
   const { cleared, faults } = notes;
-  const ruling = blockOnFault(() => judge(policy, tool, payload, edit, given, now, notes));
+  let ruling: Ruling;
+  try {
+    ruling = judge(policy, tool, payload, edit, given, now, notes);
+  } catch (error) {
+    // Judging is pure, so what fails once would fail for ever.
+    ruling = block('condition_error', `the call could not be judged: ${(error as Error).message}`);
+  }
   // A rule that could not be tried might have matched.
   const withholding = tool?.rules.filter((rule) => rule.withholds && !cleared.has(rule)) ?? [];
   const isWithheld = withholding.length > 0;
@@ -126,19 +132,10 @@ export function evaluate(
     factsHash: sha256(payload.salt + canonicalJson(facts)),
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
-    summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary ?? null, payload.tool, payload.args),
+    summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary, payload.tool, payload.args),
     ...(faults.length > 0 && { faults }),
     ...(isWithheld && withhold(payload.tool, ruling.analysis, withholding)),
   };
-}
-
-/** Judging is pure, so what fails once would fail for ever. */
-function blockOnFault(rule: () => Ruling): Ruling {
-  try {
-    return rule();
-  } catch (error) {
-    return block('condition_error', `the call could not be judged: ${(error as Error).message}`);
-  }
 }
 
 function argsProblem({ checkArgs, facts, run }: Tool, payload: Payload): string | undefined {
@@ -172,7 +169,8 @@ function judge(
     notes.faults.push(faultOf('parts', parts));
     return block('condition_error', `what the call does could not be told: ${parts.error}`);
   }
-  const variables = { ...withGrounds(call, edit, facts, now), parts: parts.value };
+  const original = edit ? toCel(edit.original) : call.args;
+  const variables = { ...call, original, facts: toCel(facts), now: new Date(now), parts: parts.value };
   const { matched, tests, marks, error } = match(tool.rules, payload, variables, notes);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
   const analysed = (verdict: Verdict) =>

@@ -3,7 +3,7 @@ import type { Env } from '@secondkey/config';
 import type { Place } from '@secondkey/config/files';
 import { type JsonObject, limits, type Payload } from '@secondkey/protocol';
 import { toCel, type Variables } from './cel/environment.ts';
-import { compileList, compileValue, type Expression } from './cel/expression.ts';
+import { compileList, compileValue, type Expression, itemShapeOf } from './cel/expression.ts';
 import { fieldsOf } from './cel/fields.ts';
 import type { FactEntry } from './format.ts';
 import {
@@ -31,11 +31,7 @@ export interface FactSource extends Endpoint {
   origin: string;
 }
 
-export interface FactRequest extends Address {
-  name: string;
-  pick: readonly string[] | null;
-  firstPage: boolean;
-}
+export type FactRequest = Address & Pick<FactSource, 'name' | 'pick' | 'firstPage'>;
 
 /** Null where there is nothing to fetch, and a list for a fact with `each`. */
 export type Planned<Each> = Each | null | (Each | null)[];
@@ -78,11 +74,12 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
   const endpoint = compileEndpoint(entry, surroundings, place, Object.keys(entry.with ?? {}));
   if (entry.each && links.length === 0)
     throw place.at('each').error('needs with, to put each item into the URL, such as with: { id: item.id }');
-  const each = entry.each ? compileList(entry.each, shapes, place.at('each')) : undefined;
+  const each = entry.each ? compileList(entry.each, shapes, place.at('each')) : null;
+  const item = entry.each ? itemShapeOf(entry.each, shapes) : undefined;
   const values = links.map(([key, source]) => {
     const at = place.at('with', key);
     if (!valuesOf(endpoint.url, 'argument').includes(key)) throw at.error(`the URL has no {${key}}`);
-    return [key, compileValue(source, { ...shapes, item: each?.item }, at)] as const;
+    return [key, compileValue(source, { ...shapes, item }, at)] as const;
   });
   const needs = [entry.each ?? [], links.map(([, source]) => source)]
     .flat()
@@ -94,7 +91,7 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
     pick: entry.pick ?? null,
     firstPage: entry.firstPage ?? false,
     needs: [...new Set(needs as string[])],
-    each: each?.list ?? null,
+    each,
     with: new Map(values),
     origin: JSON.stringify([
       endpoint.url.parts,

@@ -78,10 +78,9 @@ export function undoCall(
   const undo = policy.tool(payload.tool)?.undo;
   if (!undo) return { refused: `The policy has no undo for ${payload.tool}.` };
   const args = argsOf(undo, { ...variablesOf(policy, payload), result: toCel(result ?? null) });
-  if ('error' in args) onFault?.(faultOf('undo.args', args));
-  return 'error' in args
-    ? { refused: `The rollback's ${args.error}` }
-    : { tool: undo.tool, args: args.value };
+  if ('value' in args) return { tool: undo.tool, args: args.value };
+  onFault?.(faultOf('undo.args', args));
+  return { refused: `The rollback's ${args.error}` };
 }
 
 /** The read that looks for a call's effect, or why it cannot be made. */

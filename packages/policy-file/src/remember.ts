@@ -15,7 +15,7 @@ export function askOf(
   variables: Variables<unknown>,
 ): { ask: Ask; offers?: Offer[]; fault?: string } {
   // Whoever votes in a chat has seen only the summary.
-  const ask = { rule: id, ...review, ...(chat && showsWhole(summary ?? null, tool, args) && { chat }) };
+  const ask = { rule: id, ...review, ...(chat && showsWhole(summary, tool, args) && { chat }) };
   const scope = remember?.by?.value(variables) ?? { value: null };
   if (!remember || irreversible) return { ask };
   // A call that does not say which session it is in must not share one with every other such call.

@@ -31,6 +31,7 @@ export function compileRules(
         .at('withhold')
         .error('cannot go with over or firstSeen, which are settled as a call is stored');
     const review = compileReview(entry, shared.review, at);
+    const ruleHash = keyOf(owner, entry, review.seats, shared.hash);
     return {
       id,
       verdict,
@@ -41,17 +42,13 @@ export function compileRules(
       readsParts: when !== undefined && fieldsOf(when, 'parts').length > 0,
       mayReadGrounds: /\b(facts|original)\b/.test(when ?? ''),
       review,
-      remember: compileRemember(
-        keyOf(owner, entry, review.seats, shared.hash),
-        entry,
-        review,
-        shapes,
-        at.at('remember'),
-      ),
+      remember: compileRemember(ruleHash, entry, review, shapes, at.at('remember')),
       history: compileHistory(`${owner}#${id}`, entry, shapes, at),
     };
   });
 }
+
+const askKeys = ['reviewers', 'expiresIn', 'stepUp', 'chat', 'escalate', 'emergency', 'remember'] as const;
 
 function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review {
   const {
@@ -63,17 +60,8 @@ function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review
     escalate,
     emergency,
   } = entry;
-  for (const key of [
-    'reviewers',
-    'expiresIn',
-    'stepUp',
-    'chat',
-    'escalate',
-    'emergency',
-    'remember',
-  ] as const) {
-    if (verdict !== 'ask' && entry[key]) throw place.at(key).error('applies only with verdict: ask');
-  }
+  const stray = verdict !== 'ask' && askKeys.find((key) => entry[key]);
+  if (stray) throw place.at(stray).error('applies only with verdict: ask');
   if (chat && stepUp) throw place.at('chat').error('cannot go with stepUp, as a chat message has no passkey');
   if (escalate && escalate.after >= expiresIn) {
     throw place.at('escalate', 'after').error('must be shorter than expiresIn, or it would never happen');

@@ -7,7 +7,7 @@ import type { Definition, Lock } from './lock.ts';
 import { defaultTimeoutMs, type Runnable } from './run.ts';
 import type { ArgsCheck } from './schema/args.ts';
 import { compileForeignArgs } from './schema/foreign.ts';
-import { fillVariables, parseVariables } from './template.ts';
+import { compileTexts, fillVariables, parseVariables } from './template.ts';
 
 const separator = '__';
 const nameLengthMax = 128;
@@ -69,15 +69,13 @@ export function compileServer(name: string, entry: ServerEntry, place: Place): S
   if (!command) throw place.error('needs a url or a command');
   const program = parseVariables(command, place.at('command'));
   const words = args.map((text, index) => parseVariables(text, place.at('args', index)));
-  const settings = Object.entries(env).map(
-    ([key, text]) => [key, parseVariables(text, place.at('env', key))] as const,
-  );
+  const readEnv = compileTexts(env, place.at('env'));
   return {
     ...server,
     locate: (variables) => ({
       command: fillVariables(program, variables),
       args: words.map((word) => fillVariables(word, variables)),
-      env: Object.fromEntries(settings.map(([key, value]) => [key, fillVariables(value, variables)])),
+      env: readEnv(variables),
     }),
   };
 }

@@ -1,7 +1,14 @@
 import type { Place } from '@secondkey/config/files';
 import { canonicalJson, type JsonObject, shorten, showHidden } from '@secondkey/protocol';
 import type { Shape } from './shape.ts';
-import { argumentOf, checkArguments, parseTemplate, type Template, valuesOf } from './template.ts';
+import {
+  argumentOf,
+  checkArguments,
+  fillVariables,
+  parseTemplate,
+  type Template,
+  valuesOf,
+} from './template.ts';
 
 const summaryLengthMax = 300;
 /** One long argument must not push the others out of sight. */
@@ -22,13 +29,13 @@ export function compileSummary(text: string, args: Shape, place: Place): Templat
   return template;
 }
 
-export function summarise(template: Template | null, tool: string, args: JsonObject): string {
+export function summarise(template: Template | undefined, tool: string, args: JsonObject): string {
   const text = template && fill(template, args, valueLengthMax);
   return shorten(text ?? `${tool} ${canonicalJson(args)}`, summaryLengthMax);
 }
 
 /** Whether a notice, which has the summary and nothing else of a call, shows all of its arguments as they are. */
-export function showsWhole(template: Template | null, tool: string, args: JsonObject): boolean {
+export function showsWhole(template: Template | undefined, tool: string, args: JsonObject): boolean {
   const summary = summarise(template, tool, args);
   // A notice takes this for the summary of a tool with no template, and gives only the tool's name.
   if (!template || summary.startsWith(`${tool} {`)) return Object.keys(args).length === 0;
@@ -48,11 +55,8 @@ function reachesAll(paths: string[][], fields: object): boolean {
   });
 }
 
-function fill({ parts }: Template, args: JsonObject, lengthMax: number): string {
-  return parts
-    .map(({ kind, value }) => (kind === 'text' ? value : shorten(show(argumentOf(args, value)), lengthMax)))
-    .join('');
-}
+const fill = (template: Template, args: JsonObject, lengthMax: number) =>
+  fillVariables(template, {}, (name) => shorten(show(argumentOf(args, name)), lengthMax));
 
 function show(value: unknown): string {
   if (value === undefined) return '(none)';

@@ -70,6 +70,15 @@ export function fillVariables(template: Template, env: Env, argument = (_name: s
     .join('');
 }
 
+/** Gives the function that fills in each field's variables. */
+export function compileTexts<Texts extends Partial<Record<string, string>>>(texts: Texts, place: Place) {
+  const templates = Object.entries(texts).flatMap(([key, text]) =>
+    text === undefined ? [] : [[key, parseVariables(text, place.at(key))] as const],
+  );
+  return (env: Env) =>
+    Object.fromEntries(templates.map(([key, template]) => [key, fillVariables(template, env)])) as Texts;
+}
+
 export function readVariable(env: Env, name: string, { place }: Template): string {
   // A secret that came from a file usually ends in a line break.
   const trimmed = variable(env, name)?.trim() ?? '';

@@ -1,4 +1,4 @@
-import type { Edit, JsonObject, Payload } from '@secondkey/protocol';
+import type { Payload } from '@secondkey/protocol';
 import { siteOf } from '@secondkey/shell';
 import { toCel, type Variables } from './cel/environment.ts';
 import type { Place } from './cel/paths.ts';
@@ -25,20 +25,5 @@ export function variablesOf(
     tool: toCel({ name: tool }),
     constants,
     '#place': { site: siteOf(context, JSON.stringify(soughtBy({ constants }))), programs } satisfies Place,
-  };
-}
-
-/** What its rules may read as well, but for its parts. */
-export function withGrounds(
-  call: Variables<unknown>,
-  edit: Edit | null,
-  facts: JsonObject,
-  now: number,
-): Variables<unknown> {
-  return {
-    ...call,
-    original: edit ? toCel(edit.original) : call.args,
-    facts: toCel(facts),
-    now: new Date(now),
   };
 }

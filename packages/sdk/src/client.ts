@@ -71,6 +71,11 @@ export type Voted = { id: string } & (
   | { action?: never; problem: { status: number; code: string; detail: string } }
 );
 
+interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
 export type Claimed = Action & { grant: { statement: string; expiresAt: string } };
 
 export interface Report {
@@ -135,17 +140,8 @@ export class Secondkey {
     return this.#read(id, { signal });
   }
 
-  list({
-    signal,
-    status,
-    ...filter
-  }: ListFilter = {}): Promise<{ items: Action[]; nextCursor: string | null }> {
-    return this.#transport.send({
-      method: 'GET',
-      path: '/actions',
-      query: { ...filter, status: status?.join() },
-      signal,
-    });
+  list({ signal, status, ...filter }: ListFilter = {}): Promise<Page<Action>> {
+    return this.#get('/actions', signal, { ...filter, status: status?.join() });
   }
 
   /** Votes on the payload that was shown. It is sent once: after `unreachable`, read the action. */
@@ -164,23 +160,13 @@ export class Secondkey {
     { signal }: Abortable = {},
   ): Promise<Voted[]> {
     const body = { votes: actions.map(({ id, payloadHash }) => ({ ...ballot, id, payloadHash })) };
-    return (
-      await this.#transport.send<{ items: Voted[] }>({
-        method: 'POST',
-        path: '/votes',
-        body,
-        once: true,
-        signal,
-      })
-    ).items;
+    const request = { method: 'POST', path: '/votes', body, once: true, signal } as const;
+    return (await this.#transport.send<{ items: Voted[] }>(request)).items;
   }
 
   /** The remembered approvals in force, newest first. An agent sees its own. */
-  remembered({ signal, ...query }: Pick<ListFilter, 'limit' | 'cursor' | 'signal'> = {}): Promise<{
-    items: Remembered[];
-    nextCursor: string | null;
-  }> {
-    return this.#transport.send({ method: 'GET', path: '/remembered', query, signal });
+  remembered({ signal, ...query }: Pick<ListFilter, 'limit' | 'cursor' | 'signal'> = {}) {
+    return this.#get<Page<Remembered>>('/remembered', signal, query);
   }
 
   /** Ends a remembered approval. One that has already ended is `not_found`. */
@@ -203,12 +189,11 @@ export class Secondkey {
   }
 
   me({ signal }: Abortable = {}): Promise<Principal> {
-    return this.#transport.send({ method: 'GET', path: '/me', signal });
+    return this.#get('/me', signal);
   }
 
   async tools({ signal }: Abortable = {}): Promise<ToolInfo[]> {
-    return (await this.#transport.send<{ items: ToolInfo[] }>({ method: 'GET', path: '/tools', signal }))
-      .items;
+    return (await this.#get<{ items: ToolInfo[] }>('/tools', signal)).items;
   }
 
   /** Every change to the actions that the caller can see, as a full snapshot. */
@@ -227,6 +212,10 @@ export class Secondkey {
 
   async #read(id: string, { waitMs, until, signal }: WaitOptions): Promise<Action> {
     return this.#transport.send({ method: 'GET', path: pathOf(id), query: { until }, waitMs, signal });
+  }
+
+  #get<Answer>(path: string, signal?: AbortSignal, query?: Request['query']): Promise<Answer> {
+    return this.#transport.send({ method: 'GET', path, query, signal });
   }
 
   async #post<Answer>(id: string, route: string, request: Partial<Request>): Promise<Answer> {

@@ -61,25 +61,15 @@ export async function acquire(
   return claimWhenSettled(client, client.propose(call, { ...options, waitMs }), attempt);
 }
 
-/** The same for an action that was proposed at `askedAt`, by `performance.now()`, with this nonce. */
-export function acquireProposed(
-  client: Secondkey,
-  action: Action | Claimed,
-  { nonce, askedAt, waitMs = defaultWaitMs, signal }: WaitOptions & Pick<Attempt, 'nonce' | 'askedAt'>,
-): Promise<Acquired> {
-  const attempt = { nonce, askedAt, timeLeft: countdown(waitMs), signal };
-  const settled =
-    'grant' in action || isClaimable(action) ? action : client.wait(action.id, { waitMs, signal });
-  return claimWhenSettled(client, settled, attempt);
-}
-
 interface Attempt extends Abortable {
   nonce: string;
+  /** When the action was proposed with this nonce, by `performance.now()`. */
   askedAt: number;
   timeLeft: () => number;
 }
 
-async function claimWhenSettled(
+/** The rest of `acquire`, for a call that has been proposed. */
+export async function claimWhenSettled(
   client: Secondkey,
   settled: Action | Claimed | Promise<Action | Claimed>,
   attempt: Attempt,
@@ -87,25 +77,25 @@ async function claimWhenSettled(
   try {
     const action = await settled;
     if ('grant' in action) return await useGrant(client, action, attempt);
-    return isClaimable(action)
-      ? await claim(client, action, attempt)
-      : { ...outcomeOf(action), granted: false };
+    return isClaimable(action) ? await claim(client, action, attempt) : notGranted(action);
   } catch (error) {
     return { ...outcomeOfError(error), granted: false };
   }
 }
+
+const notGranted = (action: Action): Acquired => ({ ...outcomeOf(action), granted: false });
 
 async function useGrant(
   client: Secondkey,
   { grant, ...action }: Claimed,
   { nonce, askedAt }: Attempt,
 ): Promise<Acquired> {
-  if (action.status !== 'executing') return { ...outcomeOf(action), granted: false };
+  if (action.status !== 'executing') return notGranted(action);
   // Lengths of time are compared, so this machine's clock need not agree with the gate's.
   const grantMs = Date.parse(grant.expiresAt) - Date.parse(action.updatedAt);
   if (performance.now() - askedAt < grantMs) return { ...outcomeOf(action), action, granted: true };
   const late = { nonce, outcome: 'failed', result: 'The permission to start came too late.' } as const;
-  return { ...outcomeOf(await client.report(action.id, late)), granted: false };
+  return notGranted(await client.report(action.id, late));
 }
 
 async function claim(client: Secondkey, approved: Action, attempt: Attempt): Promise<Acquired> {
@@ -120,11 +110,10 @@ async function claim(client: Secondkey, approved: Action, attempt: Attempt): Pro
 
   if (!(answer instanceof SecondkeyError)) return useGrant(client, answer, { ...attempt, askedAt });
   // Another claimant has won, or the recheck has ended the action. Either way the gate has the answer.
-  if (answer.status === 409)
-    return { ...outcomeOf(await client.wait(id, { waitMs: timeLeft(), signal })), granted: false };
+  if (answer.status === 409) return notGranted(await client.wait(id, { waitMs: timeLeft(), signal }));
   if (timeLeft() <= claimAgainMs) {
     const message = `The call is approved, but could not start (${answer.code}) and has not run. Do not propose it again.`;
-    return { ...outcomeOf(approved), message, granted: false };
+    return { ...notGranted(approved), message };
   }
   await sleep(claimAgainMs, signal);
   return claim(client, approved, attempt);

@@ -24,10 +24,10 @@ const timedLengthMin = 16 * 1024;
 export function analyseCommand(command: string, site: Site, programs: Programs): Part[] {
   const isTimed = command.length >= timedLengthMin;
   let parts: Part[] = [];
-  function follow(): void {
+  function follow(): Flow {
     const scan = Object.assign(new CommandScan(site, programs), { isTimed });
     parts = scan.parts;
-    scan.script(command, { cwd: [site.cwd], variables: new Map() });
+    return scan.script(command, { cwd: [site.cwd], variables: new Map() });
   }
   try {
     if (isTimed) inTime(follow);

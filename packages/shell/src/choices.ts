@@ -1,7 +1,7 @@
 // Which of a program's words choose what it does, and what those words say about it.
 import type { Manner } from './programs/format.ts';
 
-const anyOf = (names: string) => new RegExp(`^(${names.trim().split(/\s+/).join('|')})$`);
+export const anyOf = (...lists: string[]) => new RegExp(`^(${lists.join(' ').replace(/\s+/g, '|')})$`);
 
 /** These tune any program that has them. */
 const tunesAny =

@@ -1,11 +1,10 @@
 // git shows files that a command does not name: those that it tracks, and those that a commit changed.
 import type { GitRead } from '@secondkey/protocol';
 import type { Usage } from './arguments.ts';
+import { anyOf } from './choices.ts';
 import type { Running } from './scan.ts';
 import type { Opening } from './search.ts';
 import { isUnknown, mark, shown } from './word.ts';
-
-const anyOf = (...lists: string[]) => new RegExp(`^(${lists.join(' ').replace(/\s+/g, '|')})$`);
 
 const patches = `-[puUW] --patch --unified --word-diff --color-words --function-context --binary --check --cc -c`;
 const summaries = `-s --no-patch --(short|num|dir)?stat --(compact-)?summary --name-(only|status) --raw --quiet`;

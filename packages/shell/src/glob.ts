@@ -1,10 +1,9 @@
 // A path may hold wildcards of its own, so it can match a glob for certain, or only possibly.
-import { hasMarks, mark } from './word.ts';
+import { hasMarks, isDeep, mark } from './word.ts';
 
 type Tokens = ArrayLike<string>;
 type IsRun = (token: string) => boolean;
 
-const isDeep: IsRun = (name) => name === mark.deep || name === mark.deepHidden;
 const isStar: IsRun = (character) => character === mark.any || character === mark.anyHidden;
 const never: IsRun = () => false;
 

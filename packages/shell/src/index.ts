@@ -6,3 +6,4 @@ export { patchParts } from './patch.ts';
 export { Path, type Site, siteOf } from './path.ts';
 export { ProgramTable, type Programs } from './programs/format.ts';
 export { builtInTable, programsWith } from './programs/index.ts';
+export { finishWithin } from './time-limit.ts';

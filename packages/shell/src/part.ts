@@ -52,11 +52,6 @@ export class Part {
     return this.remote !== '';
   }
 
-  /** To say only that it uses the network leaves open what for. */
-  set network(uses: boolean) {
-    if (uses) this.reach('unknown');
-  }
-
   reach(remote: Remote): void {
     if (remotes.indexOf(remote) > remotes.indexOf(this.remote)) this.remote = remote;
   }

@@ -13,20 +13,14 @@ const trimmed = (line: string) => line.replaceAll('\u0085', ' ').trim();
 
 /** The text of each new file. */
 function addedBy(patch: string): Map<string, string> {
-  const files = patch.split(/^\*\*\* Add File: /m).slice(1);
-  return new Map(
-    files.map((file) => {
-      const [path = '', ...lines] = file.split('\n');
-      const end = lines.findIndex((line) => !line.startsWith('+'));
-      return [
-        trimmed(path),
-        lines
-          .slice(0, end)
-          .map((line) => `${line.slice(1)}\n`)
-          .join(''),
-      ];
-    }),
-  );
+  const added = new Map<string, string>();
+  for (const file of patch.split(/^\*\*\* Add File: /m).slice(1)) {
+    const [path = '', ...lines] = file.split('\n');
+    const end = lines.findIndex((line) => !line.startsWith('+'));
+    const own = lines.slice(0, end).map((line) => `${line.slice(1)}\n`);
+    added.set(trimmed(path), own.join(''));
+  }
+  return added;
 }
 
 /** What a patch in the form of Codex's `apply_patch` does. Any line that could be a header is taken for one. */

@@ -1,7 +1,7 @@
 import type { Context } from '@secondkey/protocol';
 import { matches, mayMatch, mayMatchName } from './glob.ts';
 import type { Opening } from './search.ts';
-import { expandBraces, hasMarks, literal, mark, shown } from './word.ts';
+import { expandBraces, hasMarks, isDeep, literal, mark, shown } from './word.ts';
 
 /** Longer than any file system takes. */
 const pathLengthMax = 4096;
@@ -164,6 +164,7 @@ export const globsAt = (globs: readonly string[], site: Site): string[] =>
 export class Path {
   /** Whether all that a folder holds is meant too, hidden files among it. */
   readonly whole: boolean;
+  readonly site: Site;
   /** As the call gave it. */
   readonly word: string;
   /** How it is opened, where that is not simply as a file or as all that a folder holds. */
@@ -172,21 +173,16 @@ export class Path {
   seen = false;
   readonly #names: Names;
   readonly #base: Names;
-  readonly #site: Site;
   #lowered?: { names: Names; text: string; isPlain: boolean };
 
   constructor(word: string, site: Site, base = site.cwd, whole = false) {
     const names = resolve(word, base, site);
     const last = names.length > 1 ? names.at(-1) : undefined;
-    this.#names = last === mark.deep || last === mark.deepHidden ? names.slice(0, -1) : names;
+    this.#names = isDeep(last) ? names.slice(0, -1) : names;
     this.whole = whole || last === mark.deepHidden;
     this.word = word;
     this.#base = base;
-    this.#site = site;
-  }
-
-  get site(): Site {
-    return this.#site;
+    this.site = site;
   }
 
   get isWild(): boolean {
@@ -201,8 +197,8 @@ export class Path {
 
   /** The same for another word of the same command. */
   spell(word: string): Names {
-    if (isWindows(this.#names)) return resolve(word, this.#base, this.#site);
-    const [root, rest] = rootOf(plain(word), this.#base, this.#site);
+    if (isWindows(this.#names)) return resolve(word, this.#base, this.site);
+    const [root, rest] = rootOf(plain(word), this.#base, this.site);
     return [...root, ...rest.split('/').filter((name) => name !== '' && name !== '.')];
   }
 
@@ -218,19 +214,19 @@ export class Path {
 
   /** Where it leads, if the agent has said that it lies behind a link. */
   get targets(): Path[] {
-    return this.#site.links
+    return this.site.links
       .filter(([from]) => from.every((name, index) => name === this.#names[index]))
-      .map(([from, to]) => new Path('.', this.#site, [...to, ...this.#names.slice(from.length)], this.whole))
+      .map(([from, to]) => new Path('.', this.site, [...to, ...this.#names.slice(from.length)], this.whole))
       .map((target) => Object.assign(target, { seen: this.seen }));
   }
 
   get inWorkspace(): boolean {
-    return this.#isUnder(this.#site.workspace);
+    return this.#isUnder(this.site.workspace);
   }
 
   /** Whether it is certainly in the temporary folder, and takes in neither home, the workspace nor all that is there. */
   get scratch(): boolean {
-    const { home, workspace } = this.#site;
+    const { home, workspace } = this.site;
     const [root] = temporary.exec(this.#names.join('/')) ?? [];
     if (root === undefined || !this.#isUnder(root.split('/'))) return false;
     const name = this.#names[root.split('/').length];
@@ -245,7 +241,7 @@ export class Path {
    * is none, and for a folder of settings, for home and for what lies directly under the root.
    */
   get neighbour(): string {
-    const { workspace, home } = this.#site;
+    const { workspace, home } = this.site;
     const depth = workspace.findIndex((name, index) => name !== this.#names[index]);
     const folder = this.#names.slice(0, depth + 1);
     const isNear = depth === workspace.length - 1 || (depth >= home.length && this.#isUnder(home));
@@ -257,7 +253,7 @@ export class Path {
 
   /** Whether it is certainly this folder or lies under it. */
   within(folder: string): boolean {
-    return this.#isUnder(locate(literal(folder), this.#site));
+    return this.#isUnder(locate(literal(folder), this.site));
   }
 
   /** Whether it certainly matches one of the globs. */
@@ -276,14 +272,14 @@ export class Path {
   }
 
   mayBe(path: string): boolean {
-    return mayMatch(this.#lower.names, folded(locate(literal(path), this.#site)));
+    return mayMatch(this.#lower.names, folded(locate(literal(path), this.site)));
   }
 
   /** Whether it is a folder, taken whole, that could hold this path. */
   holds(path: string): boolean {
     return (
       this.whole &&
-      mayMatch([...this.#lower.names, mark.deepHidden], folded(locate(literal(path), this.#site)))
+      mayMatch([...this.#lower.names, mark.deepHidden], folded(locate(literal(path), this.site)))
     );
   }
 
@@ -308,7 +304,7 @@ export class Path {
   #meets(globs: readonly string[], fits: (choice: Located) => boolean): boolean {
     const { text, isPlain } = this.#lower;
     return globs
-      .map((glob) => choicesOf(glob, this.#site))
+      .map((glob) => choicesOf(glob, this.site))
       .some((choices) => choices.some((choice) => (!isPlain || text.includes(choice.clue)) && fits(choice)));
   }
 

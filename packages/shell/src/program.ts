@@ -64,6 +64,8 @@ function follow(running: Running, usage: Usage, input: Input): string[] | undefi
   for (const effect of usage.does ?? []) {
     if (effect === 'unknown') running.doubt('what it does is not in the command');
     else if (effect === 'opaque') running.blur('what it does is not in the command');
+    // To say only that it uses the network leaves open what for.
+    else if (effect === 'network') part.reach('unknown');
     else if (effect === 'fetches') part.reach('reads');
     else if (effect !== 'switches' && effect !== 'remotes' && effect !== 'processes') part[effect] = true;
   }

@@ -22,7 +22,7 @@ function hostOf(word: string): string {
 }
 
 /** A repository's address, without the credentials that it may hold. */
-export function repositoryOf(word: string): string {
+function repositoryOf(word: string): string {
   if (hasMarks(word) || word.includes('::')) return '';
   const [, host, path = ''] = /^(?:\w+:\/\/)?(?:[^/]*@)?([\w-]+\.[\w.-]+(?::\d+)?)[:/](.*)/s.exec(word) ?? [];
   return host ? `${host}/${path.replace(/(\.git)?\/?([?#].*)?$/s, '')}` : word.replace(/\/\/[^/]*@/, '//');

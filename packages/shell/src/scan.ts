@@ -147,7 +147,7 @@ export class Running {
   touch(access: Access, word: string, whole = false): void {
     this.scan.spend(cost.word);
     if (word === '' || (access !== 'deletes' && noFile.test(word))) return;
-    if (/^\/dev\/(tcp|udp)\//.test(word)) return void (this.part.network = true);
+    if (/^\/dev\/(tcp|udp)\//.test(word)) return this.part.reach('unknown');
     if (isUnknown(word)) this.doubt('a path cannot be worked out');
     for (const folder of this.state.cwd) {
       const path = new Path(word, this.scan.site, folder, whole || access === 'deletes');
@@ -167,13 +167,13 @@ export class Running {
   /** Code is not seen into, but its name can say that it is more than a build or a test. */
   checkTask(name: string): void {
     if (!name.includes('/') && outwardTask.test(name)) this.gap(`${name} may reach beyond the project`);
-    if (/@(latest|v?\d)/.test(name)) this.part.network = true;
+    if (/@(latest|v?\d)/.test(name)) this.part.reach('unknown');
   }
 
   /** For a word whose meaning is its program's own: whatever in it looks like a path or a URL is taken for one. */
   mention(word: string, access: Access = 'reads'): void {
     if (isUnknown(word)) return this.doubt('an argument cannot be worked out');
-    if (/\b(?!file)[a-z]{2,12}:\/\//i.test(word)) return void (this.part.network = true);
+    if (/\b(?!file)[a-z]{2,12}:\/\//i.test(word)) return this.part.reach('unknown');
     if (/\s/.test(word) && !/^(-[\w-]+=)?[./~]\S/.test(word)) return;
     this.scan.spend(cost.word + 16 * word.length);
     for (const piece of word.replace(/^-\w(?=[./~])/, '').split(/[=@,]|(?<!\b\w):|:(?![\\/])/)) {

@@ -2,7 +2,7 @@
 import { type GitRead, type Search, sha256, type Walk } from '@secondkey/protocol';
 import type { Access, Part } from './part.ts';
 import { Path } from './path.ts';
-import { hasMarks, mark, shown } from './word.ts';
+import { hasMarks, isDeep, mark, shown } from './word.ts';
 
 /**
  * How a program opens a path, starting from the word `under` if that is not the path itself.
@@ -11,8 +11,6 @@ import { hasMarks, mark, shown } from './word.ts';
 export type Opening = { walk?: Walk; git?: GitRead; under?: string } | 'quiet' | 'presence' | 'obscure';
 
 export const everything: Walk = { hidden: true, links: 'all' };
-
-const isDeep = (name: string) => name === mark.deep || name === mark.deepHidden;
 
 /** To a file system, `[` and `{` in a word that the shell has expanded are only themselves. */
 const asGlob = (name: string) => shown(name.replace(/[*?[{\\]/g, '\\$&'));

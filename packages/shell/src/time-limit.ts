@@ -8,19 +8,25 @@ const cpuMsMax = 200;
 const sandbox = createContext({});
 const call = new Script('work()');
 
-/** Work that is cut short may be begun again. Only a script's time limit can stop the parser midway. */
-export function inTime(work: () => void): void {
+/** Gives undefined if the work takes longer. Only a script's time limit can stop a parser or a match midway. */
+export function finishWithin<Result>(timeout: number, work: () => Result): Result | undefined {
+  try {
+    return call.runInContext(Object.assign(sandbox, { work }), { timeout }) as Result;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
+    throw error;
+  } finally {
+    sandbox.work = undefined;
+  }
+}
+
+/** Work that is cut short may be begun again. */
+export function inTime(work: () => object): void {
   for (const timeout of attemptsMs) {
     const before = process.cpuUsage();
-    try {
-      return void call.runInContext(Object.assign(sandbox, { work }), { timeout });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      const { user, system } = process.cpuUsage(before);
-      if ((user + system) / 1000 >= cpuMsMax) break;
-    } finally {
-      sandbox.work = undefined;
-    }
+    if (finishWithin(timeout, work)) return;
+    const { user, system } = process.cpuUsage(before);
+    if ((user + system) / 1000 >= cpuMsMax) break;
   }
   throw new TooMuch('it takes too long to follow');
 }

@@ -26,6 +26,7 @@ const looks = ['*', '?', '*', '**', '**', '#', '…', '…', ' '];
 export const hasMarks = (word: string) => /[\uFDD0-\uFDD9]/.test(word);
 /** Whether it can stand for several files. */
 export const isWild = (word: string) => /[\uFDD0-\uFDD4]/.test(word);
+export const isDeep = (name?: string) => name === mark.deep || name === mark.deepHidden;
 export const isUnknown = (word: string) => /[\uFDD6\uFDD7]/.test(word);
 
 export const shown = (word: string) =>

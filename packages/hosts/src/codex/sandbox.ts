@@ -41,7 +41,7 @@ export const sandbox: Sandbox = {
     withCodex(async (ask) => {
       await ask('config/batchWrite', {
         edits: edits.map(({ path, value = null }) => ({
-          keyPath: path.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join('.'),
+          keyPath: path.map((key) => (/^[\w-]+$/.test(`${key}`) ? key : JSON.stringify(key))).join('.'),
           mergeStrategy: 'replace',
           value,
         })),

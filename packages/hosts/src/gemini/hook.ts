@@ -46,13 +46,13 @@ export const gemini: Host<Output> = {
   read(input) {
     switch (input.hook_event_name) {
       case 'BeforeTool': {
-        const call = toolUse(input, undefined);
+        const call = toolUse(input);
         const workspace = text(input, 'cwd');
         const folder = call.tool === 'run_shell_command' && optionalText(call.args, 'dir_path');
         return { kind: 'before', ...call, workspace, cwd: resolve(workspace, folder || '.') };
       }
       case 'AfterTool': {
-        const call = toolUse(input, undefined);
+        const call = toolUse(input);
         // With ripgrep, it shows the lines around a few matches unasked.
         const added = call.tool === 'grep_search' ? 'context' : undefined;
         return { kind: 'after', ...call, added, receipt: receiptIn(input) };

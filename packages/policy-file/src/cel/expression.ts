@@ -1,4 +1,4 @@
-import type { EvaluationError, ParseResult } from '@marcbachmann/cel-js';
+import type { ASTNode, EvaluationError } from '@marcbachmann/cel-js';
 import { didYouMean, type Place } from '@secondkey/config/files';
 import { Part } from '@secondkey/shell';
 import { itemOf, type Shape, typeOf } from '../shape.ts';
@@ -24,111 +24,90 @@ export const isTrue = (result: ReturnType<Expression<boolean>>) => 'value' in re
 /** CEL's `message` goes on to draw the expression over several lines. */
 const causeOf = (error: unknown) => (error as { summary?: string }).summary ?? (error as Error).message;
 
-export function compileCondition(
-  source: string,
-  shapes: Variables<Shape>,
-  place: Place,
-): Expression<boolean> {
-  const run = compile(source, place, ({ ast }, type) => {
+export function compileCondition(source: string, shapes: Variables<Shape>, place: Place) {
+  const run = parse(source, place, (ast, type) => {
     inspectConditions([ast], shapes);
     if (type !== 'bool' && type !== 'dyn') throw new Error(`${source} is of type ${type}, not boolean`);
   });
-  return guard(source, (variables) => {
-    const value: unknown = run(variables);
-    if (typeof value !== 'boolean') throw new TypeError('the result is not boolean');
-    return value;
-  });
+  return guard(source, run, 'boolean', (result) => (typeof result === 'boolean' ? result : undefined));
 }
+
+/**
+ * Compiles one kind of expression. `fits` judges its CEL type and its shape when the policy is loaded. `read` takes
+ * each result, and gives undefined for one that is not `what` it should be.
+ */
+function compilerOf<Value>(
+  what: string,
+  fits: (type: string, shape: Shape) => boolean,
+  read: (result: unknown) => Value | undefined,
+) {
+  return (source: string, shapes: Variables<Shape>, place: Place) => {
+    const run = parse(source, place, (ast, type) => {
+      if (!fits(type, inspect(ast, shapes))) throw new Error(`${source} is not ${what}`);
+    });
+    return guard(source, run, what, read);
+  };
+}
+
+const mayBe = (shape: Shape, ...types: string[]) => [undefined, ...types].includes(typeOf(shape));
+
+export const compileValue = compilerOf('JSON', () => true, fromCel);
 
 /** An expression that names something. The number 7 and the string "7" name the same thing. */
-export function compileKey(source: string, shapes: Variables<Shape>, place: Place): Expression<string> {
-  const run = compile(source, place, ({ ast }, type) => {
-    const types = [type, typeOf(inspect(ast, shapes)) ?? 'dyn'];
-    if (types.every((one) => ['dyn', 'string', 'number', 'int', 'double'].includes(one))) return;
-    throw new Error(`${source} is not a string or a number`);
-  });
-  return guard(source, (variables) => {
-    const value: unknown = run(variables);
-    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
-      return wholeText(`${value}`);
-    throw new TypeError('the result is not a string or a number');
-  });
-}
+export const compileKey = compilerOf(
+  'a string or a number',
+  (type, shape) => /^(dyn|string|int|double)$/.test(type) && mayBe(shape, 'string', 'number'),
+  (result) =>
+    ['string', 'number', 'bigint'].includes(typeof result) ? wholeText(String(result)) : undefined,
+);
 
-/** An expression whose result is JSON. */
-export function compileValue(source: string, shapes: Variables<Shape>, place: Place): Expression<unknown> {
-  const run = compile(source, place, ({ ast }) => void inspect(ast, shapes));
-  return guard(source, (variables) => fromCel(run(variables)));
-}
+/** An expression that gives a list of JSON values, or null. */
+export const compileList = compilerOf(
+  'a list',
+  (type, shape) => /^(dyn|list)/.test(type) && mayBe(shape, 'array'),
+  (result) => {
+    const value = fromCel(result);
+    return value === null || Array.isArray(value) ? (value as unknown[] | null) : undefined;
+  },
+);
 
-/** An expression that gives a list of JSON values or null, with the shape of its items. */
-export function compileList(source: string, shapes: Variables<Shape>, place: Place) {
-  let item: Shape = {};
-  const run = compile(source, place, ({ ast }, type) => {
-    const shape = inspect(ast, shapes);
-    if (!/^(dyn|list)/.test(type) || (typeOf(shape) ?? 'array') !== 'array')
-      throw new Error(`${source} is not a list`);
-    item = itemOf(shape);
-  });
-  const list = guard(source, (variables) => {
-    const value = fromCel(run(variables));
-    if (value === null || Array.isArray(value)) return value as unknown[] | null;
-    throw new TypeError('the result is not a list');
-  });
-  return { list, item };
-}
+/** For an expression that `compileList` has taken. */
+export const itemShapeOf = (source: string, shapes: Variables<Shape>) =>
+  itemOf(inspect(environment.parse(source).ast, shapes));
 
-export function compileStrings(source: string, shapes: Variables<Shape>, place: Place): Expression<string[]> {
-  const run = compile(source, place, ({ ast }, type) => {
-    const shape = inspect(ast, shapes);
-    const isList = /^(dyn|list(<(string|dyn|T)>)?)$/.test(type) && (typeOf(shape) ?? 'array') === 'array';
-    if (!isList || (typeOf(itemOf(shape)) ?? 'string') !== 'string')
-      throw new Error(`${source} is not a list of strings`);
-  });
-  return guard(source, (variables) => {
-    const value = fromCel(run(variables));
-    if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value;
-    throw new TypeError('the result is not a list of strings');
-  });
-}
+export const compileStrings = compilerOf(
+  'a list of strings',
+  (type, shape) =>
+    /^(dyn|list(<(string|dyn|T)>)?)$/.test(type) && mayBe(shape, 'array') && mayBe(itemOf(shape), 'string'),
+  (result) => {
+    const value = fromCel(result);
+    return Array.isArray(value) && value.every((item) => typeof item === 'string') ? value : undefined;
+  },
+);
 
-export function compileParts(source: string, shapes: Variables<Shape>, place: Place): Expression<Part[]> {
-  const advice = 'is not a list of parts, as shell(args.command) or reading(args.path) gives';
-  const run = compile(source, place, ({ ast }, type) => {
-    inspect(ast, shapes);
-    if (!/^list(<(Part|dyn|T)>)?$/.test(type)) throw new Error(`${source} ${advice}`);
-  });
-  return guard(source, (variables) => {
-    const value: unknown = run(variables);
-    if (Array.isArray(value) && value.every((part) => part instanceof Part)) return value;
-    throw new TypeError(`the result ${advice}`);
-  });
-}
+export const compileParts = compilerOf(
+  'a list of parts, as shell(args.command) or reading(args.path) gives',
+  (type) => /^list(<(Part|dyn|T)>)?$/.test(type),
+  (result) => (Array.isArray(result) && result.every((part) => part instanceof Part) ? result : undefined),
+);
 
-/** An expression that gives a number. A negative one would add to an allowance. */
-export function compileAmount(source: string, shapes: Variables<Shape>, place: Place): Expression<number> {
-  const run = compile(source, place, ({ ast }, type) => {
-    const types = [type, typeOf(inspect(ast, shapes)) ?? 'dyn'];
-    if (!types.every((one) => ['dyn', 'number', 'int', 'double'].includes(one)))
-      throw new Error(`${source} is not a number`);
-  });
-  return guard(source, (variables) => {
-    const value = fromCel(run(variables));
+/** A negative amount would add to an allowance. */
+export const compileAmount = compilerOf(
+  'a number',
+  (type, shape) => /^(dyn|int|double)$/.test(type) && mayBe(shape, 'number'),
+  (result) => {
+    const value = fromCel(result);
     if (typeof value === 'number' && value >= 0) return value;
     throw new TypeError('the result is not a number of zero or more');
-  });
-}
+  },
+);
 
-function compile(
-  source: string,
-  place: Place,
-  check: (parsed: ParseResult, type: string) => void,
-): ParseResult {
+function parse(source: string, place: Place, check: (ast: ASTNode, type: string) => void) {
   try {
     const parsed = environment.parse(source);
     const { error, type = 'dyn' } = parsed.check();
     if (error) throw error;
-    check(parsed, type);
+    check(parsed.ast, type);
     keepFinite(parsed.ast);
     return parsed;
   } catch (error) {
@@ -147,10 +126,17 @@ function hintFor(cause: string): string {
   );
 }
 
-function guard<Value>(source: string, run: (variables: Variables<unknown>) => Value): Expression<Value> {
+function guard<Value>(
+  source: string,
+  run: (variables: Variables<unknown>) => unknown,
+  what: string,
+  read: (result: unknown) => Value | undefined,
+): Expression<Value> {
   return (variables) => {
     try {
-      return { value: run(variables) };
+      const value = read(run(variables));
+      if (value === undefined) throw new TypeError(`the result is not ${what}`);
+      return { value };
     } catch (error) {
       const { code = 'unusable_value', range } = error as Partial<EvaluationError>;
       const part = source.slice(range?.start, range?.end);

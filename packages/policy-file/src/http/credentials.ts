@@ -1,7 +1,7 @@
 import { createSecureContext } from 'node:tls';
 import type { Env } from '@secondkey/config';
 import type { Place } from '@secondkey/config/files';
-import { fillVariables, parseVariables, readVariable } from '../template.ts';
+import { compileTexts } from '../template.ts';
 import { parametersOf } from './form.ts';
 import type { CredentialsEntry } from './format.ts';
 import { checkHeaders, compileHeaders, fillHeaders } from './headers.ts';
@@ -36,22 +36,12 @@ export interface Credentials {
 const basic = (username: string, password = '') =>
   `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 
-/** Gives the function that fills in each field's variables. */
-function compileTexts<Texts extends Record<string, string | undefined>>(texts: Texts, place: Place) {
-  const templates = Object.entries(texts).flatMap(([key, text]) =>
-    text === undefined ? [] : [[key, parseVariables(text, place.at(key))] as const],
-  );
-  return (env: Env) =>
-    Object.fromEntries(templates.map(([key, template]) => [key, fillVariables(template, env)])) as Texts;
-}
-
 function compileOAuth2(entry: NonNullable<CredentialsEntry['oauth2']>, place: Place) {
   const { tokenUrl, clientAuth = 'basic', params = {}, ...client } = entry;
   const url = compileUrl(tokenUrl, noArguments, place.at('tokenUrl'));
   const [readClient, readParams] = [compileTexts(client, place), compileTexts(params, place.at('params'))];
   return (env: Env): TokenRequest => {
-    const variable = (name: string) => readVariable(env, name, url);
-    checkUrl(url, variable);
+    checkUrl(url, env);
     const { clientId, clientSecret, scope } = readClient(env);
     const form = new URLSearchParams({
       grant_type: 'client_credentials',
@@ -66,7 +56,7 @@ function compileOAuth2(entry: NonNullable<CredentialsEntry['oauth2']>, place: Pl
       form.set('client_id', clientId);
       if (clientSecret) form.set('client_secret', clientSecret);
     }
-    return { url: fillUrl(url, {}, variable), headers, body: form.toString() };
+    return { url: fillUrl(url, {}, env), headers, body: form.toString() };
   };
 }
 

@@ -4,17 +4,20 @@ import { didYouMean, type Place } from '@secondkey/config/files';
 import type { JsonObject } from '@secondkey/protocol';
 import type { Variables } from '../cel/environment.ts';
 import type { Shape } from '../shape.ts';
-import { readVariable, type Template } from '../template.ts';
+import type { Template } from '../template.ts';
 import type { Credentials, Secrets } from './credentials.ts';
-import type { Call } from './fields.ts';
+import { type Call, compilePart, sealedIn, sealedShapes } from './fields.ts';
+import { parametersOf, withoutNulls } from './form.ts';
 import type { EndpointEntry } from './format.ts';
 import { checkHeaders, compileHeaders, fillHeaders, type Header, headersProblem } from './headers.ts';
-import { compileQuery, type Query } from './query.ts';
 import { checkUrl, compileUrl, fillUrl, urlProblem } from './url.ts';
+
+const queryLengthMax = 16_000;
 
 export interface Endpoint {
   url: Template;
-  query?: Query;
+  /** Each parameter as `name=value`, encoded. Throws if one cannot be made. */
+  query?: (call: Call) => string[];
   headers: readonly Header[];
   credentials?: Credentials;
 }
@@ -58,9 +61,21 @@ export function compileEndpoint(
   };
 }
 
+function compileQuery(written: JsonObject, shapes: Variables<Shape>, place: Place): Endpoint['query'] {
+  const build = compilePart(written, sealedShapes(shapes), 'absent', place);
+  return (call) => {
+    const parameters = Object.entries(build(sealedIn(call)) as JsonObject).flatMap(([name, value]) =>
+      parametersOf(name, withoutNulls(value)),
+    );
+    if (parameters.join('&').length > queryLengthMax)
+      throw new RangeError(`it is over ${queryLengthMax} characters`);
+    return parameters;
+  };
+}
+
 /** Throws unless the environment makes this endpoint usable. Errors name variables, never their values. */
 export function checkEndpoint({ url, headers, credentials }: Endpoint, env: Env): void {
-  checkUrl(url, (name) => readVariable(env, name, url));
+  checkUrl(url, env);
   checkHeaders(headers, env);
   credentials?.check(env);
 }
@@ -91,7 +106,7 @@ export function addressOf(
   given?: JsonObject,
 ): Address {
   const { parameters = [], ...secrets } = credentials?.read(env) ?? { headers: {} };
-  const path = fillUrl(url, { ...call.args, ...given }, (name) => readVariable(env, name, url));
+  const path = fillUrl(url, { ...call.args, ...given }, env);
   return {
     ...secrets,
     url: withParameters(path, [...(query?.(call) ?? []), ...parameters]),

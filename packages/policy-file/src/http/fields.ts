@@ -39,13 +39,24 @@ export function compilePart(
   path: string[] = [],
 ): Build {
   if (written === null) throw place.error("has no value. To send null, write 'null'");
+  const compileInner = (value: unknown, key: string | number, name = `${key}`) =>
+    compilePart(value, shapes, nulls, place.at(key), [...path, name]);
   if (Array.isArray(written)) {
-    const items = written.map((item, index) =>
-      compilePart(item, shapes, nulls, place.at(index), [...path, `${index}`]),
-    );
+    const items = written.map((item, index) => compileInner(item, index));
     return (sealed) => items.map((item) => item(sealed));
   }
-  if (typeof written === 'object') return compileMap(written as JsonObject, shapes, nulls, place, path);
+  if (typeof written === 'object') {
+    const fields = Object.entries(written).map(([key, value]) => {
+      const name = key.replace(/\?$/, '');
+      if (name !== key && Object.hasOwn(written, name)) throw place.at(key).error('duplicate field');
+      const build = compileInner(value, key, name);
+      return { name, build, isGiven: name === key ? () => true : presenceOf(value, nulls, place.at(key)) };
+    });
+    return (sealed) =>
+      Object.fromEntries(
+        fields.filter(({ isGiven }) => isGiven(sealed)).map(({ name, build }) => [name, build(sealed)]),
+      );
+  }
   // YAML has read a number or a boolean, which CEL would have read the same way.
   if (typeof written !== 'string') return () => written;
 
@@ -55,26 +66,6 @@ export function compilePart(
     if ('error' in result) throw new Error([path.join('.'), result.error].filter(Boolean).join(': '));
     return result.value;
   };
-}
-
-export function compileMap(
-  written: JsonObject,
-  shapes: Variables<Shape>,
-  nulls: Nulls,
-  place: Place,
-  path: string[] = [],
-): Build {
-  const fields = Object.entries(written).map(([key, value]) => {
-    const at = place.at(key);
-    const name = key.replace(/\?$/, '');
-    if (name !== key && Object.hasOwn(written, name)) throw at.error('duplicate field');
-    const build = compilePart(value, shapes, nulls, at, [...path, name]);
-    return { name, build, isGiven: name === key ? () => true : presenceOf(value, nulls, at) };
-  });
-  return (sealed) =>
-    Object.fromEntries(
-      fields.filter(({ isGiven }) => isGiven(sealed)).map(({ name, build }) => [name, build(sealed)]),
-    );
 }
 
 /** Only absence leaves a field out, never an error: a refund without its amount is a full refund. */

@@ -6,7 +6,7 @@ import { toCel } from '../cel/environment.ts';
 import { compileValue, type Failure, faultOf, isTrue } from '../cel/expression.ts';
 import { compileResponseTest, type HttpResponse, responseShapes } from '../response.ts';
 import type { Shape } from '../shape.ts';
-import { readVariable, type Template, valuesOf } from '../template.ts';
+import { type Template, valuesOf } from '../template.ts';
 import type { JobEntry } from './format.ts';
 import { type Reading, readJob } from './job-signs.ts';
 import { compileUrl, fillUrl } from './url.ts';
@@ -62,7 +62,7 @@ export function compileJob(declared: JobEntry | undefined, args: Shape, place: P
       values[name] = found.value;
     }
     try {
-      return { link: fillUrl(template, values, (name) => readVariable(env, name, template)) };
+      return { link: fillUrl(template, values, env) };
     } catch {
       return { fault: 'job.url: a placeholder has no value that can stand in a URL' };
     }

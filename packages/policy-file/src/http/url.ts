@@ -1,12 +1,17 @@
+import type { Env } from '@secondkey/config';
 import type { Place } from '@secondkey/config/files';
 import type { JsonObject } from '@secondkey/protocol';
 import type { Shape } from '../shape.ts';
-import { argumentOf, checkArguments, parseTemplate, type Template, valuesOf } from '../template.ts';
+import {
+  argumentOf,
+  checkArguments,
+  parseTemplate,
+  readVariable,
+  type Template,
+  valuesOf,
+} from '../template.ts';
 
 const argumentLengthMax = 2000;
-
-/** `before` is the URL so far. */
-type ReadVariable = (name: string, before: string) => string;
 
 /** `given` are the placeholders that are no arguments. */
 export function compileUrl(text: string, args: Shape, place: Place, given: readonly string[] = []): Template {
@@ -16,24 +21,22 @@ export function compileUrl(text: string, args: Shape, place: Place, given: reado
   if (valuesOf(url, 'text').some((piece) => /[{}\s#\\]|%(?![\da-f]{2})/i.test(piece))) {
     throw place.error('holds a space, #, \\, or a stray {, } or %. Write {argument} or ${VARIABLE}');
   }
-  checkUrl(url, standIn);
+  checkUrl(url);
   return url;
 }
 
 /** A plausible value, for checking a URL in a service that has no business reading its variables. */
-function standIn(_name: string, before: string): string {
+function standIn(before: string): string {
   if (before === '') return 'http://host';
   return before.endsWith(':') ? '1' : 'x';
 }
 
 /** Fills in two different arguments, to see what they can change. Errors never quote the result. */
-export function checkUrl(url: Template, variable: ReadVariable): void {
-  const [one, other] = ['a', 'b'].map((argument) => URL.parse(fill(url, variable, () => argument)));
+export function checkUrl(url: Template, env?: Env): void {
+  const [one, other] = ['a', 'b'].map((argument) => URL.parse(fill(url, env, () => argument)));
   const names = valuesOf(url, 'variable');
   const refuse = (cause: string) =>
-    url.place.error(
-      variable === standIn || names.length === 0 ? cause : `${cause}. Check ${names.join(', ')}`,
-    );
+    url.place.error(!env || names.length === 0 ? cause : `${cause}. Check ${names.join(', ')}`);
 
   if (!one || !other || !/^https?:$/.test(one.protocol)) throw refuse('is not an http or https URL');
   if (one.origin !== other.origin) throw refuse('an argument cannot be part of the host');
@@ -72,18 +75,18 @@ export function valueProblem(value: unknown): string | undefined {
     : undefined;
 }
 
-export function fillUrl(url: Template, args: JsonObject, variable: ReadVariable): string {
+export function fillUrl(url: Template, args: JsonObject, env: Env): string {
   const problem = urlProblem(url, args);
   if (problem) throw new Error(problem);
-  return new URL(fill(url, variable, (name) => encodeURIComponent(String(argumentOf(args, name))))).href;
+  return new URL(fill(url, env, (name) => encodeURIComponent(String(argumentOf(args, name))))).href;
 }
 
-function fill({ parts }: Template, variable: ReadVariable, argument: (name: string) => string): string {
-  return parts.reduce((before, { kind, value }, index) => {
+function fill(url: Template, env: Env | undefined, argument: (name: string) => string): string {
+  return url.parts.reduce((before, { kind, value }, index) => {
     if (kind === 'text') return before + value;
     if (kind === 'argument') return before + argument(value);
     // A base URL is as often written with a closing slash as without.
-    const filled = variable(value, before);
-    return before + (parts[index + 1]?.value.startsWith('/') ? filled.replace(/\/$/, '') : filled);
+    const filled = env ? readVariable(env, value, url) : standIn(before);
+    return before + (url.parts[index + 1]?.value.startsWith('/') ? filled.replace(/\/$/, '') : filled);
   }, '');
 }

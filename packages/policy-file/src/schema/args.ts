@@ -1,11 +1,12 @@
 import { didYouMean, type Path, type Place } from '@secondkey/config/files';
 import { canonicalJson, type JsonObject } from '@secondkey/protocol';
+import { finishWithin } from '@secondkey/shell';
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
 import { checkRequired } from '../shape.ts';
 import { toCurrentDialect } from './dialects.ts';
 import { formats, withKnownFormats } from './formats.ts';
 import { loopIn } from './loops.ts';
-import { compilePattern, inTime } from './patterns.ts';
+import { compilePattern } from './patterns.ts';
 import { mapSchemas } from './walk.ts';
 
 /** Says what is wrong with the arguments, if anything. It never changes them. */
@@ -13,6 +14,7 @@ export type ArgsCheck = (args: JsonObject) => string | undefined;
 
 /** Ajv compiles a schema in one go, during which the service answers nobody. */
 const subschemasMax = 5000;
+const backtrackingMsMax = 500;
 
 function createAjv() {
   // Ajv's own `uniqueItems` compares every pair, and `$async` would turn a refusal into a promise.
@@ -64,7 +66,7 @@ export function compileSchema(given: JsonObject): ArgsCheck {
     const validate = ajv().compile(schema);
     const backtracks = [...sources].some((source) => compilePattern(source).backtracks);
     return (args) => {
-      const fits = backtracks ? inTime(() => validate(args)) : validate(args);
+      const fits = backtracks ? finishWithin(backtrackingMsMax, () => validate(args)) : validate(args);
       if (fits === undefined) return "args took too long to check against the schema's patterns";
       return fits ? undefined : explain(validate.errors?.at(-1));
     };

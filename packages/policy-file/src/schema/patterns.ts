@@ -1,7 +1,4 @@
-import { createContext, Script } from 'node:vm';
 import { RE2JS } from 're2js';
-
-const backtrackingMsMax = 500;
 
 interface Pattern {
   test(text: string): boolean;
@@ -38,17 +35,4 @@ function nativePattern(source: string): RegExp {
     }
   }
   throw new Error(`the pattern "${source}" is neither RE2 nor JavaScript syntax`);
-}
-
-const sandbox = createContext({});
-const call = new Script('work()');
-
-/** Gives undefined if the work takes too long. Only a script's time limit can stop a match that is under way. */
-export function inTime<Result>(work: () => Result): Result | undefined {
-  try {
-    return call.runInContext(Object.assign(sandbox, { work }), { timeout: backtrackingMsMax }) as Result;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
-    throw error;
-  }
 }

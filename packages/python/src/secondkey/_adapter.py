@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable
 from typing import Any, TypedDict, Unpack
 
+from ._api import Until
 from ._calls import WAIT_SECONDS, Body, approval_id, call_key, carry_out, refused, storable
 from ._client import Client, Secondkey
 from ._flow import Flow
-from ._models import Context, Outcome
+from ._models import Context, Outcome, call_json
 
 
 class Options(TypedDict, total=False):
@@ -58,16 +59,11 @@ class Adapter:
         context: Context = {"run_id": str(run)}
         if describe:
             context.update(describe(host))
-        return carry_out(
-            self.client._api,
-            tool,
-            args,
-            key=call_key(str(run), call_id, *([str(step)] if step else [])),
-            context=context,
-            body=body,
-            wait=self._options.get("wait", WAIT_SECONDS) if body else 0,
-            until="pending" if self.pauses else None,
-        )
+        call = call_json(tool, args, context)
+        key = call_key(str(run), call_id, *([str(step)] if step else []))
+        wait = self._options.get("wait", WAIT_SECONDS) if body else 0
+        until: Until = "pending" if self.pauses else None
+        return carry_out(self.client._api, call, key, body, wait, until)
 
 
 def _refusal(why: str) -> Flow[Outcome[Any]]:

@@ -99,21 +99,11 @@ class Api:
         until: Until = None,
     ) -> Flow[Action]:
         """Gets or creates the action for `key`. With `wait`, in seconds, carries on as `wait` does."""
-        action = yield from self.propose_and_claim(
-            tool, args, key=key, context=context, wait=wait, until=until, nonce=None
-        )
+        action = yield from self.propose_and_claim(call_json(tool, args, context), key, wait, until, None)
         return action.action if isinstance(action, Claim) else action
 
     def propose_and_claim(
-        self,
-        tool: str,
-        args: Mapping[str, Any],
-        *,
-        key: str,
-        context: Context | None,
-        wait: float,
-        until: Until,
-        nonce: str | None,
+        self, call: Json, key: str, wait: float, until: Until, nonce: str | None
     ) -> Flow[Action | Claim]:
         """With a nonce, gives a claim if the call can run at once."""
         if not re.fullmatch(r"[!-~]([ -~]{0,253}[!-~])?", key):
@@ -122,9 +112,8 @@ class Api:
                 "A key is 1 to 255 printable ASCII characters, with no space at either end. Use call_key().",
             )
         asked, deadline = monotonic(), monotonic() + wait
-        body = call_json(tool, args, context)
         headers = {"idempotency-key": key} | ({"secondkey-nonce": nonce} if nonce else {})
-        raw = yield from self._send("POST", "/v1/actions", body, _poll(deadline, until), headers)
+        raw = yield from self._send("POST", "/v1/actions", call, _poll(deadline, until), headers)
         if "grant" in raw:
             return _claim_in(raw, asked)
         action = Action.from_json(raw)
@@ -217,9 +206,8 @@ class Api:
         yield from self._send("DELETE", f"/v1/remembered/{id}")
 
     def cancel(self, id: str, *, comment: str | None = None) -> Flow[Action]:
-        return Action.from_json(
-            (yield from self._send("POST", _path(id, "/cancel"), _given(comment=comment)))
-        )
+        body = _given(comment=comment)
+        return Action.from_json((yield from self._send("POST", _path(id, "/cancel"), body)))
 
     def claim(self, id: str, nonce: str) -> Flow[Claim]:
         """Takes the one right to run an approved call. After a 503, claim again with the same nonce."""

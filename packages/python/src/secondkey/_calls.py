@@ -12,7 +12,7 @@ from typing import Any, Literal
 from ._api import HOLDS, Api, Until, is_passing
 from ._flow import Flow, Sleep
 from ._flow import NoEffect as NoEffect
-from ._models import Action, Claim, Context, Json, Outcome, SecondkeyError
+from ._models import Action, Claim, Context, Json, Outcome, SecondkeyError, call_json
 
 WAIT_SECONDS = 300
 VERDICT_SECONDS = 15
@@ -43,9 +43,7 @@ def check(
     api: Api, tool: str, args: Mapping[str, Any], *, key: str, context: Context | None = None
 ) -> Flow[Outcome[Any]]:
     """Proposes, and waits only until the call is pending or settled. Runs nothing."""
-    return carry_out(
-        api, tool, args, key=key, context=context, body=None, wait=VERDICT_SECONDS, until="pending"
-    )
+    return perform(api, tool, args, key=key, context=context, wait=VERDICT_SECONDS, until="pending")
 
 
 def perform(
@@ -68,9 +66,7 @@ def perform(
         assert run is not None
         return (yield lambda: run({name: _as_given(args.get(name), value) for name, value in sealed.items()}))
 
-    return carry_out(
-        api, tool, args, key=key, context=context, body=body if run else None, wait=wait, until=until
-    )
+    return carry_out(api, call_json(tool, args, context), key, body if run else None, wait, until)
 
 
 def _as_given(given: Any, sealed: Any) -> Any:
@@ -93,30 +89,14 @@ def _as_given(given: Any, sealed: Any) -> Any:
 
 
 def carry_out(
-    api: Api,
-    tool: str,
-    args: Mapping[str, Any],
-    *,
-    key: str,
-    context: Context | None,
-    body: Body | None,
-    wait: float,
-    until: Until,
+    api: Api, call: Json, key: str, body: Body | None, wait: float, until: Until
 ) -> Flow[Outcome[Any]]:
     deadline = monotonic() + wait
     verdict_deadline = monotonic() + VERDICT_SECONDS
     nonce = secrets.token_hex(16)
     action = None
     try:
-        first = yield from api.propose_and_claim(
-            tool,
-            args,
-            key=key,
-            context=context,
-            wait=max(wait, 1),
-            until=until,
-            nonce=nonce if body else None,
-        )
+        first = yield from api.propose_and_claim(call, key, max(wait, 1), until, nonce if body else None)
         action = first.action if isinstance(first, Claim) else first
         while action.status == "proposed" and monotonic() < verdict_deadline:
             action = yield from api.wait(action.id, wait=1, until="pending")

@@ -4,9 +4,8 @@ import { SecondkeyError } from '../error.ts';
 import { sleep } from '../time.ts';
 import { report, sweep } from './after.ts';
 import { decide } from './before.ts';
-import type { LookOptions } from './look/ask.ts';
 import { Notes } from './notes.ts';
-import type { Session } from './session.ts';
+import type { AnswerOptions, Session } from './session.ts';
 
 /** How long past its wait a hook may take to answer, and how long past it the host is told to wait. */
 export const slackMs = { ours: 5000, hosts: 30_000 } as const;
@@ -16,7 +15,7 @@ export async function answerHook<Output>(
   client: Secondkey,
   host: Host<Output>,
   input: unknown,
-  options: LookOptions,
+  options: AnswerOptions,
 ): Promise<Output> {
   const fields = object(input, 'it');
   const event = host.read(fields);
@@ -55,7 +54,7 @@ async function handle(
   session: Session,
   event: HookEvent,
   host: Host<unknown>,
-  options: LookOptions,
+  options: AnswerOptions,
 ): Promise<HookAnswer> {
   switch (event.kind) {
     case 'start':

@@ -2,18 +2,18 @@ import { randomUUID } from 'node:crypto';
 import type { Before, HookAnswer, Host } from '@secondkey/hosts';
 import type { Action } from '@secondkey/protocol';
 import { type Call, isClaimable } from '../client.ts';
-import { type Acquired, acquireProposed, verdictWaitMs } from '../gated-call.ts';
+import { type Acquired, claimWhenSettled, verdictWaitMs } from '../gated-call.ts';
 import { callKey } from '../key.ts';
 import { type Outcome, outcomeOf, outcomeOfError } from '../outcome.ts';
 import { countdown } from '../time.ts';
 import { close, withdraw } from './after.ts';
 import { confinementOf, underGuard } from './guard.ts';
-import { changeSince, type LookOptions, lookFor } from './look/ask.ts';
+import { changeSince, lookFor } from './look/ask.ts';
 import { noteMade } from './look/index.ts';
 import { fingerprint } from './notes.ts';
-import type { Session } from './session.ts';
+import type { AnswerOptions, Session } from './session.ts';
 
-type Options = LookOptions & { host: Host<unknown> };
+type Options = AnswerOptions & { host: Host<unknown> };
 
 /** A host that has cancelled a hook soon kills it. */
 const withdrawMs = 1000;
@@ -81,8 +81,11 @@ export async function decide(session: Session, event: Before, options: Options):
         return deny(`A reviewer changed the call, and approved it so. ${askWith(action.args)}`);
       }
     }
-    if (action && (isOpen(first) || 'grant' in action))
-      outcome = await acquireProposed(client, action, { nonce, askedAt, waitMs: timeLeft(), signal });
+    if (action && (isOpen(first) || 'grant' in action)) {
+      const isReady = 'grant' in action || isClaimable(action);
+      const settled = isReady ? action : client.wait(action.id, { waitMs: timeLeft(), signal });
+      outcome = await claimWhenSettled(client, settled, { nonce, askedAt, timeLeft, signal });
+    }
   } catch (error) {
     if (request && options.signal?.aborted)
       await withdraw({ ...session, signal: AbortSignal.timeout(withdrawMs) }, request);

@@ -1,5 +1,5 @@
-import type { Context } from '@secondkey/protocol';
-import type { Secondkey } from '../client.ts';
+import type { Context, Look } from '@secondkey/protocol';
+import type { Call, Secondkey } from '../client.ts';
 import type { Prober } from './guard.ts';
 import type { Notes, TextStore } from './notes.ts';
 
@@ -16,6 +16,10 @@ export interface AnswerOptions {
   prober?: Prober;
   /** Where a person can decide an action. */
   pageOf?: (id: string) => string;
+  /** This process does not see the host's files. */
+  isBlind?: boolean;
+  /** Asks policy what to look at, where there is a shorter way than the client. */
+  planLook?: (call: Call) => Promise<Look>;
   /** The host no longer wants the call, as after Esc. */
   signal?: AbortSignal;
 }

@@ -5,15 +5,12 @@ import type { AnswerOptions, Session } from '../session.ts';
 import { targetsIn } from '../targets.ts';
 import { lookAt } from './index.ts';
 
-export interface LookOptions extends AnswerOptions {
-  /** This process does not see the host's files. */
-  isBlind?: boolean;
-  /** Asks policy what to look at, where there is a shorter way than the client. */
-  planLook?: (call: Call) => Promise<Look>;
-}
-
 /** Adds to the call's context what is on the disk, of all that policy asks about. */
-export async function lookFor(session: Session, call: Call, options: LookOptions): Promise<Look | undefined> {
+export async function lookFor(
+  session: Session,
+  call: Call,
+  options: AnswerOptions,
+): Promise<Look | undefined> {
   const { client, signal } = session;
   const { context = {} } = call;
   if (options.isBlind) return void (call.context = { ...context, blind: true });
@@ -27,7 +24,7 @@ export async function changeSince(
   session: Session,
   call: Call,
   look: Look,
-  options: LookOptions,
+  options: AnswerOptions,
 ): Promise<string | undefined> {
   const { found = {}, links = {}, targets = {} } = call.context ?? {};
   const now = await see(session, call, look, options);
@@ -45,7 +42,7 @@ async function see(
   { notes }: Session,
   { args, context = {} }: Call,
   look: Look,
-  options: LookOptions,
+  options: AnswerOptions,
 ): Promise<Context> {
   const store = () => options.storeFor(`folders of ${context.workspace}`);
   return { ...(await lookAt(look, context, { notes, store })), targets: targetsIn(args, context) };

@@ -23,6 +23,8 @@ const namesOnly = [
 ];
 
 export interface Reader {
+  /** The real one. */
+  workspace: string;
   secrets: Secrets;
   /** Each place where a search starts has notes of its own, so that a small search loads little. */
   notedFor(start: string): Folders;
@@ -130,10 +132,10 @@ export async function shownByGit(reader: Reader, folder: string, read: GitRead):
   )
     throw new CannotTell();
 
-  const secretsIn = (output: string, base = top) =>
+  const secretsIn = (output = '') =>
     output
       .split(/[\0\n]/)
-      .flatMap((name) => (name && reader.secrets.has(under(base, name)) ? under(base, name) : []));
+      .flatMap((name) => (name && reader.secrets.has(under(top, name)) ? under(top, name) : []));
 
   async function tracked(keep: (each: Tracked) => boolean, pathspecs: string[]): Promise<string[]> {
     const kept = (await trackedIn(reader, top as string)).filter(keep).map(({ path }) => path);
@@ -148,12 +150,10 @@ export async function shownByGit(reader: Reader, folder: string, read: GitRead):
     if (commits.length === 0) return tracked(({ isLink }) => !isLink, paths);
     const found = [];
     // What is neither a path nor a commit is refused by git itself.
-    for (const commit of commits)
-      found.push(
-        ...secretsIn(
-          (await git(reader, folder, ['ls-tree', '-rz', '--name-only', '--full-name', commit])) ?? '',
-        ),
-      );
+    for (const commit of commits) {
+      const names = await git(reader, folder, ['ls-tree', '-rz', '--name-only', '--full-name', commit]);
+      found.push(...secretsIn(names));
+    }
     return found;
   }
 
@@ -167,7 +167,7 @@ export async function shownByGit(reader: Reader, folder: string, read: GitRead):
     if (output === undefined && (await git(reader, folder, ['rev-parse', ...operands])) !== undefined)
       throw new CannotTell();
     if (output && !output.endsWith('\0')) await refuseBlobs(reader, folder, commits);
-    return secretsIn(output ?? '');
+    return secretsIn(output);
   }
 
   if (verb !== 'diff') return named([verb, '--format=']);

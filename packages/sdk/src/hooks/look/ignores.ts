@@ -38,25 +38,19 @@ export function rulingOf(rules: Rule[]): Ruling {
   }
   const tests = runs.map((run) => {
     const takes = run[0]?.takes === true;
-    const of = (isFolder: boolean, isAnchored: boolean) =>
-      (takes ? generous : matcher)(
-        run
-          .filter((rule) => rule.isAnchored === isAnchored && (isFolder || !rule.onlyFolders))
-          .map(({ glob }) => glob),
+    function testOf(isFolder: boolean) {
+      const applying = run.filter((rule) => isFolder || !rule.onlyFolders);
+      const [names, paths] = [false, true].map((isAnchored) =>
+        (takes ? generous : matcher)(
+          applying.flatMap((rule) => (rule.isAnchored === isAnchored ? rule.glob : [])),
+        ),
       );
-    return {
-      takes,
-      file: [of(false, false), of(false, true)],
-      folder: [of(true, false), of(true, true)],
-    } as const;
-  });
-  return (path, name, isFolder) => {
-    for (const { takes, file, folder } of tests) {
-      const patterns = isFolder ? folder : file;
-      if (patterns[0].test(name) || patterns[1].test(path)) return takes;
+      return (path: string, name: string) => names?.test(name) || paths?.test(path);
     }
-    return undefined;
-  };
+    return { takes, file: testOf(false), folder: testOf(true) };
+  });
+  return (path, name, isFolder) =>
+    tests.find(({ file, folder }) => (isFolder ? folder : file)(path, name))?.takes;
 }
 
 function isReadable({ glob }: Rule): boolean {
@@ -67,17 +61,15 @@ function isReadable({ glob }: Rule): boolean {
   }
 }
 
+type IgnoreFile = { rank: number; start: number; ruling: Ruling };
+
 /** The ignore files that hold in one folder. */
 export class Ignores {
   readonly #whose: 'rg' | 'git';
-  readonly #files: { rank: number; start: number; ruling: Ruling }[];
+  readonly #files: IgnoreFile[];
   readonly isInRepository: boolean;
 
-  constructor(
-    whose: 'rg' | 'git',
-    isInRepository = false,
-    files: { rank: number; start: number; ruling: Ruling }[] = [],
-  ) {
+  constructor(whose: 'rg' | 'git', isInRepository = false, files: IgnoreFile[] = []) {
     this.#whose = whose;
     this.isInRepository = isInRepository;
     this.#files = files;
@@ -97,11 +89,8 @@ export class Ignores {
       return rules.length > 0 ? { rank, start: under(folder, '').length, ruling: rulingOf(rules) } : [];
     });
     const inherited = this.#files.filter(({ rank }) => !isTop || rank < firstOfGit);
-    return new Ignores(
-      this.#whose,
-      isInRepository,
-      [...own, ...inherited].toSorted((a, b) => a.rank - b.rank),
-    );
+    const files = [...own, ...inherited].toSorted((a, b) => a.rank - b.rank);
+    return new Ignores(this.#whose, isInRepository, files);
   }
 
   takes(path: string, name: string, isFolder: boolean): boolean | undefined {

@@ -2,34 +2,30 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import type { Context, Look } from '@secondkey/protocol';
 import { countdown } from '../../time.ts';
-import { digest, type Notes, type TextStore } from '../notes.ts';
+import { digest, memoryStore, type Notes, type TextStore } from '../notes.ts';
 import { Folders, statOf } from './folders.ts';
 import { CannotTell } from './globs.ts';
 import { linksAmong, moved, realOf, withSlashes } from './links.ts';
 import { Searcher } from './search.ts';
-import { Secrets } from './secrets.ts';
+import { secretsOf } from './secrets.ts';
 
 /** For all the searches of one call. What was read by then is noted, so the next one gets further. */
 const lookMsMax = 2000;
 const scriptBytesMax = 2 * 1024 * 1024;
 
-export interface Memory {
+interface Memory {
   /** The run's own. */
   notes?: Notes;
   /** Gives the store that sessions share. */
   store?: () => TextStore;
 }
 
-export type Seen = Pick<Context, 'links' | 'found' | 'wrote'>;
-
-const noStore: TextStore = { read: () => undefined, add() {}, remove: () => false, names: () => [] };
-
 export async function lookAt(
   look: Look,
   context: Context,
   { notes, store }: Memory = {},
   ms = lookMsMax,
-): Promise<Seen> {
+): Promise<Pick<Context, 'links' | 'found' | 'wrote'>> {
   const [workspace = '', home = ''] = [context.workspace, context.home].map(
     (path) => path && withSlashes(path).replace(/(?<=.)\/$/, ''),
   );
@@ -42,7 +38,7 @@ export async function lookAt(
   if (look.searches.length === 0) return seen;
 
   const realHome = home && realOf(home);
-  const secrets = new Secrets(look, (glob) => [
+  const secrets = secretsOf(look, (glob) => [
     ...new Set([
       glob,
       workspace ? moved(glob, workspace, real) : glob,
@@ -50,13 +46,13 @@ export async function lookAt(
     ]),
   ]);
   const opened = new Map<string, Folders>();
-  const place = {
+  const reader = {
     workspace: real,
     secrets,
     timeLeft: countdown(ms),
     notedFor(start: string): Folders {
       const name = `folders-${digest(JSON.stringify([start, real, realHome, look.secrets, look.samples]))}`;
-      const folders = opened.get(name) ?? new Folders(secrets, store?.() ?? noStore, name);
+      const folders = opened.get(name) ?? new Folders(secrets, store?.() ?? memoryStore(), name);
       opened.set(name, folders);
       return folders;
     },
@@ -64,7 +60,7 @@ export async function lookAt(
   const found: Context['found'] = {};
   for (const search of look.searches) {
     try {
-      const paths = search.exists ? present(search.path) : await new Searcher(place, search).run();
+      const paths = search.exists ? present(search.path) : await new Searcher(reader, search).run();
       // Policy knows a secret by the name that its glob has.
       found[search.id] = paths
         .map(known)

@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Search, Walk } from '@secondkey/protocol';
-import { Filters, withSettings } from './filters.ts';
+import { filtersOf, withSettings } from './filters.ts';
 import { controlNames, entriesOf, orNothing, statOf } from './folders.ts';
 import { type Reader, shownByGit } from './git.ts';
 import { CannotTell, lastName, matcher, under } from './globs.ts';
@@ -15,15 +15,10 @@ const findsMax = 8;
 /** In a gate, other requests must not wait for a walk. */
 const turnMs = 20;
 
-export interface Place extends Reader {
-  /** The real one. */
-  workspace: string;
-}
-
 const everything: Walk = { hidden: true, links: 'all' };
 
 export class Searcher {
-  readonly #place: Place;
+  readonly #reader: Reader;
   readonly #search: Search;
   readonly #secrets = new Set<string>();
   /** Where its links lead, if that is for policy to judge. */
@@ -31,8 +26,8 @@ export class Searcher {
   readonly #followed = new Set<string>();
   #turnEnds = performance.now() + turnMs;
 
-  constructor(place: Place, search: Search) {
-    this.#place = place;
+  constructor(reader: Reader, search: Search) {
+    this.#reader = reader;
     this.#search = search;
   }
 
@@ -43,16 +38,14 @@ export class Searcher {
     for (const operand of await this.#expand(start)) {
       const real = operand === start ? start : this.#follow(operand);
       if (git) {
-        for (const each of await shownByGit(this.#place, real, git)) this.#file(this.#follow(each));
+        for (const each of await shownByGit(this.#reader, real, git)) this.#file(this.#follow(each));
       }
       if (!statOf(real)?.isDirectory()) {
         // grep holds even the files that it is given against its filters.
-        if (
-          !git &&
-          (!walk?.skips || new Filters(walk, real).takesName(lastName(wild.length > 0 ? operand : path)))
-        )
-          if (wild.length === 0 ? statOf(real) : true) this.#file(real);
-      } else if (walk && !(wild.length > 0 && new Filters(walk, real).skipsFolder(lastName(operand)))) {
+        const name = lastName(wild.length > 0 ? operand : path);
+        const isTaken = !git && (!walk?.skips || filtersOf(walk, real).takesName(name));
+        if (isTaken && (wild.length > 0 || statOf(real))) this.#file(real);
+      } else if (walk && !(wild.length > 0 && filtersOf(walk, real).skipsFolder(lastName(operand)))) {
         await this.#walk(real, withSettings(walk));
       }
     }
@@ -60,12 +53,8 @@ export class Searcher {
     return [this.#secrets, this.#targets].flatMap((paths) => [...paths].slice(0, findsMax).toSorted());
   }
 
-  #isDue(): boolean {
-    return performance.now() > this.#turnEnds;
-  }
-
   async #rest(): Promise<void> {
-    if (this.#place.timeLeft() <= 0) throw new CannotTell();
+    if (this.#reader.timeLeft() <= 0) throw new CannotTell();
     await yieldTurn();
     this.#turnEnds = performance.now() + turnMs;
   }
@@ -78,7 +67,7 @@ export class Searcher {
       const pattern = matcher([glob], 'i');
       const next: string[] = [];
       for (const folder of paths.map((path) => (path === start ? path : this.#follow(path, false)))) {
-        if (this.#isDue()) await this.#rest();
+        if (performance.now() > this.#turnEnds) await this.#rest();
         if (glob === '..') {
           next.push(dirname(folder));
           continue;
@@ -88,7 +77,7 @@ export class Searcher {
         );
         const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
         const others = entries.filter((entry) => !entry.isFile()).map(({ name }) => name);
-        for (const name of [...others, ...this.#place.secrets.among(folder, files)])
+        for (const name of [...others, ...this.#reader.secrets.among(folder, files)])
           next.push(under(folder, name));
         if (files.length > 0 && this.#viaLink.has(folder)) this.#leads(folder);
       }
@@ -112,25 +101,25 @@ export class Searcher {
   }
 
   #leads(real: string): void {
-    if (this.#search.writes || !under(real, '').startsWith(under(this.#place.workspace, '')))
+    if (this.#search.writes || !under(real, '').startsWith(under(this.#reader.workspace, '')))
       this.#targets.add(real);
   }
 
   #file(path: string): void {
-    if (this.#place.secrets.has(path)) this.#secrets.add(path);
+    if (this.#reader.secrets.has(path)) this.#secrets.add(path);
   }
 
   async #walk(root: string, walk: Walk): Promise<void> {
-    const filters = new Filters(walk, root);
+    const filters = filtersOf(walk, root);
     if (walk.takesFolders && filters.takesName(lastName(walk.operand ?? root)))
       return this.#walkOnce(root, everything);
     const first = walk.ignores && ignoresAbove(root, walk);
     const start = under(root, '').length;
-    const noted = this.#place.notedFor(this.#search.path);
+    const noted = this.#reader.notedFor(this.#search.path);
     const queue = [{ folder: root, depth: 1, above: first }];
     for (const { folder, depth, above } of queue) {
       if (this.#secrets.size >= findsMax) return;
-      if (this.#isDue()) {
+      if (performance.now() > this.#turnEnds) {
         // One is enough to know the answer.
         if (this.#secrets.size > 0) return;
         await this.#rest();
@@ -148,13 +137,10 @@ export class Searcher {
         const isFolder = statOf(path)?.isDirectory();
         if (isFolder === undefined || !takes(name, isFolder && walk.links === 'all')) continue;
         const real = this.#follow(path);
-        if (!isFolder) this.#file(real);
-        // Globs and ignore files would meet its files by the link's name, and are left aside.
-        else
-          await this.#walkOnce(
-            real,
-            walk.links === 'all' ? { ...everything, names: walk.names } : everything,
-          );
+        // Globs and ignore files would meet a folder's files by the link's name, and are left aside.
+        const names = walk.links === 'all' ? walk.names : undefined;
+        if (isFolder) await this.#walkOnce(real, { ...everything, names });
+        else this.#file(real);
       }
       for (const name of folders) {
         if (walk.takesFolders && takes(name, false)) await this.#walkOnce(under(folder, name), everything);
@@ -164,7 +150,7 @@ export class Searcher {
     }
     // A file that git tracks is not ignored.
     if (walk.ignores !== 'git') return;
-    for (const path of await shownByGit(this.#place, root, { verb: 'grep', options: [], operands: [] }))
+    for (const path of await shownByGit(this.#reader, root, { verb: 'grep', options: [], operands: [] }))
       if (filters.takesName(lastName(path))) this.#secrets.add(path);
   }
 
@@ -182,13 +168,10 @@ function ignoresAbove(root: string, { ignores: whose = 'git', operand = '/' }: W
   const trustsAnchors = whose === 'git' || /^(\.\/?$|\/)/.test(operand);
   const isThere = (path: string) =>
     orNothing(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink() === false;
-  return parents.reduce(
-    (ignores, folder) =>
-      ignores.within(
-        folder,
-        controlNames.filter((name) => isThere(under(folder, name))),
-        trustsAnchors,
-      ),
-    new Ignores(whose),
-  );
+  let ignores = new Ignores(whose);
+  for (const folder of parents) {
+    const controls = controlNames.filter((name) => isThere(under(folder, name)));
+    ignores = ignores.within(folder, controls, trustsAnchors);
+  }
+  return ignores;
 }

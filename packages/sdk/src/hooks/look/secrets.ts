@@ -1,35 +1,31 @@
 import type { Look } from '@secondkey/protocol';
 import { lastName, matcher } from './globs.ts';
 
-/** Which files a policy takes for secrets. Case is ignored, as a file system may ignore it. */
-export class Secrets {
-  readonly #names: RegExp;
-  readonly #folders: RegExp;
-  readonly #paths: RegExp;
-  readonly #samples: RegExp;
+export type Secrets = ReturnType<typeof secretsOf>;
 
-  /** `spellings` gives each way to write a glob, where the workspace or the home is behind a link. */
-  constructor({ secrets, samples }: Look, spellings: (glob: string) => string[]) {
-    // A policy's globs have neither classes nor escapes.
-    const read = (globs: string[]) => globs.flatMap(spellings).map((glob) => glob.replace(/[[\\]/g, '\\$&'));
-    const all = read(secrets);
-    const isFolder = (glob: string) => glob.endsWith('/**');
-    const folders = all.filter(isFolder);
-    const files = all.filter((glob) => !isFolder(glob));
-    this.#names = matcher(files.map(lastName), 'i');
-    this.#folders = matcher([...folders, ...folders.map((glob) => glob.slice(0, -3))], 'i');
-    this.#paths = matcher(files, 'i');
-    this.#samples = matcher(read(samples));
-  }
+/**
+ * Which files a policy takes for secrets. Case is ignored, as a file system may ignore it.
+ * `spellings` gives each way to write a glob, where the workspace or the home is behind a link.
+ */
+export function secretsOf(look: Look, spellings: (glob: string) => string[]) {
+  // A policy's globs have neither classes nor escapes.
+  const read = (globs: string[]) => globs.flatMap(spellings).map((glob) => glob.replace(/[[\\]/g, '\\$&'));
+  const all = read(look.secrets);
+  const files = all.filter((glob) => !glob.endsWith('/**'));
+  const wholeFolders = all.flatMap((glob) => (glob.endsWith('/**') ? [glob, glob.slice(0, -3)] : []));
+  const names = matcher(files.map(lastName), 'i');
+  const paths = matcher(files, 'i');
+  const folders = matcher(wholeFolders, 'i');
+  const samples = matcher(read(look.samples));
 
-  has(path: string): boolean {
-    const isListed = this.#folders.test(path) || (this.#names.test(lastName(path)) && this.#paths.test(path));
-    return isListed && !this.#samples.test(path);
-  }
+  const has = (path: string) =>
+    (folders.test(path) || (names.test(lastName(path)) && paths.test(path))) && !samples.test(path);
 
   /** The secrets among the files of a folder. Most are ruled out by their name alone. */
-  among(folder: string, names: string[]): string[] {
-    const suspects = this.#folders.test(folder) ? names : names.filter((name) => this.#names.test(name));
-    return suspects.filter((name) => this.has(`${folder}/${name}`));
+  function among(folder: string, entries: string[]): string[] {
+    const suspects = folders.test(folder) ? entries : entries.filter((name) => names.test(name));
+    return suspects.filter((name) => has(`${folder}/${name}`));
   }
+
+  return { has, among };
 }
