@@ -65,3 +65,6 @@ export function get<Answer>(path: string, query: Query = {}): Promise<Answer> {
   for (const [name, value] of Object.entries(query)) if (value) search.set(name, value);
   return send('GET', search.size > 0 ? `${path}?${search}` : path);
 }
+
+export const getItems = async <Item>(path: string, query?: Query) =>
+  (await get<{ items: Item[] }>(path, query)).items;

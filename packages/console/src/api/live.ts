@@ -1,6 +1,7 @@
 import type { Action } from '@secondkey/protocol';
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
 import { useLocation } from 'wouter';
+import { watching } from '../lib/hooks.ts';
 import { cache } from './client.ts';
 import { announce, useIsListener } from './notifications.ts';
 import { refresh, remember } from './queries.ts';
@@ -30,10 +31,7 @@ function refresher(key: string) {
 const refreshLists = refresher('lists');
 const refreshActions = refresher('action');
 
-function onVisibilityChange(notify: () => void) {
-  document.addEventListener('visibilitychange', notify);
-  return () => document.removeEventListener('visibilitychange', notify);
-}
+const onVisibilityChange = watching(document, 'visibilitychange');
 
 /** Keeps what is on screen up to date. Gives false while the connection is lost. */
 export function useLiveUpdates(): boolean {

@@ -1,5 +1,6 @@
 import type { Action, Principal } from '@secondkey/protocol';
 import { useEffect, useState, useSyncExternalStore } from 'react';
+import { watching } from '../lib/hooks.ts';
 
 const storageKey = 'secondkey.notify';
 
@@ -8,10 +9,7 @@ export const canNotify = isSecureContext && 'Notification' in window;
 const isNotifying = () =>
   canNotify && Notification.permission === 'granted' && localStorage.getItem(storageKey) === 'on';
 
-function onStorage(notify: () => void) {
-  addEventListener('storage', notify);
-  return () => removeEventListener('storage', notify);
-}
+const onStorage = watching(window, 'storage');
 
 export const useIsNotifying = () => useSyncExternalStore(onStorage, isNotifying);
 

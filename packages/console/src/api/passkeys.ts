@@ -1,4 +1,4 @@
-import type { Action, Decision, Principal } from '@secondkey/protocol';
+import type { Decision } from '@secondkey/protocol';
 import {
   type PublicKeyCredentialCreationOptionsJSON as CreationOptions,
   type RegistrationResponseJSON,
@@ -30,12 +30,4 @@ export async function createPasskey() {
 
 export async function endorsePasskey(registration: RegistrationResponseJSON) {
   return assert(await send('POST', '/v1/me/passkeys/endorsement', { registration }));
-}
-
-export function enrolPasskey(registration: RegistrationResponseJSON, name: string, assertion?: object) {
-  return send<Principal | Action>('POST', '/v1/me/passkeys', {
-    registration,
-    assertion,
-    name: name.trim() || undefined,
-  });
 }

@@ -1,6 +1,6 @@
 import type { Action, Emergency, Halt, Principal, Remembered, ToolInfo } from '@secondkey/protocol';
-import { keepPreviousData, useInfiniteQuery, useQueries, useQuery } from '@tanstack/react-query';
-import { cache, get, type Query } from './client.ts';
+import { keepPreviousData, useInfiniteQuery, useMutation, useQueries, useQuery } from '@tanstack/react-query';
+import { cache, get, getItems, type Query, send } from './client.ts';
 
 interface PageOf<Item> {
   items: Item[];
@@ -46,26 +46,16 @@ export function useCounts() {
   });
 }
 
-export function useTools() {
-  return useQuery({
-    queryKey: ['tools'],
-    queryFn: async () => (await get<{ items: ToolInfo[] }>('/v1/tools')).items,
-    staleTime: 30_000,
-  });
-}
+export const useTools = () =>
+  useQuery({ queryKey: ['tools'], queryFn: () => getItems<ToolInfo>('/v1/tools'), staleTime: 30_000 });
 
-export function useHalts() {
-  return useQuery({
-    queryKey: ['halts'],
-    queryFn: async () => (await get<{ items: Halt[] }>('/v1/halts')).items,
-  });
-}
+export const useHalts = () => useQuery({ queryKey: ['halts'], queryFn: () => getItems<Halt>('/v1/halts') });
 
 /** Those that await a review, or all of one action's. A review is no change to an action, so no event tells of it. */
 export function useEmergencies(action?: string) {
   return useQuery({
     queryKey: ['lists', 'emergencies', action],
-    queryFn: async () => (await get<{ items: Emergency[] }>('/v1/emergencies', { action })).items,
+    queryFn: () => getItems<Emergency>('/v1/emergencies', { action }),
     refetchInterval: 15_000,
   });
 }
@@ -105,4 +95,12 @@ export function useOutlooks(actions: Action[]): ReadonlyMap<string, Outlook> {
   return new Map(
     actions.flatMap(({ id }, index) => (results[index]?.data ? [[id, results[index].data]] : [])),
   );
+}
+
+/** Any change, after which whatever is under `queryKey` is read again. */
+export function useRequest<Answer = void>(...queryKey: string[]) {
+  return useMutation({
+    mutationFn: (request: Parameters<typeof send>) => send<Answer>(...request),
+    onSettled: () => refresh(...queryKey),
+  });
 }

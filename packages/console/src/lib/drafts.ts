@@ -1,14 +1,11 @@
 // What a person has begun to type. It outlasts a trip to the identity provider, in this tab and for them alone.
 import type { Principal } from '@secondkey/protocol';
 import { useSyncExternalStore } from 'react';
+import { watching } from './hooks.ts';
 
 let prefix = '';
-const watchers = new Set<() => void>();
-
-function watch(notify: () => void) {
-  watchers.add(notify);
-  return () => void watchers.delete(notify);
-}
+const drafts = new EventTarget();
+const watch = watching(drafts, 'change');
 
 function drop(isDoomed: (key: string) => boolean): void {
   for (const key of Object.keys(sessionStorage).filter(isDoomed)) sessionStorage.removeItem(key);
@@ -16,7 +13,7 @@ function drop(isDoomed: (key: string) => boolean): void {
 
 export function dropDrafts(about = ''): void {
   drop((key) => key.startsWith(prefix + about));
-  for (const notify of watchers) notify();
+  drafts.dispatchEvent(new Event('change'));
 }
 
 export function keepDraftsOf({ tenant, id }: Principal): void {
@@ -30,7 +27,7 @@ export function useDraft<Text extends string = string>(name: string) {
   function set(typed: Text | undefined) {
     if (typed === undefined) sessionStorage.removeItem(prefix + name);
     else sessionStorage.setItem(prefix + name, typed);
-    for (const notify of watchers) notify();
+    drafts.dispatchEvent(new Event('change'));
   }
   return [(text ?? undefined) as Text | undefined, set] as const;
 }

@@ -1,16 +1,18 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
 
-const clockWatchers = new Set<() => void>();
+/** For `useSyncExternalStore`. */
+export const watching = (target: EventTarget, type: string) => (notify: () => void) => {
+  target.addEventListener(type, notify);
+  return () => target.removeEventListener(type, notify);
+};
+
+const clock = new EventTarget();
+const watchClock = watching(clock, 'tick');
 let now = Date.now();
 setInterval(() => {
   now = Date.now();
-  for (const notify of clockWatchers) notify();
+  clock.dispatchEvent(new Event('tick'));
 }, 1000);
-
-function watchClock(notify: () => void) {
-  clockWatchers.add(notify);
-  return () => void clockWatchers.delete(notify);
-}
 
 /** Something read off the clock. The component renders again only when that reading changes. */
 export function useClock<Reading extends string | boolean>(read: (now: number) => Reading): Reading {

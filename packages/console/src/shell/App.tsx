@@ -10,7 +10,7 @@ import { RememberedPage } from '../pages/remembered/RememberedPage.tsx';
 import { ReviewPage } from '../pages/review/ReviewPage.tsx';
 import { SignInPage } from '../pages/sign-in/SignInPage.tsx';
 import { TogetherPage } from '../pages/together/TogetherPage.tsx';
-import { Page } from '../ui/Page.tsx';
+import { Page } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Shell } from './Shell.tsx';
 

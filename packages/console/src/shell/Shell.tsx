@@ -3,8 +3,8 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { useLocation } from 'wouter';
 import { useLiveUpdates } from '../api/live.ts';
 import { useHalts } from '../api/queries.ts';
-import { Text } from '../ui/Text.tsx';
 import { scopeOf } from '../pages/operations/Halts.tsx';
+import { Text } from '../ui/Text.tsx';
 import { Navigation } from './Navigation.tsx';
 
 export function Shell({ children }: { children: ReactNode }) {

@@ -64,3 +64,8 @@ export function StatusBadge({ status }: { status: Status }) {
 export function VerdictBadge({ verdict }: { verdict: Verdict }) {
   return <Badge tone={verdicts[verdict].tone}>{verdicts[verdict].label}</Badge>;
 }
+
+/** A person's initial, or an empty seat. */
+export function Avatar({ id }: { id: string | null }) {
+  return <span className="avatar" data-initial={id?.[0]} aria-hidden />;
+}

@@ -1,5 +1,7 @@
-import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { type ComponentProps, useRef } from 'react';
+import { useSteady } from '../lib/steady.ts';
 
 interface Props extends ComponentProps<'button'> {
   variant?: 'primary' | 'danger' | 'plain' | 'quiet';
@@ -21,5 +23,32 @@ export function Button({ variant = 'plain', icon: Icon, busy, onClick, children,
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}
       {children}
     </button>
+  );
+}
+
+/** A button that decides with one press. It takes no tap while it has only just come under the finger. */
+export function DecidingButton({ onClick, busy, ...rest }: Props) {
+  const ref = useRef<HTMLButtonElement>(null);
+  const { isSteady, isStillSteady } = useSteady(ref);
+  return (
+    <Button
+      {...rest}
+      ref={ref}
+      busy={busy}
+      aria-disabled={busy || !isSteady}
+      // A key press goes to what has the focus, wherever that is.
+      onClick={(event) => (event.detail === 0 || isStillSteady()) && onClick?.(event)}
+    />
+  );
+}
+
+export function CopyButton({ text }: { text: string }) {
+  const { mutate, isSuccess, isError } = useMutation({
+    mutationFn: () => navigator.clipboard.writeText(text),
+  });
+  return (
+    <Button icon={isSuccess ? Check : Copy} onClick={() => mutate()} aria-live="polite">
+      {isError ? 'Copy it by hand' : isSuccess ? 'Copied' : 'Copy'}
+    </Button>
   );
 }

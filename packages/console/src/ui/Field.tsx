@@ -1,4 +1,7 @@
-import { type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId } from 'react';
+import { useTools } from '../api/queries.ts';
+import { useDraft } from '../lib/drafts.ts';
+import { limits } from '../lib/protocol.ts';
 
 export interface ControlProps {
   id: string;
@@ -32,4 +35,54 @@ export function withFields(submit: (fields: Record<string, string | undefined>) 
     event.preventDefault();
     submit(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
   };
+}
+
+/** Any name can be typed, since a tool that only a pattern covers is in no list. */
+export function ToolInput(props: ComponentProps<'input'>) {
+  const list = useId();
+  const { data: tools = [] } = useTools();
+  return (
+    <>
+      <input {...props} list={list} placeholder="All tools" autoCapitalize="off" autoComplete="off" />
+      <datalist id={list}>
+        {tools.map(({ name }) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+export function InputField({
+  label,
+  hint,
+  ...input
+}: Pick<Props, 'label' | 'hint'> & ComponentProps<'input'>) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <input {...control} {...input} />}
+    </Field>
+  );
+}
+
+/** What is typed is kept as a draft about that action. */
+export function CommentField({
+  about,
+  hint,
+  ...rest
+}: { about: string; hint: string } & ComponentProps<'textarea'>) {
+  const [typed = '', setTyped] = useDraft(`${about} comment`);
+  return (
+    <Field label="Comment" hint={hint}>
+      {(control) => (
+        <textarea
+          {...control}
+          {...rest}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+          maxLength={limits.commentLengthMax}
+        />
+      )}
+    </Field>
+  );
 }

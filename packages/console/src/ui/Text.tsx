@@ -32,3 +32,27 @@ export function Text({ children: text, keepLines = false }: { children: string; 
     </bdi>
   );
 }
+
+/** A tool with no summary of its own gets its name and raw arguments, which make a poor headline. */
+export function Summary({ tool, text }: { tool: string; text: string }) {
+  if (!text.startsWith(`${tool} {`)) return <Text>{text}</Text>;
+  return (
+    <span className="raw-summary">
+      {tool}{' '}
+      <code>
+        <Text>{text.slice(tool.length + 1)}</Text>
+      </code>
+    </span>
+  );
+}
+
+/** A person's comment, if they left one. */
+export function Quote({ text }: { text: string | null | undefined }) {
+  return (
+    text && (
+      <blockquote>
+        <Text keepLines>{text}</Text>
+      </blockquote>
+    )
+  );
+}

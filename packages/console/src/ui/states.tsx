@@ -5,11 +5,14 @@ import { Failure } from './Notice.tsx';
 
 interface Props<Data> {
   query: { data: Data | undefined; error: Error | null; refetch(): unknown };
+  /** Stands in for a list with nothing in it. */
+  empty?: ReactNode;
   children: (data: Data) => ReactNode;
 }
 
 /** A query's data once it is there, and until then a placeholder or what went wrong. */
-export function Loaded<Data>({ query, children }: Props<Data>) {
+export function Loaded<Data>({ query, empty, children }: Props<Data>) {
+  if (empty && Array.isArray(query.data) && query.data.length === 0) return empty;
   if (query.data !== undefined) return children(query.data);
   if (query.error) {
     return (

@@ -1,14 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
-import { LogOut } from 'lucide-react';
+import { Bell, BellOff, LogOut } from 'lucide-react';
 import { send } from '../../api/client.ts';
+import { canNotify, setNotifying, useIsNotifying } from '../../api/notifications.ts';
 import { useMe } from '../../api/session.ts';
 import { dropDrafts } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Card.tsx';
+import { Page, Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
-import { Page } from '../../ui/Page.tsx';
 import { Value } from '../../ui/Value.tsx';
-import { Notifications } from './Notifications.tsx';
 import { Passkeys } from './Passkeys.tsx';
 
 export function AccountPage() {
@@ -30,7 +29,7 @@ export function AccountPage() {
   return (
     <Page title="Account" lead="Who you are here, and how you prove it.">
       <Failure error={signOut.error} />
-      <Card
+      <Panel
         title="Profile"
         aside={
           <Button icon={LogOut} busy={signOut.isPending} onClick={() => signOut.mutate()}>
@@ -38,12 +37,33 @@ export function AccountPage() {
           </Button>
         }
       >
-        <div className="body">
-          <Value value={profile} />
-        </div>
-      </Card>
+        <Value value={profile} />
+      </Panel>
       <Notifications />
       <Passkeys />
     </Page>
+  );
+}
+
+function Notifications() {
+  const isOn = useIsNotifying();
+  const toggle = useMutation({ mutationFn: () => setNotifying(!isOn) });
+  if (!canNotify) return null;
+
+  return (
+    <Panel
+      title="Notifications"
+      aside={
+        <Button icon={isOn ? BellOff : Bell} busy={toggle.isPending} onClick={() => toggle.mutate()}>
+          {isOn ? 'Stop notifying me' : 'Notify me'}
+        </Button>
+      }
+    >
+      <Failure error={toggle.error} />
+      <p>
+        This browser {isOn ? 'tells' : 'can tell'} you when a call waits for you, as long as the console is
+        open in a tab.
+      </p>
+    </Panel>
   );
 }

@@ -1,17 +1,19 @@
+import type { Action, Principal } from '@secondkey/protocol';
 import type { RegistrationResponseJSON } from '@simplewebauthn/browser';
 import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, Fingerprint, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { createPasskey, endorsePasskey, enrolPasskey } from '../../api/passkeys.ts';
+import { send } from '../../api/client.ts';
+import { createPasskey, endorsePasskey } from '../../api/passkeys.ts';
 import { refresh } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { formatTime } from '../../lib/format.ts';
 import { useClock } from '../../lib/hooks.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { Dialog } from '../../ui/Dialog.tsx';
-import { Field } from '../../ui/Field.tsx';
+import { Confirm, Dialog } from '../../ui/Dialog.tsx';
+import { InputField } from '../../ui/Field.tsx';
 import { Held, isHeld } from '../../ui/Held.tsx';
+import { Card } from '../../ui/layout.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { PasskeyList } from './PasskeyList.tsx';
@@ -22,25 +24,25 @@ export function Passkeys() {
   const [unendorsed, setUnendorsed] = useState<RegistrationResponseJSON>();
   const [name, setName] = useState('');
 
+  async function enrol(registration: RegistrationResponseJSON, assertion?: object) {
+    const body = { registration, assertion, name: name.trim() || undefined };
+    const answer = await send<Principal | Action>('POST', '/v1/me/passkeys', body);
+    setName('');
+    await refresh('me');
+    return answer;
+  }
   const add = useMutation({
     async mutationFn() {
       const { registration, needsEndorsement } = await createPasskey();
+      if (!needsEndorsement) return enrol(registration);
       // A browser wants a fresh click for a second prompt, and the person may have to change device.
-      if (needsEndorsement) {
-        setUnendorsed(registration);
-        return undefined;
-      }
-      const answer = await enrolPasskey(registration, name);
-      setName('');
-      await refresh('me');
-      return answer;
+      setUnendorsed(registration);
+      return undefined;
     },
   });
   const endorse = useMutation({
     async mutationFn(registration: RegistrationResponseJSON) {
-      await enrolPasskey(registration, name, await endorsePasskey(registration));
-      setName('');
-      await refresh('me');
+      await enrol(registration, await endorsePasskey(registration));
       setUnendorsed(undefined);
     },
   });
@@ -66,19 +68,13 @@ export function Passkeys() {
       }
     >
       <div className="body stack">
-        <Field
+        <InputField
           label="Name for a new passkey"
           hint="Optional, such as Work laptop. It stands in the audit log."
-        >
-          {(control) => (
-            <input
-              {...control}
-              value={name}
-              maxLength={64}
-              onChange={({ target }) => setName(target.value)}
-            />
-          )}
-        </Field>
+          value={name}
+          maxLength={64}
+          onChange={({ target }) => setName(target.value)}
+        />
         <Failure error={add.error} />
         <Held answer={add.data} />
         {add.isSuccess && !unendorsed && !isHeld(add.data) && (
@@ -104,18 +100,13 @@ export function Passkeys() {
       {unendorsed && (
         <Dialog title="Confirm the new passkey" onClose={abandon}>
           <p>To show that it is you who adds it, use a passkey that you already have.</p>
-          <Failure error={endorse.error} />
-          <footer className="buttons">
-            <Button onClick={abandon}>Back</Button>
-            <Button
-              variant="primary"
-              icon={Fingerprint}
-              busy={endorse.isPending}
-              onClick={() => endorse.mutate(unendorsed)}
-            >
-              Use an existing passkey
-            </Button>
-          </footer>
+          <Confirm
+            label="Use an existing passkey"
+            icon={Fingerprint}
+            request={endorse}
+            onBack={abandon}
+            onClick={() => endorse.mutate(unendorsed)}
+          />
         </Dialog>
       )}
     </Card>

@@ -8,8 +8,7 @@ import { leaveList, nextAfter, placeHere } from '../../lib/place.ts';
 import { shorten } from '../../lib/protocol.ts';
 import { statuses } from '../../ui/Badge.tsx';
 import { Loaded, ShowMore } from '../../ui/states.tsx';
-import { Summary } from '../../ui/Summary.tsx';
-import { Text } from '../../ui/Text.tsx';
+import { Summary, Text } from '../../ui/Text.tsx';
 
 interface Props {
   query: ReturnType<typeof useActions>;
@@ -48,23 +47,19 @@ export function ActionList({ query, empty, children }: Props) {
   useShortcuts(query.data?.length ? { j: down, ArrowDown: down, k: up, ArrowUp: up } : {});
 
   return (
-    <Loaded query={query}>
-      {(actions) =>
-        actions.length === 0 ? (
-          empty
-        ) : (
-          <>
-            <ul className="rows" ref={list}>
-              {actions.map((action) => (
-                <Row key={action.id} action={action} onOpen={() => leaveList(ids, action.id)}>
-                  {children(action)}
-                </Row>
-              ))}
-            </ul>
-            <ShowMore query={query} />
-          </>
-        )
-      }
+    <Loaded query={query} empty={empty}>
+      {(actions) => (
+        <>
+          <ul className="rows" ref={list}>
+            {actions.map((action) => (
+              <Row key={action.id} action={action} onOpen={() => leaveList(ids, action.id)}>
+                {children(action)}
+              </Row>
+            ))}
+          </ul>
+          <ShowMore query={query} />
+        </>
+      )}
     </Loaded>
   );
 }

@@ -1,9 +1,10 @@
 import { Search, SearchX } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useRef } from 'react';
 import { useSearchParams } from 'wouter';
 import { useDebounced, useShortcuts } from '../../lib/hooks.ts';
+import { ToolInput } from '../../ui/Field.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { ToolInput } from '../../ui/ToolInput.tsx';
+import { ActionList } from './ActionList.tsx';
 
 /** A filter lives in the address, so that it survives a visit to an action and can be shared. */
 export function useFilter(name: string) {
@@ -86,18 +87,26 @@ export function Choice({ name, label, options }: ChoiceProps) {
   );
 }
 
-export function NoMatch() {
-  return (
-    <Empty icon={SearchX} title="Nothing matches">
-      Try other words, or clear a filter.
-    </Empty>
-  );
-}
+const noMatch = (
+  <Empty icon={SearchX} title="Nothing matches">
+    Try other words, or clear a filter.
+  </Empty>
+);
 
-export function KeyHints() {
+/** The list beneath the filters. `empty` is for when none is set. */
+export function Matches({
+  isFiltered,
+  empty,
+  ...list
+}: ComponentProps<typeof ActionList> & { isFiltered: boolean }) {
   return (
-    <p className="key-hints">
-      <kbd>j</kbd> <kbd>k</kbd> to move <kbd>Enter</kbd> to open <kbd>/</kbd> to search
-    </p>
+    <>
+      <div className="card">
+        <ActionList {...list} empty={isFiltered ? noMatch : empty} />
+      </div>
+      <p className="key-hints">
+        <kbd>j</kbd> <kbd>k</kbd> to move <kbd>Enter</kbd> to open <kbd>/</kbd> to search
+      </p>
+    </>
   );
 }

@@ -4,20 +4,10 @@ import { useActions } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { formatTime } from '../../lib/format.ts';
 import { Badge, StatusBadge, statuses } from '../../ui/Badge.tsx';
-import { Page } from '../../ui/Page.tsx';
+import { Page } from '../../ui/layout.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
-import { ActionList } from './ActionList.tsx';
-import {
-  Choice,
-  FilterField,
-  Filters,
-  KeyHints,
-  NoMatch,
-  useFilter,
-  useFilters,
-  useTypedFilter,
-} from './Filters.tsx';
+import { Choice, FilterField, Filters, Matches, useFilter, useFilters, useTypedFilter } from './Filters.tsx';
 
 const statusOptions = Object.entries(statuses).map(([status, { label }]) => [status, label] as const);
 
@@ -77,26 +67,20 @@ export function HistoryPage() {
         <FilterField name="runId" label="Run" />
         <ReportLink from={more.from} to={more.to} />
       </div>
-      <div className="card">
-        <ActionList
-          query={query}
-          empty={isFiltered || Object.values(more).some(Boolean) ? <NoMatch /> : nothingYet}
-        >
-          {(action) => (
-            <>
-              {decisionOf(action) && <small>{decisionOf(action)}</small>}
-              {action.spotCheck?.status === 'flagged' && (
-                <Badge tone="bad" icon={Flag}>
-                  Flagged
-                </Badge>
-              )}
-              <StatusBadge status={action.status} />
-              <Ago time={action.createdAt} />
-            </>
-          )}
-        </ActionList>
-      </div>
-      <KeyHints />
+      <Matches query={query} isFiltered={isFiltered || Object.values(more).some(Boolean)} empty={nothingYet}>
+        {(action) => (
+          <>
+            {decisionOf(action) && <small>{decisionOf(action)}</small>}
+            {action.spotCheck?.status === 'flagged' && (
+              <Badge tone="bad" icon={Flag}>
+                Flagged
+              </Badge>
+            )}
+            <StatusBadge status={action.status} />
+            <Ago time={action.createdAt} />
+          </>
+        )}
+      </Matches>
     </Page>
   );
 }

@@ -3,12 +3,11 @@ import { useActions, useCounts } from '../../api/queries.ts';
 import { approvalsMissing, needsPasskey } from '../../lib/action.ts';
 import { countOf } from '../../lib/format.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Page } from '../../ui/Page.tsx';
+import { Page } from '../../ui/layout.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Countdown } from '../../ui/time.tsx';
 import { Groups } from '../together/Groups.tsx';
-import { ActionList } from './ActionList.tsx';
-import { Filters, KeyHints, NoMatch, useFilters } from './Filters.tsx';
+import { Filters, Matches, useFilters } from './Filters.tsx';
 
 const allClear = (
   <Empty icon={CheckCheck} title="You are all caught up">
@@ -28,23 +27,20 @@ export function InboxPage() {
     <Page title="Inbox" lead={lead}>
       <Filters />
       <Groups actions={query.data ?? []} q={filters.q} />
-      <div className="card">
-        <ActionList query={query} empty={isFiltered ? <NoMatch /> : allClear}>
-          {(action) => (
-            <>
-              {action.irreversible && (
-                <Badge tone="bad" icon={TriangleAlert}>
-                  Irreversible
-                </Badge>
-              )}
-              {needsPasskey(action) && <Badge icon={Fingerprint}>Passkey</Badge>}
-              {approvalsMissing(action) > 1 && <Badge icon={Users}>Needs {approvalsMissing(action)}</Badge>}
-              {action.expiresAt && <Countdown until={action.expiresAt} />}
-            </>
-          )}
-        </ActionList>
-      </div>
-      <KeyHints />
+      <Matches query={query} isFiltered={isFiltered} empty={allClear}>
+        {(action) => (
+          <>
+            {action.irreversible && (
+              <Badge tone="bad" icon={TriangleAlert}>
+                Irreversible
+              </Badge>
+            )}
+            {needsPasskey(action) && <Badge icon={Fingerprint}>Passkey</Badge>}
+            {approvalsMissing(action) > 1 && <Badge icon={Users}>Needs {approvalsMissing(action)}</Badge>}
+            {action.expiresAt && <Countdown until={action.expiresAt} />}
+          </>
+        )}
+      </Matches>
     </Page>
   );
 }

@@ -1,11 +1,10 @@
 import { ScanEye } from 'lucide-react';
 import { useActions } from '../../api/queries.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Page } from '../../ui/Page.tsx';
+import { Page } from '../../ui/layout.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { SpotCheckButtons } from '../review/SpotCheck.tsx';
-import { ActionList } from './ActionList.tsx';
-import { Choice, Filters, KeyHints, NoMatch, useFilter, useFilters } from './Filters.tsx';
+import { Choice, Filters, Matches, useFilter, useFilters } from './Filters.tsx';
 
 const allChecked = (
   <Empty icon={ScanEye} title="Nothing to check">
@@ -31,18 +30,15 @@ export function SpotChecksPage() {
           ]}
         />
       </Filters>
-      <div className="card">
-        <ActionList query={query} empty={isFiltered || state ? <NoMatch /> : allChecked}>
-          {(action) => (
-            <>
-              {action.verdict === 'warn' ? <Badge tone="warn">Warned</Badge> : <Badge>Sampled</Badge>}
-              {action.spotCheck?.by && <small>Checked by {action.spotCheck.by}</small>}
-              <SpotCheckButtons action={action} />
-            </>
-          )}
-        </ActionList>
-      </div>
-      <KeyHints />
+      <Matches query={query} isFiltered={isFiltered || state !== ''} empty={allChecked}>
+        {(action) => (
+          <>
+            {action.verdict === 'warn' ? <Badge tone="warn">Warned</Badge> : <Badge>Sampled</Badge>}
+            {action.spotCheck?.by && <small>Checked by {action.spotCheck.by}</small>}
+            <SpotCheckButtons action={action} />
+          </>
+        )}
+      </Matches>
     </Page>
   );
 }

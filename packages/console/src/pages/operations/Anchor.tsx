@@ -2,7 +2,7 @@ import type { AnchorInfo } from '@secondkey/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { get } from '../../api/client.ts';
 import { countOf, formatTime } from '../../lib/format.ts';
-import { Card } from '../../ui/Card.tsx';
+import { Panel } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 
@@ -31,10 +31,8 @@ export function Anchor() {
     refetchInterval: 30_000,
   });
   return (
-    <Card title="Audit log">
-      <div className="body">
-        <Loaded query={query}>{(last) => <Value value={describe(last)} />}</Loaded>
-      </div>
-    </Card>
+    <Panel title="Audit log">
+      <Loaded query={query}>{(last) => <Value value={describe(last)} />}</Loaded>
+    </Panel>
   );
 }

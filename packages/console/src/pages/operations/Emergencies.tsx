@@ -2,7 +2,7 @@ import { Siren } from 'lucide-react';
 import { Link } from 'wouter';
 import { useEmergencies } from '../../api/queries.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Card } from '../../ui/Card.tsx';
+import { Card } from '../../ui/layout.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { describeDebt } from '../review/Emergency.tsx';
 

@@ -3,54 +3,48 @@ import { useMutation } from '@tanstack/react-query';
 import { OctagonPause, Play } from 'lucide-react';
 import { useRef } from 'react';
 import { send } from '../../api/client.ts';
-import { refresh, useHalts } from '../../api/queries.ts';
+import { refresh, useHalts, useRequest } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { limits } from '../../lib/protocol.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { Field, withFields } from '../../ui/Field.tsx';
+import { Field, InputField, ToolInput, withFields } from '../../ui/Field.tsx';
+import { Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
-import { ToolInput } from '../../ui/ToolInput.tsx';
 import { Ago } from '../../ui/time.tsx';
 
 export const scopeOf = ({ tool, agent }: Halt) => `${tool ?? 'all calls'}${agent ? ` by ${agent}` : ''}`;
+
+const noHalts = (
+  <p className="muted">
+    An admin’s halt holds calls back until it is lifted. Reviews go on, and so do deadlines.
+  </p>
+);
 
 export function Halts() {
   const mayHalt = isAdmin(useMe());
   const halts = useHalts();
   const state = halts.data?.length ? <Badge tone="warn">Halted</Badge> : <Badge tone="good">Running</Badge>;
   return (
-    <Card title="Execution" aside={halts.data && state}>
-      <div className="body stack">
-        <Loaded query={halts}>
-          {(items) =>
-            items.length === 0 ? (
-              <p className="muted">
-                An admin’s halt holds calls back until it is lifted. Reviews go on, and so do deadlines.
-              </p>
-            ) : (
-              <ul className="items">
-                {items.map((halt) => (
-                  <HaltItem key={halt.id} halt={halt} mayResume={mayHalt} />
-                ))}
-              </ul>
-            )
-          }
-        </Loaded>
-        {mayHalt && <HaltForm />}
-      </div>
-    </Card>
+    <Panel title="Execution" aside={halts.data && state} className="stack">
+      <Loaded query={halts} empty={noHalts}>
+        {(items) => (
+          <ul className="items">
+            {items.map((halt) => (
+              <HaltItem key={halt.id} halt={halt} mayResume={mayHalt} />
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {mayHalt && <HaltForm />}
+    </Panel>
   );
 }
 
 function HaltItem({ halt, mayResume }: { halt: Halt; mayResume: boolean }) {
-  const resume = useMutation({
-    mutationFn: () => send('DELETE', `/v1/halts/${halt.id}`),
-    onSettled: () => refresh('halts'),
-  });
+  const resume = useRequest('halts');
   return (
     <li>
       <OctagonPause data-tone="warn" />
@@ -66,7 +60,7 @@ function HaltItem({ halt, mayResume }: { halt: Halt; mayResume: boolean }) {
           icon={Play}
           aria-label={`Resume ${scopeOf(halt)}`}
           busy={resume.isPending}
-          onClick={() => resume.mutate()}
+          onClick={() => resume.mutate(['DELETE', `/v1/halts/${halt.id}`])}
         >
           Resume
         </Button>
@@ -90,21 +84,15 @@ function HaltForm() {
   return (
     <>
       <form ref={form} className="halt-form" onSubmit={withFields(halt.mutate)}>
-        <Field label="Reason">
-          {(control) => (
-            <input
-              {...control}
-              name="reason"
-              required
-              maxLength={limits.commentLengthMax}
-              autoComplete="off"
-            />
-          )}
-        </Field>
+        <InputField
+          label="Reason"
+          name="reason"
+          required
+          maxLength={limits.commentLengthMax}
+          autoComplete="off"
+        />
         <Field label="Tool">{(control) => <ToolInput {...control} name="tool" />}</Field>
-        <Field label="Agent">
-          {(control) => <input {...control} name="agent" placeholder="All agents" autoCapitalize="off" />}
-        </Field>
+        <InputField label="Agent" name="agent" placeholder="All agents" autoCapitalize="off" />
         <Button type="submit" variant="danger" icon={OctagonPause} busy={halt.isPending}>
           Halt
         </Button>

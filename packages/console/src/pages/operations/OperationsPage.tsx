@@ -1,8 +1,7 @@
 import { Link, useLocation } from 'wouter';
 import { useActions } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
-import { Card } from '../../ui/Card.tsx';
-import { Page } from '../../ui/Page.tsx';
+import { Card, Page } from '../../ui/layout.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { ActionList } from '../lists/ActionList.tsx';
 import { Anchor } from './Anchor.tsx';

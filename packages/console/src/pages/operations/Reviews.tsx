@@ -3,7 +3,7 @@ import { ChartColumn } from 'lucide-react';
 import { useState } from 'react';
 import { get } from '../../api/client.ts';
 import { formatDuration, formatPercent } from '../../lib/format.ts';
-import { Card } from '../../ui/Card.tsx';
+import { Card } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Bars, DailyChart, type DayOfReviews } from './charts.tsx';
 import { type RuleReviews, RuleTable } from './RuleTable.tsx';

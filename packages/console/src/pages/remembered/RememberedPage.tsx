@@ -1,36 +1,34 @@
 import type { Remembered } from '@secondkey/protocol';
-import { useMutation } from '@tanstack/react-query';
 import { Repeat } from 'lucide-react';
 import { Link } from 'wouter';
-import { send } from '../../api/client.ts';
-import { refresh, useRemembered } from '../../api/queries.ts';
+import { useRemembered, useRequest } from '../../api/queries.ts';
 import { describeScope, describeString } from '../../lib/wording.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Page } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
-import { Page } from '../../ui/Page.tsx';
 import { Empty, Loaded, ShowMore } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Ago, Countdown } from '../../ui/time.tsx';
+
+const nothing = (
+  <Empty icon={Repeat} title="No approval is remembered">
+    Where a rule allows it, a review offers “Approve and remember”.
+  </Empty>
+);
 
 export function RememberedPage() {
   const query = useRemembered();
   return (
     <Page title="Remembered" lead="Approvals that stand for later calls. Revoking one ends it at once.">
       <section className="card">
-        <Loaded query={query}>
-          {(items) =>
-            items.length === 0 ? (
-              <Empty icon={Repeat} title="No approval is remembered">
-                Where a rule allows it, a review offers “Approve and remember”.
-              </Empty>
-            ) : (
-              <ul className="body items">
-                {items.map((each) => (
-                  <Item key={each.id} remembered={each} />
-                ))}
-              </ul>
-            )
-          }
+        <Loaded query={query} empty={nothing}>
+          {(items) => (
+            <ul className="body items">
+              {items.map((each) => (
+                <Item key={each.id} remembered={each} />
+              ))}
+            </ul>
+          )}
         </Loaded>
         <ShowMore query={query} />
       </section>
@@ -40,10 +38,7 @@ export function RememberedPage() {
 
 function Item({ remembered }: { remembered: Remembered }) {
   const { id, agent, reason, voter, action, at, used, max, expiresAt } = remembered;
-  const revoke = useMutation({
-    mutationFn: () => send('DELETE', `/v1/remembered/${id}`),
-    onSettled: () => refresh('lists', 'remembered'),
-  });
+  const revoke = useRequest('lists', 'remembered');
   return (
     <li>
       <div>
@@ -58,7 +53,7 @@ function Item({ remembered }: { remembered: Remembered }) {
       <Button
         aria-label={`Revoke the approval of ${voter} for ${agent}${remembered.each ? `: ${remembered.each}` : ''}`}
         busy={revoke.isPending}
-        onClick={() => revoke.mutate()}
+        onClick={() => revoke.mutate(['DELETE', `/v1/remembered/${id}`])}
       >
         Revoke
       </Button>

@@ -1,7 +1,7 @@
 import type { Context } from '@secondkey/protocol';
 import { Bot } from 'lucide-react';
 import { Badge } from '../../ui/Badge.tsx';
-import { Card } from '../../ui/Card.tsx';
+import { Panel } from '../../ui/layout.tsx';
 import { Value } from '../../ui/Value.tsx';
 
 const labels: Record<keyof Context, string> = {
@@ -30,7 +30,7 @@ export function AgentContext({ context }: { context: Context }) {
   const given = (Object.keys(labels) as (keyof Context)[]).filter((key) => context[key] !== undefined);
   if (given.length === 0) return null;
   return (
-    <Card
+    <Panel
       title="What the agent says"
       aside={
         <Badge tone="warn" icon={Bot}>
@@ -38,18 +38,16 @@ export function AgentContext({ context }: { context: Context }) {
         </Badge>
       }
     >
-      <div className="body">
-        <dl className="fields hearsay">
-          {given.map((key) => (
-            <div key={key}>
-              <dt>{labels[key]}</dt>
-              <dd>
-                <Value value={context[key]} depth={1} />
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </div>
-    </Card>
+      <dl className="fields hearsay">
+        {given.map((key) => (
+          <div key={key}>
+            <dt>{labels[key]}</dt>
+            <dd>
+              <Value value={context[key]} depth={1} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Panel>
   );
 }

@@ -2,7 +2,7 @@ import type { Action, CallPart, MatchedRule } from '@secondkey/protocol';
 import { countOf } from '../../lib/format.ts';
 import { describePart } from '../../lib/wording.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Card } from '../../ui/Card.tsx';
+import { Card } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
 
 /** The parts of a call: first those that its verdict is about, and the rest on request. */

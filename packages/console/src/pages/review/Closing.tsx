@@ -4,7 +4,7 @@ import { isAdmin, useMe } from '../../api/session.ts';
 import { isReviewer } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
-import { CommentDialog } from '../../ui/CommentDialog.tsx';
+import { CommentDialog } from '../../ui/Dialog.tsx';
 import { useActionRequest } from './requests.ts';
 
 const outcomes = {

@@ -4,9 +4,8 @@ import { useLocation } from 'wouter';
 import { useMe } from '../../api/session.ts';
 import { isReviewer, needsPasskey } from '../../lib/action.ts';
 import { dropDrafts, useDraft } from '../../lib/drafts.ts';
-import { Button } from '../../ui/Button.tsx';
-import { CommentDialog } from '../../ui/CommentDialog.tsx';
-import { DecidingButton } from '../../ui/DecidingButton.tsx';
+import { Button, DecidingButton } from '../../ui/Button.tsx';
+import { CommentDialog } from '../../ui/Dialog.tsx';
 import { EditDialog } from './edit/EditDialog.tsx';
 import type { VoteRequest } from './requests.ts';
 

@@ -6,11 +6,10 @@ import { refresh, useEmergencies } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { formatTime } from '../../lib/format.ts';
-import { Button } from '../../ui/Button.tsx';
-import { CommentDialog } from '../../ui/CommentDialog.tsx';
-import { DecidingButton } from '../../ui/DecidingButton.tsx';
+import { Button, DecidingButton } from '../../ui/Button.tsx';
+import { CommentDialog } from '../../ui/Dialog.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
-import { Text } from '../../ui/Text.tsx';
+import { Quote } from '../../ui/Text.tsx';
 import type { VoteRequest } from './requests.ts';
 
 const namesOf = (seats: { roles: string[] }[]) =>
@@ -89,11 +88,7 @@ function Review({ action, emergency }: { action: Action; emergency: Emergency })
         {by} approved this in an emergency, in the place of {namesOf(seats)}.
       </strong>{' '}
       {describeDebt(emergency)}
-      {reason && (
-        <blockquote>
-          <Text keepLines>{reason}</Text>
-        </blockquote>
-      )}
+      <Quote text={reason} />
       {mayReview && (
         <div className="buttons">
           <Button icon={Flag} onClick={() => setFlagging('flag')}>

@@ -2,7 +2,7 @@ import type { JsonObject } from '@secondkey/protocol';
 import { type Change, diffLines, diffWordsWithSpace } from 'diff';
 import { useMemo } from 'react';
 import { countOf } from '../../lib/format.ts';
-import { Card } from '../../ui/Card.tsx';
+import { Panel } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
 
 const contextLines = 3;
@@ -27,13 +27,11 @@ export function FileEdit({ args }: { args: JsonObject }) {
   );
   if (!changes) return null;
   return (
-    <Card title="The change">
-      <div className="body file-edit">
-        {changes.map((change, index) => (
-          <Lines key={index} change={change} other={changes[change.removed ? index + 1 : index - 1]} />
-        ))}
-      </div>
-    </Card>
+    <Panel title="The change" className="file-edit">
+      {changes.map((change, index) => (
+        <Lines key={index} change={change} other={changes[change.removed ? index + 1 : index - 1]} />
+      ))}
+    </Panel>
   );
 }
 

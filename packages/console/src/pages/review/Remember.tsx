@@ -5,7 +5,7 @@ import { Link } from 'wouter';
 import { useMe } from '../../api/session.ts';
 import { hasVoted } from '../../lib/action.ts';
 import { describeOffers } from '../../lib/wording.ts';
-import { DecidingButton } from '../../ui/DecidingButton.tsx';
+import { DecidingButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import type { VoteRequest } from './requests.ts';

@@ -1,9 +1,8 @@
 import type { Action } from '@secondkey/protocol';
 import { CircleCheck, Fingerprint } from 'lucide-react';
 import { needsPasskey } from '../../lib/action.ts';
-import { Avatar } from '../../ui/Avatar.tsx';
-import { Badge } from '../../ui/Badge.tsx';
-import { Card } from '../../ui/Card.tsx';
+import { Avatar, Badge } from '../../ui/Badge.tsx';
+import { Card } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
 
 export function Seats({ action }: { action: Action }) {

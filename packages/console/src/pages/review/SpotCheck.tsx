@@ -1,35 +1,28 @@
 import type { Action } from '@secondkey/protocol';
 import { Check, Flag } from 'lucide-react';
 import { useDraft } from '../../lib/drafts.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { CommentDialog } from '../../ui/CommentDialog.tsx';
-import { DecidingButton } from '../../ui/DecidingButton.tsx';
+import { Button, DecidingButton } from '../../ui/Button.tsx';
+import { CommentDialog } from '../../ui/Dialog.tsx';
+import { Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
-import { Text } from '../../ui/Text.tsx';
+import { Quote } from '../../ui/Text.tsx';
 import { useActionRequest } from './requests.ts';
 
 export function SpotCheck({ action }: { action: Action }) {
   if (!action.spotCheck) return null;
   const { status, by, comment } = action.spotCheck;
   return (
-    <Card title="Spot check">
-      <div className="body spread">
-        <div role="status">
-          {status === 'open'
-            ? 'This call ran without review. Does it look right?'
-            : `${status === 'flagged' ? 'Flagged' : 'Acknowledged'} by ${by}.`}
-          {comment && (
-            <blockquote>
-              <Text keepLines>{comment}</Text>
-            </blockquote>
-          )}
-        </div>
-        <div className="buttons">
-          <SpotCheckButtons action={action} />
-        </div>
+    <Panel title="Spot check" className="spread">
+      <div role="status">
+        {status === 'open'
+          ? 'This call ran without review. Does it look right?'
+          : `${status === 'flagged' ? 'Flagged' : 'Acknowledged'} by ${by}.`}
+        <Quote text={comment} />
       </div>
-    </Card>
+      <div className="buttons">
+        <SpotCheckButtons action={action} />
+      </div>
+    </Panel>
   );
 }
 

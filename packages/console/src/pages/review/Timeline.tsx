@@ -1,8 +1,8 @@
 import type { Action } from '@secondkey/protocol';
 import { formatTime } from '../../lib/format.ts';
 import { statuses, type Tone } from '../../ui/Badge.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { Text } from '../../ui/Text.tsx';
+import { Card } from '../../ui/layout.tsx';
+import { Quote } from '../../ui/Text.tsx';
 
 const verbs = { approve: 'approved', reject: 'rejected', edit: 'edited' };
 
@@ -32,11 +32,7 @@ export function Timeline({ action }: { action: Action }) {
           <li key={index} data-tone={tone}>
             {label}
             <time dateTime={at}>{formatTime(at)}</time>
-            {comment && (
-              <blockquote>
-                <Text keepLines>{comment}</Text>
-              </blockquote>
-            )}
+            <Quote text={comment} />
           </li>
         ))}
       </ol>

@@ -5,8 +5,8 @@ import { Link, useLocation } from 'wouter';
 import { useAction } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Dialog } from '../../ui/Dialog.tsx';
-import { Failure, Notice } from '../../ui/Notice.tsx';
+import { Confirm, Dialog } from '../../ui/Dialog.tsx';
+import { Notice } from '../../ui/Notice.tsx';
 import { useActionRequest } from './requests.ts';
 
 export function Undo({ action }: { action: Action }) {
@@ -14,6 +14,7 @@ export function Undo({ action }: { action: Action }) {
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);
   const undo = useActionRequest(action, 'undo');
+  const ask = () => undo.mutate({}, { onSuccess: ({ id }) => navigate(`/actions/${id}`) });
   const { data: rollback } = useAction(action.undoneBy ?? action.id);
   const cameToNothing = rollback?.final && rollback.status !== 'executed' && !rollback.supersededBy;
   const isOffered = action.undoable && !action.erasedAt && (!action.undoneBy || cameToNothing || isAsking);
@@ -25,22 +26,10 @@ export function Undo({ action }: { action: Action }) {
       </Button>
       {isAsking && (
         <Dialog title="Ask for a rollback" onClose={() => setAsking(false)}>
-          <div className="stack">
-            <p>
-              A rollback is a new action. Policy judges it like any other, and you cannot approve it yourself.
-            </p>
-            <Failure error={undo.error} />
-            <footer className="buttons">
-              <Button onClick={() => setAsking(false)}>Back</Button>
-              <Button
-                variant="primary"
-                busy={undo.isPending}
-                onClick={() => undo.mutate({}, { onSuccess: ({ id }) => navigate(`/actions/${id}`) })}
-              >
-                Ask for it
-              </Button>
-            </footer>
-          </div>
+          <p>
+            A rollback is a new action. Policy judges it like any other, and you cannot approve it yourself.
+          </p>
+          <Confirm label="Ask for it" request={undo} onBack={() => setAsking(false)} onClick={ask} />
         </Dialog>
       )}
     </div>

@@ -4,10 +4,10 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
 import { Badge, VerdictBadge } from '../../ui/Badge.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { Text } from '../../ui/Text.tsx';
-import { Value } from '../../ui/Value.tsx';
+import { Card, Panel } from '../../ui/layout.tsx';
+import { Quote, Text } from '../../ui/Text.tsx';
 import { Ago } from '../../ui/time.tsx';
+import { Value } from '../../ui/Value.tsx';
 import { changedNames, Diff } from './Diff.tsx';
 
 interface ArgumentsProps {
@@ -37,19 +37,13 @@ export function Arguments({ args, isEdited, isIntact }: ArgumentsProps) {
 export function EditMade({ action: { edit, supersedes }, args }: { action: Action; args: JsonObject }) {
   return (
     edit && (
-      <Card
+      <Panel
         title={`Edited by ${edit.editors.join(', ')}`}
         aside={supersedes && <Link href={`/actions/${supersedes}`}>Earlier version</Link>}
       >
-        <div className="body">
-          <Diff before={edit.original} after={args} />
-          {edit.comment && (
-            <blockquote>
-              <Text keepLines>{edit.comment}</Text>
-            </blockquote>
-          )}
-        </div>
-      </Card>
+        <Diff before={edit.original} after={args} />
+        <Quote text={edit.comment} />
+      </Panel>
     )
   );
 }
@@ -59,7 +53,7 @@ export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh
   if (Object.keys(facts).length === 0) return null;
   const hasChanged = recheck && JSON.stringify(recheck.facts) !== JSON.stringify(facts);
   return (
-    <Card
+    <Panel
       title="Facts"
       aside={
         <Badge tone="good" icon={Database}>
@@ -69,39 +63,35 @@ export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh
         </Badge>
       }
     >
-      <div className="body">
-        <Value value={fresh?.facts ?? facts} />
-        {fresh && changedNames(facts, fresh.facts).length > 0 && (
-          <>
-            <h3>Changed since it was proposed</h3>
-            <Diff before={facts} after={fresh.facts} />
-          </>
-        )}
-        {hasChanged && (
-          <>
-            <h3>Changed by the time of the call</h3>
-            <Diff before={facts} after={recheck.facts} />
-          </>
-        )}
-      </div>
-    </Card>
+      <Value value={fresh?.facts ?? facts} />
+      {fresh && changedNames(facts, fresh.facts).length > 0 && (
+        <>
+          <h3>Changed since it was proposed</h3>
+          <Diff before={facts} after={fresh.facts} />
+        </>
+      )}
+      {hasChanged && (
+        <>
+          <h3>Changed by the time of the call</h3>
+          <Diff before={facts} after={recheck.facts} />
+        </>
+      )}
+    </Panel>
   );
 }
 
 export function Rules({ action: { rules, reason, verdict, recheck } }: { action: Action }) {
   return (
     verdict && (
-      <Card title="Policy">
-        <div className="body">
-          <RuleList rules={rules} verdict={verdict} reason={reason ?? ''} />
-          {recheck && recheck.verdict !== verdict && (
-            <>
-              <h3>Just before the call</h3>
-              <RuleList {...recheck} />
-            </>
-          )}
-        </div>
-      </Card>
+      <Panel title="Policy">
+        <RuleList rules={rules} verdict={verdict} reason={reason ?? ''} />
+        {recheck && recheck.verdict !== verdict && (
+          <>
+            <h3>Just before the call</h3>
+            <RuleList {...recheck} />
+          </>
+        )}
+      </Panel>
     )
   );
 }
@@ -136,11 +126,9 @@ export function RuleList({ rules, verdict, reason }: { rules: MatchedRule[] } & 
 export function Result({ action: { result, receipt } }: { action: Action }) {
   if (result === null || result === undefined) return null;
   return (
-    <Card title="The tool’s answer" aside={receipt?.truncated && <Badge tone="warn">Cut short</Badge>}>
-      <div className="body">
-        <Value value={result} />
-      </div>
-    </Card>
+    <Panel title="The tool’s answer" aside={receipt?.truncated && <Badge tone="warn">Cut short</Badge>}>
+      <Value value={result} />
+    </Panel>
   );
 }
 

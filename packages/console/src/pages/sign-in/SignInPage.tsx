@@ -4,9 +4,9 @@ import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
 import { send } from '../../api/client.ts';
 import { refresh } from '../../api/queries.ts';
 import { useSignInMethods } from '../../api/session.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Field, withFields } from '../../ui/Field.tsx';
 import logo from '../../ui/logo.svg';
+import { Button } from '../../ui/Button.tsx';
+import { InputField, withFields } from '../../ui/Field.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -105,18 +105,15 @@ function TokenForm({ next, isOnlyWay }: { next: string; isOnlyWay: boolean }) {
   });
   return (
     <form className="stack" onSubmit={withFields(({ token }) => signIn.mutate(token))}>
-      <Field label="Token" hint="An admin can give you one, or a sign-in link.">
-        {(control) => (
-          <input
-            {...control}
-            name="token"
-            type="password"
-            autoComplete="current-password"
-            placeholder="sk2_…"
-            required
-          />
-        )}
-      </Field>
+      <InputField
+        label="Token"
+        hint="An admin can give you one, or a sign-in link."
+        name="token"
+        type="password"
+        autoComplete="current-password"
+        placeholder="sk2_…"
+        required
+      />
       <Failure error={signIn.error} />
       <Button type="submit" variant={isOnlyWay ? 'primary' : 'plain'} busy={signIn.isPending}>
         Sign in

@@ -3,18 +3,16 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, CheckCheck, X } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
-import { get, type Query, send } from '../../api/client.ts';
+import { getItems, type Query, send } from '../../api/client.ts';
 import { refresh, useOutlooks } from '../../api/queries.ts';
 import { dropDrafts } from '../../lib/drafts.ts';
 import { countOf } from '../../lib/format.ts';
 import { checkPayload } from '../../lib/payload.ts';
 import { inboxHref } from '../../lib/place.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Card.tsx';
-import { CommentDialog } from '../../ui/CommentDialog.tsx';
-import { DecidingButton } from '../../ui/DecidingButton.tsx';
+import { Button, DecidingButton } from '../../ui/Button.tsx';
+import { CommentDialog } from '../../ui/Dialog.tsx';
+import { Page, Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
-import { Page } from '../../ui/Page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Value } from '../../ui/Value.tsx';
@@ -29,8 +27,7 @@ export function TogetherPage() {
   const query = useQuery({
     queryKey: ['together', group, q],
     async queryFn() {
-      const list = async (filter: Query) =>
-        (await get<{ items: Action[] }>('/v1/actions', { ...filter, tool, limit: '200' })).items;
+      const list = (filter: Query) => getItems<Action>('/v1/actions', { ...filter, tool, limit: '200' });
       const [waiting, recent] = await Promise.all([
         list({ awaiting: 'me', agent, q }),
         list({ status: 'approved,executing,executed,unknown' }),
@@ -108,23 +105,21 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
 
   return (
     <>
-      <Card title="In every call">
-        <div className="body">
-          <Value
-            value={{
-              Agent: agent,
-              Tool: tool,
-              ...(reasons.length > 0 && { 'Asked because': reasons.join('; ') }),
-            }}
-          />
-          {Object.keys(table.common).length > 0 && (
-            <>
-              <h3>Arguments</h3>
-              <Value value={table.common} />
-            </>
-          )}
-        </div>
-      </Card>
+      <Panel title="In every call">
+        <Value
+          value={{
+            Agent: agent,
+            Tool: tool,
+            ...(reasons.length > 0 && { 'Asked because': reasons.join('; ') }),
+          }}
+        />
+        {Object.keys(table.common).length > 0 && (
+          <>
+            <h3>Arguments</h3>
+            <Value value={table.common} />
+          </>
+        )}
+      </Panel>
       <CallTable
         table={table}
         chosen={new Set(chosen.map(({ id }) => id))}

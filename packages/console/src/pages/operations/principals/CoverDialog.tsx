@@ -1,7 +1,7 @@
 import type { Principal } from '@secondkey/protocol';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
-import { Field, withFields } from '../../../ui/Field.tsx';
+import { InputField, withFields } from '../../../ui/Field.tsx';
 import { Held, isHeld } from '../../../ui/Held.tsx';
 import { Failure } from '../../../ui/Notice.tsx';
 import { pathOf, useChange } from './requests.ts';
@@ -18,12 +18,15 @@ export function CoverDialog({ principal, onClose }: { principal: Principal; onCl
   return (
     <Dialog title={`Let ${principal.id} cover a role`} onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field label="Role">
-          {(control) => <input {...control} name="role" required autoCapitalize="off" />}
-        </Field>
-        <Field label="Last day" hint="The role then ends by itself.">
-          {(control) => <input {...control} name="lastDay" type="date" max="9999-12-31" required />}
-        </Field>
+        <InputField label="Role" name="role" required autoCapitalize="off" />
+        <InputField
+          label="Last day"
+          hint="The role then ends by itself."
+          name="lastDay"
+          type="date"
+          max="9999-12-31"
+          required
+        />
         <Held answer={give.data} />
         <Failure error={give.error} />
         <footer className="buttons">

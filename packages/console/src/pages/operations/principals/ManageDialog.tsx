@@ -3,15 +3,14 @@ import { useState } from 'react';
 import { refresh } from '../../../api/queries.ts';
 import { useSignInMethods } from '../../../api/session.ts';
 import { formatTime } from '../../../lib/format.ts';
-import { Button } from '../../../ui/Button.tsx';
-import { DecidingButton } from '../../../ui/DecidingButton.tsx';
-import { Dialog } from '../../../ui/Dialog.tsx';
-import { Field, withFields } from '../../../ui/Field.tsx';
+import { Button, DecidingButton } from '../../../ui/Button.tsx';
+import { Confirm, Dialog } from '../../../ui/Dialog.tsx';
+import { InputField, withFields } from '../../../ui/Field.tsx';
 import { Held, isHeld } from '../../../ui/Held.tsx';
 import { Failure } from '../../../ui/Notice.tsx';
 import { PasskeyList } from '../../account/PasskeyList.tsx';
 import { parseRoles, pathOf, rolesInput, useChange } from './requests.ts';
-import { SecretDialog } from './SecretDialog.tsx';
+import { SecretDialog } from './tokens.tsx';
 
 interface Props {
   principal: Principal;
@@ -29,14 +28,7 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
   const link = useChange<{ url: string }>();
   const { tokens: hasLinks, oidc } = useSignInMethods().data ?? {};
   if (link.data)
-    return (
-      <SecretDialog
-        title={`A sign-in link for ${id}`}
-        secret={link.data.url}
-        answer={link.data}
-        onClose={onClose}
-      />
-    );
+    return <SecretDialog title={`A sign-in link for ${id}`} answer={link.data} onClose={onClose} />;
   if (isHeld(save.data))
     return (
       <Dialog title={id} onClose={onClose}>
@@ -69,28 +61,26 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
   return (
     <Dialog title={id} onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field
+        <InputField
           label="Roles"
           hint={login ? 'The identity provider may set these again at sign-in.' : 'With commas between.'}
-        >
-          {(control) => <input {...control} {...rolesInput} defaultValue={roles.join(', ')} />}
-        </Field>
+          {...rolesInput}
+          defaultValue={roles.join(', ')}
+        />
         {kind === 'person' && oidc && (
-          <Field
+          <InputField
             label="Subject"
             hint="Who they are at the identity provider. A refused sign-in shows it to them."
-          >
-            {(control) => (
-              <input {...control} name="subject" defaultValue={login?.subject} autoCapitalize="off" />
-            )}
-          </Field>
+            name="subject"
+            defaultValue={login?.subject}
+            autoCapitalize="off"
+          />
         )}
         <label className="check">
           <input type="checkbox" name="disabled" defaultChecked={disabled} /> Disabled
         </label>
         {kind === 'person' && !isMe && principal.hasEnrolled && <TheirPasskeys person={principal} />}
-        <Failure error={save.error ?? link.error} />
-        <footer className="buttons">
+        <Confirm label="Save" request={{ ...save, error: save.error ?? link.error }} onBack={onClose}>
           {kind === 'person' && hasLinks && !disabled && (
             <Button
               variant="quiet"
@@ -100,11 +90,7 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
               Make a sign-in link
             </Button>
           )}
-          <Button onClick={onClose}>Back</Button>
-          <Button type="submit" variant="primary" busy={save.isPending}>
-            Save
-          </Button>
-        </footer>
+        </Confirm>
       </form>
     </Dialog>
   );

@@ -1,7 +1,5 @@
 import type { Action, Principal } from '@secondkey/protocol';
-import { useMutation } from '@tanstack/react-query';
-import { send } from '../../../api/client.ts';
-import { refresh } from '../../../api/queries.ts';
+import { useRequest } from '../../../api/queries.ts';
 
 export type WithToken = (Principal | Action) & { token: string };
 
@@ -24,10 +22,4 @@ export const rolesInput = {
   title: 'A role has no spaces. Write customer-support for one role, or put a comma between two.',
 };
 
-/** Any change to principals, after which their list is read again. */
-export function useChange<Answer = Principal | Action>() {
-  return useMutation({
-    mutationFn: (request: Parameters<typeof send>) => send<Answer>(...request),
-    onSettled: () => refresh('principals'),
-  });
-}
+export const useChange = <Answer = Principal | Action>() => useRequest<Answer>('principals');

@@ -1,11 +1,9 @@
 import type { Principal } from '@secondkey/protocol';
-import { Button } from '../../../ui/Button.tsx';
-import { Dialog } from '../../../ui/Dialog.tsx';
-import { Field, withFields } from '../../../ui/Field.tsx';
-import { isHeld } from '../../../ui/Held.tsx';
-import { Failure } from '../../../ui/Notice.tsx';
+import { Button, CopyButton } from '../../../ui/Button.tsx';
+import { Confirm, Dialog } from '../../../ui/Dialog.tsx';
+import { Field, InputField, withFields } from '../../../ui/Field.tsx';
+import { Held, isHeld } from '../../../ui/Held.tsx';
 import { parseRoles, pathOf, rolesInput, useChange, type WithToken } from './requests.ts';
-import { SecretDialog } from './SecretDialog.tsx';
 
 export function AddDialog({ onClose }: { onClose: () => void }) {
   const add = useChange<WithToken>();
@@ -13,7 +11,6 @@ export function AddDialog({ onClose }: { onClose: () => void }) {
     return (
       <SecretDialog
         title={`The token of ${String(isHeld(add.data) ? add.data.args.id : add.data.id)}`}
-        secret={add.data.token}
         answer={add.data}
         onClose={onClose}
       />
@@ -24,9 +21,14 @@ export function AddDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Add a person or an agent" onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field label="Name" hint="It stands in the audit log, and cannot be changed.">
-          {(control) => <input {...control} name="id" required autoComplete="off" autoCapitalize="off" />}
-        </Field>
+        <InputField
+          label="Name"
+          hint="It stands in the audit log, and cannot be changed."
+          name="id"
+          required
+          autoComplete="off"
+          autoCapitalize="off"
+        />
         <Field label="Kind">
           {(control) => (
             <select {...control} name="kind">
@@ -35,16 +37,8 @@ export function AddDialog({ onClose }: { onClose: () => void }) {
             </select>
           )}
         </Field>
-        <Field label="Roles" hint="With commas between, such as support, finance.">
-          {(control) => <input {...control} {...rolesInput} />}
-        </Field>
-        <Failure error={add.error} />
-        <footer className="buttons">
-          <Button onClick={onClose}>Back</Button>
-          <Button type="submit" variant="primary" busy={add.isPending}>
-            Create
-          </Button>
-        </footer>
+        <InputField label="Roles" hint="With commas between, such as support, finance." {...rolesInput} />
+        <Confirm label="Create" request={add} onBack={onClose} />
       </form>
     </Dialog>
   );
@@ -52,27 +46,34 @@ export function AddDialog({ onClose }: { onClose: () => void }) {
 
 export function RotateDialog({ principal, onClose }: { principal: Principal; onClose: () => void }) {
   const rotate = useChange<WithToken>();
+  const replace = () => rotate.mutate(['POST', `${pathOf(principal)}/token`]);
   if (rotate.data)
-    return (
-      <SecretDialog
-        title={`The new token of ${principal.id}`}
-        secret={rotate.data.token}
-        answer={rotate.data}
-        onClose={onClose}
-      />
-    );
+    return <SecretDialog title={`The new token of ${principal.id}`} answer={rotate.data} onClose={onClose} />;
   return (
     <Dialog title={`Rotate the token of ${principal.id}`} onClose={onClose}>
       <p>The current token stops working at once.</p>
-      <Failure error={rotate.error} />
+      <Confirm label="Replace token" variant="danger" request={rotate} onBack={onClose} onClick={replace} />
+    </Dialog>
+  );
+}
+
+interface Props {
+  title: string;
+  answer: { token: string } | { url: string };
+  onClose: () => void;
+}
+
+export function SecretDialog({ title, answer, onClose }: Props) {
+  const secret = 'token' in answer ? answer.token : answer.url;
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Held answer={answer} />
+      <p>Copy it now. It is shown only once{isHeld(answer) && ', and works after that approval'}.</p>
+      <code className="secret">{secret}</code>
       <footer className="buttons">
-        <Button onClick={onClose}>Back</Button>
-        <Button
-          variant="danger"
-          busy={rotate.isPending}
-          onClick={() => rotate.mutate(['POST', `${pathOf(principal)}/token`])}
-        >
-          Replace token
+        <CopyButton text={secret} />
+        <Button variant="primary" onClick={onClose}>
+          Done
         </Button>
       </footer>
     </Dialog>

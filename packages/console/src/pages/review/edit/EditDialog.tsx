@@ -1,12 +1,9 @@
-import type { Action, JsonObject } from '@secondkey/protocol';
+import type { Action, JsonObject, ToolInfo } from '@secondkey/protocol';
 import { useEffect, useMemo, useRef } from 'react';
 import { useTools } from '../../../api/queries.ts';
 import { useDraft } from '../../../lib/drafts.ts';
-import { limits } from '../../../lib/protocol.ts';
-import { Button } from '../../../ui/Button.tsx';
-import { Dialog } from '../../../ui/Dialog.tsx';
-import { Field, withFields } from '../../../ui/Field.tsx';
-import { Failure } from '../../../ui/Notice.tsx';
+import { Confirm, Dialog } from '../../../ui/Dialog.tsx';
+import { CommentField, withFields } from '../../../ui/Field.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { changedNames, Diff } from '../Diff.tsx';
 import type { VoteRequest } from '../requests.ts';
@@ -25,26 +22,16 @@ interface Props {
 export function EditDialog(props: Props) {
   return (
     <Dialog title="Edit the arguments" wide onClose={props.onClose}>
-      <Loaded query={useTools()}>
-        {(tools) => (
-          <EditForm {...props} schema={tools.find(({ name }) => name === props.action.tool)?.args ?? null} />
-        )}
-      </Loaded>
+      <Loaded query={useTools()}>{(tools) => <EditForm {...props} tools={tools} />}</Loaded>
     </Dialog>
   );
 }
 
-function EditForm({
-  action,
-  args,
-  schema,
-  request,
-  onSubmit,
-  onClose,
-}: Props & { schema: JsonObject | null }) {
+function EditForm({ action, args, tools, request, onSubmit, onClose }: Props & { tools: ToolInfo[] }) {
+  const schema = tools.find(({ name }) => name === action.tool)?.args ?? null;
   const fields = useMemo(() => fieldsFor(args, schema), [args, schema]);
   const [draft = '[]', setDraft] = useDraft(`${action.id} edit`);
-  const [comment = '', setComment] = useDraft(`${action.id} comment`);
+  const [comment = ''] = useDraft(`${action.id} comment`);
   const typed = new Map(JSON.parse(draft) as [string, string | null][]);
   const { edited, problems } = applyEdits(args, fields, typed);
   const isReady = problems.size === 0 && changedNames(args, edited).length > 0;
@@ -72,17 +59,7 @@ function EditForm({
           />
         ))}
         <hr />
-        <Field label="Comment" hint="Optional. The agent reads this.">
-          {(control) => (
-            <textarea
-              {...control}
-              value={comment}
-              onChange={({ target }) => setComment(target.value)}
-              rows={2}
-              maxLength={limits.commentLengthMax}
-            />
-          )}
-        </Field>
+        <CommentField about={action.id} hint="Optional. The agent reads this." rows={2} />
       </div>
       <section className="preview" aria-label="Preview" aria-live="polite">
         <h3>Preview</h3>
@@ -98,13 +75,7 @@ function EditForm({
           </p>
         )}
       </section>
-      <Failure error={request.error} />
-      <footer className="buttons">
-        <Button onClick={onClose}>Back</Button>
-        <Button type="submit" variant="primary" disabled={!maySend} busy={request.isPending}>
-          Send edit
-        </Button>
-      </footer>
+      <Confirm label="Send edit" disabled={!maySend} request={request} onBack={onClose} />
     </form>
   );
 }

@@ -2,7 +2,7 @@ import type { Evaluation, JsonObject } from '@secondkey/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { send } from '../../../api/client.ts';
 import { useDebounced } from '../../../lib/hooks.ts';
-import { Summary } from '../../../ui/Summary.tsx';
+import { Summary } from '../../../ui/Text.tsx';
 import { RuleList } from '../evidence.tsx';
 
 type Previewed = Pick<Evaluation, 'verdict' | 'reason' | 'rules' | 'summary' | 'editorMayApprove'>;
