@@ -1,6 +1,7 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ensureDeployment, keep, writeEnvFile } from '../../packages/cli/src/deployment.ts';
+import { ensureDeployment, keep } from '../../packages/cli/src/deployment.ts';
+import { writeEnvFile } from '../../packages/cli/src/env-file.ts';
 import { newSecret } from '../../packages/stack/src/processes/kept.ts';
 import { serviceEnv, type Variables } from '../../packages/stack/src/environments.ts';
 

@@ -1,4 +1,4 @@
-import { explainIssues } from '@secondkey/protocol';
+import { explainIssues, Principal } from '@secondkey/protocol';
 import { z } from 'zod';
 import { devDir } from './env-file.ts';
 import { CliError, exitCodes } from './errors.ts';
@@ -104,3 +104,19 @@ export function route(parts: TemplateStringsArray, ...values: string[]): string 
 
 export const pageOf = <Item>(item: z.ZodType<Item>) =>
   z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+
+export const Token = z.object({ token: z.string() });
+
+/** Whom the gate knows by this token, if anyone. */
+export const holderOf = (url: string, token: string) =>
+  createApi(url, token).get('/v1/me', Principal).catch(refusedWith('unauthenticated'));
+
+/** Gives undefined if the name is taken. */
+export const addPrincipal = (admin: Api, body: { id: string }) =>
+  admin.post('/v1/principals', Token, { body }).catch(refusedWith('already_exists'));
+
+/** A one-time link into the console, unless links are switched off. */
+export const signInLink = (admin: Api, id: string, next?: string) =>
+  admin
+    .post(route`/v1/principals/${id}/sign-in-link`, z.object({ url: z.string() }), { body: { next } })
+    .catch(refusedWith('unauthenticated'));

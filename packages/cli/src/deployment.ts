@@ -6,8 +6,6 @@ import { readText, writePrivate } from '@secondkey/config/text-files';
 import { generateKey, randomHex, ServiceName, sha256, signingKey } from '@secondkey/protocol';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
 
-export { writeEnvFile } from './env-file.ts';
-
 type Deployment = Record<
   `SECONDKEY_${'DEPLOYMENT' | 'KEYS' | 'ADMIN_TOKEN_HASH' | 'TOKEN' | 'AUDIT_KEY'}`,
   string

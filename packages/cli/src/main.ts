@@ -5,29 +5,15 @@ import { ConfigError, loadFileVariables } from '@secondkey/config/variables';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import * as actions from './commands/actions.ts';
+import * as admin from './commands/admin.ts';
 import * as audit from './commands/audit.ts';
-import * as demo from './commands/demo.ts';
-import * as dev from './commands/dev.ts';
-import * as emergencies from './commands/emergencies.ts';
-import * as halts from './commands/halts.ts';
+import * as gate from './commands/gate.ts';
 import * as hook from './commands/hook.ts';
-import * as init from './commands/init.ts';
 import * as keys from './commands/keys.ts';
-import * as mcp from './commands/mcp.ts';
-import * as openapi from './commands/openapi.ts';
 import * as policy from './commands/policy.ts';
-import * as principals from './commands/principals.ts';
-import * as recover from './commands/recover.ts';
-import * as remembered from './commands/remembered.ts';
-import * as reviewers from './commands/reviewers.ts';
-import * as serve from './commands/serve.ts';
-import * as setup from './commands/setup.ts';
-import * as stack from './commands/stack.ts';
+import * as tools from './commands/tools.ts';
 import { devDir, loadEnvFile } from './env-file.ts';
 import { CliError, exitCodes } from './errors.ts';
-
-/** These make or run a gate, so they must never pick up the settings of the development one. */
-const serverCommands = ['init', 'dev', 'demo', 'setup', 'serve', 'recover', 'stack'];
 
 const program = new Command('secondkey')
   .description('A human-approval gate for AI agents')
@@ -38,28 +24,10 @@ const program = new Command('secondkey')
   .exitOverride()
   .hook('preAction', (_program, command) => prepareEnvironment(command));
 
-for (const { register } of [
-  init,
-  dev,
-  demo,
-  setup,
-  serve,
-  recover,
-  stack,
-  keys,
-  actions,
-  remembered,
-  emergencies,
-  principals,
-  reviewers,
-  halts,
-  policy,
-  hook,
-  audit,
-  mcp,
-  openapi,
-])
-  register(program);
+gate.register(program);
+/** These make or run a gate, so they must never pick up the settings of the development one. */
+const serverCommands = [...program.commands];
+for (const { register } of [keys, actions, admin, policy, hook, audit, tools]) register(program);
 
 function prepareEnvironment(command: Command): void {
   const { dotenv, token } = program.opts<{ dotenv?: string; token?: string }>();
@@ -70,7 +38,7 @@ function prepareEnvironment(command: Command): void {
   if (token) process.env.SECONDKEY_TOKEN = token;
   if (dotenv !== undefined) return;
 
-  const isClient = !(command.parent === program && serverCommands.includes(command.name()));
+  const isClient = !serverCommands.includes(command);
   const namesAGate = process.env.SECONDKEY_URL || process.env.SECONDKEY_AUDIT_KEY;
   const devEnv = join(devDir, 'env');
   // These belong to the developer and not to the folder that they are in, so the dev admin's token is not for them.

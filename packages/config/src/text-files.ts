@@ -10,9 +10,12 @@ export function readText(path: string): string {
   }
 }
 
-/** Replaces a file whole or not at all, and lets only its owner read it. */
-export function writePrivate(path: string, text: string): void {
+/** Replaces a file whole or not at all. */
+export function replaceFile(path: string, text: string, mode = 0o666): void {
   const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, text, { mode: 0o600, flush: true });
+  writeFileSync(draft, text, { mode, flush: true });
   renameSync(draft, path);
 }
+
+/** The same, for a file that only its owner may read. */
+export const writePrivate = (path: string, text: string) => replaceFile(path, text, 0o600);

@@ -42,6 +42,17 @@ export async function* readLog(api: Api, onSize?: (size: number) => void): Async
   }
 }
 
+export interface Source<Batch> {
+  batches: AsyncIterable<Batch>;
+  /** How much has been read, from 0 to 1, if the end is known. */
+  share: (entries: number) => number | undefined;
+}
+
+export function liveSource(): Source<LogLine[]> {
+  let size = Infinity;
+  return { batches: readLog(apiFromEnv(), (known) => (size = known)), share: (entries) => entries / size };
+}
+
 export async function exportLog(): Promise<void> {
   async function* text() {
     for await (const lines of readLog(apiFromEnv()))

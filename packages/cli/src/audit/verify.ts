@@ -9,11 +9,10 @@ import {
 } from '@secondkey/verifier/evidence';
 import { describeEmergency, describeGap, showHidden } from '@secondkey/protocol';
 import type { ProofFault, Report } from '@secondkey/verifier';
-import { apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { Progress } from '../terminal/progress.ts';
 import { type Format, print } from '../terminal/text.ts';
-import { readLog } from './live.ts';
+import { liveSource, type Source } from './live.ts';
 import { tellStory } from './story.ts';
 
 const faultsShownMax = 5;
@@ -48,17 +47,7 @@ export async function runVerify(
   }
 }
 
-interface Source {
-  batches: AsyncIterable<Batch>;
-  share: (entries: number) => number | undefined;
-}
-
-function liveSource(): Source {
-  let size = Infinity;
-  return { batches: readLog(apiFromEnv(), (known) => (size = known)), share: (entries) => entries / size };
-}
-
-async function fileSource(path: string): Promise<Source | { proof: unknown }> {
+async function fileSource(path: string): Promise<Source<Batch> | { proof: unknown }> {
   let read = 0;
   const rest = readChunks(path, (bytes) => (read += bytes));
   const first = await rest.next();

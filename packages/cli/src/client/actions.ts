@@ -8,6 +8,7 @@ import {
 } from '@secondkey/protocol';
 import { type Api, apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
+import type { Commented } from '../options.ts';
 import { describeAction, listActions } from '../terminal/action.ts';
 import { type Format, print } from '../terminal/text.ts';
 import { confirm } from '../watch/confirm.ts';
@@ -39,11 +40,7 @@ export interface ProposeOptions extends ShowOptions {
   key?: string;
 }
 
-interface CloseOptions extends Format {
-  comment?: string;
-}
-
-interface VoteOptions extends ShowOptions, CloseOptions {
+interface VoteOptions extends ShowOptions, Commented {
   hash?: string;
   remember?: boolean;
   emergency?: boolean;
@@ -52,21 +49,10 @@ interface VoteOptions extends ShowOptions, CloseOptions {
 }
 
 export async function list(options: ListOptions): Promise<void> {
-  const { status, tool, from, to, decidedBy, runId, search: q, mine, limit, cursor, ...format } = options;
-  const query = {
-    status: status?.join(','),
-    tool,
-    from,
-    to,
-    decidedBy,
-    runId,
-    q,
-    awaiting: mine ? 'me' : undefined,
-    limit,
-    cursor,
-  };
+  const { json, status, search: q, mine, ...filters } = options;
+  const query = { ...filters, q, status: status?.join(','), awaiting: mine ? 'me' : undefined };
   const page = await apiFromEnv().get('/v1/actions', pageOf(Action), { query });
-  print(format, page, ({ items, nextCursor }) => [
+  print({ json }, page, ({ items, nextCursor }) => [
     ...listActions(items),
     ...(nextCursor ? ['', `There are more. Add --cursor ${encodeURIComponent(nextCursor)}`] : []),
   ]);
@@ -119,27 +105,17 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   print(options, options.wait ? await fetchAction(api, voted.id, options.wait) : voted, describeAction);
 }
 
-export async function cancel(id: string, { comment, ...format }: CloseOptions): Promise<void> {
-  const action = await apiFromEnv().post(route`/v1/actions/${id}/cancel`, Action, { body: { comment } });
-  print(format, action, describeAction);
+async function act(id: string, verb: string, format: Format, body?: object): Promise<void> {
+  print(format, await apiFromEnv().post(route`/v1/actions/${id}/${verb}`, Action, { body }), describeAction);
 }
 
-export async function undo(id: string, format: Format): Promise<void> {
-  print(format, await apiFromEnv().post(route`/v1/actions/${id}/undo`, Action), describeAction);
-}
+export const cancel = (id: string, { comment, ...format }: Commented) =>
+  act(id, 'cancel', format, { comment });
 
-export async function resolve(
-  id: string,
-  outcome: string,
-  { comment, ...format }: CloseOptions,
-): Promise<void> {
-  const body = { outcome, comment };
-  print(
-    format,
-    await apiFromEnv().post(route`/v1/actions/${id}/resolution`, Action, { body }),
-    describeAction,
-  );
-}
+export const undo = (id: string, format: Format) => act(id, 'undo', format);
+
+export const resolve = (id: string, outcome: string, { comment, ...format }: Commented) =>
+  act(id, 'resolution', format, { outcome, comment });
 
 /** The hash is worked out here, so that the one a vote names is that of the arguments which were shown. */
 async function fetchAction(api: Api, id: string, wait?: number): Promise<Action> {

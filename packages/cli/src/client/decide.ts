@@ -2,7 +2,8 @@ import { Action, explainIssues, hashPayload, Payload } from '@secondkey/protocol
 import { z } from 'zod';
 import { apiFromEnv } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
-import { type Format, print, table } from '../terminal/text.ts';
+import type { Commented } from '../options.ts';
+import { print, table } from '../terminal/text.ts';
 import { readObject } from './json-input.ts';
 
 const Listed = z.object({ items: z.array(Payload).min(1, 'lists no action') });
@@ -21,7 +22,7 @@ const Answer = z.object({
 export async function decide(
   decision: string,
   file: string,
-  { comment, ...format }: Format & { comment?: string },
+  { comment, ...format }: Commented,
 ): Promise<void> {
   const listed = Listed.safeParse(readObject(file, `@${file}`));
   if (!listed.success)

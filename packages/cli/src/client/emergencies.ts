@@ -1,6 +1,7 @@
 import { describeEmergency, Emergency } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, route } from '../api.ts';
+import type { Commented } from '../options.ts';
 import { type Format, print, table } from '../terminal/text.ts';
 
 const Listed = z.object({ items: z.array(Emergency) });
@@ -9,11 +10,7 @@ export async function list(format: Format): Promise<void> {
   print(format, await apiFromEnv().get('/v1/emergencies', Listed), describe);
 }
 
-export async function review(
-  id: string,
-  decision: string,
-  { comment, ...format }: Format & { comment?: string },
-): Promise<void> {
+export async function review(id: string, decision: string, { comment, ...format }: Commented): Promise<void> {
   const body = { decision, comment };
   print(
     format,

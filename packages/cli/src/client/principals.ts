@@ -73,17 +73,10 @@ export async function update(id: string, options: UpdateOptions): Promise<void> 
   print(options, changed, describeChanged);
 }
 
-export async function cover(
-  id: string,
-  role: string,
-  { until, tenant, ...format }: Scope & { until: string },
-): Promise<void> {
-  const request = { query: { tenant }, body: { role, until } };
-  print(
-    format,
-    await apiFromEnv().post(route`/v1/principals/${id}/cover`, Changed, request),
-    describeChanged,
-  );
+export async function cover(id: string, role: string, options: Scope & { until: string }): Promise<void> {
+  const request = { query: { tenant: options.tenant }, body: { role, until: options.until } };
+  const changed = await apiFromEnv().post(route`/v1/principals/${id}/cover`, Changed, request);
+  print(options, changed, describeChanged);
 }
 
 /** Needs no gate, so that each admin can make their own token and hand over only its hash. */
@@ -98,14 +91,8 @@ export async function newAdmin(id: string, format: Format): Promise<void> {
 }
 
 export async function rotate(id: string | undefined, { tenant, ...format }: Scope): Promise<void> {
-  const rotated = await apiFromEnv().post(
-    id === undefined ? '/v1/me/token' : route`/v1/principals/${id}/token`,
-    WithToken,
-    {
-      query: { tenant },
-    },
-  );
-  print(format, rotated, describeWithToken);
+  const path = id === undefined ? '/v1/me/token' : route`/v1/principals/${id}/token`;
+  print(format, await apiFromEnv().post(path, WithToken, { query: { tenant } }), describeWithToken);
 }
 
 export async function link(id: string, { tenant, ...format }: Scope): Promise<void> {

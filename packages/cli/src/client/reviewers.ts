@@ -1,5 +1,6 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { pinOf } from '@secondkey/authority';
+import { replaceFile } from '@secondkey/config/text-files';
 import { canonicalJson, type Pin, Principal, sha256, showHidden } from '@secondkey/protocol';
 import { parseReviewers, readReviewers } from '@secondkey/runtime';
 import { parseDocument } from 'yaml';
@@ -90,8 +91,7 @@ export async function pin(ids: string[], options: Options): Promise<void> {
 
   const written = document.toString({ lineWidth: 0 });
   parseReviewers(written, file);
-  writeFileSync(`${file}.new`, written, { flush: true });
-  renameSync(`${file}.new`, file);
+  replaceFile(file, written);
   const note = pairs.length === 0 ? ['Nobody has a passkey yet, so no step-up call can run.'] : [];
   console.log([...changed.flatMap(differences), ...note, `Wrote ${file}.`].join('\n'));
 }

@@ -1,7 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
-import { commaList, wholeNumber } from '../options.ts';
+import { commaList, repeated, reporting, wholeNumber } from '../options.ts';
 
-const client = () => import('../client/actions.ts');
+const actionsClient = () => import('../client/actions.ts');
+const rememberedClient = () => import('../client/remembered.ts');
+const emergenciesClient = () => import('../client/emergencies.ts');
 
 const wait = () =>
   new Option('--wait <seconds>', 'wait up to this long for the action to settle').argParser(
@@ -11,13 +13,12 @@ const comment = () => new Option('--comment <text>', 'words for the agent and th
 
 export function register(program: Command): void {
   const actions = program.command('actions').description('read, propose and decide tool calls');
-  const report = (usage: string, description: string) =>
-    actions.command(usage).description(description).option('--json', 'print JSON');
+  const report = (usage: string, description: string) => reporting(actions, usage, description);
   const vote = (decision: 'approve' | 'reject' | 'edit', description: string) =>
     report(`${decision} <id>`, description)
       .addOption(comment())
       .option('--hash <hash>', 'vote only if this is the hash of the payload')
-      .action(async (id, options) => (await client()).vote(decision, id, options));
+      .action(async (id, options) => (await actionsClient()).vote(decision, id, options));
 
   report('list', 'list actions, newest first')
     .option('--status <statuses>', 'only these, with commas between', commaList)
@@ -30,18 +31,18 @@ export function register(program: Command): void {
     .option('--mine', 'only what you could help to approve, soonest deadline first')
     .option('--limit <count>', 'how many to list', wholeNumber(1, 200), 50)
     .option('--cursor <cursor>', 'go on from an earlier list')
-    .action(async (options) => (await client()).list(options));
+    .action(async (options) => (await actionsClient()).list(options));
 
   report('show <id>', 'show an action with its exact arguments')
     .addOption(wait())
-    .action(async (id, options) => (await client()).show(id, options));
+    .action(async (id, options) => (await actionsClient()).show(id, options));
 
   report('propose <tool>', 'propose a call, as an agent')
     .option('--args <json>', 'the arguments, or @FILE', '{}')
     .option('--context <json>', 'what the agent says about the call, or @FILE', '{}')
     .option('--key <key>', 'the idempotency key: the same key gives the same action (default: random)')
     .addOption(wait())
-    .action(async (tool, options) => (await client()).propose(tool, options));
+    .action(async (tool, options) => (await actionsClient()).propose(tool, options));
 
   vote('approve', 'approve an action')
     .option('--remember', 'let it stand for later calls, where policy offers that')
@@ -49,11 +50,7 @@ export function register(program: Command): void {
     .addOption(wait());
   vote('reject', 'reject an action, which ends it');
   vote('edit', 'replace an action with one that has other arguments')
-    .option(
-      '--set <name=value>',
-      'change one argument; may be repeated',
-      (setting, earlier: string[] | undefined) => [...(earlier ?? []), setting],
-    )
+    .option('--set <name=value>', 'change one argument; may be repeated', repeated)
     .addOption(new Option('--args <json>', 'all of the new arguments, or @FILE').conflicts('set'))
     .addOption(wait());
 
@@ -67,14 +64,38 @@ export function register(program: Command): void {
 
   report('cancel <id>', 'cancel an action that has not started to run')
     .addOption(comment())
-    .action(async (id, options) => (await client()).cancel(id, options));
+    .action(async (id, options) => (await actionsClient()).cancel(id, options));
 
   report('undo <id>', 'ask for a rollback of an action that ran, as a new action').action(
-    async (id, options) => (await client()).undo(id, options),
+    async (id, options) => (await actionsClient()).undo(id, options),
   );
 
   report('resolve <id>', 'say whether a call with an unknown outcome took effect')
     .addArgument(new Argument('<outcome>', 'what you found').choices(['executed', 'failed']))
     .addOption(comment())
-    .action(async (id, outcome, options) => (await client()).resolve(id, outcome, options));
+    .action(async (id, outcome, options) => (await actionsClient()).resolve(id, outcome, options));
+
+  const remembered = program
+    .command('remembered')
+    .description('list and revoke approvals that stand for later calls');
+
+  reporting(remembered, 'list', 'list those in force, newest first')
+    .option('--limit <count>', 'how many to list', wholeNumber(1, 200), 50)
+    .option('--cursor <cursor>', 'go on from an earlier list')
+    .action(async (options) => (await rememberedClient()).list(options));
+
+  reporting(remembered, 'revoke <id>', 'end one at once').action(async (id, options) =>
+    (await rememberedClient()).revoke(id, options),
+  );
+
+  const emergencies = program.command('emergencies').description('review emergency approvals');
+
+  reporting(emergencies, 'list', 'list those that await a review').action(async (options) =>
+    (await emergenciesClient()).list(options),
+  );
+
+  reporting(emergencies, 'review <id>', "review an action's emergency approval, in a seat that it skipped")
+    .addArgument(new Argument('<decision>').choices(['acknowledge', 'flag']))
+    .option('--comment <text>', 'words for the log')
+    .action(async (id, decision, options) => (await emergenciesClient()).review(id, decision, options));
 }

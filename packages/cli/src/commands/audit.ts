@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander';
+import { reporting } from '../options.ts';
 
 export function register(program: Command): void {
   const audit = program.command('audit').description('anchor, export, report on and verify the log');
 
-  audit
-    .command('anchor')
-    .description('anchor the log now, as an auditor')
-    .option('--json', 'print JSON')
-    .action(async (options) => (await import('../audit/live.ts')).anchor(options));
+  reporting(audit, 'anchor', 'anchor the log now, as an auditor').action(async (options) =>
+    (await import('../audit/live.ts')).anchor(options),
+  );
 
   audit
     .command('export')
@@ -19,13 +18,12 @@ export function register(program: Command): void {
     .description('print evidence for one action and its edits, as an auditor or admin')
     .action(async (id) => (await import('../audit/live.ts')).printProof(id));
 
-  audit
-    .command('verify [file]')
-    .description(
-      'check an export, a proof or the live log against the anchors. Exits 0 valid, 1 tampered, 2 could not check',
-    )
+  reporting(
+    audit,
+    'verify [file]',
+    'check an export, a proof or the live log against the anchors. Exits 0 valid, 1 tampered, 2 could not check',
+  )
     .option('--until <time>', 'leave out anchors made after this time, to check an older export')
-    .option('--json', 'print JSON')
     .action(async (file, options) => (await import('../audit/verify.ts')).runVerify(file, options));
 
   audit
@@ -46,13 +44,10 @@ export function register(program: Command): void {
     )
     .action(async (options) => (await import('../audit/report.ts')).report(options));
 
-  audit
-    .command('erase [id]')
-    .description('erase the content of an ended action and its edits, for good, as an admin')
+  reporting(audit, 'erase [id]', 'erase the content of an ended action and its edits, for good, as an admin')
     .option('--on-behalf-of <person>', 'every ended action that was on behalf of this person')
     .option('--before <date>', 'every action that ended before this UTC date or time')
     .option('--dry-run', 'with --before: count them, and erase nothing')
     .option('--tenant <tenant>', 'a tenant other than your own')
-    .option('--json', 'print JSON')
     .action(async (id, options) => (await import('../client/erase.ts')).erase(id, options));
 }

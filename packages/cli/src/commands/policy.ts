@@ -1,34 +1,32 @@
 import type { Command } from 'commander';
+import { reporting } from '../options.ts';
 
 export function register(program: Command): void {
   const policy = program.command('policy').description('check, test and backtest a policy');
 
-  policy
-    .command('check')
-    .description('find mistakes in a policy, offline. Exits 0 good, 1 bad, 2 could not check')
+  reporting(policy, 'check', 'find mistakes in a policy, offline. Exits 0 good, 1 bad, 2 could not check')
     .argument('[file]', 'the policy (default: SECONDKEY_POLICY, or secondkey.yaml)')
-    .option('--json', 'print JSON')
     .action(async (file, options) => (await import('../policy/check.ts')).runCheck(file, options));
 
-  policy
-    .command('test')
-    .description('judge a table of calls, offline. Exits 0 passed, 1 failed, 2 could not run')
+  reporting(policy, 'test', 'judge a table of calls, offline. Exits 0 passed, 1 failed, 2 could not run')
     .argument('[tests]', 'the table (default: NAME.test.yaml, beside the policy NAME.yaml)')
     .option('--policy <file>', 'the policy (default: NAME.yaml, beside the table NAME.test.yaml)')
-    .option('--json', 'print JSON')
     .action(async (tests, options) => (await import('../policy/test.ts')).runTests(tests, options));
 
-  policy
-    .command('backtest')
-    .description('replay recorded calls through a candidate policy, and report what would change')
+  reporting(
+    policy,
+    'backtest',
+    'replay recorded calls through a candidate policy, and report what would change',
+  )
     .argument('<file>', 'the candidate policy')
     .option('--log <export>', 'read a file from `audit export`, in place of the live log')
-    .option('--json', 'print JSON')
     .action(async (file, options) => (await import('../policy/backtest.ts')).runBacktest(file, options));
 
-  policy
-    .command('replay')
-    .description("judge a coding agent's past calls, and report what would have asked and why. None is run")
+  reporting(
+    policy,
+    'replay',
+    "judge a coding agent's past calls, and report what would have asked and why. None is run",
+  )
     .argument(
       '<path>',
       'a transcript of Claude Code or Codex, a folder of them, or a file with one {"run", "command"} on each line',
@@ -36,7 +34,6 @@ export function register(program: Command): void {
     .option('--policy <file>', 'a policy with a tool named Bash (default: the one for coding agents)')
     .option('--workspace <folder>', 'the workspace of a call that has none of its own', '/testbed')
     .option('--confined', 'judge commands as under `hook install --sandbox`')
-    .option('--json', 'print JSON')
     .action(async (file, options) => (await import('../replay/run.ts')).runReplay(file, options));
 
   policy

@@ -1,7 +1,17 @@
-import { Action, Principal, randomHex } from '@secondkey/protocol';
+import { Action, randomHex } from '@secondkey/protocol';
 import { z } from 'zod';
 import { orderIds } from '../../../../examples/shop/index.ts';
-import { type Api, createApi, pageOf, refusedWith, route } from '../api.ts';
+import {
+  addPrincipal,
+  type Api,
+  createApi,
+  holderOf,
+  pageOf,
+  refusedWith,
+  route,
+  signInLink,
+  Token,
+} from '../api.ts';
 import type { ClientEnv } from './embedded-gate.ts';
 
 export { default as examplePolicy } from '../../../../examples/refunds.yaml';
@@ -18,7 +28,6 @@ export type ExampleTokens = Record<keyof typeof principals, string>;
 const refundDollars = 42;
 const verdictWaitSeconds = 10;
 
-const Token = z.object({ token: z.string() });
 const Order = z.object({ paid: z.number(), refunded: z.number() });
 
 /** Adds the principals that are missing. One whose token is no longer in `saved` gets a new token. */
@@ -27,14 +36,12 @@ export async function ensurePrincipals(
   saved: NodeJS.Dict<string> = {},
 ): Promise<ExampleTokens> {
   const admin = createApi(url, adminToken);
-  const isLive = (token: string) =>
-    createApi(url, token).get('/v1/me', Principal).catch(refusedWith('unauthenticated'));
 
   async function tokenFor(variable: keyof ExampleTokens): Promise<string> {
     const body = principals[variable];
     const known = saved[variable];
-    if (known && (await isLive(known))) return known;
-    const added = await admin.post('/v1/principals', Token, { body }).catch(refusedWith('already_exists'));
+    if (known && (await holderOf(url, known))) return known;
+    const added = await addPrincipal(admin, body);
     return (added ?? (await admin.post(route`/v1/principals/${body.id}/token`, Token))).token;
   }
 
@@ -89,9 +96,7 @@ export async function signInLinks(
   const admin = createApi(client.SECONDKEY_URL, client.SECONDKEY_TOKEN);
   const links = new Map<string, string>();
   for (const [id, next] of Object.entries(pages)) {
-    const link = await admin
-      .post(route`/v1/principals/${id}/sign-in-link`, z.object({ url: z.string() }), { body: { next } })
-      .catch(refusedWith('unauthenticated'));
+    const link = await signInLink(admin, id, next);
     if (link) links.set(id, link.url);
   }
   return links;

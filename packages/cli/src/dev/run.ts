@@ -9,14 +9,12 @@ import { createApi } from '../api.ts';
 import { keep } from '../deployment.ts';
 import { readEnvFile, writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
+import type { StackOptions } from '../stack.ts';
 import { type ClientEnv, startEmbeddedGate } from './embedded-gate.ts';
 import { ensurePrincipals, ensureWaitingRefund, examplePolicy, signInLinks } from './example.ts';
 import { type Prepared, welcome } from './welcome.ts';
 
-export interface DevOptions {
-  dir: string;
-  port: number;
-  policy?: string;
+export interface DevOptions extends StackOptions {
   example?: boolean;
 }
 

@@ -2,10 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { hosts } from '@secondkey/hosts';
 import { readSettings, type Secrets, setups, writeHooks } from '@secondkey/hosts/setup';
-import { Principal } from '@secondkey/protocol';
-import { z } from 'zod';
 import policy from '../../../../examples/coding-agents.yaml';
-import { createApi, refusedWith } from '../api.ts';
+import { addPrincipal, createApi, holderOf } from '../api.ts';
 import { writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
 import { commandLine, shellLine } from '../invocation.ts';
@@ -106,12 +104,8 @@ async function ensurePrincipal(
   file: string,
 ): Promise<void> {
   const { SECONDKEY_URL: savedUrl, SECONDKEY_TOKEN: saved } = savedIn(file);
-  const me = savedUrl === url && saved && createApi(url, saved).get('/v1/me', Principal);
-  if (me && (await me.catch(refusedWith('unauthenticated')))) return;
-
-  const added = await createApi(url, adminToken)
-    .post('/v1/principals', z.object({ token: z.string() }), { body })
-    .catch(refusedWith('already_exists'));
+  if (savedUrl === url && saved && (await holderOf(url, saved))) return;
+  const added = await addPrincipal(createApi(url, adminToken), body);
   if (!added) {
     throw new CliError(
       `The gate already has ${body.id}, but ${file} holds no token that works. Make one with "secondkey principals ` +

@@ -30,10 +30,8 @@ export async function openOwnGate(firstPort = 8710): Promise<OwnGate> {
   const { SECONDKEY_URL: url, SECONDKEY_TOKEN: adminToken } = savedIn(ownFiles.gate());
   if (url && adminToken && (await answers(url))) return { url, adminToken };
 
-  const [{ lockFolder }, { startEmbeddedGate }] = await Promise.all([
-    import('@secondkey/runtime'),
-    import('../dev/embedded-gate.ts'),
-  ]);
+  const { lockFolder } = await import('@secondkey/runtime');
+  const { startEmbeddedGate } = await import('../dev/embedded-gate.ts');
   const dir = ownFile('gate');
   mkdirSync(dir, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(dir);

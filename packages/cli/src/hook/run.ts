@@ -5,7 +5,7 @@ import { Secondkey } from '@secondkey/sdk';
 import { answerHook, defaultStateDir, folderStore, plainFetch, slackMs } from '@secondkey/sdk/internal';
 import { exitCodes } from '../errors.ts';
 import type { HookOptions } from './options.ts';
-import { proberFor } from './sandbox/probe.ts';
+import { probeOf } from './sandbox/probe.ts';
 
 const bytesMax = 32 * 1024 * 1024;
 const readMsMax = 5000;
@@ -46,7 +46,11 @@ export async function runHook({
   const isCrowded = process.stdout.bytesWritten > 0 || Boolean(process.env.CLAUDE_CODE_SHELL_PREFIX);
   const adapter: Host = { ...hosts[host], ...(isCrowded && { losesEdits: true }) };
   const workspace = (adapter.workspaceVariable && process.env[adapter.workspaceVariable]) || undefined;
-  const prober = canary ? proberFor(host, canary, isCrowded) : undefined;
+  // A host that cannot parse the hook's output would run the command without its guard.
+  const prober = canary
+    ? (folder: string) =>
+        isCrowded ? 'something else may print beside the hook' : probeOf(host, canary, folder)
+    : undefined;
   const output = await readJson(process.stdin)
     .then((event) =>
       answerHook(client, adapter, event, {

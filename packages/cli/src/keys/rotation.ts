@@ -1,7 +1,7 @@
-import { existsSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { writePrivate } from '@secondkey/config/text-files';
+import { replaceFile, writePrivate } from '@secondkey/config/text-files';
 import { generateKey, kinds, ServiceName, toTime } from '@secondkey/protocol';
 import { type KeySet, keysReloadMs, lockFolder, readKey, readKeySet } from '@secondkey/runtime';
 import { CliError, exitCodes } from '../errors.ts';
@@ -61,9 +61,7 @@ async function step(service: ServiceName, take: (now: Standing, folder: string) 
 }
 
 function save(folder: string, { keys, retired }: KeySet): void {
-  const path = join(folder, 'trusted.json');
-  writeFileSync(`${path}.new`, `${JSON.stringify({ ...keys, retired }, null, 2)}\n`, { flush: true });
-  renameSync(`${path}.new`, path);
+  replaceFile(join(folder, 'trusted.json'), `${JSON.stringify({ ...keys, retired }, null, 2)}\n`);
 }
 
 export function list(format: Format): void {

@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { replaceFile } from '@secondkey/config/text-files';
 import { loadMcp } from '@secondkey/executor';
 import {
   type Definition,
@@ -16,11 +16,12 @@ import {
 } from '@secondkey/policy-file';
 import { canonicalJson, showHidden } from '@secondkey/protocol';
 import { CliError } from '../errors.ts';
+import { defaultPolicyFile } from '../policy/check.ts';
 import { table } from '../terminal/text.ts';
 
 /** Pins the tools of the policy's servers, and says what differs from the lock file before. */
 export async function runImport(options: { policy?: string }): Promise<void> {
-  const file = options.policy ?? (process.env.SECONDKEY_POLICY || 'secondkey.yaml');
+  const file = options.policy ?? defaultPolicyFile();
   const source = readPolicySource(file);
   const before = parseLock(source.lock, file);
   const servers = [...parsePolicy(source.text, file).servers.values()];
@@ -33,20 +34,14 @@ export async function runImport(options: { policy?: string }): Promise<void> {
   // A lock file that the policy does not load with would stop the next start.
   const policy = parsePolicy(source.text, file, text);
   const lockFile = lockFileOf(file);
-  writeFileSync(`${lockFile}.new`, text);
-  renameSync(`${lockFile}.new`, lockFile);
+  replaceFile(lockFile, text);
 
   for (const [server, tools] of lock) for (const tool of tools) warnOfGaps(server, tool);
   const [was, is] = [byName(before), byName(lock)];
   const rows = [...new Set([...is.keys(), ...was.keys()])].map((name) => {
-    const change = !is.has(name)
-      ? 'removed'
-      : !was.has(name)
-        ? 'new'
-        : was.get(name) === is.get(name)
-          ? 'same'
-          : 'CHANGED';
-    return [name, change, is.has(name) ? standingOf(name, policy, lock) : ''];
+    if (!is.has(name)) return [name, 'removed', ''];
+    const change = was.get(name) === is.get(name) ? 'same' : 'CHANGED';
+    return [name, was.has(name) ? change : 'new', standingOf(name, policy, lock)];
   });
   console.log(
     [

@@ -1,6 +1,6 @@
 import type { Cause, Change, Example, Report } from '@secondkey/backtest';
 import { showHidden } from '@secondkey/protocol';
-import { quoted, table } from '../terminal/text.ts';
+import { number, quoted, table } from '../terminal/text.ts';
 
 const changesShownMax = 20;
 
@@ -14,9 +14,11 @@ const causes: Record<Cause, string> = {
   no_verdict: 'they have no verdict',
 };
 
-const number = (count: number) => count.toLocaleString('en');
 const signed = (count: number) => count.toLocaleString('en', { signDisplay: 'exceptZero' });
-const indent = (line: string) => `  ${line}`;
+
+const indented = (rows: string[][]) => table(rows).map((line) => `  ${line}`);
+const andMore = (count: number, what = 'more rows in --json') =>
+  count > 0 ? [`  … and ${number(count)} ${what}.`] : [];
 const ruling = ({ verdict, rule }: Change['to']) => `${verdict} (${rule})`;
 
 export function describeReport(report: Report): string[] {
@@ -38,7 +40,7 @@ function overruled({ overruled: { rejected, edited, repeated, examples }, replay
   return [
     `A person said no, and it would now run unreviewed: ${number(count)} (${number(rejected)} rejected, ${number(edited)} edited, ${number(repeated)} repeated after a rejection).`,
     ...examples.flatMap((each) => example(each, each.objection)),
-    ...(count > examples.length ? [`  … and ${number(count - examples.length)} more.`] : []),
+    ...andMore(count - examples.length, 'more'),
   ];
 }
 
@@ -49,10 +51,8 @@ function changes({ actions, replayed, changed, changes: all }: Report): string[]
   const rows = shown.map(({ count, tool, from, to }) => [number(count), tool, ruling(from), ruling(to)]);
   return [
     heading,
-    ...table([['CALLS', 'TOOL', 'FROM', 'TO'], ...rows]).map(indent),
-    ...(all.length > shown.length
-      ? [`  … and ${number(all.length - shown.length)} more rows in --json.`]
-      : []),
+    ...indented([['CALLS', 'TOOL', 'FROM', 'TO'], ...rows]),
+    ...andMore(all.length - shown.length),
     '',
     'For example:',
     ...shown.flatMap(({ examples, from }) =>
@@ -70,7 +70,7 @@ function load({ load: { roles, before, after }, editsNotMade }: Report): string[
   ]);
   return [
     'Requests for review:',
-    ...table([['ROLE', 'BEFORE', 'AFTER', 'CHANGE'], ...rows]).map(indent),
+    ...indented([['ROLE', 'BEFORE', 'AFTER', 'CHANGE'], ...rows]),
     ...(editsNotMade > 0
       ? [`  Edits that nobody would have been asked to make: ${number(editsNotMade)}.`]
       : []),
@@ -88,12 +88,8 @@ function attention({ load: { rules } }: Report): string[] {
     ]);
   return [
     'By rule, with what people said of the calls that it would ask about and that they saw:',
-    ...table([['TOOL', 'RULE', 'BEFORE', 'AFTER', 'COVERED', 'SEEN', 'REJECTED', 'EDITED'], ...rows]).map(
-      indent,
-    ),
-    ...(rules.length > rows.length
-      ? [`  … and ${number(rules.length - rows.length)} more rows in --json.`]
-      : []),
+    ...indented([['TOOL', 'RULE', 'BEFORE', 'AFTER', 'COVERED', 'SEEN', 'REJECTED', 'EDITED'], ...rows]),
+    ...andMore(rules.length - rows.length),
     ...(rules.some(({ covered }) => covered > 0)
       ? ['  Reviewers are taken to remember an approval wherever they can.']
       : []),
@@ -102,7 +98,7 @@ function attention({ load: { rules } }: Report): string[] {
 
 function counted(heading: string, counts: [count: number | undefined, what: string][]): string[] {
   const rows = counts.flatMap(([count, what]) => (count ? [[number(count), what]] : []));
-  return rows.length > 0 ? [heading, ...table(rows).map(indent)] : [];
+  return rows.length > 0 ? [heading, ...indented(rows)] : [];
 }
 
 function assumptions({ assumed }: Report): string[] {

@@ -2,26 +2,19 @@ import { stat } from 'node:fs/promises';
 import { Backtest } from '@secondkey/backtest';
 import { readExport } from '@secondkey/verifier/evidence';
 import { loadPolicy } from '@secondkey/policy-file';
-import { LogPage } from '@secondkey/protocol';
-import { apiFromEnv } from '../api.ts';
-import { readLog } from '../audit/live.ts';
+import { liveSource, type Source } from '../audit/live.ts';
 import { Progress } from '../terminal/progress.ts';
 import { type Format, print } from '../terminal/text.ts';
 import { describeReport } from './backtest-report.ts';
 
-interface Source {
-  pages: AsyncIterable<unknown[]>;
-  shareRead(entries: number): number | undefined;
-}
-
 export async function runBacktest(file: string, options: Format & { log?: string }): Promise<void> {
   const backtest = new Backtest(loadPolicy(file));
-  const source = await (options.log === undefined ? liveLog() : exportedLog(options.log));
+  const source = options.log === undefined ? liveSource() : await exportedLog(options.log);
   const progress = new Progress('Replaying');
   try {
-    for await (const lines of source.pages) {
+    for await (const lines of source.batches) {
       for (const line of lines) backtest.add(line);
-      progress.update(backtest.entries, source.shareRead(backtest.entries));
+      progress.update(backtest.entries, source.share(backtest.entries));
     }
   } finally {
     progress.clear();
@@ -29,18 +22,12 @@ export async function runBacktest(file: string, options: Format & { log?: string
   print(options, backtest.finish(), describeReport);
 }
 
-async function liveLog(): Promise<Source> {
-  const api = apiFromEnv();
-  const { size } = await api.get('/v1/audit/entries', LogPage, { query: { from: 0, limit: 0 } });
-  return { pages: readLog(api), shareRead: (entries) => entries / size };
-}
-
-async function exportedLog(path: string): Promise<Source> {
+async function exportedLog(path: string): Promise<Source<unknown[]>> {
   // A pipe has no size, and the reader says what is wrong with a file that is not there.
   const size = (await stat(path).catch(() => undefined))?.size;
   let read = 0;
   return {
-    pages: readExport(path, (bytes) => (read += bytes)),
-    shareRead: () => (size ? read / size : undefined),
+    batches: readExport(path, (bytes) => (read += bytes)),
+    share: () => (size ? read / size : undefined),
   };
 }

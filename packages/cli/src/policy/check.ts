@@ -27,24 +27,19 @@ export const findingLines = (label: string, findings: readonly Finding[]) =>
     ({ file, line, message }) => `${file}${line === null ? '' : `:${line}`}: ${label}: ${message}`,
   );
 
-function check(file: string): { errors: Finding[]; warnings: Finding[]; exitCode: number } {
+export function runCheck(given: string | undefined, format: Format): void {
+  const file = given ?? defaultPolicyFile();
+  let errors: Finding[] = [];
+  let warnings: Finding[] = [];
   let exitCode: number = exitCodes.unable;
   try {
     const { text, lock } = readPolicySource(file);
     exitCode = exitCodes.refused;
-    return {
-      errors: [],
-      warnings: warningsOf(parsePolicy(text, file, lock), file).map(toFinding),
-      exitCode: 0,
-    };
+    warnings = warningsOf(parsePolicy(text, file, lock), file).map(toFinding);
+    exitCode = 0;
   } catch (error) {
-    return { errors: findingsOf(error), warnings: [], exitCode };
+    errors = findingsOf(error);
   }
-}
-
-export function runCheck(given: string | undefined, format: Format): void {
-  const file = given ?? defaultPolicyFile();
-  const { errors, warnings, exitCode } = check(file);
   print(format, { ok: exitCode === 0, errors, warnings }, () => [
     ...findingLines('error', errors),
     ...findingLines('warning', warnings),

@@ -16,26 +16,22 @@ interface Result {
 
 const testsSuffix = /\.test(\.ya?ml)$/i;
 
-function run(testsFile: string, policyFile: string): { cases: Result[]; errors: Finding[] } {
-  try {
-    const table = readCases(testsFile);
-    const policy = loadPolicy(policyFile);
-    const cases = mapAll(table, (each) => ({
-      name: each.name,
-      line: each.place.line(),
-      failures: runCase(policy, each),
-    }));
-    return { cases, errors: [] };
-  } catch (error) {
-    return { cases: [], errors: findingsOf(error) };
-  }
-}
-
 export function runTests(given: string | undefined, options: Format & { policy?: string }): void {
   const beside = given && testsSuffix.test(given) ? given.replace(testsSuffix, '$1') : undefined;
   const policy = options.policy ?? beside ?? defaultPolicyFile();
   const file = given ?? policy.replace(/(\.ya?ml)?$/i, (extension) => `.test${extension || '.yaml'}`);
-  const { cases, errors } = run(file, policy);
+  let cases: Result[] = [];
+  let errors: Finding[] = [];
+  try {
+    const [table, loaded] = [readCases(file), loadPolicy(policy)];
+    cases = mapAll(table, (each) => ({
+      name: each.name,
+      line: each.place.line(),
+      failures: runCase(loaded, each),
+    }));
+  } catch (error) {
+    errors = findingsOf(error);
+  }
   const failed = cases.filter(({ failures }) => failures.length > 0);
 
   print(options, { ok: errors.length + failed.length === 0, file, policy, cases, errors }, () => [

@@ -22,20 +22,8 @@ export function readCommands(file: string, otherwise: string): Recording {
       const line = index + 1;
       const given = parseLine(text.trim(), (cause) => new FileError(file, line, cause));
       const { run: session, command, workspace = otherwise, cwd = workspace } = given;
-      return [
-        {
-          host: 'claude',
-          session,
-          use: `${line}`,
-          tool: 'Bash',
-          args: { command },
-          workspace,
-          cwd,
-          at,
-          file,
-          line,
-        },
-      ];
+      const call = { use: `${line}`, tool: 'Bash', args: { command } };
+      return [{ ...call, host: 'claude', session, workspace, cwd, at, file, line }];
     });
   if (calls.length === 0) throw new FileError(file, null, 'it holds no commands');
   return { calls, skipped: [] };

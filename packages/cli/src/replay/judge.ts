@@ -13,8 +13,8 @@ export interface Objection {
   reason: string;
   part?: string;
   /** Whether remembered approvals covered this rule. */
-  isMet: boolean;
-  isOffered: boolean;
+  isMet?: boolean;
+  isOffered?: boolean;
 }
 
 export interface Judged {
@@ -24,7 +24,7 @@ export interface Judged {
 
 const refused = (rule: string, reason: string): Judged => ({
   outcome: 'blocked',
-  objections: [{ rule, reason, isMet: false, isOffered: false }],
+  objections: [{ rule, reason }],
 });
 
 /** The part that set off a rule. Of several, one whose kind is not yet remembered. */
@@ -82,9 +82,6 @@ export function createJudge(policy: Policy, options: { confined?: boolean }) {
     const blocking = rules.filter((rule) => rule.verdict === 'block');
     // The gate's own reason may quote an argument.
     if (blocking.length === 0) return refused(code ?? 'block', 'the call could not be judged');
-    return {
-      outcome: 'blocked',
-      objections: blocking.map(({ id }) => ({ ...about(id), isMet: false, isOffered: false })),
-    };
+    return { outcome: 'blocked', objections: blocking.map(({ id }) => about(id)) };
   };
 }

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { shorten, showHidden } from '@secondkey/protocol';
-import { table } from '../terminal/text.ts';
+import { number, table } from '../terminal/text.ts';
 import { gistOf } from './gist.ts';
 import type { Judged, Objection, Outcome } from './judge.ts';
 import type { Recorded, Recording } from './recorded.ts';
@@ -35,28 +36,27 @@ export interface Report extends Counts {
 const noCounts = (): Counts => ({ allowed: 0, listed: 0, covered: 0, asked: 0, blocked: 0 });
 const byTimes = (one: { times: number }, other: { times: number }) => other.times - one.times;
 
-export class Tally {
-  readonly #commands = noCounts();
-  readonly #calls = noCounts();
-  readonly #reasons = new Map<string, Omit<Reason, 'what'> & { gists: Map<string, number> }>();
-  readonly #held: Report['held'] = [];
-  readonly #quotes: boolean;
-
-  /** With `quotes`, which is for one file of commands, `held` gives each part as it was written. */
-  constructor({ quotes }: { quotes: boolean }) {
-    this.#quotes = quotes;
-  }
-
-  add({ file, line, tool, args }: Recorded, { outcome, objections }: Judged): void {
+/** With `quotes`, which is for one file of commands, `held` gives each part as it was written. */
+export async function reportOn(
+  { calls, skipped }: Recording,
+  judge: (call: Recorded) => Promise<Judged>,
+  quotes: boolean,
+): Promise<Report> {
+  const [ofCommands, ofCalls] = [noCounts(), noCounts()];
+  const rows = new Map<string, Omit<Reason, 'what'> & { gists: Map<string, number> }>();
+  const held: Report['held'] = [];
+  for (const call of calls) {
+    const { file, line, tool, args } = call;
+    const { outcome, objections } = await judge(call);
     const command = tool === 'Bash' ? String(args.command) : undefined;
-    this.#calls[outcome]++;
-    if (command !== undefined) this.#commands[outcome]++;
-    if (outcome !== 'asked' && outcome !== 'blocked') return;
+    ofCalls[outcome]++;
+    if (command !== undefined) ofCommands[outcome]++;
+    if (outcome !== 'asked' && outcome !== 'blocked') continue;
 
     const gist = (part = command) => (command !== undefined && gistOf(part ?? '')) || shorten(tool, 80);
     for (const { rule, reason, part, isOffered } of objections.filter(({ isMet }) => !isMet)) {
       const key = JSON.stringify([outcome, rule, reason]);
-      const row = this.#reasons.get(key) ?? {
+      const row = rows.get(key) ?? {
         outcome,
         rule,
         reason,
@@ -64,37 +64,32 @@ export class Tally {
         offered: 0,
         gists: new Map<string, number>(),
       };
-      this.#reasons.set(key, row);
+      rows.set(key, row);
       row.times++;
-      row.offered += Number(isOffered);
+      if (isOffered) row.offered++;
       row.gists.set(gist(part), (row.gists.get(gist(part)) ?? 0) + 1);
     }
     const { part } = objections.find((each) => each.part && !each.isMet) ?? {};
-    const shown = this.#quotes
-      ? { part: shorten(part ?? command ?? tool, 300) }
-      : { part: gist(part), file, tool };
-    this.#held.push({ line, outcome, rules: objections.map(({ rule }) => rule), ...shown });
+    const shown = quotes ? { part: shorten(part ?? command ?? tool, 300) } : { part: gist(part), file, tool };
+    held.push({ line, outcome, rules: objections.map(({ rule }) => rule), ...shown });
   }
 
-  report({ calls, skipped }: Recording, elsewhere: number): Report {
-    const reasons = [...this.#reasons.values()].map(({ gists, ...reason }) => ({
-      ...reason,
-      what: [...gists].map(([text, times]) => ({ text, times })).sort(byTimes),
-    }));
-    return {
-      commands: calls.filter(({ tool }) => tool === 'Bash').length,
-      sessions: new Set(calls.map(({ session }) => session)).size,
-      ...this.#commands,
-      calls: { total: calls.length, ...this.#calls },
-      reasons: reasons.sort(byTimes),
-      held: this.#held,
-      elsewhere,
-      skipped,
-    };
-  }
+  const reasons = [...rows.values()].map(({ gists, ...reason }) => ({
+    ...reason,
+    what: [...gists].map(([text, times]) => ({ text, times })).sort(byTimes),
+  }));
+  return {
+    commands: calls.filter(({ tool }) => tool === 'Bash').length,
+    sessions: new Set(calls.map(({ session }) => session)).size,
+    ...ofCommands,
+    calls: { total: calls.length, ...ofCalls },
+    reasons: reasons.sort(byTimes),
+    held,
+    elsewhere: calls.filter(({ workspace }) => !existsSync(workspace)).length,
+    skipped,
+  };
 }
 
-const number = (count: number) => count.toLocaleString('en');
 const share = (count: number, total: number) => [
   number(count),
   total > 0 ? `${((100 * count) / total).toFixed(1)}%` : '',
@@ -131,19 +126,14 @@ export function describeReport(report: Report): string[] {
     `Commands: ${number(commands)}. All calls: ${number(calls.total)}. Sessions: ${number(sessions)}.`,
     '',
     ...table([['', 'COMMANDS', '', 'ALL CALLS', ''], ...shares]),
-    ...describeReasons(
-      'Why it would have asked',
-      reasons.filter(({ outcome }) => outcome === 'asked'),
-    ),
-    ...describeReasons(
-      'Why it would have blocked',
-      reasons.filter(({ outcome }) => outcome === 'blocked'),
-    ),
+    ...describeReasons('asked', reasons),
+    ...describeReasons('blocked', reasons),
     ...(notes.length > 0 ? ['', ...notes] : []),
   ];
 }
 
-function describeReasons(heading: string, reasons: Reason[]): string[] {
+function describeReasons(outcome: 'asked' | 'blocked', all: Reason[]): string[] {
+  const reasons = all.filter((each) => each.outcome === outcome);
   const rows = reasons.flatMap(({ rule, reason, times, offered, what }) => {
     const gists = what.slice(0, gistsShownMax).map(({ text, times }) => `${text} (${number(times)})`);
     if (what.length > gistsShownMax) gists.push(`and ${number(what.length - gistsShownMax)} more`);
@@ -153,5 +143,5 @@ function describeReasons(heading: string, reasons: Reason[]): string[] {
       ['', `  ${gists.join(', ')}`],
     ];
   });
-  return rows.length > 0 ? ['', `${heading}:`, ...table(rows)] : [];
+  return rows.length > 0 ? ['', `Why it would have ${outcome}:`, ...table(rows)] : [];
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { loadPolicy, parsePolicy } from '@secondkey/policy-file';
 import codingPolicy from '../../../../examples/coding-agents.yaml';
@@ -6,7 +5,7 @@ import { CliError } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';
 import { readCommands } from './commands.ts';
 import { createJudge } from './judge.ts';
-import { describeReport, Tally } from './report.ts';
+import { describeReport, reportOn } from './report.ts';
 import { holdsTranscripts, readTranscripts } from './transcripts.ts';
 
 export async function runReplay(
@@ -23,9 +22,5 @@ export async function runReplay(
   const isTranscript = await holdsTranscripts(path);
   const recording = await (isTranscript ? readTranscripts : readCommands)(path, resolve(options.workspace));
 
-  const judge = createJudge(policy, options);
-  const tally = new Tally({ quotes: !isTranscript });
-  for (const call of recording.calls) tally.add(call, await judge(call));
-  const elsewhere = recording.calls.filter(({ workspace }) => !existsSync(workspace)).length;
-  print(options, tally.report(recording, elsewhere), describeReport);
+  print(options, await reportOn(recording, createJudge(policy, options), !isTranscript), describeReport);
 }

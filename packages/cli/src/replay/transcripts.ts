@@ -5,6 +5,7 @@ import { FileError } from '@secondkey/config/files';
 import { type HostName, hosts } from '@secondkey/hosts';
 import { parseObject, setups } from '@secondkey/hosts/setup';
 import { type JsonObject, sha256 } from '@secondkey/protocol';
+import { isFolder } from '../hook/sandbox/find.ts';
 import { lineMiBMax, linesOf } from './lines.ts';
 import type { Recorded, Recording } from './recorded.ts';
 
@@ -13,12 +14,6 @@ const callsMiBMax = 1024;
 
 const readable = (Object.keys(hosts) as HostName[]).filter((host) => setups[host].transcriptReader);
 const titles = readable.map((host) => hosts[host].title).join(' or ');
-
-const isFolder = (path: string) =>
-  stat(path).then(
-    (found) => found.isDirectory(),
-    () => false,
-  );
 
 /** The line's object, or why it has none. Undefined if it is blank. */
 function parse(bytes: Buffer | null): JsonObject | string | undefined {
@@ -43,13 +38,9 @@ export async function holdsTranscripts(path: string): Promise<boolean> {
 /** Every call in a transcript or a folder of them, once. `workspace` is for a session that does not say where it was. */
 export async function readTranscripts(path: string, workspace: string): Promise<Recording> {
   const reader = new Reader(path, workspace);
-  if (await isFolder(path)) {
-    await reader.folder(path);
-  } else {
-    await reader.file(path);
-    const subagents = join(path.replace(/\.jsonl$/, ''), 'subagents');
-    if (await isFolder(subagents)) await reader.folder(subagents);
-  }
+  const folder = isFolder(path) ? path : join(path.replace(/\.jsonl$/, ''), 'subagents');
+  if (folder !== path) await reader.file(path);
+  if (isFolder(folder)) await reader.folder(folder);
   return reader.recording();
 }
 

@@ -64,6 +64,8 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
+export const number = (count: number) => count.toLocaleString('en');
+
 export interface Format {
   json?: boolean;
 }

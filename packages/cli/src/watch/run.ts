@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Action, Principal } from '@secondkey/protocol';
-import { z } from 'zod';
-import { type Api, apiFromEnv, createApi, pageOf, refusedWith, route } from '../api.ts';
+import { type Api, apiFromEnv, createApi, pageOf, signInLink } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
-import { type OwnGate, openOwnGate, ownFiles, savedIn } from '../hook/own-gate.ts';
+import { openOwnGate, ownFiles, savedIn } from '../hook/own-gate.ts';
 import { Keyboard } from './keyboard.ts';
 import { review } from './review.ts';
 
@@ -26,19 +25,13 @@ export async function watch(): Promise<void> {
     console.log(
       `Watching ${env.SECONDKEY_URL} as ${me.id}. Ctrl-C stops ${gate?.stop ? 'it, and the gate' : 'it'}.`,
     );
-    if (gate) await printSignInLink(gate, me.id);
+    const link = gate && (await signInLink(createApi(gate.url, gate.adminToken), me.id));
+    if (link) console.log(`To decide in a browser, sign in once: ${link.url}`);
     await reviewEach(api, keyboard, env.SECONDKEY_URL.replace(/\/+$/, ''));
   } finally {
     keyboard.close();
     await gate?.stop?.();
   }
-}
-
-async function printSignInLink({ url, adminToken }: OwnGate, id: string): Promise<void> {
-  const link = await createApi(url, adminToken)
-    .post(route`/v1/principals/${id}/sign-in-link`, z.object({ url: z.string() }), { body: {} })
-    .catch(refusedWith('unauthenticated'));
-  if (link) console.log(`To decide in a browser, sign in once: ${link.url}`);
 }
 
 async function reviewEach(api: Api, keyboard: Keyboard, url: string): Promise<void> {

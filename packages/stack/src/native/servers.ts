@@ -8,17 +8,14 @@ import { kafka } from './kafka.ts';
 import { minio } from './minio.ts';
 import { postgres } from './postgres.ts';
 
-const native = { kafka, postgres, minio };
-type ServerName = keyof typeof native;
-const allServers: readonly ServerName[] = ['kafka', 'postgres', 'minio'];
+const native = Object.entries({ kafka, postgres, minio });
 
 /** What this machine lacks to run the servers, a line each. */
-export function missingPrerequisites(names = allServers): string[] {
+export function missingPrerequisites(): string[] {
   return missingTools(
-    names.flatMap((name) => {
-      const { runsOn, download } = native[name];
-      return [...(runsOn ? [runsOn] : []), ...(isInstalled(download) ? [] : [download.tool])];
-    }),
+    native.flatMap(([, { runsOn, download }]) =>
+      [runsOn ?? [], isInstalled(download) ? [] : download.tool].flat(),
+    ),
   );
 }
 
@@ -27,21 +24,20 @@ export async function superviseServers(
   supervisor: Supervisor,
   report: Report,
   signal: AbortSignal,
-  names = allServers,
 ): Promise<Record<string, string>> {
-  const missing = missingPrerequisites(names);
+  const missing = missingPrerequisites();
   if (missing.length > 0) throw new ConfigError(['Cannot run the servers.', ...missing].join('\n'));
 
   const prepared = await finishAll(
-    names.map(async (name) => {
-      const downloaded = await install(native[name].download, report, signal);
+    native.map(async ([name, server]) => {
+      const downloaded = await install(server.download, report, signal);
       const dir = join(supervisor.dir, name);
       await mkdir(dir, { recursive: true, mode: 0o700 });
-      const { program, env } = await native[name].prepare(dir, downloaded, signal);
+      const { program, env } = await server.prepare(dir, downloaded, signal);
       return { program: { name, ...program }, env };
     }),
   );
-  report(`Starting ${names.join(', ')}`);
+  report(`Starting ${native.map(([name]) => name).join(', ')}`);
   await supervisor.start(
     prepared.map(({ program }) => program),
     signal,
@@ -55,18 +51,10 @@ export interface Servers {
 }
 
 /** Runs Kafka, PostgreSQL and MinIO on loopback. Their data, ports and credentials stay in `dir`. */
-export async function startServers(options: {
-  dir: string;
-  servers?: readonly ServerName[];
-}): Promise<Servers> {
-  const supervisor = await supervise(options.dir, console.error);
+export async function startServers({ dir }: { dir: string }): Promise<Servers> {
+  const supervisor = await supervise(dir, console.error);
   try {
-    const env = await superviseServers(
-      supervisor,
-      console.error,
-      new AbortController().signal,
-      options.servers,
-    );
+    const env = await superviseServers(supervisor, console.error, new AbortController().signal);
     return { env, stop: () => supervisor.stop() };
   } catch (error) {
     await supervisor.stop();

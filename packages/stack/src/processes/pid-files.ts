@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { replaceFile } from '@secondkey/config/text-files';
 import { z } from 'zod';
 
 /** Longer than a service gives its calls in progress. */
@@ -17,8 +18,8 @@ export type StopSignal = z.infer<typeof Started>['stopWith'];
 /** `NAME.pid` is for people and scripts. Ids are reused, so `.NAME.started` also says when the process began. */
 export function recordProcess(dir: string, name: string, pid: number, stopWith: StopSignal): void {
   const birth = birthOf(pid);
-  if (birth) replace(join(dir, `.${name}.started`), JSON.stringify({ pid, birth, stopWith }));
-  replace(join(dir, `${name}.pid`), `${pid}\n`);
+  if (birth) replaceFile(join(dir, `.${name}.started`), JSON.stringify({ pid, birth, stopWith }));
+  replaceFile(join(dir, `${name}.pid`), `${pid}\n`);
 }
 
 export function forgetProcess(dir: string, name: string): void {
@@ -73,9 +74,4 @@ function birthOf(pid: number): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function replace(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text, { flush: true });
-  renameSync(`${path}.new`, path);
 }

@@ -22,10 +22,6 @@ export const readInstalled = (file: string) => JSON.parse(readFileSync(file, 'ut
 const entriesMax = 2000;
 const filesMax = 32;
 
-/** A host that cannot parse the hook's output would run the command without its guard. */
-export const proberFor = (host: HostName, canary: string, isCrowded: boolean) => (workspace: string) =>
-  isCrowded ? 'something else may print beside the hook' : probeOf(host, canary, workspace);
-
 export function probeOf(host: HostName, canary: string, workspace: string): Probe | string {
   const again = `run "secondkey hook install --host ${host} --sandbox" again`;
   const { title, sandbox, losesEdits } = hosts[host];

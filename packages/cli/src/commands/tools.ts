@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { repeated } from '../options.ts';
 
 export function register(program: Command): void {
   const mcp = program
@@ -16,4 +17,16 @@ export function register(program: Command): void {
     .description("pin the tools of the policy's MCP servers in its lock file")
     .option('--policy <file>', 'the policy file')
     .action(async (options) => (await import('../mcp/import.ts')).runImport(options));
+
+  program
+    .command('openapi')
+    .description('work with OpenAPI documents')
+    .command('import <file>')
+    .description('print a policy with one tool for each operation of an OpenAPI 3 document')
+    .option(
+      '--only <pattern>',
+      'only operations with this name, id, tag or path; * is any text. May be repeated',
+      repeated,
+    )
+    .action(async (file, options) => (await import('../openapi/import.ts')).runImport(file, options));
 }
