@@ -862,9 +862,6 @@ importers:
       nodemailer:
         specifier: 10.6.7
         version: 10.6.7
-      prom-client:
-        specifier: 15.1.3
-        version: 15.1.3
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -892,9 +889,6 @@ importers:
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
-      prom-client:
-        specifier: 15.1.3
-        version: 15.1.3
       undici:
         specifier: 7.30.4
         version: 7.30.4

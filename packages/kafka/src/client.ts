@@ -2,7 +2,7 @@ import { connect, isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { type Env, readConfig } from '@secondkey/config';
 import { limits } from '@secondkey/protocol';
-import kafkajs, { type Kafka } from 'kafkajs';
+import kafkajs from 'kafkajs';
 import { z } from 'zod';
 import { inTurn } from './producer.ts';
 import { kafkaSecurity } from './security.ts';
@@ -24,15 +24,7 @@ const Config = z.object({
     .default(limits.recordBytesMax),
 });
 
-interface KafkaClient {
-  kafka: Kafka;
-  /** The deployment's name for a topic or a consumer group. */
-  prefixed: (name: string) => string;
-  /** What the topics must take in one record. */
-  recordBytesMax: number;
-}
-
-export function kafkaClient(env: Env): KafkaClient {
+export function kafkaClient(env: Env) {
   const config = readConfig(Config, env);
   const { secureContext, sasl } = kafkaSecurity(env);
   const kafka = new kafkajs.Kafka({
@@ -55,7 +47,9 @@ export function kafkaClient(env: Env): KafkaClient {
   });
   return {
     kafka,
-    prefixed: (name) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}`,
+    /** The deployment's name for a topic or a consumer group. */
+    prefixed: (name: string) => `${config.SECONDKEY_TOPIC_PREFIX}.${name}`,
+    /** What the topics must take in one record. */
     recordBytesMax: config.SECONDKEY_KAFKA_RECORD_BYTES_MAX,
   };
 }

@@ -1,5 +1,6 @@
 import type { Gap } from '@secondkey/protocol';
 import type { Kafka } from 'kafkajs';
+import { type Offsets, readOffsets } from './offsets.ts';
 
 export interface Place {
   topic: string;
@@ -16,22 +17,12 @@ export interface GapKeeper {
   remember(places: Place[]): Promise<void>;
 }
 
-export interface Standing {
-  /** The partition's oldest offset, and its next. */
-  low: number;
-  high: number;
-  /** Negative if Kafka has none. */
-  committed: number;
-  /** The last commit that we know of, and how far this copy has fetched. */
-  remembered: number;
-  fetched: number;
-}
-
-function gapAt(standing: Standing): Pick<Gap, 'cause' | 'from' | 'to'> | undefined {
-  const { low, high, committed, remembered, fetched } = standing;
+/** `remembered` is the last commit that we know of, and `fetched` how far this copy has read. */
+function gapAt({ low, high, committed }: Offsets, remembered = 0, fetched = 0) {
   const from = Math.max(committed < 0 ? remembered : committed, fetched);
-  if (from < low) return { cause: 'retention', from, to: low };
-  return from > high || (committed < 0 && remembered > low) ? { cause: 'reset', from, to: low } : undefined;
+  if (from < low) return { cause: 'retention', from, to: low } as const;
+  const isReset = from > high || (committed < 0 && remembered > low);
+  return isReset ? ({ cause: 'reset', from, to: low } as const) : undefined;
 }
 
 export const placeKey = ({ topic, partition }: Omit<Place, 'offset'>) => `${topic}/${partition}`;
@@ -69,48 +60,24 @@ export class GapWatch {
   }
 
   async #check(): Promise<Place[]> {
+    // Our own counts are read before Kafka's, so that reading meanwhile cannot put them ahead.
+    const fetched = new Map(this.#fetched);
+    const remembered = new Map((await this.#keeper.recall()).map((place) => [placeKey(place), place.offset]));
     const beyond: Place[] = [];
-    for (const { topic, partition, ...standing } of await this.#standings()) {
-      const gap = gapAt(standing);
+    for (const offsets of await readOffsets(this.#kafka, this.#groupId, this.#topics, 1)) {
+      const { topic, partition, committed, low } = offsets;
+      const key = placeKey(offsets);
+      const gap = gapAt(offsets, remembered.get(key), fetched.get(key));
       if (gap) {
         const place = { topic, partition, offset: gap.to };
         await this.#keeper.report({ topic, partition, ...gap });
         await this.#keeper.remember([place]);
         this.reached(place);
         beyond.push(place);
-      } else if (!this.#fetched.has(placeKey({ topic, partition }))) {
-        this.reached({ topic, partition, offset: Math.max(standing.committed, standing.low) });
+      } else if (!this.#fetched.has(key)) {
+        this.reached({ topic, partition, offset: Math.max(committed, low) });
       }
     }
     return beyond;
-  }
-
-  /** Our own counts are read before Kafka's, so that reading meanwhile cannot put them ahead. */
-  async #standings() {
-    const fetched = new Map(this.#fetched);
-    const remembered = new Map((await this.#keeper.recall()).map((place) => [placeKey(place), place.offset]));
-    const admin = this.#kafka.admin({ retry: { retries: 1 } });
-    try {
-      await admin.connect();
-      const group = await admin.fetchOffsets({ groupId: this.#groupId, topics: this.#topics });
-      const standings = [];
-      for (const { topic, partitions } of group) {
-        for (const { partition, low, high } of await admin.fetchTopicOffsets(topic)) {
-          const key = placeKey({ topic, partition });
-          standings.push({
-            topic,
-            partition,
-            low: Number(low),
-            high: Number(high),
-            committed: Number(partitions.find((each) => each.partition === partition)?.offset ?? -1),
-            remembered: remembered.get(key) ?? 0,
-            fetched: fetched.get(key) ?? 0,
-          });
-        }
-      }
-      return standings;
-    } finally {
-      await admin.disconnect();
-    }
   }
 }

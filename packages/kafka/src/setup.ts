@@ -10,6 +10,9 @@ import { describeFaults, faultsIn } from './topic-settings.ts';
 const Config = z.object({ SECONDKEY_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1024).default(3) });
 const leaderWaitMs = 30_000;
 
+const failWith = (what: string) => (cause: Error) =>
+  Promise.reject(new ConfigError(`${what}: ${cause.message}`, { cause }));
+
 /**
  * Creates the topics and any ACLs that are missing, and waits until every partition has a leader. Throws if a
  * topic's settings cannot work, and gives warnings of those that are risky.
@@ -21,11 +24,7 @@ export async function setupTopics(env: Env, plan?: AclPlan): Promise<string[]> {
   const acl = plan && aclsFor(plan, prefixed);
   const admin = kafka.admin();
   try {
-    await admin.connect().catch((cause: Error) => {
-      throw new ConfigError(`Cannot reach Kafka at ${env.SECONDKEY_KAFKA_BROKERS}: ${cause.message}`, {
-        cause,
-      });
-    });
+    await admin.connect().catch(failWith(`Cannot reach Kafka at ${env.SECONDKEY_KAFKA_BROKERS}`));
     const replicationFactor = Math.min((await admin.describeCluster()).brokers.length, 3);
     // A hosted Kafka lets its users set few others.
     const configEntries = Object.entries({
@@ -49,11 +48,7 @@ export async function setupTopics(env: Env, plan?: AclPlan): Promise<string[]> {
           throw new ConfigError(`Kafka did not create the topics: ${why}. ${advice}`, { cause });
         });
     }
-    if (acl) {
-      await admin.createAcls({ acl }).catch((cause: Error) => {
-        throw new ConfigError(`Kafka did not take the ACLs: ${cause.message}`, { cause });
-      });
-    }
+    if (acl) await admin.createAcls({ acl }).catch(failWith('Kafka did not take the ACLs'));
     await persist(
       () => requireLeaders(admin, topics),
       AbortSignal.timeout(leaderWaitMs),

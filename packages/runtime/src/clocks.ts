@@ -39,15 +39,13 @@ export class Clocks {
   constructor(service: ServiceName, log: Logger, metrics: Registry) {
     this.#service = service;
     this.#onSkew = faultLogger(log, 'clocks disagree');
-    readOnScrape(
-      metrics,
-      {
-        name: 'secondkey_clock_skew_seconds',
-        help: "How far a service's clock is at least ahead of one that it asks; negative if behind",
-        labelNames: ['service', 'peer'],
-      },
-      () => this.#fresh.map(([peer, { skewMs }]) => ({ labels: { service, peer }, value: skewMs / 1000 })),
-    );
+    readOnScrape(metrics, {
+      name: 'secondkey_clock_skew_seconds',
+      help: "How far a service's clock is at least ahead of one that it asks; negative if behind",
+      labelNames: ['service', 'peer'],
+      read: () =>
+        this.#fresh.map(([peer, { skewMs }]) => ({ labels: { service, peer }, value: skewMs / 1000 })),
+    });
   }
 
   compared(peer: ServiceName, skewMs: number): void {

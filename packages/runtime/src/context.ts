@@ -68,15 +68,12 @@ export function createContext(
     lifecycle.every(log, 'recover the outbox', 2000, () => started.recover());
     lifecycle.every(log, 'empty the outbox', 250, () => started.deleteSent());
     lifecycle.onStop(() => started.deleteSent());
-    readOnScrape(
-      metrics,
-      {
-        name: 'secondkey_outbox_depth_records',
-        help: 'Committed records that have not yet been passed on',
-        labelNames: ['service'],
-      },
-      async () => [{ labels: { service: name }, value: await started.depth() }],
-    );
+    readOnScrape(metrics, {
+      name: 'secondkey_outbox_depth_records',
+      help: 'Committed records that have not yet been passed on',
+      labelNames: ['service'],
+      read: async () => [{ labels: { service: name }, value: await started.depth() }],
+    });
     return started;
   }
   const outbox = database && ownTopic && startOutbox(database);
@@ -128,11 +125,10 @@ export function createContext(
   }
 
   function answererOf(question: Question): Answerer {
-    const known = answerers.get(question);
-    if (known) return known;
-    const remote = askOverHttp(question, peerAt(question.to), author, lifecycle.closed);
-    answerers.set(question, remote);
-    return remote;
+    const answerer =
+      answerers.get(question) ?? askOverHttp(question, peerAt(question.to), author, lifecycle.closed);
+    answerers.set(question, answerer);
+    return answerer;
   }
 
   const context: ServiceContext = {

@@ -1,8 +1,9 @@
 import { type GapKeeper, type Place, placeKey } from '@secondkey/kafka';
 import { type Author, describeGap, kinds, sha256, type SignedRecord, signRecord } from '@secondkey/protocol';
 import type { Logger } from 'pino';
-import { Counter, type Registry } from 'prom-client';
+import type { Registry } from 'prom-client';
 import { columns, type Queryable } from './database/database.ts';
+import { counterIn } from './readings.ts';
 
 type Memory = Pick<GapKeeper, 'recall' | 'remember'>;
 
@@ -35,9 +36,7 @@ export function gapKeeper(
   { author, log, metrics, db }: { author: Author; log: Logger; metrics: Registry; db?: Queryable },
   keep: (record: SignedRecord) => Promise<void>,
 ): GapKeeper {
-  const missed =
-    (metrics.getSingleMetric(name) as Counter<'topic'> | undefined) ??
-    new Counter({ name, help, labelNames: ['topic'], registers: [metrics] });
+  const missed = counterIn(metrics, { name, help, labelNames: ['topic'] });
   return {
     ...(db ? inDatabase(db, author.writer) : inProcess()),
     async report(gap) {

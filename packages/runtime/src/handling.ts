@@ -1,9 +1,10 @@
 import { isOutage, persist } from '@secondkey/async';
 import { peekStatement, type ServiceName, type SignedRecord, sha256, type Topic } from '@secondkey/protocol';
 import type { Logger } from 'pino';
-import { Counter, type Registry } from 'prom-client';
+import type { Registry } from 'prom-client';
 import type { Lifecycle } from './lifecycle.ts';
 import { faultLogger } from './log.ts';
+import { counterIn } from './readings.ts';
 
 export type Handle = (record: SignedRecord) => Promise<void>;
 
@@ -31,11 +32,7 @@ export function handleOrGiveUp(
   onGivenUp?: Handle,
 ): Handle {
   const onFault = faultLogger(log, `could not handle a record from ${topic}; trying again`);
-  const counter =
-    (metrics.getSingleMetric(name) as Counter<'service' | 'topic'> | undefined) ??
-    new Counter({ name, help, labelNames: ['service', 'topic'], registers: [metrics] });
-  const givenUp = counter.labels({ service, topic });
-  givenUp.inc(0);
+  const givenUp = counterIn(metrics, { name, help, labelNames: ['service', 'topic'] }, [{ service, topic }]);
 
   return (record) => {
     let tries = 0;
@@ -48,7 +45,7 @@ export function handleOrGiveUp(
         await onGivenUp?.(record);
         const { type, subject } = peekStatement(record.statement) ?? {};
         log.error({ err, type, subject, bodyHash: sha256(record.body) }, `gave up a record from ${topic}`);
-        givenUp.inc();
+        givenUp.inc({ service, topic });
       }
     }
     return persist(attempt, lifecycle.closed, onFault);

@@ -53,24 +53,18 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
 
   const distributed = Boolean(env.SECONDKEY_KAFKA_BROKERS);
   const bus = distributed ? kafkaBus(env, log, lifecycle.closed) : inProcessBus();
-  readOnScrape(
-    metrics,
-    {
-      name: 'secondkey_consumer_lag_records',
-      help: 'Records on Kafka that a service has not yet handled',
-      labelNames: ['service', 'topic'],
-    },
-    async () => (await bus.lag()).map(({ records, ...labels }) => ({ labels, value: records })),
-  );
-  readOnScrape(
-    metrics,
-    {
-      name: 'secondkey_kafka_publishing_stuck',
-      help: '1 while a topic refuses a record, or has long taken none',
-      labelNames: ['topic'],
-    },
-    () => bus.publishing().map(({ topic, stuck }) => ({ labels: { topic }, value: stuck ? 1 : 0 })),
-  );
+  readOnScrape(metrics, {
+    name: 'secondkey_consumer_lag_records',
+    help: 'Records on Kafka that a service has not yet handled',
+    labelNames: ['service', 'topic'],
+    read: async () => (await bus.lag()).map(({ records, ...labels }) => ({ labels, value: records })),
+  });
+  readOnScrape(metrics, {
+    name: 'secondkey_kafka_publishing_stuck',
+    help: '1 while a topic refuses a record, or has long taken none',
+    labelNames: ['topic'],
+    read: () => bus.publishing().map(({ topic, stuck }) => ({ labels: { topic }, value: stuck ? 1 : 0 })),
+  });
   const databases = new Set<Database>();
   let started = false;
   let scrubber: ReturnType<typeof createScrubber> | undefined;

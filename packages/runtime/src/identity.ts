@@ -41,17 +41,6 @@ export interface Keys {
   beforeChange(prepare: (next: KeySet, author: Author) => Promise<void>): void;
 }
 
-export interface Identity {
-  /** These two follow the files, so read their fields at each use. */
-  author: Author;
-  trust: Trust;
-  keys: Keys;
-  /** Rejects if a file cannot be used. The last good keys then stay in force. */
-  reload(): Promise<void>;
-  /** Reloads if the record names a key that is not known yet, so that it is not disbelieved for that. */
-  catchUpWith(record: SignedRecord): Promise<void>;
-}
-
 export function readKeySet(folder: string): KeySet {
   return read(join(folder, 'trusted.json'), (text) => {
     const { retired, ...keys } = TrustedFile.parse(JSON.parse(text));
@@ -61,8 +50,8 @@ export function readKeySet(folder: string): KeySet {
 
 export const readKey = (path: string): SigningKey => read(path, signingKey);
 
-/** A service's own key, and the keys that it believes. */
-export function loadIdentity(env: Env, service: ServiceName): Identity {
+/** A service's own key, and the keys that it believes. They follow the files, so read their fields at each use. */
+export function loadIdentity(env: Env, service: ServiceName) {
   const { SECONDKEY_DEPLOYMENT: deployment, SECONDKEY_KEYS: folder } = readConfig(Config, env);
   const keyFile = join(folder, `${service}.key`);
   const isIn = ({ keys }: KeySet, { publicKey }: SigningKey) => keys[service]?.includes(publicKey);
@@ -72,7 +61,7 @@ export function loadIdentity(env: Env, service: ServiceName): Identity {
   let key = readKey(keyFile);
   let current = readKeySet(folder);
   if (!isIn(current, key)) throw untrusted();
-  const trust = { deployment, ...believed(current) };
+  const trust: Trust = { deployment, ...believed(current) };
   let prepare: Parameters<Keys['beforeChange']>[0] | undefined;
 
   const reload = groupCommit<void>(async () => {
@@ -97,16 +86,18 @@ export function loadIdentity(env: Env, service: ServiceName): Identity {
         if (!isIn(current, key)) throw untrusted();
         return key;
       },
-    },
+    } satisfies Author,
     trust,
     keys: {
       get current() {
         return current;
       },
-      beforeChange: (task) => (prepare = task),
-    },
+      beforeChange: (task) => void (prepare = task),
+    } satisfies Keys,
+    /** Rejects if a file cannot be used. The last good keys then stay in force. */
     reload,
-    async catchUpWith({ statement }) {
+    /** Reloads if the record names a key that is not known yet, so that it is not disbelieved for that. */
+    async catchUpWith({ statement }: SignedRecord): Promise<void> {
       const named = [statement, peekKind(statement, kinds.action)?.claims.evaluation ?? ''].map(keyNamedBy);
       if (named.some((id) => id && !isKnown(id))) await reload();
     },

@@ -1,7 +1,7 @@
 export { ClockSkew } from './clocks.ts';
 export { columns, type Database, type Queryable, uncompressed } from './database/database.ts';
 export { Outbox, outboxInsert, outboxTable } from './outbox.ts';
-export { readOnScrape } from './readings.ts';
+export { counterIn, readOnScrape } from './readings.ts';
 export { parseReviewers, readReviewers, watchReviewers } from './reviewers.ts';
 export type { Service, ServiceContext } from './service.ts';
 export { setAsideLedger, setAsideTable } from './set-aside.ts';

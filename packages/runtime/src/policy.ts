@@ -26,13 +26,6 @@ const envelopeBytes = 4096;
 
 type Needs = 'facts' | 'run';
 
-interface PolicyWatch {
-  /** The version in force. Throws until `beforeUse` has finished with the first. */
-  current(): Policy;
-  /** Waits for a version that `beforeUse` is working on, so that nothing is judged by one that is replaced. */
-  latest(): Promise<Policy>;
-}
-
 /**
  * Loads SECONDKEY_POLICY and follows its changes, keeping the last good version. Only the variables that
  * `needs` uses are read.
@@ -41,7 +34,7 @@ export function watchPolicy(
   context: ServiceContext,
   needs: Needs,
   beforeUse?: (policy: Policy) => Promise<void>,
-): PolicyWatch {
+) {
   const { env, log, stopping } = context;
   const file = readConfig(Config, env).SECONDKEY_POLICY;
   const first = atOnce(prepare(readPolicySource(file), file, needs, context));
@@ -49,15 +42,12 @@ export function watchPolicy(
   let current = beforeUse ? undefined : first;
 
   let refused = false;
-  readOnScrape(
-    context.metrics,
-    {
-      name: 'secondkey_policy_reload_failed',
-      help: '1 while the policy file is refused, and the last good one is in force',
-      labelNames: ['service'],
-    },
-    () => [{ labels: { service: needs === 'facts' ? 'policy' : 'executor' }, value: Number(refused) }],
-  );
+  readOnScrape(context.metrics, {
+    name: 'secondkey_policy_reload_failed',
+    help: '1 while the policy file is refused, and the last good one is in force',
+    labelNames: ['service'],
+    read: () => [{ labels: { service: needs === 'facts' ? 'policy' : 'executor' }, value: Number(refused) }],
+  });
 
   async function adopt(policy: Policy): Promise<Policy> {
     if (beforeUse) await persist(() => beforeUse(policy), stopping, onFault);
@@ -91,10 +81,12 @@ export function watchPolicy(
   });
 
   return {
-    current() {
+    /** The version in force. Throws until `beforeUse` has finished with the first. */
+    current(): Policy {
       if (!current) throw new Error('no policy is in force yet');
       return current;
     },
+    /** Waits for a version that `beforeUse` is working on, so that nothing is judged by one that is replaced. */
     latest: () => latest,
   };
 }

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { Gauge, type Registry } from 'prom-client';
+import { Counter, Gauge, type Registry } from 'prom-client';
 
 /** Well inside Prometheus's default scrape timeout of 10 s. */
 const readMsMax = 3000;
@@ -10,19 +10,25 @@ export interface Reading {
   labels?: Record<string, string>;
   value: number;
 }
+type About = { name: string; help: string; labelNames?: string[] };
 type Read = () => Promise<Reading[]> | Reading[];
 
 const readers = new WeakMap<object, Read[]>();
+
+/** Services in one process share a name. Each series in `known` starts at zero, so that its first event shows as an increase. */
+export function counterIn(metrics: Registry, about: About, known: Record<string, string>[] = []): Counter {
+  const counter =
+    (metrics.getSingleMetric(about.name) as Counter | undefined) ??
+    new Counter({ ...about, registers: [metrics] });
+  for (const labels of known) counter.inc(labels, 0);
+  return counter;
+}
 
 /**
  * A gauge that is read when it is scraped, and so costs nothing in between. Services in one process may each
  * add to one name. A reading that fails or hangs is left out, and the rest of the scrape stands.
  */
-export function readOnScrape(
-  metrics: Registry,
-  about: { name: string; help: string; labelNames?: string[] },
-  read: Read,
-): void {
+export function readOnScrape(metrics: Registry, { read, ...about }: About & { read: Read }): void {
   const gauge =
     metrics.getSingleMetric(about.name) ??
     new Gauge({

@@ -58,15 +58,12 @@ export function watchReviewers(context: ServiceContext): () => readonly Pin[] | 
   let pins = parseReviewers(text, file);
   let fault: string | undefined;
 
-  readOnScrape(
-    metrics,
-    {
-      name: 'secondkey_reviewers_reload_failed',
-      help: "1 while the reviewers' file is refused, and the last good one is in force",
-      labelNames: ['service'],
-    },
-    () => [{ labels: { service: author.writer }, value: Number(fault !== undefined) }],
-  );
+  readOnScrape(metrics, {
+    name: 'secondkey_reviewers_reload_failed',
+    help: "1 while the reviewers' file is refused, and the last good one is in force",
+    labelNames: ['service'],
+    read: () => [{ labels: { service: author.writer }, value: Number(fault !== undefined) }],
+  });
   context.every('reload the reviewers', reloadMs, async () => {
     try {
       const read = readReviewers(file);

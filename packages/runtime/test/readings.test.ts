@@ -6,9 +6,9 @@ it('reads only when scraped, and leaves out what fails or hangs', async () => {
   const metrics = new Registry();
   const depth = { name: 'depth', help: 'Depth', labelNames: ['service'] };
   const read = vi.fn(() => [{ labels: { service: 'well' }, value: 3 }]);
-  readOnScrape(metrics, depth, read);
-  readOnScrape(metrics, depth, () => new Promise(() => {}));
-  readOnScrape(metrics, { name: 'broken', help: 'Broken' }, () => Promise.reject(new Error('down')));
+  readOnScrape(metrics, { ...depth, read });
+  readOnScrape(metrics, { ...depth, read: () => new Promise(() => {}) });
+  readOnScrape(metrics, { name: 'broken', help: 'Broken', read: () => Promise.reject(new Error('down')) });
   expect(read).not.toHaveBeenCalled();
 
   const [text] = await Promise.all([metrics.metrics(), metrics.metrics()]);

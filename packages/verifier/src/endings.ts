@@ -1,13 +1,13 @@
-import { randomHex, sha256 } from '@secondkey/protocol';
 import { mayFollowEnd, type LoggedReceipt, type Objection, type Revision } from './authority.ts';
-import { SpillMap } from './spill-map.ts';
+import { fingerprint, SpillMap } from './spill-map.ts';
 
 const notGranted = '-';
+const printOfGrant = (payloadHash: string, claim: string) => fingerprint(16, payloadHash, claim);
+const printOfStanding = ({ statement: { tenant, claims } }: Revision) =>
+  fingerprint(16, tenant, claims.agent, claims.payloadHash, claims.status);
 
 /** Just enough of each action that has ended and been checked to judge what may still follow it. */
 export class Endings {
-  /** New in each run, so that no collision can be prepared. */
-  readonly #salt = randomHex();
   /** The last revision's number, a fingerprint of how it stands, and one of its grant. */
   readonly #ended = new SpillMap();
   /** Revisions that have overtaken an earlier one: the entry of each, by action and number. */
@@ -20,13 +20,13 @@ export class Endings {
   /** `claim` is that of the action's grant, if it had one. */
   end(last: Revision, claim: string | undefined): void {
     const { subject, claims } = last.statement;
-    const grant = claim ? this.#print(claims.payloadHash, claim) : notGranted;
-    this.#ended.set(subject, `${claims.revision} ${this.#standing(last)} ${grant}`);
+    const grant = claim ? printOfGrant(claims.payloadHash, claim) : notGranted;
+    this.#ended.set(subject, `${claims.revision} ${printOfStanding(last)} ${grant}`);
   }
 
   /** Gives what stands against the receipt. */
   addReceipt({ statement: { subject, claims } }: LoggedReceipt): string | undefined {
-    const isGranted = this.#read(subject).grant === this.#print(claims.payloadHash, claims.claim);
+    const isGranted = this.#read(subject).grant === printOfGrant(claims.payloadHash, claims.claim);
     return isGranted ? undefined : 'it is an execution that nobody granted';
   }
 
@@ -34,7 +34,7 @@ export class Endings {
   addRevision(revision: Revision): string | undefined {
     const { subject: id, claims } = revision.statement;
     const { last, standing, grant } = this.#read(id);
-    if (!mayFollowEnd(claims, grant !== notGranted) || standing !== this.#standing(revision))
+    if (!mayFollowEnd(claims, grant !== notGranted) || standing !== printOfStanding(revision))
       return 'the action had already ended';
     const early = this.#early.get(id) ?? new Map<number, number>();
     if (claims.revision <= last || early.has(claims.revision))
@@ -57,20 +57,8 @@ export class Endings {
     }));
   }
 
-  close(): void {
-    this.#ended.close();
-  }
-
   #read(id: string) {
     const [last, standing, grant] = this.#ended.get(id)?.split(' ') ?? [];
     return { last: Number(last), standing, grant };
-  }
-
-  #standing({ statement: { tenant, claims } }: Revision): string {
-    return this.#print(tenant, claims.agent, claims.payloadHash, claims.status);
-  }
-
-  #print(...parts: (string | null)[]): string {
-    return sha256(`${this.#salt} ${parts.join(' ')}`).slice(0, 16);
   }
 }

@@ -50,8 +50,4 @@ export class Erasures {
     for (const value of this.#subjects.values()) if (value !== erased) seq = Math.min(seq, Number(value));
     return [{ seq, cause: 'its body is gone, and no entry erases it' }];
   }
-
-  close(): void {
-    this.#subjects.close();
-  }
 }

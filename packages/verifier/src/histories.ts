@@ -70,14 +70,6 @@ export class Histories {
     ].filter((objection) => objection !== undefined);
   }
 
-  close(): void {
-    this.#runs.close();
-    this.#rules.close();
-    this.#open.close();
-    this.#ended.close();
-    this.#remembered.close();
-  }
-
   #addReceipt(receipt: LoggedReceipt): Objection | undefined {
     const { subject } = receipt.statement;
     const history = this.#take(subject);

@@ -110,12 +110,6 @@ export class HistoryRules {
       const since = Math.min(...[key, tenant].map((each) => Number(firstRuns.get(each) ?? Infinity)));
       if (since > at + limits.clockSkewMsMax) object({ ...objection, incomplete: true });
     }
-    firstRuns.close();
-    takenAsSeen.close();
     return first;
-  }
-
-  close(): void {
-    this.#verdicts.close();
   }
 }

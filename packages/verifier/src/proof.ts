@@ -70,13 +70,9 @@ export function checkProof(input: unknown, trusted: readonly [AuditKey, ...Audit
 
 function objectionIn(entries: readonly Proven[]) {
   const histories = new Histories({ isWhole: false });
-  try {
-    for (const entry of entries) {
-      const objection = histories.add(entry);
-      if (objection) return objection;
-    }
-    return histories.objections()[0];
-  } finally {
-    histories.close();
+  for (const entry of entries) {
+    const objection = histories.add(entry);
+    if (objection) return objection;
   }
+  return histories.objections()[0];
 }

@@ -1,16 +1,13 @@
 import {
   type ActionClaims,
-  canonicalJson,
   limits,
-  randomHex,
   type Remembrance,
   type Revocation,
   type Statement,
-  sha256,
   type Voter,
 } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
-import { SpillMap } from './spill-map.ts';
+import { fingerprint, SpillMap } from './spill-map.ts';
 
 /** A place in the approval service's one order of changes, with its time and its entry. */
 type Moment = [position: number, at: number, seq: number];
@@ -19,8 +16,6 @@ const cast = 'cast';
 
 /** What ties the uses of a remembered approval to its vote and its end, which are about other subjects and in any order. */
 export class Remembrances {
-  /** New in each run, so that no collision can be prepared. */
-  readonly #salt = randomHex();
   /** A fingerprint of each one's terms, and `cast` or the first entry that used it. */
   readonly #terms = new SpillMap();
   readonly #uses = new SpillMap();
@@ -36,11 +31,7 @@ export class Remembrances {
       action: string,
       { id, roles, standing, at, via }: Voter,
       { key, max, expiresAt }: Remembrance,
-    ) =>
-      sha256(
-        this.#salt +
-          canonicalJson([tenant, agent, action, { id, roles, standing, at, via }, key, max, expiresAt]),
-      ).slice(0, 24);
+    ) => fingerprint(24, tenant, agent, action, { id, roles, standing, at, via }, key, max, expiresAt);
 
     for (const terms of remembers) {
       const objection = vote && this.#agree(terms.id, print(subject, vote, terms), seq, true);
@@ -74,10 +65,6 @@ export class Remembrances {
         ? []
         : { seq: Number(state), cause: 'it uses a remembered approval that nobody gave', incomplete: true };
     });
-  }
-
-  close(): void {
-    for (const map of [this.#terms, this.#uses, this.#moments]) map.close();
   }
 
   #agree(id: string, print: string, seq: number, isVote: boolean): Objection | undefined {

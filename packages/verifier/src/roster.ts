@@ -1,9 +1,6 @@
 import { stillHeld } from '@secondkey/authority';
-import { defaultTenant, type kinds, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
+import { defaultTenant, type kinds, limits, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
 import type { z } from 'zod';
-
-/** Two copies' clocks may differ, so only a change well before a vote tells against it. */
-const clockSkewMsMax = 5000;
 
 type Claims = z.infer<typeof kinds.principal.claims>;
 type Standing = Claims & { seq: number; at: number };
@@ -46,7 +43,8 @@ export class Roster {
       if (held?.roles.length !== voter.roles.length || (isLast && held.passkey !== voter.passkey))
         return false;
     }
-    return (this.at(tenant, voter.id, voter.standing + 1)?.at ?? Infinity) >= at - clockSkewMsMax;
+    // Two copies' clocks may differ, so only a change well before a vote tells against it.
+    return (this.at(tenant, voter.id, voter.standing + 1)?.at ?? Infinity) >= at - limits.clockSkewMsMax;
   }
 
   /** Revisions that have none before them, and passkeys that nobody had the right to add. */

@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { randomHex } from '@secondkey/protocol';
 
-/** A file with no name, which is made at the first write and goes when the process does. */
+const unreachable = new FinalizationRegistry(closeSync);
+
+/** A file with no name, which is made at the first write and goes when this object or the process does. */
 export class SpillFile {
   #file: number | undefined;
   #end = 0;
@@ -12,6 +14,7 @@ export class SpillFile {
     if (this.#file === undefined) {
       const path = join(tmpdir(), `secondkey-${randomHex()}`);
       this.#file = openSync(path, 'wx+', 0o600);
+      unreachable.register(this, this.#file);
       unlinkSync(path);
     }
     if (writeSync(this.#file, bytes, 0, bytes.length, position) < bytes.length)
@@ -36,10 +39,5 @@ export class SpillFile {
     const bytes = Buffer.alloc(length);
     this.read(bytes, position);
     return JSON.parse(bytes.toString()) as Value;
-  }
-
-  close(): void {
-    if (this.#file !== undefined) closeSync(this.#file);
-    this.#file = undefined;
   }
 }

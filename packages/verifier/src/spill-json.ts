@@ -36,11 +36,6 @@ export class SpillJsonMap<Value> {
     for (const place of this.#places.values()) if (place !== taken) yield this.#file.readJson(place);
   }
 
-  close(): void {
-    this.#places.close();
-    this.#file.close();
-  }
-
   #spill(): void {
     for (const entry of this.#held) this.#places.set(entry[0], this.#file.appendJson(entry));
     this.#held.clear();
@@ -61,9 +56,5 @@ export class SpillJsonList<Value> {
   *[Symbol.iterator](): Generator<Value> {
     for (const place of this.#places) yield* this.#file.readJson<Value[]>(place);
     yield* this.#held;
-  }
-
-  close(): void {
-    this.#file.close();
   }
 }

@@ -1,11 +1,17 @@
 import { hash } from 'node:crypto';
-import { randomHex } from '@secondkey/protocol';
+import { canonicalJson, randomHex, sha256 } from '@secondkey/protocol';
 import { SpillFile } from './spill-file.ts';
 
 const keyBytes = 16;
 const slotBytes = 64;
 const bucketBytes = 32 * slotBytes;
 const growth = 8;
+/** New in each run, so that no collision can be prepared. */
+const salt = randomHex();
+
+/** Stands for a value that is too long for a map, and need only be compared. */
+export const fingerprint = (length: number, ...parts: unknown[]) =>
+  sha256(salt + canonicalJson(parts)).slice(0, length);
 
 /**
  * A map of short ASCII values in bounded memory. It is a row of hash tables, each larger than the one before,
@@ -13,8 +19,6 @@ const growth = 8;
  * Node 20 has no SQLite, and its WebAssembly build was slower here and took more memory.
  */
 export class SpillMap {
-  /** New in each run, so that no collision can be prepared. */
-  readonly #salt = randomHex();
   readonly #memoryBytesMax: number;
   #memory = Buffer.alloc(0);
   readonly #page = Buffer.alloc(bucketBytes);
@@ -52,13 +56,9 @@ export class SpillMap {
     }
   }
 
-  close(): void {
-    this.#file.close();
-  }
-
   /** The key's slot, or the empty one that it would take. */
   #find(key: string) {
-    const digest = hash('sha256', this.#salt + key, 'buffer');
+    const digest = hash('sha256', salt + key, 'buffer');
     const spread = digest.readUIntBE(keyBytes, 6);
     for (let start = 0, buckets = 1; ; start += buckets * bucketBytes, buckets *= growth) {
       const position = start + (spread % buckets) * bucketBytes;

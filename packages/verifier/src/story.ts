@@ -9,7 +9,7 @@ import {
   isKind,
   type Kind,
   kinds,
-  type Payload,
+  Payload,
   payloadOf,
   type Statement,
   type Status,
@@ -48,15 +48,9 @@ export interface Story {
 type Revision = Proven & { statement: Statement<ActionClaims> };
 
 // A snapshot from another release may have other fields.
-const Snapshot = Action.pick({
-  id: true,
-  salt: true,
-  tenant: true,
-  agent: true,
-  tool: true,
-  args: true,
-  context: true,
-}).extend(Action.pick({ reason: true, facts: true, votes: true, result: true, withheld: true }).shape);
+const Snapshot = Payload.extend(
+  Action.pick({ reason: true, facts: true, votes: true, result: true, withheld: true }).shape,
+);
 
 /** What entries that have been checked say of an action and its edits. Gives a fault as text. */
 export function storyOf(id: string, entries: readonly Proven[]): Story | string {

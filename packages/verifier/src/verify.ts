@@ -7,10 +7,18 @@ import { Histories } from './histories.ts';
 import type { Inspected } from './inspect.ts';
 import { Keyring } from './keyring.ts';
 import { Frontier } from './merkle.ts';
-import { overduePeriods, type Period } from './periods.ts';
 
 /** How long a step may be on its way to the log, behind one that follows from it. */
 const inFlightMsMax = 60_000;
+/** A scheduled anchor is looked for once a minute, and tried once more if that fails. */
+const anchorGraceMs = 120_000;
+
+/** From when the first of some entries was appended, to when an anchor covered them, or null if none has. */
+interface Period {
+  from: string;
+  to: string | null;
+  entries: number;
+}
 
 export type Fault = { cause: string } & ({ entry: number } | { anchor: string });
 
@@ -106,13 +114,12 @@ export class LogCheck {
   finish(lockedAt: number | null, anchorEveryMs = 86_400_000): Report {
     const { size } = this.#tree;
     const weak = new Set(this.#held.filter((anchor) => lockedAt !== null && !isLocked(anchor, lockedAt)));
-    const last = this.#held.findLast((anchor) => !weak.has(anchor));
+    const protecting = this.#held.filter((anchor) => !weak.has(anchor));
+    const last = protecting.at(-1);
     const anchored = last?.checkpoint.size ?? 0;
 
     const settledBefore = Math.max(this.#held.at(-1)?.checkpoint.size ?? 0, this.#recent[0]?.seq ?? 0);
     const objections = this.#stopped ? [] : [...this.#histories.objections(), ...this.#erasures.objections()];
-    this.#histories.close();
-    this.#erasures.close();
     const [first] = objections
       .filter(({ seq, incomplete }) => !incomplete || seq < settledBefore)
       .sort((a, b) => a.seq - b.seq);
@@ -133,7 +140,7 @@ export class LogCheck {
       unanchored: size - anchored,
       inFlight: objections.length,
       gaps: this.#gaps,
-      unanchoredPeriods: overduePeriods(this.#stretches(weak), anchorEveryMs),
+      unanchoredPeriods: this.#waitsOver(anchorEveryMs + anchorGraceMs, protecting),
       emergencies: this.#histories.emergencies.latest,
       twoAdmins: this.#histories.appointments.switches,
       erasedCount: this.#erasures.count,
@@ -141,21 +148,15 @@ export class LogCheck {
     };
   }
 
-  /** The log, cut at each anchor that protects it. */
-  #stretches(weak: Set<Anchor>) {
-    const ends = this.#held
-      .filter((anchor) => !weak.has(anchor))
-      .map(({ checkpoint: { size, time }, storedAt }) => ({
-        size,
-        until: storedAt ?? time,
-        isAnchored: true,
-      }));
-    return [...ends, { size: this.#tree.size, until: this.#lastTime, isAnchored: false }].map(
-      (end, index) => {
-        const start = ends[index - 1]?.size ?? 0;
-        return { ...end, entries: end.size - start, from: this.#startedAt.get(start) };
-      },
-    );
+  /** Cuts the log at each anchor. Its tail has waited until its own last entry. */
+  #waitsOver(waitMsMax: number, anchors: Anchor[]): Period[] {
+    const ends = anchors.map(({ checkpoint: { size, time }, storedAt }) => ({ size, to: storedAt ?? time }));
+    return [...ends, { size: this.#tree.size, to: null }].flatMap(({ size, to }, index) => {
+      const start = ends[index - 1]?.size ?? 0;
+      const from = this.#startedAt.get(start);
+      const isLate = from && size > start && Date.parse(to ?? this.#lastTime) - Date.parse(from) > waitMsMax;
+      return isLate ? { from, to, entries: size - start } : [];
+    });
   }
 
   #stop(entry: number, cause: string): false {

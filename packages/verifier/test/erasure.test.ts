@@ -5,13 +5,13 @@ import { at, id, logOf, story, verify } from './forge.ts';
 
 const { keys, person, ...steps } = story();
 const emptied = (records) => records.map((record) => ({ ...record, body: null }));
-const afterword = (claims) => story({ executed: { receipt: undefined, ...claims } }).executed;
+const laterRevision = (claims) => story({ executed: { receipt: undefined, ...claims } }).executed;
 const erased = { by: 'admin' };
-const erasure = afterword({ revision: 6, erased });
+const erasure = laterRevision({ revision: 6, erased });
 const check = (records) => verify(logOf([keys, person, ...records]));
 
 it('takes missing bodies before or after their erasure, and lists it', () => {
-  const all = emptied([...Object.values(steps), erasure, afterword({ revision: 7, undoneBy: id })]);
+  const all = emptied([...Object.values(steps), erasure, laterRevision({ revision: 7, undoneBy: id })]);
   fc.assert(
     fc.property(fc.shuffledSubarray(all, { minLength: all.length }), (order) => {
       expect(check(order)).toMatchObject({
@@ -27,7 +27,10 @@ it('takes missing bodies before or after their erasure, and lists it', () => {
 
 it('takes the erasure of an action that never ran', () => {
   const cancelled = { status: 'cancelled' };
-  const ending = [afterword({ revision: 2, ...cancelled }), afterword({ revision: 3, ...cancelled, erased })];
+  const ending = [
+    laterRevision({ revision: 2, ...cancelled }),
+    laterRevision({ revision: 3, ...cancelled, erased }),
+  ];
   expect(check(emptied([steps.proposed, ...ending])).valid).toBe(true);
 });
 
@@ -41,9 +44,9 @@ it('names the first missing body that nothing erases', () => {
 
 it.each([
   [Object.values(story({ executed: { erased } })).slice(2), 'had not ended'],
-  [[...Object.values(steps), afterword({ revision: 7, erased })], 'revision 6 is missing'],
+  [[...Object.values(steps), laterRevision({ revision: 7, erased })], 'revision 6 is missing'],
   [[...Object.values(steps), erasure, erasure], 'second revision 6'],
-  [[...Object.values(steps), afterword({ revision: 6, erased, status: 'failed' })], 'already ended'],
+  [[...Object.values(steps), laterRevision({ revision: 6, erased, status: 'failed' })], 'already ended'],
 ])('refuses a wrong erasure (%#)', (records, cause) => {
   expect(check(records).faults[0].cause).toContain(cause);
 });

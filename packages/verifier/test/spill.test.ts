@@ -12,7 +12,6 @@ it('remembers as a Map does, once it has spilt to disk', () => {
     for (const map of [spilling, model]) map.set(key, `${step} of ${key}`);
   }
   expect(new Set(spilling.values())).toEqual(new Set(model.values()));
-  spilling.close();
 });
 
 it('gives back what was put in a map of JSON, once, whether or not it has spilt to disk', () => {
@@ -27,14 +26,12 @@ it('gives back what was put in a map of JSON, once, whether or not it has spilt 
   }
   expect([...spilling]).toHaveLength(model.size);
   expect(new Map(spilling)).toEqual(model);
-  spilling.close();
 });
 
 it('lists values in order, across several spills', () => {
   const [list, values] = [new SpillJsonList(), Array.from({ length: 4500 }, (_, n) => ({ n, text: 'é' }))];
   for (const value of values) list.push(value);
   expect([...list]).toEqual(values);
-  list.close();
 });
 
 it('judges an action that was open while thousands of others began', () => {

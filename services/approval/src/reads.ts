@@ -4,6 +4,7 @@ import { emergencyReads } from './emergencies/emergencies.sql.ts';
 import { eventReads } from './events/events.sql.ts';
 import { erasureReads } from './evidence/erase.sql.ts';
 import { haltReads } from './halts/halts.sql.ts';
+import { statsReads } from './oversight/stats.sql.ts';
 import { peopleReads } from './people/people.sql.ts';
 import { rememberedReads } from './remembered/remembered.sql.ts';
 
@@ -18,4 +19,5 @@ export const createReads = (db: Queryable) => ({
   ...haltReads(db),
   ...peopleReads(db),
   ...rememberedReads(db),
+  ...statsReads(db),
 });

@@ -51,16 +51,16 @@ export function createAnchoring(context: ServiceContext, log: Log, store: Anchor
   const origin = logOrigin(author.deployment);
   let last: Anchor | undefined;
 
-  readOnScrape(
-    context.metrics,
-    { name: 'secondkey_anchor_age_seconds', help: 'Since the last anchor that this copy knows of, or +Inf' },
-    () => [{ value: last ? (Date.now() - Date.parse(last.checkpoint.time)) / 1000 : Infinity }],
-  );
-  readOnScrape(
-    context.metrics,
-    { name: 'secondkey_anchor_interval_seconds', help: 'How often the log should be anchored' },
-    () => [{ value: everyMs / 1000 }],
-  );
+  readOnScrape(context.metrics, {
+    name: 'secondkey_anchor_age_seconds',
+    help: 'Since the last anchor that this copy knows of, or +Inf',
+    read: () => [{ value: last ? (Date.now() - Date.parse(last.checkpoint.time)) / 1000 : Infinity }],
+  });
+  readOnScrape(context.metrics, {
+    name: 'secondkey_anchor_interval_seconds',
+    help: 'How often the log should be anchored',
+    read: () => [{ value: everyMs / 1000 }],
+  });
 
   /** The bucket has the last word: another copy may have anchored, or the database been rolled back. */
   async function lastAnchor(): Promise<Anchor | undefined> {

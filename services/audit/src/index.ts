@@ -1,10 +1,8 @@
 import { ConfigError, type Env } from '@secondkey/config';
 import {
-  peekStatement,
   questions,
   type ServiceName,
   type SignedRecord,
-  Statement,
   topicWriters,
   type Trust,
   verifyRecord,
@@ -13,17 +11,12 @@ import { type Service, setAsideLedger } from '@secondkey/runtime';
 import { createAnchoring, storeFrom } from './anchoring.ts';
 import { erasuresAfter } from './erasures.ts';
 import { introduceKeys } from './keys.ts';
-import { appendIn, type Believed, createLog, migrations } from './log.ts';
+import { appendIn, createLog, migrations, ownRecord } from './log.ts';
 import { namingOutages } from './outages.ts';
 import { createProver } from './proofs.ts';
 import { createReporter } from './report.ts';
 
 const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
-
-const own = (record: SignedRecord): Believed => ({
-  record,
-  statement: Statement.parse(peekStatement(record.statement)),
-});
 
 const trustIn = (writer: ServiceName, { deployment, keys, retired }: Trust): Trust => ({
   deployment,
@@ -50,9 +43,9 @@ export const audit: Service = {
     await introduceKeys(context, log);
 
     const setAside = setAsideLedger(context, async (transaction, summary) => {
-      await appendIn(transaction, [own(summary)]);
+      await appendIn(transaction, [ownRecord(summary)]);
     });
-    context.onGap((record) => log.append(own(record)));
+    context.onGap((record) => log.append(ownRecord(record)));
     for (const topic of topics) {
       const take = (record: SignedRecord) => {
         const checked = verifyRecord(record, trustIn(topicWriters[topic], trust));

@@ -7,11 +7,10 @@ import {
   type ServiceName,
   sha256,
   signRecord,
-  Statement,
 } from '@secondkey/protocol';
 import type { KeySet, ServiceContext } from '@secondkey/runtime';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
-import { createLog } from './log.ts';
+import { createLog, ownRecord } from './log.ts';
 
 type Context = Pick<ServiceContext, 'author' | 'db' | 'env' | 'keys'>;
 
@@ -31,8 +30,7 @@ export async function introduceKeys(context: Context, log = createLog(context.db
     };
     const id = sha256(canonicalJson([author.key.publicKey, claims]));
     const draft = { id, subject: 'keys', tenant: null, at: Date.now(), data: {}, claims };
-    const record = signRecord(author, kinds.keys, draft);
-    await log.append({ record, statement: Statement.parse(peekStatement(record.statement)) });
+    await log.append(ownRecord(signRecord(author, kinds.keys, draft)));
   }
 
   await requireKnownKey(context);

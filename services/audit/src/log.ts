@@ -1,6 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import { asOutage, groupCommit } from '@secondkey/async';
-import { isKind, kinds, type LogPage, type SignedRecord, type Statement, toTime } from '@secondkey/protocol';
+import {
+  isKind,
+  kinds,
+  type LogPage,
+  peekStatement,
+  type SignedRecord,
+  Statement,
+  toTime,
+} from '@secondkey/protocol';
 import { columns, type Database, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
 import { formatEntry, Frontier, leafHash, type Node, noEntry } from '@secondkey/verifier';
 import { partTexts, putTogether, type StoredBody, takeApart } from './parts.ts';
@@ -47,6 +55,11 @@ export interface Believed {
   /** When it was first appended, for an entry that is being put back. */
   time?: string;
 }
+
+export const ownRecord = (record: SignedRecord): Believed => ({
+  record,
+  statement: Statement.parse(peekStatement(record.statement)),
+});
 
 interface Head {
   size: number;

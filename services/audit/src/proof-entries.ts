@@ -6,10 +6,12 @@ import {
   type Kind,
   kinds,
   peekStatement,
+  type questions,
   type Statement,
 } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { parseEntry } from '@secondkey/verifier';
+import type { z } from 'zod';
 
 /** An action and its edits. */
 export const actionsMax = 100;
@@ -33,12 +35,7 @@ export interface Selection {
   shown: number[];
 }
 
-export interface Wanted {
-  id: string;
-  tenant: string;
-  revision: number;
-  withPolicy: boolean;
-}
+export type Wanted = z.infer<typeof questions.prove.query>;
 
 /** The entries that an action's authority rests on. Each is found through an index. */
 export async function selectEntries(

@@ -1,6 +1,5 @@
 import { kinds, type NoticeClaims, randomHex, signRecord } from '@secondkey/protocol';
-import type { Queryable, ServiceContext } from '@secondkey/runtime';
-import { Counter } from 'prom-client';
+import { counterIn, type Queryable, type ServiceContext } from '@secondkey/runtime';
 import type { Parcel } from './channels/channel.ts';
 import type { Route } from './config.ts';
 import { withCount } from './rules/alerts.ts';
@@ -26,11 +25,10 @@ interface DueRow {
 /** One copy at a time holds a route, so its deliveries go one by one and its pauses hold for every copy. */
 export function createQueue({ db, outbox, author, log, metrics }: ServiceContext) {
   const copy = randomHex();
-  const outcomes = new Counter({
+  const outcomes = counterIn(metrics, {
     name: 'secondkey_notices_total',
     help: 'Deliveries that were sent or given up',
     labelNames: ['route', 'outcome'],
-    registers: [metrics],
   });
 
   /** Ends deliveries, and commits their records with them. */

@@ -22,10 +22,9 @@ import {
   signRecord,
   verifyRecord,
 } from '@secondkey/protocol';
-import { faultLogger, type Service } from '@secondkey/runtime';
+import { counterIn, faultLogger, type Service } from '@secondkey/runtime';
 import { z } from 'zod';
 import { createFactsReader, FactsDelayed } from './facts.ts';
-import { errorCounter } from './metrics.ts';
 import { WaitingRoom } from './waiting-room.ts';
 
 export { createFactsReader };
@@ -34,6 +33,13 @@ const Config = z.object({
   // A proposal expires after 15 minutes without a verdict, and would then not say why.
   SECONDKEY_FACTS_WAIT: Duration.refine((ms) => ms <= 600_000, 'expected at most 10m').prefault('60s'),
 });
+
+const errorCodes = [{ code: 'condition_error' }, { code: 'facts_unavailable' }];
+const errorsMetric = {
+  name: 'secondkey_policy_errors_total',
+  help: 'Verdicts, rechecks and previews in which a condition failed or facts could not be read',
+  labelNames: ['code'],
+};
 
 interface Grounds {
   current: Policy;
@@ -47,7 +53,7 @@ export const policy: Service = {
     const { author, env } = context;
     const room = new WaitingRoom(readConfig(Config, env).SECONDKEY_FACTS_WAIT, context.closed);
     const readFacts = createFactsReader(env);
-    const countError = errorCounter(context.metrics);
+    const errors = counterIn(context.metrics, errorsMetric, errorCodes);
     const onStranger = faultLogger(context.log, 'did not publish a verdict that it was handed');
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
 
@@ -105,7 +111,7 @@ export const policy: Service = {
     /** The record's time is the policy's `now`. */
     function judge({ payload, edit }: EvaluationQuery, { current, facts }: Grounds, at: number) {
       const data = evaluate(current, payload, edit, facts, at);
-      countError(data);
+      for (const labels of errorCodes) if (labels.code === data.code) errors.inc(labels);
       if (data.faults || data.code === 'condition_error') logFaults(payload, data.faults);
       return { subject: payload.id, tenant: payload.tenant, at, data, claims: EvaluationClaims.parse(data) };
     }

@@ -10,48 +10,39 @@ import {
   PutObjectCommand,
   S3Client,
 } from '@aws-sdk/client-s3';
-import { ConfigError } from '@secondkey/config';
+import { ConfigError, type Env } from '@secondkey/config';
 import { loadConfig, NODE_REGION_CONFIG_FILE_OPTIONS, NODE_REGION_CONFIG_OPTIONS } from '@smithy/core/config';
 import { type AnchorStore, anchorName, isAnchorName, noteBytesMax, type StoredAnchor } from './store.ts';
-
-interface BucketSettings {
-  bucket: string;
-  /** Empty, or ending in a slash. */
-  prefix: string;
-  /** Unset to use the profile's. */
-  region: string | undefined;
-  profile: string | undefined;
-  /** Unset for AWS. */
-  endpoint: string | undefined;
-  /** Unset to use the SDK's own ways of finding them. */
-  credentials: { accessKeyId: string; secretAccessKey: string; sessionToken?: string } | undefined;
-}
 
 const timeouts = { connectionTimeout: 3000, socketTimeout: 10_000 };
 
 const defaultRegion = 'us-east-1';
 
 /** The SDK's own search, without its last step, which asks the instance metadata service and then gives up. */
-function regionOf({ region, profile, endpoint }: BucketSettings) {
+function regionOf({ AWS_REGION: region, AWS_PROFILE: profile, SECONDKEY_S3_ENDPOINT: endpoint }: Env) {
   if (region) return region;
   // The default profile's region is meant for AWS, and another server may refuse it.
   if (endpoint && !profile) return defaultRegion;
   return loadConfig(
     { ...NODE_REGION_CONFIG_OPTIONS, default: defaultRegion },
-    { ...NODE_REGION_CONFIG_FILE_OPTIONS, profile },
+    { ...NODE_REGION_CONFIG_FILE_OPTIONS, profile: profile || undefined },
   );
 }
 
-export function bucketStore(settings: BucketSettings): AnchorStore {
-  const { bucket: Bucket, prefix, endpoint, credentials } = settings;
+/** `prefix` is empty, or ends in a slash. */
+export function bucketStore(Bucket: string, prefix: string, env: Env): AnchorStore {
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
+  const sessionToken = env.AWS_SESSION_TOKEN || undefined;
+  const endpoint = env.SECONDKEY_S3_ENDPOINT || undefined;
   // The SDK is pinned to a release that supports Node 20.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const s3 = new S3Client({
-    region: regionOf(settings),
+    region: regionOf(env),
     // The bucket need not be in the profile's region.
     followRegionRedirects: true,
     endpoint,
-    credentials,
+    // Without these, the SDK has its own ways of finding them.
+    credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
     forcePathStyle: endpoint !== undefined,
     // MinIO drops a connection after some refusals, and the next request on it would fail.
     requestHandler: { ...timeouts, httpAgent: { keepAlive: false }, httpsAgent: { keepAlive: false } },

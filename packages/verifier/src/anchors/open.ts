@@ -7,15 +7,5 @@ export async function openAnchors(place: string, env: Env): Promise<AnchorStore>
   if (!/^\w+:\/\//.test(place)) return folderStore(place);
   const [, bucket, path] = /^s3:\/\/([^/]+)\/*(.*?)\/*$/.exec(place) ?? [];
   if (!bucket) throw new ConfigError('Anchors go to s3://bucket[/prefix] or a folder.');
-
-  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
-  const sessionToken = env.AWS_SESSION_TOKEN || undefined;
-  return (await import('./bucket.ts')).bucketStore({
-    bucket,
-    prefix: path ? `${path}/` : '',
-    region: env.AWS_REGION || undefined,
-    profile: env.AWS_PROFILE || undefined,
-    endpoint: env.SECONDKEY_S3_ENDPOINT || undefined,
-    credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
-  });
+  return (await import('./bucket.ts')).bucketStore(bucket, path ? `${path}/` : '', env);
 }

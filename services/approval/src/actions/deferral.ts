@@ -85,11 +85,11 @@ export function createDeferral(
       void drain(total);
     }
   });
-  readOnScrape(
-    context.metrics,
-    { name: 'secondkey_deferred_proposals', help: "Proposals from Kafka that wait for their agent's turn" },
-    () => [{ value: count }],
-  );
+  readOnScrape(context.metrics, {
+    name: 'secondkey_deferred_proposals',
+    help: "Proposals from Kafka that wait for their agent's turn",
+    read: () => [{ value: count }],
+  });
 
   /** Says whether there was room. Once it has, the record cannot be lost. */
   return async function defer({ tenant, id }: Holder, record: SignedRecord): Promise<boolean> {

@@ -60,16 +60,18 @@ export function createMetrics({ metrics, db }: ServiceContext, reads = createRea
     registers,
   });
   for (const outcome of reviewOutcomes) reviews.zero({ outcome });
-  readOnScrape(
-    metrics,
-    { name: 'secondkey_unknown_actions', help: 'Actions whose outcome a person has yet to settle' },
-    () => db.query("SELECT count(*) AS value FROM approval.actions WHERE status = 'unknown'"),
-  );
-  readOnScrape(
-    metrics,
-    { name: 'secondkey_overdue_emergencies', help: 'Emergency approvals whose review is overdue' },
-    async () => [{ value: (await reads.emergencies()).filter(({ status }) => status === 'overdue').length }],
-  );
+  readOnScrape(metrics, {
+    name: 'secondkey_unknown_actions',
+    help: 'Actions whose outcome a person has yet to settle',
+    read: () => db.query("SELECT count(*) AS value FROM approval.actions WHERE status = 'unknown'"),
+  });
+  readOnScrape(metrics, {
+    name: 'secondkey_overdue_emergencies',
+    help: 'Emergency approvals whose review is overdue',
+    read: async () => [
+      { value: (await reads.emergencies()).filter(({ status }) => status === 'overdue').length },
+    ],
+  });
 
   return {
     /** Takes a world as it was loaded. Call what it gives once that world has been committed. */

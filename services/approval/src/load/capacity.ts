@@ -1,6 +1,5 @@
 import { readConfig } from '@secondkey/config';
-import { faultLogger, Problem, readOnScrape, type ServiceContext } from '@secondkey/runtime';
-import { Counter } from 'prom-client';
+import { counterIn, faultLogger, Problem, readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import { z } from 'zod';
 import { type Holder, Shares } from './shares.ts';
 
@@ -36,16 +35,16 @@ export function createCapacity({ env, log, metrics }: ServiceContext) {
     deferred_page_bytes: new Shares(32 * MiB),
   };
   const labelNames = ['limit'];
-  readOnScrape(
-    metrics,
-    { name: 'secondkey_capacity_used_ratio', help: 'How much of a limit callers hold', labelNames },
-    () => Object.entries(shares).map(([limit, { usage }]) => ({ labels: { limit }, value: usage })),
-  );
-  const refusals = new Counter({
+  readOnScrape(metrics, {
+    name: 'secondkey_capacity_used_ratio',
+    help: 'How much of a limit callers hold',
+    labelNames,
+    read: () => Object.entries(shares).map(([limit, { usage }]) => ({ labels: { limit }, value: usage })),
+  });
+  const refusals = counterIn(metrics, {
     name: 'secondkey_capacity_refusals_total',
     help: 'Requests that were refused because their caller had used its share',
     labelNames,
-    registers: [metrics],
   });
   for (const limit of Object.keys(excesses)) refusals.inc({ limit }, 0);
   const onRefusal = faultLogger(log, 'refused a caller that has used its share');

@@ -25,8 +25,6 @@ export function tokenBuckets({ perSecond, burst }: { perSecond: number; burst: n
   };
 }
 
-export type AgentLimits = ReturnType<typeof createLimits>;
-
 /** What one agent may ask of the gate. Rates are counted in this copy's memory, and backlogs in the commit. */
 export function createLimits(env: Env) {
   const {

@@ -20,8 +20,6 @@ const isInPipeline = ({ status, runBy }: Action) =>
 /** Runs the commit of one proposal, which gives its action unless it was refused. */
 export type Turn = <Made extends Action | undefined>(propose: () => Promise<Made>) => Promise<Made>;
 
-export type Pacing = ReturnType<typeof createPacing>;
-
 /**
  * Outboxes and topics are first come, first served, so the place to be fair is before them. A proposal
  * takes a share of the pipeline and keeps it until it waits for a person, starts to run or ends. An agent's

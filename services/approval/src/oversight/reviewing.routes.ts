@@ -37,7 +37,7 @@ const Preview = Evaluation.pick({
 
 /** What a reviewer's frontend needs beside the actions themselves. */
 export function reviewingRoutes(api: Api, parts: Parts): void {
-  const { context, stats } = parts;
+  const { context, reads } = parts;
 
   route(api, 'GET /tools', {
     operationId: 'listTools',
@@ -71,7 +71,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
       const preview = Preview.parse(answer.data);
       const isBarred =
         answer.data.barred.includes(personTag(payload.id, caller.id)) ||
-        isOnOwnBehalf(await parts.reads.account(accountKey(caller.tenant, caller.id)), state);
+        isOnOwnBehalf(await reads.account(accountKey(caller.tenant, caller.id)), state);
       const counts =
         !isBarred &&
         !needsPasskey(preview) &&
@@ -97,7 +97,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     operationId: 'counts',
     summary: 'How much is waiting for the caller',
     response: { 200: Counts },
-    handler: ({ caller }) => stats.counts(requirePerson(caller)),
+    handler: ({ caller }) => reads.counts(requirePerson(caller)),
   });
 
   route(api, 'GET /stats', {
@@ -105,6 +105,6 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     summary: 'How reviews ended and how long they took, by tool, by rule and by UTC day',
     querystring: z.strictObject({ days: z.coerce.number().int().min(1).max(90).default(7) }),
     response: { 200: Stats },
-    handler: ({ caller, query }) => stats.reviews(requirePerson(caller).tenant, query.days),
+    handler: ({ caller, query }) => reads.reviews(requirePerson(caller).tenant, query.days),
   });
 }

@@ -36,40 +36,37 @@ const figures = `count(*) FILTER (WHERE review <> 'covered') AS asked,
   ${countOf('approved')}, ${countOf('rejected')}, ${countOf('superseded', 'edited')}, ${countOf('expired')},
   ${percentile(0.5)} AS "medianMs", ${percentile(0.9)} AS "p90Ms"`;
 
-export function createStats(db: Queryable) {
-  return {
-    async counts({ tenant, roles, id }: Principal): Promise<z.infer<typeof Counts>> {
-      const count = (where: string) =>
-        `(SELECT count(*) FROM approval.actions WHERE tenant = $1 AND ${where})`;
-      const [counts] = await db.query(
-        `SELECT ${count("status = 'pending' AND open_roles ?| $2::text[] AND NOT recused ? $3 AND deadline > $4")} AS awaiting,
+export const statsReads = (db: Queryable) => ({
+  async counts({ tenant, roles, id }: Principal): Promise<z.infer<typeof Counts>> {
+    const count = (where: string) => `(SELECT count(*) FROM approval.actions WHERE tenant = $1 AND ${where})`;
+    const [counts] = await db.query(
+      `SELECT ${count("status = 'pending' AND open_roles ?| $2::text[] AND NOT recused ? $3 AND deadline > $4")} AS awaiting,
            ${count("spot_check = 'open'")} AS "spotChecks", ${count("status = 'unknown'")} AS unknown`,
-        [tenant, roles, foldPerson(id), Date.now()],
-      );
-      return Counts.parse(counts);
-    },
+      [tenant, roles, foldPerson(id), Date.now()],
+    );
+    return Counts.parse(counts);
+  },
 
-    async reviews(tenant: string, days: number): Promise<z.infer<typeof Stats>> {
-      const period = [tenant, (Math.floor(Date.now() / dayMs) - days + 1) * dayMs];
-      const rows = await db.query<z.infer<typeof Reviews> & { day: number | null }>(
-        `SELECT tool, reviewed_at / ${dayMs} AS day, ${figures}
+  async reviews(tenant: string, days: number): Promise<z.infer<typeof Stats>> {
+    const period = [tenant, (Math.floor(Date.now() / dayMs) - days + 1) * dayMs];
+    const rows = await db.query<z.infer<typeof Reviews> & { day: number | null }>(
+      `SELECT tool, reviewed_at / ${dayMs} AS day, ${figures}
          FROM approval.actions WHERE tenant = $1 AND reviewed_at >= $2 AND review <> 'covered'
          GROUP BY tool, ROLLUP (2) ORDER BY 2, 1`,
-        period,
-      );
-      const rules = await db.query<z.infer<typeof Stats>['rules'][number]>(
-        `SELECT tool, rule, ${figures}, ${countOf('covered')}
+      period,
+    );
+    const rules = await db.query<z.infer<typeof Stats>['rules'][number]>(
+      `SELECT tool, rule, ${figures}, ${countOf('covered')}
          FROM approval.actions, jsonb_array_elements_text(asked_by) rule WHERE tenant = $1 AND reviewed_at >= $2
          GROUP BY tool, rule ORDER BY asked DESC, tool, rule`,
-        period,
-      );
-      return {
-        rules,
-        tools: rows.flatMap(({ day, ...row }) => (day === null ? [row] : [])),
-        days: rows.flatMap(({ day, ...row }) =>
-          day === null ? [] : [{ ...row, day: new Date(day * dayMs).toISOString().slice(0, 10) }],
-        ),
-      };
-    },
-  };
-}
+      period,
+    );
+    return {
+      rules,
+      tools: rows.flatMap(({ day, ...row }) => (day === null ? [row] : [])),
+      days: rows.flatMap(({ day, ...row }) =>
+        day === null ? [] : [{ ...row, day: new Date(day * dayMs).toISOString().slice(0, 10) }],
+      ),
+    };
+  },
+});

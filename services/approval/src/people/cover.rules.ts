@@ -1,7 +1,6 @@
 import { type Principal, rolesAt, toTime } from '@secondkey/protocol';
-import { mayManage, noSuchPrincipal, notAnAdmin, store } from './principals.rules.ts';
+import { manage, store } from './principals.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
-import { accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 
 const coverDaysMax = 90;
@@ -13,22 +12,15 @@ export function giveCover(
   id: string,
   { role, until }: { role: string; until: number },
 ): Command<Principal | Refused> {
-  const key = accountKey(tenant, id);
-  return {
-    accounts: [key],
-    run(world) {
-      if (!mayManage(admin, tenant)) return notAnAdmin;
-      const account = world.accounts.get(key);
-      if (!account) return noSuchPrincipal;
-      if (until <= world.now || until > world.now + coverDaysMax * 86_400_000)
-        return new Refused('invalid_request', `until: expected a time within the next ${coverDaysMax} days`);
-      const { roles, cover = {} } = account.principal;
-      if (roles.includes(role) && !Object.hasOwn(cover, role))
-        return new Refused('already_exists', `${id} holds the role ${role} with no end. Take it away first.`);
-      const changes = { roles: [...new Set([...roles, role])], cover: { ...cover, [role]: toTime(until) } };
-      return store(world, account, changes, { by: admin.id });
-    },
-  };
+  return manage(admin, tenant, id, (world, account) => {
+    if (until <= world.now || until > world.now + coverDaysMax * 86_400_000)
+      return new Refused('invalid_request', `until: expected a time within the next ${coverDaysMax} days`);
+    const { roles, cover = {} } = account.principal;
+    if (roles.includes(role) && !Object.hasOwn(cover, role))
+      return new Refused('already_exists', `${id} holds the role ${role} with no end. Take it away first.`);
+    const changes = { roles: [...new Set([...roles, role])], cover: { ...cover, [role]: toTime(until) } };
+    return store(world, account, changes, { by: admin.id });
+  });
 }
 
 /** Every commit starts with this, so no rule sees a role that has ended. */

@@ -1,5 +1,5 @@
 import { type Assertion, mayEnrol, type Passkey, type Principal, toTime } from '@secondkey/protocol';
-import { mayManage, notAnAdmin, noSuchPrincipal, store } from './principals.rules.ts';
+import { manage, noSuchPrincipal, store } from './principals.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
 import { accountKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
@@ -63,16 +63,10 @@ function changeAsOtherAdmin(
   id: string,
   change: (person: Principal, now: number) => Partial<Principal>,
 ): Command<Principal | Refused> {
-  const key = accountKey(tenant, id);
-  return {
-    accounts: [key],
-    run(world) {
-      if (!mayManage(admin, tenant)) return notAnAdmin;
-      if (key === accountKey(admin.tenant, admin.id))
-        return new Refused('forbidden', 'Ask another admin to do this for you.');
-      const account = world.accounts.get(key);
-      if (account?.principal.kind !== 'person') return noSuchPrincipal;
-      return store(world, account, change(account.principal, world.now), { by: admin.id });
-    },
-  };
+  return manage(admin, tenant, id, (world, account) => {
+    if (accountKey(tenant, id) === accountKey(admin.tenant, admin.id))
+      return new Refused('forbidden', 'Ask another admin to do this for you.');
+    if (account.principal.kind !== 'person') return noSuchPrincipal;
+    return store(world, account, change(account.principal, world.now), { by: admin.id });
+  });
 }

@@ -64,39 +64,52 @@ export function addPrincipal(
   };
 }
 
+/** A command on an account that exists, by an admin who manages its tenant. */
+export function manage(
+  admin: Principal,
+  tenant: string,
+  id: string,
+  change: (world: World, account: Account) => Principal | Refused,
+): Command<Principal | Refused> {
+  const key = accountKey(tenant, id);
+  return {
+    accounts: [key],
+    run(world) {
+      if (!mayManage(admin, tenant)) return notAnAdmin;
+      const account = world.accounts.get(key);
+      return account ? change(world, account) : noSuchPrincipal;
+    },
+  };
+}
+
 export function changePrincipal(
   admin: Principal,
   tenant: string,
   id: string,
   { tokenHash, ifRevision, ...changes }: Changes,
 ): Command<Principal | Refused> {
-  const key = accountKey(tenant, id);
-  return {
-    accounts: [key],
-    logins: loginKeys(changes.login),
-    run(world) {
-      if (!mayManage(admin, tenant)) return notAnAdmin;
-      const account = world.accounts.get(key);
-      if (!account) return noSuchPrincipal;
-      if (ifRevision !== undefined && ifRevision !== account.principal.revision)
-        return new Refused(
-          'principal_changed',
-          `Somebody has changed ${id} meanwhile, so nothing was saved. Look again.`,
-        );
+  const command = manage(admin, tenant, id, (world, account) => {
+    if (ifRevision !== undefined && ifRevision !== account.principal.revision)
+      return new Refused(
+        'principal_changed',
+        `Somebody has changed ${id} meanwhile, so nothing was saved. Look again.`,
+      );
 
-      const changed = { ...account.principal, ...changes };
-      if (key === accountKey(admin.tenant, admin.id) && (changed.disabled || !isAdmin(changed))) {
-        return new Refused('self_lockout', 'You cannot take away your own access. Ask another admin.');
-      }
-      const endsSessions = tokenHash !== undefined || changes.disabled || changes.login !== undefined;
-      const credentials = {
-        tokenHash: tokenHash ?? account.tokenHash,
-        epoch: account.epoch + (endsSessions ? 1 : 0),
-        rolesAt: changes.roles ? world.now : account.rolesAt,
-      };
-      return store(world, { ...account, ...credentials }, changes, { by: admin.id });
-    },
-  };
+    const changed = { ...account.principal, ...changes };
+    if (
+      accountKey(tenant, id) === accountKey(admin.tenant, admin.id) &&
+      (changed.disabled || !isAdmin(changed))
+    )
+      return new Refused('self_lockout', 'You cannot take away your own access. Ask another admin.');
+    const endsSessions = tokenHash !== undefined || changes.disabled || changes.login !== undefined;
+    const credentials = {
+      tokenHash: tokenHash ?? account.tokenHash,
+      epoch: account.epoch + (endsSessions ? 1 : 0),
+      rolesAt: changes.roles ? world.now : account.rolesAt,
+    };
+    return store(world, { ...account, ...credentials }, changes, { by: admin.id });
+  });
+  return { ...command, logins: loginKeys(changes.login) };
 }
 
 /** Takes the token itself, since a session or a provider's access token must not yield one that lasts. */

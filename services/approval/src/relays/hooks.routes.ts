@@ -14,6 +14,7 @@ import { heldCallBytes, relayFor } from './relays.ts';
 
 const agentsKept = 200;
 const notesKept = 2000;
+type Notes = LRUCache<string, string>;
 
 const Query = z.strictObject({
   wait: z.coerce.number().int().min(0).max(86_400).default(300),
@@ -31,7 +32,7 @@ const Headers = z.looseObject({ 'secondkey-home': Folder });
 
 /** Claude Code's `http` hook, which saves it starting a process for each event. */
 export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
-  const notesByAgent = new LRUCache<string, Map<string, string>>({ max: agentsKept });
+  const notesByAgent = new LRUCache<string, Notes>({ max: agentsKept });
 
   route(api, 'POST /hooks/claude', {
     hide: true,
@@ -41,7 +42,7 @@ export function serveHooks(api: Api, { context }: Parts, auth: Auth): void {
     async handler(request, reply) {
       const { caller, query, headers, body } = request;
       const agent = `${caller.tenant}/${caller.id}`;
-      const notes = notesByAgent.get(agent) ?? new Map<string, string>();
+      const notes = notesByAgent.get(agent) ?? new LRUCache<string, string>({ max: notesKept });
       notesByAgent.set(agent, notes);
 
       const { signal, ...gate } = relayFor(request, reply);
@@ -84,19 +85,12 @@ function sharesDisk({ socket, headers, body }: FastifyRequest, auth: Auth): bool
 }
 
 /** One session's part of an agent's notes, of which those unread for longest make room. */
-function memoryStore(notes: Map<string, string>, prefix: string): TextStore {
+function memoryStore(notes: Notes, prefix: string): TextStore {
   return {
-    read(name) {
-      const text = notes.get(prefix + name);
-      if (text !== undefined && notes.delete(prefix + name)) notes.set(prefix + name, text);
-      return text;
-    },
-    add(name, text) {
-      if (!notes.has(prefix + name)) notes.set(prefix + name, text);
-      const [oldest = ''] = notes.keys();
-      if (notes.size > notesKept) notes.delete(oldest);
-    },
+    read: (name) => notes.get(prefix + name),
+    add: (name, text) => notes.has(prefix + name) || notes.set(prefix + name, text),
     remove: (name) => notes.delete(prefix + name),
-    names: () => [...notes.keys()].flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : [])),
+    names: () =>
+      [...notes.rkeys()].flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : [])),
   };
 }

@@ -10,28 +10,12 @@ const placeOf = ({ voter, id }: Kept) => `${voter.at} ${id}`;
 
 export function rememberedRoutes(api: Api, { reads }: Parts): void {
   /** The words come from the action, so that erasing it erases them. */
-  async function describe(
-    tenant: string,
-    { id, key, rule, agent, action, voter, expiresAt, max, used }: Kept,
-  ): Promise<Remembered> {
+  async function describe(tenant: string, kept: Kept): Promise<Remembered> {
+    const { id, key, rule, agent, action, voter, expiresAt, max, used } = kept;
     const offer = (await reads.action(action))?.action.rememberable?.find((one) => one.key === key);
     const { reason = '', by = null, value = null, each } = offer ?? {};
-    return {
-      id,
-      tenant,
-      agent,
-      rule,
-      reason,
-      by,
-      value,
-      each,
-      action,
-      voter: voter.id,
-      at: voter.at,
-      expiresAt,
-      max,
-      used,
-    };
+    const words = { reason, by, value, each };
+    return { id, tenant, agent, rule, ...words, action, voter: voter.id, at: voter.at, expiresAt, max, used };
   }
 
   route(api, 'GET /remembered', {

@@ -7,10 +7,8 @@ import {
   type Evaluation,
   type Halt,
   isFinal,
-  kinds,
   type Principal,
   type Statement,
-  toTime,
 } from '@secondkey/protocol';
 import { withoutContent } from '../actions/content.rules.ts';
 import { historyKeys, leaveForLaterCalls } from '../actions/history.rules.ts';
@@ -18,9 +16,10 @@ import { messageFor } from '../actions/message.rules.ts';
 import { blankState } from '../actions/propose.rules.ts';
 import { revise, trackBacklog, trackResource } from '../actions/revise.rules.ts';
 import { accountKey, type ActionState, backlogKey } from '../core/state.rules.ts';
-import { type Command, emit } from '../core/world.rules.ts';
+import type { Command } from '../core/world.rules.ts';
 import { keepEmergency } from '../emergencies/emergency.rules.ts';
 import { forgetCall } from '../evidence/erase.rules.ts';
+import { placeHalt } from '../halts/halts.rules.ts';
 import { blankAccount, loginKey } from '../people/principals.rules.ts';
 import { twoAdmins } from '../people/two-admins.rules.ts';
 
@@ -179,17 +178,7 @@ export function haltRestored(tenant: string): Command<Halt> {
   return {
     run(world) {
       const standing = world.halts.values().find((halt) => halt.tenant === tenant && halt.by === by);
-      if (standing) return standing;
-      const [id, scope] = [`halt_${world.random()}`, { tool: null, agent: null, by }];
-      const halt = { id, tenant, reason: 'The database was restored.', ...scope, at: toTime(world.now) };
-      world.halts.set(id, halt);
-      emit(world, kinds.halt, {
-        subject: id,
-        tenant,
-        data: { ...halt, lifted: false },
-        claims: { ...scope, lifted: false, position: world.position + 1 },
-      });
-      return halt;
+      return standing ?? placeHalt(world, tenant, by, { reason: 'The database was restored.' });
     },
   };
 }

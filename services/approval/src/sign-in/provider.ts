@@ -15,8 +15,6 @@ interface Flow {
   verifier: string;
 }
 
-export type Provider = ReturnType<typeof createProvider>;
-
 /** The deployment's OpenID provider. It is first contacted when needed, so its outage stops no agent. */
 export function createProvider(settings: OidcSettings) {
   const {
