@@ -1,15 +1,14 @@
-import { pause, persist } from '@secondkey/async';
+import { Lanes, pause, persist } from '@secondkey/async';
 import { readTrace, type SignedRecord, statementHeader } from '@secondkey/protocol';
 import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
 import { committedConsumer, onPassedOver } from './fetching.ts';
-import { type GapKeeper, GapWatch, type Place, placeKey } from './gap-watch.ts';
+import { type GapKeeper, type Place, placeKey, watchGaps } from './gap-watch.ts';
 
 /** The broker's minimum. It is how long a killed copy's partitions wait for a new owner. */
 const sessionTimeoutMs = 6000;
 const heartbeatMs = 1000;
 const commitEveryMs = 1000;
-const unhandledBytesMax = 24 * 1024 * 1024;
-const unhandledCountMax = 4096;
+const unhandledMax = { count: 4096, bytes: 24 * 1024 * 1024 };
 const fetchAtOnce = { minBytes: 1, maxWaitTimeInMs: 500 };
 const fetchInBulk = { minBytes: 512 * 1024, maxWaitTimeInMs: 150 };
 
@@ -43,9 +42,9 @@ export class KafkaConsumer {
   /** Per partition: settles when all that was fetched from it has been handled. */
   readonly #handled = new Map<string, Promise<unknown>>();
   readonly #toCommit = new Map<string, Place>();
-  readonly #unhandled = { bytes: 0, count: 0 };
+  readonly #unhandled = new Lanes(unhandledMax);
   readonly #keeper: GapKeeper | undefined;
-  readonly #gaps: GapWatch | undefined;
+  readonly #gaps: ReturnType<typeof watchGaps> | undefined;
   /** Settles when any gap in the partitions that were last assigned has been reported. */
   #checked: Promise<void> | undefined;
   #running: Promise<void> | undefined;
@@ -64,7 +63,7 @@ export class KafkaConsumer {
     this.#topics = topics;
     this.#onFault = onFault;
     this.#keeper = keeper;
-    this.#gaps = keeper && new GapWatch(kafka, groupId, [...topics.keys()], keeper);
+    this.#gaps = keeper && watchGaps(kafka, groupId, [...topics.keys()], keeper);
   }
 
   /** Resolves once the group has been joined. */
@@ -144,15 +143,14 @@ export class KafkaConsumer {
     // Each record makes room as it is handled, so that one that waits does not keep its whole batch's.
     const delivered = Promise.all(
       messages.map((message) => {
-        const bytes = message.value?.length ?? 0;
-        this.#count(bytes, 1);
-        return deliver(toRecord(message)).finally(() => this.#count(-bytes, -1));
+        const leave = this.#unhandled.enter('all', message.value?.length ?? 0);
+        return deliver(toRecord(message)).finally(leave);
       }),
     );
     const next = { topic, partition, offset: Number(payload.batch.lastOffset()) + 1 };
     this.#advance(next, delivered);
 
-    while (this.#isFull() && !this.#stopping.signal.aborted) {
+    while (!this.#unhandled.fits('all') && !this.#stopping.signal.aborted) {
       await pause(10, this.#stopping.signal);
       await payload.heartbeat();
     }
@@ -184,15 +182,6 @@ export class KafkaConsumer {
     // A delivery is only ever given up at shutdown, and then its offset stays uncommitted.
     handled.catch(() => {});
     this.#handled.set(key, handled);
-  }
-
-  #count(bytes: number, count: number): void {
-    this.#unhandled.bytes += bytes;
-    this.#unhandled.count += count;
-  }
-
-  #isFull(): boolean {
-    return this.#unhandled.bytes > unhandledBytesMax || this.#unhandled.count > unhandledCountMax;
   }
 
   async #commit(consumer: Consumer): Promise<void> {

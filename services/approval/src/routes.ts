@@ -24,7 +24,6 @@ import { serveMcp } from './relays/mcp.routes.ts';
 import { outlookRoutes } from './reviews/outlook.routes.ts';
 import { passkeyRoutes } from './people/passkeys.routes.ts';
 import { principalRoutes } from './people/principals.routes.ts';
-import { proofRoutes } from './evidence/proofs.routes.ts';
 import { proposingRoute } from './actions/proposing.routes.ts';
 import { admitAgents } from './relays/relays.ts';
 import { rememberedRoutes } from './remembered/remembered.routes.ts';
@@ -55,7 +54,6 @@ const apiRoutes = [
   passkeyRoutes,
   haltRoutes,
   auditRoutes,
-  proofRoutes,
   reportRoutes,
   erasureRoutes,
 ];

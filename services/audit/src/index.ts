@@ -9,9 +9,8 @@ import {
 } from '@secondkey/protocol';
 import { type Service, setAsideLedger } from '@secondkey/runtime';
 import { createAnchoring, storeFrom } from './anchoring.ts';
-import { erasuresAfter } from './erasures.ts';
 import { introduceKeys } from './keys.ts';
-import { appendIn, createLog, migrations, ownRecord } from './log.ts';
+import { appendIn, createLog, erasuresAfter, migrations, ownRecord } from './log.ts';
 import { namingOutages } from './outages.ts';
 import { createProver } from './proofs.ts';
 import { createReporter } from './report.ts';

@@ -168,6 +168,16 @@ export async function appendIn(transaction: Queryable, records: readonly Believe
   return next;
 }
 
+/** Any entry about an erased action counts, since a late one has passed through its writer's tables with its body. */
+export async function erasuresAfter(db: Queryable, place: number) {
+  const [found] = await db.query<{ isAny: boolean; end: number }>(
+    `SELECT coalesce((SELECT max(seq) + 1 FROM audit.entries), 0) AS "end",
+       EXISTS (SELECT FROM audit.entries JOIN audit.erased USING (subject) WHERE seq >= $1) AS "isAny"`,
+    [place],
+  );
+  return found ?? { isAny: false, end: place };
+}
+
 /** Unless Postgres refused a value, the fault is the log's. Records must wait until it is mended, or all would be lost. */
 function blameLog(error: { code?: string }): never {
   throw /^(22|54)\w{3}$/.test(error.code ?? '') ? error : asOutage(error);

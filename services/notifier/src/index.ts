@@ -43,14 +43,7 @@ export const notifier: Service = {
       if (!checked.ok) {
         const id = sha256(`${record.statement} ${record.body}`);
         const about = `On decisions: ${checked.reason}`;
-        return intake.raise({
-          kind: 'set_aside',
-          id,
-          subject: 'set-aside',
-          tenant: null,
-          at: Date.now(),
-          about,
-        });
+        return intake.raise({ kind: 'set_aside', id, subject: 'set-aside', tenant: null, about });
       }
       const alert = alertOfRecord(checked.statement);
       if (alert) return intake.raise(alert);

@@ -64,7 +64,8 @@ export function createIntake(db: Database, config: Config, origin: () => string)
   }
 
   return {
-    raise: (alert: Alert) => db.transaction((transaction) => addAlert(transaction, alert)),
+    raise: (alert: Omit<Alert, 'at'> & { at?: number }) =>
+      db.transaction((transaction) => addAlert(transaction, { at: Date.now(), ...alert })),
 
     async follow(action: Action): Promise<void> {
       const { id, revision, status } = action;

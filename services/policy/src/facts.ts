@@ -7,12 +7,6 @@ import { type Asker, causeOf, createSources, keyOf, mayPass, notBefore } from '.
 /** After this, a call's facts are all read again, in case they no longer need the request that failed. */
 const obstacleMs = 15_000;
 
-/** `call` is the same for each reading of one call's facts under one policy. */
-type ReadFacts = (
-  plans: readonly FactPlan[],
-  asker: Asker & { call: string },
-) => Promise<JsonObject | FactsUnavailable>;
-
 /** Facts that are unavailable for a cause that may pass by itself. */
 export class FactsDelayed extends FactsUnavailable {}
 
@@ -22,17 +16,19 @@ interface Fault {
   request?: FactRequest;
   error: unknown;
 }
+type Facts = JsonObject | FactsUnavailable;
 type Outcome = { value: unknown } | Fault;
 
 const reasonFor = ({ name, error }: Fault) => `the fact ${name} could not be read: ${causeOf(error)}`;
 
 /** No answer is kept from one reading for another: a fact must be read after its question was asked. */
-export function createFactsReader(env: Env, requestMs?: number): ReadFacts {
+export function createFactsReader(env: Env, requestMs?: number) {
   const fetchFact = createSources(env, requestMs);
   /** By call, the request that held it up. The others are not worth repeating until it is answered. */
   const obstacles = new LRUCache<string, { request: FactRequest; until: number }>({ max: 10_000 });
 
-  return async (plans, asker) => {
+  /** `call` is the same for each reading of one call's facts under one policy. */
+  return async (plans: readonly FactPlan[], asker: Asker & { call: string }): Promise<Facts> => {
     const asked = new Map<string, Promise<Outcome>>();
     function ask(request: FactRequest): Promise<Outcome> {
       const key = keyOf(request);

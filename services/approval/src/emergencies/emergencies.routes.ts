@@ -1,5 +1,6 @@
-import { Emergency, limits } from '@secondkey/protocol';
+import { Emergency } from '@secondkey/protocol';
 import { z } from 'zod';
+import { Finding } from '../oversight/reviewing.routes.ts';
 import type { Parts } from '../parts.ts';
 import { declarersOf, reviewEmergency } from './emergency.rules.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
@@ -27,10 +28,7 @@ export function emergencyRoutes(api: Api, parts: Parts): void {
     operationId: 'reviewEmergency',
     summary: 'Review an emergency approval, in a seat that it skipped',
     params: ActionParams,
-    body: z.strictObject({
-      decision: z.enum(['acknowledge', 'flag']),
-      comment: z.string().max(limits.commentLengthMax).optional(),
-    }),
+    body: Finding,
     response,
     async handler({ caller, commit, params: { id }, body }) {
       const declarers = declarersOf(await readAction(parts, caller, id));

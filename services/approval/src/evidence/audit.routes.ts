@@ -5,14 +5,17 @@ import {
   LastAnchor,
   LogPage,
   type Principal,
-  type Proof,
+  Proof,
   questions,
 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { type Api, route } from '../core/api.ts';
+import { ActionParams } from '../actions/actions.routes.ts';
+import { type Api, problemFor, route } from '../core/api.ts';
+import { noSuchAction } from '../core/refusal.rules.ts';
+import { isAdmin } from '../core/state.rules.ts';
 
 /** There is one log for all tenants, so only the deployment's own auditors may read it. */
 function requireAuditor({ tenant, roles }: Principal, or = 'auditor'): void {
@@ -20,11 +23,23 @@ function requireAuditor({ tenant, roles }: Principal, or = 'auditor'): void {
   throw new Problem(403, 'forbidden', `Only an auditor of the ${defaultTenant} tenant can do this.`);
 }
 
+/** The tenant whose proofs and reports the caller may have, or null for every tenant. A reviewer has no need of either. */
+export function tenantOfEvidence(caller: Principal): string | null {
+  const isAuditor = caller.kind === 'person' && caller.roles.includes('auditor');
+  if (!isAuditor && !isAdmin(caller))
+    throw new Problem(
+      403,
+      'forbidden',
+      'Only a person who is an auditor or an admin can have a proof or a report.',
+    );
+  return isAuditor && caller.tenant === defaultTenant ? null : caller.tenant;
+}
+
 /** In ASCII, as the answer is often saved through a shell that would change any other character. */
-export const sendEvidence = (reply: FastifyReply, evidence: LogPage | Proof) =>
+const sendEvidence = (reply: FastifyReply, evidence: LogPage | Proof) =>
   reply.type('application/json').send(asciiJson(evidence));
 
-export function auditRoutes(api: Api, { context }: Parts): void {
+export function auditRoutes(api: Api, { context, reads }: Parts): void {
   route(api, 'GET /audit/entries', {
     operationId: 'readLog',
     summary: 'Read the audit log from a sequence number',
@@ -59,6 +74,29 @@ export function auditRoutes(api: Api, { context }: Parts): void {
       const answer = await context.ask(questions.anchor, {});
       if ('refused' in answer) throw new Problem(409, 'anchor_refused', answer.refused);
       return reply.status(201).send(answer.anchor);
+    },
+  });
+
+  route(api, 'GET /actions/:id/proof', {
+    operationId: 'proof',
+    summary: 'Evidence for an action and its edits, which can be checked offline',
+    params: ActionParams,
+    response: { 200: Proof },
+    async handler({ caller, params: { id } }, reply) {
+      const tenant = tenantOfEvidence(caller);
+      const action = (await reads.action(id))?.action;
+      if (!action || (tenant ?? action.tenant) !== action.tenant) throw problemFor(noSuchAction);
+
+      // One policy file serves every tenant, and may name any of them.
+      const wanted = {
+        id,
+        tenant: action.tenant,
+        revision: action.revision,
+        withPolicy: caller.tenant === defaultTenant,
+      };
+      const answer = await context.ask(questions.prove, wanted);
+      if ('proof' in answer) return sendEvidence(reply, answer.proof);
+      throw new Problem(answer.code === 'unprovable' ? 409 : 503, answer.code, answer.message);
     },
   });
 }

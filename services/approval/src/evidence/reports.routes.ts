@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Parts } from '../parts.ts';
 import { answerBytes, stalledMsMax } from '../load/admission.ts';
 import { type Api, Period, route } from '../core/api.ts';
-import { tenantOfEvidence } from './proofs.routes.ts';
+import { tenantOfEvidence } from './audit.routes.ts';
 import { csvHeader, csvLines } from './csv.ts';
 
 export function reportRoutes(api: Api, { context }: Parts): void {

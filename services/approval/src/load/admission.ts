@@ -23,47 +23,31 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     /** Set before the body is read. */
-    admission: Admission;
+    admission: ReturnType<typeof admissionOf>;
   }
 }
 
 /** One request's share of the bytes in flight. */
-class Admission {
-  /** Aborts once the answer has been sent or the client has left. */
-  readonly over: AbortSignal;
-  readonly #bytes: Shares;
-  readonly #caller: Holder;
-  #hold: Hold | undefined;
+function admissionOf(bytes: Shares, caller: Holder, over: AbortSignal) {
+  let hold: Hold | undefined;
+  const giveBack = () => hold?.release();
+  over.addEventListener('abort', giveBack);
 
-  constructor(bytes: Shares, caller: Holder, over: AbortSignal) {
-    this.#bytes = bytes;
-    this.#caller = caller;
-    this.over = over;
-    over.addEventListener('abort', () => this.giveBack());
+  function keep(taken: Hold | undefined): boolean {
+    hold = taken;
+    if (over.aborted) giveBack();
+    return taken !== undefined && !over.aborted;
   }
 
-  tryTake(amount: number): boolean {
-    return this.#keep(this.#bytes.tryTake(this.#caller, amount));
-  }
-
-  async take(amount: number, signal = this.over): Promise<boolean> {
-    return this.#keep(await this.#bytes.take(this.#caller, amount, signal));
-  }
-
-  resize(amount: number): void {
-    this.#hold?.resize(amount);
-  }
-
-  /** For a request that only waits from here on, and keeps nothing large. */
-  giveBack(): void {
-    this.#hold?.release();
-  }
-
-  #keep(hold: Hold | undefined): boolean {
-    this.#hold = hold;
-    if (this.over.aborted) this.giveBack();
-    return hold !== undefined && !this.over.aborted;
-  }
+  return {
+    /** Aborts once the answer has been sent or the client has left. */
+    over,
+    tryTake: (amount: number) => keep(bytes.tryTake(caller, amount)),
+    take: async (amount: number, signal = over) => keep(await bytes.take(caller, amount, signal)),
+    resize: (amount: number) => hold?.resize(amount),
+    /** For a request that only waits from here on, and keeps nothing large. */
+    giveBack,
+  };
 }
 
 /**
@@ -95,7 +79,7 @@ export function admitTo(
     const bodyBytes = declaredBytes(request);
     const usual = request.method === 'GET' ? answerBytes.read : answerBytes.command;
     const bytes = Math.max(bodyBytes, request.routeOptions.config.answerBytes ?? usual);
-    const admission = (request.admission = new Admission(shares[limit], caller, over));
+    const admission = (request.admission = admissionOf(shares[limit], caller, over));
     if (admission.tryTake(bytes)) return;
 
     const queued = shares.queued_bytes.tryTake(caller, Math.min(bodyBytes, readAheadBytes));

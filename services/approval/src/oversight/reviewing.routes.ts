@@ -23,6 +23,12 @@ import { Counts, Stats } from './stats.sql.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
 import { type Api, requirePerson, route, unlessRefused } from '../core/api.ts';
 
+/** What a person makes of a call that has already run. */
+export const Finding = z.strictObject({
+  decision: z.enum(['acknowledge', 'flag']),
+  comment: z.string().max(limits.commentLengthMax).optional(),
+});
+
 const Preview = Evaluation.pick({
   verdict: true,
   code: true,
@@ -84,10 +90,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     operationId: 'spotCheck',
     summary: 'Acknowledge or flag a call that ran unreviewed',
     params: ActionParams,
-    body: z.strictObject({
-      decision: z.enum(['acknowledge', 'flag']),
-      comment: z.string().max(limits.commentLengthMax).optional(),
-    }),
+    body: Finding,
     response: { 200: Action },
     handler: async ({ caller, commit, params, body }) =>
       unlessRefused(await commit(spotCheck(caller, params.id, body))).action,

@@ -37,6 +37,10 @@ async function requireSession({ headers }: FastifyRequest): Promise<void> {
 
 export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
   const { deployment } = parts.context.trust;
+  const register = async (person: Principal, response: z.infer<typeof registration>) =>
+    (await webauthn()).readRegistration(deployment, origin(), person, response);
+  const challenge = async (person: Principal, text: string) =>
+    (await webauthn()).requestOptions(origin(), person, text);
 
   route(api, 'GET /actions/:id/passkey-options', {
     operationId: 'passkeyOptions',
@@ -45,11 +49,7 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
     querystring: z.strictObject({ decision: Decision, emergency: z.stringbool().optional() }),
     async handler({ caller, params, query }) {
       const { action } = await readAction(parts, caller, params.id);
-      return (await webauthn()).requestOptions(
-        origin(),
-        caller,
-        voteChallenge(action, query.decision, query.emergency),
-      );
+      return challenge(caller, voteChallenge(action, query.decision, query.emergency));
     },
   });
 
@@ -67,9 +67,7 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
     body: z.strictObject({ registration }),
     onRequest: requireSession,
     async handler({ caller, body }) {
-      const { readRegistration, requestOptions } = await webauthn();
-      const added = await readRegistration(deployment, origin(), caller, body.registration);
-      return requestOptions(origin(), caller, endorsementChallenge(caller, added));
+      return challenge(caller, endorsementChallenge(caller, await register(caller, body.registration)));
     },
   });
 
@@ -78,17 +76,9 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
     body: z.strictObject({ registration, assertion: AssertionBody.optional(), name: Passkey.shape.name }),
     onRequest: requireSession,
     async handler({ caller, body }, reply) {
-      const added = await (await webauthn()).readRegistration(
-        deployment,
-        origin(),
-        caller,
-        body.registration,
-      );
-      return changeOrAsk(
-        parts,
-        reply.status(201),
-        enrol(caller, { ...added, ...(body.name && { name: body.name }) }, body.assertion),
-      );
+      const added = await register(caller, body.registration);
+      const enrolling = enrol(caller, { ...added, ...(body.name && { name: body.name }) }, body.assertion);
+      return changeOrAsk(parts, reply.status(201), enrolling);
     },
   });
 

@@ -34,8 +34,10 @@ export function memoryKeys(
 
 const approvalsAt = (world: World, key: string) => world.memories.get(key)?.approvals ?? [];
 
-function setApprovals(world: World, key: string, all: Kept[]): void {
-  const approvals = all.filter(({ expiresAt }) => Date.parse(expiresAt) > world.now);
+function changeApprovals(world: World, key: string, change: (known: Kept[]) => Kept[]): void {
+  const approvals = change(approvalsAt(world, key)).filter(
+    ({ expiresAt }) => Date.parse(expiresAt) > world.now,
+  );
   if (approvals.length === 0) return world.memories.delete(key);
   world.memories.set(key, {
     approvals,
@@ -82,10 +84,8 @@ export function rememberVote(
       max,
       expiresAt: toTime(world.now + forMs),
     };
-    setApprovals(world, row, [
-      ...others,
-      { ...terms, rule, ruleHash, seats, agent, action: id, voter, used: 0 },
-    ]);
+    const kept = { ...terms, rule, ruleHash, seats, agent, action: id, voter, used: 0 };
+    changeApprovals(world, row, (known) => [...known, kept]);
     return terms;
   });
 }
@@ -128,11 +128,8 @@ export function useRemembered(
   if (!satisfies(id, { verdict: 'ask', asks, barred }, voters, world.now)) return undefined;
 
   for (const kept of recalled) {
-    const row = memoryKey(tenant, kept.key);
-    setApprovals(
-      world,
-      row,
-      approvalsAt(world, row).map((each) => (each === kept ? { ...kept, used: kept.used + 1 } : each)),
+    changeApprovals(world, memoryKey(tenant, kept.key), (known) =>
+      known.map((each) => (each === kept ? { ...kept, used: kept.used + 1 } : each)),
     );
   }
   const coveredBy = recalled.map((kept) => ({
@@ -153,12 +150,7 @@ export function stillStands(world: World, tenant: string, { id, expiresAt }: Rem
 }
 
 function end(world: World, tenant: string, { id }: Kept, by: string | null): void {
-  const row = memoryKeyOf(tenant, id);
-  setApprovals(
-    world,
-    row,
-    approvalsAt(world, row).filter((kept) => kept.id !== id),
-  );
+  changeApprovals(world, memoryKeyOf(tenant, id), (known) => known.filter((kept) => kept.id !== id));
   const revocation = { by, position: world.position + 1 };
   emit(world, kinds.revocation, { id, subject: id, tenant, data: revocation, claims: revocation });
 }

@@ -81,14 +81,7 @@ export function takeSlackVotes(context: ServiceContext, account: Slack, intake: 
         { user: user.id, team: user.team_id, action: id },
         'refused a vote by a Slack user who is not listed',
       );
-      await intake.raise({
-        kind: 'vote_refused',
-        id: `alert ${clickId}`,
-        subject: id,
-        tenant,
-        at: Date.now(),
-        about,
-      });
+      await intake.raise({ kind: 'vote_refused', id: `alert ${clickId}`, subject: id, tenant, about });
       return 'Your Slack account is not linked to a reviewer, so your vote was not counted.';
     }
     const answer = await context.ask(questions.chatVote, {
