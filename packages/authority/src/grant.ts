@@ -74,6 +74,8 @@ export interface Evidence {
   account?: {
     principal?: Principal;
     at: number;
+    /** If one of these wants step-up, a vote goes with its passkey. */
+    asks?: readonly Ask[];
     /** The revision in which each role was last taken away. */
     lost?: readonly (readonly [role: string, revision: number])[];
   };
@@ -96,12 +98,13 @@ type Held = Pick<Voter, 'id' | 'roles' | 'standing' | 'passkey' | 'emergency'>;
 export function stillHeld<Vote extends Held>(cast: Vote, { account, pinned }: Evidence): Vote | undefined {
   let { id, roles, passkey } = cast;
   if (account) {
-    const { principal, at, lost = [] } = account;
+    const { principal, at, asks = [], lost = [] } = account;
     if (principal?.kind !== 'person' || principal.disabled) return undefined;
     const held = rolesAt(principal, at);
     const lostSince = lost.flatMap(([role, revision]) => (revision > cast.standing ? role : []));
     roles = roles.filter((role) => held.includes(role) && !lostSince.includes(role));
     passkey = principal.passkeys.find((each) => each.id === passkey)?.id;
+    if (cast.passkey && !passkey && asks.some(({ stepUp }) => stepUp)) return undefined;
   }
   if (pinned) {
     const pin = provenPin({ ...cast, passkey }, pinned);

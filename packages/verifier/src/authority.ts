@@ -138,6 +138,13 @@ export function verdictIn([, judged]: Revision[]) {
   return verdict && { ...verdict, ...demandOf(verdict, judged.statement.claims.tripped) };
 }
 
+/** The recheck that a grant rests on, likewise. */
+export function recheckIn(revision: Revision) {
+  const recheck = evaluationIn(revision, kinds.recheck);
+  const { tripped } = revision.statement.claims;
+  return recheck && { ...recheck.claims, ...demandOf(recheck.claims, tripped), at: Date.parse(recheck.time) };
+}
+
 function checkRemembers(
   { statement: { subject, time, claims } }: Revision,
   earlier: Revision[],
@@ -181,7 +188,7 @@ function misuseIn(voters: readonly Voter[], time: string): string | undefined {
   return undefined;
 }
 
-const unapproved = 'it was granted without enough approvals';
+export const unapproved = 'it was granted without enough approvals';
 const unchecked = 'it was granted without a fresh recheck';
 const grantCauses: Record<GrantObjection, string> = {
   seal_expired: 'it was granted after its seal had expired',
@@ -204,14 +211,14 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   if (!seal || !verdict) return 'it is an execution that nobody approved';
   const grants = claimsOf(earlier).flatMap((before) => before.grant ?? []);
   if (grants.some(({ claim }) => claim !== grant.claim)) return 'it was granted to a second claimant';
-  const recheck = evaluationIn(revision, kinds.recheck);
+  const recheck = recheckIn(revision);
   if (!recheck) return unchecked;
 
   const objection = objectionToGrant({
     action: subject,
     seal,
     verdict,
-    recheck: { ...recheck.claims, ...demandOf(recheck.claims, claims.tripped), at: Date.parse(recheck.time) },
+    recheck,
     voters: grant.voters,
     at: Date.parse(time),
     isRepeat: grants.length > 0,

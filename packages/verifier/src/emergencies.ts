@@ -1,6 +1,14 @@
-import { isDebtOf, isOverdue, isRightlyReviewed } from '@secondkey/authority';
+import { isDebtOf, isOverdue, isRightlyReviewed, satisfies, withStoredSkips } from '@secondkey/authority';
 import { type Ask, Emergency, limits, type Statement, type Voter } from '@secondkey/protocol';
-import { type History, inOrder, type Objection, verdictIn } from './authority.ts';
+import {
+  type History,
+  inOrder,
+  type Objection,
+  recheckIn,
+  type Revision,
+  unapproved,
+  verdictIn,
+} from './authority.ts';
 import type { Roster } from './roster.ts';
 
 interface Declaration {
@@ -14,11 +22,14 @@ interface Declaration {
   incomplete: boolean;
 }
 
+const isUnnamed = ({ emergency, skips }: Voter) => emergency && !skips;
 const keyOf = (action: string, by: string) => `${action} ${by}`;
 
 /** Emergency votes, and the reviews that they owe. A person casts each, so there are few. */
 export class Emergencies {
   readonly #votes: Declaration[] = [];
+  /** The histories with an emergency vote that names no seats. */
+  readonly #unnamed: Revision[][] = [];
   readonly #latest = new Map<string, { seq: number; emergency: Emergency }>();
 
   get latest(): Emergency[] {
@@ -38,6 +49,26 @@ export class Emergencies {
         this.#votes.push({ seq, action, tenant, vote, asks, earlier: [...earlier], incomplete });
       if (vote) earlier.push(vote);
     }
+    if (earlier.some(isUnnamed)) this.#unnamed.push(ordered);
+  }
+
+  /** The second release held a vote without `skips` to as many seats as it owed, so leaving them out gains nothing. */
+  #overreachIn(ordered: Revision[]): Revision | undefined {
+    const verdict = verdictIn(ordered);
+    const action = ordered[0]?.statement.subject ?? '';
+    const votes = ordered.flatMap(({ statement }) => statement.claims.vote ?? []);
+    const last = new Map(votes.map((vote) => [vote.id, vote]));
+    const debts = [...new Set(votes.filter(isUnnamed).map(({ id }) => this.#latest.get(keyOf(action, id))))];
+    if (!verdict || debts.includes(undefined)) return undefined;
+    const rules = debts.flatMap((debt) => debt?.emergency.seats.map(({ rule }) => rule) ?? []);
+    return ordered.find((revision) => {
+      const { time, claims } = revision.statement;
+      const recheck = recheckIn(revision);
+      if (!claims.grant || !recheck) return false;
+      const asCast = claims.grant.voters.map((voter) => ({ ...voter, skips: last.get(voter.id)?.skips }));
+      const voters = withStoredSkips(verdict.asks, asCast, rules);
+      return ![verdict, recheck].every((demand) => satisfies(action, demand, voters, Date.parse(time)));
+    });
   }
 
   addRecord(seq: number, { claims }: Statement<Emergency>): void {
@@ -67,17 +98,20 @@ export class Emergencies {
       if (late)
         yield { seq, cause: `${by} still owed the review of ${late.action} (${action})`, incomplete: true };
     }
+    const misowed = new Set<string>();
     for (const { seq, emergency } of this.#latest.values()) {
       const { action, tenant, by, seats, reviews } = emergency;
       // Someone whose vote has lapsed can declare again.
       const own = this.#votes.filter((each) => each.action === action && each.vote.id === by);
       const isOwed = own.some(({ vote, asks, earlier }) => isDebtOf(emergency, vote, asks, earlier));
-      if (seats.length === 0 || (own.length > 0 && !isOwed))
+      if (seats.length === 0 || (own.length > 0 && !isOwed)) {
+        misowed.add(action);
         yield {
           seq,
           cause: `the review that ${by} owes is not what its vote skipped (${action})`,
           incomplete: own.some(({ incomplete }) => incomplete),
         };
+      }
       const isSound = isRightlyReviewed(emergency);
       const held = reviews.map((review) => roster.bearsOut(tenant, review, review.at));
       if (!isSound || !held.every(Boolean)) {
@@ -85,5 +119,7 @@ export class Emergencies {
         yield { seq, cause, incomplete: isSound && !held.includes(false) };
       }
     }
+    for (const { seq, statement } of this.#unnamed.flatMap((each) => this.#overreachIn(each) ?? []))
+      if (!misowed.has(statement.subject)) yield { seq, cause: `${unapproved} (${statement.subject})` };
   }
 }

@@ -188,6 +188,12 @@ describe('an emergency vote', () => {
 
     it('owes the seats that it skipped', () => expect(causeOf(vote, debt())).toBeUndefined());
 
+    it('stands for no seat that the recheck has added', () => {
+      const recheck = { asks: [{ ...offered.asks[0], seats: [['finance'], ['legal']] }] };
+      const granted = steps({ verdict: offered, recheck, voter: { emergency: true, skips } });
+      expect(causeOf(granted, debt())).toContain('granted without enough approvals');
+    });
+
     it.each([
       ['no seats', { seats: [], status: 'reviewed' }],
       ['a seat of other roles', { seats: [{ ...seat, roles: ['support'] }] }],

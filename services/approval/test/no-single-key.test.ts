@@ -55,7 +55,7 @@ it('someone whose approval had lapsed before an emergency cannot review it', () 
   const id = open({ asks: [pair] });
   cast(support, id);
   run(changePrincipal(admin, 'default', 'support', { disabled: true }));
-  const declared = cast(oncall, id, { emergency: true, comment: 'now', earlier: ['support'] });
+  const declared = cast(oncall, id, { emergency: true, comment: 'now' });
   run(changePrincipal(admin, 'default', 'support', { disabled: false }));
   expect(run(reviewEmergency(support, id, declarersOf(declared), { decision: 'acknowledge' }))).toMatchObject(
     { code: 'not_a_reviewer' },

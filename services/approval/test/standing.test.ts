@@ -1,10 +1,13 @@
+import { editId } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
+import { declarersOf, reviewEmergency } from '../src/emergencies/emergency.rules.ts';
 import { addPrincipal, changePrincipal } from '../src/people/principals.rules.ts';
-import { needs, scene } from './world.ts';
+import { unlessLapsed } from '../src/reviews/review.rules.ts';
+import { minute, needs, scene } from './world.ts';
 
 function desk(verdict) {
   const stage = scene();
-  const { run, world, admin, cast, claim, action } = stage;
+  const { run, admin, cast, claim, action } = stage;
   const id = stage.open(verdict);
   return {
     ...stage,
@@ -13,7 +16,7 @@ function desk(verdict) {
       run(addPrincipal(null, { id: name, kind: 'person', roles, keys: [], tenant: 'default' }, name)),
     change: (person, changes) => run(changePrincipal(admin, 'default', person.id, changes)),
     approve: (person, ballot) => {
-      cast(person, id, { earlier: world.actions.get(id).voters.map((voter) => voter.id), ...ballot });
+      cast(person, id, ballot);
       return action(id).status;
     },
     outcome: (recheck = verdict) => claim(id, { recheck }).outcome,
@@ -42,6 +45,41 @@ describe('a voter who loses one of two roles', () => {
   });
 });
 
+it.each([
+  [{}, 'approved'],
+  [{ disabled: true }, 'pending'],
+  [{ roles: ['finance'] }, 'pending'],
+])('an edit approves only while its editor could: after %j it is %s', (changes, status) => {
+  const { id, cast, support, change, judge, action } = desk(needs('support'));
+  cast(support, id, { decision: 'edit', args: { amount: 1 } });
+  change(support, changes);
+  judge(editId(id), { editorMayApprove: true });
+  expect(action(editId(id)).status).toBe(status);
+});
+
+it('a removed passkey takes its whole vote with it, before the seal and after', () => {
+  const asks = [
+    { rule: 'large', seats: [['finance']] },
+    { rule: 'any', seats: [['support']] },
+  ];
+  const { world, id, approve, support, finance, outcome } = desk({ verdict: 'ask', asks });
+  approve(support);
+  approve(finance);
+  // As if `large` asked for step-up, both had signed, and only finance still had the passkey.
+  const { action, seal, ...state } = world.actions.get(id);
+  const stepUp = { ...action, asks: [{ ...asks[0], stepUp: true }, asks[1]] };
+  const voters = seal.voters.map((voter) => ({ ...voter, passkey: voter.id }));
+  world.actions.set(id, { ...state, action: stepUp, seal: { ...seal, voters } });
+  const account = world.accounts.get('default/finance');
+  world.accounts.set('default/finance', {
+    ...account,
+    principal: { ...finance, passkeys: [{ id: 'finance' }] },
+  });
+
+  expect(unlessLapsed(voters[0], world.accounts.get('default/support'), stepUp, world.now)).toBeUndefined();
+  expect(outcome()).toBe('refused');
+});
+
 describe('an emergency vote', () => {
   const emergency = { roles: ['oncall'], reviewWithinMs: 3_600_000 };
   const asks = [
@@ -63,6 +101,30 @@ describe('an emergency vote', () => {
     const seal = state.seal && { ...state.seal, voters: strip(state.seal.voters) };
     world.actions.set(id, { ...state, voters: strip(state.voters), seal, skipped: ['large'] });
   }
+
+  it.each([
+    ['owed', false],
+    ['flagged', true],
+  ])('that is cast again continues a debt that is %s', (_state, isFlagged) => {
+    const { world, id, run, approve, change, finance, legal } = declared();
+    const otto = world.accounts.get('default/otto').principal;
+    if (isFlagged)
+      run(reviewEmergency(finance, id, declarersOf(world.actions.get(id)), { decision: 'flag' }));
+    const [first] = world.emergencies.get('default/otto');
+    change(otto, { roles: [] });
+    expect(approve(legal)).toBe('pending');
+    change(otto, { roles: ['oncall'] });
+    world.now += minute;
+    expect(approve(otto, { emergency: true, comment: 'Still down' })).toBe('approved');
+    expect(world.emergencies.get('default/otto')).toEqual([
+      {
+        ...first,
+        voters: ['support', 'lea', 'otto'],
+        revision: first.revision + 1,
+        ...(isFlagged && { dueAt: expect.any(String) }),
+      },
+    ]);
+  });
 
   it('names the seats that it skips', () => {
     const { claimsOf, id } = declared();

@@ -1,11 +1,11 @@
 import { watchPolicy } from '@secondkey/runtime/policy';
-import { hashPayload, isFinal, kinds, randomHex } from '@secondkey/protocol';
+import { hashPayload, kinds, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import { deferralReporter } from './deferrals.ts';
-import { newRun, type Run } from './rules.ts';
+import { bearsOnRun, newRun, type Run } from './rules.ts';
 import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
 
@@ -59,7 +59,7 @@ export const executor: Service = {
         }
         if (!(await added)) duplicates.inc();
       },
-      ({ claims }) => claims.seal !== undefined || isFinal(claims.status),
+      ({ claims }) => bearsOnRun(claims),
     );
 
     context.every('take up waiting runs', takeEveryMs, async () => {

@@ -1,10 +1,12 @@
 import { type Demand, demandOf, type GrantObjection, objectionToGrant } from '@secondkey/authority';
 import {
   type Action,
+  type ActionClaims,
   type Assertion,
   type Attempt,
   type Grant,
   hashPayload,
+  isFinal,
   kinds,
   limits,
   openStatement,
@@ -87,6 +89,11 @@ export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<At
   /** For the log: why an expression about this exchange gave nothing. It quotes no value. */
   fault?: string;
   job?: Job;
+}
+
+/** Whether a revision starts a run or may leave one behind. None has begun by the verdict, and a receipt ends its own. */
+export function bearsOnRun({ seal, status, revision, receipt }: ActionClaims): boolean {
+  return seal !== undefined || (isFinal(status) && revision > 2 && !receipt);
 }
 
 /** The nonce is random and stored with the run, so that no other run can use its grants. */

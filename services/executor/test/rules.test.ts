@@ -1,7 +1,15 @@
 import { generateKey, hashPayload, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { openGrant, interrupted, maySend, receiptFor, unsent, withAttempt } from '../src/rules.ts';
+import {
+  bearsOnRun,
+  openGrant,
+  interrupted,
+  maySend,
+  receiptFor,
+  unsent,
+  withAttempt,
+} from '../src/rules.ts';
 
 const now = Date.UTC(2030, 0, 1);
 const minute = 60_000;
@@ -156,4 +164,15 @@ describe('a grant', () => {
       'voter_not_sealed',
     ],
   ])('is refused with %s', (_, changes, objection) => expect(check(changes)).toBe(objection));
+});
+
+it.each([
+  [{ status: 'approved', revision: 2, seal: fresh.seal }, true],
+  [{ status: 'cancelled', revision: 3 }, true],
+  [{ status: 'executed', revision: 5, erased: { by: 'admin' } }, true],
+  [{ status: 'executed', revision: 4, receipt: { id: 'receipt', outcome: 'executed' } }, false],
+  [{ status: 'blocked', revision: 2 }, false],
+  [{ status: 'pending', revision: 3 }, false],
+])('opens only the revisions that bear on a run: %#', (claims, expected) => {
+  expect(bearsOnRun(claims)).toBe(expected);
 });

@@ -56,7 +56,9 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     deadline: expiresAt && `${Date.parse(expiresAt)}`,
     due: Number.isFinite(due) ? `${due}` : null,
     person: context.onBehalfOf ? personKey(context.onBehalfOf) : null,
-    needs: needsOf(state).join(' '),
+    needs: needsOf(state)
+      .filter((key) => !key.startsWith('accounts/'))
+      .join(' '),
     open_roles: JSON.stringify(pending ? openRoles(action.asks, voters, escalatedMs) : []),
     recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
     spot_check: action.spotCheck?.status ?? null,

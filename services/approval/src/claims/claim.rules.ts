@@ -216,7 +216,7 @@ function votersNow(world: World, { action: { tenant, asks }, seal, skipped }: Se
     if (!principal || (sealed.remembered && !stillStands(world, tenant, sealed.remembered))) return [];
     // A remembered approval must have had its roles all along.
     const voter = stillHeld(sealed, {
-      account: { principal, at: world.now, lost: sealed.remembered && lost },
+      account: { principal, at: world.now, asks, lost: sealed.remembered && lost },
     });
     return voter ? { ...voter, standing: principal.revision } : [];
   });

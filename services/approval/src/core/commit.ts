@@ -136,6 +136,12 @@ export async function loadWorld(
     else known.set(key, row, doc);
     rows.set(key, row);
   }
+  // Only an action's own row says who has voted on it.
+  const voters = actions
+    .flatMap((id) => (rows.has(`actions/${id}`) ? needsOf(rows.get(`actions/${id}`) as ActionState) : []))
+    .filter((key) => key.startsWith('accounts/') && !rows.has(key) && !missing.includes(key))
+    .map((key) => key.slice('accounts/'.length));
+  if (voters.length > 0) return loadWorld(db, author, [...commands, { accounts: voters, run() {} }], known);
   return worldOf(author, position, rows, known.halts);
 }
 

@@ -120,9 +120,12 @@ export const isInBacklog = ({ status, revision }: Action) =>
   revision > 0 && (status === 'proposed' || status === 'pending');
 
 /** The rows that come with an action, by `<kind>/<key>`. */
-export function needsOf({ action, resource, history }: ActionState): string[] {
+export function needsOf({ action, resource, history, voters, edited }: ActionState): string[] {
   const keys = history.shares.map(({ key }) => `allowances/${key}`);
   if (resource) keys.push(`resources/${resource}`);
-  if (isInBacklog(action)) keys.push(`backlogs/${backlogKey(action)}`);
-  return keys;
+  if (!isInBacklog(action)) return keys;
+  const people = [voters, edited?.editor ?? []]
+    .flat()
+    .map(({ id }) => `accounts/${accountKey(action.tenant, id)}`);
+  return [...keys, ...people, `backlogs/${backlogKey(action)}`];
 }

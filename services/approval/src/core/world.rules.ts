@@ -91,7 +91,7 @@ export interface World {
 
 type Declared = Partial<Record<(typeof rowKinds)[number], string[]>>;
 
-/** One step of the rules, with the keys of the rows that it needs. An action's own resource, allowances and backlog come with it. */
+/** One step of the rules, with the keys of the rows that it needs. An action's own resource, allowances, backlog and voters come with it. */
 export interface Command<Result> extends Declared {
   /** One of `actions` that most likely does not exist yet. */
   creates?: string;

@@ -28,7 +28,8 @@ export function declare(
   const { action, voters } = state;
   if (!comment?.trim())
     return new Refused('invalid_request', 'comment: an emergency approval needs a written reason');
-  const owed = world.emergencies.get(accountKey(action.tenant, voter.id))?.filter(isOwed) ?? [];
+  const own = world.emergencies.get(accountKey(action.tenant, voter.id)) ?? [];
+  const owed = own.filter(isOwed);
   const late = owed.find((each) => isOverdue(each, world.now)) ?? owed[keptMax - 1];
   if (late)
     return new Refused(
@@ -42,19 +43,23 @@ export function declare(
   const times = action.asks.flatMap(({ rule, emergency }) =>
     emergency && skips.some((seat) => seat.rule === rule) ? emergency.reviewWithinMs : [],
   );
-  const emergency: Emergency = {
+  // Someone whose vote has lapsed can declare again. That buys no time and wipes no review.
+  const first = own.find((each) => each.action === action.id);
+  const dueAt = first && isOwed(first) ? Date.parse(first.dueAt) : Infinity;
+  let emergency: Emergency = {
     action: action.id,
     tenant: action.tenant,
     by: voter.id,
-    at: voter.at,
-    dueAt: toTime(world.now + Math.min(...times)),
-    revision: 0,
+    at: first?.at ?? voter.at,
+    dueAt: toTime(Math.min(dueAt, world.now + Math.min(...times))),
+    revision: first?.revision ?? 0,
     status: 'open',
     seats: skips.map((skip) => ({ ...skip, filledBy: null })),
     // Also those whose approval has lapsed, who would still be reviewing their own call.
     voters: [...new Set(action.votes.map(({ by }) => by).filter((by) => by !== voter.id)), voter.id],
     reviews: [],
   };
+  for (const review of first?.reviews ?? []) emergency = withReview(emergency, review) ?? emergency;
   reviseEmergency(world, emergency, 'declared');
   return { ...voter, skips };
 }

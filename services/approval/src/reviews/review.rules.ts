@@ -36,8 +36,8 @@ export function unlessLapsed(
   action: Action,
   at: number,
 ): Voter | undefined {
-  const voter = stillHeld(cast, { account: { principal: account?.principal, at } });
-  if (!voter || (needsPasskey(action) && !voter.passkey)) return undefined;
+  const voter = stillHeld(cast, { account: { principal: account?.principal, at, asks: action.asks } });
+  if (!voter) return undefined;
   return isReviewer(voter, action) || isReviewer({ roles: voter.roles }, action) ? voter : undefined;
 }
 

@@ -4,10 +4,10 @@ import { type Action, type Evaluation, keysOf, toTime, type Vote, type Voter } f
 import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, unlessRejected, withHistory } from '../actions/history.rules.ts';
 import { current, type Revision, revise } from '../actions/revise.rules.ts';
-import type { ActionState } from '../core/state.rules.ts';
+import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 import { recall, useRemembered } from '../remembered/remembered.rules.ts';
-import { isBarred, isReviewer, needsPasskey } from './review.rules.ts';
+import { isBarred, needsPasskey, unlessLapsed } from './review.rules.ts';
 
 /** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
 export function takeVerdict(
@@ -61,9 +61,10 @@ export function takeVerdict(
       );
       judged.action.expiresAt = toTime(deadline);
       // An editor's passkey has signed for the old payload, not for this one.
-      const editor = evaluation.editorMayApprove && !needsPasskey(action) ? state.edited?.editor : undefined;
-      if (editor && isReviewer(editor, action) && !isBarred(editor, judged))
-        return void approve(world, judged, editor, null, claims);
+      const { editor: cast } = (evaluation.editorMayApprove && !needsPasskey(action) && state.edited) || {};
+      const editor =
+        cast && unlessLapsed(cast, world.accounts.get(accountKey(action.tenant, cast.id)), action, world.now);
+      if (editor && !isBarred(editor, judged)) return void approve(world, judged, editor, null, claims);
 
       const recalled = recall(world, judged);
       const { voters, coveredBy } = useRemembered(world, judged, recalled) ?? {};

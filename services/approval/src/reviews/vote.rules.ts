@@ -40,8 +40,6 @@ export type Ballot = {
   isUnseen?: true;
   /** To remember an approval: the rows in which that would be kept. */
   rememberIn?: string[];
-  /** Those who had approved a moment ago. Their votes are narrowed to what they still hold. */
-  earlier?: string[];
   isOneOfMany?: true;
   emergency?: boolean;
   /** The pinned reviewers, if there is such a file. */
@@ -59,7 +57,7 @@ function casting(voter: Principal, id: string, ballot: Ballot): Command<ActionSt
   const key = accountKey(voter.tenant, voter.id);
   return {
     actions: [id],
-    accounts: [key, ...(ballot.earlier ?? []).map((other) => accountKey(voter.tenant, other))],
+    accounts: [key],
     ...(ballot.rememberIn && { ...rememberingKeys, memories: ballot.rememberIn }),
     ...(ballot.emergency && { emergencies: [key] }),
     // Read again inside the commit: a vote from chat has no other check, and every vote names its voter's revision.
@@ -136,7 +134,7 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   };
   switch (ballot.decision) {
     case 'approve':
-      return castApproval(world, withStanding(world, state, ballot.earlier), voter, ballot);
+      return castApproval(world, withStanding(world, state), voter, ballot);
     case 'reject':
       return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
     case 'edit':
@@ -144,13 +142,12 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   }
 }
 
-function withStanding(world: World, state: ActionState, loaded: string[] = []): ActionState {
+/** Earlier votes count only for what their voters still hold. */
+function withStanding(world: World, state: ActionState): ActionState {
   const { action } = state;
-  const voters = withStoredSkips(action.asks, state.voters, state.skipped).flatMap((voter) =>
-    loaded.includes(voter.id)
-      ? (unlessLapsed(voter, world.accounts.get(accountKey(action.tenant, voter.id)), action, world.now) ??
-        [])
-      : voter,
+  const voters = withStoredSkips(action.asks, state.voters, state.skipped).flatMap(
+    (voter) =>
+      unlessLapsed(voter, world.accounts.get(accountKey(action.tenant, voter.id)), action, world.now) ?? [],
   );
   return { ...state, voters };
 }

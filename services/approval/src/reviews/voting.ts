@@ -10,7 +10,7 @@ import type { Parts } from '../parts.ts';
 import { memoriesForVote } from '../remembered/remembering.ts';
 import { whyInVain } from './warnings.rules.ts';
 import { isReviewer } from './review.rules.ts';
-import { type ActionState, canSee } from '../core/state.rules.ts';
+import { canSee } from '../core/state.rules.ts';
 import { type Ballot, vote } from './vote.rules.ts';
 
 /** The command for a vote, with what it has to know from outside its commit. */
@@ -25,12 +25,8 @@ export async function voteOf(
     return vote(voter, id, { ...ballot, isInVain: await asksAgain(parts, voter, id, ballot.args) });
   if (ballot.decision === 'reject') return vote(voter, id, ballot);
   if (ballot.via && !(await isShownWhole(parts, id))) return vote(voter, id, { ...ballot, isUnseen: true });
-  // An action's seats never change, and with a single one there is nobody earlier whose vote could have lapsed.
-  const known = parts.known.get(`actions/${id}`) as ActionState | null | undefined;
-  const hasOneSeat = known?.action.asks.flatMap(({ seats }) => seats).length === 1;
-  const earlier = hasOneSeat ? [] : (await reads.action(id))?.voters.map((each) => each.id);
   const rememberIn = ballot.remember ? await memoriesForVote(reads, voter, id) : undefined;
-  return vote(voter, id, { ...ballot, earlier, rememberIn, pins: parts.pins() });
+  return vote(voter, id, { ...ballot, rememberIn, pins: parts.pins() });
 }
 
 /** A message outlives the policy and the release that offered its buttons, so policy is asked about that summary anew. */
