@@ -14,9 +14,13 @@ const servers = 'infra/testing/servers.ts';
 
 const libraries = '{packages/!(cli|console|sdk|python|mcp-gateway),services/*}/test';
 const commands = '{packages/{cli,console,sdk,python,mcp-gateway}/test,infra,examples,test}';
-// These mock no module, so their files share processes and load their code once.
-const pure =
-  '{packages/{authority,config,openapi,policy-file,shell,verifier},services/{audit,executor}}/test';
+// The libraries' tests share processes and load their code once. A file that replaces a module or a global is listed here.
+const isolated = [
+  'packages/outbound/test/outbound.test.ts',
+  'packages/runtime/test/scrub.test.ts',
+  'services/approval/test/proposals.test.ts',
+  'services/policy/test/facts.test.ts',
+];
 
 // vitest runs a project's global setup only when one of that project's files has been selected.
 const project = (name, include, globalSetup, { exclude = [], ...more } = {}) => ({
@@ -55,12 +59,12 @@ const sequence = { sequencer: LongestFirst };
 
 const quick = {
   test: {
-    // Most tests wait on other processes, so even two cores can run three files at once.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // Most tests wait on other processes, so even two cores can run four files at once.
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     sequence,
     projects: [
-      project('embedded-pure', [`${pure}/**/*.test.ts`], [], { isolate: false }),
-      project('embedded', [`${libraries}/**/*.test.ts`], [], { exclude: [`${pure}/**`] }),
+      project('embedded-pure', [`${libraries}/**/*.test.ts`], [], { isolate: false, exclude: isolated }),
+      project('embedded', isolated, []),
       project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
       project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
@@ -74,7 +78,12 @@ const apart = [
   project('monitoring', ['test/monitoring/*.check.ts'], []),
   project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers]),
   // Drills time recoveries, so only two run at once.
-  project('drills', ['{infra,test}/**/*.drill.test.ts'], [build, servers], { maxWorkers: 2, sequence }),
+  project(
+    'drills',
+    ['{infra,test,packages/sdk/test}/**/*.drill.test.ts', 'test/simulation/*.test.ts'],
+    [build, servers],
+    { maxWorkers: 2, sequence },
+  ),
   project('install', ['test/install/*.check.ts'], [build], { testTimeout: 600_000, hookTimeout: 600_000 }),
   // One at a time, as each has the same port for its gate.
   project('peers', ['test/peers/*.check.ts'], [build], { maxWorkers: 1, testTimeout: 240_000 }),

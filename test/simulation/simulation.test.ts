@@ -9,8 +9,8 @@ vi.mock('node:timers/promises', async (original) => {
   return { ...(await original()), setTimeout: sleep, setImmediate: () => sleep(between(1, 30)) };
 });
 
-const chosen = process.env.SECONDKEY_SIMULATION;
-const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(chosen ?? '1-16') ?? [];
+const chosen = process.env.SECONDKEY_SIMULATION ?? (import.meta.env.MODE === 'drills' ? '1-16' : '1-3');
+const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(chosen) ?? [];
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => Number(first) + index);
 if (seeds.length === 0) throw new Error('SECONDKEY_SIMULATION takes a seed or a range, such as 42 or 1-500');
 

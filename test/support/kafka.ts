@@ -1,4 +1,5 @@
-import kafkajs, { type Consumer, type Message } from 'kafkajs';
+import { createRequire } from 'node:module';
+import type { Consumer, Message } from 'kafkajs';
 import { unique } from './names.ts';
 import { until } from './until.ts';
 import type { WireRecord } from './wire.ts';
@@ -15,6 +16,8 @@ export class Topics {
   readonly #consumers = new Set<Consumer>();
 
   constructor(brokers: string, prefix: string) {
+    // Loaded only here, since nearly every test imports this file and few have a Kafka.
+    const kafkajs: typeof import('kafkajs') = createRequire(import.meta.url)('kafkajs');
     this.#prefix = prefix;
     this.#kafka = new kafkajs.Kafka({ brokers: brokers.split(','), logLevel: kafkajs.logLevel.NOTHING });
     this.#admin = this.#kafka.admin();

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { copyEmptyPglite } from '../../../test/support/database.ts';
 import { cli, paste, printedCommands, readEnv, start, tempDir } from './cli.ts';
 
 // These tests tell one story on one gate, because its first start takes seconds.
@@ -33,7 +34,7 @@ describe('dev --example', { timeout: 60_000 }, () => {
     json(['actions', 'propose', tool, '--args', JSON.stringify(args), ...rest], env.SUPPORT_AGENT_TOKEN);
   const ledger = async () => (await fetch(`${env.SHOP_URL}/ledger`)).json();
 
-  beforeAll(startGate, 120_000);
+  beforeAll(() => copyEmptyPglite(join(cwd, '.secondkey/dev/database/pgdata')).then(startGate), 120_000);
 
   test('writes a private env file and listens on loopback', async () => {
     expect(statSync(envFile).mode & 0o777).toBe(0o600);

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { copyEmptyPglite } from '../../../test/support/database.ts';
 import { cli, paste, printedCommands, readEnv, start, tempDir } from './cli.ts';
 
 test('the steps that init prints lead to an approved call', { timeout: 120_000 }, async () => {
@@ -11,6 +12,7 @@ test('the steps that init prints lead to an approved call', { timeout: 120_000 }
   const step = async (line) => (await paste(`${cd} && ${line}`, { cwd: parent })).stdout;
 
   expect(dev).toMatch(/ dev$/);
+  await copyEmptyPglite(join(cwd, '.secondkey/dev/database/pgdata'));
   const gate = await start(['dev', '--port', '0'], { cwd });
   expect(gate.output.stdout).toMatch(/Policy +secondkey\.yaml/);
   expect(await step(printedCommands(gate.output.stdout)[0])).toBe('No actions.\n');

@@ -73,7 +73,11 @@ export async function loadDriver(name, alias = {}) {
 
 /** One conversation, in a tenant of its own. Its calls are `a`, `b` and so on, each with its own order. */
 export async function scene(options, ...wanted) {
-  const { agent, support } = await gate.team();
+  const tenant = unique('tenant');
+  const [agent, support] = await Promise.all([
+    gate.root.addPrincipal({ id: 'support-agent', kind: 'agent', tenant }),
+    gate.root.addPrincipal({ id: 'support-lead', kind: 'person', roles: ['support'], tenant }),
+  ]);
   const calls = wanted.map(([name, args], index) => ({
     id: 'abcd'[index],
     name,
