@@ -92,6 +92,9 @@ importers:
       leven:
         specifier: 4.1.0
         version: 4.1.0
+      libpg-query:
+        specifier: 18.3.0
+        version: 18.3.0
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
@@ -531,6 +534,9 @@ importers:
       '@secondkey/shell':
         specifier: workspace:*
         version: link:../shell
+      '@secondkey/sql':
+        specifier: workspace:*
+        version: link:../sql
       ajv:
         specifier: 8.20.0
         version: 8.20.0
@@ -658,6 +664,12 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/sql:
+    dependencies:
+      libpg-query:
+        specifier: 18.3.0
+        version: 18.3.0
 
   packages/stack:
     dependencies:
@@ -1677,6 +1689,9 @@ packages:
   '@peculiar/x509@2.2.0':
     resolution: {integrity: sha512-adpW58ySPQMOUPv8pTKT3RIyCFqfUFt8X05ukPdtkQToXDVr8dMtxuenik1yx8tNFTbpApWsM/Hi5SzlIx48+Q==}
     engines: {node: '>=20.0.0'}
+
+  '@pgsql/types@18.0.0':
+    resolution: {integrity: sha512-jtAY4JU7jdVYZ/Vv3zlZqVP+FRWZokyCLKPPCnAApiaJAElpyyiMC3HRiquBu29kSrVs+rkqZD50SUIb/zyEGw==}
 
   '@pinojs/redact@0.4.0':
     resolution: {integrity: sha512-k2ENnmBugE/rzQfEcdWHcCY+/FM3VLzH9cYEsbdsoqrvzAKRhUZeRNhAZvB8OitQJ1TBed3yqWtdjzS6wJKBwg==}
@@ -2903,6 +2918,9 @@ packages:
   leven@4.1.0:
     resolution: {integrity: sha512-KZ9W9nWDT7rF7Dazg8xyLHGLrmpgq2nVNFUckhqdW3szVP6YhCpp/RAnpmVExA9JvrMynjwSLVrEj3AepHR6ew==}
     engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
+
+  libpg-query@18.3.0:
+    resolution: {integrity: sha512-JHoTTsuDC85VBQj74iUo61+k74dNU/ef/s3nTPnld7wX+jPUq8oNrAPi1g+CNtj0TK8YoRTQn9ROPGN4/RGVsQ==}
 
   light-my-request@6.8.4:
     resolution: {integrity: sha512-As7TK6TLedSWqXyRhISJw2BHXYFsxI7CzmuX2nyJYsh3S7GRoVg/zXpAMbl4SY3Masq8wE/Y0n7a5SSpiNqFAQ==}
@@ -4788,6 +4806,8 @@ snapshots:
       tslib: 2.9.1
       tsyringe: 4.10.0
 
+  '@pgsql/types@18.0.0': {}
+
   '@pinojs/redact@0.4.0': {}
 
   '@pkgjs/parseargs@0.11.0':
@@ -5969,6 +5989,10 @@ snapshots:
       readable-stream: 2.3.8
 
   leven@4.1.0: {}
+
+  libpg-query@18.3.0:
+    dependencies:
+      '@pgsql/types': 18.0.0
 
   light-my-request@6.8.4:
     dependencies:

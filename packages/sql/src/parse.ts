@@ -1,0 +1,42 @@
+import type { Node, ParseResult, ScanResult } from 'libpg-query';
+import { askParser, isTooDeep } from './thread.ts';
+
+export const limits = {
+  bytes: 256 * 1024,
+  /** Levels of the tree. Each `+`, `||`, `JOIN` or `UNION` of a chain is one. */
+  depth: 500,
+  /** Each column is tried against each table that it could belong to. */
+  steps: 500_000,
+};
+
+/** A text that cannot be judged, by its own fault. The message is for the agent. */
+export class InvalidSql extends Error {}
+
+export const tooDeep = () => new InvalidSql(`the SQL is nested more than ${limits.depth} levels deep`);
+
+function read<Result>(method: 'parseSync' | 'scanSync', text: string): Result {
+  if (Buffer.byteLength(text) > limits.bytes)
+    throw new InvalidSql(`the SQL is longer than ${limits.bytes / 1024} KiB`);
+  if (text.includes('\0')) throw new InvalidSql('the SQL holds a NUL character');
+  // The library refuses an empty text, though not a blank one.
+  const answer = askParser(method, text.trim() ? text : ';');
+  if ('json' in answer) return JSON.parse(answer.json);
+  const { message, position } = answer;
+  if (isTooDeep(message)) throw tooDeep();
+  if (position === undefined) throw new Error(`the SQL parser failed: ${message}`);
+  throw new InvalidSql(`the SQL does not parse at character ${position + 1}: ${message}`);
+}
+
+/** The statements of a text, of which there is at least one. */
+export function parseSql(text: string): { text: string; tree: Node }[] {
+  const bytes = Buffer.from(text);
+  const statements = (read<ParseResult>('parseSync', text).stmts ?? []).flatMap(
+    ({ stmt: tree, stmt_location: start = 0, stmt_len: length }) =>
+      tree ? { text: bytes.toString('utf8', start, length && start + length).trim(), tree } : [],
+  );
+  if (statements.length === 0) throw new InvalidSql('the SQL holds no statement');
+  return statements;
+}
+
+/** Offsets count UTF-8 bytes, as the tree's do. */
+export const tokensOf = (text: string) => read<ScanResult>('scanSync', text).tokens;
