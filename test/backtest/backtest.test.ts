@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parsePolicy } from '@secondkey/policy-file';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { TestGate, unique } from '../support/index.ts';
+import { TestGate, unique, until } from '../support/index.ts';
 import { policyText, rule } from './policy.ts';
 import { backtest, expectNoChange, sendTraffic } from './traffic.ts';
 
@@ -145,4 +146,38 @@ it('refuses a damaged export, an empty one, a bad policy and a token that is no 
     { code: 2, stdout: '', stderr: expect.stringMatching(/\.yaml:\d+: /) },
     { code: 1, stdout: '', stderr: expect.stringContaining('forbidden') },
   ]);
+});
+
+it('says that a renamed limit would refund an order twice, which countsAs prevents', async () => {
+  const { agent } = await gate.team();
+  const once = (names) => (policy) =>
+    policy.tools.issue_refund.rules.push({
+      over: { by: 'args.orderId', max: 1, window: '30d' },
+      verdict: 'block',
+      reason: 'refunded already',
+      ...names,
+    });
+  const orderId = gate.shop.addOrder();
+  async function refundUnder(change) {
+    await gate.writePolicy(policyText(change));
+    const { version } = parsePolicy(policyText(change), 'policy.yaml');
+    await until('it is in force', async () => (await agent.propose('none', {})).policyVersion === version);
+    const action = await agent.propose('issue_refund', { orderId, amount: 1 });
+    await gate.logged(action);
+    return action.status;
+  }
+  const [renamed, kept] = [once({ id: 'single' }), once({ id: 'single', countsAs: 'once' })];
+
+  expect(await refundUnder(once({ id: 'once' }))).toBe('executed');
+  expect((await backtest(gate, renamed)).stdout).toMatch(
+    /would lose.*\n  issue_refund#once: .*`countsAs: once`/,
+  );
+  expect(await refundUnder(kept)).toBe('blocked');
+  expect(await report(kept, await gate.log())).toMatchObject({ lostCounts: [] });
+  expect(await refundUnder(renamed)).toBe('executed');
+
+  // A policy that comes back is not recorded again.
+  expect(await refundUnder(kept)).toBe('blocked');
+  expect((await report(renamed, await gate.log())).lostCounts).toMatchObject([{ cause: 'renamed' }]);
+  expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
 });

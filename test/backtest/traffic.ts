@@ -54,6 +54,7 @@ export async function expectNoChange(gate) {
   const { code, stdout, stderr } = await backtest(gate, undefined, '--json');
   expect(code, stderr).toBe(0);
   expect(JSON.parse(stdout)).toEqual({
+    lostCounts: [],
     overruled: { rejected: 0, edited: 0, repeated: 0, examples: [] },
     actions: 24,
     replayed: 23,

@@ -1,5 +1,5 @@
 import { ConfigError } from '@secondkey/config';
-import type { Policy } from '@secondkey/policy-file';
+import { lostCounts, type Policy } from '@secondkey/policy-file';
 import {
   ActionClaims,
   dataOf,
@@ -36,9 +36,11 @@ export class Backtest {
   readonly #tally = new Tally();
   readonly #policies = new RecordedPolicies();
   readonly #steps: Reorder<Step>;
+  readonly #candidate: Policy;
   #position = 0;
 
   constructor(candidate: Policy, windowBytes = windowBytesMax) {
+    this.#candidate = candidate;
     this.#steps = new Reorder(windowBytes, replayOf(candidate, this.#policies, this.#tally));
   }
 
@@ -49,13 +51,18 @@ export class Backtest {
     if (statement.type === kinds.action.type) this.#addRevision(statement, line.body);
     if (statement.type === kinds.policy.type && line.body !== null)
       this.#policies.add(statement.subject, dataOf(line.body));
+    this.#policies.noteUse(statement);
     this.entries++;
   }
 
   finish(): Report {
     if (this.entries === 0) throw new ConfigError('The log is empty. Make an export with `audit export`.');
     this.#steps.end();
-    return this.#tally.report(this.#steps.late);
+    const inForce = this.#policies.latest();
+    return {
+      lostCounts: inForce ? lostCounts(inForce, this.#candidate) : null,
+      ...this.#tally.report(this.#steps.late),
+    };
   }
 
   #addRevision({ subject: id, time, claims: unchecked }: Statement, body: string | null): void {

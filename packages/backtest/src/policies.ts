@@ -1,10 +1,14 @@
 import { FileError } from '@secondkey/config/files';
 import { parsePolicy, type Policy } from '@secondkey/policy-file';
-import { kinds } from '@secondkey/protocol';
+import { EvaluationClaims, kinds, type Statement } from '@secondkey/protocol';
+
+const Versioned = EvaluationClaims.pick({ policyVersion: true });
+const versionIn = (claims: unknown) => Versioned.safeParse(claims).data?.policyVersion;
 
 /** The policies that were in force, each compiled when it is first needed. */
 export class RecordedPolicies {
   readonly #versions = new Map<string, () => Policy | undefined>();
+  #lastUse = { version: '', at: -Infinity };
 
   add(version: string, data: unknown): void {
     const source = kinds.policy.data.safeParse(data).data;
@@ -14,6 +18,19 @@ export class RecordedPolicies {
       this.#versions.set(version, () => policy);
       return policy;
     });
+  }
+
+  /** A version is recorded only once, so a return to an earlier one shows in its verdicts alone. */
+  noteUse({ type, subject, time, claims }: Statement): void {
+    const version = type === kinds.policy.type ? subject : type === kinds.verdict.type && versionIn(claims);
+    if (!version) return;
+    const at = Date.parse(time);
+    if (at >= this.#lastUse.at) this.#lastUse = { version, at };
+  }
+
+  /** The one in force at the end of the log. */
+  latest(): Policy | undefined {
+    return this.get(this.#lastUse.version);
   }
 
   get(version: string): Policy | undefined {

@@ -1,4 +1,5 @@
 import { reviewerRoles } from '@secondkey/authority';
+import type { LostCount } from '@secondkey/policy-file';
 import { defaultRuleId, type Evaluation, shorten, type Status, type Verdict } from '@secondkey/protocol';
 import type { Recorded } from './recorded.ts';
 
@@ -63,6 +64,8 @@ interface RuleLoad extends Load {
 }
 
 export interface Report {
+  /** Since the last policy in the log. Null if that cannot be read. */
+  lostCounts: LostCount[] | null;
   /** What a person said no to, and would now run unreviewed. */
   overruled: Record<Objection, number> & { examples: (Example & { objection: Objection })[] };
   actions: number;
@@ -164,7 +167,7 @@ export class Tally {
     if (change.count++ < examplesPerChangeMax) change.examples.push(exampleOf(recorded, evaluation));
   }
 
-  report(outOfOrder: number): Report {
+  report(outOfOrder: number): Omit<Report, 'lostCounts'> {
     const changes = [...this.#changes.values()].sort((one, other) => other.count - one.count);
     const roles = [...this.#roles].map(([role, load]) => ({ role, ...load }));
     const judged = Object.values(this.#skipped).reduce(

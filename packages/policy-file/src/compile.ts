@@ -3,6 +3,7 @@ import { canonicalJson, changeTool, type Repeats, Risk, sha256 } from '@secondke
 import { programsWith } from '@secondkey/shell';
 import { principalChanger } from './built-in.ts';
 import { toCel } from './cel/environment.ts';
+import { countersIn } from './counts.ts';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
 import { keyOf } from './history.ts';
@@ -122,6 +123,7 @@ export function* compilePolicy(
     rememberable: [common, ...entries].flatMap(({ rules }) =>
       rules.flatMap(({ remember }) => remember?.ruleHash ?? []),
     ),
+    counters: countersIn(written, place),
     endpoints: {
       facts: entries.flatMap(({ facts }) => facts),
       run: entries.flatMap(({ http }) =>

@@ -71,6 +71,11 @@ const RuleEntry = z.strictObject({
       window: Duration,
     })
     .optional(),
+  countsAs: z
+    .string()
+    .regex(/^([\w.:/*-]{0,128}#)?[^\s#]{1,128}$/, 'expected an earlier id, or ENTRY#ID')
+    .optional()
+    .describe('With over: the earlier id whose count this rule keeps, or ENTRY#ID if it has moved'),
 });
 export type RuleEntry = z.infer<typeof RuleEntry>;
 

@@ -1,3 +1,4 @@
+export { type LostCount, lostCounts } from './counts.ts';
 export { evaluate, type FactPlan, FactsUnavailable, linksTo, planFacts } from './evaluate.ts';
 export type { FactRequest } from './facts.ts';
 export { PolicyEntry, Reviewers } from './format.ts';

@@ -2,6 +2,7 @@ import type { Place } from '@secondkey/config/files';
 import type { Ask, JsonObject, MatchedRule, Payload, Repeats, Risk, RunTerms } from '@secondkey/protocol';
 import type { Part, Programs } from '@secondkey/shell';
 import type { Expression } from './cel/expression.ts';
+import type { Counter } from './counts.ts';
 import type { FactSource } from './facts.ts';
 import type { Credentials } from './http/credentials.ts';
 import type { Endpoint } from './http/endpoint.ts';
@@ -33,6 +34,7 @@ export interface Policy extends PolicySource {
   programs: Programs;
   /** The hash of each rule with `remember`. */
   rememberable: readonly string[];
+  counters: readonly Counter[];
   tool(name: string): Tool | undefined;
 }
 

@@ -10,6 +10,11 @@ import type { Shape } from './shape.ts';
 /** Owns the file's own `rules`. No key of `tools` is empty. */
 export const everyTool = '';
 
+/** A rule's name in the whole policy, under which its count is kept. */
+export function refOf(owner: string, { id, countsAs = id }: RuleEntry): string {
+  return countsAs.includes('#') ? countsAs : `${owner}#${countsAs}`;
+}
+
 /** `owner` is the key of the entry that holds the rules. */
 export function compileRules(
   owner: string,
@@ -43,7 +48,7 @@ export function compileRules(
       mayReadGrounds: /\b(facts|original)\b/.test(when ?? ''),
       review,
       remember: compileRemember(ruleHash, entry, review, shapes, at.at('remember')),
-      history: compileHistory(`${owner}#${id}`, entry, shapes, at),
+      history: compileHistory(refOf(owner, entry), entry, shapes, at),
     };
   });
 }

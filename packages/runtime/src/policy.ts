@@ -5,6 +5,7 @@ import { readConfig } from '@secondkey/config';
 import { atOnce, FileError, inTurns, type Steps } from '@secondkey/config/files';
 import {
   checkEndpoint,
+  lostCounts,
   parsePolicyInSteps,
   type Policy,
   type PolicySource,
@@ -51,6 +52,12 @@ export function watchPolicy(
 
   async function adopt(policy: Policy): Promise<Policy> {
     if (beforeUse) await persist(() => beforeUse(policy), stopping, onFault);
+    const lost = current && needs === 'facts' ? lostCounts(current, policy) : [];
+    for (const { rule, cause, message } of lost)
+      log.warn(
+        { version: policy.version, rule, cause },
+        `the new policy loses the count of ${rule}. ${message}`,
+      );
     current = policy;
     log.info({ version: policy.version }, 'policy in force');
     return policy;

@@ -47,6 +47,17 @@ describe('a running service', () => {
     expect(watch.current().text).toBe(lowered);
   });
 
+  it('says which count a new version loses', async () => {
+    const rules = (id) => `rules: [{ id: ${id}, over: { max: 1, window: 1d }, verdict: block, reason: no }]`;
+    const { file, log, poll } = await watching({ text: `${refundsText}\n${rules('once')}` });
+    writeFileSync(file, `${refundsText}\n${rules('single')}`);
+    await poll();
+    expect(log.warn).toHaveBeenCalledExactlyOnceWith(
+      expect.objectContaining({ rule: '#once', cause: 'renamed' }),
+      expect.stringContaining('countsAs: once'),
+    );
+  });
+
   it('does not take a half-written file that happens to be valid', async () => {
     const beforeUse = vi.fn();
     const { file, poll } = await watching({ beforeUse });

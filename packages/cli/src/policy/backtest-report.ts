@@ -22,7 +22,7 @@ const andMore = (count: number, what = 'more rows in --json') =>
 const ruling = ({ verdict, rule }: Change['to']) => `${verdict} (${rule})`;
 
 export function describeReport(report: Report): string[] {
-  return [overruled, changes, load, attention, assumptions, gaps]
+  return [overruled, lost, changes, load, attention, assumptions, gaps]
     .map((section) => section(report))
     .filter((lines) => lines.length > 0)
     .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
@@ -41,6 +41,15 @@ function overruled({ overruled: { rejected, edited, repeated, examples }, replay
     `A person said no, and it would now run unreviewed: ${number(count)} (${number(rejected)} rejected, ${number(edited)} edited, ${number(repeated)} repeated after a rejection).`,
     ...examples.flatMap((each) => example(each, each.objection)),
     ...andMore(count - examples.length, 'more'),
+  ];
+}
+
+function lost({ lostCounts }: Report): string[] {
+  if (!lostCounts) return ['The policy in force cannot be read from the log, so lost counts are not known.'];
+  if (lostCounts.length === 0) return [];
+  return [
+    'Counts that the gate would lose. The figures below do not show this, as the replay counts afresh:',
+    ...lostCounts.map(({ rule, message }) => showHidden(`  ${rule}: ${message}`)),
   ];
 }
 
