@@ -25,7 +25,7 @@ export function isSpent(
   holdMs: number,
 ): boolean {
   const { final, status, code, edit, timeline, createdAt, receipt } = action;
-  const { risk, repeats = risk === 'read' ? 'fresh' : 'stored' } = tool;
+  const { risk, repeats = risk === 'read' ? 'fresh' : 'stored' } = action.isRead ? { risk: 'read' } : tool;
   const isFresh = repeats === 'fresh';
   // An error is an answer, where silence may mean that the call is still under way.
   const hasAnswer =

@@ -1,6 +1,6 @@
 // What reviewers are shown of a call's parts.
 import { type CallPart, type Evaluation, shorten } from '@secondkey/protocol';
-import type { Part, Path } from '@secondkey/shell';
+import type { Part } from '@secondkey/shell';
 import type { Variables } from './cel/environment.ts';
 import type { Rule } from './policy.ts';
 
@@ -10,11 +10,13 @@ const textLengthMax = 300;
 
 const cut = (text: string) => shorten(text, textLengthMax).toWellFormed();
 
-function shownPaths(paths: readonly Path[]): string[] {
-  const texts = [...new Set(paths.map(({ text }) => text))];
+function shown(all: readonly string[]): string[] {
+  const texts = [...new Set(all)];
   const more = texts.length - pathsShownMax;
   return [...texts.slice(0, pathsShownMax).map(cut), ...(more > 0 ? [`… and ${more} more`] : [])];
 }
+
+const shownPaths = (paths: readonly { text: string }[]) => shown(paths.map(({ text }) => text));
 
 function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rules: Rule[]): CallPart {
   return {
@@ -32,6 +34,17 @@ function shownPart({ text, runs, network, discards, doubt, ...part }: Part, rule
     discards,
     ...(part.destroys && { destroys: true }),
     ...(part.kind && (runs || network || doubt) && { kind: cut(part.kind) }),
+    ...(part.isSql && {
+      sql: {
+        name: part.name,
+        tablesRead: shown(part.tablesRead),
+        tablesWritten: shown(part.tablesWritten),
+        columnsRead: shownPaths(part.columnsRead),
+        columnsWritten: shownPaths(part.columnsWritten),
+        functions: shown(part.functions),
+        lacksWhere: part.lacksWhere,
+      },
+    }),
     doubt: doubt ? cut(doubt) : null,
     rules: rules.map(({ id }) => id),
   };

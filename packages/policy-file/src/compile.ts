@@ -28,7 +28,7 @@ export function* compilePolicy(
 ): Steps<Omit<Policy, keyof PolicySource | 'version'>> {
   const { reviewers = [], expiresIn = defaultExpiresInMs } = written.defaults;
   const defaults = { seats: reviewers, expiresInMs: expiresIn };
-  const { constants, programs } = written;
+  const { constants, programs, sqlFunctions } = written;
   const partsByKey = Object.entries(written.tools).flatMap(([key, { parts }]) =>
     parts ? [[key, parts]] : [],
   );
@@ -41,7 +41,7 @@ export function* compilePolicy(
         ([name, entry]) => [name, compileCredentials(entry, place.at('credentials', name))] as const,
       ),
     ),
-    hash: keyOf(constants, programs, Object.fromEntries(partsByKey)),
+    hash: keyOf(constants, programs, Object.fromEntries(partsByKey), ...sqlFunctions),
   };
   const servers = new Map(
     yield* mapInSteps(
@@ -120,6 +120,7 @@ export function* compilePolicy(
     defaults: { eraseAfter },
     constants: toCel(constants),
     programs: programsWith(programs),
+    sqlFunctions: new Set(sqlFunctions),
     rememberable: [common, ...entries].flatMap(({ rules }) =>
       rules.flatMap(({ remember }) => remember?.ruleHash ?? []),
     ),

@@ -70,6 +70,8 @@ export function compileEntry(
     settings.failedWhen = compileResponseTest(failedWhen, responseShapes.mcp, place.at('failedWhen'));
   if (summary) settings.summary = compileSummary(summary, shapes.args, place.at('summary'));
   if (written.parts) settings.parts = compileParts(written.parts, ofCall, place.at('parts'));
+  if (written.readsWhen)
+    settings.readsWhen = compileCondition(written.readsWhen, shapes, place.at('readsWhen'));
   if (resource) settings.resource = compileKey(resource, shapes, place.at('resource'));
   if (editorMayApprove)
     settings.editorMayApprove = compileCondition(editorMayApprove, shapes, place.at('editorMayApprove'));

@@ -12,6 +12,7 @@ import {
   type JsonObject,
   type Payload,
   personTag,
+  type Risk,
   sha256,
   shorten,
   Verdict,
@@ -23,7 +24,7 @@ import { faultOf } from './cel/expression.ts';
 import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
 import { endpointProblem } from './http/endpoint.ts';
-import type { Policy, Rule, Tool } from './policy.ts';
+import type { Policy, Review, Rule, Tool } from './policy.ts';
 import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
 import { variablesOf } from './variables.ts';
@@ -161,10 +162,15 @@ function judge(
   if (tool.requireOnBehalfOf && !payload.context.onBehalfOf?.trim()) {
     return block('on_behalf_of_required', 'the call must say in context.onBehalfOf whom it is for');
   }
-  if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
 
   const call = variablesOf(policy, payload);
   const parts = partsOf(tool, payload, call);
+  if ('error' in parts && parts.isInvalid) {
+    // The cause may quote the text.
+    const mayQuote = !tool.rules.some(({ withholds }) => withholds);
+    return block('invalid_args', mayQuote ? parts.error : 'the SQL is not valid');
+  }
+  if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
   if ('error' in parts) {
     notes.faults.push(faultOf('parts', parts));
     return block('condition_error', `what the call does could not be told: ${parts.error}`);
@@ -188,7 +194,14 @@ function judge(
   const unmade = tool.run.fault?.(payload);
   if (unmade) return block('condition_error', unmade, matched);
 
-  const deciding = decide(tool, matched, edit !== null);
+  const reads = tool.readsWhen?.(variables) ?? { value: false };
+  if ('error' in reads) {
+    notes.faults.push(faultOf('readsWhen', reads));
+    return block('condition_error', `readsWhen could not be checked: ${reads.error}`, matched);
+  }
+  const isRead = reads.value;
+
+  const deciding = decide(isRead ? 'read' : tool.risk, tool.defaultReview, matched, edit !== null);
   const [first] = deciding;
   const { verdict, reason } = first;
   const { rememberRejection: withinMs } = tool;
@@ -216,8 +229,9 @@ function judge(
     resource: resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
     spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < (tool.sample ?? 0)),
-    irreversible: tool.irreversible ?? null,
-    undoable: tool.undo !== undefined,
+    ...(isRead && { isRead }),
+    irreversible: isRead ? null : (tool.irreversible ?? null),
+    undoable: !isRead && tool.undo !== undefined,
     history: tests.map(({ rule, ref, test }) => ({
       ref,
       test,
@@ -291,7 +305,7 @@ const riskDefaults = {
 const strictness = ({ verdict }: Rule) => Verdict.options.indexOf(verdict);
 
 /** The strictest rules, in the file's order. A default counts as a rule only where it is stricter still. */
-function decide({ risk, defaultReview }: Tool, matched: Rule[], edited: boolean): [Rule, ...Rule[]] {
+function decide(risk: Risk, defaultReview: Review, matched: Rule[], edited: boolean): [Rule, ...Rule[]] {
   const byDefault = (ruling: Pick<Rule, 'verdict' | 'reason'>): Rule => ({
     ...ruling,
     id: defaultRuleId,

@@ -124,6 +124,7 @@ export type CheckEntry = z.infer<typeof CheckEntry>;
 const ToolEntry = z.strictObject({
   description: z.string().optional(),
   risk: Risk.optional().describe('Without a rule, read allows, draft warns and write asks'),
+  readsWhen: Expression.optional().describe('A condition under which a call counts as risk: read'),
   args: JsonObjectSchema.optional().describe('A JSON Schema for the arguments'),
   summary: Text.optional().describe('The line that reviewers see. {name} is an argument'),
   resource: Expression.optional().describe('Calls with the same value run one at a time'),
@@ -169,6 +170,10 @@ export const PolicyEntry = z.strictObject({
     .default({})
     .describe('Values that expressions read as constants.NAME'),
   programs: ProgramTable.default({}).describe('What programs do, beyond the built-in table'),
+  sqlFunctions: z
+    .array(Text, 'expected a list of names, such as [similarity, app.total]')
+    .default([])
+    .describe('The functions and types that sql() trusts, beyond the built-in ones'),
   defaults: z
     .strictObject({
       reviewers: Reviewers.optional(),

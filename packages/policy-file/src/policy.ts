@@ -32,6 +32,8 @@ export interface Policy extends PolicySource {
   /** As CEL reads them. */
   constants: unknown;
   programs: Programs;
+  /** The functions and types that SQL may use without being unknown, beside the built-in ones. */
+  sqlFunctions: ReadonlySet<string>;
   /** The hash of each rule with `remember`. */
   rememberable: readonly string[];
   counters: readonly Counter[];
@@ -89,6 +91,7 @@ export interface Settings {
   sample?: number;
   summary?: Template;
   parts?: Expression<Part[]>;
+  readsWhen?: Expression<boolean>;
   resource?: Expression<string>;
   editorMayApprove?: Expression<boolean>;
   requireOnBehalfOf?: boolean;

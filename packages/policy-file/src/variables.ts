@@ -15,7 +15,7 @@ export function soughtBy({ constants }: Pick<Policy, 'constants'>) {
 
 /** What any expression may read of a call. */
 export function variablesOf(
-  { constants, programs }: Policy,
+  { constants, programs, sqlFunctions }: Policy,
   { args, context, agent, tool }: Pick<Payload, 'args' | 'context' | 'agent' | 'tool'>,
 ): Variables<unknown> {
   return {
@@ -24,6 +24,10 @@ export function variablesOf(
     agent: toCel({ id: agent }),
     tool: toCel({ name: tool }),
     constants,
-    '#place': { site: siteOf(context, JSON.stringify(soughtBy({ constants }))), programs } satisfies Place,
+    '#place': {
+      site: siteOf(context, JSON.stringify(soughtBy({ constants }))),
+      programs,
+      sqlFunctions,
+    } satisfies Place,
   };
 }

@@ -13,7 +13,12 @@ export function withhold(
   const all = analysis?.parts ?? [];
   const parts = all
     .filter((part) => rules.some(({ id }) => part.rules.includes(id)))
-    .map((part) => ({ ...part, text: tool, doubt: null }));
+    .map(({ sql, ...part }) => ({
+      ...part,
+      ...(sql && { sql: { ...sql, columnsRead: [], columnsWritten: [], functions: [] } }),
+      text: tool,
+      doubt: null,
+    }));
   const paths = new Set(
     parts.flatMap(({ lists, reads, writes, deletes }) => [...writes, ...deletes, ...reads, ...lists]),
   );

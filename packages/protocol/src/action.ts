@@ -80,7 +80,8 @@ export const Action = Payload.extend({
   seats: z.array(Seat),
   escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
   votes: z.array(Vote),
-  ...Evaluation.pick({ evaluatedAt: true, analysis: true, rememberable: true, withheld: true }).shape,
+  ...Evaluation.pick({ evaluatedAt: true, isRead: true, analysis: true, rememberable: true, withheld: true })
+    .shape,
   coveredBy: z
     .array(RememberedUse)
     .optional()

@@ -78,7 +78,7 @@ export type RunTerms = z.infer<typeof RunTerms>;
 
 const Paths = z.array(z.string());
 
-/** One thing that a call does, as reviewers see it: a simple command, or a file tool's access. */
+/** One thing that a call does, as reviewers see it: a simple command, a file tool's access or an SQL statement. */
 export const CallPart = z.object({
   text: z.string(),
   lists: Paths,
@@ -94,6 +94,18 @@ export const CallPart = z.object({
   discards: z.boolean().describe('Whether it can throw away work in git.'),
   destroys: z.boolean().optional().describe('Whether its words say that it pushes, deploys or destroys.'),
   kind: z.string().optional().describe('Its program, and the words that choose what that does.'),
+  sql: z
+    .object({
+      name: z.string().describe('The kind of statement, such as `select` or `delete`.'),
+      tablesRead: Paths,
+      tablesWritten: Paths,
+      columnsRead: Paths,
+      columnsWritten: Paths,
+      functions: Paths,
+      lacksWhere: z.boolean().describe('Whether it changes rows, and nothing about a row decides which.'),
+    })
+    .optional()
+    .describe('What it does, if it is SQL.'),
   doubt: z.string().nullable().describe('Why it is unknown, if it is.'),
   rules: z.array(z.string()).describe('The rules that warn, ask or block because of this part.'),
 });
@@ -114,6 +126,7 @@ export const EvaluationClaims = z.object({
   barred: z.array(z.string()),
   /** Rules that only the approval service can settle. Each can make the verdict stricter, never milder. */
   history: z.array(HistoryDemand).default([]),
+  isRead: z.literal(true).optional().describe("Set if the tool's `readsWhen` makes this call a read."),
   /** On a verdict that the approval service had before it reached its topic. */
   direct: z.literal(true).optional(),
   /** On a recheck of the facts that the approval service supplied. It is good only for repeating an attempt. */

@@ -9,7 +9,7 @@ export type Access = (typeof accesses)[number];
 const remotes = ['', 'reads', 'unknown', 'changes'] as const;
 export type Remote = (typeof remotes)[number];
 
-/** One thing that a call does: a simple command, or a file tool's one access. */
+/** One thing that a call does: a simple command, a file tool's one access, or an SQL statement. */
 export class Part {
   /** As it stands in the command. */
   readonly text: string;
@@ -41,6 +41,14 @@ export class Part {
   kind = '';
   /** Whether it has no kind only because nobody can follow its code or its files, which a sandbox makes up for. */
   opaque = false;
+  // What a part of `sql()` does. Rules have one type for all parts, so the others have these too.
+  tablesRead: readonly string[] = [];
+  tablesWritten: readonly string[] = [];
+  columnsRead: readonly { text: string }[] = [];
+  columnsWritten: readonly { text: string }[] = [];
+  functions: readonly string[] = [];
+  lacksWhere = false;
+  isSql = false;
   /** The first thing about it that is not understood. */
   doubt = '';
 
@@ -58,6 +66,10 @@ export class Part {
 
   get unknown(): boolean {
     return this.doubt !== '';
+  }
+
+  get tables(): string[] {
+    return [...new Set([...this.tablesWritten, ...this.tablesRead])];
   }
 
   get paths(): Path[] {

@@ -1,6 +1,7 @@
 import type { ASTNode, EvaluationError } from '@marcbachmann/cel-js';
 import { didYouMean, type Place } from '@secondkey/config/files';
 import { Part } from '@secondkey/shell';
+import { InvalidSql } from '@secondkey/sql';
 import { itemOf, type Shape, typeOf } from '../shape.ts';
 import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
 import { keepFinite } from './finite.ts';
@@ -11,6 +12,8 @@ export interface Failure {
   error: string;
   /** The kind of error and the part of the expression that has it. It quotes no value, so it may be logged. */
   fault?: string;
+  /** Whether the call is at fault, and not the policy. */
+  isInvalid?: boolean;
 }
 
 /** Takes values from `toCel`. */
@@ -140,7 +143,11 @@ function guard<Value>(
     } catch (error) {
       const { code = 'unusable_value', range } = error as Partial<EvaluationError>;
       const part = source.slice(range?.start, range?.end);
-      return { error: causeOf(error).toWellFormed(), fault: `${code.replaceAll('_', ' ')} at ${part}` };
+      return {
+        error: causeOf(error).toWellFormed(),
+        fault: `${code.replaceAll('_', ' ')} at ${part}`,
+        ...(error instanceof InvalidSql && { isInvalid: true }),
+      };
     }
   };
 }

@@ -15,11 +15,13 @@ import {
   type Site,
   unknownPart,
 } from '@secondkey/shell';
+import { registerSql, sqlFields, sqlParts } from './sql.ts';
 
-/** Where a call is made, and what its programs do. */
+/** Where a call is made, what its programs do, and which functions its SQL may call. */
 export interface Place {
   site: Site;
   programs: Programs;
+  sqlFunctions: ReadonlySet<string>;
 }
 
 /** How many texts a function takes, its type and what it gives. */
@@ -32,6 +34,7 @@ function ofParts(count: number, partsOf: (place: Place, ...texts: string[]) => P
 const functions: Record<string, Definition> = {
   path: [1, 'Path', ({ site }, path = '') => pathAt(path, site)],
   shell: ofParts(1, ({ site, programs }, command = '') => analyseCommand(command, site, programs)),
+  sql: ofParts(1, ({ sqlFunctions }, text = '') => sqlParts(text, sqlFunctions)),
   patch: ofParts(1, ({ site }, patch = '') => patchParts(patch, site)),
   reading: ofParts(1, ({ site }, path = '') => [accessPart('reads', path, site)]),
   writing: ofParts(1, ({ site }, path = '') => [accessPart('writes', path, site)]),
@@ -83,6 +86,7 @@ export function registerPaths(environment: Environment): void {
       'bool',
     ]),
   );
+  registerSql(environment);
   environment
     .registerType('Path', {
       ctor: Path,
@@ -101,11 +105,13 @@ export function registerPaths(environment: Environment): void {
         text: 'string',
         name: 'string',
         kind: 'string',
+        doubt: 'string',
         remote: 'string',
         target: 'string',
         args: 'list<string>',
         ...paths,
         ...flags,
+        ...sqlFields,
       },
     })
     .registerFunction('list<list<Path>>.flatten(): list<Path>', (lists: Path[][]) => lists.flat())

@@ -81,7 +81,7 @@ export function takeVerdict(
 
 function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Action> {
   const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks } = evaluation;
-  const { irreversible, undoable, evaluatedAt, analysis, rememberable = [] } = evaluation;
+  const { irreversible, undoable, evaluatedAt, isRead, analysis, rememberable = [] } = evaluation;
   const offers = rememberable.filter(({ key }) =>
     asks.some(({ remember }) => keysOf(remember).includes(key)),
   );
@@ -97,6 +97,7 @@ function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Acti
     irreversible,
     undoable,
     evaluatedAt,
+    isRead,
     analysis,
     rememberable: offers.length > 0 && !edit && !undoes ? offers : undefined,
   };
