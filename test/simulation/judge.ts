@@ -1,4 +1,4 @@
-import { evaluate, FactsUnavailable } from '@secondkey/policy-file';
+import { bindFacts, evaluate, FactsUnavailable } from '@secondkey/policy-file';
 import { EvaluationClaims, kinds, payloadOf, restate, signRecord } from '@secondkey/protocol';
 import { between, sleep } from './clock.ts';
 import { editions } from './policy.ts';
@@ -15,10 +15,11 @@ export function startJudge({ network, contextOf, receive }, shop) {
     return network.strikes('facts unavailable', 0.03) ? new FactsUnavailable('no answer') : { order };
   }
 
-  async function judge(kind, { payload, edit, facts }, id, more = {}) {
+  async function judge(kind, { payload, edit, facts, seen }, id, more = {}) {
     const at = Date.now();
     const given = facts ?? (await factsFor(payload));
-    const data = evaluate(reigns.at(-1).edition.policy, payload, edit, given, at);
+    const { policy } = reigns.at(-1).edition;
+    const data = bindFacts(policy, payload, evaluate(policy, payload, edit, given, at), seen);
     const claims = { ...EvaluationClaims.parse(data), ...more };
     return signRecord(author, kind, { id, subject: payload.id, tenant: payload.tenant, at, data, claims });
   }
@@ -28,7 +29,7 @@ export function startJudge({ network, contextOf, receive }, shop) {
     async ({ data: action }) => {
       const verdict = await judge(
         kinds.verdict,
-        { payload: payloadOf(action), edit: action.edit },
+        { payload: payloadOf(action), edit: action.edit, seen: action.seen },
         action.id,
       );
       network.commit('policy', () => network.publish(verdict));
@@ -38,7 +39,7 @@ export function startJudge({ network, contextOf, receive }, shop) {
 
   return {
     reigns,
-    recheck: (query) => judge(kinds.recheck, query),
+    recheck: (query) => judge(kinds.recheck, query, undefined, query.facts ? { repeat: true } : {}),
     async judgeDirectly({ payload }) {
       const verdict = await judge(kinds.verdict, { payload, edit: null }, payload.id, { direct: true });
       return { verdict, recheck: restate(author, kinds.recheck, verdict) };

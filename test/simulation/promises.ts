@@ -225,7 +225,9 @@ function nothingRunsWithoutAuthority(run) {
     const ended = revisionsOf(run, id).find(({ data }) =>
       ['rejected', 'cancelled', 'superseded', 'expired'].includes(data.status),
     );
-    assert(!ended, `${id} ran, though ${ended?.data.status}`);
+    // An attempt that the shop turned away at the door is claimed afresh, and its facts may have moved by then.
+    const wasTurnedAway = ended?.data.code === 'asked_again' && !run.shop.tookEffect(id);
+    assert(!ended || wasTurnedAway, `${id} ran, though ${ended?.data.status}`);
     const waitedMs = firstAt(run, id, 'approved') - (firstAt(run, id, 'pending') ?? Infinity);
     assert(waitedMs < terms.expiresInMs, `${id} was approved too late`);
   }
@@ -236,13 +238,23 @@ function whatRanWasReviewed(run) {
     const { supersedes, votes, policyVersion } = run.snapshots.get(id);
     const sent = (action, by, decision) =>
       run.ballots.filter((each) => each.id === action && each.by === by && each.decision === decision);
-    const editor = run.snapshots.get(supersedes)?.votes.at(-1).by;
-    const edits = sent(supersedes, editor, 'edit').map((edit) => edit.args);
+    // Asking again changes nothing, so the arguments are those of the last action that a proposal or an edit made.
+    let written = run.snapshots.get(id);
+    while (run.snapshots.get(written.supersedes)?.code === 'asked_again')
+      written = run.snapshots.get(written.supersedes);
+    const editor = run.snapshots.get(written.supersedes)?.votes.at(-1).by;
+    const edits = sent(written.supersedes, editor, 'edit').map((edit) => edit.args);
     const isAmong = (all) => all.some(({ order, amount }) => order === args.order && amount === args.amount);
 
-    assert(isAmong(supersedes ? edits : [run.proposals.get(id).args]), `nobody asked for what ${id} sent`);
+    assert(
+      isAmong(editor ? edits : [run.proposals.get(written.id).args]),
+      `nobody asked for what ${id} sent`,
+    );
     for (const { by } of votes) {
-      const seen = [...sent(id, by, 'approve').map(({ saw }) => saw), ...(by === editor ? edits : [])];
+      const seen = [
+        ...sent(id, by, 'approve').map(({ saw }) => saw),
+        ...(by === editor && written.supersedes === supersedes ? edits : []),
+      ];
       assert(isAmong(seen), `${by} did not see what ${id} sent`);
     }
     if (tool === 'refund') assert.equal(path, editionOf(policyVersion).path, `${id} went to another tool`);
@@ -283,6 +295,13 @@ function authorityIsCheckedWhenUsed(run) {
         other.id !== id && tool === 'refund' && other.tool === tool && other.args.order === args.order;
       assert(!isRival || !['executing', 'unknown'].includes(other.status), `${id} was granted a busy order`);
     }
+
+    if (step.data.votes.length > 0)
+      assert.deepEqual(
+        recheck.facts,
+        step.data.facts,
+        `${id} was granted on facts that its reviewers had not seen`,
+      );
 
     const edition = editionOf(recheck.policyVersion);
     const wasInForce = inForce(run.reigns, step.at, recheckAgeMsMax).some(

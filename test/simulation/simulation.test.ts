@@ -55,6 +55,7 @@ const expected = [
   'pending > cancelled',
   'proposed > policy_rule',
   'proposed > facts_unavailable',
+  'approved > asked_again',
   'approved > expired',
   'approved > cancelled',
   'approved > policy_rule',

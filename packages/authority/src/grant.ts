@@ -22,11 +22,11 @@ import { type Demand, emergencyRoles, escalatedRoles, reviewerRoles, satisfies }
 
 export interface GrantEvidence {
   action: string;
-  seal: Pick<Seal, 'toolHash' | 'voters' | 'expiresAt'>;
+  seal: Pick<Seal, 'toolHash' | 'factsHash' | 'voters' | 'expiresAt'>;
   /** What the first verdict demanded. The executor never sees it. */
   verdict?: Demand;
   /** What policy demands now. `repeat` says that it judged facts which the approval service supplied. */
-  recheck: Demand & { toolHash: string | null; at: number; repeat?: boolean };
+  recheck: Demand & Pick<EvaluationClaims, 'toolHash' | 'standsFor'> & { at: number; repeat?: boolean };
   /** The sealed voters, as they stand now. */
   voters: readonly Voter[];
   /** When it is granted, and the last moment to which the seal and the votes must hold, if that is later. */
@@ -47,6 +47,7 @@ export type GrantObjection =
   | 'agent_disabled'
   | 'voter_not_sealed'
   | 'verdict_unmet'
+  | 'facts_moved'
   | 'recheck_unmet';
 
 /** The first rule that the grant would break, if any. */
@@ -62,8 +63,17 @@ export function objectionToGrant(evidence: GrantEvidence): GrantObjection | unde
   if (!voters.every((voter) => seal.voters.some((sealed) => isNarrowing(voter, sealed))))
     return 'voter_not_sealed';
   if (verdict && !satisfies(action, verdict, voters, until)) return 'verdict_unmet';
+  if (haveFactsMoved(evidence)) return 'facts_moved';
   if (!satisfies(action, recheck, voters, until)) return 'recheck_unmet';
   return undefined;
+}
+
+/** Whether a person approved this very call, and so saw its facts. */
+export const isReviewed = ({ voters }: Pick<Seal, 'voters'>) => voters.some(({ remembered }) => !remembered);
+
+/** An attempt may itself have moved them. What an earlier release signed names no reading. */
+function haveFactsMoved({ seal, recheck: { standsFor, repeat } }: GrantEvidence): boolean {
+  return isReviewed(seal) && !repeat && Boolean(seal.factsHash && standsFor && standsFor !== seal.factsHash);
 }
 
 // Standing. A vote can lose roles and its passkey after it is cast, and can never gain any.

@@ -22,6 +22,7 @@ export const principalChanger: Tool = {
   bars: (args) => Change.safeParse(args).data?.notBy ?? [],
   requireOnBehalfOf: true,
   facts: [],
+  bindings: [],
   rules: [{ id: 'two-admins', when: null, verdict: 'ask', reason: 'adding power takes two people', review }],
   defaultReview: review,
   run,

@@ -190,6 +190,7 @@ function merge(
     risk,
     checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
     facts: entries.flatMap(({ facts }) => facts),
+    bindings: entries.map(({ binding }) => binding),
     get rules() {
       return (rules ??= entries.flatMap((entry) => entry.rules));
     },

@@ -1,13 +1,14 @@
 import type { Place } from '@secondkey/config/files';
 import { Context, type JsonObject } from '@secondkey/protocol';
 import { z } from 'zod';
+import { compileBinding } from './binding.ts';
 import type { Variables } from './cel/environment.ts';
 import { compileCondition, compileKey, compileParts } from './cel/expression.ts';
 import { compileFacts, type FactSource, shapeOfFact } from './facts.ts';
 import type { ToolEntry } from './format.ts';
 import { compileHttp, type HttpRun } from './http/run.ts';
 import { compileCheck, compileOtherCall } from './other-calls.ts';
-import type { Rule, Settings, Shared } from './policy.ts';
+import type { Binding, Rule, Settings, Shared } from './policy.ts';
 import { compileResponseTest, responseShapes } from './response.ts';
 import { compileRules } from './rules.ts';
 import { type ArgsCheck, compileArgs } from './schema/args.ts';
@@ -24,6 +25,7 @@ export interface Entry {
   settings: Settings;
   checkArgs: ArgsCheck | undefined;
   facts: FactSource[];
+  binding: Binding;
   rules: Rule[];
   http: HttpRun | null;
 }
@@ -87,7 +89,8 @@ export function compileEntry(
   if (canAsk && shared.review.seats.length === 0) {
     throw place.error('this tool can need review, so the file must set defaults.reviewers');
   }
-  return { key, written, place, settings, checkArgs, facts, rules, http };
+  const binding = compileBinding(written, { ...ofCall, facts: shapes.facts }, place);
+  return { key, written, place, settings, checkArgs, facts, binding, rules, http };
 }
 
 const contextShape: Shape = z.toJSONSchema(Context);

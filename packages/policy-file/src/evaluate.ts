@@ -2,10 +2,10 @@ import type { Env } from '@secondkey/config';
 import { standsInFor } from '@secondkey/authority';
 import {
   type BlockCode,
-  canonicalJson,
   defaultRuleId,
   type Edit,
   type Evaluation,
+  hashFacts,
   hashPayload,
   toTime,
   type HistoryRule,
@@ -130,7 +130,7 @@ export function evaluate(
     evaluatedAt: toTime(now),
     toolHash: tool?.hash ?? null,
     facts,
-    factsHash: sha256(payload.salt + canonicalJson(facts)),
+    factsHash: hashFacts(payload, facts),
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary, payload.tool, payload.args),

@@ -126,9 +126,14 @@ const ToolEntry = z.strictObject({
   risk: Risk.optional().describe('Without a rule, read allows, draft warns and write asks'),
   readsWhen: Expression.optional().describe('A condition under which a call counts as risk: read'),
   args: JsonObjectSchema.optional().describe('A JSON Schema for the arguments'),
-  summary: Text.optional().describe('The line that reviewers see. {name} is an argument'),
+  summary: Text.optional().describe(
+    'The line that reviewers see. {name} is an argument, and {facts.name.field} a fact',
+  ),
   resource: Expression.optional().describe('Calls with the same value run one at a time'),
   editorMayApprove: Expression.optional().describe('When those who edited a call may approve it'),
+  mayChange: Expression.optional().describe(
+    'A condition on seen and facts under which an approval still stands once these facts have changed',
+  ),
   facts: z.record(Identifier, FactEntry).default({}),
   parts: Expression.optional().describe(
     'What a call does, such as shell(args.command). Rules read it as parts',

@@ -1,4 +1,5 @@
 export { type LostCount, lostCounts } from './counts.ts';
+export { bindFacts } from './binding.ts';
 export { evaluate, type FactPlan, FactsUnavailable, linksTo, planFacts } from './evaluate.ts';
 export type { FactRequest } from './facts.ts';
 export { PolicyEntry, Reviewers } from './format.ts';

@@ -3,6 +3,7 @@ import type { Ask, JsonObject, MatchedRule, Payload, Repeats, Risk, RunTerms } f
 import type { Part, Programs } from '@secondkey/shell';
 import type { Expression } from './cel/expression.ts';
 import type { Counter } from './counts.ts';
+import type { Use } from './cel/uses.ts';
 import type { FactSource } from './facts.ts';
 import type { Credentials } from './http/credentials.ts';
 import type { Endpoint } from './http/endpoint.ts';
@@ -103,6 +104,14 @@ export interface Settings {
   repeats?: Repeats;
 }
 
+/** What one entry of the file says about the facts that an approval rests on. */
+export interface Binding {
+  /** The entry's own facts, for which alone its `mayChange` speaks. */
+  facts: readonly string[];
+  uses: readonly Use[];
+  mayChange?: Expression<boolean>;
+}
+
 export interface OtherCall {
   tool: string;
   args: [name: string, value: Expression<unknown>][];
@@ -127,6 +136,7 @@ export interface Tool extends Settings {
   /** Who else may not approve a call of the built-in tool. */
   bars?(args: JsonObject): string[];
   facts: readonly FactSource[];
+  bindings: readonly Binding[];
   rules: readonly Rule[];
   defaultReview: Review;
   run: Run;

@@ -72,7 +72,13 @@ export const Action = Payload.extend({
   verdict: Verdict.nullable().describe('The first verdict, which stands.'),
   reason: z.string().nullable(),
   rules: z.array(MatchedRule),
-  facts: JsonObjectSchema,
+  facts: JsonObjectSchema.describe('The first reading, which reviewers see. `recheck` has the second.'),
+  moved: Evaluation.shape.moved.describe(
+    'The facts that moved after a review: on the action that did not run, and on the one in its place.',
+  ),
+  seen: JsonObjectSchema.optional().describe(
+    'Until its verdict: the facts that were shown with the action that this one replaces.',
+  ),
   policyVersion: Hash.nullable(),
   toolHash: Hash.nullable(),
   runBy: RunTerms.shape.by.nullable(),
@@ -133,6 +139,8 @@ export function isSettled({ final, status, runBy }: Pick<Action, 'final' | 'stat
 export const Seal = z.object({
   toolHash: Hash,
   policyVersion: Hash,
+  /** Of the verdict's facts, which its voters saw. Earlier releases left it out. */
+  factsHash: Hash.optional(),
   voters: z.array(Voter),
   expiresAt: Time,
 });

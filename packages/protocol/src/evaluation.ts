@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Moved } from './moved.ts';
 import { Hash, JsonObjectSchema, Name, Time } from './names.ts';
 import { Offer, RememberTerms } from './remembered.ts';
 
@@ -120,6 +121,11 @@ export const EvaluationClaims = z.object({
   toolHash: Hash.nullable(),
   /** SHA-256 of the payload's salt followed by the facts as RFC 8785 JSON. */
   factsHash: Hash,
+  /**
+   * The `factsHash` of the reading on which a person's approval may rest: the one that reviewers saw, unless a fact has
+   * moved since, and otherwise this one. Earlier releases did not compare readings.
+   */
+  standsFor: Hash.optional(),
   /** Empty unless the verdict is `ask`. */
   asks: z.array(Ask),
   /** The `personTag` of each person who may not approve. */
@@ -141,6 +147,7 @@ export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).
   reason: z.string(),
   rules: z.array(MatchedRule),
   facts: JsonObjectSchema,
+  moved: z.array(Moved).optional().describe('The facts that are no longer as reviewers saw them.'),
   summary: z.string(),
   /** SHA-256 of the tenant and the value of the tool's `resource`. */
   resource: Hash.nullable(),

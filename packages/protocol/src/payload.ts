@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sha256 } from './hash.ts';
+import { canonicalJson, type JsonObject } from './json.ts';
 import { limits } from './limits.ts';
 import { lookLimits } from './look.ts';
 import { ActionId, JsonObjectSchema, Name, ToolName } from './names.ts';
@@ -64,6 +65,10 @@ export const Payload = z.object({
 });
 export type Payload = z.infer<typeof Payload>;
 
+/** Salted, so that erased facts cannot be guessed from a statement. */
+export const hashFacts = ({ salt }: Pick<Payload, 'salt'>, facts: JsonObject) =>
+  sha256(salt + canonicalJson(facts));
+
 // No part can hold a line feed, so no two lists of parts give one text.
 const deriveId = (...parts: string[]) => `act_${sha256(parts.join('\n')).slice(0, 32)}`;
 
@@ -76,7 +81,7 @@ export function actionId(of: {
   return deriveId('secondkey.action.v1', of.deployment, of.tenant, of.agent, of.idempotencyKey);
 }
 
-/** The id of the action that an edit puts in the place of `supersededId`. */
+/** The id of the action that an edit, or asking again, puts in the place of `supersededId`. */
 export function editId(supersededId: string): string {
   return deriveId('secondkey.edit.v1', supersededId);
 }

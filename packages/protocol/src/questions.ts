@@ -60,6 +60,8 @@ export const EvaluationQuery = z.object({
   edit: Edit.nullable(),
   /** Facts to judge by, in place of fresh ones. */
   facts: JsonObjectSchema.nullable(),
+  /** The facts that reviewers were shown, to be compared with those. */
+  seen: JsonObjectSchema.nullish(),
   trace: Trace.nullish(),
 });
 export type EvaluationQuery = z.infer<typeof EvaluationQuery>;

@@ -165,6 +165,8 @@ function checkSeal(revision: Revision, earlier: Revision[]): string | undefined 
   const verdict = verdictIn([...earlier, revision]);
   if (verdict?.toolHash !== seal.toolHash || verdict.policyVersion !== seal.policyVersion)
     return 'its seal rests on no verdict';
+  if (seal.factsHash && seal.factsHash !== verdict.factsHash)
+    return 'its seal names other facts than its verdict';
   const votes = claimsOf([...earlier, revision]).flatMap(({ vote }) => vote ?? []);
   if (votes.some(({ decision }) => decision !== 'approve')) return 'it is sealed over a rejection';
   // A remembered vote was cast on another action, and `Remembrances` finds it there.
@@ -199,6 +201,7 @@ const grantCauses: Record<GrantObjection, string> = {
   agent_disabled: 'it was granted to a disabled agent',
   voter_not_sealed: unapproved,
   verdict_unmet: unapproved,
+  facts_moved: 'it was granted on facts that had moved since its review',
   recheck_unmet: unapproved,
 };
 
@@ -216,7 +219,8 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
 
   const objection = objectionToGrant({
     action: subject,
-    seal,
+    // The policy service's own word, whatever the seal says.
+    seal: { ...seal, factsHash: verdict.factsHash },
     verdict,
     recheck,
     voters: grant.voters,

@@ -45,7 +45,7 @@ it('a limit that is added while calls wait is settled at their claims', () => {
   const ids = [open(allowed), open(allowed)];
   expect(ids.map((id) => claim(id, { recheck: drawing(60) }))).toMatchObject([
     { outcome: 'granted' },
-    { code: 'approvals_insufficient' },
+    { code: 'asked_again' },
   ]);
 });
 
@@ -87,7 +87,7 @@ it('a vote from a chat counts only while every rule allows it', () => {
 it('a call that counts for more at its claim is settled again', () => {
   const { open, claim } = scene();
   expect(claim(open(drawing(10)), { recheck: drawing(5000) })).toMatchObject({
-    code: 'approvals_insufficient',
+    code: 'asked_again',
   });
   expect(claim(open(drawing(10)), { recheck: drawing(100) })).toMatchObject({ outcome: 'granted' });
 });

@@ -1,5 +1,6 @@
 import {
   generateKey,
+  hashFacts,
   kinds,
   peekStatement,
   sha256,
@@ -60,7 +61,7 @@ export function scene() {
     payloadHash: action(id).payloadHash,
     policyVersion: sha256('policy'),
     toolHash: sha256('tool'),
-    factsHash: sha256('facts'),
+    factsHash: hashFacts(action(id), changes?.facts ?? {}),
     barred: [],
     code: null,
     reason: 'because',

@@ -1,5 +1,6 @@
 import { readConfig } from '@secondkey/config';
 import {
+  bindFacts,
   evaluate,
   FactsUnavailable,
   planFacts,
@@ -109,8 +110,8 @@ export const policy: Service = {
     }
 
     /** The record's time is the policy's `now`. */
-    function judge({ payload, edit }: EvaluationQuery, { current, facts }: Grounds, at: number) {
-      const data = evaluate(current, payload, edit, facts, at);
+    function judge({ payload, edit, seen }: EvaluationQuery, { current, facts }: Grounds, at: number) {
+      const data = bindFacts(current, payload, evaluate(current, payload, edit, facts, at), seen);
       for (const labels of errorCodes) if (labels.code === data.code) errors.inc(labels);
       if (data.faults || data.code === 'condition_error') logFaults(payload, data.faults);
       return { subject: payload.id, tenant: payload.tenant, at, data, claims: EvaluationClaims.parse(data) };
@@ -120,7 +121,8 @@ export const policy: Service = {
       'decisions',
       kinds.action,
       async ({ data: action }) => {
-        const query = { payload: payloadOf(action), edit: action.edit, facts: null, trace: action.trace };
+        const { edit, seen, trace } = action;
+        const query = { payload: payloadOf(action), edit, facts: null, seen, trace };
         const verdict = judge(query, await gatherPatiently(query), Date.now());
         await context.publish(signRecord(author, kinds.verdict, { id: action.id, ...verdict }));
       },
@@ -171,7 +173,13 @@ export const policy: Service = {
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.
       const at = Date.now();
-      const draft = judge(query, await gather(query), at);
+      const grounds = await gather(query);
+      // An approval service that does not say what reviewers saw would grant a call whose facts have moved.
+      if (query.seen === undefined && !query.facts && grounds.current.tool(query.payload.tool)?.facts.length)
+        grounds.facts = new FactsUnavailable(
+          'the approval service must be upgraded, as the policy service was',
+        );
+      const draft = judge(query, grounds, at);
       if (query.facts) draft.claims.repeat = true;
       return signRecord(author, kinds.recheck, draft);
     });

@@ -6,6 +6,7 @@ const mapNames = [
   'args',
   'original',
   'facts',
+  'seen',
   'context',
   'action',
   'agent',

@@ -6,6 +6,7 @@ import { itemOf, type Shape, typeOf } from '../shape.ts';
 import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
 import { keepFinite } from './finite.ts';
 import { inspect, inspectConditions } from './inspect.ts';
+import { noteUses } from './uses.ts';
 
 export interface Failure {
   /** The cause, which may quote a value. */
@@ -28,7 +29,7 @@ export const isTrue = (result: ReturnType<Expression<boolean>>) => 'value' in re
 const causeOf = (error: unknown) => (error as { summary?: string }).summary ?? (error as Error).message;
 
 export function compileCondition(source: string, shapes: Variables<Shape>, place: Place) {
-  const run = parse(source, place, (ast, type) => {
+  const run = parse(source, shapes, place, (ast, type) => {
     inspectConditions([ast], shapes);
     if (type !== 'bool' && type !== 'dyn') throw new Error(`${source} is of type ${type}, not boolean`);
   });
@@ -45,7 +46,7 @@ function compilerOf<Value>(
   read: (result: unknown) => Value | undefined,
 ) {
   return (source: string, shapes: Variables<Shape>, place: Place) => {
-    const run = parse(source, place, (ast, type) => {
+    const run = parse(source, shapes, place, (ast, type) => {
       if (!fits(type, inspect(ast, shapes))) throw new Error(`${source} is not ${what}`);
     });
     return guard(source, run, what, read);
@@ -105,12 +106,18 @@ export const compileAmount = compilerOf(
   },
 );
 
-function parse(source: string, place: Place, check: (ast: ASTNode, type: string) => void) {
+function parse(
+  source: string,
+  shapes: Variables<Shape>,
+  place: Place,
+  check: (ast: ASTNode, type: string) => void,
+) {
   try {
     const parsed = environment.parse(source);
     const { error, type = 'dyn' } = parsed.check();
     if (error) throw error;
     check(parsed.ast, type);
+    noteUses(parsed.ast, shapes.facts);
     keepFinite(parsed.ast);
     return parsed;
   } catch (error) {

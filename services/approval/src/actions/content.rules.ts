@@ -18,6 +18,8 @@ export function withoutContent(action: Action): Action {
     context: {},
     trace: null,
     facts: {},
+    moved: undefined,
+    seen: undefined,
     summary: null,
     reason: null,
     result: null,

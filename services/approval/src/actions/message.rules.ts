@@ -75,7 +75,7 @@ function describeStatus(
     case 'blocked':
       if (code === 'no_longer_covered')
         return `The call did not run: ${why}. Propose it again, and a person will be asked.`;
-      return code === 'facts_unavailable' || code === 'over_limit'
+      return code === 'facts_unavailable' || code === 'facts_unsettled' || code === 'over_limit'
         ? `The call was blocked and did not run: ${why}. You may propose it again later.`
         : `The call was blocked and did not run: ${why}. ${doNotRetry}`;
     case 'rejected':
@@ -88,13 +88,20 @@ function describeStatus(
     }
     case 'superseded':
       if (code === 'asked_again')
-        return `Policy changed while the call waited, so it is being judged again. Follow ${action.supersededBy} in its place.`;
+        return `${whyAskedAgain(action)}, so it did not run and is being judged again. Follow ${action.supersededBy} in its place.`;
       return `A reviewer edited the call, so it did not run as proposed.${lastComment} Follow ${action.supersededBy} in its place.`;
     case 'cancelled':
       if (code === 'restored')
         return 'The gate was restored from a backup and will not run the call, but may have run it before. Do not try it again: a person must check first.';
       return `The call was cancelled and did not run.${closingComment} Propose it again only if it is still needed.`;
   }
+}
+
+function whyAskedAgain({ moved, recheck }: Pick<Action, 'moved' | 'recheck'>): string {
+  if (!recheck) return 'Policy changed while the call waited';
+  // The values stay out, as facts are read with credentials that the model does not have.
+  if (moved) return `Facts changed after the call was approved (${moved.map(({ fact }) => fact).join(', ')})`;
+  return `The call has come to need a new review (${recheck.reason.replace(/\.$/, '')})`;
 }
 
 function describeSuccess(receipt: Action['receipt']): string {

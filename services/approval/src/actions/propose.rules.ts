@@ -93,11 +93,17 @@ export function open(...[world, ...rest]: Parameters<typeof blankState>): Action
   return revise(world, blankState(world, ...rest), {});
 }
 
+/** What an action has from where it came. */
+export type Origin = Partial<
+  Pick<Action, 'edit' | 'supersedes' | 'undoes' | 'trace' | 'moved' | 'seen'> &
+    Pick<ActionState, 'edited' | 'rounds'>
+>;
+
 /** An action as it is before its first revision. */
 export function blankState(
   world: World,
   { salt = world.random(), ...unsalted }: Omit<Payload, 'salt'> & { salt?: string | undefined },
-  from?: Partial<Pick<Action, 'edit' | 'supersedes' | 'undoes' | 'trace'> & Pick<ActionState, 'edited'>>,
+  from?: Origin,
 ): ActionState {
   const payload = { ...unsalted, salt };
   const at = toTime(world.now);
@@ -114,6 +120,8 @@ export function blankState(
     reason: null,
     rules: [],
     facts: {},
+    moved: from?.moved,
+    seen: from?.seen,
     policyVersion: null,
     toolHash: null,
     runBy: null,
@@ -155,6 +163,7 @@ export function blankState(
     escalatedMs: 0,
     voters: [],
     edited: from?.edited ?? null,
+    rounds: from?.rounds,
     seal: null,
     claim: null,
     grant: '',

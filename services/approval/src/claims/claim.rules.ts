@@ -12,6 +12,7 @@ import {
   type Claim,
   type ClaimAnswer,
   type Evaluation,
+  hashFacts,
   type HistoryRule,
   limits,
   type Principal,
@@ -26,11 +27,14 @@ import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
 import { memoryKeyOf, stillStands } from '../remembered/remembered.rules.ts';
 import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
+import { successionKeys, supersede } from '../actions/succession.rules.ts';
 import { type ActionState, accountKey, canSee } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 
 /** How long after an attempt's own timeout its receipt may still be on the way. */
 const receiptSlackMs = 60_000;
+/** How often people are asked again about one call, before it is given up. */
+const roundsMax = 3;
 
 /** The service that runs a tool, or the agent of one that runs in the agent's own process. */
 export type Claimant = 'executor' | 'approval' | Principal;
@@ -50,6 +54,13 @@ interface Admitted {
   outcome: 'admitted';
   state: Sealed;
   position: number;
+}
+
+/** Why a call may not start. With `asksAgain`, a new review could put that right. */
+interface Objection {
+  code: string;
+  reason: string;
+  asksAgain?: boolean;
 }
 
 const toolChanged = {
@@ -92,7 +103,8 @@ function admit(
     if (round <= claim.round) return { outcome: 'granted', grant: state.grant };
     const windowEnd = called ? claim.since + (run.idempotentMs ?? 0) : Infinity;
     const inTime = world.now < Math.min(Date.parse(seal.expiresAt), windowEnd);
-    if (action.status !== 'executing' || !inTime) return refuse('too_late', action.status !== 'blocked');
+    if (action.status !== 'executing' || !inTime)
+      return refuse('too_late', action.status !== 'blocked' && action.status !== 'superseded');
   } else if (action.status !== 'approved') {
     return refuse('not_approved');
   }
@@ -121,6 +133,7 @@ export function settleClaim(
   const { tenant, agent } = backers;
   return {
     ...historyKeys(recheck.evaluation),
+    ...successionKeys(backers),
     actions: [claim.id],
     accounts: [agent, ...backers.voters.map(({ id }) => id)].map((id) => accountKey(tenant, id)),
     resources: [recheck.evaluation.resource ?? [], backers.resource ?? []].flat(),
@@ -157,9 +170,13 @@ export function settleClaim(
       const voters = votersNow(world, state);
       // A call that may have had its effect is counted already.
       const limiting = claim.called ? [] : evaluation.history;
-      let objection = claim.toolChanged
+      const isAskedLate = evaluation.history.some(
+        ({ ref, verdict }) =>
+          verdict === 'ask' && history.tripped.includes(ref) && !again.state.history.tripped.includes(ref),
+      );
+      let objection: Objection | undefined = claim.toolChanged
         ? toolChanged
-        : whyBlocked(world, state, { ...recheck, evaluation }, voters);
+        : whyBlocked(world, state, { ...recheck, evaluation }, voters, { isAskedLate, called: claim.called });
       if (!objection && claim.policyDiffers) {
         note(world, again.state, { history, heldUpBy: policyDiffers });
         return { outcome: 'wait', code: 'policy_differs' };
@@ -176,18 +193,31 @@ export function settleClaim(
       }
       // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
       if (claim.called && state.claim) return refuse(objection.code, true);
-      revise(world, state, {
-        action: {
-          status: 'blocked',
-          ...objection,
-          recheck: summarise(evaluation),
-          ...withholding(evaluation),
-        },
-        claims: settled.claims,
-      });
-      return refuse(objection.code);
+      return end(world, state, { ...objection, asksAgain: objection.asksAgain && !claim.called }, settled);
     },
   };
+}
+
+/** Ends an action that has had no effect: blocked, or with the same call proposed in its place. */
+function end(
+  world: World,
+  state: Sealed,
+  { asksAgain, ...objection }: Objection,
+  { evaluation, claims }: { evaluation: Evaluation; claims: Revision['claims'] },
+): ClaimAnswer {
+  const { rounds = 0, action } = state;
+  const { moved } = evaluation;
+  const shown = { recheck: summarise(evaluation), moved };
+  if (asksAgain && rounds < roundsMax) {
+    const ending = { action: { ...shown, code: 'asked_again' }, claims } as const;
+    supersede(world, state, ending, { moved, seen: moved && action.facts, rounds: rounds + 1 });
+    return refuse('asked_again');
+  }
+  revise(world, state, {
+    action: { status: 'blocked', ...objection, ...shown, ...withholding(evaluation) },
+    claims,
+  });
+  return refuse(objection.code);
 }
 
 /** Notes that an approved action cannot be claimed while a service's clock disagrees with ours. */
@@ -228,12 +258,19 @@ function whyBlocked(
   { action, seal, barred, claim }: Sealed,
   { evaluation, time }: Recheck,
   voters: Voter[],
-): { code: string; reason: string } | undefined {
+  { isAskedLate, called }: { isAskedLate: boolean; called: boolean },
+): Objection | undefined {
   const objection = objectionToGrant({
     action: action.id,
-    seal,
+    // An earlier release's seal or recheck names no reading, and the facts bind all the same.
+    seal: { ...seal, factsHash: hashFacts(action, action.facts) },
     verdict: { verdict: action.verdict ?? 'block', asks: action.asks, barred },
-    recheck: { ...evaluation, at: Date.parse(time) },
+    recheck: {
+      ...evaluation,
+      standsFor: evaluation.standsFor ?? evaluation.factsHash,
+      at: Date.parse(time),
+      repeat: called && claim !== null,
+    },
     voters,
     at: world.now,
     isRepeat: claim !== null,
@@ -246,13 +283,19 @@ function whyBlocked(
   if (objection === 'tool_changed') return toolChanged;
   if (objection === 'agent_disabled')
     return { code: 'agent_disabled', reason: 'the agent has been disabled' };
-  if (action.coveredBy)
+  if (objection === 'facts_moved') {
+    const names = evaluation.moved?.map(({ fact }) => fact).join(', ') ?? 'its facts';
+    const reason = `${names} changed each time between the review and the call`;
+    return { code: 'facts_unsettled', reason, asksAgain: true };
+  }
+  const asksAgain = objection === 'recheck_unmet' && isAskedLate;
+  if (action.coveredBy && !asksAgain)
     return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
   const reason =
     objection === 'recheck_unmet'
       ? `it now needs approvals that it lacks (${evaluation.reason})`
       : 'someone who approved it is no longer allowed to';
-  return { code: 'approvals_insufficient', reason };
+  return { code: 'approvals_insufficient', reason, asksAgain };
 }
 
 function grant(

@@ -1,3 +1,4 @@
+import { isReviewed } from '@secondkey/authority';
 import {
   type Claim,
   type ClaimAnswer,
@@ -35,7 +36,11 @@ export function createEvaluate(context: ServiceContext): Evaluate {
   const onFault = faultLogger(context.log, 'got no usable answer from the policy service');
   return async (query) => {
     try {
-      const opened = openRecord(await context.ask(questions.evaluate, query), kinds.recheck, context.trust);
+      const opened = openRecord(
+        await context.ask(questions.evaluate, { seen: null, ...query }),
+        kinds.recheck,
+        context.trust,
+      );
       if (!opened.ok) throw new Error(`its answer is not to be believed: ${opened.reason}`);
       if (opened.data.payloadHash !== hashPayload(query.payload))
         throw new Error('its answer is about another payload');
@@ -67,13 +72,14 @@ export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Met
     const admitted = await commit(admitClaim(claimant, claim));
     if (admitted.outcome !== 'admitted') return admitted;
 
-    const { action } = admitted.state;
+    const { action, seal } = admitted.state;
     // The first attempt may itself have changed the facts.
     const facts = claim.called ? (action.recheck?.facts ?? null) : null;
     const recheck = await evaluate({
       payload: payloadOf(action),
       edit: action.edit,
       facts,
+      seen: !facts && isReviewed(seal) ? action.facts : null,
       trace: action.trace,
     });
     if (recheck instanceof ClockSkew) await commit(noteSkew(claim.id, 'policy'));

@@ -33,6 +33,8 @@ export interface ActionState {
   skipped?: string[];
   /** For an action that an edit made: its editor, if they could vote, and the deadline that it may not outlast. */
   edited: { editor: Voter | null; deadline: number } | null;
+  /** How often a claim has asked again about this call, in the actions before this one. */
+  rounds?: number;
   seal: Seal | null;
   claim: { nonceHash: string; since: number; round: number } | null;
   /** The last fault that made a claim wait, to be told if the action expires. */

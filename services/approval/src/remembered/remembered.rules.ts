@@ -92,8 +92,9 @@ export function rememberVote(
 
 /** The approvals in force that may stand for this call, at most one for each key of the rules that ask. */
 export function recall(world: World, state: ActionState): Kept[] {
-  const { tenant, asks, edit, undoes } = state.action;
-  if (edit || undoes) return [];
+  const { tenant, asks, edit, undoes, moved } = state.action;
+  // The vote on facts that have since moved may itself have been remembered.
+  if (edit || undoes || moved) return [];
   const mayStand = (kept: Kept) => {
     const key = accountKey(tenant, kept.voter.id);
     // An approval that was cast since the rows were looked up is passed over, and a person is asked.

@@ -1,6 +1,14 @@
 // From a verdict and its votes to a seal.
 import { fillSeats, satisfies } from '@secondkey/authority';
-import { type Action, type Evaluation, keysOf, toTime, type Vote, type Voter } from '@secondkey/protocol';
+import {
+  type Action,
+  type Evaluation,
+  hashFacts,
+  keysOf,
+  toTime,
+  type Vote,
+  type Voter,
+} from '@secondkey/protocol';
 import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, unlessRejected, withHistory } from '../actions/history.rules.ts';
 import { current, type Revision, revise } from '../actions/revise.rules.ts';
@@ -64,7 +72,11 @@ export function takeVerdict(
       const { editor: cast } = (evaluation.editorMayApprove && !needsPasskey(action) && state.edited) || {};
       const editor =
         cast && unlessLapsed(cast, world.accounts.get(accountKey(action.tenant, cast.id)), action, world.now);
-      if (editor && !isBarred(editor, judged)) return void approve(world, judged, editor, null, claims);
+      if (editor && !isBarred(editor, judged)) {
+        if (!evaluation.moved) return void approve(world, judged, editor, null, claims);
+        // The editor has not seen these facts, and may approve once they have.
+        action.moved = evaluation.moved;
+      }
 
       const recalled = recall(world, judged);
       const { voters, coveredBy } = useRemembered(world, judged, recalled) ?? {};
@@ -79,7 +91,7 @@ export function takeVerdict(
   };
 }
 
-function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Action> {
+function shownOf(evaluation: Evaluation, { edit, undoes, moved }: Action): Partial<Action> {
   const { verdict, reason, rules, facts, policyVersion, toolHash, summary, asks } = evaluation;
   const { irreversible, undoable, evaluatedAt, isRead, analysis, rememberable = [] } = evaluation;
   const offers = rememberable.filter(({ key }) =>
@@ -90,6 +102,9 @@ function shownOf(evaluation: Evaluation, { edit, undoes }: Action): Partial<Acti
     reason,
     rules,
     facts,
+    // They may have moved on since the claim.
+    moved: moved && (evaluation.moved ?? moved),
+    seen: undefined,
     policyVersion,
     toolHash,
     summary,
@@ -149,7 +164,8 @@ function sealOrWait(world: World, state: ActionState, claims: Revision['claims']
   ) {
     return revise(world, state, { action: { status: 'pending', seats }, claims });
   }
-  const seal = { toolHash, policyVersion, voters, expiresAt: toTime(world.now + run.withinMs) };
+  const factsHash = hashFacts(action, action.facts);
+  const seal = { toolHash, policyVersion, factsHash, voters, expiresAt: toTime(world.now + run.withinMs) };
   return revise(world, state, {
     action: { status: 'approved', seats, expiresAt: seal.expiresAt },
     state: { seal },

@@ -5,7 +5,6 @@ import {
   canonicalJson,
   changeTool,
   type Edit,
-  editId,
   isAsserted,
   type JsonObject,
   limits,
@@ -18,12 +17,13 @@ import {
 } from '@secondkey/protocol';
 import { declare } from '../emergencies/emergency.rules.ts';
 import { waitedMs } from './escalation.rules.ts';
-import { callTooLarge, open, sizeOf } from '../actions/propose.rules.ts';
+import { callTooLarge, sizeOf } from '../actions/propose.rules.ts';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { audited } from './refused-votes.rules.ts';
 import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts';
 import { asPinned, isBarred, isReviewer, needsPasskey, unlessLapsed } from './review.rules.ts';
 import { currentFor, type Revision, revise } from '../actions/revise.rules.ts';
+import { supersede } from '../actions/succession.rules.ts';
 import { approve, votesWith } from './seal.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
@@ -135,8 +135,10 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   switch (ballot.decision) {
     case 'approve':
       return castApproval(world, withStanding(world, state), voter, ballot);
-    case 'reject':
-      return end(world, state, voter, ballot, { status: 'rejected', code: 'rejected' });
+    case 'reject': {
+      const { action: voted, claims } = castAs(state, voter, ballot);
+      return revise(world, state, { action: { ...voted, status: 'rejected', code: 'rejected' }, claims });
+    }
     case 'edit':
       return castEdit(world, state, voter, ballot);
   }
@@ -208,28 +210,24 @@ function castEdit(
   editor: Voter,
   ballot: Ballot & { decision: 'edit' },
 ): ActionState | Refused {
-  const { id, tenant, agent, tool, args, context, expiresAt } = state.action;
+  const { tenant, args, context, expiresAt } = state.action;
   const isSame = canonicalJson(ballot.args) === canonicalJson(args);
   if (isSame && !ballot.isInVain) {
     return new Refused('edit_unchanged', 'The edit changes nothing. Approve the action instead.');
   }
   if (sizeOf({ args: ballot.args, context }) > limits.bodyBytesMax) return callTooLarge;
 
-  const next = editId(id);
-  end(world, state, editor, ballot, {
-    status: 'superseded',
-    code: isSame ? 'asked_again' : 'edited',
-    supersededBy: next,
-  });
-  return open(
+  const ending = castAs(state, editor, ballot);
+  const code = isSame ? 'asked_again' : 'edited';
+  return supersede(
     world,
-    { id: next, tenant, agent, tool, args: ballot.args, context },
+    state,
+    { ...ending, action: { ...ending.action, code } },
     {
-      supersedes: id,
-      undoes: state.action.undoes,
-      trace: state.action.trace,
+      args: ballot.args,
+      seen: state.action.facts,
       // Whoever asks again has neither written the call nor approved it.
-      edit: isSame ? state.action.edit : editBy(editor.id, state.action, ballot.comment || null),
+      ...(!isSame && { edit: editBy(editor.id, state.action, ballot.comment || null) }),
       edited: {
         editor:
           isSame || isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
@@ -246,16 +244,10 @@ export function editBy(editor: string, { edit, args }: Action, comment: string |
   return { original: edit?.original ?? args, editors: [...earlier, editor], comment };
 }
 
-function end(
-  world: World,
-  state: ActionState,
-  voter: Voter,
-  ballot: Ballot,
-  ending: Revision['action'],
-): ActionState {
-  const { decision, comment, assertion } = ballot;
-  return revise(world, state, {
-    action: { ...ending, votes: votesWith(state.action, voter, decision, comment || null) },
+/** A vote that ends the action. */
+function castAs({ action }: ActionState, voter: Voter, { decision, comment, assertion }: Ballot): Revision {
+  return {
+    action: { votes: votesWith(action, voter, decision, comment || null) },
     claims: { vote: { ...voter, decision }, assertion },
-  });
+  };
 }
