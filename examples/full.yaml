@@ -60,6 +60,9 @@ tools:
         headers:
           Authorization: Bearer ${STRIPE_READ_KEY}
         pick: [amount, amount_refunded, disputed]
+    mayChange: >- # any other change to these facts asks again
+      facts.charge.amount == seen.charge.amount &&
+      cents(args.amount) <= facts.charge.amount - facts.charge.amount_refunded
     run:
       http:
         method: POST

@@ -34,6 +34,7 @@ tools:
       order: # null on a 404
         url: ${SHOP_URL}/orders/{orderId}
         pick: [paid, refunded]
+    mayChange: facts.order.paid == seen.order.paid # another refund may come first, if `refundable` still holds
     run:
       http:
         method: POST

@@ -23,6 +23,8 @@ tools:
         headers:
           Authorization: Bearer ${STRIPE_READ_KEY}
         pick: [amount_captured, amount_refunded, currency, disputed]
+    # Another refund may come first, as the rules below are checked again.
+    mayChange: facts.charge.amount_captured == seen.charge.amount_captured
     run:
       http:
         method: POST
