@@ -510,6 +510,9 @@ importers:
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../protocol
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
       undici:
         specifier: 7.30.4
         version: 7.30.4

@@ -4,6 +4,7 @@ import { programsWith } from '@secondkey/shell';
 import { principalChanger } from './built-in.ts';
 import { toCel } from './cel/environment.ts';
 import { countersIn } from './counts.ts';
+import { compileDatabases } from './databases.ts';
 import { compileEntry, type Entry } from './entry.ts';
 import type { PolicyEntry } from './format.ts';
 import { keyOf } from './history.ts';
@@ -41,6 +42,7 @@ export function* compilePolicy(
         ([name, entry]) => [name, compileCredentials(entry, place.at('credentials', name))] as const,
       ),
     ),
+    databases: compileDatabases(written.databases, place.at('databases')),
     hash: keyOf(constants, programs, Object.fromEntries(partsByKey), ...sqlFunctions),
   };
   const servers = new Map(
@@ -117,6 +119,7 @@ export function* compilePolicy(
   return {
     names: [...tools].flatMap(([name, tool]) => (tool ? [name] : [])),
     servers,
+    databases: shared.databases,
     defaults: { eraseAfter },
     constants: toCel(constants),
     programs: programsWith(programs),

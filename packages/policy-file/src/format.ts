@@ -11,6 +11,7 @@ import {
 } from '@secondkey/protocol';
 import { ProgramTable } from '@secondkey/shell';
 import { z } from 'zod';
+import { DatabaseEntry } from './databases.ts';
 import { CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
 import { Expression, FollowingTime, Identifier, Placeholders, QuotedText, Text, Timeout } from './scalars.ts';
 
@@ -165,6 +166,7 @@ export type ToolEntry = z.infer<typeof ToolEntry>;
 export const PolicyEntry = z.strictObject({
   version: z.literal(1, 'expected the number 1, the only version of this format'),
   credentials: z.record(Name, CredentialsEntry).default({}).describe('Ways to sign in to HTTP APIs, by name'),
+  databases: z.record(Name, DatabaseEntry).default({}).describe('Postgres databases, by name'),
   servers: z.record(ServerName, ServerEntry).default({}),
   tools: z
     .record(NameOrPattern, ToolEntry)

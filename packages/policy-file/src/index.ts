@@ -1,5 +1,6 @@
 export { type LostCount, lostCounts } from './counts.ts';
 export { bindFacts } from './binding.ts';
+export type { Database } from './databases.ts';
 export { evaluate, type FactPlan, FactsUnavailable, linksTo, planFacts } from './evaluate.ts';
 export type { FactRequest } from './facts.ts';
 export { PolicyEntry, Reviewers } from './format.ts';

@@ -4,6 +4,7 @@ import type { Part, Programs } from '@secondkey/shell';
 import type { Expression } from './cel/expression.ts';
 import type { Counter } from './counts.ts';
 import type { Use } from './cel/uses.ts';
+import type { Databases } from './databases.ts';
 import type { FactSource } from './facts.ts';
 import type { Credentials } from './http/credentials.ts';
 import type { Endpoint } from './http/endpoint.ts';
@@ -27,6 +28,7 @@ export interface Policy extends PolicySource {
   /** The tools that are known by name. A pattern can admit others. */
   names: readonly string[];
   servers: ReadonlyMap<string, Server>;
+  databases: Databases;
   /** Every address in the file, by the service that uses it. */
   endpoints: Record<'facts' | 'run', readonly Endpoint[]>;
   defaults: Settings;
@@ -79,6 +81,7 @@ export interface Shared {
   review: Review;
   constants: Shape;
   credentials: ReadonlyMap<string, Credentials>;
+  databases: Databases;
   /** Of all that a rule's meaning rests on beside its own text. */
   hash: string;
 }
