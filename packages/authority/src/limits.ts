@@ -1,5 +1,6 @@
-// Rules about history, `over` and `firstSeen`: which of them a call trips, and what it draws on each limit.
+// Rules about history, such as `over`: which of them a call trips, and what it draws on each limit.
 import type { HistoryRule } from '@secondkey/protocol';
+import { type MarkStore, tripsOnMarks } from './marks.ts';
 
 /** Past this many shares, a new one's end is rounded up to this fraction of the window, to bound the row. */
 const exactSharesMax = 256;
@@ -24,7 +25,7 @@ export interface Share {
   amount: string;
 }
 
-export interface HistoryStore {
+export interface HistoryStore extends MarkStore {
   allowances: { get(key: string): Allowance | undefined; set(key: string, allowance: Allowance): unknown };
   seen: { get(key: string): true | undefined };
 }
@@ -40,7 +41,7 @@ export const unsettled: Settled = { refs: [], tripped: [], shares: [] };
 
 /**
  * Settles the rules that `earlier` has not, or that now count the call for more or allow less. It draws the
- * call's shares whether or not they trip.
+ * call's shares whether or not they trip. A rule on marks is tried anew each time.
  */
 export function settleHistory(
   store: HistoryStore,
@@ -51,6 +52,10 @@ export function settleHistory(
   const tripped = new Set(earlier.tripped);
   const shares = new Map(earlier.shares.map((share) => [share.ref, share]));
   for (const { ref, test } of rules) {
+    if (test.kind === 'marks') {
+      if (tripsOnMarks(store, test, now)) tripped.add(ref);
+      continue;
+    }
     if (test.kind === 'firstSeen') {
       if (!earlier.refs.includes(ref) && !store.seen.get(test.key)) tripped.add(ref);
       continue;

@@ -2,7 +2,7 @@
 import type { Evaluation, Status } from '@secondkey/protocol';
 import { giveBack, type HistoryStore, type Share } from './limits.ts';
 
-export type Precedent = Pick<Evaluation, 'marks' | 'repeats'> & { shares: Share[] };
+export type Precedent = Pick<Evaluation, 'repeats'> & { firstSeen: string[]; shares: Share[] };
 
 /** A person's no, which answers identical calls for a while. */
 export interface Rejection {
@@ -17,11 +17,11 @@ interface PrecedentStore extends HistoryStore {
 
 export function keepPrecedent(
   store: PrecedentStore,
-  { marks, repeats, shares }: Precedent,
+  { firstSeen, repeats, shares }: Precedent,
   ending: { status: Status; tookEffect: boolean; comment: string | null },
   now: number,
 ): void {
-  if (ending.tookEffect) for (const key of marks) store.seen.set(key, true);
+  if (ending.tookEffect) for (const key of firstSeen) store.seen.set(key, true);
   else giveBack(store, shares);
   if (ending.status === 'rejected' && repeats)
     store.rejections.set(repeats.key, { until: now + repeats.withinMs, comment: ending.comment });

@@ -191,7 +191,7 @@ it('a limit on what runs holds a call back until there is room', () => {
 
 it('only a call that took effect has been seen, and a rejection answers for a while', () => {
   const store = { allowances: new Map(), seen: new Map(), rejections: new Map() };
-  const call = { marks: ['key'], repeats: { key: 'call', withinMs: 10 }, shares: [] };
+  const call = { firstSeen: ['key'], repeats: { key: 'call', withinMs: 10 }, shares: [] };
   const tripped = () =>
     rules.settleHistory(store, [{ ref: 'new', test: { kind: 'firstSeen', key: 'key' } }], 0).tripped;
   rules.keepPrecedent(store, call, { status: 'rejected', tookEffect: false, comment: 'no' }, 0);

@@ -1,4 +1,10 @@
-import { type Allowance, keepPrecedent, type Precedent, type Rejection } from '@secondkey/authority';
+import {
+  type Allowance,
+  keepPrecedent,
+  type Marks,
+  type Precedent,
+  type Rejection,
+} from '@secondkey/authority';
 import { type Ask, keysOf, type Status } from '@secondkey/protocol';
 
 const sweptFrom = 1024;
@@ -18,6 +24,7 @@ class Expiring<Row extends { until: number }> extends Map<string, Row> {
 export class Past {
   readonly allowances = new Expiring<Allowance>();
   readonly seen = new Map<string, true>();
+  readonly marks = new Expiring<Marks>();
   readonly rejections = new Expiring<Rejection>();
   readonly #approvals = new Expiring<{ until: number; left: number }>();
 
@@ -53,6 +60,7 @@ export class Past {
   remember(precedent: Precedent, status: Status, now: number): void {
     keepPrecedent(this, precedent, { status, tookEffect: status === 'executed', comment: null }, now);
     this.allowances.sweep(now);
+    this.marks.sweep(now);
     this.rejections.sweep(now);
   }
 }

@@ -14,11 +14,11 @@ export class Rehearsal {
     const past = this.#past;
     const { tripped, shares } = settleHistory(past, unsettled.history, now);
     const evaluation = applyHistory(unsettled, tripped);
-    const { verdict, asks, marks, repeats } = evaluation;
+    const { verdict, asks, marks: firstSeen, repeats } = evaluation;
     const unmet = past.unmet(asks, now);
     const rememberable = evaluation.rememberable?.filter(({ key }) => !past.isRemembered(key, now));
     if (!past.remembers(asks, now)) past.approve(asks, now);
-    past.remember({ marks, repeats, shares }, verdict === 'block' ? 'blocked' : 'executed', now);
+    past.remember({ firstSeen, repeats, shares }, verdict === 'block' ? 'blocked' : 'executed', now);
     return { evaluation: { ...evaluation, rememberable }, unmet };
   }
 }

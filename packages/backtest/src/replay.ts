@@ -81,11 +81,11 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const admitted = unlessRejected(recorded, unsettled, now);
     const settled = settleHistory(past, admitted.history, now);
     const evaluation = applyHistory(admitted, mend(recorded, admitted, settled.tripped, tripped, now));
-    const { marks, repeats, asks } = evaluation;
+    const { marks: firstSeen, repeats, asks } = evaluation;
     const mayRemember = !recorded.edit && !recorded.undoes;
     const isRemembered = mayRemember && past.remembers(asks, now);
     const countEnding = tally.compare(recorded, evaluation, isRemembered);
-    const precedent = { marks, repeats, shares: settled.shares };
+    const precedent = { firstSeen, repeats, shares: settled.shares };
     const onEnd = playOut(recorded, evaluation, precedent, now, isRemembered);
     return (ending, at) => {
       countEnding(ending);

@@ -42,6 +42,7 @@ export function* compilePolicy(
         ([name, entry]) => [name, compileCredentials(entry, place.at('credentials', name))] as const,
       ),
     ),
+    marks: new Set(Object.values(written.tools).flatMap(({ marks = {} }) => Object.keys(marks))),
     databases: compileDatabases(written.databases, place.at('databases')),
     hash: keyOf(constants, programs, Object.fromEntries(partsByKey), ...sqlFunctions),
   };
@@ -123,6 +124,7 @@ export function* compilePolicy(
     defaults: { eraseAfter },
     constants: toCel(constants),
     programs: programsWith(programs),
+    marks: shared.marks,
     sqlFunctions: new Set(sqlFunctions),
     rememberable: [common, ...entries].flatMap(({ rules }) =>
       rules.flatMap(({ remember }) => remember?.ruleHash ?? []),
@@ -160,7 +162,7 @@ function checkRemembering(name: string, entries: readonly Entry[]): void {
   }
 }
 
-/** Every entry's rules and schema hold, and the highest risk. For the rest, the most specific entry decides. */
+/** Every entry's rules, marks and schema hold, and the highest risk. For the rest, the most specific entry decides. */
 function merge(
   entries: readonly Entry[],
   mcp: McpRun | null,
@@ -193,6 +195,7 @@ function merge(
     risk,
     checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
     facts: entries.flatMap(({ facts }) => facts),
+    marks: entries.flatMap(({ marks }) => marks),
     bindings: entries.map(({ binding }) => binding),
     get rules() {
       return (rules ??= entries.flatMap((entry) => entry.rules));

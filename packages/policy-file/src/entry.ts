@@ -7,6 +7,7 @@ import { compileCondition, compileKey, compileParts } from './cel/expression.ts'
 import { compileFacts, type FactSource, shapeOfFact } from './facts.ts';
 import type { ToolEntry } from './format.ts';
 import { compileHttp, type HttpRun } from './http/run.ts';
+import { compileMarks, type MarkSource } from './marks.ts';
 import { compileCheck, compileOtherCall } from './other-calls.ts';
 import type { Binding, Rule, Settings, Shared } from './policy.ts';
 import { compileResponseTest, responseShapes } from './response.ts';
@@ -25,6 +26,7 @@ export interface Entry {
   settings: Settings;
   checkArgs: ArgsCheck | undefined;
   facts: FactSource[];
+  marks: MarkSource[];
   binding: Binding;
   rules: Rule[];
   http: HttpRun | null;
@@ -82,6 +84,7 @@ export function compileEntry(
     { shapes: { ...ofCall, facts: shapes.facts }, credentials },
     place.at('facts'),
   );
+  const marks = compileMarks(written.marks, ofCall, place.at('marks'));
   const rules = compileRules(key, written.rules, shapes, shared, place.at('rules'));
 
   // Even where every rule names its reviewers, an edit can take a call out of their reach.
@@ -90,7 +93,7 @@ export function compileEntry(
     throw place.error('this tool can need review, so the file must set defaults.reviewers');
   }
   const binding = compileBinding(written, { ...ofCall, facts: shapes.facts }, place);
-  return { key, written, place, settings, checkArgs, facts, binding, rules, http };
+  return { key, written, place, settings, checkArgs, facts, binding, marks, rules, http };
 }
 
 const contextShape: Shape = z.toJSONSchema(Context);

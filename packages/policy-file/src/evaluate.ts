@@ -1,5 +1,5 @@
 import type { Env } from '@secondkey/config';
-import { standsInFor } from '@secondkey/authority';
+import { scopeOf, standsInFor } from '@secondkey/authority';
 import {
   type BlockCode,
   defaultRuleId,
@@ -10,6 +10,7 @@ import {
   toTime,
   type HistoryRule,
   type JsonObject,
+  type Mark,
   type Payload,
   personTag,
   type Risk,
@@ -24,6 +25,7 @@ import { faultOf } from './cel/expression.ts';
 import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
 import { endpointProblem } from './http/endpoint.ts';
+import { marksOf, marksTest } from './marks.ts';
 import type { Policy, Review, Rule, Tool } from './policy.ts';
 import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
@@ -87,6 +89,8 @@ interface Notes {
   cleared: Set<Rule>;
   /** A line for each expression that gave an error. They quote no value. */
   faults: string[];
+  /** The marks that the call leaves if it runs. */
+  leaves: Mark[];
 }
 
 /** What a policy makes of a call, given its facts and the time. Pure. */
@@ -98,7 +102,7 @@ export function evaluate(
   now: number,
 ): Evaluation {
   const tool = policy.tool(payload.tool);
-  const notes: Notes = { cleared: new Set(), faults: [] };
+  const notes: Notes = { cleared: new Set(), faults: [], leaves: [] };
   const { cleared, faults } = notes;
   let ruling: Ruling;
   try {
@@ -134,6 +138,7 @@ export function evaluate(
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary, payload.tool, payload.args),
+    ...(policy.marks.size > 0 && { marking: { scope: scopeOf(payload), leaves: notes.leaves } }),
     ...(faults.length > 0 && { faults }),
     ...(isWithheld && withhold(payload.tool, ruling.analysis, withholding)),
   };
@@ -177,7 +182,7 @@ function judge(
   }
   const original = edit ? toCel(edit.original) : call.args;
   const variables = { ...call, original, facts: toCel(facts), now: new Date(now), parts: parts.value };
-  const { matched, tests, marks, error } = match(tool.rules, payload, variables, notes);
+  const { matched, tests, firstSeen, error } = match(tool.rules, payload, variables, notes);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
   const analysed = (verdict: Verdict) =>
     tool.parts && verdict !== 'allow' && { analysis: analysisOf(parts.value, matched, verdict, variables) };
@@ -194,6 +199,7 @@ function judge(
   const unmade = tool.run.fault?.(payload);
   if (unmade) return block('condition_error', unmade, matched);
 
+  notes.leaves = marksOf(tool.marks ?? [], payload, variables, notes.faults);
   const reads = tool.readsWhen?.(variables) ?? { value: false };
   if ('error' in reads) {
     notes.faults.push(faultOf('readsWhen', reads));
@@ -242,7 +248,7 @@ function judge(
       expiresInMs: rule.verdict === 'ask' ? rule.review.expiresInMs : null,
       precedes: tool.rules.indexOf(rule) < tool.rules.indexOf(first),
     })),
-    marks,
+    marks: firstSeen,
     repeats: typeof withinMs === 'number' ? { key: sameCallKey(payload), withinMs } : null,
     run: tool.terms,
     ...analysed(verdict),
@@ -273,14 +279,17 @@ function match(
 ) {
   const matched: Rule[] = [];
   const tests: ({ rule: Rule } & Pick<HistoryRule, 'ref' | 'test'>)[] = [];
-  const marks: string[] = [];
+  const firstSeen: string[] = [];
   let error: string | undefined;
   for (const rule of rules) {
     const { id, when, history } = rule;
     const applies = when?.(variables) ?? { value: true };
-    const test = history && testFor(history, payload, variables);
+    const test =
+      history?.kind === 'marks'
+        ? marksTest(history, payload, variables)
+        : history && testFor(history, payload, variables);
     // A value is seen by any call that runs with it, whether or not the rule applies to that call.
-    if (test && 'value' in test && test.value.kind === 'firstSeen') marks.push(test.value.key);
+    if (test && 'value' in test && test.value.kind === 'firstSeen') firstSeen.push(test.value.key);
 
     if ('value' in applies && !applies.value) {
       cleared.add(rule);
@@ -293,7 +302,7 @@ function match(
     } else if (history && test && 'value' in test) tests.push({ rule, ref: history.ref, test: test.value });
     else matched.push(rule);
   }
-  return { matched, tests, marks, error };
+  return { matched, tests, firstSeen, error };
 }
 
 const riskDefaults = {

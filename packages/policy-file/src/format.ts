@@ -16,6 +16,7 @@ import { CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
 import { Expression, FollowingTime, Identifier, Placeholders, QuotedText, Text, Timeout } from './scalars.ts';
 
 const seatsMax = 16;
+const marksMax = 32;
 const reasonLengthMax = 1000;
 const rememberMsMax = 90 * 86_400_000;
 
@@ -27,6 +28,16 @@ export const Reviewers = z
   .array(Seat, 'expected a list of seats, such as [support]')
   .min(1, 'needs at least one seat')
   .max(seatsMax, `has more than ${seatsMax} seats`);
+
+const MarkName = Identifier.max(64);
+const MarkValues = z
+  .record(
+    MarkName,
+    z.union([Expression, z.literal(true)], 'expected true, or a CEL expression'),
+    'expected a map of marks to expressions',
+  )
+  .refine((marks) => Object.keys(marks).length > 0, 'names no mark')
+  .refine((marks) => Object.keys(marks).length <= marksMax, `names more than ${marksMax} marks`);
 
 const RuleEntry = z.strictObject({
   id: Name.refine((id) => id !== defaultRuleId, 'is reserved for the review that no rule asked for'),
@@ -63,6 +74,12 @@ const RuleEntry = z.strictObject({
     })
     .optional()
     .describe("Lets one approval stand for the same agent's later calls that match this rule"),
+  after: z
+    .array(MarkName, 'expected a list of marks, such as [untrusted]')
+    .min(1, 'names no mark')
+    .optional()
+    .describe('Matches once the run has all of these marks'),
+  without: MarkValues.optional().describe('Matches unless the run has each mark with each of these values'),
   firstSeen: Expression.optional().describe('Matches if no call that ran had this value'),
   over: z
     .strictObject({
@@ -142,6 +159,9 @@ const ToolEntry = z.strictObject({
   run: z
     .union([z.literal('agent'), z.strictObject({ http: HttpEntry })], 'expected agent, or http: with a URL')
     .optional(),
+  marks: MarkValues.optional().describe(
+    'What a call leaves on its run: true, a string or a list of strings, from args, context, parts or result',
+  ),
   irreversible: Text.max(reasonLengthMax).optional(),
   sample: z.number('expected a share from 0 to 1, such as 0.05').min(0).max(1).optional(),
   requireOnBehalfOf: z.boolean().optional(),

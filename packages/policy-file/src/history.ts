@@ -9,7 +9,7 @@ const millionths = (amount: number) => String(BigInt(amount.toFixed(6).replace('
 
 /** What the approval service has to look up for one rule about history. */
 export function testFor(
-  history: History,
+  history: Exclude<History, { kind: 'marks' }>,
   { tenant, tool }: Payload,
   variables: Variables<unknown>,
 ): { value: HistoryRule['test'] } | { error: string } {

@@ -17,6 +17,7 @@ export { checkCall, undoCall } from './other-calls.ts';
 export { ownDemand } from './own-demand.ts';
 export type { Check, Policy, PolicySource, Run, Tool } from './policy.ts';
 export type { HttpResponse } from './response.ts';
+export { markingOf, resultMarks } from './result-marks.ts';
 export { inspectForeignArgs, keepCheckable, storable } from './schema/foreign.ts';
 export { isSchema, mapSchemas, mapSubschemas } from './schema/walk.ts';
 export { isRenamed, type McpRun, type Server, serverToolName } from './servers.ts';

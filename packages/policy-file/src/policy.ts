@@ -9,6 +9,7 @@ import type { FactSource } from './facts.ts';
 import type { Credentials } from './http/credentials.ts';
 import type { Endpoint } from './http/endpoint.ts';
 import type { HttpRun } from './http/run.ts';
+import type { MarksCondition, MarkSource } from './marks.ts';
 import type { McpResponse, ResponseTest } from './response.ts';
 import type { AgentRun } from './run.ts';
 import type { ArgsCheck } from './schema/args.ts';
@@ -40,6 +41,8 @@ export interface Policy extends PolicySource {
   /** The hash of each rule with `remember`. */
   rememberable: readonly string[];
   counters: readonly Counter[];
+  /** The names of the marks that its tools leave. */
+  marks: ReadonlySet<string>;
   tool(name: string): Tool | undefined;
 }
 
@@ -72,6 +75,7 @@ export interface Rule extends MatchedRule {
 
 /** `ref` names the rule within the whole policy. */
 export type History = { ref: string } & (
+  | MarksCondition
   | { kind: 'firstSeen'; source: string; value: Expression<string> }
   | { kind: 'over'; sum?: Expression<number>; by?: Expression<string>; max: number; windowMs: number }
 );
@@ -81,6 +85,7 @@ export interface Shared {
   review: Review;
   constants: Shape;
   credentials: ReadonlyMap<string, Credentials>;
+  marks: Policy['marks'];
   databases: Databases;
   /** Of all that a rule's meaning rests on beside its own text. */
   hash: string;
@@ -139,6 +144,7 @@ export interface Tool extends Settings {
   /** Who else may not approve a call of the built-in tool. */
   bars?(args: JsonObject): string[];
   facts: readonly FactSource[];
+  marks?: readonly MarkSource[];
   bindings: readonly Binding[];
   rules: readonly Rule[];
   defaultReview: Review;

@@ -4,6 +4,7 @@ import { compileAmount, compileCondition, compileKey, compileStrings } from './c
 import { fieldsOf } from './cel/fields.ts';
 import type { RuleEntry } from './format.ts';
 import { keyOf } from './history.ts';
+import { compileMarksCondition } from './marks.ts';
 import type { History, Review, Rule, Shared } from './policy.ts';
 import type { Shape } from './shape.ts';
 
@@ -31,10 +32,10 @@ export function compileRules(
     ids.add(id);
     if (withhold && verdict !== 'block')
       throw at.at('withhold').error('applies only with verdict: block, as any other call has to be stored');
-    if (withhold && (entry.over ?? entry.firstSeen))
+    if (withhold && (entry.over ?? entry.firstSeen ?? entry.after ?? entry.without))
       throw at
         .at('withhold')
-        .error('cannot go with over or firstSeen, which are settled as a call is stored');
+        .error('cannot go with over, firstSeen, after or without, which are settled as a call is stored');
     const review = compileReview(entry, shared.review, at);
     const ruleHash = keyOf(owner, entry, review.seats, shared.hash);
     return {
@@ -48,7 +49,7 @@ export function compileRules(
       mayReadGrounds: /\b(facts|original)\b/.test(when ?? ''),
       review,
       remember: compileRemember(ruleHash, entry, review, shapes, at.at('remember')),
-      history: compileHistory(refOf(owner, entry), entry, shapes, at),
+      history: compileHistory(refOf(owner, entry), entry, shapes, shared, at),
     };
   });
 }
@@ -103,14 +104,20 @@ function compileRemember(
 
 function compileHistory(
   ref: string,
-  { verdict, over, firstSeen }: RuleEntry,
+  entry: RuleEntry,
   shapes: Variables<Shape>,
+  { marks }: Shared,
   place: Place,
 ): History | undefined {
+  const { verdict, over, firstSeen } = entry;
+  const onMarks = (['after', 'without'] as const).find((key) => entry[key]);
+  if (onMarks && (over || firstSeen))
+    throw place.at(onMarks).error(`cannot go with ${over ? 'over' : 'firstSeen'}: write two rules`);
   if (over && firstSeen) throw place.at('firstSeen').error('cannot go with over: write two rules');
-  if ((over || firstSeen) && verdict === 'allow') {
+  if ((over || firstSeen || onMarks) && verdict === 'allow') {
     throw place.at('verdict').error('a rule about history can warn, ask or block, but not allow');
   }
+  if (onMarks) return { ref, ...compileMarksCondition(entry, shapes, marks, place) };
   if (firstSeen) {
     const value = compileKey(firstSeen, shapes, place.at('firstSeen'));
     return { ref, kind: 'firstSeen', source: firstSeen, value };

@@ -63,7 +63,7 @@ test('the reason for a withheld call quotes none of it', () => {
 
 test.each([
   [{ verdict: 'ask' }, 'applies only with verdict: block'],
-  [{ firstSeen: 'args.to' }, 'cannot go with over or firstSeen'],
+  [{ firstSeen: 'args.to' }, 'cannot go with over, firstSeen'],
 ])('withhold is refused with %j', (change, message) => {
   expect(() => policyWith({ rules: [{ ...rule, ...change }] })).toThrow(message);
 });

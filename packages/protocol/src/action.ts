@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Ask, Evaluation, MatchedRule, RunTerms, Verdict } from './evaluation.ts';
+import { MarkedBy, MarkHash } from './marks.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, Time } from './names.ts';
 import { Assertion } from './passkey.ts';
 import { Payload } from './payload.ts';
@@ -86,6 +87,9 @@ export const Action = Payload.extend({
   seats: z.array(Seat),
   escalatedTo: z.array(Name).describe('Roles that can now fill any seat of a rule that escalates to them.'),
   votes: z.array(Vote),
+  marks: z.array(Name).optional().describe('The marks that it has left on its run, from its grant on.'),
+  markHashes: z.array(MarkHash).optional().describe('What those give `without`, once it has executed.'),
+  markedBy: z.array(MarkedBy).optional().describe('The earlier calls whose marks tripped an `after`.'),
   ...Evaluation.pick({ evaluatedAt: true, isRead: true, analysis: true, rememberable: true, withheld: true })
     .shape,
   coveredBy: z
@@ -184,6 +188,8 @@ export const ActionClaims = z.object({
   seal: Seal.optional(),
   /** On each `executing` revision. */
   grant: Grant.optional(),
+  /** From a grant on, the marks that the call has left. */
+  marks: z.array(Name).optional(),
   /** `id` is the executor's record, or null for an agent's own report. */
   receipt: z.object({ id: z.string().nullable(), outcome: Outcome }).optional(),
   /** Beside the receipt of the built-in tool: the revision of a principal that it made. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Marking, MarksTest } from './marks.ts';
 import { Moved } from './moved.ts';
 import { Hash, JsonObjectSchema, Name, Time } from './names.ts';
 import { Offer, RememberTerms } from './remembered.ts';
@@ -41,6 +42,7 @@ export const HistoryRule = HistoryDemand.extend({
   precedes: z.boolean(),
   test: z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('firstSeen'), key: Hash }),
+    MarksTest,
     z.object({
       kind: z.literal('over'),
       key: Hash,
@@ -158,8 +160,13 @@ export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).
   irreversible: z.string().nullable(),
   undoable: z.boolean(),
   history: z.array(HistoryRule),
-  /** The `firstSeen` keys that count as seen once the call has run. */
-  marks: z.array(Hash),
+  /** Read it as `firstSeen`. Logs, and replicas of an earlier release, have it under this name. */
+  marks: z
+    .array(Hash)
+    .describe(
+      "The `firstSeen` keys that count as seen once the call has run. A run's marks are in `marking`.",
+    ),
+  marking: Marking.optional().describe("The call's run and the marks that it leaves, if the policy has any."),
   /** What makes a later call identical to this one, and for how long a rejection of this one answers it. */
   repeats: z.object({ key: Hash, withinMs: z.int().positive() }).nullable(),
   eraseAfterMs: z.int().positive().nullable(),

@@ -12,6 +12,7 @@ export * from './keys.ts';
 export * from './kinds.ts';
 export * from './limits.ts';
 export * from './look.ts';
+export * from './marks.ts';
 export * from './moved.ts';
 export * from './names.ts';
 export * from './notice.ts';

@@ -20,6 +20,11 @@ export const limits = {
   /** The different strings that a rule's `remember.each` may give for one call, and the length of each. */
   eachCountMax: 32,
   eachLengthMax: 500,
+  /** How long a run's marks outlast its latest call. */
+  marksKeptMs: 30 * 86_400_000,
+  /** The values that a run's marks hold together, and the calls that are named as having left one mark. */
+  markValuesMax: 2000,
+  markedByMax: 20,
   commentLengthMax: 4000,
   /** How long a claimant has, from its grant, to start the call. */
   grantMs: 10_000,

@@ -3,6 +3,7 @@ import { Action, Edit } from './action.ts';
 import { ToolInfo } from './evaluation.ts';
 import { limits } from './limits.ts';
 import { Look } from './look.ts';
+import { Mark } from './marks.ts';
 import { ActionId, Hash, JsonObjectSchema, Name, type ServiceName, Time } from './names.ts';
 import { Call, Payload } from './payload.ts';
 import { Proof } from './proof.ts';
@@ -155,6 +156,15 @@ export const questions = {
     unhurried: true,
     answer: z.null(),
     skewMsMax: Infinity,
+  }),
+
+  /** What becomes of the marks with these names, which awaited this result. */
+  marks: question({
+    name: 'marks',
+    from: 'approval',
+    to: 'policy',
+    query: z.object({ payload: Payload, names: z.array(Name), result: z.unknown() }),
+    answer: z.array(Mark),
   }),
 
   /** The call that rolls back one that ran. */

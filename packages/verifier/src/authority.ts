@@ -29,7 +29,12 @@ export interface Step<Claims> {
   seq: number;
   statement: Statement<Claims>;
 }
-export type Revision = Step<ActionClaims> & { evaluation?: Statement; tool?: string; change?: Change };
+export type Revision = Step<ActionClaims> & {
+  evaluation?: Statement;
+  tool?: string;
+  markHashes?: string[];
+  change?: Change;
+};
 export type LoggedReceipt = Step<z.infer<typeof ReceiptClaims>>;
 
 /** One action's entries. Topics have no order between them, so neither have these. */

@@ -36,7 +36,7 @@ export class Histories {
     this.#isWhole = isWhole;
   }
 
-  add({ seq, statement, evaluation, tests, tool, change }: Inspected): Objection | undefined {
+  add({ seq, statement, evaluation, tests, tool, markHashes, change }: Inspected): Objection | undefined {
     if (isKind(statement, kinds.principal) && !this.roster.add(seq, statement))
       return { seq, cause: 'it repeats a revision of a principal' };
     if (isKind(statement, kinds.receipt)) return this.#addReceipt({ seq, statement });
@@ -47,7 +47,7 @@ export class Histories {
     if (tests && this.#isWhole) this.#rules.addVerdict(statement.subject, statement.bodyHash, tests);
     if (!isKind(statement, kinds.action)) return undefined;
 
-    const revision = { seq, statement, evaluation: evaluation?.statement, tool, change };
+    const revision = { seq, statement, evaluation: evaluation?.statement, tool, markHashes, change };
     this.appointments.addRevision(revision);
     return this.#remembered.addRevision(seq, statement) ?? this.#addRevision(revision);
   }

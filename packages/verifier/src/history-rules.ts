@@ -1,7 +1,8 @@
-// Finds an `over` or `firstSeen` rule that should have tripped. Whatever is in doubt counts for the approval service.
+// Finds a rule about history that should have tripped. Whatever is in doubt counts for the approval service.
 import { limits } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
 import type { Tests } from './inspect.ts';
+import { MarkRules } from './mark-rules.ts';
 import type { Run } from './runs.ts';
 import { SpillJsonList, type SpillJsonMap } from './spill-json.ts';
 import { SpillMap } from './spill-map.ts';
@@ -69,6 +70,7 @@ export class HistoryRules {
   objectionIn(runs: SpillJsonMap<Run>): Objection | undefined {
     if (!this.#hasRules) return undefined;
     const draws = new Draws();
+    const markRules = new MarkRules();
     /** When a call with each `firstSeen` value was first granted. */
     const firstRuns = new SpillMap();
     const takenAsSeen = new SpillJsonList<Objection & { key: string; tenant: string; at: number }>();
@@ -80,15 +82,18 @@ export class HistoryRules {
         `${Math.min(Number(firstRuns.get(key) ?? Infinity), ...grants.map(({ at }) => at))}`,
       );
 
-    for (const { id, bodyHash, history, marks } of this.#verdicts) {
+    for (const { id, bodyHash, ...tests } of this.#verdicts) {
+      const { history, marks: firstSeen } = tests;
       const run = runs.take(id);
       if (!run) continue;
+      markRules.add(id, run, run.verdict === bodyHash ? tests : undefined);
       if (run.verdict !== bodyHash) {
         noteRun(run.tenant, run);
         continue;
       }
       const { judged, tenant } = run;
       for (const { ref, test } of history) {
+        if (test.kind === 'marks') continue;
         const isTripped = run.tripped.includes(ref);
         const objection = { seq: judged.seq, cause: `it ran as if the rule ${ref} had not tripped (${id})` };
         if (test.kind === 'firstSeen') {
@@ -100,11 +105,17 @@ export class HistoryRules {
         if (run.isCounted) draws.add(test.key, { run: judged, until: judged.at + test.windowMs, amount });
       }
       // A call that took a value as seen does not vouch for that value.
-      const taken = history.flatMap(({ ref, test }) => (run.tripped.includes(ref) ? [] : test.key));
-      for (const key of marks) if (!taken.includes(key)) noteRun(key, run);
+      const taken = history.flatMap(({ ref, test }) =>
+        run.tripped.includes(ref) || test.kind === 'marks' ? [] : test.key,
+      );
+      for (const key of firstSeen) if (!taken.includes(key)) noteRun(key, run);
     }
     // A call whose verdict cannot be read may have had any value.
-    for (const [, run] of runs) noteRun(run.tenant, run);
+    for (const [id, run] of runs) {
+      noteRun(run.tenant, run);
+      markRules.add(id, run, undefined);
+    }
+    for (const objection of markRules.objections()) object(objection);
 
     for (const { key, tenant, at, ...objection } of takenAsSeen) {
       const since = Math.min(...[key, tenant].map((each) => Number(firstRuns.get(each) ?? Infinity)));

@@ -1,4 +1,5 @@
 import {
+  Action,
   Change,
   dataOf,
   Evaluation,
@@ -25,19 +26,22 @@ export interface Signed {
 }
 
 /** What a verdict has the approval service look up and remember. */
-const Tests = Evaluation.pick({ marks: true }).extend({
+const Tests = Evaluation.pick({ marks: true, marking: true }).extend({
   history: z.array(HistoryRule.pick({ ref: true, test: true })),
 });
 export type Tests = z.infer<typeof Tests>;
+
+const Marked = Action.pick({ markHashes: true });
 
 export interface Inspected extends Omit<Entry, 'statement'>, Signed {
   hash: string;
   hasBody: boolean;
   /** The policy service's statement inside a revision, in place of its text in the claims. */
   evaluation?: Signed;
-  /** From the body, unless it is erased: a verdict's tests, a seal's tool, and the arguments of the built-in tool. */
+  /** From the body, unless it is erased: a verdict's tests, a seal's tool, the hashes of marks, and the arguments of the built-in tool. */
   tests?: Tests;
   tool?: string;
+  markHashes?: string[];
   change?: Change;
 }
 
@@ -76,6 +80,8 @@ export function inspectLine(input: unknown, deployment: string): Inspected | str
         statement: { ...statement, claims },
         evaluation,
         tool: payload?.tool,
+        markHashes:
+          claims.marks && body !== null ? (Marked.safeParse(dataOf(body)).data?.markHashes ?? []) : undefined,
         change: change?.data,
       };
 }

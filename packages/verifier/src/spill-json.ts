@@ -22,13 +22,18 @@ export class SpillJsonMap<Value> {
     this.#held.set(key, value);
   }
 
-  take(key: string): Value | undefined {
-    const held = this.#held.get(key);
-    if (this.#held.delete(key)) return held;
+  get(key: string): Value | undefined {
+    if (this.#held.has(key)) return this.#held.get(key);
     const place = this.#places.get(key);
-    if (place === undefined || place === taken) return undefined;
-    this.#places.set(key, taken);
-    return this.#file.readJson<[string, Value]>(place)[1];
+    return place === undefined || place === taken
+      ? undefined
+      : this.#file.readJson<[string, Value]>(place)[1];
+  }
+
+  take(key: string): Value | undefined {
+    const value = this.get(key);
+    if (!this.#held.delete(key) && value !== undefined) this.#places.set(key, taken);
+    return value;
   }
 
   *[Symbol.iterator](): Generator<[string, Value]> {

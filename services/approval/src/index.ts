@@ -46,8 +46,8 @@ export const approval: Service = {
     context.receive('verdicts', kinds.policy, ({ statement: { claims, time } }) =>
       takePolicy(reads, commit, { hashes: claims.rememberable ?? [], since: Date.parse(time) }),
     );
-    context.receive('executions', kinds.receipt, ({ statement, data, record }) =>
-      commit(takeReceipt(statement.subject, statement.id, data, record.body.length)),
+    context.receive('executions', kinds.receipt, async ({ statement: { subject, id }, data, record }) =>
+      commit(takeReceipt(subject, id, data, record.body.length, await parts.resultMarks(subject, data))),
     );
     context.answer(questions.claim, (claim) => parts.claims.answer('executor', claim));
     context.answer(questions.hasEnded, async ({ id }) => (await reads.action(id))?.action.final ?? true);

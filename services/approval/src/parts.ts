@@ -1,5 +1,6 @@
 import { type ServiceContext, watchReviewers } from '@secondkey/runtime';
 import { createDirectVerdicts } from './actions/direct-verdicts.ts';
+import { createResultMarks } from './actions/result-marks.ts';
 import { createClaims, createEvaluate } from './claims/claims.ts';
 import { createCommit } from './core/commit.ts';
 import { KnownRows } from './core/known-rows.ts';
@@ -30,6 +31,7 @@ export async function createParts(context: ServiceContext) {
     feed,
     evaluate,
     claims,
+    resultMarks: createResultMarks(context, reads.action),
     ...createDirectVerdicts(context, reads, feed, claims),
     limits: createLimits(context.env),
     capacity,

@@ -37,6 +37,7 @@ export function scene() {
     logins: new Rows(),
     allowances: new Rows(),
     seen: new Rows(),
+    marks: new Rows(),
     rejections: new Rows(),
     backlogs: new Rows(),
     refusedVotes: new Rows(),

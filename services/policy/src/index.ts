@@ -6,6 +6,7 @@ import {
   planFacts,
   type Policy,
   planLook,
+  resultMarks,
   undoCall,
 } from '@secondkey/policy-file';
 import { watchPolicy } from '@secondkey/runtime/policy';
@@ -165,6 +166,12 @@ export const policy: Service = {
     });
 
     context.answer(questions.look, async (call) => planLook(await watch.latest(), call));
+
+    context.answer(questions.marks, async (query) => {
+      const { marks, faults } = resultMarks(await watch.latest(), query);
+      if (faults.length > 0) logFaults(query.payload, faults);
+      return marks;
+    });
 
     context.answer(questions.undo, async ({ payload, result }) =>
       undoCall(await watch.latest(), payload, result, (fault) => logFaults(payload, [fault])),

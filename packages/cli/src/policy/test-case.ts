@@ -1,7 +1,16 @@
+import { confirmResult } from '@secondkey/backtest';
 import { didYouMean, type Place } from '@secondkey/config/files';
 import { evaluate, FactsUnavailable, linksTo, type Policy } from '@secondkey/policy-file';
-import { type Allowance, applyHistory, giveBack, settleHistory } from '@secondkey/authority';
-import { type Evaluation, type JsonObject, JsonObjectSchema } from '@secondkey/protocol';
+import {
+  type Allowance,
+  applyHistory,
+  giveBack,
+  leaveMarks,
+  type Marks,
+  renewMarks,
+  settleHistory,
+} from '@secondkey/authority';
+import { type Evaluation, type JsonObject, JsonObjectSchema, type Payload } from '@secondkey/protocol';
 import type { Call, Case, Expectation } from './test-file.ts';
 
 const unavailable = new FactsUnavailable('the facts could not be read');
@@ -14,41 +23,61 @@ export function runCase(policy: Policy, testCase: Case): string[] {
   }
   const now = testCase.now ? Date.parse(testCase.now) : Date.now();
   const own = judge(policy, testCase, now, place);
-  const store = { allowances: new Map<string, Allowance>(), seen: new Map<string, true>() };
+  const store = {
+    allowances: new Map<string, Allowance>(),
+    seen: new Map<string, true>(),
+    marks: new Map<string, Marks>(),
+  };
 
-  function play(evaluation: Evaluation, time: number): Evaluation {
+  let played = 0;
+
+  function settle(evaluation: Evaluation, time: number) {
+    if (evaluation.marking) renewMarks(store, evaluation.marking.scope, time);
     const { tripped, shares } = settleHistory(store, evaluation.history, time);
-    const settled = applyHistory(evaluation, tripped);
-    if (settled.verdict === 'block') giveBack(store, shares);
-    else for (const key of settled.marks) store.seen.set(key, true);
-    return settled;
+    return { settled: applyHistory(evaluation, tripped), shares };
   }
 
-  const calls = earlier.map(({ times, ago = 0, ...changes }, index) => {
+  function play({ call, evaluation, outcome, result, ago }: (typeof calls)[number]): void {
+    const time = now - ago;
+    const { settled, shares } = settle(evaluation, time);
+    const { verdict, marks: firstSeen, marking } = settled;
+    if (verdict === 'block' || outcome === 'failed') giveBack(store, shares);
+    if (verdict === 'block') return;
+    const payload = payloadFor(call, ++played);
+    if (marking) leaveMarks(store, marking, payload, time);
+    if (outcome !== 'executed') return;
+    for (const key of firstSeen) store.seen.set(key, true);
+    if (marking) confirmResult(store, policy, { payload, marking }, { result }, time);
+  }
+
+  const calls = earlier.map(({ times, ago = 0, outcome, result, ...changes }, index) => {
     const at = place.at('earlier', index);
     const isSameTool = (changes.tool ?? testCase.tool) === testCase.tool;
-    const evaluation = judge(
-      policy,
-      { ...testCase, ...(!isSameTool && { args: {}, facts: {} }), ...changes },
-      now - ago,
-      at,
-    );
+    const call = { ...testCase, ...(!isSameTool && { args: {}, facts: {} }), ...changes };
+    const evaluation = judge(policy, call, now - ago, at);
     if (isMishap(evaluation)) throw at.error(`could never have run: ${outcomeOf(evaluation)}`);
-    return { evaluation, times, ago };
+    return { call, evaluation, outcome, result, times, ago };
   });
-  for (const { evaluation, times, ago } of calls.toSorted((a, b) => b.ago - a.ago)) {
-    for (let played = 0; played < times; played++) play(evaluation, now - ago);
-  }
-  return differences(expect, play(own, now));
+  for (const call of calls.toSorted((a, b) => b.ago - a.ago))
+    for (let time = 0; time < call.times; time++) play(call);
+  return differences(expect, settle(own, now).settled);
 }
 
-function judge(
-  policy: Policy,
-  { tool, args, facts, context, agent }: Call,
-  now: number,
-  place: Place,
-): Evaluation {
-  const payload = { id: `act_${'0'.repeat(32)}`, salt: '', tenant: 'default', agent, tool, args, context };
+function payloadFor({ tool, args, context, agent }: Call, number: number): Payload {
+  return {
+    id: `act_${`${number}`.padStart(32, '0')}`,
+    salt: '',
+    tenant: 'default',
+    agent,
+    tool,
+    args,
+    context,
+  };
+}
+
+function judge(policy: Policy, call: Call, now: number, place: Place): Evaluation {
+  const { tool, facts } = call;
+  const payload = payloadFor(call, 0);
   const withoutFacts = evaluate(policy, payload, null, unavailable, now);
   // A call that is blocked whatever the facts are needs none.
   if (withoutFacts.code !== 'facts_unavailable') return withoutFacts;

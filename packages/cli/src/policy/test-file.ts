@@ -1,6 +1,15 @@
 import { conform, mapAll, parseYaml, type Place, readText } from '@secondkey/config/files';
 import { Reviewers } from '@secondkey/policy-file';
-import { BlockCode, Context, Duration, JsonObjectSchema, Name, ToolName, Verdict } from '@secondkey/protocol';
+import {
+  BlockCode,
+  Context,
+  Duration,
+  JsonObjectSchema,
+  Name,
+  Outcome,
+  ToolName,
+  Verdict,
+} from '@secondkey/protocol';
 import { z } from 'zod';
 
 const fileMiBMax = 1;
@@ -28,6 +37,10 @@ const Earlier = z.strictObject({
   facts: JsonObjectSchema.optional(),
   context: Context.optional(),
   agent: Name.optional(),
+  result: z.unknown().optional().describe('What the tool answered, for the marks that read it'),
+  outcome: Outcome.default('executed').describe(
+    'Only a call that executed counts for `without` and `firstSeen`',
+  ),
   times: z.int('expected a whole number').min(1).default(1),
   ago: Duration.optional().describe("How long before the case's call, such as 2h"),
 });

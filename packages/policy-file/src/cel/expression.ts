@@ -89,6 +89,20 @@ export const compileStrings = compilerOf(
   },
 );
 
+/** A mark's values. As with a key, the number 7 is the string "7". */
+export const compileMark = compilerOf(
+  'true, false, a string or a list of strings',
+  (type, shape) =>
+    /^(bool|(list<)?(dyn|string|int|double|T)>?|list)$/.test(type) &&
+    [shape, ...(typeOf(shape) === 'array' ? [itemOf(shape)] : [])].every((each) => typeOf(each) !== 'object'),
+  (result) => {
+    const value = fromCel(result);
+    if (typeof value === 'boolean') return value;
+    const items = [value].flat();
+    return items.every((item) => ['string', 'number'].includes(typeof item)) ? items.map(String) : undefined;
+  },
+);
+
 export const compileParts = compilerOf(
   'a list of parts, as shell(args.command) or reading(args.path) gives',
   (type) => /^list(<(Part|dyn|T)>)?$/.test(type),

@@ -1,4 +1,5 @@
 import { Action, Name, type Principal, SpotCheck, Status, ToolName } from '@secondkey/protocol';
+import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import { withHoldUp } from '../reviews/hold-ups.ts';
 import type { Parts } from '../parts.ts';
@@ -38,6 +39,7 @@ const ListQuery = z.strictObject({
     .literal('me')
     .optional()
     .describe('Only what the caller could help to approve, soonest deadline first.'),
+  order: z.literal('marks').optional().describe('Puts the calls that left marks first, as for a whole run.'),
   cursor: z
     .string()
     .regex(/^\d{1,15}(\.\d{1,15})?$/, 'pass nextCursor as it was given')
@@ -74,6 +76,8 @@ export function actionRoutes(api: Api, parts: Parts): void {
     response: { 200: pageOf(Action) },
     config: { answerBytes: answerBytes.page },
     async handler({ caller, query }) {
+      if (query.order && query.awaiting)
+        throw new Problem(400, 'invalid_request', 'order cannot go with awaiting, which has its own.');
       const filter = { ...query, after: query.cursor?.split('.').map(Number) };
       const { items, more } = await reads.actions(caller, filter);
       const last = more ? items.at(-1) : undefined;

@@ -2,7 +2,7 @@ import { foldPerson, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
 import type { ActionState, Resource } from '../core/state.rules.ts';
-import { facet, searchFor } from './terms.sql.ts';
+import { facet, marked, searchFor } from './terms.sql.ts';
 
 /** A filter that is common among this many actions fills its page without the index. */
 const nearbyMax = 4000;
@@ -25,13 +25,15 @@ export interface ActionFilter {
   from?: number;
   to?: number;
   awaiting?: 'me';
+  order?: 'marks';
   /** The sort key of the last action of the page before. */
   after?: number[];
   limit: number;
 }
 
-/** The order of a list: the soonest deadline first for an inbox, else the newest first. */
-export function sortKey({ action, created }: ActionState, { awaiting }: ActionFilter): number[] {
+/** The order of a list: the soonest deadline first for an inbox, else the newest first, in two groups for `marks`. */
+export function sortKey({ action, created }: ActionState, { awaiting, order }: ActionFilter): number[] {
+  if (order) return [created, action.marks ? 1 : 0];
   return awaiting ? [Date.parse(action.expiresAt ?? ''), created] : [created];
 }
 
@@ -40,7 +42,7 @@ export function sortKey({ action, created }: ActionState, { awaiting }: ActionFi
  * one, and would read every action in order to find the rare one. So the nearest actions are read first, and then
  * the index.
  */
-function listQueries(caller: Principal, filter: ActionFilter) {
+function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
   const { status, tool, agent, spotCheck, q, decidedBy, runId, from, to, awaiting, after } = filter;
   const params: unknown[] = [];
   const param = (value: unknown) => `$${params.push(value)}`;
@@ -84,6 +86,7 @@ function listQueries(caller: Principal, filter: ActionFilter) {
     ...(q && !id ? [searchFor(q)] : []),
     ...(decidedBy ? [facet('by', decidedBy)] : []),
     ...(runId === undefined ? [] : [facet('run', runId)]),
+    ...(group ? [group] : []),
   ];
   const inRange = range.join(' AND ');
   if (columns.length + terms.length === 0)
@@ -100,17 +103,33 @@ function listQueries(caller: Principal, filter: ActionFilter) {
   return { sources: [nearby, indexed], order, params };
 }
 
+async function list(db: Queryable, caller: Principal, filter: ActionFilter, group?: string) {
+  const { sources, order, params } = listQueries(caller, filter, group);
+  let page: Page<ActionState> = { items: [], more: false };
+  for (const source of sources)
+    if (!page.more) page = await actionPage(db, source, order, params, filter.limit);
+  return page;
+}
+
+async function listMarkedFirst(
+  db: Queryable,
+  caller: Principal,
+  filter: ActionFilter,
+): Promise<Page<ActionState>> {
+  if (filter.after?.[1] === 0) return list(db, caller, filter, `!${marked}`);
+  const first = await list(db, caller, filter, marked);
+  if (first.more) return first;
+  const rest = { ...filter, after: undefined, limit: filter.limit - first.items.length };
+  const { items, more } = await list(db, caller, rest, `!${marked}`);
+  return { items: [...first.items, ...items], more };
+}
+
 export const actionReads = (db: Queryable) => ({
   action: lookup<ActionState>(db, 'actions', 'id'),
   resource: keyedLookup<Resource>(db, 'resources'),
 
-  async actions(caller: Principal, filter: ActionFilter): Promise<Page<ActionState>> {
-    const { sources, order, params } = listQueries(caller, filter);
-    let page: Page<ActionState> = { items: [], more: false };
-    for (const source of sources)
-      if (!page.more) page = await actionPage(db, source, order, params, filter.limit);
-    return page;
-  },
+  actions: (caller: Principal, filter: ActionFilter) =>
+    (filter.order ? listMarkedFirst : list)(db, caller, filter),
 
   /** Other calls on the action's resource, newest first, among the tenant's latest. */
   async sharingResource({ action, resource }: ActionState): Promise<ActionState[]> {

@@ -23,6 +23,7 @@ export function withoutContent(action: Action): Action {
     summary: null,
     reason: null,
     result: null,
+    markHashes: undefined,
     analysis: undefined,
     withheld: undefined,
     rememberable: action.rememberable?.map((offer) => ({ ...withoutString(offer), value: null })),

@@ -3,20 +3,25 @@ import {
   blockAsRejected,
   drawAgain,
   keepPrecedent,
+  markKeys,
   rejectionOf,
+  renewMarks,
   runsKey,
   settleHistory,
 } from '@secondkey/authority';
 import { type Action, type Evaluation } from '@secondkey/protocol';
 import type { ActionState } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
+import { markedByOf } from './marks.rules.ts';
 
 /** The rows that settling an evaluation reads. */
-export function historyKeys({ history, repeats }: Evaluation): Partial<Command<never>> {
-  const keysOf = (kind: string) => history.flatMap(({ test }) => (test.kind === kind ? test.key : []));
+export function historyKeys({ history, repeats, marking }: Evaluation): Partial<Command<never>> {
+  const keysOf = (kind: string) =>
+    history.flatMap(({ test }) => (test.kind === kind && 'key' in test ? test.key : []));
   return {
     allowances: keysOf('over').flatMap((key) => [key, runsKey(key)]),
     seen: keysOf('firstSeen'),
+    marks: marking ? markKeys(marking.scope) : [],
     rejections: repeats ? [repeats.key] : [],
   };
 }
@@ -25,7 +30,9 @@ export function historyKeys({ history, repeats }: Evaluation): Partial<Command<n
 export function withHistory(world: World, state: ActionState, evaluation: Evaluation, called = false) {
   const history = called ? state.history : settleHistory(world, evaluation.history, world.now, state.history);
   const tripped = history.tripped.length > 0 ? history.tripped : undefined;
-  return { history, tripped, evaluation: applyHistory(evaluation, history.tripped) };
+  if (evaluation.marking) renewMarks(world, evaluation.marking.scope, world.now);
+  const markedBy = markedByOf(world, evaluation, history.tripped);
+  return { history, tripped, markedBy, evaluation: applyHistory(evaluation, history.tripped) };
 }
 
 /** Blocks an agent's call that a person has just rejected. A reviewer's own edit or rollback is not one. */
@@ -43,11 +50,11 @@ export const tookEffect = ({ status, receipt }: Action) =>
 export function leaveForLaterCalls(
   world: World,
   before: Action,
-  { action, history, marks, repeats }: ActionState,
+  { action, history, marks: firstSeen, repeats }: ActionState,
 ): void {
   if (before.final && tookEffect(before) === tookEffect(action)) return;
   const comment = action.votes.at(-1)?.comment ?? null;
   const ending = { status: action.status, tookEffect: tookEffect(action), comment };
-  keepPrecedent(world, { marks, repeats, shares: history.shares }, ending, world.now);
+  keepPrecedent(world, { firstSeen, repeats, shares: history.shares }, ending, world.now);
   if (before.final) drawAgain(world, history.shares);
 }

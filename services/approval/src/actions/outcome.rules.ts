@@ -1,6 +1,7 @@
 import {
   type Action,
   canonicalJson,
+  type Mark,
   type Outcome,
   type Principal,
   type Receipt,
@@ -11,10 +12,17 @@ import {
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
+import { markingWith } from './marks.rules.ts';
 import { current, currentFor, note, revise, type Revision } from './revise.rules.ts';
 
-/** Takes the executor's receipt, however late. */
-export function takeReceipt(id: string, receiptId: string, receipt: Receipt, bytes: number): Command<void> {
+/** Takes the executor's receipt, however late. `marks` is what policy has made of its result. */
+export function takeReceipt(
+  id: string,
+  receiptId: string,
+  receipt: Receipt,
+  bytes: number,
+  marks?: Mark[],
+): Command<void> {
   return {
     actions: [id],
     bytes,
@@ -22,7 +30,7 @@ export function takeReceipt(id: string, receiptId: string, receipt: Receipt, byt
       const state = current(world, id);
       if (state?.claim?.nonceHash !== receipt.claim || state.action.payloadHash !== receipt.payloadHash)
         return;
-      record(world, state, receiptId, receipt);
+      record(world, state, receiptId, { ...receipt, marks });
     },
   };
 }
@@ -38,6 +46,7 @@ export function report(
   agent: Principal,
   id: string,
   { nonce, outcome, result }: Report,
+  marks?: Mark[],
 ): Command<ActionState | Refused> {
   return {
     actions: [id],
@@ -57,7 +66,14 @@ export function report(
       const code = ({ executed: null, failed: 'tool_refused', unknown: 'outcome_unclear' } as const)[outcome];
       const kept =
         state.run.keepResult === 'hash' ? { sha256: sha256(canonicalJson(result ?? null)) } : result;
-      return record(world, state, null, { outcome, code, result: kept, truncated: false, attempts: [] });
+      return record(world, state, null, {
+        outcome,
+        code,
+        result: kept,
+        truncated: false,
+        attempts: [],
+        marks,
+      });
     },
   };
 }
@@ -66,7 +82,15 @@ export function record(
   world: World,
   state: ActionState,
   receiptId: string | null,
-  { outcome, code, result = null, truncated, attempts, source }: Omit<Receipt, 'claim' | 'payloadHash'>,
+  {
+    outcome,
+    code,
+    result = null,
+    truncated,
+    attempts,
+    source,
+    marks,
+  }: Omit<Receipt, 'claim' | 'payloadHash'> & { marks?: Mark[] },
   claims?: Revision['claims'],
 ): ActionState {
   const seen = receiptId ?? outcome;
@@ -78,7 +102,10 @@ export function record(
   const told = tellsMore(receipt, action.receipt) && { receipt, result: cut ?? result };
   return revise(world, state, {
     action: told ? { ...told, ...(!action.final && { status: outcome, code: code ?? outcome }) } : {},
-    state: { receipts: [...state.receipts, seen] },
+    state: {
+      receipts: [...state.receipts, seen],
+      marking: markingWith(state, told && !receipt.truncated ? marks : undefined),
+    },
     claims: { ...claims, receipt: { id: receiptId, outcome } },
   });
 }

@@ -13,7 +13,8 @@ import { type ActionState, backlogKey, canSee, isInBacklog } from '../core/state
 import { emit, type World } from '../core/world.rules.ts';
 import { escalatesAt, waitedMs } from '../reviews/escalation.rules.ts';
 import { storable } from './content.rules.ts';
-import { leaveForLaterCalls } from './history.rules.ts';
+import { leaveForLaterCalls, tookEffect } from './history.rules.ts';
+import { shownMarks, trackMarks } from './marks.rules.ts';
 import { messageFor } from './message.rules.ts';
 
 export interface Revision {
@@ -34,8 +35,9 @@ export function revise(world: World, before: ActionState, revision: Revision): A
     revision: before.action.revision + 1,
     updatedAt: at,
   };
+  const shown = shownMarks({ ...before, ...revision.state }, tookEffect(changed));
   // Here, so that a late receipt or a comment cannot bring content back.
-  const action = storable(changed);
+  const action = storable({ ...changed, ...shown });
   const { id, tenant, agent, status, code, payloadHash, supersedes, timeline } = action;
   action.final = isFinal(status);
   if (action.final || status === 'unknown') action.expiresAt = null;
@@ -55,6 +57,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   };
   // Earlier revisions have the content.
   if (action.withheld && !before.action.withheld) claims.erased = { by: null, withheld: true };
+  if (shown) claims.marks = shown.marks ?? [];
   if (supersedes) claims.supersedes = supersedes;
   if (action.undoes) claims.undoes = action.undoes;
   const { statement } = emit(world, kinds.action, { subject: id, tenant, data: action, claims });
@@ -62,6 +65,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
   const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
   if (claims.grant) after.grant = statement;
   if (after.claim && after.resource) trackResource(world, after.resource, action);
+  trackMarks(world, before, after, tookEffect(action));
   if (action.final) leaveForLaterCalls(world, before.action, after);
   trackBacklog(world, before.action, action);
   world.actions.set(id, after);

@@ -20,12 +20,26 @@ export function facet(kind: 'tool' | 'agent' | 'run' | 'by', value: string): str
   return `_${sha256(`${kind} ${kind === 'by' ? value.toLowerCase() : value}`).slice(0, 20)}`;
 }
 
+/** On an action that has left marks. */
+export const marked = '_marked';
+
 /** Most revisions change none of the text, and all of an action's revisions share its `args`. */
 const lastTerms = new WeakMap<object, { from: unknown[]; terms: string }>();
 
 export function termsOf(action: Action): string {
   const { args, context, summary, reason, rules, votes, closedBy, spotCheck, coveredBy } = action;
-  const from = [action.id, context, summary, reason, rules, votes, closedBy, spotCheck, coveredBy];
+  const from = [
+    action.id,
+    context,
+    summary,
+    reason,
+    rules,
+    votes,
+    closedBy,
+    spotCheck,
+    coveredBy,
+    action.marks?.length,
+  ];
   const last = lastTerms.get(args);
   const terms = last?.from.every((each, index) => each === from[index]) ? last.terms : findTerms(action);
   lastTerms.set(args, { from, terms });
@@ -52,6 +66,7 @@ function findTerms(action: Action): string {
     facet('tool', tool),
     facet('agent', agent),
     ...(context.runId === undefined ? [] : [facet('run', context.runId)]),
+    ...(action.marks ? [marked] : []),
     ...deciders.flatMap((id) => (id ? facet('by', id) : [])),
   ];
   return [...new Set(terms)].join(' ');

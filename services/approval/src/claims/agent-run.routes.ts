@@ -67,6 +67,7 @@ export function agentRunRoutes(api: Api, parts: Parts): void {
     body: z.strictObject({ nonce, outcome: Outcome, result: z.unknown().optional() }),
     response: { 200: Action },
     handler: async ({ caller, commit, params, body }) =>
-      unlessRefused(await commit(report(caller, params.id, body))).action,
+      unlessRefused(await commit(report(caller, params.id, body, await parts.resultMarks(params.id, body))))
+        .action,
   });
 }

@@ -25,6 +25,7 @@ import {
 } from '@secondkey/protocol';
 import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
+import { markingAtGrant } from '../actions/marks.rules.ts';
 import { memoryKeyOf, stillStands } from '../remembered/remembered.rules.ts';
 import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
 import { successionKeys, supersede } from '../actions/succession.rules.ts';
@@ -159,13 +160,14 @@ export function settleClaim(
         return { outcome: 'wait', code: 'recheck_unavailable' };
       }
 
-      const { evaluation, history, tripped } = withHistory(
+      const { evaluation, history, tripped, markedBy } = withHistory(
         world,
         again.state,
         recheck.evaluation,
         claim.called,
       );
-      const state = { ...again.state, resource, history };
+      const action = { ...again.state.action, markedBy: markedBy ?? again.state.action.markedBy };
+      const state = { ...again.state, action, resource, history };
       const settled = { evaluation, claims: { evaluation: recheck.statement, tripped } };
       const voters = votersNow(world, state);
       // A call that may have had its effect is counted already.
@@ -316,7 +318,7 @@ function grant(
 
   const granted = revise(world, state, {
     action: { status: 'executing', recheck: summarise(recheck.evaluation), expiresAt: toTime(deadline) },
-    state: { claim: { nonceHash, since, round } },
+    state: { claim: { nonceHash, since, round }, marking: markingAtGrant(state, recheck.evaluation) },
     claims: {
       ...recheck.claims,
       grant: { claim: nonceHash, round, voters, expiresAt: toTime(grantEnd) },

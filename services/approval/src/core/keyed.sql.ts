@@ -1,10 +1,10 @@
 import type { Queryable } from '@secondkey/runtime';
 
-/** The rules pass over an allowance, a rejection or a remembered approval whose time is up, so deleting one needs no commit. */
+/** The rules pass over an allowance, a rejection, marks or a remembered approval whose time is up, so deleting one needs no commit. */
 export async function forgetLapsed(db: Queryable): Promise<void> {
   await db.query(
     `DELETE FROM approval.keyed
-     WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%' OR key LIKE 'memories/%')
+     WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%' OR key LIKE 'memories/%' OR key LIKE 'marks/%')
        AND (doc::json->>'until')::bigint < $1`,
     [Date.now() - 60_000],
   );

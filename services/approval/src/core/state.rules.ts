@@ -1,7 +1,8 @@
-import type { Settled } from '@secondkey/authority';
+import { markKeys, type Settled } from '@secondkey/authority';
 import type {
   Action,
   Evaluation,
+  Marking,
   Principal,
   Refusal,
   Remembrance,
@@ -21,7 +22,10 @@ export interface ActionState {
   run: RunTerms | null;
   resource: string | null;
   wantsSpotCheck: boolean;
+  /** The `firstSeen` keys, under the name that stored rows have. */
   marks: string[];
+  /** Set if it leaves marks on its run. */
+  marking?: Marking;
   repeats: Evaluation['repeats'];
   eraseAfterMs: number | null;
   history: Settled;
@@ -122,9 +126,10 @@ export const isInBacklog = ({ status, revision }: Action) =>
   revision > 0 && (status === 'proposed' || status === 'pending');
 
 /** The rows that come with an action, by `<kind>/<key>`. */
-export function needsOf({ action, resource, history, voters, edited }: ActionState): string[] {
+export function needsOf({ action, resource, history, voters, edited, marking }: ActionState): string[] {
   const keys = history.shares.map(({ key }) => `allowances/${key}`);
   if (resource) keys.push(`resources/${resource}`);
+  if (marking) keys.push(...markKeys(marking.scope).map((key) => `marks/${key}`));
   if (!isInBacklog(action)) return keys;
   const people = [voters, edited?.editor ?? []]
     .flat()

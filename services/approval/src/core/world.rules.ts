@@ -1,4 +1,4 @@
-import type { Allowance, Rejection } from '@secondkey/authority';
+import type { Allowance, Marks, Rejection } from '@secondkey/authority';
 import type { Draft, Emergency, Halt, Kind, SignedRecord } from '@secondkey/protocol';
 import {
   type Account,
@@ -70,6 +70,7 @@ export interface World {
   readonly resources: Rows<Resource>;
   readonly allowances: Rows<Allowance>;
   readonly seen: Rows<true>;
+  readonly marks: Rows<Marks>;
   readonly rejections: Rows<Rejection>;
   readonly backlogs: Rows<number>;
   readonly refusedVotes: Rows<RefusedVotes>;
@@ -91,7 +92,7 @@ export interface World {
 
 type Declared = Partial<Record<(typeof rowKinds)[number], string[]>>;
 
-/** One step of the rules, with the keys of the rows that it needs. An action's own resource, allowances, backlog and voters come with it. */
+/** One step of the rules, with the keys of the rows that it needs. An action's own resource, allowances, marks, backlog and voters come with it. */
 export interface Command<Result> extends Declared {
   /** One of `actions` that most likely does not exist yet. */
   creates?: string;
@@ -108,6 +109,7 @@ export const keyedKinds = [
   'logins',
   'allowances',
   'seen',
+  'marks',
   'rejections',
   'backlogs',
   'refusedVotes',

@@ -1,3 +1,4 @@
+import { forgetValues } from '@secondkey/authority';
 import { type Action, foldPerson, type Principal, sha256, toTime } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { current, revise } from '../actions/revise.rules.ts';
@@ -39,13 +40,14 @@ export function erase(
   };
 }
 
-/** Drops the rejection that an action left, with its comment, and gives the state without what was derived from the call. */
+/** Drops the rejection that an action left and the values of its marks, and gives the state without what was derived from the call. */
 export function forgetCall(
   world: World,
-  { action, repeats }: ActionState,
-): Pick<ActionState, 'repeats' | 'marks' | 'resource'> {
+  { action, repeats, marking }: ActionState,
+): Pick<ActionState, 'repeats' | 'marks' | 'marking' | 'resource'> {
   if (repeats && action.status === 'rejected') world.rejections.delete(repeats.key);
-  return { repeats: null, marks: [], resource: null };
+  if (marking) forgetValues(world, marking.scope, action.id);
+  return { repeats: null, marks: [], marking: undefined, resource: null };
 }
 
 /** The audit service erases its bodies when it logs this revision. */

@@ -1,5 +1,13 @@
 // After a restore. The commands that adopt what the log says sign nothing, and must all run before any that does.
-import { countRun, settleHistory, unsettled } from '@secondkey/authority';
+import {
+  countRun,
+  leaveMarks,
+  markKeys,
+  renewMarks,
+  scopeOf,
+  settleHistory,
+  unsettled,
+} from '@secondkey/authority';
 import {
   type Action,
   type ActionClaims,
@@ -7,11 +15,13 @@ import {
   type Evaluation,
   type Halt,
   isFinal,
+  type Marking,
   type Principal,
   type Statement,
 } from '@secondkey/protocol';
 import { withoutContent } from '../actions/content.rules.ts';
-import { historyKeys, leaveForLaterCalls } from '../actions/history.rules.ts';
+import { historyKeys, leaveForLaterCalls, tookEffect } from '../actions/history.rules.ts';
+import { ownMarking, trackMarks } from '../actions/marks.rules.ts';
 import { messageFor } from '../actions/message.rules.ts';
 import { blankState } from '../actions/propose.rules.ts';
 import { revise, trackBacklog, trackResource } from '../actions/revise.rules.ts';
@@ -37,8 +47,18 @@ interface LoggedAction {
   verdict: Evaluation | undefined;
 }
 
+/** The marks that the log says an action left. An erased one names no run, so its marks count in each of its agent's. */
+function loggedMarking({ last, revisions, snapshot, verdict }: LoggedAction): Marking | undefined {
+  const names = revisions.findLast(({ claims }) => claims.marks)?.claims.marks;
+  if (!names) return verdict && ownMarking(verdict);
+  const scope = scopeOf(snapshot ?? { tenant: last.tenant ?? '', agent: last.claims.agent, context: {} });
+  return { scope, leaves: names.map((name) => ({ name, hashes: snapshot?.markHashes ?? [] })) };
+}
+
 /** Takes the log's word for an action of which it has a later revision. */
-export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction): Command<void> {
+export function adoptAction(logged: LoggedAction): Command<void> {
+  const { last, revisions, snapshot, verdict } = logged;
+  const marking = loggedMarking(logged);
   const { subject: id, tenant, time } = last;
   const claims = revisions.map((revision) => revision.claims);
   const grants = revisions.filter((revision) => revision.claims.grant);
@@ -47,6 +67,7 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
   return {
     ...(verdict && historyKeys(verdict)),
     actions: [id],
+    marks: [marking, verdict?.marking].flatMap((each) => (each ? markKeys(each.scope) : [])),
     backlogs: [backlogKey({ tenant: tenant ?? '', agent: last.claims.agent })],
     resources: verdict?.resource ? [verdict.resource] : [],
     run(world) {
@@ -82,6 +103,7 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
         }),
         action: snapshot ?? { ...action, message: messageFor(action) },
         changed: world.position,
+        marking,
         seal: claims.find(({ seal }) => seal)?.seal ?? null,
         claim: grant
           ? { nonceHash: grant.claim, round: grant.round, since: Date.parse(grants[0]?.time ?? time) }
@@ -94,9 +116,13 @@ export function adoptAction({ last, revisions, snapshot, verdict }: LoggedAction
         after.history = countRun(world, verdict.history, Date.parse(granted.time), asGranted);
       }
       if (after.claim && after.resource) trackResource(world, after.resource, action);
+      if (verdict?.marking) renewMarks(world, verdict.marking.scope, Date.parse(time));
+      trackMarks(world, before, after, tookEffect(action));
       if (action.final) leaveForLaterCalls(world, before.action, after);
       trackBacklog(world, before.action, action);
-      world.actions.set(id, snapshot ? after : { ...after, ...forgetCall(world, after) });
+      // Whatever values it had left by the time of the backup are under the run that was known then.
+      const erased = !snapshot && forgetCall(world, { ...after, marking: before.marking });
+      world.actions.set(id, { ...after, ...erased });
     },
   };
 }
@@ -167,7 +193,8 @@ export function endOpen(id: string): Command<Action | undefined> {
       if (!state || state.action.final || state.action.status === 'unknown') return undefined;
       if (state.claim)
         return revise(world, state, { action: { status: 'unknown', code: 'restored' } }).action;
-      // It keeps what it has drawn on a limit, as it may have run.
+      // It leaves its marks and keeps what it has drawn on a limit, as it may have run.
+      if (state.marking) leaveMarks(world, state.marking, state.action, world.now);
       const ending = { status: 'cancelled', code: 'restored' } as const;
       return revise(world, state, { action: ending, state: { history: unsettled } }).action;
     },

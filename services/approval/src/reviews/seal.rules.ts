@@ -11,6 +11,7 @@ import {
 } from '@secondkey/protocol';
 import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, unlessRejected, withHistory } from '../actions/history.rules.ts';
+import { ownMarking } from '../actions/marks.rules.ts';
 import { current, type Revision, revise } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
@@ -34,14 +35,19 @@ export function takeVerdict(
       const state = current(world, id);
       if (state?.action.status !== 'proposed' || state.action.payloadHash !== signed.payloadHash) return;
 
-      const { evaluation, history, tripped } = withHistory(
+      const { evaluation, history, tripped, markedBy } = withHistory(
         world,
         state,
         unlessRejected(world, state, signed),
       );
       const { verdict, run } = evaluation;
       const { barred, resource, marks, repeats, eraseAfterMs, spotCheck: wantsSpotCheck } = evaluation;
-      const action = { ...state.action, ...shownOf(evaluation, state.action), runBy: run?.by ?? null };
+      const action = {
+        ...state.action,
+        ...shownOf(evaluation, state.action),
+        runBy: run?.by ?? null,
+        markedBy,
+      };
       const judged = {
         ...state,
         action,
@@ -49,6 +55,7 @@ export function takeVerdict(
         run,
         resource,
         marks,
+        marking: ownMarking(evaluation),
         repeats,
         eraseAfterMs,
         wantsSpotCheck,
