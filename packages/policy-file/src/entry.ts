@@ -72,7 +72,7 @@ export function compileEntry(
   if (check) settings.check = compileCheck(check, ofCall, place.at('check'));
   if (failedWhen)
     settings.failedWhen = compileResponseTest(failedWhen, responseShapes.mcp, place.at('failedWhen'));
-  if (summary) settings.summary = compileSummary(summary, shapes.args, place.at('summary'));
+  if (summary) settings.summary = compileSummary(summary, shapes, place.at('summary'));
   if (written.parts) settings.parts = compileParts(written.parts, ofCall, place.at('parts'));
   if (written.readsWhen)
     settings.readsWhen = compileCondition(written.readsWhen, shapes, place.at('readsWhen'));

@@ -22,9 +22,8 @@ import { unknownPart } from '@secondkey/shell';
 import { analysisOf } from './analysis.ts';
 import { toCel, type Variables } from './cel/environment.ts';
 import { faultOf } from './cel/expression.ts';
-import { type FactRequest, linksOf, type Planned, requestsFor } from './facts.ts';
+import { type FactRequest, linksOf, type Planned, requestProblem, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
-import { endpointProblem } from './http/endpoint.ts';
 import { marksOf, marksTest } from './marks.ts';
 import type { Policy, Review, Rule, Tool } from './policy.ts';
 import { askOf } from './remember.ts';
@@ -137,7 +136,7 @@ export function evaluate(
     factsHash: hashFacts(payload, facts),
     barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
-    summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary, payload.tool, payload.args),
+    summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary, payload, facts),
     ...(policy.marks.size > 0 && { marking: { scope: scopeOf(payload), leaves: notes.leaves } }),
     ...(faults.length > 0 && { faults }),
     ...(isWithheld && withhold(payload.tool, ruling.analysis, withholding)),
@@ -147,7 +146,7 @@ export function evaluate(
 function argsProblem({ checkArgs, facts, run }: Tool, payload: Payload): string | undefined {
   return (
     checkArgs(payload.args) ??
-    facts.map((source) => endpointProblem(source, payload, [...source.with.keys()])).find(Boolean) ??
+    facts.map((source) => requestProblem(source, payload)).find(Boolean) ??
     run.argsProblem?.(payload)
   );
 }
@@ -215,7 +214,7 @@ function judge(
   const demands = new Map(
     [...asking, ...tests.map(({ rule }) => rule)]
       .filter((rule) => rule.verdict === 'ask')
-      .map((rule) => [rule, askOf(rule, tool, payload, variables)]),
+      .map((rule) => [rule, askOf(rule, tool, payload, facts, variables)]),
   );
   const offers = [...demands.values()].flatMap((demand) => demand.offers ?? []);
   const mayApprove = edit && tool.editorMayApprove?.(variables);

@@ -6,11 +6,13 @@ import { toCel, type Variables } from './cel/environment.ts';
 import { compileList, compileValue, type Expression, itemShapeOf } from './cel/expression.ts';
 import { fieldsOf } from './cel/fields.ts';
 import type { FactEntry } from './format.ts';
+import { type Body, compileBody, encodings } from './http/body.ts';
 import {
   type Address,
   addressOf,
   compileEndpoint,
   type Endpoint,
+  endpointProblem,
   type Surroundings,
 } from './http/endpoint.ts';
 import { argumentsIn } from './http/headers.ts';
@@ -20,6 +22,9 @@ import { valuesOf } from './template.ts';
 
 export interface FactSource extends Endpoint {
   name: string;
+  method: 'GET' | 'POST';
+  body: Body;
+  contentType: string;
   pick: readonly string[] | null;
   /** Whether the first of several pages will do. */
   firstPage: boolean;
@@ -31,7 +36,8 @@ export interface FactSource extends Endpoint {
   origin: string;
 }
 
-export type FactRequest = Address & Pick<FactSource, 'name' | 'pick' | 'firstPage'>;
+export type FactRequest = Address &
+  Pick<FactSource, 'name' | 'method' | 'pick' | 'firstPage'> & { body?: string };
 
 /** Null where there is nothing to fetch, and a list for a fact with `each`. */
 export type Planned<Each> = Each | null | (Each | null)[];
@@ -71,6 +77,7 @@ export function compileFacts(
 function compileFact(name: string, entry: FactEntry, surroundings: Surroundings, place: Place): FactSource {
   const links = Object.entries(entry.with ?? {});
   const { shapes } = surroundings;
+  const { method = 'GET', encoding = 'json' } = entry;
   const endpoint = compileEndpoint(entry, surroundings, place, Object.keys(entry.with ?? {}));
   if (entry.each && links.length === 0)
     throw place.at('each').error('needs with, to put each item into the URL, such as with: { id: item.id }');
@@ -88,6 +95,9 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
   return {
     ...endpoint,
     name,
+    method,
+    body: compileBody({ ...entry, method }, shapes, place),
+    contentType: encodings[encoding].contentType,
     pick: entry.pick ?? null,
     firstPage: entry.firstPage ?? false,
     needs: [...new Set(needs as string[])],
@@ -96,6 +106,7 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
     origin: JSON.stringify([
       endpoint.url.parts,
       entry.query,
+      [method, encoding, entry.body, entry['body?'], entry.lists, entry.styles],
       endpoint.headers
         .filter((header) => argumentsIn(header).length > 0)
         .map(({ name, value }) => [name, value.parts]),
@@ -103,6 +114,13 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
       links.toSorted(([a], [b]) => (a < b ? -1 : 1)),
     ]),
   };
+}
+
+/** Says why this call cannot be made into the fact's request, if it cannot. */
+export function requestProblem(source: FactSource, payload: Payload): string | undefined {
+  const body = source.body(payload);
+  if ('error' in body) return `the body for the fact ${source.name} could not be made: ${body.error}`;
+  return endpointProblem(source, payload, [...source.with.keys()]);
 }
 
 class MissingLink extends Error {}
@@ -161,8 +179,15 @@ export function requestsFor(
   payload: Payload,
   env: Env,
 ): Planned<FactRequest> {
-  const { name, pick, firstPage } = source;
-  const request = (values: JsonObject | null) =>
-    values && { name, pick, firstPage, ...addressOf(source, payload, env, values) };
+  const { name, method, pick, firstPage, contentType } = source;
+  const made = source.body(payload);
+  if ('error' in made) throw new Error(made.error);
+  const body = made.value;
+  function request(values: JsonObject | null): FactRequest | null {
+    if (!values) return null;
+    const plain = { name, method, pick, firstPage, ...addressOf(source, payload, env, values) };
+    if (body === undefined) return plain;
+    return { ...plain, body, headers: { 'content-type': contentType, ...plain.headers } };
+  }
   return Array.isArray(links) ? links.map(request) : request(links);
 }

@@ -12,7 +12,7 @@ import {
 import { ProgramTable } from '@secondkey/shell';
 import { z } from 'zod';
 import { DatabaseEntry } from './databases.ts';
-import { CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
+import { BodyEntry, CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
 import { Expression, FollowingTime, Identifier, Placeholders, QuotedText, Text, Timeout } from './scalars.ts';
 
 const seatsMax = 16;
@@ -116,6 +116,8 @@ const NameOrPattern = z
   .regex(/^[\w.:/*-]{1,128}$/, 'use up to 128 letters, digits and _.:/-, and * for any text');
 
 const FactEntry = EndpointEntry.extend({
+  method: z.enum(['GET', 'POST']).optional().describe('A POST must change nothing, as it is sent often'),
+  ...BodyEntry.shape,
   pick: z.array(Text).min(1).optional().describe('The top-level fields to keep'),
   firstPage: z.boolean().optional().describe('Whether the rules need only the first page of a longer answer'),
   with: Placeholders.optional().describe(

@@ -15,7 +15,7 @@ import type { AgentRun } from './run.ts';
 import type { ArgsCheck } from './schema/args.ts';
 import type { McpRun, Server } from './servers.ts';
 import type { Shape } from './shape.ts';
-import type { Template } from './template.ts';
+import type { Summary } from './summary.ts';
 
 export interface PolicySource {
   text: string;
@@ -98,7 +98,7 @@ export interface Settings {
   irreversible?: string;
   /** The share of allowed calls that get a spot check. */
   sample?: number;
-  summary?: Template;
+  summary?: Summary;
   parts?: Expression<Part[]>;
   readsWhen?: Expression<boolean>;
   resource?: Expression<string>;

@@ -1,4 +1,4 @@
-import { type Ask, limits, type Offer, type Payload, shorten } from '@secondkey/protocol';
+import { type Ask, type JsonObject, limits, type Offer, type Payload, shorten } from '@secondkey/protocol';
 import type { Variables } from './cel/environment.ts';
 import { type Failure, faultOf } from './cel/expression.ts';
 import { keyOf } from './history.ts';
@@ -12,10 +12,11 @@ export function askOf(
   { id, reason, review: { expiresInMs: _time, chat, ...review }, remember }: Rule,
   { irreversible, summary }: Tool,
   { tenant, agent, tool, args }: Payload,
+  facts: JsonObject,
   variables: Variables<unknown>,
 ): { ask: Ask; offers?: Offer[]; fault?: string } {
   // Whoever votes in a chat has seen only the summary.
-  const ask = { rule: id, ...review, ...(chat && showsWhole(summary, tool, args) && { chat }) };
+  const ask = { rule: id, ...review, ...(chat && showsWhole(summary, { tool, args }, facts) && { chat }) };
   const scope = remember?.by?.value(variables) ?? { value: null };
   if (!remember || irreversible) return { ask };
   // A call that does not say which session it is in must not share one with every other such call.

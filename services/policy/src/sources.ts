@@ -88,6 +88,8 @@ export function createSources(
       body,
     } = await request(fact.url, {
       dispatcher: poolFor(fact.tls),
+      method: fact.method,
+      body: fact.body,
       headers: { accept: 'application/json', ...asker.trace, ...token.headers },
       signal,
     });

@@ -4,7 +4,7 @@ import type { Variables } from '../cel/environment.ts';
 import type { Shape } from '../shape.ts';
 import { type Call, compilePart, presenceOf, sealedIn, sealedShapes } from './fields.ts';
 import { toForm } from './form.ts';
-import type { HttpEntry } from './format.ts';
+import type { BodyEntry, HttpEntry } from './format.ts';
 
 /** The text to send, if there is any. */
 export type Body = (call: Call) => { value: string | undefined } | { error: string };
@@ -20,7 +20,11 @@ export const encodings = {
   text: { encode: toText, contentType: 'text/plain; charset=utf-8' },
 };
 
-export function compileBody(entry: HttpEntry, shapes: Variables<Shape>, place: Place): Body {
+export function compileBody(
+  entry: BodyEntry & Pick<HttpEntry, 'method'>,
+  shapes: Variables<Shape>,
+  place: Place,
+): Body {
   const { method, encoding = 'json', 'body?': optional } = entry;
   const key = optional ? 'body?' : 'body';
   const written = entry[key];

@@ -83,3 +83,12 @@ export const HttpEntry = EndpointEntry.extend({
     .describe('How to follow a job to its end, or false if a 202 is all that the tool does'),
 });
 export type HttpEntry = z.infer<typeof HttpEntry>;
+
+export const BodyEntry = HttpEntry.pick({
+  encoding: true,
+  lists: true,
+  styles: true,
+  body: true,
+  'body?': true,
+});
+export type BodyEntry = z.infer<typeof BodyEntry>;
