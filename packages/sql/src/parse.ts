@@ -1,5 +1,6 @@
 import type { Node, ParseResult, ScanResult } from 'libpg-query';
-import { askParser, isTooDeep } from './thread.ts';
+import { tokensWithCopies } from './copies.ts';
+import { askParser } from './thread.ts';
 
 export const limits = {
   bytes: 256 * 1024,
@@ -22,13 +23,15 @@ function read<Result>(method: 'parseSync' | 'scanSync', text: string): Result {
   const answer = askParser(method, text.trim() ? text : ';');
   if ('json' in answer) return JSON.parse(answer.json);
   const { message, position } = answer;
-  if (isTooDeep(message)) throw tooDeep();
+  if (/^(stack depth limit exceeded|memory exhausted|Maximum call stack)/.test(message)) throw tooDeep();
   if (position === undefined) throw new Error(`the SQL parser failed: ${message}`);
   throw new InvalidSql(`the SQL does not parse at character ${position + 1}: ${message}`);
 }
 
 /** The statements of a text, of which there is at least one. */
 export function parseSql(text: string): { text: string; tree: Node }[] {
+  if (/\bset\b/i.test(text) && tokensWithCopies(tokensOf(text)) > limits.bytes)
+    throw new InvalidSql('the SQL assigns too much at once: set its columns one by one');
   const bytes = Buffer.from(text);
   const statements = (read<ParseResult>('parseSync', text).stmts ?? []).flatMap(
     ({ stmt: tree, stmt_location: start = 0, stmt_len: length }) =>

@@ -1,4 +1,5 @@
-// Postgres's parser, in a thread that can be thrown away: text that overflows its stack costs memory for good.
+// Postgres's parser, in a thread of its own. A text that overflows its stack costs it an instance of several megabytes,
+// which is freed only between tasks. Here each text is a task, and a thread that fails in any other way is replaced.
 import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 
@@ -37,6 +38,8 @@ function start() {
   const worker = new Worker(program, {
     eval: true,
     execArgv: [],
+    // Enough for the limit on depth. With more, it would take longer to refuse what is beyond that.
+    resourceLimits: { stackSizeMb: 1 },
     workerData: { library, port, done },
     transferList: [port],
   });
@@ -44,9 +47,6 @@ function start() {
   worker.on('error', () => {}).unref();
   return { worker, port: port1, done };
 }
-
-export const isTooDeep = (message: string) =>
-  /^(stack depth limit exceeded|memory exhausted|Maximum call stack)/.test(message);
 
 /** Blocks until the answer has come, as expressions are synchronous. The first call loads the parser. */
 export function askParser(method: 'parseSync' | 'scanSync', text: string): Answer {
@@ -57,7 +57,7 @@ export function askParser(method: 'parseSync' | 'scanSync', text: string): Answe
   // The notice of the last answer may come late.
   while (Atomics.load(done, 0) === 0 && Atomics.wait(done, 0, 0, answerMsMax) !== 'timed-out');
   const answer: Answer = receiveMessageOnPort(port)?.message ?? { message: 'it did not answer' };
-  if ('message' in answer && (answer.position === undefined || isTooDeep(answer.message))) {
+  if ('message' in answer && answer.position === undefined) {
     void worker.terminate();
     port.close();
     thread = undefined;

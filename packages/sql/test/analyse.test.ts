@@ -209,6 +209,12 @@ test.each([
   ['a long NOT', `delete from a where ${'not '.repeat(2000)}true`, 'nested more than'],
   ['a chain that overflows the parser', `select ${'1+'.repeat(100_000)}1`, 'nested more than'],
   ['brackets', `select ${'('.repeat(100_000)}`, 'nested more than'],
+  ['a wide assignment', `update a set (${'c,'.repeat(3000)}c) = (${'1,'.repeat(3000)}1)`, 'assigns too much'],
+  [
+    'nested assignments',
+    `${'with w as (update a SET/**/(a, b) /**/ = 1 + ('.repeat(20)}select 1${')) select 1'.repeat(20)}`,
+    'assigns too much',
+  ],
   ['columns times tables', `select ${'c,'.repeat(2000)}c from ${'t,'.repeat(2000)}t`, 'too many tables'],
 ])('refuses %s, and reads on', (_what, sql, cause) => {
   expect(() => analyseSql(sql)).toThrow(InvalidSql);
