@@ -133,6 +133,14 @@ describe.concurrent.each([
     }
   });
 
+  test.sequential('parses SQL', async () => {
+    const tool = { risk: 'read', run: 'agent', parts: 'sql(args.sql)' };
+    const cases = [{ name: 'a read', tool: 't', args: { sql: 'select 1' }, expect: { verdict: 'allow' } }];
+    writeFileSync(join(app, 'sql.yaml'), JSON.stringify({ version: 1, tools: { t: tool } }));
+    writeFileSync(join(app, 'sql.test.yaml'), JSON.stringify({ cases }));
+    expect(await run('npx --no secondkey policy test sql.test.yaml', app)).toContain('1 passed');
+  });
+
   test.sequential('has a typed SDK', () => expectTypedSdk(app, 'secondkey/sdk'));
 
   test.sequential('has code and declarations for every export', () => {

@@ -69,3 +69,11 @@ test.each([
     expect(isSpent({ action, isDelivered: false }, { risk: 'write', repeats }, 1000)).toBe(false);
   },
 );
+
+test('a call that readsWhen made a read is new once it is answered, though its tool writes', () => {
+  const at = new Date(0).toISOString();
+  const action = { status: 'executed', final: true, edit: null, timeline: [{ at }], createdAt: at };
+  const isNew = (isRead) =>
+    isSpent({ action: { ...action, isRead }, isDelivered: true }, { risk: 'write', repeats: 'stored' }, 1000);
+  expect([true, undefined].map(isNew)).toEqual([true, false]);
+});

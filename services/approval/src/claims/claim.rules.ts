@@ -317,7 +317,13 @@ function grant(
   const deadline = run.timeoutMs + (run.by === 'executor' ? lastAttempt + receiptSlackMs : world.now);
 
   const granted = revise(world, state, {
-    action: { status: 'executing', recheck: summarise(recheck.evaluation), expiresAt: toTime(deadline) },
+    action: {
+      status: 'executing',
+      recheck: summarise(recheck.evaluation),
+      expiresAt: toTime(deadline),
+      // A client repeats a read freely, so one that now runs as a write must not pass for one.
+      ...(state.action.isRead && { isRead: recheck.evaluation.isRead }),
+    },
     state: { claim: { nonceHash, since, round }, marking: markingAtGrant(state, recheck.evaluation) },
     claims: {
       ...recheck.claims,
