@@ -53,13 +53,14 @@ function startLoad(gate, { agent, support }, urls) {
   };
 }
 
-test.each([[['audit', 'executor', 'policy', 'approval']], [['approval', 'policy', 'executor', 'audit']]])(
+test.each([[['audit', 'executor', 'approval', 'policy']], [['approval', 'policy', 'executor', 'audit']]])(
   'in the order %j, every refund runs once, and there is a way back',
   { timeout: 400_000 },
   async (order) => {
     const gate = new TestGate('kafka', servers, releasedBundle);
     onTestFinished(() => gate.close());
-    await gate.open({ policy: examplePolicy });
+    // The release does not know this key.
+    await gate.open({ policy: examplePolicy.replace(/^ *mayChange:.*\n/m, '') });
     const team = await gate.team();
     const urls = [gate.url];
     const load = startLoad(gate, team, urls);

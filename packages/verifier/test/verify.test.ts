@@ -24,6 +24,15 @@ it('accepts an honest log, in whatever order its records arrived', () => {
   );
 });
 
+it.each([
+  ['policy let the approval stand', { standsFor: sha256('') }],
+  ['an earlier release did not compare them', {}],
+])('accepts other facts at the recheck where %s', (_why, claims) => {
+  expect(
+    firstCause(Object.values(story({ recheck: { factsHash: sha256('now'), ...claims } }))),
+  ).toBeUndefined();
+});
+
 it('writes entries as RFC 8785 JSON', () => {
   for (const { entry } of logOf(honest).lines) expect(canonicalJson(JSON.parse(entry))).toBe(entry);
 });
@@ -61,6 +70,8 @@ describe('a log that is well chained, signed and anchored', () => {
     [{ seal: { expiresAt: toTime(at) } }, 'seal had expired'],
     [{ recheck: twoSeats }, 'without enough approvals'],
     [{ recheck: { toolHash: sha256('other') } }, 'without a fresh recheck'],
+    [{ recheck: { factsHash: sha256('now'), standsFor: sha256('now') } }, 'facts that had moved'],
+    [{ recheck: { standsFor: sha256('now') }, seal: { factsHash: sha256('now') } }, 'names other facts'],
     [{ grant: { voters: [] } }, 'without enough approvals'],
     [{ executing: { grant: undefined } }, 'nobody granted'],
     [{ receipt: { claim: sha256('other') } }, 'nobody granted'],

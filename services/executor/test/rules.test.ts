@@ -156,6 +156,14 @@ describe('a grant', () => {
       'other_call',
     ],
     ['a changed tool', { recheck: { toolHash: sha256('other') } }, 'tool_changed'],
+    [
+      'facts that have moved since the review',
+      {
+        run: { ...fresh, seal: { ...fresh.seal, factsHash: sha256('seen') } },
+        recheck: { standsFor: sha256('') },
+      },
+      'facts_moved',
+    ],
     ['another nonce', { grant: { claim: sha256('other') } }, 'other_call'],
     ['too few voters', { grant: { voters: [] } }, 'recheck_unmet'],
     [

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { FactsUnavailable } from '@secondkey/policy-file';
 import { limits } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
@@ -16,6 +17,8 @@ const asked = [];
 const routes = {
   order: (response) => response.end('{"paid":19.99,"refunded":9.99,"id":12345678901234567890}'),
   echo: (response, { headers }) => response.end(JSON.stringify(headers.authorization)),
+  dry: async (response, request) =>
+    response.end(JSON.stringify({ method: request.method, body: await text(request) })),
   count: (response) => response.end(`${++count}`),
   missing: (response) => response.writeHead(404).end('<h1>Not found</h1>'),
   broken: (response) => response.writeHead(500).end('{"paid":1}'),
@@ -67,6 +70,11 @@ it('keeps the picked fields, takes a 404 for null and sends the headers', async 
     source('echo', null, { authorization: 'Bearer token' }),
   ]);
   expect(facts).toEqual({ order: { paid: 19.99, refunded: 9.99 }, missing: null, echo: 'Bearer token' });
+});
+
+it('sends a POST with its body', async () => {
+  const request = { method: 'POST', body: '{"dryRun":true}' };
+  expect(await readFacts([{ ...source('dry'), ...request }])).toEqual({ dry: request });
 });
 
 it('reads afresh each time', async () => {

@@ -110,6 +110,30 @@ export function refunds(gate: TestGate): void {
       expect(paid(orderId)).toEqual([100]);
     });
 
+    it('is asked again when what was paid has changed since the review, and not for an earlier refund', async () => {
+      const { agent, support } = await gate.team();
+      const orderId = shop.addOrder({ paid: 200 });
+      const [first, second] = await Promise.all([agent.refund(orderId, 30), agent.refund(orderId, 40)]);
+      await ok(support.approve(first));
+      expect((await agent.settled(first)).status).toBe('executed');
+      await ok(support.approve(second));
+      expect((await agent.settled(second)).status).toBe('executed');
+
+      const third = await agent.refund(orderId, 50);
+      shop.addOrder({ id: orderId, paid: 150, refunded: 70 });
+      await ok(support.approve(third));
+      const ended = await agent.settled(third);
+      const moved = [{ fact: 'order.paid', seen: 200, now: 150 }];
+      expect(ended).toMatchObject({ status: 'superseded', code: 'asked_again', moved });
+      const again = await agent.read({ ...ended, id: ended.supersededBy ?? '' }, '?wait=30&until=pending');
+      expect(again).toMatchObject({ status: 'pending', votes: [], facts: { order: { paid: 150 } }, moved });
+      expect(paid(orderId)).toEqual([30, 40]);
+
+      await ok(support.approve(again));
+      expect((await agent.settled(again)).status).toBe('executed');
+      expect(paid(orderId)).toEqual([30, 40, 50]);
+    });
+
     it('is decided on its own among the calls of one model turn', async () => {
       const { agent, support } = await gate.team();
       const context = { runId: unique('run') };

@@ -9,6 +9,7 @@ const reviewOutcomes = ['approved', 'rejected', 'expired', 'superseded', 'cancel
 const blockCodes = [
   ...BlockCode.options,
   'approvals_insufficient',
+  'facts_unsettled',
   'tool_changed',
   'agent_disabled',
   'no_longer_covered',
