@@ -25,6 +25,5 @@ function memoryOver(count) {
 
 test('memory stays flat over 1,000 refused texts, with no pause between them', () => {
   const [, early, , late] = [100, 200, 500, 200].map(memoryOver);
-  console.log(early, late);
   expect(late - early).toBeLessThan(150);
 }, 600_000);

@@ -67,7 +67,7 @@ it('the samples about shell commands rule as their page says', () => {
 it('the sample about SQL rules as its page says', () => {
   const text = readFileSync(new URL('../../../docs/sql.md', import.meta.url), 'utf8');
   const policy = parsePolicy(/```yaml\n(.*?)```/s.exec(text)[1], 'sql.md');
-  const rows = [...text.matchAll(/^\| `(.+)` \| `(allow|ask|block)` \|$/gm)];
+  const rows = [...text.matchAll(/^\| `(.+)` +\| `(allow|ask|block)` +\|$/gm)];
   expect(rows).toHaveLength(7);
   for (const [, sql, verdict] of rows)
     expect(evaluate(policy, payload('execute_sql', { sql }), null, {}).verdict, sql).toBe(verdict);
