@@ -115,7 +115,7 @@ export function volumeTests(gate) {
       await agent.settled(first);
       const page = await open(admin, support, `/actions/${second.id}`);
       await shows(page, /other calls like this.\s+Refund 42[^\n]+\s+Executed/);
-      await shows(page, /refunded\s+42.*Changed since it was proposed/s);
+      await shows(page, /refunded\s+0\s+Changed since it was proposed\s+order.refunded\s+0\s+42/);
       await refunds(agent, [42, 42]);
       await link(page, 'Inbox').click();
       await link(page, 'Review together').click();

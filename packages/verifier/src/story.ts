@@ -34,7 +34,13 @@ export interface Chapter {
   payloadHash: string;
   status: Status;
   /** Null once the action is erased, or if a rule withheld its content. */
-  content: (Pick<Action, 'reason' | 'facts' | 'votes' | 'result'> & { payload: Payload }) | null;
+  content:
+    | (Pick<Action, 'reason' | 'facts' | 'moved' | 'votes' | 'result'> & {
+        payload: Payload;
+        /** The second reading of the facts, just before the call. */
+        recheckFacts: Action['facts'] | null;
+      })
+    | null;
   steps: Step[];
 }
 
@@ -49,8 +55,8 @@ type Revision = Proven & { statement: Statement<ActionClaims> };
 
 // A snapshot from another release may have other fields.
 const Snapshot = Payload.extend(
-  Action.pick({ reason: true, facts: true, votes: true, result: true, withheld: true }).shape,
-);
+  Action.pick({ reason: true, facts: true, moved: true, votes: true, result: true, withheld: true }).shape,
+).extend({ recheck: Action.pick({ facts: true }).nullish() });
 
 /** What entries that have been checked say of an action and its edits. Gives a fault as text. */
 export function storyOf(id: string, entries: readonly Proven[]): Story | string {
@@ -102,8 +108,9 @@ function chapterOf(revisions: Revision[]): Chapter | string {
   if (snapshot?.withheld && status === 'blocked') return { ...chapter, content: null };
   if (snapshot?.id !== id || hashPayload(snapshot) !== payloadHash)
     return 'it shows another payload than the one that was judged';
-  const { reason, facts, votes, result } = snapshot;
-  return { ...chapter, content: { payload: payloadOf(snapshot), reason, facts, votes, result } };
+  const { reason, facts, recheck, moved, votes, result } = snapshot;
+  const readings = { facts, recheckFacts: recheck?.facts ?? null, ...(moved && { moved }) };
+  return { ...chapter, content: { payload: payloadOf(snapshot), reason, ...readings, votes, result } };
 }
 
 function stepOf({ seq, statement, evaluation: signed }: Revision): Step {

@@ -1,6 +1,8 @@
+import { movesBetween } from '@secondkey/console/readings';
 import type { CheckedProof, Witness } from '@secondkey/verifier/evidence';
 import { type Ask, shorten, showHidden } from '@secondkey/protocol';
 import type { Chapter, Step } from '@secondkey/verifier';
+import { listMoves } from '../terminal/evidence.ts';
 import { quoted, quotedJson } from '../terminal/text.ts';
 
 const verdicts = { allow: 'allowed it', warn: 'allowed it with a warning', block: 'blocked it' };
@@ -24,7 +26,7 @@ export function tellStory({
 }: CheckedProof & { valid: true }): string[] {
   return [
     `Valid proof of ${action}.`,
-    ...story.actions.flatMap((chapter) => ['', ...tellChapter(chapter)]),
+    ...story.actions.flatMap((chapter, index) => ['', ...tellChapter(chapter, story.actions[index - 1])]),
     '',
     ...story.policies.map(
       ({ version, text }) =>
@@ -36,8 +38,13 @@ export function tellStory({
   ];
 }
 
-function tellChapter({ id, tenant, agent, payloadHash, status, content, steps }: Chapter): string[] {
-  const origin = steps[0]?.supersedes ? 'An edit put this in its place' : `${agent} proposed this`;
+function tellChapter(
+  { id, tenant, agent, payloadHash, status, content, steps }: Chapter,
+  before?: Chapter,
+): string[] {
+  const isAskedAgain = before?.steps.some(({ code }) => code === 'asked_again');
+  const replacing = isAskedAgain ? 'The same call was asked again' : 'An edit put this in its place';
+  const origin = before ? replacing : `${agent} proposed this`;
   const told = steps.flatMap((step, index) =>
     sentences(step, steps[index - 1]).map((sentence) => showHidden(`${step.time}  ${sentence}`)),
   );
@@ -56,12 +63,26 @@ function tellChapter({ id, tenant, agent, payloadHash, status, content, steps }:
     heading,
     ...quotedJson({ tool, args, context }),
     ...told,
+    ...tellReadings(content),
     ...(reason ? ["Policy's reason:", ...quoted(reason)] : []),
     ...votes.flatMap(({ by, comment }) => (comment ? [`${by} said:`, ...quoted(comment)] : [])),
     ...(result === null || result === undefined
       ? []
       : ['The tool answered:', ...quoted(shorten(JSON.stringify(result), 1000))]),
     `It is ${status}.`,
+  ];
+}
+
+function tellReadings({ facts, recheckFacts }: NonNullable<Chapter['content']>): string[] {
+  const first = Object.keys(facts).length > 0 ? ['The facts at its verdict:', ...quotedJson(facts)] : [];
+  const moves = recheckFacts ? movesBetween(facts, recheckFacts) : [];
+  if (moves.length === 0) return first;
+  return [
+    ...first,
+    'The facts when policy looked again:',
+    ...quotedJson(recheckFacts),
+    'What changed between the two:',
+    ...quoted(listMoves(moves)),
   ];
 }
 

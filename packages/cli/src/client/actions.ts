@@ -12,6 +12,7 @@ import type { Commented } from '../options.ts';
 import { describeAction, listActions } from '../terminal/action.ts';
 import { type Format, print } from '../terminal/text.ts';
 import { confirm } from '../watch/confirm.ts';
+import { earlierCalls } from './earlier.ts';
 import { applySettings, readObject } from './json-input.ts';
 
 /** How long `propose` waits for the verdict, unless it is told to wait for the end. */
@@ -23,7 +24,9 @@ interface ListOptions extends Format {
   from?: string;
   to?: string;
   decidedBy?: string;
+  agent?: string;
   runId?: string;
+  order?: 'marks';
   search?: string;
   mine?: boolean;
   limit: number;
@@ -59,7 +62,16 @@ export async function list(options: ListOptions): Promise<void> {
 }
 
 export async function show(id: string, options: ShowOptions): Promise<void> {
-  print(options, await fetchAction(apiFromEnv(), id, options.wait), describeAction);
+  const api = apiFromEnv();
+  const action = await fetchAction(api, id, options.wait);
+  const earlier = options.json ? [] : await earlierCalls(api, action);
+  print(options, action, () => describeAction(action, earlier));
+}
+
+export async function listRun(id: string, options: ListOptions): Promise<void> {
+  const { agent, context } = await fetchAction(apiFromEnv(), id);
+  if (!context.runId) throw new CliError(`${id} names no run, or has been erased.`, exitCodes.refused);
+  await list({ ...options, agent, runId: context.runId, order: 'marks' });
 }
 
 export async function propose(tool: string, options: ProposeOptions): Promise<void> {
@@ -98,7 +110,11 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   const args = decision === 'edit' ? editedArgs(action, options) : undefined;
   // Whoever names the hash has read the call.
   if (decision !== 'reject' && options.hash === undefined && action.status === 'pending')
-    await confirm({ ...action, args: args ?? action.args }, args ? 'Put this in its place?' : 'Approve it?');
+    await confirm(
+      api,
+      { ...action, args: args ?? action.args },
+      args ? 'Put this in its place?' : 'Approve it?',
+    );
   const { comment, remember, emergency } = options;
   const body = { decision, payloadHash, comment, args, remember, emergency };
   const voted = await api.post(route`/v1/actions/${id}/votes`, Action, { body });

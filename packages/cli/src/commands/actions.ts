@@ -37,6 +37,11 @@ export function register(program: Command): void {
     .addOption(wait())
     .action(async (id, options) => (await actionsClient()).show(id, options));
 
+  report('list-run <id>', "list every call of an action's run, those that left marks first")
+    .option('--limit <count>', 'how many to list', wholeNumber(1, 200), 50)
+    .option('--cursor <cursor>', 'go on from an earlier list')
+    .action(async (id, options) => (await actionsClient()).listRun(id, options));
+
   report('propose <tool>', 'propose a call, as an agent')
     .option('--args <json>', 'the arguments, or @FILE', '{}')
     .option('--context <json>', 'what the agent says about the call, or @FILE', '{}')

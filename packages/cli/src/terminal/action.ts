@@ -1,12 +1,20 @@
 import { emergencyRoles } from '@secondkey/authority';
-import { describeOffers, describePart, describeString } from '@secondkey/console/wording';
+import { describeOffers, describeString } from '@secondkey/console/wording';
 import { type Action, shorten, showHidden } from '@secondkey/protocol';
-import { quoted, quotedJson, table } from './text.ts';
+import {
+  describeMarkedBy,
+  describeParts,
+  describePreviews,
+  describeReadings,
+  describeResult,
+  leadOf,
+} from './evidence.ts';
+import { quoted, section, table } from './text.ts';
 
 const summaryLengthMax = 60;
 
 /** The whole action. Nothing is cut, and whatever may hold an agent's, tool's or person's words is quoted. */
-export function describeAction(action: Action): string[] {
+export function describeAction(action: Action, earlier: readonly Action[] = []): string[] {
   const { status, code, edit, closedBy, recheck } = action;
   const fields = Object.entries({
     Action: action.id,
@@ -17,6 +25,7 @@ export function describeAction(action: Action): string[] {
     Deadline: action.expiresAt,
     Replaces: action.supersedes,
     'Replaced by': action.supersededBy,
+    Marks: action.marks?.join(', '),
     Undoes: action.undoes,
     Rollback: action.undoneBy,
     'Escalated to': action.escalatedTo.join(', '),
@@ -26,6 +35,7 @@ export function describeAction(action: Action): string[] {
   });
 
   return [
+    ...leadOf(action),
     ...table(fields.flatMap(([name, value]) => (value ? [[name, value]] : []))),
     ...section('This cannot be undone', action.irreversible),
     ...section('Summary, filled in from the arguments', action.summary),
@@ -33,13 +43,15 @@ export function describeAction(action: Action): string[] {
     ...section("The agent's own arguments, before the edit", edit?.original),
     ...section(`Comment on the edit by ${edit?.editors.at(-1)}`, edit?.comment),
     ...section('Context, written by the agent and not checked', action.context),
-    ...section('Facts that policy read', action.facts),
+    ...describeReadings(action),
     ...section(`Verdict: ${action.verdict}`, action.reason),
     ...section(
       `Verdict just before the call: ${recheck?.verdict}`,
-      recheck?.verdict === 'block' ? recheck.reason : null,
+      recheck?.verdict === action.verdict && recheck?.verdict !== 'block' ? null : recheck?.reason,
     ),
+    ...describeMarkedBy(action, earlier),
     ...describeParts(action),
+    ...describePreviews(action),
     ...describeSeats(action),
     ...(status === 'pending' ? offersOf('With approve --remember', action) : []),
     ...(action.coveredBy ?? []).flatMap(({ id, voter, action: voted, use, each }) => [
@@ -53,19 +65,17 @@ export function describeAction(action: Action): string[] {
       ),
     ),
     ...(closedBy ? remark(`Closed by ${closedBy.id}`, closedBy.comment) : []),
-    ...section(
-      `Result, from the tool${action.receipt?.truncated ? ', cut at the size limit' : ''}`,
-      action.result,
-    ),
+    ...describeResult(action),
     ...section('Message to the agent', action.message),
   ];
 }
 
 /** What a reviewer needs for a vote. */
-export function describeRequest(action: Action): string[] {
+export function describeRequest(action: Action, earlier: readonly Action[]): string[] {
   const { workspace, cwd, subagent, links, confined, onBehalfOf } = action.context;
   const reasons = action.rules.filter(({ verdict }) => verdict === 'ask').map(({ reason }) => reason);
   return [
+    ...leadOf(action),
     showHidden(`${action.agent} asks to use ${action.tool}`),
     ...section('This cannot be undone', action.irreversible),
     ...section(`Arguments, ${action.edit ? 'as edited' : 'written by the agent'}`, action.args),
@@ -78,7 +88,9 @@ export function describeRequest(action: Action): string[] {
     }),
     ...section('Facts that policy read', action.facts),
     ...section('Why you are asked', reasons.join('\n') || action.reason),
+    ...describeMarkedBy(action, earlier),
     ...describeParts(action),
+    ...describePreviews(action),
     ...offersOf('If it is remembered', action),
   ];
 }
@@ -89,27 +101,8 @@ function offersOf(heading: string, { agent, rememberable = [] }: Action): string
   );
 }
 
-function section(heading: string, content: unknown): string[] {
-  if (content === null || content === undefined || JSON.stringify(content) === '{}') return [];
-  return ['', heading, ...(typeof content === 'string' ? quoted(content) : quotedJson(content))];
-}
-
 function remark(heading: string, comment: string | null): string[] {
   return ['', heading, ...(comment ? quoted(comment) : [])];
-}
-
-/** Only the parts that the verdict is about. */
-function describeParts({ analysis, rules, verdict }: Action): string[] {
-  const deciding = rules.filter((rule) => rule.verdict === verdict);
-  return (analysis?.parts ?? []).flatMap((part) => {
-    const ids = deciding.filter(({ id }) => part.rules.includes(id)).map(({ id }) => id);
-    return ids.length > 0
-      ? section(
-          `The part that matches ${ids.join(', ')}`,
-          [part.text, ...describePart(part).map((line) => `  ${line}`)].join('\n'),
-        )
-      : [];
-  });
 }
 
 function describeSeats({ seats, asks, status }: Action): string[] {
@@ -128,13 +121,15 @@ function describeSeats({ seats, asks, status }: Action): string[] {
 
 export function listActions(actions: readonly Action[]): string[] {
   if (actions.length === 0) return ['No actions.'];
+  const hasMarks = actions.some(({ marks }) => marks);
   return table([
-    ['ID', 'STATUS', 'AGENT', 'TOOL', 'SUMMARY'],
-    ...actions.map(({ id, status, agent, tool, summary }) => [
+    ['ID', 'STATUS', 'AGENT', 'TOOL', ...(hasMarks ? ['MARKS'] : []), 'SUMMARY'],
+    ...actions.map(({ id, status, agent, tool, marks = [], summary }) => [
       id,
       status,
       agent,
       tool,
+      ...(hasMarks ? [marks.join(',')] : []),
       shorten(showHidden(summary ?? ''), summaryLengthMax),
     ]),
   ]);

@@ -44,6 +44,12 @@ export function quotedJson(value: unknown, columns?: number): string[] {
   return quoted(json, columns);
 }
 
+/** Somebody's text or JSON under a heading of ours, if there is any. */
+export function section(heading: string, content: unknown): string[] {
+  if (content === null || content === undefined || JSON.stringify(content) === '{}') return [];
+  return ['', heading, ...(typeof content === 'string' ? quoted(content) : quotedJson(content))];
+}
+
 /** JSON that parses to the same value, and in which nothing can hide or act on a terminal. */
 export function safeJson(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(/[^\n -~]/gu, (character) =>

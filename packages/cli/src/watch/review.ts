@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Action, hashPayload, type JsonObject, showHidden } from '@secondkey/protocol';
 import { type Api, route } from '../api.ts';
+import { earlierCalls } from '../client/earlier.ts';
 import { applySettings } from '../client/json-input.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { describeRequest } from '../terminal/action.ts';
@@ -27,12 +28,13 @@ export async function review(
       `What the gate sent for ${id} does not match its hash. Do not trust it.`,
       exitCodes.refused,
     );
+  const earlier = await earlierCalls(api, action);
   if (process.stdout.isTTY) process.stdout.write(ring);
 
   const over = new AbortController();
   void endWhenDecided(api, id, over);
   try {
-    let unread = ['', ...describeRequest(action), '', page];
+    let unread = ['', ...describeRequest(action, earlier), '', page];
     for (;;) {
       try {
         const left =

@@ -2,6 +2,8 @@ import type { Action, Principal } from '@secondkey/protocol';
 
 export const titleOf = ({ summary, tool }: Action) => summary || tool;
 
+export const runHref = (agent: string, runId: string) => `/run?${new URLSearchParams({ agent, runId })}`;
+
 export const needsPasskey = ({ asks }: Action) => asks.some(({ stepUp }) => stepUp);
 
 export const isReviewer = ({ roles }: Principal, { asks, escalatedTo }: Action) =>

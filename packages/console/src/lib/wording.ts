@@ -1,5 +1,5 @@
 // The CLI says the same, so this uses nothing of the browser's.
-import type { CallPart, Offer } from '@secondkey/protocol';
+import type { Action, CallPart, Offer } from '@secondkey/protocol';
 
 const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
 
@@ -43,8 +43,26 @@ const remoteVerbs = {
   unknown: 'Uses the network',
 };
 
+export const lacksWhere = 'No WHERE chooses among the rows, so it takes them all';
+
+function describeSql(sql: NonNullable<CallPart['sql']>): (string | false)[] {
+  const lists = {
+    'Writes to': sql.tablesWritten,
+    Sets: sql.columnsWritten,
+    'Reads from': sql.tablesRead,
+    'Reads the columns': sql.columnsRead,
+    Calls: sql.functions,
+  };
+  return [
+    `Kind: ${sql.name.toUpperCase()}`,
+    sql.lacksWhere && lacksWhere,
+    ...Object.entries(lists).map(([verb, names]) => names.length > 0 && `${verb} ${names.join(', ')}`),
+  ];
+}
+
 /** What one part of a call would do, a line each. */
 export function describePart({
+  sql,
   doubt,
   runs,
   network,
@@ -63,8 +81,10 @@ export function describePart({
     reads: 'Reads',
     lists: 'Looks in',
   };
+  const unknown = doubt !== null && `Unknown: ${doubt}`;
+  if (sql) return [unknown, ...describeSql(sql)].filter((line) => line !== false);
   return [
-    doubt !== null && `Unknown: ${doubt}`,
+    unknown,
     secret && 'May print a secret',
     network && `${remoteVerbs[remote ?? 'unknown']}${target ? `: ${target}` : ''}`,
     discards && 'Can throw away work in git',
@@ -76,4 +96,28 @@ export function describePart({
       return named.length > 0 && `${verb} ${named.join(', ')}`;
     }),
   ].filter((line) => typeof line === 'string');
+}
+
+/** The earlier calls whose marks tripped a rule, each once. The first of every mark comes before the second of any. */
+export function markingCalls({ markedBy = [] }: Action): { id: string; tool: string; marks: string[] }[] {
+  const turnOf = (left: (typeof markedBy)[number]) =>
+    markedBy.filter(({ mark }) => mark === left.mark).indexOf(left);
+  const tools = new Map(
+    markedBy.toSorted((a, b) => turnOf(a) - turnOf(b)).map(({ action, tool }) => [action, tool]),
+  );
+  return [...tools].map(([id, tool]) => ({
+    id,
+    tool,
+    marks: markedBy.filter(({ action }) => action === id).map(({ mark }) => mark),
+  }));
+}
+
+/** A part's text may be cut. This is the whole argument that the SQL parts come from, if there is one. */
+export function sqlOf({ args, analysis }: Action): string | undefined {
+  const starts = analysis?.parts.flatMap(({ sql, text }) => (sql ? text.replace(/…$/, '') : [])) ?? [];
+  const holders = Object.values(args)
+    .filter((value) => typeof value === 'string')
+    .filter((value) => starts.every((start) => value.includes(start)));
+  // Of two, the one that does not run could be the harmless one.
+  return starts.length > 0 && holders.length === 1 ? holders[0] : undefined;
 }

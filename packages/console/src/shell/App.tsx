@@ -8,6 +8,7 @@ import { SpotChecksPage } from '../pages/lists/SpotChecksPage.tsx';
 import { OperationsPage } from '../pages/operations/OperationsPage.tsx';
 import { RememberedPage } from '../pages/remembered/RememberedPage.tsx';
 import { ReviewPage } from '../pages/review/ReviewPage.tsx';
+import { RunPage } from '../pages/run/RunPage.tsx';
 import { SignInPage } from '../pages/sign-in/SignInPage.tsx';
 import { TogetherPage } from '../pages/together/TogetherPage.tsx';
 import { Page } from '../ui/layout.tsx';
@@ -43,6 +44,7 @@ function Pages() {
       <Route path="/" component={InboxPage} />
       <Route path="/together" component={TogetherPage} />
       <Route path="/history" component={HistoryPage} />
+      <Route path="/run" component={RunPage} />
       <Route path="/spot-checks" component={SpotChecksPage} />
       <Route path="/remembered" component={RememberedPage} />
       <Route path="/actions/:id">{({ id }) => <ReviewPage key={id} id={id} />}</Route>

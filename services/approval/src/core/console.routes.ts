@@ -12,6 +12,7 @@ const pages = [
   '/actions/:id',
   '/together',
   '/history',
+  '/run',
   '/spot-checks',
   '/remembered',
   '/operations',

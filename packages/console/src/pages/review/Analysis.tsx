@@ -1,6 +1,6 @@
 import type { Action, CallPart, MatchedRule } from '@secondkey/protocol';
 import { countOf } from '../../lib/format.ts';
-import { describePart } from '../../lib/wording.ts';
+import { describePart, lacksWhere } from '../../lib/wording.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -12,8 +12,10 @@ export function Analysis({ action: { analysis, rules, verdict } }: { action: Act
     part,
     reasons: rules.filter((rule) => rule.verdict === verdict && part.rules.includes(rule.id)),
   }));
-  const flagged = parts.filter(({ reasons }) => reasons.length > 0);
-  const others = parts.filter(({ reasons }) => reasons.length === 0);
+  // Statements share one transaction and one count, so none is folded away.
+  const { flagged = [], others = [] } = Object.groupBy(parts, ({ part, reasons }) =>
+    reasons.length > 0 || part.sql ? 'flagged' : 'others',
+  );
   const list = (some: typeof parts) => (
     <ul className="parts">
       {some.map((each, index) => (
@@ -53,7 +55,7 @@ function Part({ part, reasons }: { part: CallPart; reasons: MatchedRule[] }) {
         </strong>
       ))}
       {describePart(part).map((line) => (
-        <small key={line}>
+        <small key={line} className={line === lacksWhere ? 'alarming' : undefined}>
           <Text>{line}</Text>
         </small>
       ))}

@@ -10,22 +10,33 @@ export function changedNames(before: JsonObject, after: JsonObject): string[] {
 }
 
 export function Diff({ before, after }: { before: JsonObject; after: JsonObject }) {
+  const valueIn = (object: JsonObject, name: string) =>
+    Object.hasOwn(object, name) ? object[name] : undefined;
+  const changes = changedNames(before, after).map((name) => ({
+    name,
+    before: valueIn(before, name),
+    after: valueIn(after, name),
+  }));
+  return <Changes changes={changes} />;
+}
+
+export function Changes({ changes }: { changes: { name: string; before: unknown; after: unknown }[] }) {
   return (
     <dl className="fields diff">
-      {changedNames(before, after).map((name) => (
+      {changes.map(({ name, before, after }) => (
         <div key={name}>
           <dt>
             <Text>{name}</Text>
           </dt>
           <dd>
-            {Object.hasOwn(before, name) && (
+            {before !== undefined && (
               <del>
-                <Value value={before[name]} depth={Infinity} />
+                <Value value={before} depth={Infinity} />
               </del>
             )}
-            {Object.hasOwn(after, name) && (
+            {after !== undefined && (
               <ins>
-                <Value value={after[name]} depth={Infinity} />
+                <Value value={after} depth={Infinity} />
               </ins>
             )}
           </dd>

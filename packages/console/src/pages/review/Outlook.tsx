@@ -1,11 +1,10 @@
 import type { Action } from '@secondkey/protocol';
 import { Copy, Hourglass, UserX } from 'lucide-react';
 import { Link } from 'wouter';
-import { type Outlook, useActions } from '../../api/queries.ts';
+import type { Outlook } from '../../api/queries.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
 import { DecidingButton } from '../../ui/Button.tsx';
-import { Panel } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Quote, Text } from '../../ui/Text.tsx';
 import { Ago } from '../../ui/time.tsx';
@@ -61,7 +60,7 @@ export function OutlookNotices({ outlook, askAgain }: { outlook: Outlook; askAga
   );
 }
 
-function Calls({ calls }: { calls: NonNullable<Outlook['alike']> }) {
+export function Calls({ calls }: { calls: NonNullable<Outlook['alike']> }) {
   return (
     <ul className="calls">
       {calls.map(({ id, status, summary, createdAt }) => (
@@ -96,19 +95,5 @@ export function Unsent({ action: { id, status } }: { action: Action }) {
       <strong>This was settled while you were typing.</strong> What you wrote was not sent:
       <Quote text={typed.filter(Boolean).join('\n')} />
     </Notice>
-  );
-}
-
-export function SameRun({ id, agent, runId }: { id: string; agent: string; runId: string }) {
-  const { data = [] } = useActions({ agent, runId, limit: '8' });
-  const others = data.filter((each) => each.id !== id);
-  if (others.length === 0) return null;
-  return (
-    <Panel
-      title="In the same run"
-      aside={<Link href={`/history?${new URLSearchParams({ runId })}`}>See all</Link>}
-    >
-      <Calls calls={others} />
-    </Panel>
   );
 }

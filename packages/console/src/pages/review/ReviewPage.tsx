@@ -14,15 +14,18 @@ import { Summary, Text } from '../../ui/Text.tsx';
 import { Ago, Countdown } from '../../ui/time.tsx';
 import { AgentContext } from './AgentContext.tsx';
 import { Analysis } from './Analysis.tsx';
+import { AskedAgain } from './AskedAgain.tsx';
 import { Cancel, Resolution } from './Closing.tsx';
 import { Decision } from './Decision.tsx';
 import { EmergencyOffer, EmergencyReviews } from './Emergency.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
 import { FileEdit } from './FileEdit.tsx';
-import { OutlookNotices, SameRun, Unsent } from './Outlook.tsx';
+import { OutlookNotices, Unsent } from './Outlook.tsx';
 import { ProofDownload } from './ProofDownload.tsx';
 import { Covered, Remember } from './Remember.tsx';
 import { useVote } from './requests.ts';
+import { RowCount } from './RowCount.tsx';
+import { MarkedBy, SameRun } from './Run.tsx';
 import { Seats } from './Seats.tsx';
 import { SpotCheck } from './SpotCheck.tsx';
 import { Skip, Standing } from './Standing.tsx';
@@ -55,6 +58,7 @@ function Review({ action }: { action: Action }) {
   return (
     <>
       <title>{`${showHidden(shorten(titleOf(action), 80))} · Secondkey`}</title>
+      <AskedAgain action={action} hasJustVoted={vote.isSuccess} />
       <header className="review-head">
         <div>
           <p className="meta">
@@ -109,12 +113,14 @@ function Review({ action }: { action: Action }) {
       <div className="review-body">
         <div className="stack">
           <SpotCheck action={action} />
+          <RowCount action={action} fresh={outlook.fresh} />
           <Analysis action={action} />
           <FileEdit args={payload.args} />
           <EditMade action={action} args={payload.args} />
           {hasContent && (
             <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
           )}
+          <MarkedBy action={action} />
           <Facts action={action} fresh={outlook.fresh} />
           <AgentContext context={payload.context} />
           <Result action={action} />
@@ -123,9 +129,7 @@ function Review({ action }: { action: Action }) {
           <Rules action={action} />
           <Seats action={action} />
           <Timeline action={action} />
-          {payload.context.runId && (
-            <SameRun id={action.id} agent={action.agent} runId={payload.context.runId} />
-          )}
+          {payload.context.runId && <SameRun action={action} runId={payload.context.runId} />}
           <Identifiers action={action} payloadText={text} />
           <ProofDownload action={action} />
           <Cancel action={action} />

@@ -82,7 +82,10 @@ export function Skip({ id }: { id: string }) {
 
 function Onward({ action }: { action: Action }) {
   const next = useNext(action.id);
-  if (action.supersededBy) return <Go href={`/actions/${action.supersededBy}`}>See the edit</Go>;
+  if (action.supersededBy) {
+    const words = action.code === 'asked_again' ? 'Go to the new action' : 'See the edit';
+    return <Go href={`/actions/${action.supersededBy}`}>{words}</Go>;
+  }
   if (next === undefined || action.status === 'unknown') return null;
   return next ? <Go href={`/actions/${next}`}>Next action</Go> : <Go href={inboxHref()}>Back to inbox</Go>;
 }

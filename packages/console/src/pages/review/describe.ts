@@ -73,6 +73,7 @@ export function describeStanding(
       return ['Expired.', `It was ${missed} in time, so the call did not run.`];
     }
     case 'superseded':
+      if (action.recheck) return ['Did not run.', `${authority} A new action took its place.`];
       if (code === 'asked_again')
         return [`Asked again by ${name(last?.by)}.`, 'A new action took its place.'];
       return [`Edited by ${name(last?.by)}.`, `A new action took its place.${saying(last?.comment)}`];

@@ -3,12 +3,15 @@ import { Bot, Database, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
+import { movesBetween, whyApprovalStood } from '../../lib/readings.ts';
+import { Answer } from '../../ui/Answer.tsx';
 import { Badge, VerdictBadge } from '../../ui/Badge.tsx';
 import { Card, Panel } from '../../ui/layout.tsx';
 import { Quote, Text } from '../../ui/Text.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { Value } from '../../ui/Value.tsx';
-import { changedNames, Diff } from './Diff.tsx';
+import { Moves } from './AskedAgain.tsx';
+import { Diff } from './Diff.tsx';
 
 interface ArgumentsProps {
   args: JsonObject;
@@ -48,32 +51,29 @@ export function EditMade({ action: { edit, supersedes }, args }: { action: Actio
   );
 }
 
+/** First the reading that an approval is given on, and then how a later one differs. */
 export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh'] }) {
   const { facts, recheck, evaluatedAt = action.createdAt } = action;
   if (Object.keys(facts).length === 0) return null;
-  const hasChanged = recheck && JSON.stringify(recheck.facts) !== JSON.stringify(facts);
+  const moves = movesBetween(facts, (recheck ?? fresh)?.facts ?? facts);
+  const note = recheck && whyApprovalStood(action);
   return (
     <Panel
       title="Facts"
       aside={
         <Badge tone="good" icon={Database}>
           <span>
-            Fetched by the gate <Ago time={fresh?.at ?? evaluatedAt} />
+            Fetched by the gate <Ago time={evaluatedAt} />
           </span>
         </Badge>
       }
     >
-      <Value value={fresh?.facts ?? facts} />
-      {fresh && changedNames(facts, fresh.facts).length > 0 && (
+      <Value value={facts} />
+      {moves.length > 0 && (
         <>
-          <h3>Changed since it was proposed</h3>
-          <Diff before={facts} after={fresh.facts} />
-        </>
-      )}
-      {hasChanged && (
-        <>
-          <h3>Changed by the time of the call</h3>
-          <Diff before={facts} after={recheck.facts} />
+          <h3>{recheck ? 'Changed by the time of the call' : 'Changed since it was proposed'}</h3>
+          <Moves moves={moves} />
+          {note && <p className="muted note">{note}</p>}
         </>
       )}
     </Panel>
@@ -127,7 +127,7 @@ export function Result({ action: { result, receipt } }: { action: Action }) {
   if (result === null || result === undefined) return null;
   return (
     <Panel title="The tool’s answer" aside={receipt?.truncated && <Badge tone="warn">Cut short</Badge>}>
-      <Value value={result} />
+      <Answer result={result} />
     </Panel>
   );
 }

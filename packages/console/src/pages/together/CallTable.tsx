@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { Badge, StatusBadge } from '../../ui/Badge.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Value } from '../../ui/Value.tsx';
-import type { Table } from './table.ts';
+import { isOdd, type Table } from './table.ts';
 
 export interface Voted {
   id: string;
@@ -45,6 +45,7 @@ export function CallTable({ table: { columns, rows }, chosen, answers, hindrance
     return () => clearInterval(timer);
   }, []);
 
+  const hasFigures = rows.some(({ figures }) => figures.length > 0);
   const hasPlaces = rows.some(({ place }) => place);
   return (
     <div className="card call-table">
@@ -57,18 +58,21 @@ export function CallTable({ table: { columns, rows }, chosen, answers, hindrance
                 <Text>{name}</Text>
               </th>
             ))}
+            {hasFigures && <th scope="col">Facts</th>}
             {hasPlaces && <th scope="col">Where, by the agent’s word</th>}
             <th scope="col">Call</th>
           </tr>
         </thead>
         <tbody ref={body}>
-          {rows.map(({ action: { id, args }, oddities, place, isTooLong }, index) => {
+          {rows.map((row, index) => {
+            const { oddities, figures, place, isTooLong } = row;
+            const { id, args } = row.action;
             const { action: voted, problem } = answers.get(id) ?? {};
             const why = isTooLong
               ? 'Too long for this table. Open it to decide.'
               : (problem?.detail ?? (voted ? undefined : hindrances.get(id)));
             return (
-              <tr key={id} id={id} data-odd={oddities.size > 0 || Boolean(why)}>
+              <tr key={id} id={id} data-odd={isOdd(row) || Boolean(why)}>
                 <td>
                   {!voted && !why && (
                     <input
@@ -94,6 +98,19 @@ export function CallTable({ table: { columns, rows }, chosen, answers, hindrance
                       {oddities.has(name) && <Badge tone="warn">{oddities.get(name)}</Badge>}
                     </td>
                   ))
+                )}
+                {hasFigures && (
+                  <td className="figures">
+                    {figures.map(({ fact, value, isOdd: isFar }) => (
+                      <div key={fact}>
+                        <small>
+                          <Text>{fact}</Text>
+                        </small>{' '}
+                        <strong>{value.toLocaleString(undefined, { maximumFractionDigits: 6 })}</strong>{' '}
+                        {isFar && <Badge tone="warn">far from the rest</Badge>}
+                      </div>
+                    ))}
+                  </td>
                 )}
                 {hasPlaces && <td>{place && <Value value={place} />}</td>}
                 <td>

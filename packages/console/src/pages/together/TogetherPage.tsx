@@ -17,7 +17,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { CallTable, type Voted } from './CallTable.tsx';
-import { groupOf, mayGroup, tableOf, totalsOf } from './table.ts';
+import { groupOf, isOdd, mayGroup, tableOf, totalsOf } from './table.ts';
 
 /** The calls are read once. One that arrives later is not added, so that nothing is chosen unseen. */
 export function TogetherPage() {
@@ -80,7 +80,7 @@ function Together({ actions, recent }: { actions: Action[]; recent: Action[] }) 
     ({ action: { id }, isTooLong }) => !isTooLong && !hindrances.has(id) && !answers.has(id),
   );
   const chosen = open
-    .filter(({ action: { id }, oddities }) => ticks.get(id) ?? (outlooks.has(id) && oddities.size === 0))
+    .filter((row) => ticks.get(row.action.id) ?? (outlooks.has(row.action.id) && !isOdd(row)))
     .map(({ action }) => action);
   const unseen = open.filter(({ action }) => !seen.has(action.id)).length;
 
