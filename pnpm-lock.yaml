@@ -832,6 +832,9 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@secondkey/sql':
+        specifier: workspace:*
+        version: link:../../packages/sql
       eventsource-parser:
         specifier: 3.0.8
         version: 3.0.8

@@ -44,6 +44,7 @@ export function* compilePolicy(
     ),
     marks: new Set(Object.values(written.tools).flatMap(({ marks = {} }) => Object.keys(marks))),
     databases: compileDatabases(written.databases, place.at('databases')),
+    sqlFunctions: new Set(sqlFunctions),
     hash: keyOf(constants, programs, Object.fromEntries(partsByKey), ...sqlFunctions),
   };
   const servers = new Map(
@@ -121,19 +122,20 @@ export function* compilePolicy(
     names: [...tools].flatMap(([name, tool]) => (tool ? [name] : [])),
     servers,
     databases: shared.databases,
+    databasesRun: entries.flatMap(({ run }) => (run?.kind === 'postgres' ? run.database : [])),
     defaults: { eraseAfter },
     constants: toCel(constants),
     programs: programsWith(programs),
     marks: shared.marks,
-    sqlFunctions: new Set(sqlFunctions),
+    sqlFunctions: shared.sqlFunctions,
     rememberable: [common, ...entries].flatMap(({ rules }) =>
       rules.flatMap(({ remember }) => remember?.ruleHash ?? []),
     ),
     counters: countersIn(written, place),
     endpoints: {
       facts: entries.flatMap(({ facts }) => facts),
-      run: entries.flatMap(({ http }) =>
-        http ? [http, ...(http.job?.url ? [{ url: http.job.url, headers: [] }] : [])] : [],
+      run: entries.flatMap(({ run }) =>
+        run?.kind === 'http' ? [run, ...(run.job?.url ? [{ url: run.job.url, headers: [] }] : [])] : [],
       ),
     },
     // Agents choose names, so a tool that only a pattern admits is not kept.
@@ -174,7 +176,7 @@ function merge(
     ranked.findLast((entry) => entry.written[key] !== undefined)?.written[key];
   const risk = Risk.options.findLast((each) => entries.some((entry) => entry.written.risk === each));
   const runner = ranked.findLast((entry) => entry.written.run);
-  const run = mcp ?? (runner && (runner.http ?? agentRun(written('reportWithin'))));
+  const run = mcp ?? (runner && (runner.run ?? agentRun(written('reportWithin'))));
   if (!risk || !run || clashIn(entries)) return undefined;
 
   const pinned: Settings = { description: mcp?.definition.description, args: mcp?.definition.inputSchema };

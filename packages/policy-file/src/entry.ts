@@ -10,6 +10,7 @@ import { compileHttp, type HttpRun } from './http/run.ts';
 import { compileMarks, type MarkSource } from './marks.ts';
 import { compileCheck, compileOtherCall } from './other-calls.ts';
 import type { Binding, Rule, Settings, Shared } from './policy.ts';
+import { compilePostgres, type PostgresRun } from './postgres.ts';
 import { compileResponseTest, responseShapes } from './response.ts';
 import { compileRules } from './rules.ts';
 import { type ArgsCheck, compileArgs } from './schema/args.ts';
@@ -29,7 +30,8 @@ export interface Entry {
   marks: MarkSource[];
   binding: Binding;
   rules: Rule[];
-  http: HttpRun | null;
+  /** Null unless the entry has the executor run it. */
+  run: HttpRun | PostgresRun | null;
 }
 
 /** `pinnedArgs` is the schema that an MCP server gave for this very tool. */
@@ -49,10 +51,9 @@ export function compileEntry(
     throw place.at('args', 'type').error('must be object, as arguments always are');
   }
   const { credentials } = shared;
-  const http =
-    typeof run === 'object' ? compileHttp(run.http, { shapes, credentials }, place.at('run', 'http')) : null;
+  const executed = typeof run === 'object' ? compileRun(run, shapes, shared, place.at('run')) : null;
   for (const name of ['reportWithin', 'keepResult'] as const)
-    if (http && written[name]) throw place.at(name).error('applies only with run: agent');
+    if (executed && written[name]) throw place.at(name).error('applies only with run: agent');
   if (run && failedWhen)
     throw place.at('failedWhen').error("is for an MCP server's tool. That of a request belongs in run.http");
   if (run === 'agent' && check)
@@ -93,7 +94,18 @@ export function compileEntry(
     throw place.error('this tool can need review, so the file must set defaults.reviewers');
   }
   const binding = compileBinding(written, { ...ofCall, facts: shapes.facts }, place);
-  return { key, written, place, settings, checkArgs, facts, binding, marks, rules, http };
+  return { key, written, place, settings, checkArgs, facts, binding, marks, rules, run: executed };
+}
+
+function compileRun(
+  run: Extract<ToolEntry['run'], object>,
+  shapes: ReturnType<typeof shapesOf>,
+  shared: Shared,
+  place: Place,
+) {
+  return 'http' in run
+    ? compileHttp(run.http, { shapes, credentials: shared.credentials }, place.at('http'))
+    : compilePostgres(run.postgres, shapes, shared, place.at('postgres'));
 }
 
 const contextShape: Shape = z.toJSONSchema(Context);

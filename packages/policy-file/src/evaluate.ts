@@ -206,6 +206,13 @@ function judge(
   }
   const isRead = reads.value;
 
+  const bound =
+    tool.run.kind === 'postgres' && !isRead && tool.risk !== 'read' ? tool.run.rowsMax(variables) : undefined;
+  if (bound && 'error' in bound) {
+    notes.faults.push(faultOf('rowsMax', bound));
+    return block('condition_error', `the rows that it may change could not be told: ${bound.error}`, matched);
+  }
+
   const deciding = decide(isRead ? 'read' : tool.risk, tool.defaultReview, matched, edit !== null);
   const [first] = deciding;
   const { verdict, reason } = first;
@@ -235,6 +242,7 @@ function judge(
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
     spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < (tool.sample ?? 0)),
     ...(isRead && { isRead }),
+    ...(bound && { rowsMax: bound.value }),
     irreversible: isRead ? null : (tool.irreversible ?? null),
     undoable: !isRead && tool.undo !== undefined,
     history: tests.map(({ rule, ref, test }) => ({

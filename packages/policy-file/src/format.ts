@@ -13,6 +13,7 @@ import { ProgramTable } from '@secondkey/shell';
 import { z } from 'zod';
 import { DatabaseEntry } from './databases.ts';
 import { BodyEntry, CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
+import { PostgresEntry } from './postgres.ts';
 import { Expression, FollowingTime, Identifier, Placeholders, QuotedText, Text, Timeout } from './scalars.ts';
 
 const seatsMax = 16;
@@ -159,7 +160,10 @@ const ToolEntry = z.strictObject({
     'What a call does, such as shell(args.command). Rules read it as parts',
   ),
   run: z
-    .union([z.literal('agent'), z.strictObject({ http: HttpEntry })], 'expected agent, or http: with a URL')
+    .union(
+      [z.literal('agent'), z.strictObject({ http: HttpEntry }), z.strictObject({ postgres: PostgresEntry })],
+      'expected agent, http: with a URL, or postgres: with a database',
+    )
     .optional(),
   marks: MarkValues.optional().describe(
     'What a call leaves on its run: true, a string or a list of strings, from args, context, parts or result',

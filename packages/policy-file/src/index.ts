@@ -16,6 +16,7 @@ export { matcherOf } from './matcher.ts';
 export { checkCall, undoCall } from './other-calls.ts';
 export { ownDemand } from './own-demand.ts';
 export type { Check, Policy, PolicySource, Run, Tool } from './policy.ts';
+export type { PostgresRun } from './postgres.ts';
 export type { HttpResponse } from './response.ts';
 export { markingOf, resultMarks } from './result-marks.ts';
 export { inspectForeignArgs, keepCheckable, storable } from './schema/foreign.ts';

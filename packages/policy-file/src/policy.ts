@@ -4,12 +4,13 @@ import type { Part, Programs } from '@secondkey/shell';
 import type { Expression } from './cel/expression.ts';
 import type { Counter } from './counts.ts';
 import type { Use } from './cel/uses.ts';
-import type { Databases } from './databases.ts';
+import type { Database, Databases } from './databases.ts';
 import type { FactSource } from './facts.ts';
 import type { Credentials } from './http/credentials.ts';
 import type { Endpoint } from './http/endpoint.ts';
 import type { HttpRun } from './http/run.ts';
 import type { MarksCondition, MarkSource } from './marks.ts';
+import type { PostgresRun } from './postgres.ts';
 import type { McpResponse, ResponseTest } from './response.ts';
 import type { AgentRun } from './run.ts';
 import type { ArgsCheck } from './schema/args.ts';
@@ -30,6 +31,8 @@ export interface Policy extends PolicySource {
   names: readonly string[];
   servers: ReadonlyMap<string, Server>;
   databases: Databases;
+  /** Those that the executor runs statements on. */
+  databasesRun: readonly Database[];
   /** Every address in the file, by the service that uses it. */
   endpoints: Record<'facts' | 'run', readonly Endpoint[]>;
   defaults: Settings;
@@ -87,6 +90,7 @@ export interface Shared {
   credentials: ReadonlyMap<string, Credentials>;
   marks: Policy['marks'];
   databases: Databases;
+  sqlFunctions: ReadonlySet<string>;
   /** Of all that a rule's meaning rests on beside its own text. */
   hash: string;
 }
@@ -131,7 +135,7 @@ export interface Check extends OtherCall {
   isFound(payload: Payload, result: unknown): ReturnType<Expression<boolean>>;
 }
 
-export type Run = AgentRun | HttpRun | McpRun;
+export type Run = AgentRun | HttpRun | McpRun | PostgresRun;
 
 /** All that the file says about one tool's name. */
 export interface Tool extends Settings {

@@ -114,6 +114,9 @@ export const CallPart = z.object({
 });
 export type CallPart = z.infer<typeof CallPart>;
 
+export const RowsMax = z.union([z.int().nonnegative(), z.literal('any')]);
+export type RowsMax = z.infer<typeof RowsMax>;
+
 /** The part of an evaluation that carries authority, and so goes into its statement. */
 export const EvaluationClaims = z.object({
   payloadHash: Hash,
@@ -135,6 +138,7 @@ export const EvaluationClaims = z.object({
   /** Rules that only the approval service can settle. Each can make the verdict stricter, never milder. */
   history: z.array(HistoryDemand).default([]),
   isRead: z.literal(true).optional().describe("Set if the tool's `readsWhen` makes this call a read."),
+  rowsMax: RowsMax.optional().describe('The most rows that SQL may change. Without it, SQL runs read-only.'),
   /** On a verdict that the approval service had before it reached its topic. */
   direct: z.literal(true).optional(),
   /** On a recheck of the facts that the approval service supplied. It is good only for repeating an attempt. */

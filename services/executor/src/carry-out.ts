@@ -1,13 +1,16 @@
 import { backoffMs, pause, persist } from '@secondkey/async';
 import type { Policy, Tool } from '@secondkey/policy-file';
-import { type Grant, type Pin, questions, unproven } from '@secondkey/protocol';
+import { type Pin, questions, unproven } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { Callers } from './callers.ts';
 import { createConclude } from './conclude.ts';
+import { withFate } from './follow-up.ts';
 import { doubtAbout } from './proof.ts';
 import {
+  type Commit,
   openGrant,
   type Exchange,
+  type Granted,
   interrupted,
   mayHaveActed,
   maySend,
@@ -39,6 +42,7 @@ export function createCarryOut(
   const { trust, log, stopping } = context;
   const onClaimFault = faultLogger(log, 'got no usable answer to a claim; asking again');
   const onStoreFault = faultLogger(log, 'could not store what came of a call; trying again');
+  const onFateFault = faultLogger(log, 'could not ask a database what became of a commit; asking again');
 
   const conclude = createConclude(context, store, callers, currentPolicy);
 
@@ -69,9 +73,9 @@ export function createCarryOut(
   }
 
   /** Gives the run with this attempt in it, or nothing if another copy has taken the run over. */
-  async function attempt(run: Run, tool: Tool, grant: Grant): Promise<Run | undefined> {
+  async function attempt(run: Run, tool: Tool, { grant, rowsMax }: Granted): Promise<Run | undefined> {
     const at = Date.now();
-    const send = await callers.prepare(tool, run.payload);
+    const send = await callers.prepare(tool, run.payload, rowsMax);
     // The next claim says so, and ends the action as blocked.
     if (send === 'changed') return { ...run, toolChanged: true };
     const { idempotentMs } = tool.terms;
@@ -86,17 +90,36 @@ export function createCarryOut(
     }
     if (typeof send !== 'function') return ended(send);
 
-    if (!(await store.save(withAttempt(run, at, interrupted, idempotentMs)))) return undefined;
+    const save = (underWay: Exchange) => store.save(withAttempt(run, at, underWay, idempotentMs));
+    // A transaction has no effect before its commit, and that is stored first.
+    if (!(await save(tool.run.kind === 'postgres' ? unsent('interrupted') : interrupted))) return undefined;
     const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);
-    return ended(await send(run.payload, startBy, run.trace));
+    return ended(await send(run.payload, startBy, run.trace, save));
   }
 
   async function settle(run: Run): Promise<void> {
     // Stored before the first look, so that any copy can follow it.
     if (run.job) return store.release(run, run.job.waitMs);
+    if (run.commit) return store.release(run, 0);
     const askedMs = (run.attempts.at(-1)?.notBefore ?? 0) - Date.now();
     const retryMs = Math.max(askedMs, backoffMs(run.attempts.length - 1, retryMsFirst, retryMsMax));
     return maySend(run, Date.now() + retryMs) ? store.release(run, retryMs) : conclude(run);
+  }
+
+  /** Asks for as long as the action is open, so even an `unknown` one is settled once the database is back. */
+  async function askAbout(run: Run, commit: Commit): Promise<void> {
+    const fate = await callers
+      .fateOf(currentPolicy().tool(run.payload.tool), commit)
+      .catch((error: unknown) => {
+        onFateFault(error);
+        return 'in progress' as const;
+      });
+    if (fate !== 'in progress') return settle(withFate(run, commit, fate));
+    const { looks } = commit;
+    await store.release(
+      { ...run, commit: { ...commit, looks: looks + 1 } },
+      backoffMs(looks, retryMsFirst, deferMsMax),
+    );
   }
 
   /** Lets go of the run at once, since another copy may be in step. */
@@ -117,6 +140,7 @@ export function createCarryOut(
   }
 
   return async function carryOut(taken: Run): Promise<void> {
+    if (taken.commit) return askAbout(taken, taken.commit);
     let run = taken;
     const sessionKey = await callers.homeElsewhere(nextTool(run), run.payload);
     if (sessionKey) return store.handOver(run, sessionKey);
@@ -152,7 +176,7 @@ export function createCarryOut(
         if (answer.policyVersion !== policy.version) return defer(run, 'policy_differs');
         return conclude(withAttempt(run, Date.now(), unsent(unproven), null));
       }
-      const tried = await attempt(run, tool, answer.grant);
+      const tried = await attempt(run, tool, answer);
       // What the tool said exists only here, so it outlasts a database outage.
       return tried && persist(() => settle(tried), context.closed, onStoreFault);
     }

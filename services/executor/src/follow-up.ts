@@ -1,6 +1,6 @@
-// What becomes of a run after its last attempt: a job is followed, and an unclear outcome is looked up. Pure.
+// What becomes of a run after its last attempt: a job is followed, and a commit or an unclear outcome is looked up. Pure.
 import type { JobState } from '@secondkey/policy-file';
-import type { Effect, Job, Run } from './rules.ts';
+import { type Commit, type Effect, interrupted, type Job, type Run, unsent, withAttempt } from './rules.ts';
 
 const firstWaitMs = 250;
 const checkWaitMsMax = 60_000;
@@ -55,6 +55,25 @@ export function withLook(
   if (now >= job.until) return withEnding(seen, effect, faults.length > 0 ? 'job_condition_error' : error);
   const dueMs = Math.min(Math.max(waitMs, waitAfter(job.looks, job.everyMs)), job.until - now);
   return { ...seen, job: { ...job, link, misses, faults, looks: job.looks + 1, waitMs: dueMs } };
+}
+
+/** A transaction's status, or null if its database can no longer tell. */
+export type Fate = 'committed' | 'aborted' | 'in progress' | null;
+
+/** The last attempt, as the database says that it ended. Only one that has surely aborted may be made again. */
+export function withFate(
+  { commit: _commit, ...run }: Run,
+  { answer }: Commit,
+  fate: Exclude<Fate, 'in progress'>,
+): Run {
+  const { at = '', error = null } = run.attempts.at(-1) ?? {};
+  const exchanges = {
+    committed: { ...interrupted, ...answer, error, said: 'yes' },
+    aborted: unsent('rolled_back'),
+    unknown: { ...interrupted, error: 'commit_unknown' },
+  } as const;
+  const before = { ...run, attempts: run.attempts.slice(0, -1) };
+  return withAttempt(before, Date.parse(at), exchanges[fate ?? 'unknown'], null);
 }
 
 /** A check could find the record of a job that has failed, and take it for the effect. */

@@ -13,6 +13,7 @@ import {
   type Payload,
   payloadOf,
   type Receipt,
+  type RowsMax,
   type Seal,
   sha256,
   type Trace,
@@ -44,6 +45,8 @@ export interface Run {
   answer: Pick<Receipt, 'result' | 'truncated' | 'source'>;
   /** What the last attempt has started, until it ends. */
   job?: Job;
+  /** What the last attempt may have committed, until the database has said. */
+  commit?: Commit;
   /** Set once the outcome has been published as unknown, while the tool's check goes on looking. */
   checking?: { until: number; looks: number; fault?: string };
 }
@@ -62,6 +65,15 @@ export interface Job {
   misses: number;
   /** What the last look has logged, so that the next does not log it again. */
   faults?: string[];
+}
+
+/** Stored before a transaction is committed. */
+export interface Commit {
+  transaction: { id: string; server: string };
+  /** What the statements gave. */
+  answer: Pick<Receipt, 'result' | 'truncated'>;
+  /** How often the database has been asked. */
+  looks: number;
 }
 
 export type Effect = 'yes' | 'no' | 'unclear';
@@ -89,6 +101,7 @@ export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<At
   /** For the log: why an expression about this exchange gave nothing. It quotes no value. */
   fault?: string;
   job?: Job;
+  commit?: Commit;
 }
 
 /** Whether a revision starts a run or may leave one behind. None has begun by the verdict, and a receipt ends its own. */
@@ -123,7 +136,7 @@ export const interrupted: Exchange = { ...unsent('interrupted'), sent: true };
 const notNow = [408, 409, 425, 429];
 
 export function withAttempt(run: Run, at: number, exchange: Exchange, idempotentMs: number | null): Run {
-  const { httpStatus, error, result, truncated, notBefore, job } = exchange;
+  const { httpStatus, error, result, truncated, notBefore, job, commit } = exchange;
   const effect = effectOf(exchange);
   const answered = httpStatus !== null || exchange.said !== undefined;
   // The tool's memory of the key starts with the first attempt.
@@ -146,6 +159,7 @@ export function withAttempt(run: Run, at: number, exchange: Exchange, idempotent
     attempts: [...run.attempts, attempt],
     answer: answered ? { result, truncated } : run.answer,
     ...(job && { job }),
+    ...(commit && { commit }),
   };
 }
 
@@ -197,6 +211,7 @@ export function receiptFor(run: Run): Receipt {
 export interface Granted {
   grant: Grant;
   demand: Demand;
+  rowsMax?: RowsMax;
   policyVersion: string;
   judgedAt: number;
 }
@@ -237,5 +252,6 @@ export function openGrant(
     until: expiresAt - 1,
     isRepeat: mayHaveActed(run),
   });
-  return objection ?? { grant, demand, policyVersion: recheck.claims.policyVersion, judgedAt };
+  const { policyVersion, rowsMax } = recheck.claims;
+  return objection ?? { grant, demand, rowsMax, policyVersion, judgedAt };
 }

@@ -1,5 +1,6 @@
 import type { ASTNode, EvaluationError } from '@marcbachmann/cel-js';
 import { didYouMean, type Place } from '@secondkey/config/files';
+import { RowsMax } from '@secondkey/protocol';
 import { Part } from '@secondkey/shell';
 import { InvalidSql } from '@secondkey/sql';
 import { itemOf, type Shape, typeOf } from '../shape.ts';
@@ -107,6 +108,19 @@ export const compileParts = compilerOf(
   'a list of parts, as shell(args.command) or reading(args.path) gives',
   (type) => /^list(<(Part|dyn|T)>)?$/.test(type),
   (result) => (Array.isArray(result) && result.every((part) => part instanceof Part) ? result : undefined),
+);
+
+export const compileText = compilerOf(
+  'a string',
+  (type, shape) => /^(dyn|string)$/.test(type) && mayBe(shape, 'string'),
+  (result) => (typeof result === 'string' ? result : undefined),
+);
+
+/** Where nobody could be shown a count, no row may change. */
+export const compileRowsMax = compilerOf(
+  "a number of rows, or 'any'",
+  (type) => /^(dyn|int|double|string)$/.test(type),
+  (result) => RowsMax.safeParse(fromCel(result) ?? 0).data,
 );
 
 /** A negative amount would add to an allowance. */
