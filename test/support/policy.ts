@@ -57,6 +57,17 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
       run: post('/invoices', '30s'),
       rules: [...allow, { id: 'new', firstSeen: 'args.to', verdict: 'ask', reason: 'new address' }],
     },
+    read_ticket: { risk: 'read', run: 'agent', marks: { untrusted: 'result.external' } },
+    find_account: { risk: 'read', run: post('/lookups', '30s'), marks: { private: 'true', account: 'result.effect' } },
+    mail_account: {
+      risk: 'write',
+      run: 'agent',
+      rules: [
+        ...allow,
+        { id: 'exposed', after: ['untrusted', 'private'], verdict: 'ask', reason: 'exposed' },
+        { id: 'stranger', without: { account: 'args.to' }, verdict: 'ask', reason: 'not looked up' },
+      ],
+    },
     stuck_note: {
       risk: 'write',
       run: post('/notes', '30s'),

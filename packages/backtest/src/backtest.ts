@@ -76,7 +76,10 @@ export class Backtest {
     // A later revision that holds an evaluation holds a recheck.
     if (revision === 2 && evaluation !== undefined)
       this.#steps.add({ ...step, verdict: { body, tripped }, bytes: stepBytes + (body?.length ?? 0) });
-    else if (isFinal(status)) this.#steps.add({ ...step, verdict: null, bytes: stepBytes });
+    else if (this.#candidate.marks.size > 0 && (status === 'executing' || status === 'executed')) {
+      const ending = status === 'executed' ? body : null;
+      this.#steps.add({ ...step, verdict: null, ending, bytes: stepBytes + (ending?.length ?? 0) });
+    } else if (isFinal(status)) this.#steps.add({ ...step, verdict: null, bytes: stepBytes });
   }
 
   #malformed(): ConfigError {

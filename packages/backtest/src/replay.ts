@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ConfigError } from '@secondkey/config';
-import { evaluate, FactsUnavailable, type Policy } from '@secondkey/policy-file';
+import { evaluate, FactsUnavailable, markingOf, type Policy } from '@secondkey/policy-file';
 import {
   applyHistory,
   blockAsRejected,
@@ -13,23 +13,27 @@ import {
   editId,
   type Evaluation,
   isFinal,
+  limits,
   payloadOf,
   type Status,
   type Verdict,
 } from '@secondkey/protocol';
 import { factsFor } from './facts.ts';
+import { ReplayedMarks } from './marks.ts';
 import { Past } from './past.ts';
 import type { RecordedPolicies } from './policies.ts';
 import { Recorded } from './recorded.ts';
 import type { Placed } from './reorder.ts';
 import { type Cause, type Example, exampleOf, type Tally } from './report.ts';
 
-/** A revision that takes a verdict or ends an action. */
+/** A revision that takes a verdict or ends an action. For a candidate with marks, also one that grants. */
 export interface Step extends Placed {
   id: string;
   now: number;
   status: Status;
   verdict: { body: string | null; tripped: string[] } | null;
+  /** The body with the result, which marks may read. */
+  ending?: string | null;
 }
 
 /** What to do when an action ends. */
@@ -49,6 +53,7 @@ function reevaluate(policy: Policy, recorded: Recorded, facts: Facts, takenAt: n
 /** Gives the function that judges recorded calls anew, in the order in which the approval service took them. */
 export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: Tally): (step: Step) => void {
   const past = new Past();
+  const marks = new ReplayedMarks(past, candidate);
   const open = new Map<string, OnEnd>();
   /** Edits that nobody would have made, as the candidate shows nobody the call. */
   const unmade = new Set<string>();
@@ -75,6 +80,8 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const unsettled = underCandidate(recorded, now);
     if (typeof unsettled === 'string') {
       tally.skip(unsettled);
+      const payload = payloadOf(recorded);
+      if (candidate.marks.size > 0) marks.judged(payload, markingOf(candidate, payload), 'as recorded', now);
       return undefined;
     }
 
@@ -124,10 +131,11 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
   ): string[] {
     const tripped = history.filter(({ ref, test }) => {
       const [trips, didTrip] = [replayed.includes(ref), atTheTime.includes(ref)];
-      // Calls that are missing make a sum too small, and a value too new.
+      // Calls that are missing make a sum too small and a value too new, and take their marks with them.
       const isInDoubt =
         test.kind === 'over'
           ? didTrip && !trips && erasedAt > now - test.windowMs
+          : test.kind === 'marks' ? trips !== didTrip && erasedAt > now - limits.marksKeptMs
           : trips && !didTrip && erasedAt > 0;
       const policy = isInDoubt && policies.get(recorded.policyVersion);
       if (!policy) return trips;
@@ -148,15 +156,19 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const { id, code } = recorded;
     const from = recorded.coveredBy ? 'allow' : recorded.verdict;
     const to = isRemembered ? 'allow' : evaluation.verdict;
+    const mark = (runs: Parameters<typeof marks.judged>[2]) => marks.judged(payloadOf(recorded), evaluation.marking, runs, now);
     if (to === 'block' || (to === 'ask' && from === 'block')) {
       if (to === 'ask') tally.assumed.notApproved++;
+      mark('never');
       past.remember(precedent, 'blocked', now);
       return (ending) => forgoEdit(id, ending);
     }
     if (to === 'ask' || runsUnreviewed(from)) {
       if (to === 'ask' && from !== 'ask') tally.assumed.approved++;
+      mark('as recorded');
       return (ending, at) => past.remember(precedent, ending, at);
     }
+    mark('at once');
     past.remember(precedent, 'executed', now);
     return runAtOnce(exampleOf(recorded, evaluation), precedent, code === 'recently_rejected');
   }
@@ -182,6 +194,7 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const { id, now, status, verdict } = step;
     const onEnd = verdict ? judge(step, verdict) : open.get(id);
     unmade.delete(id);
+    marks.revised(id, status, step.ending, now);
     if (isFinal(status)) {
       open.delete(id);
       onEnd?.(status, now);

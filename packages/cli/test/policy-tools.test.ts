@@ -178,3 +178,24 @@ tools:
     expect(() => failures([{ tool: 'pya' }], 'warn')).toThrow('earlier.0: could never have run');
   });
 });
+
+test('a case follows the marks that its earlier calls leave', () => {
+  const policy = /```yaml\n(.*?)```/s.exec(read('docs/marks.md'))[1];
+  const lookup = { tool: 'get_customer', result: { email: 'ann' } };
+  const cases = [
+    [[lookup], []],
+    [[lookup, { tool: 'read_ticket', outcome: 'failed' }], ['exposed']],
+    [[{ ...lookup, outcome: 'unknown' }], ['stranger']],
+    [[{ ...lookup, context: { runId: 'another' } }], ['stranger']],
+    [[{ ...lookup, ago: '31d' }], ['stranger']],
+    [[{ tool: 'get_customer' }], ['stranger']],
+  ].map(([earlier, rules], index) => ({
+    name: `case ${index}`,
+    tool: 'send_email',
+    args: { to: 'ann' },
+    context: { runId: 'run' },
+    earlier,
+    expect: { verdict: rules.length > 0 ? 'ask' : 'allow', rules: ['routine', ...rules] },
+  }));
+  expect(failuresOf(JSON.stringify({ cases }), policy)).toEqual([]);
+});

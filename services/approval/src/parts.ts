@@ -31,7 +31,7 @@ export async function createParts(context: ServiceContext) {
     feed,
     evaluate,
     claims,
-    resultMarks: createResultMarks(context, reads.action),
+    resultMarks: createResultMarks(context, known, reads.action),
     ...createDirectVerdicts(context, reads, feed, claims),
     limits: createLimits(context.env),
     capacity,

@@ -57,6 +57,44 @@ export function history(gate: TestGate): void {
       ]);
     });
 
+    it('a run is held to what it has done, and is listed with the calls that left marks first', async () => {
+      const { agent, support } = await gate.team();
+      const context = { runId: unique('run') };
+      const nonce = 'n'.repeat(32);
+      const mail = (to) => agent.propose('mail_account', { to }, context);
+      async function readTicket(external) {
+        const ticket = await agent.propose('read_ticket', {}, context);
+        await ok(agent.post(ticket, 'claim', { nonce }));
+        return ok(agent.post(ticket, 'result', { nonce, outcome: 'executed', result: { external } }));
+      }
+
+      const found = await agent.propose('find_account', { mark: unique('lookup') }, context);
+      const inside = await readTicket(false);
+      const [early, stranger] = [await mail(found.result.effect), await mail('someone')];
+      expect([early.status, stranger.reason]).toEqual(['approved', 'not looked up']);
+
+      const ticket = await readTicket(true);
+      expect((await agent.post(early, 'claim', { nonce })).body.code).toBe('asked_again');
+      const again = await agent.read({ id: (await agent.read(early)).supersededBy }, '?wait=30&until=pending');
+      expect(again).toMatchObject({ status: 'pending', reason: 'exposed' });
+      expect(again.markedBy).toEqual([
+        { mark: 'private', action: found.id, tool: 'find_account' },
+        { mark: 'untrusted', action: ticket.id, tool: 'read_ticket' },
+      ]);
+      await ok(support.approve(again));
+      await ok(agent.post(again, 'claim', { nonce }));
+
+      for (const limit of [1, 2, 4]) {
+        const ids = [];
+        for (let cursor = ''; cursor !== null; ) {
+          const page = await support.list(`?runId=${context.runId}&order=marks&limit=${limit}${cursor}`);
+          ids.push(...page.items.map(({ id }) => id));
+          cursor = page.nextCursor && `&cursor=${page.nextCursor}`;
+        }
+        expect(ids).toEqual([ticket, found, again, stranger, early, inside].map(({ id }) => id));
+      }
+    });
+
     it('a call that was just rejected is refused with that comment, and nobody is asked', async () => {
       const { agent, support } = await gate.team();
       const orderId = shop.addOrder();

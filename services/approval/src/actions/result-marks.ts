@@ -4,6 +4,7 @@ import { isWholeResult } from '@secondkey/authority';
 import { type Mark, payloadOf, questions, type Receipt } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import type { ActionState } from '../core/state.rules.ts';
+import type { KnownRows } from '../core/known-rows.ts';
 import { awaitedBy } from './marks.rules.ts';
 
 /** Enough for a policy service to restart. After that the result is recorded, and its marks stay in doubt. */
@@ -16,11 +17,15 @@ export type ResultMarks = (
 
 export function createResultMarks(
   context: ServiceContext,
+  known: Pick<KnownRows, 'get'>,
   read: (id: string) => Promise<ActionState | undefined>,
 ): ResultMarks {
   const onFault = faultLogger(context.log, 'got no marks for a result from the policy service');
   return async (id, told) => {
-    const state = told.outcome === 'executed' ? await read(id) : undefined;
+    if (told.outcome !== 'executed') return undefined;
+    // The grant fixes which marks await the result, so most receipts need no read.
+    const recalled = known.get(`actions/${id}`) as ActionState | null | undefined;
+    const state = recalled?.claim ? recalled : await read(id);
     const names = state ? awaitedBy(state) : [];
     if (!state || names.length === 0) return undefined;
 
