@@ -60,7 +60,9 @@ export function desk(policy = policyWith()) {
     const state = world.actions.get(id);
     const query = { payload: payloadOf(state.action), names: awaitedBy(state), result };
     const isKnown = outcome === 'executed' && isWholeResult({ result }, state.run);
-    run(report(agent, id, { nonce, outcome, result }, isKnown ? resultMarks(policy, query).marks : undefined));
+    run(
+      report(agent, id, { nonce, outcome, result }, isKnown ? resultMarks(policy, query).marks : undefined),
+    );
     return action(id);
   }
 
@@ -83,7 +85,9 @@ export function desk(policy = policyWith()) {
     log: () =>
       logOf([
         story().keys,
-        ...world.records.map((each) => (peekStatement(each.statement).writer === 'policy' ? each : signedAnew(each))),
+        ...world.records.map((each) =>
+          peekStatement(each.statement).writer === 'policy' ? each : signedAnew(each),
+        ),
       ]),
   };
 }

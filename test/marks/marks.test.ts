@@ -76,7 +76,9 @@ describe('a run', () => {
   });
 
   it('keeps a mark whose call no longer fits among those that left it', () => {
-    const { call, open, claim, end, objections } = desk(marking('read_ticket', { untrusted: 'result.external' }));
+    const { call, open, claim, end, objections } = desk(
+      marking('read_ticket', { untrusted: 'result.external' }),
+    );
     call('get_customer', ann);
     const reads = Array.from({ length: limits.markedByMax + 5 }, () => claim(open('read_ticket')));
     reads.forEach((read, index) => end(read, { external: index === 1 }));
@@ -113,7 +115,9 @@ describe('doubt counts against the call', () => {
   });
 
   it('a value from the arguments counts once the call is known to have executed', () => {
-    const { open, claim, end, objections, run, admin } = desk(marking('get_customer', { private: true, address: 'args.email' }));
+    const { open, claim, end, objections, run, admin } = desk(
+      marking('get_customer', { private: true, address: 'args.email' }),
+    );
     const lookup = end(claim(open('get_customer', ann)), null, 'unknown');
     expect(objections(ann.email)).toEqual(['stranger']);
     run(resolve(admin, lookup.id, { outcome: 'executed' }));
@@ -257,7 +261,12 @@ it('in any order of parallel calls, the gate, the verifier and the backtest agre
         seen.some(({ tool }) => tool === 'get_customer') &&
         seen.some((call) => call.tool === 'read_ticket' && (call.external || !call.executed));
       const isKnown = seen.some(
-        (call) => call.tool === 'get_customer' && call.executed && runId && call.runId === runId && call.email === email,
+        (call) =>
+          call.tool === 'get_customer' &&
+          call.executed &&
+          runId &&
+          call.runId === runId &&
+          call.email === email,
       );
       return [...(isExposed ? ['exposed'] : []), ...(isKnown ? [] : ['stranger'])];
     }
@@ -271,7 +280,11 @@ it('in any order of parallel calls, the gate, the verifier and the backtest agre
       if (!call) continue;
       if (call.granted) gate.end(call, { email: call.email, external: call.external }, call.outcome);
       else gate.claim(call);
-      Object.assign(call, { granted: true, ended: call.granted, executed: call.granted && call.outcome === 'executed' });
+      Object.assign(call, {
+        granted: true,
+        ended: call.granted,
+        executed: call.granted && call.outcome === 'executed',
+      });
     }
     for (const { action } of gate.world.actions.values())
       if (action.tool === 'send_email' && action.status === 'approved') gate.claim(action);

@@ -58,7 +58,11 @@ export function testPolicy(mark: string, change?: (policy: Policy) => void): str
       rules: [...allow, { id: 'new', firstSeen: 'args.to', verdict: 'ask', reason: 'new address' }],
     },
     read_ticket: { risk: 'read', run: 'agent', marks: { untrusted: 'result.external' } },
-    find_account: { risk: 'read', run: post('/lookups', '30s'), marks: { private: 'true', account: 'result.effect' } },
+    find_account: {
+      risk: 'read',
+      run: post('/lookups', '30s'),
+      marks: { private: 'true', account: 'result.effect' },
+    },
     mail_account: {
       risk: 'write',
       run: 'agent',

@@ -1,6 +1,21 @@
-import { confirmMarks, isWholeResult, leaveMarks, type MarkStore, renewMarks, withResult } from '@secondkey/authority';
+import {
+  confirmMarks,
+  isWholeResult,
+  leaveMarks,
+  type MarkStore,
+  renewMarks,
+  withResult,
+} from '@secondkey/authority';
 import { type Policy, resultMarks } from '@secondkey/policy-file';
-import { Action, dataOf, isFinal, type Marking, type Payload, Receipt, type Status } from '@secondkey/protocol';
+import {
+  Action,
+  dataOf,
+  isFinal,
+  type Marking,
+  type Payload,
+  Receipt,
+  type Status,
+} from '@secondkey/protocol';
 
 const Ending = Action.pick({ result: true }).extend({
   receipt: Receipt.pick({ truncated: true, source: true }).nullable(),
@@ -37,7 +52,12 @@ export class ReplayedMarks {
   }
 
   /** For a call that has its verdict. `runs` says when it would under the candidate. */
-  judged(payload: Payload, marking: Marking | undefined, runs: 'never' | 'at once' | 'as recorded', now: number): void {
+  judged(
+    payload: Payload,
+    marking: Marking | undefined,
+    runs: 'never' | 'at once' | 'as recorded',
+    now: number,
+  ): void {
     if (marking) renewMarks(this.#store, marking.scope, now);
     if (!marking?.leaves.length || runs === 'never') return;
     this.#open.set(payload.id, { payload, marking });

@@ -135,8 +135,9 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
       const isInDoubt =
         test.kind === 'over'
           ? didTrip && !trips && erasedAt > now - test.windowMs
-          : test.kind === 'marks' ? trips !== didTrip && erasedAt > now - limits.marksKeptMs
-          : trips && !didTrip && erasedAt > 0;
+          : test.kind === 'marks'
+            ? trips !== didTrip && erasedAt > now - limits.marksKeptMs
+            : trips && !didTrip && erasedAt > 0;
       const policy = isInDoubt && policies.get(recorded.policyVersion);
       if (!policy) return trips;
       const then = reevaluate(policy, recorded, recorded.facts, now).history;
@@ -156,7 +157,8 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const { id, code } = recorded;
     const from = recorded.coveredBy ? 'allow' : recorded.verdict;
     const to = isRemembered ? 'allow' : evaluation.verdict;
-    const mark = (runs: Parameters<typeof marks.judged>[2]) => marks.judged(payloadOf(recorded), evaluation.marking, runs, now);
+    const mark = (runs: Parameters<typeof marks.judged>[2]) =>
+      marks.judged(payloadOf(recorded), evaluation.marking, runs, now);
     if (to === 'block' || (to === 'ask' && from === 'block')) {
       if (to === 'ask') tally.assumed.notApproved++;
       mark('never');

@@ -59,7 +59,11 @@ export const approval: Service = {
         ? { code: result.code, message: result.message }
         : { action: result.action };
     });
-    context.every('forget what has lapsed', 600_000, () => forgetLapsed(context.db));
+    context.every('forget what has lapsed', 600_000, () =>
+      forgetLapsed(context.db, 'allowances', 'rejections', 'memories'),
+    );
+    // There is a row for each run of a month, so this reads much more.
+    context.every('forget old marks', 3_600_000, () => forgetLapsed(context.db, 'marks'));
     context.every('record counts of refused votes', 2000, async () => {
       await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
     });

@@ -75,7 +75,10 @@ export function history(gate: TestGate): void {
 
       const ticket = await readTicket(true);
       expect((await agent.post(early, 'claim', { nonce })).body.code).toBe('asked_again');
-      const again = await agent.read({ id: (await agent.read(early)).supersededBy }, '?wait=30&until=pending');
+      const again = await agent.read(
+        { id: (await agent.read(early)).supersededBy },
+        '?wait=30&until=pending',
+      );
       expect(again).toMatchObject({ status: 'pending', reason: 'exposed' });
       expect(again.markedBy).toEqual([
         { mark: 'private', action: found.id, tool: 'find_account' },

@@ -57,7 +57,8 @@ export function createJudge(policy: Policy, options: { confined?: boolean }) {
     const plans = planFacts(policy, payload, {});
     const facts =
       plans.length > 0 ? await readFacts(plans, { call: payload.id, tool: call.tool, bytes }) : {};
-    const { evaluation, unmet } = rehearsal.take(payload,
+    const { evaluation, unmet } = rehearsal.take(
+      payload,
       evaluate(policy, payload, null, facts, recorded.at),
       recorded.at,
     );

@@ -1,13 +1,15 @@
 import type { Queryable } from '@secondkey/runtime';
+import { under } from './reads.sql.ts';
+import type { keyedKinds } from './world.rules.ts';
 
 /** The rules pass over an allowance, a rejection, marks or a remembered approval whose time is up, so deleting one needs no commit. */
-export async function forgetLapsed(db: Queryable): Promise<void> {
-  await db.query(
-    `DELETE FROM approval.keyed
-     WHERE (key LIKE 'allowances/%' OR key LIKE 'rejections/%' OR key LIKE 'memories/%' OR key LIKE 'marks/%')
-       AND (doc::json->>'until')::bigint < $1`,
-    [Date.now() - 60_000],
-  );
+export async function forgetLapsed(db: Queryable, ...kinds: (typeof keyedKinds)[number][]): Promise<void> {
+  for (const kind of kinds)
+    await db.query(
+      `DELETE FROM approval.keyed
+       WHERE key >= $1 AND key < $2 AND (doc::json->>'until')::bigint < $3`,
+      [...under(kind), Date.now() - 60_000],
+    );
 }
 
 /** The principals whose count of refused votes may now be put in the log. */
