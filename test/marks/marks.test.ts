@@ -1,9 +1,10 @@
 import { Backtest } from '@secondkey/backtest';
 import { dataOf, isKind, kinds, limits, peekStatement } from '@secondkey/protocol';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { verify } from '../../packages/verifier/test/forge.ts';
 import { resolve } from '../../services/approval/src/actions/close.rules.ts';
+import { createResultMarks } from '../../services/approval/src/actions/result-marks.ts';
 import { erase } from '../../services/approval/src/evidence/erase.rules.ts';
 import { adoptAction, endOpen } from '../../services/approval/src/restore/catch-up.rules.ts';
 import { desk, policyWith } from './desk.ts';
@@ -144,6 +145,18 @@ describe('doubt counts against the call', () => {
     expect([action.marks, action.markHashes]).toEqual([['private', 'address'], undefined]);
     expect(objections(ann.email)).toEqual(['exposed', 'stranger']);
   });
+});
+
+it('a result waits for a policy service that is restarting, and one that was cut is not sent to it', async () => {
+  const { open, claim, world } = desk();
+  const { id } = claim(open('get_customer'));
+  const found = [{ name: 'address', hashes: [] }];
+  const ask = vi.fn().mockRejectedValueOnce(new Error('down')).mockResolvedValue(found);
+  const context = { ask, log: { warn() {}, error() {} } };
+  const marksOf = createResultMarks(context, new Map(), async () => world.actions.get(id));
+  expect(await marksOf(id, { outcome: 'executed', result: ann, truncated: true })).toBeUndefined();
+  expect(await marksOf(id, { outcome: 'executed', result: ann })).toBe(found);
+  expect(ask).toHaveBeenCalledTimes(2);
 });
 
 describe('a restore', () => {

@@ -29,8 +29,10 @@ export function createResultMarks(
     const names = state ? awaitedBy(state) : [];
     if (!state || names.length === 0) return undefined;
 
-    const leaveInDoubt = (why: string) =>
-      void context.log.warn({ action: id, marks: names }, `marks stay in doubt, as ${why}`);
+    const leaveInDoubt = (why: string) => {
+      context.log.warn({ action: id, marks: names }, `marks stay in doubt, as ${why}`);
+      return undefined;
+    };
     if (!isWholeResult(told, state.run)) return leaveInDoubt('the whole result is not kept');
     const query = { payload: payloadOf(state.action), names, result: told.result };
     return persist(() => context.ask(questions.marks, query), AbortSignal.timeout(patienceMs), onFault).catch(
