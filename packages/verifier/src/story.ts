@@ -5,8 +5,11 @@ import {
   type Ask,
   dataOf,
   editId,
+  type EvaluationClaims,
+  hashFacts,
   hashPayload,
   isKind,
+  type JsonObject,
   type Kind,
   kinds,
   Payload,
@@ -109,6 +112,14 @@ function chapterOf(revisions: Revision[]): Chapter | string {
   if (snapshot?.id !== id || hashPayload(snapshot) !== payloadHash)
     return 'it shows another payload than the one that was judged';
   const { reason, facts, recheck, moved, votes, result } = snapshot;
+  const isAsSigned = (kind: Kind<unknown, EvaluationClaims>, shown: JsonObject | undefined) => {
+    const signed = revisions.flatMap(({ evaluation }) =>
+      evaluation && isKind(evaluation.statement, kind) ? evaluation.statement.claims.factsHash : [],
+    );
+    return !shown || signed.length === 0 || signed.at(-1) === hashFacts(snapshot, shown);
+  };
+  if (!isAsSigned(kinds.verdict, facts) || !isAsSigned(kinds.recheck, recheck?.facts))
+    return 'it shows other facts than those that policy judged';
   const readings = { facts, recheckFacts: recheck?.facts ?? null, ...(moved && { moved }) };
   return { ...chapter, content: { payload: payloadOf(snapshot), reason, ...readings, votes, result } };
 }

@@ -1,5 +1,14 @@
 // Writes logs by hand, as someone who holds every key could.
-import { generateKey, hashPayload, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
+import {
+  generateKey,
+  hashFacts,
+  hashPayload,
+  kinds,
+  sha256,
+  signingKey,
+  signRecord,
+  toTime,
+} from '@secondkey/protocol';
 import {
   Frontier,
   formatEntry,
@@ -62,7 +71,7 @@ export function story(changes = {}) {
     ...terms,
     payloadHash,
     verdict: 'ask',
-    factsHash: sha256(''),
+    factsHash: hashFacts(payload, {}),
     asks: [{ rule: 'review', seats: [['support']] }],
     barred: [],
   };

@@ -29,6 +29,9 @@ it.each([
     'an execution that nobody approved',
   ],
   [{ approved: { vote: undefined }, seal: { voters: [] } }, 'do not satisfy the verdict'],
+  [{ recheck: { standsFor: 'f'.repeat(64) } }, 'facts that had moved'],
+  [{ verdict: { factsHash: 'f'.repeat(64) } }, 'shows other facts'],
+  [{ payload: { recheck: { facts: { rows: 100 } } } }, 'shows other facts'],
   [{ person: { roles: ['finance'] } }, 'did not hold those roles'],
 ])('refuses a well-anchored proof with %j', async (changes, cause) => {
   expect(check(await proofOf(Object.values(story(changes))))).toMatchObject(failsWith(cause));

@@ -1,4 +1,12 @@
-import { canonicalJson, generateKey, kinds, sha256, signingKey, toTime } from '@secondkey/protocol';
+import {
+  canonicalJson,
+  generateKey,
+  hashFacts,
+  kinds,
+  sha256,
+  signingKey,
+  toTime,
+} from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { logOrigin, parseVerifierKey, verifierKey } from '../src/index.ts';
@@ -25,7 +33,7 @@ it('accepts an honest log, in whatever order its records arrived', () => {
 });
 
 it.each([
-  ['policy let the approval stand', { standsFor: sha256('') }],
+  ['policy let the approval stand', { standsFor: hashFacts({ salt: 's' }, {}) }],
   ['an earlier release did not compare them', {}],
 ])('accepts other facts at the recheck where %s', (_why, claims) => {
   expect(
