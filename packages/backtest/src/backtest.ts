@@ -25,6 +25,7 @@ const Entry = z.object({ statement: z.string() });
 const Claims = ActionClaims.pick({
   revision: true,
   status: true,
+  code: true,
   position: true,
   evaluation: true,
   tripped: true,
@@ -72,7 +73,7 @@ export class Backtest {
     const position = (this.#position = claims.position ?? this.#position);
     if (revision === 1) this.#tally.actions++;
 
-    const step = { id, position, status, now: Date.parse(time) };
+    const step = { id, position, status, isEdited: claims.code === 'edited', now: Date.parse(time) };
     // A later revision that holds an evaluation holds a recheck.
     if (revision === 2 && evaluation !== undefined)
       this.#steps.add({ ...step, verdict: { body, tripped }, bytes: stepBytes + (body?.length ?? 0) });

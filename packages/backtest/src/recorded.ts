@@ -12,6 +12,7 @@ export const Recorded = Action.pick({
   edit: true,
   undoes: true,
   facts: true,
+  moved: true,
   code: true,
   reason: true,
   rules: true,

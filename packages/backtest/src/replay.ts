@@ -31,13 +31,15 @@ export interface Step extends Placed {
   id: string;
   now: number;
   status: Status;
+  /** Whether a person's edit ended it. Asking again supersedes it too, and is nobody's objection. */
+  isEdited: boolean;
   verdict: { body: string | null; tripped: string[] } | null;
   /** The body with the result, which marks may read. */
   ending?: string | null;
 }
 
 /** What to do when an action ends. */
-type OnEnd = (ending: Status, now: number) => void;
+type OnEnd = (ending: Status, now: number, isEdited: boolean) => void;
 
 type Facts = Parameters<typeof evaluate>[3];
 
@@ -90,14 +92,14 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const evaluation = applyHistory(admitted, mend(recorded, admitted, settled.tripped, tripped, now));
     const { marks: firstSeen, repeats, asks } = evaluation;
     const mayRemember = !recorded.edit && !recorded.undoes;
-    const isRemembered = mayRemember && past.remembers(asks, now);
+    const isRemembered = mayRemember && !recorded.moved && past.remembers(asks, now);
     const countEnding = tally.compare(recorded, evaluation, isRemembered);
     const precedent = { firstSeen, repeats, shares: settled.shares };
     const onEnd = playOut(recorded, evaluation, precedent, now, isRemembered);
-    return (ending, at) => {
-      countEnding(ending);
+    return (ending, at, isEdited) => {
+      countEnding(ending, isEdited);
       if (mayRemember && !isRemembered && ran(ending)) past.approve(asks, now);
-      onEnd(ending, at);
+      onEnd(ending, at, isEdited);
     };
   }
 
@@ -178,11 +180,11 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
   /** For a call that was held back, and would now run as soon as it is judged. */
   function runAtOnce(example: Example, precedent: Precedent, isRepeat: boolean): OnEnd {
     tally.assumed.ran++;
-    return (ending, now) => {
+    return (ending, now, isEdited) => {
       if (ran(ending)) tally.assumed.ran--;
       if (ending === 'failed') past.remember(precedent, ending, now);
       if (ending === 'rejected') tally.overrule('rejected', example);
-      if (ending === 'superseded') tally.overrule('edited', example);
+      if (isEdited) tally.overrule('edited', example);
       if (isRepeat) tally.overrule('repeated', example);
       forgoEdit(example.id, ending);
     };
@@ -199,7 +201,7 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     marks.revised(id, status, step.ending, now);
     if (isFinal(status)) {
       open.delete(id);
-      onEnd?.(status, now);
+      onEnd?.(status, now, step.isEdited);
     } else if (onEnd) {
       open.set(id, onEnd);
     }

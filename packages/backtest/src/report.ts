@@ -129,7 +129,11 @@ export class Tally {
   }
 
   /** Gives the function that counts how the call ended. */
-  compare(recorded: Recorded, evaluation: Evaluation, isRemembered: boolean): (ending: Status) => void {
+  compare(
+    recorded: Recorded,
+    evaluation: Evaluation,
+    isRemembered: boolean,
+  ): (ending: Status, isEdited: boolean) => void {
     const { tool, verdict, coveredBy } = recorded;
     this.#replayed++;
     if (!coveredBy) this.#addLoad('before', tool, recorded);
@@ -138,11 +142,11 @@ export class Tally {
     if (verdict !== evaluation.verdict) this.#addChange(recorded, evaluation);
 
     const reviewed = verdict === 'ask' && !coveredBy && !isRemembered ? this.#rulesOf(tool, evaluation) : [];
-    return (ending) => {
+    return (ending, isEdited) => {
       for (const load of reviewed) {
         load.reviewed++;
         if (ending === 'rejected') load.rejected++;
-        if (ending === 'superseded') load.edited++;
+        if (isEdited) load.edited++;
       }
     };
   }
