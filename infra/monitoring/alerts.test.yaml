@@ -247,6 +247,26 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'secondkey_policy_counts_lost_total{job="secondkey"}'
+        values: 0x10 1x50
+    alert_rule_test:
+      - alertname: SecondkeyCountsLost
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: warning }
+            exp_annotations:
+              summary: A reloaded policy has lost the count of a rule. The policy service's log says which, and how to keep it.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_policy_counts_lost_total{job="secondkey"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyCountsLost
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
       - series: 'secondkey_policy_errors_total{job="secondkey",code="condition_error"}'
         values: 0+1x60
     alert_rule_test:

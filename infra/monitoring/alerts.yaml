@@ -90,6 +90,12 @@ groups:
         annotations:
           summary: The policy file was refused, and the last good one is in force. The service's log names the line.
 
+      - alert: SecondkeyCountsLost
+        expr: sum by (job) (increase(secondkey_policy_counts_lost_total[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A reloaded policy has lost the count of a rule. The policy service's log says which, and how to keep it.
+
       - alert: SecondkeyPolicyErrors
         expr: sum by (job, code) (increase(secondkey_policy_errors_total[10m])) > 0
         labels: { severity: warning }

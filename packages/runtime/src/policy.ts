@@ -13,7 +13,7 @@ import {
 } from '@secondkey/policy-file';
 import { z } from 'zod';
 import { faultLogger } from './log.ts';
-import { readOnScrape } from './readings.ts';
+import { counterIn, readOnScrape } from './readings.ts';
 import type { ServiceContext } from './service.ts';
 
 const Config = z.object({ SECONDKEY_POLICY: z.string() });
@@ -42,6 +42,9 @@ export function watchPolicy(
   const onFault = faultLogger(log, 'cannot yet use the policy; trying again');
   let current = beforeUse ? undefined : first;
 
+  // The executor reads the same file, and need not say it again.
+  const onChange = needs === 'facts' ? lossReporter(context) : undefined;
+
   let refused = false;
   readOnScrape(context.metrics, {
     name: 'secondkey_policy_reload_failed',
@@ -52,12 +55,7 @@ export function watchPolicy(
 
   async function adopt(policy: Policy): Promise<Policy> {
     if (beforeUse) await persist(() => beforeUse(policy), stopping, onFault);
-    const lost = current && needs === 'facts' ? lostCounts(current, policy) : [];
-    for (const { rule, cause, message } of lost)
-      log.warn(
-        { version: policy.version, rule, cause },
-        `the new policy loses the count of ${rule}. ${message}`,
-      );
+    if (current) onChange?.(current, policy);
     current = policy;
     log.info({ version: policy.version }, 'policy in force');
     return policy;
@@ -95,6 +93,22 @@ export function watchPolicy(
     },
     /** Waits for a version that `beforeUse` is working on, so that nothing is judged by one that is replaced. */
     latest: () => latest,
+  };
+}
+
+function lossReporter({ log, metrics }: ServiceContext): (earlier: Policy, later: Policy) => void {
+  const losses = counterIn(metrics, {
+    name: 'secondkey_policy_counts_lost_total',
+    help: 'Counts of over and firstSeen rules that a reloaded policy has lost, wholly or in part',
+  });
+  return (earlier, later) => {
+    for (const { rule, cause, message } of lostCounts(earlier, later)) {
+      losses.inc();
+      log.warn(
+        { version: later.version, rule, cause },
+        `the new policy loses the count of ${rule}. ${message}`,
+      );
+    }
   };
 }
 

@@ -24,7 +24,7 @@ async function watching({ text = refundsText, needs = 'facts', env = {}, beforeU
   const poll = async (times = 5) => {
     for (let n = 0; n < times; n++) await context.every.mock.lastCall[2]();
   };
-  return { file, log, watch, poll };
+  return { file, log, watch, poll, metrics: context.metrics };
 }
 
 describe('a running service', () => {
@@ -49,13 +49,14 @@ describe('a running service', () => {
 
   it('says which count a new version loses', async () => {
     const rules = (id) => `rules: [{ id: ${id}, over: { max: 1, window: 1d }, verdict: block, reason: no }]`;
-    const { file, log, poll } = await watching({ text: `${refundsText}\n${rules('once')}` });
+    const { file, log, poll, metrics } = await watching({ text: `${refundsText}\n${rules('once')}` });
     writeFileSync(file, `${refundsText}\n${rules('single')}`);
     await poll();
     expect(log.warn).toHaveBeenCalledExactlyOnceWith(
       expect.objectContaining({ rule: '#once', cause: 'renamed' }),
       expect.stringContaining('countsAs: once'),
     );
+    expect(await metrics.metrics()).toContain('secondkey_policy_counts_lost_total 1');
   });
 
   it('does not take a half-written file that happens to be valid', async () => {
