@@ -29,6 +29,11 @@ beforeAll(async () => {
         Bash: { ...example.tools.Bash, keepResult: 'whole' },
         probe,
         save_note: { ...save_note, parts: '[]' },
+        Refund: {
+          risk: 'write',
+          run: 'agent',
+          facts: { order: { url: '${SHOP_URL}/orders/{command}', pick: ['paid'] } },
+        },
         Hurry: { risk: 'write', run: 'agent', rules },
       },
     });

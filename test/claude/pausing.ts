@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { gateOptions } from '../../packages/sdk/src/claude.ts';
 import { ok } from '../support/index.ts';
 import { callbacks, eventFor, useTool } from './host.ts';
-import { actionsOf, bash, clientOf, pending, retryOf, reviewer, stateDir } from './fixture.ts';
+import { actionsOf, bash, callOf, clientOf, gate, pending, retryOf, reviewer, stateDir } from './fixture.ts';
 
 describe.concurrent('pausing', () => {
   const pausing = (options = {}) =>
@@ -28,6 +28,30 @@ describe.concurrent('pausing', () => {
       'deny',
     ]);
     expect(await actionsOf(call)).toHaveLength(1);
+  });
+
+  test('a call that is asked again defers again, or is waited for, and is allowed once', async () => {
+    const id = gate.shop.addOrder();
+    const call = callOf('Refund', { command: id });
+    const decide = async (settings) => {
+      const options = gateOptions(clientOf(), {}, { stateDir, waitMs: 60_000, ...settings });
+      return (await callbacks(options)(eventFor('PreToolUse', call))).hookSpecificOutput.permissionDecision;
+    };
+    const approve = async (paid) => {
+      const action = await pending(call);
+      gate.shop.addOrder({ id, paid });
+      await ok(reviewer.approve(action));
+    };
+    expect(await decide({ pause: ['Refund'] })).toBe('defer');
+    await approve(1);
+    expect(await decide({ pause: ['Refund'] })).toBe('defer');
+    await approve(2);
+    expect((await Promise.all([decide({}), approve(2)]))[0]).toBe('allow');
+    expect((await actionsOf(call)).map(({ status }) => status)).toEqual([
+      'executing',
+      'superseded',
+      'superseded',
+    ]);
   });
 
   test('does not resume a call that was approved without its place', async () => {

@@ -1,4 +1,10 @@
-import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import {
+  type CallToolRequest,
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from '@modelcontextprotocol/server';
 import { type Action, ActionId, type JsonObject, type ToolInfo } from '@secondkey/protocol';
 import { Secondkey, SecondkeyError } from '@secondkey/sdk';
 import { countdown, Transport } from '@secondkey/sdk/internal';
@@ -17,6 +23,9 @@ export interface GatewayOptions {
 
 /** Short, so that a silent gate is reported well before the MCP client gives up. */
 const retryForMs = 5000;
+
+/** MCP has no name for a conversation, so a client that has one gives it in a call's `_meta`. */
+const runIdKey = 'secondkey/runId';
 
 const instructions =
   'Calls to these tools pass an approval gate, and some wait for a person. ' +
@@ -40,13 +49,19 @@ export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server
   const client = new Secondkey({ url, token, retryForMs });
   const transport = new Transport({ url, token, retryForMs });
 
-  async function answerCall(name: string, args: JsonObject, hold: Hold): Promise<CallToolResult> {
+  async function answerCall(
+    { name, arguments: args = {}, _meta }: CallToolRequest['params'],
+    hold: Hold,
+  ): Promise<CallToolResult> {
     const { signal } = hold;
     const tools = (await client.tools({ signal })).filter(isOffered);
     if (name !== statusTool && name !== repeatTool) {
       const tool = tools.find((tool) => isCalled(tool, name));
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no tool of that name.');
-      return join(tool, args, hold);
+      const runId = _meta?.[runIdKey];
+      if (runId !== undefined && (typeof runId !== 'string' || !runId))
+        return refusal('invalid_request', `In _meta, ${runIdKey} must be some text.`);
+      return join(tool, { args, runId }, hold);
     }
 
     const { data: ticket } = ActionId.safeParse(args.ticket);
@@ -56,7 +71,12 @@ export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server
     const tool = tools.find((tool) => tool.name === action.tool);
     if (name === statusTool) return deliver(action, tool, false, signal);
     if (!tool) return refusal('unknown_tool', 'The tool of that call is not offered here.');
-    return join(tool, action.edit?.original ?? action.args, hold, action);
+    return join(
+      tool,
+      { args: action.edit?.original ?? action.args, runId: action.context.runId },
+      hold,
+      action,
+    );
   }
 
   /**
@@ -65,11 +85,11 @@ export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server
    */
   async function join(
     tool: ToolInfo,
-    args: JsonObject,
+    { args, runId }: { args: JsonObject; runId?: string },
     { timeLeft, signal }: Hold,
     repeated?: Action,
   ): Promise<CallToolResult> {
-    const call = { tool: tool.name, args };
+    const call = { tool: tool.name, args, context: { runId } };
     const name = seriesName(call);
     const series = await transport.send<Series>({ method: 'GET', path: `/series/${name}`, signal });
     const { length, lastId, isDelivered = false } = series;
@@ -109,7 +129,7 @@ export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server
     }));
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
       const hold = { timeLeft: countdown(holdMs), signal };
-      const answer = await answerCall(params.name, params.arguments ?? {}, hold).catch((error: unknown) => {
+      const answer = await answerCall(params, hold).catch((error: unknown) => {
         if (error instanceof SecondkeyError) return answerForError(error);
         throw error;
       });

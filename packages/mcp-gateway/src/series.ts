@@ -5,8 +5,9 @@ import type { Call } from '@secondkey/sdk';
  * MCP gives a call no id, so a retry looks like a new call. An agent's identical calls therefore form a
  * series, with the idempotency keys NAME.1, NAME.2 and so on, and the gate's actions are the only state.
  */
-export function seriesName({ tool, args }: Call): string {
-  return `mcp-${sha256(canonicalJson([tool, args]))}`;
+export function seriesName({ tool, args, context }: Call): string {
+  // An answer from another run would leave no marks on this one.
+  return `mcp-${sha256(canonicalJson([tool, args, ...(context?.runId ? [context.runId] : [])]))}`;
 }
 
 /** The last action of a series, and whether a client has been given its outcome. */
@@ -24,7 +25,7 @@ export function isSpent(
   tool: Pick<ToolInfo, 'risk' | 'repeats'>,
   holdMs: number,
 ): boolean {
-  const { final, status, code, edit, timeline, createdAt, receipt } = action;
+  const { final, status, code, supersedes, timeline, createdAt, receipt } = action;
   const { risk, repeats = risk === 'read' ? 'fresh' : 'stored' } = action.isRead ? { risk: 'read' } : tool;
   const isFresh = repeats === 'fresh';
   // An error is an answer, where silence may mean that the call is still under way.
@@ -33,7 +34,7 @@ export function isSpent(
   if (isFresh && isDelivered && (hasAnswer || (risk === 'read' && status === 'unknown'))) return true;
 
   const changedNothing = (isFresh && risk === 'read') || status === 'blocked' || code === 'not_sent';
-  const askedAPerson = edit !== null || timeline.some((step) => step.status === 'pending');
+  const askedAPerson = supersedes !== null || timeline.some((step) => step.status === 'pending');
   // It ended while its caller was still held.
   return (
     final && changedNothing && !askedAPerson && Date.parse(endOf(action)) - Date.parse(createdAt) < holdMs

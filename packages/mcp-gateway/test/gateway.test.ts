@@ -294,3 +294,25 @@ test('a gate that stops under a held call says so, and the call is collected aft
   expect(await run('issue_refund', args)).toMatchObject({ status: 'executed', ticket: action.id });
   expect(shop.callsWith(orderId)).toHaveLength(1);
 }, 60_000);
+
+test.concurrent('a call that is asked again is collected by its first ticket, or by calling again', async () => {
+  const { call, collect, support, orderId } = await setUp();
+  const args = { orderId, amount: 300 };
+  const pending = await call('issue_refund', args);
+  const first = await asked(support, pending);
+  shop.addOrder({ id: orderId, paid: 900 });
+  await ok(support.approve(first));
+  await ok(support.approve(await asked(support, { ticket: (await support.settled(first)).supersededBy })));
+  const collected = await collect(pending);
+  expect(collected.status).toBe('executed');
+  expect(await call('issue_refund', args)).toMatchObject({ stored: true, ticket: collected.ticket });
+  expect(shop.callsWith(orderId)).toHaveLength(1);
+});
+
+test.concurrent('a call belongs to the run that its client names, and joins no call of another', async () => {
+  const { call, orderId, actions } = await setUp();
+  const inRun = (runId) => call('private_order', { orderId }, undefined, { 'secondkey/runId': runId });
+  for (const runId of ['one', 'two', 'one']) await inRun(runId);
+  expect((await actions()).map(({ context }) => context.runId)).toEqual(['two', 'one']);
+  expect(await inRun(7)).toMatchObject({ status: 'refused', code: 'invalid_request' });
+});

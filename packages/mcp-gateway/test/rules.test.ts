@@ -41,7 +41,7 @@ test.each([
   const status = steps.at(-1);
   const timeline = steps.map((status) => ({ status, at: new Date(ms).toISOString() }));
   const createdAt = new Date(0).toISOString();
-  const last = { status, code, final: status !== 'unknown', edit: null, timeline, createdAt };
+  const last = { status, code, final: status !== 'unknown', supersedes: null, timeline, createdAt };
   expect(isSpent({ action: last, isDelivered: false }, { risk }, 1000)).toBe(spent);
 });
 
@@ -60,7 +60,7 @@ test.each([
     const action = {
       status,
       final: status !== 'unknown',
-      edit: null,
+      supersedes: null,
       timeline,
       createdAt: at,
       receipt: { attempts: [{ error }] },
@@ -72,7 +72,7 @@ test.each([
 
 test('a call that readsWhen made a read is new once it is answered, though its tool writes', () => {
   const at = new Date(0).toISOString();
-  const action = { status: 'executed', final: true, edit: null, timeline: [{ at }], createdAt: at };
+  const action = { status: 'executed', final: true, supersedes: null, timeline: [{ at }], createdAt: at };
   const isNew = (isRead) =>
     isSpent({ action: { ...action, isRead }, isDelivered: true }, { risk: 'write', repeats: 'stored' }, 1000);
   expect([true, undefined].map(isNew)).toEqual([true, false]);

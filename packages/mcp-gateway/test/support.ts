@@ -38,8 +38,8 @@ export async function connect({ url, headers, args, env }, kind = '2026-07-28') 
       : new Stdio({ command: process.execPath, args: [built, ...args], env }),
   );
 
-  async function call(name, args, options?) {
-    const params = { name, arguments: args };
+  async function call(name, args, options?, _meta?) {
+    const params = { name, arguments: args, _meta };
     const result = await client.callTool(params, options);
     const text = result.content.map((block) => block.text).join('\n');
     return { ...result, ...result._meta['secondkey/action'], text };

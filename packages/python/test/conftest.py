@@ -37,7 +37,16 @@ def closed_url():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
-class Pictures(BaseHTTPRequestHandler):
+PAID = {}
+
+
+class Shop(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(b'{"paid": %d}' % PAID.get(self.path, 0))
+
     def do_POST(self):
         self.rfile.read(int(self.headers.get("content-length", 0)))
         self.send_response(200)
@@ -47,15 +56,15 @@ class Pictures(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def picture_url():
-    with HTTPServer(("127.0.0.1", 0), Pictures) as server:
+def shop_url():
+    with HTTPServer(("127.0.0.1", 0), Shop) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
 
 @pytest.fixture(scope="session")
-def admin(tmp_path_factory, closed_url, picture_url):
+def admin(tmp_path_factory, closed_url, shop_url):
     subprocess.run(["node", "scripts/build.js"], cwd=ROOT, check=True)
     folder = tmp_path_factory.mktemp("gate")
     policy = Path(__file__).with_name("policy.yaml")
@@ -63,7 +72,7 @@ def admin(tmp_path_factory, closed_url, picture_url):
     variables = {
         "PATH": os.environ["PATH"],
         "CLOSED_URL": closed_url,
-        "PICTURE_URL": picture_url,
+        "SHOP_URL": shop_url,
         "SECONDKEY_FACTS_WAIT": "1s",
     }
     with subprocess.Popen(command, env=variables) as gate:
@@ -101,6 +110,12 @@ class Team:
             return len(items) >= count and {action.args["order"]: action for action in items}
 
         return until(probe)
+
+    def approve_stale(self, order):
+        """Approves after the order has changed behind the reviewer's back."""
+        action = self.pending()[order]
+        PAID[f"/orders/{order}"] = action.facts["order"]["paid"] + 1
+        self.reviewer.vote(action, "approve")
 
     @property
     def effects(self):

@@ -21,6 +21,13 @@ tools:
       - { id: small, when: args.amount <= 20, verdict: allow, reason: small enough }
       - { id: urgent, when: args.order == "urgent", verdict: ask, reason: urgent, expiresIn: 1s }
 
+  checked_refund:
+    risk: write
+    run: agent
+    args: { type: object }
+    facts:
+      order: { url: "${SHOP_URL}/orders/{order}", pick: [paid] }
+
   photograph: { risk: write, run: agent, args: { type: object } }
   schedule: { risk: read, run: agent, args: { type: object } }
 
@@ -28,7 +35,7 @@ tools:
     risk: write
     args: { type: object }
     run:
-      http: { method: POST, url: "${PICTURE_URL}/picture" }
+      http: { method: POST, url: "${SHOP_URL}/picture" }
 
   run_tests:
     risk: write

@@ -27,6 +27,11 @@ def get_order(order: str) -> str:
     return "paid 900"
 
 
+def checked_refund(order: str, amount: float) -> str:
+    """Refund an order that policy looks up."""
+    return issue_refund(order, amount)
+
+
 def unchecked_refund(order: str, amount: float) -> str:
     """Refund an order that policy cannot look up."""
     return issue_refund(order, amount)
@@ -62,7 +67,7 @@ def camera(*parts):
     return photograph
 
 
-TOOLS = [issue_refund, get_order, unchecked_refund, unlisted, crash, schedule, fetch_picture]
+TOOLS = [issue_refund, get_order, checked_refund, unchecked_refund, unlisted, crash, schedule, fetch_picture]
 
 
 def refund(order, amount, tool="issue_refund"):

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from conftest import until
 from shop import PICTURE_URL, refund
 
 from secondkey import Secondkey
@@ -82,6 +83,39 @@ def test_types_that_json_lacks_run_and_a_long_number_is_kept(team, run):
     assert team.effects == ["A 2030-01-02 0.10 ['a', 'b'] 1"]
     (action,) = team.agent.list().items
     assert (action.args, "1234567890123456789" in str(action.result)) == (args, True)
+
+
+CHECKED = [refund("A", 300, "checked_refund")]
+
+
+def to_the_end(run, pause):
+    """Resumes as often as it takes, since one framework pauses again where another waits."""
+    state = {}
+
+    def resume():
+        state.update(run(CHECKED, state.get("saved"), pause=pause, wait=30))
+        return state.get("told")
+
+    return until(resume, 120)
+
+
+@pytest.mark.parametrize("pause", [False, True])
+def test_a_call_that_is_asked_again_is_followed(team, run, background, pause):
+    running = background(to_the_end, run, pause)
+    team.approve_stale("A")
+    second = team.pending()["A"]
+    assert ([each["fact"] for each in second.moved], team.effects) == (["order.paid"], [])
+    team.reviewer.vote(second, "approve")
+    assert running.result() == run(CHECKED)["told"] == {"c0": "refunded 300"}
+    assert team.effects == ["A 300"]
+
+
+def test_a_fact_that_never_settles_is_named(team, run, background):
+    running = background(to_the_end, run, True)
+    for _round in range(4):
+        team.approve_stale("A")
+    told = running.result()["c0"]
+    assert (status(told), "order.paid" in told, team.effects) == ("blocked", True, [])
 
 
 def test_reject(team, start):
@@ -206,7 +240,7 @@ def test_an_error_in_the_tool_is_unknown(team, run):
 def test_a_sub_agent_waits_for_approval(team, run, background):
     running = background(run, A, nested=True, pause=True, wait=30)
     action = team.pending()["A"]
-    assert team.effects == []
+    assert (action.context, team.effects) == ({"runId": "run-1"}, [])
     team.reviewer.vote(action, "approve")
     assert "refunded 300" in running.result()["told"]["c0"]
     assert team.effects == ["A 300"]

@@ -118,7 +118,7 @@ class TestOpenAIAgents:
 
     def test_always_approve_approves_nothing(self, team):
         async def scenario():
-            agent = oa.gate_agent(oa.clerk([*LARGE, shop.refund("B", 200)]), pause=True)
+            agent = oa.gate_agent(oa.clerk([*LARGE, shop.refund("B", 200)]), pause=True, wait=0.5)
             state = (await agents.Runner.run(agent, "Help", context=oa.CONTEXT)).to_state()
             state.approve(state.get_interruptions()[0], always_approve=True)
             return json.loads((await agents.Runner.run(agent, state)).final_output)

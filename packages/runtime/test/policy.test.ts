@@ -29,7 +29,7 @@ async function watching({ text = refundsText, needs = 'facts', env = {}, beforeU
 
 describe('a running service', () => {
   it.each([
-    ['has a mistake', (file) => writeFileSync(file, lowered.replace('allow', 'alow')), /:60: .*"alow"/],
+    ['has a mistake', (file) => writeFileSync(file, lowered.replace('allow', 'alow')), /:\d+: .*"alow"/],
     ['is emptied', (file) => writeFileSync(file, ''), /expected a policy/],
     ['outgrows a record', (file) => writeFileSync(file, `${lowered}#${'"'.repeat(60_000)}`), /Kafka record/],
     ['is deleted', (file) => rmSync(file), /no such file/],

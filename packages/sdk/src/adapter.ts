@@ -41,6 +41,8 @@ export interface ToolCall<Host> {
 }
 
 const running = new AsyncLocalStorage<string>();
+/** The run of the call that started this agent, if it is a sub-agent. Marks hold only within a run. */
+const outerRun = new AsyncLocalStorage<string>();
 
 /** The approval id of the gated call that is running, to send downstream as an idempotency key. */
 export function approvalId(): string {
@@ -66,18 +68,35 @@ export class Adapter<Host> {
     return this.#options.ungated?.includes(tool) ?? false;
   }
 
+  pausesFor({ status }: Outcome): boolean {
+    return this.#options.mode === 'pause' && status === 'pending';
+  }
+
+  /** The run that a call belongs to. */
+  runOf(host: Host): string {
+    return outerRun.getStore() ?? read(this.#options.runId, host);
+  }
+
+  /** Any gated agent that `work` starts makes its calls in this run. */
+  sharingRun<Result>(host: Host, work: () => Result): Result {
+    return outerRun.run(this.runOf(host), work);
+  }
+
   /** The outcome of a call for which the run should pause. Runs nothing. */
   async pending(call: ToolCall<Host>): Promise<Outcome | undefined> {
     if (this.#options.mode !== 'pause' || faultIn(call)) return undefined;
     const outcome = await this.#propose(call, (proposal, options) => check(this.#client, proposal, options));
-    return outcome.status === 'pending' ? outcome : undefined;
+    return this.pausesFor(outcome) ? outcome : undefined;
   }
 
-  /** The only way to a tool's body. A framework's own approval merely leads here. */
+  /**
+   * The only way to a tool's body. A framework's own approval merely leads here. A call that is asked again
+   * at its claim waits, unless the framework `canPause` from inside a tool.
+   */
   async perform(
     call: ToolCall<Host>,
     run: (sealed: Args) => Promise<unknown>,
-    limitMs?: number,
+    { limitMs, canPause }: { limitMs?: number; canPause?: boolean } = {},
   ): Promise<Outcome> {
     const fault = faultIn(call);
     if (fault) return refused(fault);
@@ -85,7 +104,8 @@ export class Adapter<Host> {
       perform(this.#client, proposal, {
         ...options,
         waitMs: Math.min(options.waitMs ?? defaultWaitMs, limitMs ?? Infinity),
-        run: (sealed, { approvalId: id }) => running.run(id, run, sealed),
+        until: canPause && this.#options.mode === 'pause' ? 'pending' : undefined,
+        run: (sealed, { approvalId: id }) => this.sharingRun(call.host, () => running.run(id, run, sealed)),
       }),
     );
     // A repeat must not take the note for the tool's answer.
@@ -129,15 +149,17 @@ export class Adapter<Host> {
   }
 
   #proposal({ id = '', step, tool, input, host, signal }: ToolCall<Host>) {
-    const read = <Value extends object | string | undefined>(setting: Setting<Value, Host>) =>
-      typeof setting === 'function' ? setting(host) : setting;
-    const runId = read(this.#options.runId);
+    const runId = read(this.#options.runId, host);
     if (!runId) throw new TypeError(`The call of ${tool} has no runId`);
-    const call = { tool, args: input as Args, context: { ...read(this.#options.context), runId } };
+    const context = { ...read(this.#options.context, host), runId: this.runOf(host) };
+    const call = { tool, args: input as Args, context };
     const key = step ? callKey(runId, id, step) : callKey(runId, id);
     return [call, { key, waitMs: this.#options.waitMs, signal }] as const;
   }
 }
+
+const read = <Value extends object | string | undefined, Host>(setting: Setting<Value, Host>, host: Host) =>
+  typeof setting === 'function' ? setting(host) : setting;
 
 const faultIn = ({ id, input }: ToolCall<unknown>) =>
   id ? whyNotPlain(input) : 'It has no tool call id, so a repeat of it could not be known.';

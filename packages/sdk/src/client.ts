@@ -52,6 +52,8 @@ export interface ListFilter extends Abortable {
   to?: string;
   decidedBy?: string;
   runId?: string;
+  /** Puts the calls that left marks first. With `runId`, that is a whole run as reviewers see it. */
+  order?: 'marks';
   awaiting?: 'me';
   limit?: number;
   cursor?: string;
@@ -130,7 +132,7 @@ export class Secondkey {
     return this.#transport.send({ method: 'POST', path: '/look', body: { tool, args, context }, signal });
   }
 
-  /** Waits, for five minutes by default, until the action has settled. After an edit it gives the new one. */
+  /** Waits, for five minutes by default, until the action has settled. If it is superseded, gives its successor. */
   async wait(id: string, { waitMs = defaultWaitMs, until, signal }: WaitOptions = {}): Promise<Action> {
     const timeLeft = countdown(waitMs);
     return this.#follow(await this.#read(id, { waitMs, until, signal }), timeLeft, { until, signal });

@@ -56,12 +56,12 @@ export async function acquire(
   call: Call,
   options: ProposeOptions & { nonce: string },
 ): Promise<Acquired> {
-  const { nonce, waitMs = defaultWaitMs, signal } = options;
-  const attempt = { nonce, askedAt: performance.now(), timeLeft: countdown(waitMs), signal };
+  const { nonce, waitMs = defaultWaitMs, until, signal } = options;
+  const attempt = { nonce, askedAt: performance.now(), timeLeft: countdown(waitMs), until, signal };
   return claimWhenSettled(client, client.propose(call, { ...options, waitMs }), attempt);
 }
 
-interface Attempt extends Abortable {
+interface Attempt extends Omit<WaitOptions, 'waitMs'> {
   nonce: string;
   /** When the action was proposed with this nonce, by `performance.now()`. */
   askedAt: number;
@@ -100,7 +100,7 @@ async function useGrant(
 
 async function claim(client: Secondkey, approved: Action, attempt: Attempt): Promise<Acquired> {
   const { id } = approved;
-  const { nonce, timeLeft, signal } = attempt;
+  const { nonce, timeLeft, until, signal } = attempt;
   const askedAt = performance.now();
   const answer = await client.claim(id, nonce, { signal }).catch((error: unknown) => {
     if (error instanceof SecondkeyError && (error.status === 409 || claimWaitCodes.includes(error.code)))
@@ -109,8 +109,11 @@ async function claim(client: Secondkey, approved: Action, attempt: Attempt): Pro
   });
 
   if (!(answer instanceof SecondkeyError)) return useGrant(client, answer, { ...attempt, askedAt });
-  // Another claimant has won, or the recheck has ended the action. Either way the gate has the answer.
-  if (answer.status === 409) return notGranted(await client.wait(id, { waitMs: timeLeft(), signal }));
+  if (answer.status === 409) {
+    // Another claimant has won, or the recheck has ended the action, perhaps to ask again in a new one.
+    const latest = await client.wait(id, { waitMs: timeLeft(), until, signal });
+    return latest.id !== id && isClaimable(latest) ? claim(client, latest, attempt) : notGranted(latest);
+  }
   if (timeLeft() <= claimAgainMs) {
     const message = `The call is approved, but could not start (${answer.code}) and has not run. Do not propose it again.`;
     return { ...notGranted(approved), message };

@@ -82,12 +82,8 @@ function gateTool(
       host: config,
       signal: config.signal,
     };
-    // A resume value is only a wake-up: whatever it says, the gate is asked again.
-    for (let held = await adapter.pending(call); held; held = await adapter.pending(call))
-      interrupt({ approvalId: held.action?.id, tool: name, args: held.action?.args, message: held.message });
-
     let output: unknown;
-    const outcome = await adapter.perform(call, async (sealed) => {
+    const run = async (sealed: Args) => {
       output = await tool.invoke(
         { type: 'tool_call', id, name, args: await inputFor(sealed, asked) },
         config,
@@ -95,7 +91,15 @@ function gateTool(
       const answer = replyIn(output, id);
       if (answer?.status === 'error') throw new Error(answer.text);
       return answer?.content ?? null;
-    });
+    };
+    const attempt = async () =>
+      (await adapter.pending(call)) ?? adapter.perform(call, run, { canPause: true });
+    let outcome = await attempt();
+    // A resume value is only a wake-up: whatever it says, the gate is asked again.
+    for (; adapter.pausesFor(outcome); outcome = await attempt()) {
+      const { action, message } = outcome;
+      interrupt({ approvalId: action?.id, tool: name, args: action?.args, message });
+    }
     const own = replyIn(output, id);
     const reply = own ?? new ToolMessage({ name, tool_call_id: id, content: '', status: statusOf(outcome) });
     reply.content = contentOf(outcome);

@@ -30,7 +30,9 @@ interface Definition {
 
 const build = sdkTool as unknown as (definition: object) => FunctionTool;
 const definitions = new WeakMap<Tool, Definition>();
-const gatedAgents = new WeakSet<object>();
+const gatedAgents = new WeakMap<object, Adapter<RunContext>>();
+/** For a tool that is an agent: in each run, the adapter of the agent that can call it. */
+const callers = new WeakMap<Tool, WeakMap<RunContext, Adapter<RunContext>>>();
 const exposedServers = new WeakSet<object>();
 const gatedTools = new WeakSet<Tool>();
 const pendingChecks = new WeakMap<Tool, (host: RunContext, json: string, id: string) => Promise<boolean>>();
@@ -61,18 +63,23 @@ export function gateAgent<Context, Output extends AgentOutputType>(
  * the SDK cannot load a state in which only some of a turn's calls have gone on.
  */
 export async function resume<State extends Pick<RunState<unknown, AnyAgent>, 'getInterruptions' | 'approve'>>(
-  state: State & { _context: unknown },
+  state: State & { _context: unknown; _currentAgent: object },
 ): Promise<State> {
   const host = state._context as RunContext;
+  const caller = gatedAgents.get(state._currentAgent);
   for (const item of state.getInterruptions()) {
     const { agent, rawItem: call } = item;
     if (call.type !== 'function_call') continue;
     const called = (await agent.getAllTools(host)).find(({ name }) => name === call.name);
     const isPending = called && pendingChecks.get(called);
-    if (isPending && !(await isPending(host, call.arguments, call.callId))) state.approve(item);
+    if (isPending && !(await inRunOf(caller, host, () => isPending(host, call.arguments, call.callId))))
+      state.approve(item);
   }
   return state;
 }
+
+const inRunOf = <Result>(caller: Adapter<RunContext> | undefined, host: RunContext, work: () => Result) =>
+  caller ? caller.sharingRun(host, work) : work();
 
 function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
   if (gatedAgents.has(agent)) return;
@@ -82,21 +89,31 @@ function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
     replacements.set(original, replacement);
     return replacement;
   };
-  const followHandoffs = () => {
-    for (const target of agent.handoffs) install(adapter, target instanceof Handoff ? target.agent : target);
+  const followHandoffs = (host?: RunContext) => {
+    for (const handoff of agent.handoffs) {
+      const target = handoff instanceof Handoff ? handoff.agent : handoff;
+      install(adapter, target);
+      const own = gatedAgents.get(target);
+      // A run that is resumed after a handoff no longer knows who began it, so the id cannot be handed on.
+      if (host && own !== adapter && own?.runOf(host) !== adapter.runOf(host))
+        throw new TypeError(`Give ${target.name} the runId of ${agent.name}, which hands off to it`);
+    }
   };
   agent.tools.forEach(replace);
-  gatedAgents.add(agent);
+  gatedAgents.set(agent, adapter);
   if (typeof agent.model === 'object') agent.model = withUniqueCallIds(agent.model);
 
   const getAllTools = agent.getAllTools.bind(agent);
   const getMcpTools = agent.getMcpTools.bind(agent);
-  const asTool = agent.asTool.bind(agent) as (options: unknown) => Tool;
+  const asTool = agent.asTool.bind(agent) as unknown as (options: unknown) => FunctionTool;
   const clone = agent.clone.bind(agent);
   // The runner asks before every turn, so tools and handoffs that were added later are caught too.
   agent.getAllTools = async (...args) => {
-    followHandoffs();
-    return (await getAllTools(...args)).map(replace);
+    const [host] = args as unknown as [RunContext?];
+    followHandoffs(host);
+    const tools = await getAllTools(...args);
+    if (host) for (const each of tools) callers.get(each)?.set(host, adapter);
+    return tools.map(replace);
   };
   // A lost answer has to reach the gate as an error, not as text for the model.
   agent.mcpConfig = { ...agent.mcpConfig, errorFunction: null };
@@ -104,13 +121,22 @@ function install(adapter: Adapter<RunContext>, agent: AnyAgent): void {
     agent.mcpServers.forEach(exposeErrors);
     return (await getMcpTools(...args)).map(defineMcpTool);
   };
-  agent.asTool = ((options: unknown) => trust(asTool(options))) as AnyAgent['asTool'];
+  agent.asTool = ((options: unknown) => trust(inCallersRun(asTool(options)))) as AnyAgent['asTool'];
   agent.clone = (config) => {
     const copy = clone(config);
     install(adapter, copy);
     return copy;
   };
   followHandoffs();
+}
+
+/** In place, since the SDK finds a sub-agent by its tool. */
+function inCallersRun(delegate: FunctionTool): FunctionTool {
+  const invoke = delegate.invoke.bind(delegate);
+  const byRun = new WeakMap<RunContext, Adapter<RunContext>>();
+  callers.set(delegate, byRun);
+  delegate.invoke = (host, ...rest) => inRunOf(byRun.get(host), host, () => invoke(host, ...rest));
+  return delegate;
 }
 
 function trust(gated: Tool): Tool {
@@ -188,7 +214,7 @@ function gateTool(adapter: Adapter<RunContext>, original: Tool): Tool {
     };
     const call = { id, tool: name, input: show(parsed, args), written: args, host, signal: details?.signal };
     // The tool's time limit covers the wait, so half of it is kept for the tool itself.
-    return outputFor(await adapter.perform(call, run, timeoutMs && timeoutMs / 2));
+    return outputFor(await adapter.perform(call, run, { limitMs: timeoutMs && timeoutMs / 2 }));
   };
 
   const { parameters } = original;

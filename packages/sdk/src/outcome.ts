@@ -10,7 +10,7 @@ export interface Outcome<Result = unknown> {
   message: string;
   /** The tool's answer. On a repeat it is the stored one, which has been through JSON. */
   result: Result | null;
-  /** The latest action, after any edits. */
+  /** The latest action, after any edit and any asking again. */
   action: Action | null;
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypedDict, Unpack
 
 from ._api import Until
-from ._calls import WAIT_SECONDS, Body, approval_id, call_key, carry_out, refused, storable
+from ._calls import WAIT_SECONDS, Body, approval_id, call_key, carry_out, outer_run_id, refused, storable
 from ._client import Client, Secondkey
 from ._flow import Flow
 from ._models import Context, Outcome, call_json
@@ -45,6 +45,7 @@ class Adapter:
         call_id: str | None,
         host: object,
         step: object = None,
+        can_pause: bool = True,
     ) -> Flow[Outcome[Any]]:
         """With no `body` it only asks where the call stands.
 
@@ -56,13 +57,13 @@ class Adapter:
         if not call_id:
             return _refusal("It has no tool call id, so a repeat of it could not be known.")
         describe = self._options.get("context")
-        context: Context = {"run_id": str(run)}
+        context: Context = {"run_id": outer_run_id() or str(run_id or run)}
         if describe:
             context.update(describe(host))
         call = call_json(tool, args, context)
         key = call_key(str(run), call_id, *([str(step)] if step else []))
         wait = self._options.get("wait", WAIT_SECONDS) if body else 0
-        until: Until = "pending" if self.pauses else None
+        until: Until = "pending" if self.pauses and can_pause else None
         return carry_out(self.client._api, call, key, body, wait, until)
 
 

@@ -117,10 +117,10 @@ class Api:
         if "grant" in raw:
             return _claim_in(raw, asked)
         action = Action.from_json(raw)
-        return (yield from self._follow(action, deadline, until)) if wait > 0 else action
+        return (yield from self._follow(action, deadline, until))
 
     def wait(self, id: str, *, wait: float = 300, until: Until = None) -> Flow[Action]:
-        """Follows edits until the action is settled. Gives its latest state when time is up."""
+        """Follows successors until the action is settled. Gives its latest state when time is up."""
         deadline = monotonic() + wait
         return (yield from self._follow((yield from self._read(id, deadline, until)), deadline, until))
 
@@ -138,16 +138,20 @@ class Api:
         until: str | None = None,
         decided_by: str | None = None,
         run_id: str | None = None,
+        order: Literal["marks"] | None = None,
         awaiting: Literal["me"] | None = None,
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Flow[Page]:
-        """One page of actions, newest first. `since` and `until` are the API's `from` and `to`."""
+        """One page of actions, newest first. `since` and `until` are the API's `from` and `to`.
+
+        `run_id` with `order="marks"` lists a whole run, with the calls that left marks first.
+        """
         statuses = status if status is None or isinstance(status, str) else ",".join(status)
         query = _given(
             status=statuses, tool=tool, agent=agent, q=q, awaiting=awaiting, limit=limit, cursor=cursor
         )
-        query |= _given(**{"from": since}, to=until, decidedBy=decided_by, runId=run_id)
+        query |= _given(**{"from": since}, to=until, decidedBy=decided_by, runId=run_id, order=order)
         page = yield from self._send("GET", "/v1/actions", query=query)
         return Page([Action.from_json(item) for item in page["items"]], page["nextCursor"])
 

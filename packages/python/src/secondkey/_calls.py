@@ -23,12 +23,19 @@ Body = Callable[[Json], Flow[Any]]
 
 _HAPPENED = {"executed": "ran", "failed": "took no effect", "unknown": "may have taken effect"}
 
-_running: ContextVar[str | None] = ContextVar("secondkey_approval_id", default=None)
+_running: ContextVar[Action | None] = ContextVar("secondkey_action", default=None)
 
 
 def approval_id() -> str | None:
     """Inside a gated tool, its approval id: send it downstream as the idempotency key."""
-    return _running.get()
+    action = _running.get()
+    return action.id if action else None
+
+
+def outer_run_id() -> str | None:
+    """Inside a gated tool, the run of its call, which a sub-agent shares: marks hold only within a run."""
+    action = _running.get()
+    return action.context.get("runId") if action else None
 
 
 def call_key(*parts: str) -> str:
@@ -96,32 +103,34 @@ def carry_out(
     nonce = secrets.token_hex(16)
     action = None
     try:
-        first = yield from api.propose_and_claim(call, key, max(wait, 1), until, nonce if body else None)
-        action = first.action if isinstance(first, Claim) else first
-        while action.status == "proposed" and monotonic() < verdict_deadline:
-            action = yield from api.wait(action.id, wait=1, until="pending")
-        if body is None or not (action.claimable or isinstance(first, Claim)):
-            return _outcome_of(action)
-        try:
-            claim = (
-                first if isinstance(first, Claim) else (yield from _claim(api, action.id, nonce, deadline))
-            )
-        except SecondkeyError as error:
-            if error.code in HOLDS:
-                message = (
-                    f"The call is approved, but could not start ({error.code}) and has not run. "
-                    "Do not propose it again."
-                )
-                return Outcome("approved", message, action=action)
-            if error.status != 409:
-                raise
-            return _outcome_of((yield from api.wait(action.id, wait=deadline - monotonic())))
+        latest = yield from api.propose_and_claim(call, key, max(wait, 1), until, nonce if body else None)
+        refused_id = None
+        while not isinstance(latest, Claim):
+            action = latest
+            while action.status == "proposed" and monotonic() < verdict_deadline:
+                action = yield from api.wait(action.id, wait=1, until="pending")
+            if body is None or not action.claimable or action.id == refused_id:
+                return _outcome_of(action)
+            try:
+                latest = yield from _claim(api, action.id, nonce, deadline)
+            except SecondkeyError as error:
+                if error.code in HOLDS:
+                    message = (
+                        f"The call is approved, but could not start ({error.code}) and has not run. "
+                        "Do not propose it again."
+                    )
+                    return Outcome("approved", message, action=action)
+                if error.status != 409:
+                    raise
+                # Another claimant has won, or the recheck has ended the action, perhaps to ask again.
+                refused_id, verdict_deadline = action.id, monotonic() + VERDICT_SECONDS
+                latest = yield from api.wait(action.id, wait=deadline - monotonic(), until=until)
     except SecondkeyError as error:
         return _outcome_without_answer(error, action)
-    if claim.action.status != "executing":
-        return _outcome_of(claim.action)
-    ending, result = yield from _run(claim, body)
-    return (yield from _report(api, claim.action, nonce, ending, result))
+    if body is None or latest.action.status != "executing":
+        return _outcome_of(latest.action)
+    ending, result = yield from _run(latest, body)
+    return (yield from _report(api, latest.action, nonce, ending, result))
 
 
 def _claim(api: Api, id: str, nonce: str, deadline: float) -> Flow[Claim]:
@@ -137,7 +146,7 @@ def _claim(api: Api, id: str, nonce: str, deadline: float) -> Flow[Claim]:
 def _run(claim: Claim, body: Body) -> Flow[tuple[Ending, Any]]:
     if claim.seconds_left <= 0:
         return "failed", "The permission to start came too late."
-    token = _running.set(claim.action.id)
+    token = _running.set(claim.action)
     try:
         return "executed", (yield from body(claim.action.args))
     except Exception as error:

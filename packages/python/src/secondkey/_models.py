@@ -122,6 +122,13 @@ class Action(Model):
     rememberable: list[Json] | None = None
     covered_by: list[Json] | None = None
     receipt: Json | None = None
+    recheck: Json | None = None
+    moved: list[Json] | None = None
+    """Each fact that changed after a review, as `fact`, `seen` and `now`."""
+    marks: list[str] | None = None
+    """The names of the marks that this call has left on its run."""
+    marked_by: list[Json] | None = None
+    """The earlier calls whose marks tripped a rule, as `mark`, `action` and `tool`."""
 
     @property
     def claimable(self) -> bool:
@@ -191,7 +198,7 @@ class Outcome(Generic[T_co]):
     result: T_co | None = None
     """The tool's answer: as it was returned, or for a repeat as it was stored, in JSON."""
     action: Action | None = None
-    """The latest, after edits."""
+    """The latest, after any edit and any asking again."""
 
     @property
     def as_proposed(self) -> bool:

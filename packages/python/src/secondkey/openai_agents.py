@@ -59,7 +59,10 @@ class _Gated(Agent[Any]):
         app = run.context
         run_id = app.get("run_id") if isinstance(app, Mapping) else getattr(app, "run_id", None)
         call_id = call_id and call_key(self.name, call_id)
-        flow = self._adapter.perform(tool, args, body, run_id=run_id, call_id=call_id, host=app)
+        # A tool that has been invoked cannot pause, so a call that is asked again at its claim waits.
+        flow = self._adapter.perform(
+            tool, args, body, run_id=run_id, call_id=call_id, host=app, can_pause=body is None
+        )
         return await self._adapter.client._drive_async(flow)
 
     def _wrap(self, tool: FunctionTool) -> FunctionTool:

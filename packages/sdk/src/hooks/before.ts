@@ -50,7 +50,7 @@ export async function decide(session: Session, event: Before, options: Options):
   const printWith = (args: Call['args']) => fingerprint(call.tool, args, event.cwd);
   const repeated = host.losesEdits && notes.read('edited', printWith(event.args));
   const proposal = repeated
-    ? client.get(repeated, { signal }).then(outcomeOf)
+    ? client.wait(repeated, { waitMs: 0, signal }).then(outcomeOf)
     : client
         .propose(call, { key, nonce, signal, waitMs: verdictWaitMs, until: 'pending' })
         .then(outcomeOf, outcomeOfError);
@@ -61,12 +61,17 @@ export async function decide(session: Session, event: Before, options: Options):
     throw error;
   });
   const request = first.action && { id: first.action.id, call: print };
-  if (request && first.status === 'pending') {
-    // Noted before the wait, since the host may kill this process during it.
+  let hasWaited = first.status === 'pending';
+  /** Noted before a wait, since the host may kill this process during it. */
+  const noteAsked = () => {
     notes.add('open', print, key);
-    if (options.defer) return { decision: 'defer' };
+    if (options.defer || !request) return;
     notes.add('asked', print, request);
     notes.add('awaited', use, request);
+  };
+  if (hasWaited) {
+    noteAsked();
+    if (options.defer) return { decision: 'defer' };
   }
 
   let outcome: Acquired = { ...first, granted: false };
@@ -83,15 +88,26 @@ export async function decide(session: Session, event: Before, options: Options):
     }
     if (action && (isOpen(first) || 'grant' in action)) {
       const isReady = 'grant' in action || isClaimable(action);
-      const settled = isReady ? action : client.wait(action.id, { waitMs: timeLeft(), signal });
-      outcome = await claimWhenSettled(client, settled, { nonce, askedAt, timeLeft, signal });
+      const wait = ({ id }: Action) => client.wait(id, { waitMs: timeLeft(), signal });
+      const attempt = { nonce, askedAt, timeLeft, signal };
+      outcome = await claimWhenSettled(client, isReady ? action : wait(action), {
+        ...attempt,
+        until: 'pending',
+      });
+      // The claim may have found that a person has to be asked again.
+      if (outcome.action && outcome.status === 'pending') {
+        hasWaited = true;
+        noteAsked();
+        if (options.defer) return { decision: 'defer' };
+        if (timeLeft() > 0) outcome = await claimWhenSettled(client, wait(outcome.action), attempt);
+      }
     }
   } catch (error) {
     if (request && options.signal?.aborted)
       await withdraw({ ...session, signal: AbortSignal.timeout(withdrawMs) }, request);
     throw error;
   } finally {
-    if (first.status === 'pending') notes.remove('awaited', use);
+    if (hasWaited) notes.remove('awaited', use);
   }
 
   if (isOpen(outcome)) {
@@ -103,8 +119,9 @@ export async function decide(session: Session, event: Before, options: Options):
   if (!outcome.granted) return deny(withResult(outcome));
 
   const { id, args, votes, message } = outcome.action;
-  const edit = !repeated && outcome.action.edit;
-  const change = look && first.status === 'pending' && (await changeSince(session, call, look, options));
+  // The model has repeated one edit, and a reviewer who was asked again may have made another.
+  const edit = !(repeated && printWith(args) === printWith(event.args)) && outcome.action.edit;
+  const change = look && hasWaited && (await changeSince(session, call, look, options));
   const error =
     outcome.action.context.confined && !confinement?.probe
       ? 'The call was approved for the sandbox, which can no longer be counted on.'

@@ -45,6 +45,8 @@ export async function openGate() {
     Object.assign(tools, {
       look: { risk: 'read', args: asks.args, run: 'agent' },
       pay: { ...asks, rules: [limit] },
+      pay_back: { ...asks, facts: { order: { url: '${SHOP_URL}/orders/{orderId}', pick: ['paid'] } } },
+      consult: { risk: 'read', args: asks.args, run: 'agent' },
       pay_cents: asks,
       pay_on: asks,
       pay_once: asks,
@@ -102,6 +104,12 @@ export async function scene(options, ...wanted) {
     actions,
     pending,
     approve: async (id = 'a') => ok(support.approve(await pending(id))),
+    /** Approves after the order has changed behind the reviewer's back. */
+    async approveStale(paid) {
+      const action = await pending();
+      gate.shop.addOrder({ id: orderOf('a'), paid });
+      await ok(support.approve(action));
+    },
     reject: async (id = 'a') => ok(support.reject(await pending(id), 'not this customer')),
     edit: async (changes) => ok(support.edit(await pending(), changes)),
     effects: (id = 'a') => gate.shop.callsWith(orderOf(id)).map(({ body }) => JSON.parse(body)),

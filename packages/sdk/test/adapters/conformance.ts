@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { freePort, ok, reply } from '../../../../test/support/index.ts';
+import { freePort, ok, reply, until } from '../../../../test/support/index.ts';
 import { gate, picture, scene } from './bench.ts';
 
 const pay = ['pay', { amount: 300 }];
@@ -71,6 +71,35 @@ export function conformance(driver) {
         result: `receipt for ${s.orderId}`,
       });
       expect(s.effects()).toEqual([{ orderId: s.orderId, amount: 120, currency: 'USD' }]);
+    });
+
+    /** Resumes as often as it takes, since one framework pauses again where another waits. */
+    async function askedAgain(review) {
+      const s = await scene({ mode }, ['pay_back']);
+      gate.shop.addOrder({ id: s.orderId });
+      let state = {};
+      const played = until('it ends', async () => (state = await driver.play({ ...s.job, ...state })).told);
+      return { ...s, told: (await Promise.all([played, review(s)]))[0] };
+    }
+
+    it('follows a call that is asked again, and a repeat gets its result', async () => {
+      const s = await askedAgain(({ approveStale, approve }) => approveStale(1).then(() => approve()));
+      expect(s.told).toEqual({ a: `receipt for ${s.orderId}` });
+      expect(await driver.play(s.job)).toEqual({ told: s.told });
+      const [second, first] = await s.actions();
+      expect(first).toMatchObject({ code: 'asked_again', supersededBy: second.id });
+      expect(gate.shop.callsWith(s.orderId)).toMatchObject([{ headers: { 'idempotency-key': second.id } }]);
+    });
+
+    it('tells the model which fact never settled', async () => {
+      const s = await askedAgain(async ({ approveStale }) => {
+        for (const paid of [1, 2, 3, 4]) await approveStale(paid);
+      });
+      expect(JSON.parse(s.told.a)).toEqual({
+        status: 'blocked',
+        message: expect.stringContaining('order.paid'),
+      });
+      expect(s.effects()).toEqual([]);
     });
 
     it('gives the model the comment of a rejection', async () => {

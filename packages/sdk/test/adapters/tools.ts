@@ -7,6 +7,7 @@ const orderId = z.string();
 export const schemas = {
   look: z.object({ orderId }),
   pay: z.object({ orderId, amount: z.number().max(450), currency: z.string().default('USD') }),
+  pay_back: z.object({ orderId }),
   pay_cents: z.object({ orderId, amount: z.number().overwrite((dollars) => dollars * 100) }),
   pay_on: z.object({
     orderId,

@@ -34,7 +34,9 @@ export function openAiTraps(driver) {
   it('pauses and resumes inside a gated agent that is used as a tool', async () => {
     const s = await scene({ mode: 'pause' }, pay);
     const { run, RunState } = driver.framework;
-    const tools = [gated(s, payer(s)).asTool({ toolName: 'delegate', toolDescription: 'Pays' })];
+    const tools = [
+      gated(s, payer(s), { runId: 'own' }).asTool({ toolName: 'delegate', toolDescription: 'Pays' }),
+    ];
     const boss = gated(
       s,
       agentOf('boss', [{ id: 'd', name: 'delegate', args: { input: 'Pay' } }], { tools }),
@@ -47,6 +49,13 @@ export function openAiTraps(driver) {
         .finalOutput,
     ).toContain('receipt');
     expect(s.effects()).toHaveLength(1);
+    expect(await s.actions()).toMatchObject([{ context: { runId: 'run' } }]);
+  });
+
+  it('refuses a handoff that would leave the run', async () => {
+    const s = await scene({}, pay);
+    const triage = gated(s, agentOf('triage', [], { handoffs: [gated(s, payer(s), { runId: 'own' })] }));
+    await expect(driver.framework.run(triage, 'Help')).rejects.toThrow('the runId of triage');
   });
 
   it("gates an MCP server's tools", async () => {
@@ -177,6 +186,26 @@ export function langChainTraps(driver) {
     const tools = gated(s, [driver.framework.tool((text) => `found ${text}`, { name: 'look' })]);
     expect((await ask(s, { tools })).messages.at(-2).content).toBe('found socks');
     expect((await s.actions())[0].args).toEqual({ input: 'socks' });
+  });
+
+  it('pauses again when a resumed call is asked again', async () => {
+    const s = await scene({ mode: 'pause' }, ['pay_back']);
+    const first = await driver.play(s.job);
+    await s.approveStale(1);
+    expect(await driver.play({ ...s.job, ...first })).toEqual({ saved: expect.any(String) });
+    expect((await s.pending()).supersedes).not.toBeNull();
+  });
+
+  it("gives a sub-agent with a thread of its own its caller's run", async () => {
+    const s = await scene({}, ['consult']);
+    const inner = { job: { calls: [{ id: 'b', name: 'look', args: { orderId: s.orderId } }] } };
+    const thread = { configurable: { thread_id: 'other' } };
+    const consult = driver.framework.tool(() => ask(inner, { tools: gated(s) }, thread).then(() => 'done'), {
+      name: 'consult',
+      schema: z.object({}),
+    });
+    await ask(s, { tools: gated(s, [consult]) });
+    expect((await s.actions()).map(({ context }) => context.runId)).toEqual(['thread', 'thread']);
   });
 
   it("blocks a sub-agent's tool that the policy does not name", async () => {
