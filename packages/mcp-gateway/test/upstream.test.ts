@@ -51,6 +51,7 @@ beforeAll(async () => {
         files__read_text_file: { risk: 'read' },
         files__read_media_file: { risk: 'read' },
         '*__refuse': { failedWhen: 'response.text.contains("closed")' },
+        '*__late': { readsWhen: 'has(args.looks)' },
         'local__*': { risk: 'write' },
         'remote__*': { risk: 'write' },
       });
@@ -254,6 +255,16 @@ describe.concurrent.for(['local', 'remote'])('the %s server', (server) => {
       text: expect.stringMatching(/may have acted.*Output validation/s),
     });
     expect([(await again()).ticket, calls().length]).toEqual([answer.ticket, 1]);
+  });
+
+  test.sequential('has an error of a call that readsWhen made a read taken as a failure', async () => {
+    const { agent } = await gate.team();
+    const { run } = await connect(overHttp(agent));
+    const args = { mark: unique('mark'), looks: true };
+    for (const count of [1, 2]) {
+      expect(await run(`${server}__late`, args)).toMatchObject({ isError: true, status: 'failed' });
+      expect(callsWith(server, args.mark)).toHaveLength(count);
+    }
   });
 
   test.sequential('is not called once the definition has changed during review', async () => {

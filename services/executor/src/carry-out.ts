@@ -176,7 +176,7 @@ export function createCarryOut(
         if (answer.policyVersion !== policy.version) return defer(run, 'policy_differs');
         return conclude(withAttempt(run, Date.now(), unsent(unproven), null));
       }
-      const tried = await attempt(run, tool, answer);
+      const tried = await attempt(run, answer.isRead ? { ...tool, risk: 'read' } : tool, answer);
       // What the tool said exists only here, so it outlasts a database outage.
       return tried && persist(() => settle(tried), context.closed, onStoreFault);
     }

@@ -209,6 +209,7 @@ export function receiptFor(run: Run): Receipt {
 
 /** A grant, and what the recheck in it demands. */
 export interface Granted {
+  isRead?: boolean;
   grant: Grant;
   demand: Demand;
   rowsMax?: RowsMax;
@@ -252,6 +253,6 @@ export function openGrant(
     until: expiresAt - 1,
     isRepeat: mayHaveActed(run),
   });
-  const { policyVersion, rowsMax } = recheck.claims;
-  return objection ?? { grant, demand, rowsMax, policyVersion, judgedAt };
+  const { policyVersion, isRead, rowsMax } = recheck.claims;
+  return objection ?? { grant, demand, isRead, rowsMax, policyVersion, judgedAt };
 }
