@@ -904,6 +904,9 @@ importers:
       '@secondkey/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@secondkey/sql':
+        specifier: workspace:*
+        version: link:../../packages/sql
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6

@@ -33,6 +33,12 @@ test('the samples in the docs print what the docs show', async () => {
     expect((await cli(command.split(' '), { cwd })).stdout).toBe(output);
 });
 
+test('the Postgres example passes its own tests, and a preview in a case is checked', () => {
+  const [tests, policy] = [read('examples/postgres.test.yaml'), read('examples/postgres.yaml')];
+  expect(failuresOf(tests, policy)).toEqual([]);
+  expect(() => failuresOf(tests.replace('tables:', 'tabels:'), policy)).toThrow('Did you mean "tables"?');
+});
+
 test('check exits 0 with warnings, 1 with errors and 2 without a file', async () => {
   const cwd = folderWith({
     'secondkey.yaml': policyText.replaceAll('additionalProperties: false', ''),

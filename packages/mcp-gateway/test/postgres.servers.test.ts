@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
 import { AppDatabase } from '../../../test/support/app-database.ts';
 import { TestGate, until } from '../../../test/support/index.ts';
-import { connect, overHttp } from './support.ts';
+import { asked, connect, overHttp } from './support.ts';
 
 const policy = `
 version: 1
@@ -262,5 +263,55 @@ describe('a read', () => {
   test('fails if its connection is lost every time', async () => {
     const { status, errors } = await run('query', 'SELECT pg_terminate_backend(pg_backend_pid())');
     expect([status, errors]).toEqual(['failed', Array(4).fill('sqlstate_57P01')]);
+  });
+});
+
+describe('the example policy', () => {
+  let dba;
+  const send = (sql) => client.call('execute_sql', { sql });
+
+  beforeAll(async () => {
+    await app.sql(`
+      CREATE TABLE customers (name text, ssn text); CREATE VIEW contacts AS SELECT ssn AS code FROM customers;
+      CREATE TABLE salaries (amount int); CREATE VIEW pay AS SELECT sum(amount) FROM salaries;
+      CREATE VIEW sweep AS SELECT purge()`);
+    await gate.writePolicy(readFileSync(new URL('../../../examples/postgres.yaml', import.meta.url), 'utf8'));
+    const { agent } = await gate.team();
+    await until('it is in force', async () => (await agent.propose('query', {})).code === 'unknown_tool');
+  });
+  beforeEach(async () => {
+    dba = await gate.root.addPrincipal({ id: 'dba', kind: 'person', roles: ['dba'], tenant: team.tenant });
+  });
+
+  test.each([
+    ['SELECT name FROM customers', 'executed', []],
+    ['SELECT * FROM contacts', 'pending', ['guarded']],
+    ['SELECT * FROM pay', 'pending', ['guarded']],
+    ['SELECT * FROM sweep', 'pending', ['unknown']],
+    ['TRUNCATE notes', 'blocked', ['destroys', 'every-row', 'unknown']],
+    ['DELETE FROM notes WHERE di = 1', 'blocked', []],
+  ])('leaves %s %s', async (sql, status, rules) => {
+    const { ticket: id } = await send(sql);
+    const action = await (status === 'pending' ? asked(dba, { ticket: id }) : team.agent.settled({ id }));
+    expect([action.status, action.rules.map((rule) => rule.id)]).toEqual([status, rules]);
+  });
+
+  test('shows the count, and asks again once it has grown', async () => {
+    const answer = await send("DELETE FROM orders WHERE state = 'stale'");
+    const first = await asked(dba, answer);
+    expect(first.summary).toContain('rows to change: 5');
+    expect(first.facts.plan.leavesOut).toEqual([expect.stringContaining('deletes the rows of lines')]);
+    await app.sql('INSERT INTO orders SELECT generate_series(6, 8)');
+    await dba.approve(first);
+
+    const { supersededBy } = await until('it is asked again', async () => {
+      const now = await dba.read(first);
+      return now.status === 'superseded' && now;
+    });
+    const second = await asked(dba, { ticket: supersededBy });
+    expect(second.moved).toEqual([{ fact: 'plan.rows', seen: 5, now: 8 }]);
+    await app.sql('DELETE FROM orders WHERE id = 8');
+    await dba.approve(second);
+    expect(await team.agent.settled(second)).toMatchObject({ status: 'executed', result: { rowCount: 7 } });
   });
 });

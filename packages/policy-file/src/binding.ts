@@ -29,8 +29,14 @@ export function compileBinding(
   const at = place.at('mayChange');
   if (mayChange && Object.keys(facts).length === 0) throw at.error('applies only beside facts');
   const uses = usesOf(shapes.facts);
-  for (const [name, { pick = [], each }] of Object.entries(facts))
-    uses.push(...pick.map((field): Use => (each ? [name, everyItem, field] : [name, field])));
+  for (const [name, entry] of Object.entries(facts)) {
+    // All of a preview is shown as what the statement would do.
+    if ('preview' in entry) uses.push([name]);
+    else
+      uses.push(
+        ...(entry.pick ?? []).map((field): Use => (entry.each ? [name, everyItem, field] : [name, field])),
+      );
+  }
   return {
     facts: Object.keys(facts),
     uses,

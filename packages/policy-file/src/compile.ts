@@ -118,11 +118,15 @@ export function* compilePolicy(
     );
   }
 
+  const sources = entries.flatMap(({ facts }) => facts);
   return {
     names: [...tools].flatMap(([name, tool]) => (tool ? [name] : [])),
     servers,
     databases: shared.databases,
-    databasesRun: entries.flatMap(({ run }) => (run?.kind === 'postgres' ? run.database : [])),
+    databasesUsed: {
+      facts: sources.flatMap((source) => ('database' in source ? source.database : [])),
+      run: entries.flatMap(({ run }) => (run?.kind === 'postgres' ? run.database : [])),
+    },
     defaults: { eraseAfter },
     constants: toCel(constants),
     programs: programsWith(programs),
@@ -133,7 +137,7 @@ export function* compilePolicy(
     ),
     counters: countersIn(written, place),
     endpoints: {
-      facts: entries.flatMap(({ facts }) => facts),
+      facts: sources.filter((source) => 'url' in source),
       run: entries.flatMap(({ run }) =>
         run?.kind === 'http' ? [run, ...(run.job?.url ? [{ url: run.job.url, headers: [] }] : [])] : [],
       ),

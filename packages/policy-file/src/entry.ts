@@ -50,7 +50,6 @@ export function compileEntry(
   if ((typeOf(shapes.args) ?? 'object') !== 'object') {
     throw place.at('args', 'type').error('must be object, as arguments always are');
   }
-  const { credentials } = shared;
   const executed = typeof run === 'object' ? compileRun(run, shapes, shared, place.at('run')) : null;
   for (const name of ['reportWithin', 'keepResult'] as const)
     if (executed && written[name]) throw place.at(name).error('applies only with run: agent');
@@ -82,7 +81,7 @@ export function compileEntry(
     settings.editorMayApprove = compileCondition(editorMayApprove, shapes, place.at('editorMayApprove'));
   const facts = compileFacts(
     written.facts,
-    { shapes: { ...ofCall, facts: shapes.facts }, credentials },
+    { ...shared, shapes: { ...ofCall, facts: shapes.facts } },
     place.at('facts'),
   );
   const marks = compileMarks(written.marks, ofCall, place.at('marks'));

@@ -26,6 +26,7 @@ import { type FactRequest, linksOf, type Planned, requestProblem, requestsFor } 
 import { keyOf, testFor } from './history.ts';
 import { marksOf, marksTest } from './marks.ts';
 import type { Policy, Review, Rule, Tool } from './policy.ts';
+import { refusalIn } from './preview.ts';
 import { askOf } from './remember.ts';
 import { summarise } from './summary.ts';
 import { variablesOf } from './variables.ts';
@@ -169,12 +170,13 @@ function judge(
 
   const call = variablesOf(policy, payload);
   const parts = partsOf(tool, payload, call);
-  if ('error' in parts && parts.isInvalid) {
-    // The cause may quote the text.
-    const mayQuote = !tool.rules.some(({ withholds }) => withholds);
-    return block('invalid_args', mayQuote ? parts.error : 'the SQL is not valid');
-  }
+  // The cause may quote the text.
+  const invalidSql = (cause: string) =>
+    block('invalid_args', tool.rules.some(({ withholds }) => withholds) ? 'the SQL is not valid' : cause);
+  if ('error' in parts && parts.isInvalid) return invalidSql(parts.error);
   if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
+  const refusal = refusalIn(tool.facts, facts);
+  if (refusal) return invalidSql(refusal);
   if ('error' in parts) {
     notes.faults.push(faultOf('parts', parts));
     return block('condition_error', `what the call does could not be told: ${parts.error}`);

@@ -5,7 +5,7 @@ import { type JsonObject, limits, type Payload } from '@secondkey/protocol';
 import { toCel, type Variables } from './cel/environment.ts';
 import { compileList, compileValue, type Expression, itemShapeOf } from './cel/expression.ts';
 import { fieldsOf } from './cel/fields.ts';
-import type { FactEntry } from './format.ts';
+import type { FactEntry, HttpFactEntry } from './format.ts';
 import { type Body, compileBody, encodings } from './http/body.ts';
 import {
   type Address,
@@ -17,17 +17,20 @@ import {
 } from './http/endpoint.ts';
 import { argumentsIn } from './http/headers.ts';
 import { valueProblem } from './http/url.ts';
+import type { Shared } from './policy.ts';
+import {
+  compilePreview,
+  type PreviewRequest,
+  previewRequest,
+  previewShape,
+  type PreviewSource,
+} from './preview.ts';
 import { objectWith, type Shape } from './shape.ts';
 import { valuesOf } from './template.ts';
 
-export interface FactSource extends Endpoint {
+export interface FactBase {
   name: string;
-  method: 'GET' | 'POST';
-  body: Body;
-  contentType: string;
   pick: readonly string[] | null;
-  /** Whether the first of several pages will do. */
-  firstPage: boolean;
   /** The facts that must be read before it. */
   needs: readonly string[];
   each: Expression<unknown[] | null> | null;
@@ -36,13 +39,28 @@ export interface FactSource extends Endpoint {
   origin: string;
 }
 
-export type FactRequest = Address &
-  Pick<FactSource, 'name' | 'method' | 'pick' | 'firstPage'> & { body?: string };
+interface HttpSource extends FactBase, Endpoint {
+  method: 'GET' | 'POST';
+  body: Body;
+  contentType: string;
+  /** Whether the first of several pages will do. */
+  firstPage: boolean;
+}
+
+export type FactSource = HttpSource | PreviewSource;
+
+export type HttpFactRequest = Address &
+  Pick<HttpSource, 'name' | 'method' | 'pick' | 'firstPage'> & { body?: string };
+export type FactRequest = HttpFactRequest | PreviewRequest;
+
+export type FactSurroundings = Surroundings & Pick<Shared, 'databases' | 'sqlFunctions'>;
 
 /** Null where there is nothing to fetch, and a list for a fact with `each`. */
 export type Planned<Each> = Each | null | (Each | null)[];
 
-export function shapeOfFact({ pick, each }: FactEntry): Shape {
+export function shapeOfFact(entry: FactEntry): Shape {
+  if ('preview' in entry) return previewShape;
+  const { pick, each } = entry;
   const answer = pick ? objectWith(Object.fromEntries(pick.map((name) => [name, {}]))) : {};
   return each ? { type: 'array', items: answer } : answer;
 }
@@ -50,13 +68,15 @@ export function shapeOfFact({ pick, each }: FactEntry): Shape {
 /** Gives each fact after those that it needs. */
 export function compileFacts(
   entries: Record<string, FactEntry>,
-  surroundings: Surroundings,
+  surroundings: FactSurroundings,
   place: Place,
 ): FactSource[] {
   const sources = new Map(
     Object.entries(entries).map(([name, entry]) => [
       name,
-      compileFact(name, entry, surroundings, place.at(name)),
+      'preview' in entry
+        ? compilePreview(name, entry, surroundings, place.at(name))
+        : compileFact(name, entry, surroundings, place.at(name)),
     ]),
   );
   const ordered = new Set<FactSource>();
@@ -74,7 +94,12 @@ export function compileFacts(
   return [...ordered];
 }
 
-function compileFact(name: string, entry: FactEntry, surroundings: Surroundings, place: Place): FactSource {
+function compileFact(
+  name: string,
+  entry: HttpFactEntry,
+  surroundings: Surroundings,
+  place: Place,
+): HttpSource {
   const links = Object.entries(entry.with ?? {});
   const { shapes } = surroundings;
   const { method = 'GET', encoding = 'json' } = entry;
@@ -118,6 +143,10 @@ function compileFact(name: string, entry: FactEntry, surroundings: Surroundings,
 
 /** Says why this call cannot be made into the fact's request, if it cannot. */
 export function requestProblem(source: FactSource, payload: Payload): string | undefined {
+  if ('database' in source) {
+    const sql = source.sql(payload);
+    return 'error' in sql ? `the SQL for the fact ${source.name} could not be made: ${sql.error}` : undefined;
+  }
   const body = source.body(payload);
   if ('error' in body) return `the body for the fact ${source.name} could not be made: ${body.error}`;
   return endpointProblem(source, payload, [...source.with.keys()]);
@@ -179,11 +208,22 @@ export function requestsFor(
   payload: Payload,
   env: Env,
 ): Planned<FactRequest> {
+  return 'database' in source
+    ? previewRequest(source, payload, env)
+    : httpRequests(source, links, payload, env);
+}
+
+function httpRequests(
+  source: HttpSource,
+  links: Planned<JsonObject>,
+  payload: Payload,
+  env: Env,
+): Planned<HttpFactRequest> {
   const { name, method, pick, firstPage, contentType } = source;
   const made = source.body(payload);
   if ('error' in made) throw new Error(made.error);
   const body = made.value;
-  function request(values: JsonObject | null): FactRequest | null {
+  function request(values: JsonObject | null): HttpFactRequest | null {
     if (!values) return null;
     const plain = { name, method, pick, firstPage, ...addressOf(source, payload, env, values) };
     if (body === undefined) return plain;

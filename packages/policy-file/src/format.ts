@@ -14,6 +14,7 @@ import { z } from 'zod';
 import { DatabaseEntry } from './databases.ts';
 import { BodyEntry, CredentialsEntry, EndpointEntry, HttpEntry } from './http/format.ts';
 import { PostgresEntry } from './postgres.ts';
+import { PreviewEntry } from './preview.ts';
 import { Expression, FollowingTime, Identifier, Placeholders, QuotedText, Text, Timeout } from './scalars.ts';
 
 const seatsMax = 16;
@@ -116,7 +117,7 @@ const NameOrPattern = z
   .string()
   .regex(/^[\w.:/*-]{1,128}$/, 'use up to 128 letters, digits and _.:/-, and * for any text');
 
-const FactEntry = EndpointEntry.extend({
+const HttpFactEntry = EndpointEntry.extend({
   method: z.enum(['GET', 'POST']).optional().describe('A POST must change nothing, as it is sent often'),
   ...BodyEntry.shape,
   pick: z.array(Text).min(1).optional().describe('The top-level fields to keep'),
@@ -126,6 +127,9 @@ const FactEntry = EndpointEntry.extend({
   ),
   each: Expression.optional().describe('A list. One answer is fetched for each item'),
 });
+export type HttpFactEntry = z.infer<typeof HttpFactEntry>;
+
+const FactEntry = z.union([HttpFactEntry, PreviewEntry], 'expected a url, or a database and a preview');
 export type FactEntry = z.infer<typeof FactEntry>;
 
 const RememberRejection = z.union(

@@ -31,8 +31,8 @@ export interface Policy extends PolicySource {
   names: readonly string[];
   servers: ReadonlyMap<string, Server>;
   databases: Databases;
-  /** Those that the executor runs statements on. */
-  databasesRun: readonly Database[];
+  /** By the service that uses them. */
+  databasesUsed: Record<'facts' | 'run', readonly Database[]>;
   /** Every address in the file, by the service that uses it. */
   endpoints: Record<'facts' | 'run', readonly Endpoint[]>;
   defaults: Settings;

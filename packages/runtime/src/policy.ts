@@ -125,12 +125,10 @@ function* prepare(
   }
   const policy = yield* parsePolicyInSteps(text, file, lock);
   for (const endpoint of policy.endpoints[needs]) yield checkEndpoint(endpoint, env);
-  if (needs === 'run') {
-    for (const server of policy.servers.values()) server.locate(env);
-    for (const database of policy.databasesRun) {
-      database.url('read', env);
-      if (database.written.write) database.url('write', env);
-    }
+  if (needs === 'run') for (const server of policy.servers.values()) server.locate(env);
+  for (const database of policy.databasesUsed[needs]) {
+    database.url('read', env);
+    if (needs === 'run' && database.written.write) database.url('write', env);
   }
   return policy;
 }

@@ -1,6 +1,6 @@
 // What a source's answer makes of a fact. Pure.
 import { charsetOf, decode, decompress, withoutMark } from '@secondkey/outbound';
-import type { FactRequest } from '@secondkey/policy-file';
+import type { HttpFactRequest } from '@secondkey/policy-file';
 import { isJsonObject, JsonError, limits, parseJson } from '@secondkey/protocol';
 import { moreInBody, moreInHeaders, moreWithin } from './paging.ts';
 
@@ -21,7 +21,7 @@ export const unreadable = {
 /** Throws `BadAnswer`. */
 export function factIn(
   answer: Answer,
-  { pick, firstPage }: Pick<FactRequest, 'pick' | 'firstPage'>,
+  { pick, firstPage }: Pick<HttpFactRequest, 'pick' | 'firstPage'>,
 ): unknown {
   const more = (sign: string | undefined) => {
     if (sign && !firstPage)

@@ -1,11 +1,12 @@
 // One request for a fact, and what its faults mean.
 import type { Env } from '@secondkey/config';
 import { connections, createTokens, NoToken, NoTunnel, restMsMax, retryAfterMs } from '@secondkey/outbound';
-import type { FactRequest } from '@secondkey/policy-file';
+import type { FactRequest, HttpFactRequest } from '@secondkey/policy-file';
 import { limits, sha256, type Trace } from '@secondkey/protocol';
 import { LRUCache } from 'lru-cache';
 import { request } from 'undici';
 import { BadAnswer, factIn, unreadable } from './fact-answer.ts';
+import { createPreviews, DatabaseDown } from './preview/source.ts';
 import { SourceBusy, SourceQueue } from './source-queue.ts';
 
 /** For connecting, for the answer to start, and for each gap in it. */
@@ -55,6 +56,7 @@ export function createSources(
   requestMs = requestMsMax,
 ): (fact: FactRequest, asker: Asker) => Promise<unknown> {
   const authorize = createTokens(env);
+  const preview = createPreviews();
   const poolFor = connections(env, {
     connectTimeout: silenceMsMax,
     headersTimeout: silenceMsMax,
@@ -69,7 +71,7 @@ export function createSources(
   const sourceOf = ({ name }: FactRequest, { tool }: Asker) => `${tool} ${name}`;
 
   async function read(
-    fact: FactRequest,
+    fact: HttpFactRequest,
     asker: Asker,
     signal: AbortSignal,
     mayRenew = true,
@@ -113,6 +115,7 @@ export function createSources(
   }
 
   return (fact, asker) => {
+    if ('sql' in fact) return preview(fact);
     const queue = queues.get(sourceOf(fact, asker)) ?? new SourceQueue(requestMs);
     queues.set(sourceOf(fact, asker), queue);
     // Not `AbortSignal.timeout`, whose timer would outlive each request by the whole limit.
@@ -124,7 +127,7 @@ export function createSources(
 
 export function mayPass(error: unknown): boolean {
   if (error instanceof NoToken || error instanceof NoTunnel) return error.mayPass;
-  if (error instanceof NotNow || error instanceof SourceBusy) return true;
+  if (error instanceof NotNow || error instanceof SourceBusy || error instanceof DatabaseDown) return true;
   const { name, code = '' } = error as NodeJS.ErrnoException;
   return name.endsWith('TimeoutError') || outageCodes.includes(code);
 }

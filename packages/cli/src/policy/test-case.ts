@@ -1,6 +1,6 @@
 import { confirmResult } from '@secondkey/backtest';
-import { didYouMean, type Place } from '@secondkey/config/files';
-import { evaluate, FactsUnavailable, linksTo, type Policy } from '@secondkey/policy-file';
+import { conform, didYouMean, type Place } from '@secondkey/config/files';
+import { evaluate, FactsUnavailable, linksTo, type Policy, Preview } from '@secondkey/policy-file';
 import {
   type Allowance,
   applyHistory,
@@ -93,8 +93,13 @@ function judge(policy: Policy, call: Call, now: number, place: Place): Evaluatio
     place.at('facts'),
   );
   const known: JsonObject = {};
-  for (const { name, pick, each } of sources) {
+  for (const source of sources) {
+    const { name, pick, each } = source;
     const at = place.at('facts', name);
+    if ('database' in source) {
+      known[name] = conform(Preview, facts[name] ?? {}, at);
+      continue;
+    }
     const links = linksTo(policy, payload, name, known);
     if (links === undefined) {
       if (Object.hasOwn(facts, name))

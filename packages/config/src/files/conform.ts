@@ -50,13 +50,19 @@ function explain(issue: Issue, at: Place): FileError | FileError[] {
   return at.error(message);
 }
 
+const strayKeysIn = (issues: Issue[]) =>
+  issues.flatMap((each) => (each.code === 'unrecognized_keys' && each.path.length === 0 ? each.keys : []))
+    .length;
+
 /** Of a union's alternatives, reports on the one that the author was plainly writing. */
 function narrow(issue: Issue): Issue[] {
   if (issue.code !== 'invalid_union') return [issue];
-  const meant = issue.errors.find((issues) =>
-    issues.every(
-      ({ code, path }) => path.length > 0 || (code !== 'invalid_type' && code !== 'invalid_value'),
-    ),
-  );
+  const [meant] = issue.errors
+    .toSorted((a, b) => strayKeysIn(a) - strayKeysIn(b))
+    .filter((issues) =>
+      issues.every(
+        ({ code, path }) => path.length > 0 || (code !== 'invalid_type' && code !== 'invalid_value'),
+      ),
+    );
   return meant?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
