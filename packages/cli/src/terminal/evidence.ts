@@ -2,7 +2,7 @@
 import { describeCount, previewsIn } from '@secondkey/console/preview';
 import { describeAskingAgain, movesBetween, whyApprovalStood } from '@secondkey/console/readings';
 import { describeTable, type ResultTable, tablesIn } from '@secondkey/console/result';
-import { describePart, markingCalls, sqlOf } from '@secondkey/console/wording';
+import { describePart, markingCalls, sharesText, sqlOf } from '@secondkey/console/wording';
 import { type Action, describeMove, type Moved, shorten, showHidden } from '@secondkey/protocol';
 import { quoted, quotedJson, section, table } from './text.ts';
 
@@ -46,11 +46,22 @@ export function describeParts(action: Action): string[] {
   if (!analysis) return [];
   const deciding = rules.filter((rule) => rule.verdict === verdict);
   const sql = sqlOf(action);
-  const parts = analysis.parts.flatMap((part) => {
+  const parts = analysis.parts.flatMap((part, index) => {
     const ids = deciding.filter(({ id }) => part.rules.includes(id)).map(({ id }) => id);
-    if (ids.length === 0 && !part.sql) return [];
+    if (part.sql) {
+      // Under a heading of its own, so that no line of a statement can pass for what the gate found.
+      const found = describePart(part).map((line) => showHidden(line));
+      return [
+        ...section('A statement', sharesText(part, analysis.parts[index - 1]) ? null : part.text),
+        ...section(
+          `What it does${ids.length > 0 ? `, which matches ${ids.join(', ')}` : ''}`,
+          found.join('\n'),
+        ),
+      ];
+    }
+    if (ids.length === 0) return [];
     const lines = [part.text, ...describePart(part).map((line) => `  ${showHidden(line)}`)];
-    return section(ids.length > 0 ? `The part that matches ${ids.join(', ')}` : 'A part', lines.join('\n'));
+    return section(`The part that matches ${ids.join(', ')}`, lines.join('\n'));
   });
   return [
     ...section('The SQL, whole', analysis.parts.every(({ text }) => text === sql) ? null : sql),

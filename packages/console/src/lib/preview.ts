@@ -8,6 +8,7 @@ export interface Preview {
   name: string;
   rows: number | null;
   tables: string[];
+  columns: string[];
   doubt: string;
   leavesOut: string[];
 }
@@ -21,7 +22,8 @@ export function previewsIn(facts: JsonObject): Preview[] {
     const { rows, tables, leavesOut } = fact;
     const doubt = fact.refusal ?? fact.doubt;
     if ((rows !== null && typeof rows !== 'number') || !isTexts(tables) || !isTexts(leavesOut)) return [];
-    return { name, rows, tables, leavesOut, doubt: typeof doubt === 'string' ? doubt : '' };
+    const columns = isTexts(fact.columns) ? fact.columns : [];
+    return { name, rows, tables, columns, leavesOut, doubt: typeof doubt === 'string' ? doubt : '' };
   });
 }
 

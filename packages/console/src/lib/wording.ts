@@ -43,12 +43,16 @@ const remoteVerbs = {
   unknown: 'Uses the network',
 };
 
-export const lacksWhere = 'No WHERE chooses among the rows, so it takes them all';
+/** Each part of one statement has the whole statement as its text. Texts that were cut may be of two. */
+export const sharesText = ({ sql, text }: CallPart, before: CallPart | undefined) =>
+  sql !== undefined && text === before?.text && !text.endsWith('…');
+
+export const lacksWhere = 'No WHERE narrows it, so it changes every row';
 
 function describeSql(sql: NonNullable<CallPart['sql']>): (string | false)[] {
   const lists = {
     'Writes to': sql.tablesWritten,
-    Sets: sql.columnsWritten,
+    'Changes the columns': sql.columnsWritten,
     'Reads from': sql.tablesRead,
     'Reads the columns': sql.columnsRead,
     Calls: sql.functions,

@@ -1,6 +1,6 @@
 import type { Action, CallPart, MatchedRule } from '@secondkey/protocol';
 import { countOf } from '../../lib/format.ts';
-import { describePart, lacksWhere } from '../../lib/wording.ts';
+import { describePart, lacksWhere, sharesText } from '../../lib/wording.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -19,7 +19,7 @@ export function Analysis({ action: { analysis, rules, verdict } }: { action: Act
   const list = (some: typeof parts) => (
     <ul className="parts">
       {some.map((each, index) => (
-        <Part key={index} {...each} />
+        <Part key={index} {...each} isRepeat={sharesText(each.part, some[index - 1]?.part)} />
       ))}
     </ul>
   );
@@ -42,13 +42,15 @@ export function Analysis({ action: { analysis, rules, verdict } }: { action: Act
   );
 }
 
-function Part({ part, reasons }: { part: CallPart; reasons: MatchedRule[] }) {
+function Part({ part, reasons, isRepeat }: { part: CallPart; reasons: MatchedRule[]; isRepeat: boolean }) {
   const [first] = reasons;
   return (
     <li data-tone={first ? (first.verdict === 'block' ? 'bad' : 'warn') : 'neutral'}>
-      <code>
-        <Text keepLines>{part.text}</Text>
-      </code>
+      {!isRepeat && (
+        <code>
+          <Text keepLines>{part.text}</Text>
+        </code>
+      )}
       {reasons.map(({ id, reason }) => (
         <strong key={id}>
           <Text>{reason}</Text>

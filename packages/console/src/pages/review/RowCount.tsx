@@ -1,6 +1,7 @@
 import type { Action } from '@secondkey/protocol';
 import { Database } from 'lucide-react';
 import type { Outlook } from '../../api/queries.ts';
+import { countOf } from '../../lib/format.ts';
 import { describeCount, previewsIn } from '../../lib/preview.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Panel } from '../../ui/layout.tsx';
@@ -10,7 +11,7 @@ import { Text } from '../../ui/Text.tsx';
 export function RowCount({ action, fresh }: { action: Action; fresh: Outlook['fresh'] }) {
   const later = previewsIn((action.recheck ?? fresh)?.facts ?? {});
   return previewsIn(action.facts).map((preview) => {
-    const { name, rows, tables, doubt, leavesOut } = preview;
+    const { name, rows, tables, columns, doubt, leavesOut } = preview;
     const moved = later.find((each) => each.name === name && each.rows !== rows);
     return (
       <Panel
@@ -39,6 +40,12 @@ export function RowCount({ action, fresh }: { action: Action; fresh: Outlook['fr
           <p>
             <Text>{`Tables: ${tables.join(', ')}`}</Text>
           </p>
+        )}
+        {columns.length > 0 && (
+          <details className="other-parts">
+            <summary>{countOf(columns.length, 'column')}</summary>
+            <Text>{columns.join(', ')}</Text>
+          </details>
         )}
         {leavesOut.length > 0 && (
           <div className="left-out" data-tone="warn">

@@ -3,6 +3,7 @@ import { Bot, Database, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
+import { previewsIn } from '../../lib/preview.ts';
 import { movesBetween, whyApprovalStood } from '../../lib/readings.ts';
 import { Answer } from '../../ui/Answer.tsx';
 import { Badge, VerdictBadge } from '../../ui/Badge.tsx';
@@ -54,8 +55,11 @@ export function EditMade({ action: { edit, supersedes }, args }: { action: Actio
 /** First the reading that an approval is given on, and then how a later one differs. */
 export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh'] }) {
   const { facts, recheck, evaluatedAt = action.createdAt } = action;
-  if (Object.keys(facts).length === 0) return null;
+  // A preview has a card of its own.
+  const previews = previewsIn(facts).map(({ name }) => name);
+  const others = Object.entries(facts).filter(([name]) => !previews.includes(name));
   const moves = movesBetween(facts, (recheck ?? fresh)?.facts ?? facts);
+  if (others.length + moves.length === 0) return null;
   const note = recheck && whyApprovalStood(action);
   return (
     <Panel
@@ -68,7 +72,7 @@ export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh
         </Badge>
       }
     >
-      <Value value={facts} />
+      {others.length > 0 && <Value value={Object.fromEntries(others)} />}
       {moves.length > 0 && (
         <>
           <h3>{recheck ? 'Changed by the time of the call' : 'Changed since it was proposed'}</h3>
