@@ -74,7 +74,7 @@ const quick = {
 
 /** What `npm test` leaves out, because it needs other programs or takes minutes. `--mode NAME` runs one. */
 const apart = [
-  project('browser', [`${commands}/**/*.browser.test.ts`], [build], { maxWorkers: 3 }),
+  project('browser', [`${commands}/**/*.browser.test.ts`], [build, servers], { maxWorkers: 3 }),
   project('monitoring', ['test/monitoring/*.check.ts'], []),
   project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers]),
   // Drills time recoveries, so only two run at once.

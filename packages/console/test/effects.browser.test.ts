@@ -1,7 +1,8 @@
 // What reviewers see of facts that move, of SQL and of a run, in the console and at a terminal.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
+import { AppDatabase } from '../../../test/support/app-database.ts';
 import { ok, TestGate, unique } from '../../../test/support/index.ts';
 import { announces, button, link, shows, useBrowser } from './support/browser.ts';
 import { originOf } from './support/session.ts';
@@ -9,7 +10,18 @@ import { originOf } from './support/session.ts';
 const policy = `
 version: 1
 defaults: { reviewers: [support] }
+databases:
+  app: { read: "\${APP_READ_URL}", write: "\${APP_WRITE_URL}" }
 tools:
+  execute_sql:
+    risk: write
+    args: { type: object, properties: { sql: { type: string } } }
+    parts: sql(args.sql)
+    readsWhen: parts.all(p, !p.unknown && p.name == "select")
+    facts:
+      plan: { database: app, preview: args.sql }
+    run:
+      postgres: { database: app, sql: args.sql, rowsMax: facts.plan.rows }
   refund: &refund
     risk: write
     args: { type: object, properties: { order: { type: string } } }
@@ -33,8 +45,24 @@ tools:
 
 const gate = new TestGate('dev');
 const { shop } = gate;
-beforeAll(() => gate.open({ policy }));
-afterAll(() => gate.close());
+const database = new AppDatabase(inject('servers').SECONDKEY_DATABASE_URL);
+beforeAll(async () => {
+  await database.create(`
+    CREATE TABLE orders (id int PRIMARY KEY, total numeric, note text);
+    CREATE TABLE lines (order_id int REFERENCES orders ON DELETE CASCADE);
+    CREATE TABLE visits (day int);
+    INSERT INTO orders VALUES (1, 12345678901234567890.10, '<i>at the door</i>'), (2, 5, NULL), (3, 7, 'null');
+    INSERT INTO visits SELECT least(n / 2, 3) FROM generate_series(0, 1505) n`);
+  Object.assign(gate.env, {
+    APP_READ_URL: database.urlFor('reader'),
+    APP_WRITE_URL: database.urlFor('writer'),
+  });
+  await gate.open({ policy });
+});
+afterAll(async () => {
+  await gate.close();
+  await database.drop();
+});
 const { open } = useBrowser(() => [originOf(gate)]);
 
 const phone = { viewport: { width: 390, height: 844 } };
@@ -103,6 +131,66 @@ describe('facts that move', () => {
     expect(await cli(support, 'actions', 'show', action.id)).toMatch(
       /^Action .*"paid": 100,.*Facts just before the call.*"paid": 150,.*The approval stood/s,
     );
+  });
+});
+
+describe('SQL', () => {
+  test('a change has its count, what that leaves out, and every part', async () => {
+    const { agent, admin, support } = await gate.team();
+    const sql = 'WITH gone AS (\n  DELETE FROM "orders" RETURNING id\n)\nSELECT count(*) FROM gone';
+    const action = await agent.propose('execute_sql', { sql });
+    const page = await open(admin, support, `/actions/${action.id}`);
+    await shows(
+      page,
+      /Changes 3 rows\s+Tables: orders\s+3 columns\s+What the count leaves out\s+[^\n]*lines/,
+    );
+    await shows(page, /Kind: DELETE\s+No WHERE[^\n]+\s+Writes to orders/);
+    await shows(page, 'Kind: SELECT');
+    await shows(page, sql);
+    await fitsPhone(page);
+    const shown = await cli(support, 'actions', 'show', action.id);
+    expect(shown).toContain('│   DELETE FROM "orders" RETURNING id\n');
+    expect(shown).toMatch(/No WHERE.*Changes 3 rows.*leaves out:\n[^\n]*lines/s);
+  });
+
+  test('a count that cannot be known says why', async () => {
+    const { agent, admin, support } = await gate.team();
+    const action = await agent.propose('execute_sql', { sql: 'DO $$ BEGIN DELETE FROM visits; END $$' });
+    const page = await open(admin, support, `/actions/${action.id}`);
+    await shows(page, /The number of rows is not known\s+Why: \S.*Unknown: /s);
+    await fitsPhone(page);
+  });
+
+  test('the rows of a read are a table, with numbers exact and null apart from text', async () => {
+    const { agent, admin, support } = await gate.team();
+    const action = await agent.settled(
+      await agent.propose('execute_sql', { sql: 'SELECT * FROM orders ORDER BY id' }),
+    );
+    const page = await open(admin, support, `/actions/${action.id}`);
+    await shows(page.getByRole('table'), /^id\s+total\s+note\s+1\s+12345678901234567890.10\s+<i>at the door/);
+    expect(await page.getByRole('table').locator('.literal', { hasText: 'null' }).count()).toBe(1);
+    await fitsPhone(page);
+    expect(await cli(support, 'actions', 'show', action.id)).toMatch(
+      /│ 1 +12345678901234567890.10 +<i>at the door<\/i>\n {2}│ 2 +5 +null\n {2}│ 3 +7 +"null"\n {2}│ SELECT: 3 rows/,
+    );
+  });
+
+  test('Review together shows each count, does not choose an odd one, and leaves a partial one to its page', async () => {
+    const { agent, admin, support } = await gate.team();
+    const change = (sql) => agent.propose('execute_sql', { sql });
+    const calls = [];
+    for (const day of [0, 1, 2, 3]) calls.push(await change(`DELETE FROM visits WHERE day = ${day}`));
+    const cascading = await change('DELETE FROM orders WHERE id = 1');
+    const page = await open(admin, support);
+    await link(page, 'Review together').click();
+    await shows(page.locator(`#${calls[3].id}`), /plan.rows 1,500\s+far from the rest/);
+    await shows(page, '3 of 4 chosen. In all: plan.rows 6.');
+    expect(await page.locator(`#${cascading.id}`).count()).toBe(0);
+    await fitsPhone(page);
+
+    await database.sql('INSERT INTO visits VALUES (3)');
+    await link(page, 'Open call 4').click();
+    await shows(page, /Changes 1,500 rows\s+As things stand now: changes 1,501 rows/);
   });
 });
 
