@@ -25,7 +25,7 @@ describe('a mistake in the example is refused with its line', () => {
 
     [limit, '', 'has no value'],
     [limit, 'args.amout > 500', 'args has no field "amout"'],
-    ['facts.order.paid', 'facts.order.pad', 'facts.order has no field "pad"'],
+    ['cents(facts.order.paid)', 'cents(facts.order.pad)', 'facts.order has no field "pad"'],
     [limit, 'context.confidense < 0.5', 'context has no field "confidense"'],
     [limit, 'args.amount', 'not boolean'],
     [limit, 'size(args.reason)', 'not boolean'],
