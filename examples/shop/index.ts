@@ -5,6 +5,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { type Answer, type Books, getOrder, newBooks, refund, refuse, sendEmail } from './books.ts';
+import { getCustomer, getTicket } from './desk.ts';
 
 export { orderIds } from './books.ts';
 
@@ -48,8 +49,10 @@ export async function startShop({
 
   async function route(request: IncomingMessage): Promise<Answer> {
     const { method, headers, url: path = '' } = request;
-    const orderId = /^\/orders\/([^/?]+)$/.exec(path)?.[1];
-    if (method === 'GET' && orderId) return getOrder(books, decodeURIComponent(orderId));
+    const [, kind, id = ''] = (method === 'GET' && /^\/(\w+)\/([^/?]+)$/.exec(path)) || [];
+    if (kind === 'orders') return getOrder(books, decodeURIComponent(id));
+    if (kind === 'tickets') return getTicket(decodeURIComponent(id));
+    if (kind === 'customers') return getCustomer(decodeURIComponent(id));
     if (method === 'GET' && path === '/ledger') return { status: 200, body: ledger() };
     if (method !== 'POST' || !['/refunds', '/emails'].includes(path)) return refuse(404, 'no such route');
 
