@@ -20,6 +20,8 @@ export class Appointments {
 
   addSetting(seq: number, statement: Statement<{ twoAdmins: boolean; position: number }>): void {
     this.#switches.push({ ...momentOf(seq, statement), isOn: statement.claims.twoAdmins });
+    // A record can reach the log after one that was made later.
+    this.#switches.sort((one, other) => Number(isBefore(other, one)) - Number(isBefore(one, other)));
   }
 
   addRevision({ statement: { subject, claims }, change }: Revision): void {
@@ -46,7 +48,6 @@ export class Appointments {
     }
   }
 
-  /** The switches have one subject, and so come in their order. */
   #wasOn(moment: Moment): boolean {
     return this.#switches.some((on, index) => {
       const next = this.#switches[index + 1];
