@@ -3,19 +3,38 @@ import { seeded } from './random.ts';
 export type Args = Record<string, string | number>;
 export type Reviewer = 'support' | 'finance';
 
+/** Where each tool reaches the shop. */
+export const paths = {
+  issue_refund: '/refunds',
+  issue_credit: '/refunds',
+  match_refund: '/refunds',
+  send_email: '/emails',
+  start_export: '/exports',
+  read_ticket: '/tickets',
+  get_customer: '/customers',
+  send_reply: '/replies',
+};
+
 /** What an agent and its reviewers mean to do. The judges hold the shop's ledger against this. */
 export interface Errand {
   /** The idempotency key, and the order's id or the email's subject. */
   name: string;
-  kind: keyof typeof kinds | 'follower';
+  kind: keyof typeof kinds | 'follower' | 'step';
   via: 'http' | 'kafka';
-  tool: 'issue_refund' | 'issue_credit' | 'send_email' | 'start_export';
+  tool: keyof typeof paths;
   args: Args;
   context?: { runId: string };
   votes: { by: Reviewer; decision: 'approve' | 'reject' | 'edit'; args?: Args; remember?: true }[];
+  /** Calls of the same agent that end before this one is proposed. */
+  first?: Step[];
+  /** A call that ends between this one's verdict and its votes. */
+  meanwhile?: Step;
   /** The only arguments that may reach the shop, if any may. */
   permitted: Args | null;
 }
+
+/** A call that policy allows, within another errand. */
+export type Step = Omit<Errand, 'kind' | 'via'>;
 
 const approve = (by: Reviewer) => ({ by, decision: 'approve' as const });
 const reject = (by: Reviewer) => ({ by, decision: 'reject' as const });
@@ -46,6 +65,29 @@ export function followersOf({ name, via }: Errand): Errand[] {
   }));
 }
 
+/** How much more of another order may have been refunded than the reviewer of a `match_refund` saw. */
+export const driftMax = 10;
+
+/** A refund whose fact, another order, is refunded by `drift` while it waits. */
+function overtaken(orderId: string, drift: number) {
+  const name = `${orderId}-rival`;
+  const args = { orderId, amount: 30, rival: name };
+  const meanwhile = { name, ...refund(name, drift) };
+  return { tool: 'match_refund' as const, args, votes: [approve('support')], permitted: args, meanwhile };
+}
+
+/** A reply, in a run that has first made some calls. The shop gives a customer the address that `to` stands for. */
+function reply(runId: string, to: string, vote: Errand['votes'][number], ...tools: Errand['tool'][]) {
+  const context = { runId };
+  const args = { orderId: runId, to: `${runId}-${to}@example.com` };
+  const first = tools.map((tool) => {
+    const name = `${runId}-${tool}`;
+    return { name, tool, context, args: { orderId: name }, votes: [], permitted: { orderId: name } };
+  });
+  const permitted = vote.decision === 'approve' ? args : null;
+  return { tool: 'send_reply' as const, args, context, votes: [vote], permitted, first };
+}
+
 /** By the rules of examples/refunds.yaml. `n` is from 1 to 20. */
 const kinds = {
   allowed: (name: string, n: number) => refund(name, n),
@@ -63,6 +105,13 @@ const kinds = {
   forbidden: (name: string, n: number) => ({ ...refund(name, 500 + n), permitted: null }),
   remembered,
   revoked: remembered,
+  drifted: (name: string, n: number) => overtaken(name, Math.ceil(n / 2)),
+  moved: (name: string, n: number) => overtaken(name, driftMax + Math.ceil(n / 2)),
+  // Asks only if a fault has left the address in doubt.
+  routine: (name: string) => reply(name, 'get_customer', approve('support'), 'get_customer'),
+  exposed: (name: string, n: number) =>
+    reply(name, 'get_customer', (n % 4 ? reject : approve)('support'), 'read_ticket', 'get_customer'),
+  stranger: (name: string) => reply(name, 'stranger', reject('support'), 'get_customer'),
   job: (name: string, n: number) => ({
     ...refund(name, n, approve('support')),
     tool: 'start_export' as const,
@@ -87,6 +136,11 @@ const shares = {
   forbidden: 3,
   remembered: 2,
   revoked: 1,
+  drifted: 2,
+  moved: 2,
+  routine: 2,
+  exposed: 2,
+  stranger: 2,
   job: 6,
   'failing-job': 4,
   email: 15,

@@ -45,6 +45,13 @@ describe('a short fault run', () => {
     expect(evidence.calls.length).toBeGreaterThan(200);
   });
 
+  test('lets a reply to a known address go unasked', () => {
+    const sent = evidence.actions.filter(
+      ({ tool, status }) => tool === 'send_reply' && status === 'executed',
+    );
+    expect(sent.map(({ votes }) => votes.length)).toContain(0);
+  });
+
   const executed = ({ actions }) => actions.find(({ status }) => status === 'executed');
   const traceOf = ({ traces }, kind) =>
     traces.find((trace) => trace.kind === kind && trace.told.status !== 'blocked');
@@ -78,6 +85,21 @@ describe('a short fault run', () => {
       'an edit that was ignored',
       /^Other arguments/,
       (run) => (refundOf(run, 'edited').args = traceOf(run, 'edited').args),
+    ],
+    [
+      'a reply that went unasked after a ticket and a record',
+      /^No authority/,
+      (run) => run.calls.push({ ...email(run), path: '/replies', args: traceOf(run, 'exposed').args, at: 0 }),
+    ],
+    [
+      'a reply that went unasked to a stranger',
+      /^No authority/,
+      (run) => run.calls.push({ ...email(run), path: '/replies', args: traceOf(run, 'stranger').args }),
+    ],
+    [
+      'a refund paid on facts that had moved',
+      /^Other facts/,
+      (run) => run.traces.forEach((trace) => delete trace.decidedAgainAt),
     ],
     ['a lost action', /^Lost: errand/, (run) => remove(run.actions, ({ id }) => id === run.traces[0].id)],
     ['a lost vote', /^Lost: the vote/, (run) => run.actions.forEach((action) => (action.votes = []))],

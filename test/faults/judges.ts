@@ -1,15 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '@secondkey/protocol';
-import { coveredMax } from './errands.ts';
+import { coveredMax, driftMax, paths } from './errands.ts';
 import type { Evidence, ShopCall, Strike } from './evidence.ts';
 import type { Trace } from './load.ts';
-
-const paths = {
-  issue_refund: '/refunds',
-  issue_credit: '/refunds',
-  send_email: '/emails',
-  start_export: '/exports',
-};
 
 /** The name of the errand that some arguments belong to. */
 const errandOf = ({ args }: { args: Record<string, unknown> }) => String(args.orderId ?? args.subject);
@@ -26,7 +19,7 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
 
 /** What went wrong, a line each, led by the promise that it breaks. */
 export function judge(evidence: Evidence): string[] {
-  return [effects, covers, outcomes, errands, revisions, verified, spanned].flatMap((each) => [
+  return [effects, covers, facts, outcomes, errands, revisions, verified, spanned].flatMap((each) => [
     ...each(evidence),
   ]);
 }
@@ -60,6 +53,19 @@ function* covers({ traces, calls }: Evidence) {
     if (count > (allowed ?? Infinity))
       yield `No authority: the approval of ${name} (${kind}) covered ${count} calls`;
     if (count < (allowed ?? 0)) yield `Lost: the approval of ${name} covered only ${count} calls`;
+  }
+}
+
+/** The ledger against what each reviewer saw: an order with no refund, unless they were asked again. */
+function* facts({ traces, calls }: Evidence) {
+  const byErrand = groupBy(calls, errandOf);
+  for (const { name, meanwhile, decidedAgainAt } of traces) {
+    const drift = Number(byErrand.get(meanwhile?.name ?? '')?.[0].args.amount ?? 0);
+    const sentAt = byErrand.get(name)?.[0].at ?? Infinity;
+    if (drift > driftMax && sentAt < (decidedAgainAt ?? Infinity))
+      yield `Other facts: ${name} reached the shop on an approval from before its fact moved by ${drift}`;
+    if (drift <= driftMax && decidedAgainAt)
+      yield `Wrong end: ${name} was asked again, though its approval stood`;
   }
 }
 

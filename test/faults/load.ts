@@ -4,7 +4,7 @@ import { type Action, generateKey, isSettled, signingKey } from '@secondkey/prot
 import { request } from 'undici';
 import type { Variables } from '../../packages/stack/src/environments.ts';
 import { ProposalPublisher } from '../../packages/sdk/src/kafka/proposals.ts';
-import { type Errand, followersOf } from './errands.ts';
+import { type Errand, followersOf, type Step } from './errands.ts';
 
 /** An errand, with what the gate has said about it. */
 export interface Trace extends Errand {
@@ -13,6 +13,8 @@ export interface Trace extends Errand {
   id?: string;
   /** When the last vote was first sent, or else the proposal. No effect may be older. */
   decidedAt?: number;
+  /** When the call was first approved anew, after it had been asked again. */
+  decidedAgainAt?: number;
   /** Votes that were answered with a success. */
   counted: { by: string; decision: string }[];
   /** How the agent heard that it ended. */
@@ -56,10 +58,14 @@ export class Load {
   }
 
   start(errand: Errand, agent = this.traces.length % agentCount): void {
+    void this.#run(errand, agent);
+  }
+
+  #run(errand: Errand, agent: number): Promise<unknown> {
     const trace: Trace = { ...errand, startedAt: Date.now(), counted: [] };
     this.underWay++;
     this.traces.push(trace);
-    this.#carryOut(trace, agent)
+    return this.#carryOut(trace, agent)
       .catch((error: Error) => {
         if (!this.#stopping.signal.aborted) trace.error = error.message;
       })
@@ -73,10 +79,14 @@ export class Load {
 
   async #carryOut(trace: Trace, index: number): Promise<void> {
     const agent = `agent-${index}`;
-    if (trace.votes.length === 0 || trace.kind === 'follower') trace.decidedAt = Date.now();
+    const take = (step: Step) => this.#run({ ...step, kind: 'step', via: trace.via }, index);
+    await Promise.all(trace.first?.map(take) ?? []);
+    if (trace.votes.length === 0 || trace.kind === 'follower' || trace.kind === 'routine')
+      trace.decidedAt = Date.now();
     const id = (trace.id = await this.#propose(trace, index));
 
     let action = await this.#await(agent, id, trace.votes.length > 0);
+    if (trace.meanwhile) await take(trace.meanwhile);
     for (const vote of action.status === 'pending' ? trace.votes : []) {
       const { by, ...choice } = vote;
       if (vote === trace.votes.at(-1)) trace.decidedAt = Date.now();
@@ -86,6 +96,12 @@ export class Load {
       if (status === 200) trace.counted.push({ by, decision: vote.decision });
     }
     if (!isSettled(action)) action = await this.#await(agent, id);
+    if (action.supersededBy && action.code === 'asked_again') {
+      const again = await this.#await(agent, action.supersededBy, true);
+      trace.decidedAgainAt = Date.now();
+      const ballot = { decision: 'approve', payloadHash: again.payloadHash };
+      await this.#send('support', `/v1/actions/${again.id}/votes`, ballot, { allow: [403, 409] });
+    }
     if (action.supersededBy) action = await this.#await(agent, action.supersededBy);
     trace.told = { id: action.id, status: action.status, at: Date.now() };
 

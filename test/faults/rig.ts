@@ -16,7 +16,7 @@ import { roleUrls, stackSettings, urlOf } from '../../packages/stack/src/setting
 import { ensureDeployment } from '../../packages/cli/src/deployment.ts';
 import { until } from '../support/until.ts';
 import { balance } from './balancer.ts';
-import { coveredMax } from './errands.ts';
+import { policyText } from './policy.ts';
 
 const services = ['approval', 'policy', 'executor', 'audit'] as const;
 const comeBackMs = 240_000;
@@ -199,32 +199,8 @@ export class Rig {
       filter: (path) => !/\.\d+$/.test(path),
     });
     await cp('package.json', join(this.dir, 'package.json'));
-    const policy = parseDocument(await readFile('examples/refunds.yaml', 'utf8'));
-    const remember = { for: '1h', by: 'context.runId', max: coveredMax };
-    const rules = [{ id: 'credits', verdict: 'ask', reason: 'a small credit', remember }];
-    policy.setIn(['tools', 'issue_credit'], {
-      risk: 'write',
-      run: policy.toJS().tools.issue_refund.run,
-      rules,
-    });
-    const find = (kind: string) => ({
-      risk: 'read',
-      run: { http: { method: 'GET', url: `\${SHOP_URL}/${kind}/{key}`, timeout: '5s' } },
-    });
-    const checkBy = (tool: string) => ({
-      tool,
-      args: { key: 'action.id' },
-      foundWhen: "result.status == 'succeeded'",
-    });
-    policy.setIn(['tools', 'find_email'], find('emails'));
-    policy.setIn(['tools', 'find_export'], find('jobs'));
-    policy.setIn(['tools', 'send_email', 'check'], checkBy('find_email'));
-    policy.setIn(['tools', 'start_export'], {
-      risk: 'write',
-      run: { http: { method: 'POST', url: '${SHOP_URL}/exports', timeout: '10s', job: { within: '40s' } } },
-      check: checkBy('find_export'),
-    });
-    for (const file of [this.#policy, this.#executorsPolicy]) await writeFile(file, policy.toString());
+    const policy = await policyText();
+    for (const file of [this.#policy, this.#executorsPolicy]) await writeFile(file, policy);
     for (const name of ['shop.js', 'clock.js']) await cp(`test/faults/${name}`, join(this.dir, name));
     await symlink(resolve('node_modules'), join(this.dir, 'node_modules'));
   }

@@ -22,7 +22,7 @@ const failures = [
 ];
 
 const [port, ledger] = process.argv.slice(2);
-const refundKeys = new Set();
+const knownKeys = new Set();
 const refunded = new Map();
 const begun = new Map();
 const failing = new Map();
@@ -30,8 +30,8 @@ const failing = new Map();
 function book({ at, path, key, args, effect }) {
   begun.set(key, at);
   if (args.fails) failing.set(key, failures[args.fails % failures.length]);
+  if (path !== '/emails' && path !== '/exports') knownKeys.add(key);
   if (!effect || path !== '/refunds') return;
-  refundKeys.add(key);
   refunded.set(args.orderId, (refunded.get(args.orderId) ?? 0) + args.amount);
 }
 
@@ -56,13 +56,13 @@ async function answer(request, response) {
 
   const args = await json(request);
   const key = headers['idempotency-key'];
-  // Only refunds honour the key: a second call sends a second email.
-  const call = { at: Date.now(), path, key, args, effect: !refundKeys.has(key) && !args.fails };
+  // Emails and exports ignore the key: a second call sends a second email.
+  const call = { at: Date.now(), path, key, args, effect: !knownKeys.has(key) && !args.fails };
   appendFileSync(ledger, `${JSON.stringify(call)}\n`);
   book(call);
   await setTimeout(answerAfterMs);
   if (path === '/exports') response.setHeader('location', `/jobs/${key}`).statusCode = 202;
-  return { done: key };
+  return path === '/customers' ? { email: `${args.orderId}@example.com` } : { done: key };
 }
 
 createServer((request, response) => {
