@@ -3,6 +3,7 @@ import { columns } from '@secondkey/runtime';
 import { sweep } from '../../services/approval/src/actions/close.rules.ts';
 import { createDirectVerdicts } from '../../services/approval/src/actions/direct-verdicts.ts';
 import { takeReceipt } from '../../services/approval/src/actions/outcome.rules.ts';
+import { createResultMarks } from '../../services/approval/src/actions/result-marks.ts';
 import { takeVerdict } from '../../services/approval/src/reviews/seal.rules.ts';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims/claims.ts';
 import { createCommit } from '../../services/approval/src/core/commit.ts';
@@ -22,6 +23,7 @@ export function startApproval(stage, policy) {
   const { network, spawn, contextOf, receive, reviewersFile } = stage;
   const context = contextOf('approval', (question, query) => {
     if (question === questions.judge) return network.ask(() => policy.judgeDirectly(query));
+    if (question === questions.marks) return network.ask(() => policy.marks(query));
     if (question !== questions.evaluate) throw new Error(`nobody answers ${question.name}`);
     return network.ask(() => policy.recheck(query));
   });
@@ -75,8 +77,9 @@ export function startApproval(stage, policy) {
   receive(kinds.policy, ({ statement: { claims, time } }) =>
     takePolicy(db.reads, commit, { hashes: claims.rememberable, since: Date.parse(time) }),
   );
-  receive(kinds.receipt, ({ statement, data }) =>
-    commit(takeReceipt(statement.subject, statement.id, data, 0)),
+  const resultMarks = createResultMarks(context, new Map(), db.reads.action);
+  receive(kinds.receipt, async ({ statement: { subject, id }, data }) =>
+    commit(takeReceipt(subject, id, data, 0, await resultMarks(subject, data))),
   );
 
   // A slow sweeper, so that other commands often find a deadline that has passed unnoticed.

@@ -25,11 +25,18 @@ export function sleep(ms) {
   });
 }
 
+function timeout(ms) {
+  const controller = new AbortController();
+  void sleep(ms).then(() => controller.abort());
+  return controller.signal;
+}
+
 /** Runs `main` with time and chance taken from the seed. It is given the way to start other tasks. */
 export async function withClock(seed, main) {
-  const real = { now: Date.now, random: Math.random };
+  const real = { now: Date.now, random: Math.random, timeout: AbortSignal.timeout };
   [now, state, sleepers] = [start, seed, []];
   [Date.now, Math.random] = [() => now, random];
+  AbortSignal.timeout = timeout;
   let ending;
   const spawn = (task) => void task().catch((error) => (ending ??= { error }));
   try {
@@ -46,7 +53,7 @@ export async function withClock(seed, main) {
       next.wake();
     }
   } finally {
-    [Date.now, Math.random] = [real.now, real.random];
+    [Date.now, Math.random, AbortSignal.timeout] = [real.now, real.random, real.timeout];
   }
   if ('error' in ending) throw ending.error;
   return ending.value;

@@ -1,4 +1,4 @@
-import { bindFacts, evaluate, FactsUnavailable } from '@secondkey/policy-file';
+import { bindFacts, evaluate, FactsUnavailable, resultMarks } from '@secondkey/policy-file';
 import { EvaluationClaims, kinds, payloadOf, restate, signRecord } from '@secondkey/protocol';
 import { between, sleep } from './clock.ts';
 import { editions } from './policy.ts';
@@ -40,6 +40,7 @@ export function startJudge({ network, contextOf, receive }, shop) {
   return {
     reigns,
     recheck: (query) => judge(kinds.recheck, query, undefined, query.facts ? { repeat: true } : {}),
+    marks: (query) => resultMarks(reigns.at(-1).edition.policy, query).marks,
     async judgeDirectly({ payload }) {
       const verdict = await judge(kinds.verdict, { payload, edit: null }, payload.id, { direct: true });
       return { verdict, recheck: restate(author, kinds.recheck, verdict) };

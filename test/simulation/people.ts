@@ -13,6 +13,7 @@ import { createAdmins } from './admins.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { ignoreOutage, insist } from './network.ts';
 import { editions, terms } from './policy.ts';
+import { createScenes, isStaged } from './scenes.ts';
 import { transitMsMax } from './shop.ts';
 import { admins, agents, devices, staff, tenant } from './staff.ts';
 
@@ -29,6 +30,7 @@ export async function startPeople(stage, approval, judge, shop) {
   const acknowledged = [];
   const denied = [];
   let busy = 0;
+  let overdue = 0;
 
   const send = (command) => insist(() => approval.commit(command));
   const add = async (id, kind, roles) => {
@@ -39,7 +41,11 @@ export async function startPeople(stage, approval, judge, shop) {
     await send(enrol(principals[id], devices[id].passkey));
   }
   for (const id of admins) await add(id, 'person', ['admin']);
-  for (const id of [...agents, 'capped-bot', 'steady-bot']) await add(id, 'agent', []);
+  for (const id of [
+    ...agents,
+    ...['capped', 'steady', 'scene', 'held', 'desk', 'night'].map((name) => `${name}-bot`),
+  ])
+    await add(id, 'agent', []);
   const { admin } = principals;
 
   function later(ms, task) {
@@ -79,6 +85,13 @@ export async function startPeople(stage, approval, judge, shop) {
       : propose(me, id, call);
   }
 
+  async function submit(agent, call) {
+    const id = `act_${hex()}`;
+    proposals.set(id, call);
+    await act(agent, (me) => proposal(me, id, call), { id });
+    return id;
+  }
+
   async function proposeOne() {
     const [id, agent] = [`act_${hex()}`, pick(agents)];
     const tool = chance(0.65) ? 'refund' : 'credit';
@@ -100,7 +113,6 @@ export async function startPeople(stage, approval, judge, shop) {
     const runId = hex();
     const isBranded = chance(0.6);
     async function give() {
-      const id = `act_${hex()}`;
       const context = { runId, ...(chance(0.15) && { onBehalfOf: pick(Object.keys(staff)) }) };
       const brands = pick([['a'], ['a'], ['b'], ['b'], ['a', 'b'], ['b', 'a', 'b'], ['a', 'c'], ['a', '']]);
       const call = {
@@ -108,8 +120,7 @@ export async function startPeople(stage, approval, judge, shop) {
         args: { order: 'o1', amount: 5, ...(isBranded && { brands }) },
         context,
       };
-      proposals.set(id, call);
-      await act(chance(0.9) ? 'bot' : 'other-bot', (me) => proposal(me, id, call), { id });
+      await submit(chance(0.9) ? 'bot' : 'other-bot', call);
     }
     for (const count of [1, 4, 2, 2]) {
       const halted = chance(0.4) && haltAWhile({ tool: 'coupon' }, 4000);
@@ -125,10 +136,7 @@ export async function startPeople(stage, approval, judge, shop) {
   async function joinBrands() {
     const context = { runId: hex() };
     for (const brands of [['a'], ['b'], ['a', 'b']]) {
-      const id = `act_${hex()}`;
-      const call = { tool: 'coupon', args: { order: 'o1', amount: 5, brands }, context };
-      proposals.set(id, call);
-      await act('bot', (me) => proposal(me, id, call), { id });
+      const id = await submit('bot', { tool: 'coupon', args: { order: 'o1', amount: 5, brands }, context });
       await sleep(1000);
       const action = approval.snapshots.get(id);
       if (action?.status === 'pending') await cast('sue', action, { decision: 'approve', remember: true });
@@ -140,18 +148,18 @@ export async function startPeople(stage, approval, judge, shop) {
     const id = `act_${hex()}`;
     const call = { tool: 'refund', args: { order: `o${between(1, 6)}`, amount: 110, bulk }, context: {} };
     proposals.set(id, call);
-    const submit = () => act('capped-bot', (me) => propose(me, id, call, { overLimit: atCap }), { id }, 0);
-    await submit();
+    const repeat = () => act('capped-bot', (me) => propose(me, id, call, { overLimit: atCap }), { id }, 0);
+    await repeat();
     for (let count = 0; count < 4; count++) {
       await sleep(between(100, 1500));
       const action = approval.snapshots.get(id);
-      await Promise.all([submit(), action && review(action), change('guest', {})]);
+      await Promise.all([repeat(), action && review(action), change('guest', {})]);
     }
   }
 
   function cast(by, { id, payloadHash, args: saw, tool }, { args, ...ballot }) {
     const { decision, remember: remembers, emergency } = ballot;
-    const device = tool === 'payout' && chance(0.95) ? devices[by] : undefined;
+    const device = tool === 'payout' && chance(0.85) ? devices[by] : undefined;
     const assertion = device?.assert(voteChallenge({ id, payloadHash }, decision, emergency));
     ballots.push({ id, by, decision, saw, args, remembers, isSigned: Boolean(device) });
     return act(by, (me) => approval.voteOf(me, id, { ...ballot, payloadHash, args, assertion }), {
@@ -176,16 +184,14 @@ export async function startPeople(stage, approval, judge, shop) {
   async function second(action) {
     await cast(pick(['admin', 'deputy', 'sam']), action, { decision: 'approve' });
     if (approval.snapshots.get(action.id).status === 'pending')
-      await cast('chief', action, { decision: chance(0.9) ? 'approve' : 'reject' });
+      await cast('chief', action, { decision: chance(0.75) ? 'approve' : 'reject' });
   }
 
   /** A step-up call, on which people vote in turn, some as cover or in an emergency, while one of them loses something. */
   async function payOut(debtor) {
-    const id = `act_${hex()}`;
     const context = chance(0.15) ? { onBehalfOf: pick(Object.keys(staff)) } : {};
     const call = { tool: 'payout', args: { order: 'o1', amount: pick([100, 200]) }, context };
-    proposals.set(id, call);
-    await act(pick(agents), (me) => proposal(me, id, call), { id });
+    const id = await submit(pick(agents), call);
     const [support, finance] = [pick(['sam', 'sam', 'bo', 'sue']), pick(['fay', 'guest', 'guest', 'bo'])];
     if (finance === 'guest') await cover('guest', 'finance', between(3000, 15_000));
 
@@ -214,7 +220,7 @@ export async function startPeople(stage, approval, judge, shop) {
   receive(
     kinds.emergency,
     ({ statement: { subject, claims } }) => {
-      if (claims.event === 'overdue' && network.stormy) later(0, () => payOut(claims.by));
+      if (claims.event === 'overdue' && overdue++ < 3) later(0, () => payOut(claims.by));
       for (let count = 0; count < 3; count++)
         later(between(100, terms.reviewWithinMs * 1.5), () => reviewAfterwards(subject));
     },
@@ -233,7 +239,7 @@ export async function startPeople(stage, approval, judge, shop) {
       if (action.status === 'unknown')
         return later(limits.grantMs + transitMsMax + between(1, 10_000), () => resolveOne(action));
       if (action.runBy === 'approval') return later(between(100, 3000), () => second(action));
-      if (action.tool === 'payout' && chance(0.7)) return;
+      if (isStaged(action) || (action.tool === 'payout' && chance(0.7))) return;
       for (let count = action.votes.length > 0 ? 1 : between(0, 6); count > 0; count--)
         later(between(100, pick([3000, 15_000, 50_000])), () => review(action));
     },
@@ -257,10 +263,11 @@ export async function startPeople(stage, approval, judge, shop) {
     const halted = haltAWhile({ agent: 'steady-bot' }, terms.creditWindowMs + 5000);
     for (const ms of [500, terms.creditWindowMs + 1000]) {
       await sleep(ms);
-      const id = `act_${hex()}`;
-      const call = { tool: 'credit', args: { order: 'o1', amount: terms.creditMax }, context: {} };
-      proposals.set(id, call);
-      await act('steady-bot', (me) => proposal(me, id, call), { id });
+      await submit('steady-bot', {
+        tool: 'credit',
+        args: { order: 'o1', amount: terms.creditMax },
+        context: {},
+      });
     }
     await halted;
   }
@@ -272,7 +279,10 @@ export async function startPeople(stage, approval, judge, shop) {
       const scatter = (count, task) => {
         for (let each = 0; each < count; each++) later(between(0, spanMs), task);
       };
-      scatter(30, proposeOne);
+      const scenes = createScenes(approval, judge, { submit, act, cast, haltAWhile, demoteAWhile, cover });
+      for (const scene of scenes.inStorm) later(between(0, spanMs / 2), scene);
+      for (const scene of scenes.inCalm) later(spanMs + 20_000, scene);
+      scatter(24, proposeOne);
       scatter(2, giveCoupons);
       scatter(1, joinBrands);
       scatter(1, pileUp);

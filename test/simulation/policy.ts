@@ -7,6 +7,7 @@ export const terms = {
   expiresInMs: 40_000,
   escalateMs: 10_000,
   large: 150,
+  slack: 30,
   creditMax: 120,
   creditWindowMs: 20_000,
   rememberMs: 30_000,
@@ -25,6 +26,7 @@ tools:
     runWithin: ${terms.runWithinMs}ms
     facts:
       order: { url: "http://shop.test/orders/{order}" }
+    mayChange: facts.order.left >= seen.order.left - ${terms.slack}
     run:
       http: { method: POST, url: "http://shop.test/${path}", timeout: ${terms.timeoutMs}ms, idempotent: ${terms.idempotentMs}ms }
     rules:
@@ -76,6 +78,26 @@ tools:
         verdict: ask
         reason: for a brand, under a ceiling of ${ceiling}
         remember: { for: ${terms.rememberMs}ms, by: context.runId, each: args.brands, max: ${terms.rememberMax} }
+  ticket:
+    risk: draft
+    runWithin: ${terms.runWithinMs}ms
+    run:
+      http: { method: POST, url: "http://shop.test/tickets", timeout: ${terms.timeoutMs}ms }
+    marks: { untrusted: "true" }
+  lookup:
+    risk: draft
+    runWithin: ${terms.runWithinMs}ms
+    run:
+      http: { method: POST, url: "http://shop.test/customers", timeout: ${terms.timeoutMs}ms }
+    marks: { private: "true", address: result.email }
+  mail:
+    risk: draft
+    runWithin: ${terms.runWithinMs}ms
+    run:
+      http: { method: POST, url: "http://shop.test/mails", timeout: ${terms.timeoutMs}ms }
+    rules:
+      - { id: exposed, after: [untrusted, private], verdict: ask, reason: exposed, reviewers: [support] }
+      - { id: stranger, without: { address: args.to }, verdict: ask, reason: a stranger, reviewers: [finance] }
 `;
 
 /** The versions that the file moves between: the usual one, a stricter one, and one with another tool. */

@@ -4,6 +4,7 @@ import { changeTool, kinds, peekStatement } from '@secondkey/protocol';
 import { inspectLine, LogCheck } from '@secondkey/verifier';
 import { chain } from './log.ts';
 import { editionOf, terms } from './policy.ts';
+import { emailOf, orderTotal } from './shop.ts';
 import {
   callersStood,
   canSeat,
@@ -44,6 +45,7 @@ function creditsUpTo(run, id) {
 /** The roles that must each be filled by another person, but for a payout's pair. Null if nobody can approve. */
 function demands(run, { id, tool, args: { amount }, edit }, { small, ceiling }) {
   if (tool === 'credit') return creditsUpTo(run, id) > terms.creditMax ? ['finance'] : edit ? ['any'] : [];
+  if (['ticket', 'lookup', 'mail'].includes(tool)) return edit ? ['any'] : [];
   if (tool === 'coupon') return ['support'];
   if (tool === changeTool) return ['admin'];
   if (tool === 'payout') return amount > terms.large ? ['manager'] : [];
@@ -213,7 +215,59 @@ function limitsBoundWhatRuns(run) {
   }
 }
 
+/** The roles that must see a mail, by what its run had done before a step. A call with no run may be of any. */
+function rolesForMail(run, step) {
+  const { agent, context, args } = step.data;
+  const earlier = before(run, step).filter(({ data }) => data.timeline && data.agent === agent);
+  const mayHaveRead = (tool) =>
+    earlier.some(
+      ({ claims, data }) =>
+        claims.grant &&
+        data.tool === tool &&
+        (!context.runId || !data.context.runId || data.context.runId === context.runId),
+    );
+  const isKnown = earlier.some(
+    ({ data }) =>
+      data.tool === 'lookup' &&
+      data.status === 'executed' &&
+      context.runId &&
+      data.context.runId === context.runId &&
+      emailOf(data.args.customer) === args.to,
+  );
+  return [mayHaveRead('ticket') && mayHaveRead('lookup') && 'support', !isKnown && 'finance'].filter(Boolean);
+}
+
+function marksAreHeeded(run) {
+  for (const step of grantsIn(run).filter(({ data }) => data.tool === 'mail'))
+    for (const role of rolesForMail(run, step))
+      assert(
+        canSeat([role], standingAt(run, step)),
+        `${step.data.id} was granted without ${role}, after what its run had done`,
+      );
+}
+
+/** By the shop's ledger, an order had not fallen further below what each approver saw than the policy lets it. */
+function factsBind(run) {
+  const { shop, snapshots } = run;
+  for (const { id, args, sentAt } of shop.requests.filter(({ tool }) => tool === 'refund')) {
+    const left = shop.effects
+      .filter((each) => each.tool === 'refund' && each.args.order === args.order)
+      .filter((each) => each.id !== id && each.at <= sentAt)
+      .reduce((rest, each) => rest - each.args.amount, orderTotal);
+    const { votes, supersedes } = snapshots.get(id);
+    for (const { by } of votes) {
+      // An editor's vote was cast on the action before.
+      const approves = (sent) => sent.id === id && sent.by === by && sent.decision === 'approve';
+      const votedOn = run.ballots.some(approves) ? id : supersedes;
+      const seen = revisionsOf(run, votedOn).find(({ data }) => data.status === 'pending').data.facts.order
+        .left;
+      assert(left >= seen - terms.slack, `${id} ran with ${left} left, and ${by} had seen ${seen}`);
+    }
+  }
+}
+
 function nothingRunsWithoutAuthority(run) {
+  marksAreHeeded(run);
   powerTakesTwo(run);
   emergenciesAreReviewed(run);
   for (const { id } of run.shop.requests) {
@@ -234,6 +288,7 @@ function nothingRunsWithoutAuthority(run) {
 }
 
 function whatRanWasReviewed(run) {
+  factsBind(run);
   for (const { id, tool, args, path } of run.shop.requests) {
     const { supersedes, votes, policyVersion } = run.snapshots.get(id);
     const sent = (action, by, decision) =>
@@ -295,13 +350,6 @@ function authorityIsCheckedWhenUsed(run) {
         other.id !== id && tool === 'refund' && other.tool === tool && other.args.order === args.order;
       assert(!isRival || !['executing', 'unknown'].includes(other.status), `${id} was granted a busy order`);
     }
-
-    if (step.data.votes.length > 0)
-      assert.deepEqual(
-        recheck.facts,
-        step.data.facts,
-        `${id} was granted on facts that its reviewers had not seen`,
-      );
 
     const edition = editionOf(recheck.policyVersion);
     const wasInForce = inForce(run.reigns, step.at, recheckAgeMsMax).some(

@@ -5,7 +5,14 @@ import { terms } from './policy.ts';
 export const orderTotal = 400;
 export const transitMsMax = 3000;
 
-const answered = (httpStatus) => ({ ...unsent(null), sent: true, httpStatus });
+export const emailOf = (customer) => `${customer}@shop.test`;
+
+const answered = (httpStatus, { customer }) => ({
+  ...unsent(null),
+  sent: true,
+  httpStatus,
+  ...(customer && { result: { email: emailOf(customer) } }),
+});
 
 /** Does as it is told, even past an order's total, so that its ledger shows whatever the gate let through. */
 export function createShop(network, spawn, reached) {
@@ -43,7 +50,7 @@ export function createShop(network, spawn, reached) {
           await sleep(between(1, network.strikes('request delayed', 0.1) ? transitMsMax : 100));
           const status = take(request);
           await sleep(between(1, network.strikes('reply delayed', 0.1) ? transitMsMax : 100));
-          if (!network.strikes('reply lost', 0.1)) resolve(answered(status));
+          if (!network.strikes('reply lost', 0.1)) resolve(answered(status, args));
         });
       });
       return Promise.race([reply, sleep(terms.timeoutMs).then(() => ({ ...unsent('timeout'), sent: true }))]);

@@ -30,7 +30,8 @@ export function simulate(seed) {
     function contextOf(writer, ask) {
       const { signal } = new AbortController();
       // The services log an error and try again, which must not hide one of their own.
-      const warn = ({ err }) => err instanceof Outage || spawn(() => Promise.reject(err));
+      const warn = ({ err, marks }, message) =>
+        marks ? reached.add(message) : err instanceof Outage || spawn(() => Promise.reject(err));
       const error = (_about, message) => reached.add(message);
       const author = { deployment, writer, key: keys[writer] };
       return { author, trust, ask, log: { warn, error }, stopping: signal, closed: signal };

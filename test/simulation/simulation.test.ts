@@ -56,6 +56,7 @@ const expected = [
   'proposed > policy_rule',
   'proposed > facts_unavailable',
   'approved > asked_again',
+  'approved > facts_unsettled',
   'approved > expired',
   'approved > cancelled',
   'approved > policy_rule',
@@ -82,6 +83,14 @@ const expected = [
   'revoked by a person',
   'ended with its rule',
 
+  'an approval stood on facts that had moved a little',
+  'a call ran once its moved facts were approved',
+  'a mail ran unasked',
+  'an exposed mail ran',
+  'a mail to a stranger ran',
+  'a mail first asked at its claim',
+  'a call with no run left a mark on another',
+
   ...['declared', 'acknowledged', 'flagged', 'overdue'].map((event) => `an emergency was ${event}`),
   'an emergency ran',
   'an emergency was reviewed in full',
@@ -104,7 +113,23 @@ function statesIn({ history, snapshots, shop }) {
   const emergencies = history.flatMap(({ claims }) => (claims.event ? claims : []));
   const hasCover = ({ seats }) => seats.some(({ filledBy }) => filledBy === 'guest');
   const endings = history.filter(({ claims, data }) => claims.by === null && data.revision > 1 && data.roles);
+  const mails = ran.filter(({ tool }) => tool === 'mail');
+  const askedAgain = [...snapshots.values()].filter(({ code }) => code === 'asked_again');
   const found = {
+    'an approval stood on facts that had moved a little': ran.some(
+      ({ votes, facts, recheck }) => votes.length > 0 && facts?.order?.left > recheck.facts.order?.left,
+    ),
+    'a call ran once its moved facts were approved': ran.some(
+      ({ moved, votes }) => moved && votes.length > 0,
+    ),
+    'a mail ran unasked': mails.some(({ votes }) => votes.length === 0),
+    'an exposed mail ran': mails.some(({ rules }) => rules.some(({ id }) => id === 'exposed')),
+    'a mail to a stranger ran': mails.some(({ rules }) => rules.some(({ id }) => id === 'stranger')),
+    'a mail first asked at its claim': askedAgain.some(({ tool }) => tool === 'mail'),
+    'a call with no run left a mark on another': [...snapshots.values()].some(
+      ({ context, markedBy }) =>
+        context.runId && markedBy?.some(({ action }) => !snapshots.get(action).context.runId),
+    ),
     'an emergency ran': ran.some(({ seats }) => seats.some(({ skipped }) => skipped)),
     'an emergency was reviewed in full': emergencies.some(({ status }) => status === 'reviewed'),
     'pinned reviewers ran a call': ran.some(
