@@ -33,7 +33,7 @@ function timeout(ms) {
 
 /** Runs `main` with time and chance taken from the seed. It is given the way to start other tasks. */
 export async function withClock(seed, main) {
-  const real = { now: Date.now, random: Math.random, timeout: AbortSignal.timeout };
+  const real = { now: Date.now, random: Math.random, timeout: AbortSignal.timeout.bind(AbortSignal) };
   [now, state, sleepers] = [start, seed, []];
   [Date.now, Math.random] = [() => now, random];
   AbortSignal.timeout = timeout;
@@ -53,7 +53,8 @@ export async function withClock(seed, main) {
       next.wake();
     }
   } finally {
-    [Date.now, Math.random, AbortSignal.timeout] = [real.now, real.random, real.timeout];
+    [Date.now, Math.random] = [real.now, real.random];
+    AbortSignal.timeout = real.timeout;
   }
   if ('error' in ending) throw ending.error;
   return ending.value;
