@@ -220,6 +220,7 @@ export async function startPeople(stage, approval, judge, shop) {
   receive(
     kinds.emergency,
     ({ statement: { subject, claims } }) => {
+      if (isStaged(approval.snapshots.get(subject))) return;
       if (claims.event === 'overdue' && overdue++ < 3) later(0, () => payOut(claims.by));
       for (let count = 0; count < 3; count++)
         later(between(100, terms.reviewWithinMs * 1.5), () => reviewAfterwards(subject));
@@ -281,7 +282,7 @@ export async function startPeople(stage, approval, judge, shop) {
       };
       const scenes = createScenes(approval, judge, { submit, act, cast, haltAWhile, demoteAWhile, cover });
       for (const scene of scenes.inStorm) later(between(0, spanMs / 2), scene);
-      for (const scene of scenes.inCalm) later(spanMs + 20_000, scene);
+      for (const scene of [...scenes.inCalm, joinBrands]) later(spanMs + 20_000, scene);
       scatter(24, proposeOne);
       scatter(2, giveCoupons);
       scatter(1, joinBrands);

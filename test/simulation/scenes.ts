@@ -114,6 +114,27 @@ export function createScenes({ snapshots }, judge, { submit, act, cast, haltAWhi
     await Promise.all(Array.from({ length: terms.rememberMax }, () => call('coupon')));
   }
 
+  /** A ticket is read with no run, and counts against a run that has read only a record. */
+  async function readUnnamed() {
+    const args = { order: stagedOrder(), amount: 5 };
+    const call = (tool, more, context) => submit('night-bot', { tool, args: { ...args, ...more }, context });
+    const context = { runId: hex() };
+    await reach(await call('ticket', {}, {}));
+    await reach(await call('lookup', { customer: 'pat' }, context));
+    await seeThrough(await call('mail', { to: emailOf('pat') }, context));
+  }
+
+  /** On-call declares an emergency, and another once the review of the first is late. */
+  async function declareTwice() {
+    const call = newRun(stagedOrder());
+    for (const ms of [0, terms.reviewWithinMs]) {
+      await sleep(ms);
+      const action = await reach(await call('payout'), 'pending');
+      if (action)
+        await cast('olga', action, { decision: 'approve', emergency: true, comment: 'it cannot wait' });
+    }
+  }
+
   const beyond = terms.slack + 10;
   return {
     inStorm: [
@@ -126,6 +147,14 @@ export function createScenes({ snapshots }, judge, { submit, act, cast, haltAWhi
       readMeanwhile,
     ],
     // These have so many steps that a storm would nearly always cut them short.
-    inCalm: [() => overtake(terms.slack), () => overtake(beyond, beyond, beyond, beyond), mailBoth, useUp],
+    inCalm: [
+      () => overtake(terms.slack),
+      () => overtake(beyond),
+      () => overtake(beyond, beyond, beyond, beyond),
+      mailBoth,
+      useUp,
+      readUnnamed,
+      declareTwice,
+    ],
   };
 }
