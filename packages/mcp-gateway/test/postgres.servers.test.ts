@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
 import { AppDatabase } from '../../../test/support/app-database.ts';
-import { TestGate, until } from '../../../test/support/index.ts';
+import { ok, TestGate, until } from '../../../test/support/index.ts';
 import { asked, connect, overHttp } from './support.ts';
 
 const policy = `
@@ -13,8 +13,10 @@ tools:
     risk: write
     parts: sql(args.sql)
     readsWhen: parts.all(p, !p.unknown && p.name == "select")
+    facts:
+      plan: { database: app, preview: args.sql }
     run:
-      postgres: { database: app, sql: args.sql, rowsMax: 0 }
+      postgres: { database: app, sql: args.sql, rowsMax: facts.plan.rows }
   # These two trust whatever they are sent, so that only the executor and the database stand in the way.
   query:
     risk: read
@@ -75,6 +77,56 @@ async function run(tool, sql, more = {}) {
 }
 
 const counts = async () => [await app.count('orders'), await app.count('notes')];
+
+describe('an approved DELETE', () => {
+  async function propose(sql) {
+    const answer = await client.call('execute_sql', { sql });
+    return { answer, action: await asked(team.support, answer) };
+  }
+
+  test('removes the rows that were shown, and what cascades from them', async () => {
+    const { answer, action } = await propose('DELETE FROM orders WHERE id <= 3');
+    expect(action.facts.plan.rows).toBe(3);
+    await ok(team.support.approve(action));
+    expect(await client.collect(answer)).toMatchObject({ status: 'executed', isError: false });
+    expect([await app.count('orders'), await app.count('lines')]).toEqual([2, 4]);
+  });
+
+  test('is rolled back when rows arrive between the claim and the statement', async () => {
+    const { answer, action } = await propose("DELETE FROM orders WHERE state = 'stale'");
+    const holding = relay.hold('pg_current_xact_id');
+    await ok(team.support.approve(action));
+    const held = await holding;
+    await app.sql('INSERT INTO orders VALUES (6)');
+    held.pass();
+    const ended = await client.collect(answer);
+    expect(ended.status).toBe('failed');
+    expect(ended.text).toContain('it changed 6 rows, and at most 5 may change');
+    expect(await app.count('orders')).toBe(6);
+  });
+
+  test('is asked again when rows arrive between a lost commit and its retry', async () => {
+    const { action } = await propose('DELETE FROM notes WHERE id > 0');
+    const holding = relay.hold('COMMIT\0');
+    await ok(team.support.approve(action));
+    const held = await holding;
+    await app.sql('INSERT INTO notes VALUES (6)');
+    held.cut();
+    const ended = await until('it has ended', async () => {
+      const now = await team.agent.read(action);
+      return now.final && now;
+    });
+    expect(ended).toMatchObject({ status: 'superseded', moved: [{ fact: 'plan.rows', seen: 5, now: 6 }] });
+    expect(await app.count('notes')).toBe(6);
+  });
+
+  test('changes nothing if its count could not be shown', async () => {
+    const { answer, action } = await propose('SELECT purge()');
+    await ok(team.support.approve(action));
+    expect(await client.collect(answer)).toMatchObject({ status: 'failed' });
+    expect(await counts()).toEqual([5, 5]);
+  });
+});
 
 describe('a write', () => {
   test.each([
@@ -314,4 +366,9 @@ describe('the example policy', () => {
     await dba.approve(second);
     expect(await team.agent.settled(second)).toMatchObject({ status: 'executed', result: { rowCount: 7 } });
   });
+});
+
+test('the log of all this verifies', async () => {
+  await gate.anchor();
+  expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
 });

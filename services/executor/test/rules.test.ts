@@ -1,6 +1,7 @@
 import { generateKey, hashPayload, kinds, sha256, signingKey, signRecord, toTime } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { withFate } from '../src/follow-up.ts';
 import {
   bearsOnRun,
   openGrant,
@@ -183,4 +184,17 @@ it.each([
   [{ status: 'pending', revision: 3 }, false],
 ])('opens only the revisions that bear on a run: %#', (claims, expected) => {
   expect(bearsOnRun(claims)).toBe(expected);
+});
+
+it.each([
+  ['committed', 'executed', 'rows', false],
+  ['aborted', 'failed', null, true],
+  [null, 'unknown', null, false],
+])('a lost commit whose transaction is %s leaves the call %s', (fate, outcome, result, isSentAgain) => {
+  const commit = { answer: { result: 'rows', truncated: false } };
+  const inDoubt = withAttempt(fresh, now, { ...interrupted, commit }, null);
+  expect(maySend(inDoubt, now)).toBe(false);
+  const run = withFate(inDoubt, commit, fate);
+  expect(receiptFor(run)).toMatchObject({ outcome, result, attempts: { length: 1 } });
+  expect([run.commit, maySend(run, now)]).toEqual([undefined, isSentAgain]);
 });
