@@ -45,6 +45,18 @@ describe('a run', () => {
     expect(claim(cast(support, supersededBy).action).status).toBe('executing');
   });
 
+  it('takes any value only where the policy says so, and not where an argument does', () => {
+    const named = desk();
+    named.call('get_customer', ann);
+    expect(named.open('send_email', { to: true })).toMatchObject({
+      status: 'blocked',
+      code: 'condition_error',
+    });
+    const any = desk(ruling({ without: { address: 'true' } }));
+    any.call('get_customer', ann);
+    expect(any.objections('eve@example.com')).toEqual([]);
+  });
+
   it('has an edit judged on its own arguments', () => {
     const { call, open, judge, cast, support } = desk(ruling({ verdict: 'block' }));
     call('get_customer', ann);

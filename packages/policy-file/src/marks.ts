@@ -20,7 +20,7 @@ export interface MarkSource {
 export interface MarksCondition {
   kind: 'marks';
   after: string[];
-  without?: [name: string, value: Value][];
+  without?: [name: string, value: Value | true][];
 }
 
 export function compileMarks(
@@ -46,9 +46,12 @@ export function compileMarksCondition(
     if (!known.has(name)) throw at.error(`no tool leaves the mark ${name}${didYouMean(name, known)}`);
   }
   after.forEach((name, index) => checkName(name, place.at('after', index)));
-  const compiled = Object.entries(without ?? {}).map(([name, source]): [string, Value] => {
+  const compiled = Object.entries(without ?? {}).map(([name, source]): [string, Value | true] => {
     checkName(name, place.at('without', name));
-    return [name, compileMark(`${source}`, shapes, place.at('without', name))];
+    return [
+      name,
+      `${source}`.trim() === 'true' || compileMark(`${source}`, shapes, place.at('without', name)),
+    ];
   });
   return { kind: 'marks', after, without: without && compiled };
 }
@@ -68,10 +71,12 @@ export function marksTest(
   const scope = scopeOf(payload);
   const wanted: string[] = [];
   for (const [name, expression] of without ?? []) {
-    const found = expression(variables);
+    const found = expression === true ? { value: [true] as const } : expression(variables);
     if ('error' in found) return found;
-    if (found.value === false) return { error: `without.${name} is false, which no mark can be` };
-    wanted.push(...hashesFor(scope, name, found.value === true ? [true] : found.value));
+    // Only the file can say that any value will do. An argument of `true` must not.
+    if (typeof found.value === 'boolean')
+      return { error: `without.${name} gave ${found.value}, and not a string or a list of strings` };
+    wanted.push(...hashesFor(scope, name, found.value));
   }
   return { value: { kind: 'marks', scope, action: payload.id, after, without: without ? wanted : null } };
 }
