@@ -1,7 +1,9 @@
-import { hashFacts } from '@secondkey/protocol';
+import { scopeOf } from '@secondkey/authority';
+import { hashFacts, sha256 } from '@secondkey/protocol';
 import { expect, it } from 'vitest';
+import { takeReceipt } from '../src/actions/outcome.rules.ts';
 import { erase } from '../src/evidence/erase.rules.ts';
-import { scene } from './world.ts';
+import { nonce, scene } from './world.ts';
 
 const facts = { plan: { rows: 100 } };
 const moved = [{ fact: 'plan.rows', seen: 100, now: 1000 }];
@@ -83,4 +85,25 @@ it("an edit counts as its editor's approval only on the facts that they saw", ()
     judge(id, { ...verdict, editorMayApprove: true });
     expect([seen, action(id).status, action(id).moved]).toEqual([facts, status, verdict.moved]);
   }
+});
+
+it('a mark that a later round adds is not taken back by what was made of the result for the first', () => {
+  const { open, claim, run, action } = scene();
+  const scope = scopeOf({ tenant: 'default', agent: 'agent', context: { runId: 'run' } });
+  const awaiting = (...names) => ({
+    verdict: 'allow',
+    asks: [],
+    marking: { scope, leaves: names.map((name) => ({ name, hashes: [], awaitsResult: true })) },
+  });
+  const id = open(awaiting('address'));
+  claim(id, { recheck: awaiting('address') });
+  claim(id, { round: 2, recheck: awaiting('address', 'private') });
+  const receipt = {
+    payloadHash: action(id).payloadHash,
+    claim: sha256(nonce),
+    outcome: 'executed',
+    attempts: [],
+  };
+  run(takeReceipt(id, 'receipt', receipt, 0, [{ name: 'address', hashes: [] }]));
+  expect(action(id)).toMatchObject({ status: 'executed', marks: ['address', 'private'] });
 });

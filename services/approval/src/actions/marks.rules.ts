@@ -18,13 +18,20 @@ export function markedByOf(world: World, { history }: Evaluation, tripped: reado
 /** An action keeps its marking only if it leaves marks, since the run's rows are then loaded with it. */
 export const ownMarking = ({ marking }: Evaluation) => (marking?.leaves.length ? marking : undefined);
 
-/** Where policy has changed since the verdict, the marks of both count for `after`, and today's for `without`. */
-export function markingAtGrant({ marking: first }: ActionState, recheck: Evaluation): Marking | undefined {
+const inDoubt = ({ name }: Mark): Mark => ({ name, hashes: [] });
+
+/**
+ * Where policy has changed since the verdict, the marks of both count for `after`, and today's for `without`.
+ * The first grant fixes which marks await the result, so one that a later round adds stays in doubt.
+ */
+export function markingAtGrant(state: ActionState, recheck: Evaluation): Marking | undefined {
+  const { marking: first, claim } = state;
   const now = ownMarking(recheck);
   if (!first) return now;
-  const leaves = now?.leaves ?? [];
+  const isLate = ({ name, awaitsResult }: Mark) => claim && awaitsResult && !awaitedBy(state).includes(name);
+  const leaves = now?.leaves.map((mark) => (isLate(mark) ? inDoubt(mark) : mark)) ?? [];
   const dropped = first.leaves.filter(({ name }) => !leaves.some((mark) => mark.name === name));
-  return { ...first, leaves: [...leaves, ...dropped.map(({ name }) => ({ name, hashes: [] }))] };
+  return { ...first, leaves: [...leaves, ...dropped.map(inDoubt)] };
 }
 
 /** The marks that policy has yet to work out from the call's result. */
