@@ -54,13 +54,13 @@ export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server
     hold: Hold,
   ): Promise<CallToolResult> {
     const { signal } = hold;
+    const runId = _meta?.[runIdKey];
+    if (runId !== undefined && (typeof runId !== 'string' || !runId))
+      return refusal('invalid_request', `In _meta, ${runIdKey} must be some text.`);
     const tools = (await client.tools({ signal })).filter(isOffered);
     if (name !== statusTool && name !== repeatTool) {
       const tool = tools.find((tool) => isCalled(tool, name));
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no tool of that name.');
-      const runId = _meta?.[runIdKey];
-      if (runId !== undefined && (typeof runId !== 'string' || !runId))
-        return refusal('invalid_request', `In _meta, ${runIdKey} must be some text.`);
       return join(tool, { args, runId }, hold);
     }
 
@@ -69,14 +69,16 @@ export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server
     const waitMs = name === statusTool ? hold.timeLeft() : 0;
     const action = await client.wait(ticket, { waitMs, signal });
     const tool = tools.find((tool) => tool.name === action.tool);
+    const { runId: ownRun } = action.context;
+    // Its result would reach this run without its marks.
+    if (name === statusTool && action.marks && runId && ownRun && runId !== ownRun)
+      return refusal(
+        'other_run',
+        `That call was made in another conversation, where it is ${action.status}. Its result can be collected only there.`,
+      );
     if (name === statusTool) return deliver(action, tool, false, signal);
     if (!tool) return refusal('unknown_tool', 'The tool of that call is not offered here.');
-    return join(
-      tool,
-      { args: action.edit?.original ?? action.args, runId: action.context.runId },
-      hold,
-      action,
-    );
+    return join(tool, { args: action.edit?.original ?? action.args, runId: runId ?? ownRun }, hold, action);
   }
 
   /**

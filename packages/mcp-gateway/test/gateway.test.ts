@@ -15,6 +15,7 @@ beforeAll(async () => {
   await gate.open();
   await gate.setPolicy(({ tools }) => {
     tools['notes/add:v2'] = { ...tools.save_note, args: { properties: { text: true, never: false } } };
+    tools.marked_order = { ...tools.get_order, marks: { private: 'true' } };
     tools.private_order = {
       ...tools.get_order,
       rules: [{ id: 'private', verdict: 'ask', reason: 'private' }],
@@ -307,6 +308,17 @@ test.concurrent('a call that is asked again is collected by its first ticket, or
   expect(collected.status).toBe('executed');
   expect(await call('issue_refund', args)).toMatchObject({ stored: true, ticket: collected.ticket });
   expect(shop.callsWith(orderId)).toHaveLength(1);
+});
+
+test.concurrent('a ticket takes no marked result into another run', async () => {
+  const { call, orderId, actions, agent } = await setUp();
+  const inRun = (runId, tool, args) => call(tool, args, undefined, { 'secondkey/runId': runId });
+  const { ticket } = await inRun('one', 'marked_order', { orderId });
+  await agent.settled({ id: ticket });
+  expect(await inRun('one', 'secondkey_status', { ticket })).toMatchObject({ status: 'executed' });
+  expect(await inRun('two', 'secondkey_status', { ticket })).toMatchObject({ code: 'other_run' });
+  await inRun('two', 'secondkey_repeat', { ticket });
+  expect((await actions()).map(({ context }) => context.runId)).toEqual(['two', 'one']);
 });
 
 test.concurrent('a call belongs to the run that its client names, and joins no call of another', async () => {
