@@ -33,7 +33,8 @@ export function describeAskingAgain(action: Action): [headline: string, detail: 
       code === 'asked_again' ? 'Asked again: the facts moved.' : 'The facts moved.',
       'The call did not run, since it was approved on other facts.',
     ];
-  if (recheck && code === 'asked_again')
+  // Erasure takes the reason, and what moved.
+  if (recheck?.reason && code === 'asked_again')
     return ['Asked again.', `The call did not run, since it came to need a new review: ${recheck.reason}`];
   // An action keeps the edit of the one before it, so only one without is known to be the same call.
   if (!supersedes || (edit && !moved)) return undefined;
