@@ -21,7 +21,7 @@ export function createShop(network, spawn, reached) {
 
   function take(request) {
     const { id, tool } = request;
-    const since = Date.now() - terms.idempotentMs - transitMsMax;
+    const since = Date.now() - terms.idempotentMs - (transitMsMax - terms.timeoutMs);
     if (tool === 'refund' && effects.some((effect) => effect.id === id && effect.at >= since)) {
       reached.add('the shop knew a key');
       return 200;

@@ -14,6 +14,7 @@ import {
   interrupted,
   mayHaveActed,
   maySend,
+  repeatWindowMs,
   type Run,
   unsent,
   withAttempt,
@@ -78,7 +79,7 @@ export function createCarryOut(
     const send = await callers.prepare(tool, run.payload, rowsMax);
     // The next claim says so, and ends the action as blocked.
     if (send === 'changed') return { ...run, toolChanged: true };
-    const { idempotentMs } = tool.terms;
+    const windowMs = repeatWindowMs(tool.terms);
     function ended(exchange: Exchange): Run {
       const { fault } = exchange;
       if (fault)
@@ -86,11 +87,11 @@ export function createCarryOut(
           { action: run.payload.id, tool: run.payload.tool, fault },
           'could not make sense of a call or its answer',
         );
-      return withAttempt(run, at, exchange, idempotentMs);
+      return withAttempt(run, at, exchange, windowMs);
     }
     if (typeof send !== 'function') return ended(send);
 
-    const save = (underWay: Exchange) => store.save(withAttempt(run, at, underWay, idempotentMs));
+    const save = (underWay: Exchange) => store.save(withAttempt(run, at, underWay, windowMs));
     // A transaction has no effect before its commit, and that is stored first.
     if (!(await save(tool.run.kind === 'postgres' ? unsent('interrupted') : interrupted))) return undefined;
     const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);

@@ -14,6 +14,7 @@ import {
   payloadOf,
   type Receipt,
   type RowsMax,
+  type RunTerms,
   type Seal,
   sha256,
   type Trace,
@@ -134,6 +135,11 @@ export const interrupted: Exchange = { ...unsent('interrupted'), sent: true };
 
 /** Busy, or too slow a request: these say nothing about the call itself. */
 const notNow = [408, 409, 425, 429];
+
+/** For how long a call may be sent again. The last repeat must still reach the tool while that remembers its key. */
+export function repeatWindowMs({ idempotentMs, timeoutMs }: RunTerms): number | null {
+  return idempotentMs && idempotentMs - Math.min(timeoutMs, Math.floor(idempotentMs / 4));
+}
 
 export function withAttempt(run: Run, at: number, exchange: Exchange, idempotentMs: number | null): Run {
   const { httpStatus, error, result, truncated, notBefore, job, commit } = exchange;

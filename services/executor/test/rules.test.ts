@@ -8,6 +8,7 @@ import {
   interrupted,
   maySend,
   receiptFor,
+  repeatWindowMs,
   unsent,
   withAttempt,
 } from '../src/rules.ts';
@@ -90,6 +91,14 @@ it("repeats only inside the tool's window and the seal's", () => {
     maySend(withAttempt(play([interrupted], minute), now, unsent('unreachable'), null), now + minute),
   ).toBe(false);
   expect(maySend(play([interrupted], 600 * minute), now + 60 * minute)).toBe(false);
+});
+
+it.each([
+  [60 * minute, 10_000, 60 * minute - 10_000],
+  [minute, 30_000, 45_000],
+  [null, 10_000, null],
+])('leaves a repeat time to arrive within a window of %j ms', (idempotentMs, timeoutMs, windowMs) => {
+  expect(repeatWindowMs({ idempotentMs, timeoutMs })).toBe(windowMs);
 });
 
 describe('a grant', () => {
