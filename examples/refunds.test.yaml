@@ -54,3 +54,17 @@ cases:
     tool: issue_refund
     args: { orderId: A-1001, amount: -5 }
     expect: { verdict: block, code: invalid_args }
+
+  - name: an approval stands after another refund on the order
+    tool: issue_refund
+    args: { orderId: A-1001, amount: 42 }
+    seen: *unrefunded
+    facts: { order: { paid: 1000, refunded: 100 } }
+    expect: { verdict: ask, moved: [] }
+
+  - name: it is asked again if what was paid has changed
+    tool: issue_refund
+    args: { orderId: A-1001, amount: 42 }
+    seen: *unrefunded
+    facts: { order: { paid: 100, refunded: 0 } }
+    expect: { verdict: ask, moved: [order.paid] }

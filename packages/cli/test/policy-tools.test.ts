@@ -75,7 +75,7 @@ test('test exits 0 when all pass, 1 when one fails and 2 on an empty table', asy
     ),
   );
   expect([passed.code, failed.code, empty.code]).toEqual([0, 1, 2]);
-  expect(passed.stdout).toBe('secondkey.yaml: 9 passed, 0 failed\n');
+  expect(passed.stdout).toBe('secondkey.yaml: 11 passed, 0 failed\n');
   expect(failed.stdout).toContain(
     `secondkey.test.yaml:${lineOf(testsText, 'name: nobody')}: failed: nobody can approve more than $500\n  expected block, got ask`,
   );

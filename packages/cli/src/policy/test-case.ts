@@ -1,6 +1,6 @@
 import { confirmResult } from '@secondkey/backtest';
 import { conform, didYouMean, type Place } from '@secondkey/config/files';
-import { evaluate, FactsUnavailable, linksTo, type Policy, Preview } from '@secondkey/policy-file';
+import { bindFacts, evaluate, FactsUnavailable, linksTo, type Policy, Preview } from '@secondkey/policy-file';
 import {
   type Allowance,
   applyHistory,
@@ -22,7 +22,11 @@ export function runCase(policy: Policy, testCase: Case): string[] {
     throw place.at('tool').error(`the policy has no such tool${didYouMean(testCase.tool, policy.names)}`);
   }
   const now = testCase.now ? Date.parse(testCase.now) : Date.now();
-  const own = judge(policy, testCase, now, place);
+  if (expect.moved && !testCase.seen)
+    throw place.at('expect', 'moved').error('needs seen, to compare facts with');
+  const seen =
+    testCase.seen && judge(policy, { ...testCase, facts: testCase.seen }, now, place.at('seen')).facts;
+  const own = bindFacts(policy, payloadFor(testCase, 0), judge(policy, testCase, now, place), seen);
   const store = {
     allowances: new Map<string, Allowance>(),
     seen: new Map<string, true>(),
@@ -156,7 +160,7 @@ function differences(expected: Expectation, actual: Evaluation): string[] {
   if (!expected.code && isMishap(actual)) {
     return [`expected a rule to block (set code for any other cause), got ${outcome}`];
   }
-  const { code, reason, rules, reviewers, rememberable, remembers } = expected;
+  const { code, reason, rules, reviewers, moved, rememberable, remembers } = expected;
   const offered = (actual.rememberable ?? []).filter(({ rule }) =>
     actual.asks.some((ask) => ask.rule === rule),
   );
@@ -166,6 +170,7 @@ function differences(expected: Expectation, actual: Evaluation): string[] {
     reason: [reason === undefined ? undefined : `"${reason}"`, `"${actual.reason}"`],
     rules: [rules && listOf(rules), listOf(actual.rules.map(({ id }) => id))],
     reviewers: [reviewers && seatsOf(reviewers), seatsOf(seatsAsked(actual))],
+    moved: [moved && listOf(moved), listOf(actual.moved?.map(({ fact }) => fact) ?? [])],
     rememberable: [rememberable, actual.asks.length > 0 && actual.asks.every(({ remember }) => remember)],
     remembers: [remembers && stringsOf(remembers), stringsOf(offered.flatMap(({ each }) => each ?? []))],
   };

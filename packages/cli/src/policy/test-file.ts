@@ -51,6 +51,10 @@ const Expectation = z.strictObject({
   reason: z.string().optional(),
   rules: z.array(Name).optional().describe('The ids of all the rules that match, in any order'),
   reviewers: Reviewers.optional().describe('The seats of all the rules that ask, in any order'),
+  moved: z
+    .array(z.string())
+    .optional()
+    .describe('With seen: the values for which an approval would be asked again, such as order.paid'),
   rememberable: z
     .boolean()
     .optional()
@@ -65,6 +69,9 @@ export type Expectation = z.infer<typeof Expectation>;
 const Case = z.strictObject({
   name: z.string().trim().min(1, 'is empty'),
   ...Call.shape,
+  seen: JsonObjectSchema.optional().describe(
+    'The facts that reviewers saw, where facts are those at the claim',
+  ),
   earlier: z
     .array(Earlier)
     .default([])
