@@ -34,6 +34,13 @@ test('a key that is like no other lists the known ones', () => {
   expect(problemsOf(`${refundsText}  approvers: [a]`)[0]).toMatch(/unknown key \(known here: reviewers, /);
 });
 
+test('a key that fits none of the ways to run a tool is compared with all of them', () => {
+  const runBy = (key) => problemsOf(`version: 1\ntools:\n  t: { risk: read, run: { ${key}: {} } }`);
+  expect(runBy('postgresql')).toEqual([expect.stringContaining('Did you mean "postgres"?')]);
+  expect(runBy('htp')).toEqual([expect.stringContaining('Did you mean "http"?')]);
+  expect(runBy('mysql')).toEqual([expect.stringContaining('(known here: http, postgres)')]);
+});
+
 test('faults in several tools and rules are reported together, in the order of the file', () => {
   const text = refundsText
     .replace('<= 20', '<= "20"')

@@ -50,19 +50,26 @@ function explain(issue: Issue, at: Place): FileError | FileError[] {
   return at.error(message);
 }
 
-const strayKeysIn = (issues: Issue[]) =>
-  issues.flatMap((each) => (each.code === 'unrecognized_keys' && each.path.length === 0 ? each.keys : []))
-    .length;
+const isStray = (issue: Issue): issue is z.core.$ZodIssueUnrecognizedKeys =>
+  issue.code === 'unrecognized_keys' && issue.path.length === 0;
+const strayKeysIn = (issues: Issue[]) => issues.filter(isStray).flatMap(({ keys }) => keys).length;
 
 /** Of a union's alternatives, reports on the one that the author was plainly writing. */
 function narrow(issue: Issue): Issue[] {
   if (issue.code !== 'invalid_union') return [issue];
-  const [meant] = issue.errors
+  const fitting = issue.errors
     .toSorted((a, b) => strayKeysIn(a) - strayKeysIn(b))
     .filter((issues) =>
       issues.every(
         ({ code, path }) => path.length > 0 || (code !== 'invalid_type' && code !== 'invalid_value'),
       ),
     );
-  return meant?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+  const [meant] = fitting;
+  if (!meant) return [issue];
+  // Where alternatives tie, a stray key could be a slip for a key of any of them.
+  const tied = fitting.filter((issues) => strayKeysIn(issues) === strayKeysIn(meant)).flat();
+  const known = [...new Set(tied.filter(isStray).flatMap(({ message }) => message.split(', ')))].join(', ');
+  return meant.flatMap((inner) =>
+    narrow({ ...inner, path: [...issue.path, ...inner.path], ...(isStray(inner) && { message: known }) }),
+  );
 }
