@@ -84,6 +84,7 @@ export function compileEntry(
     { ...shared, shapes: { ...ofCall, facts: shapes.facts } },
     place.at('facts'),
   );
+  checkCountIsBound(written, place);
   const marks = compileMarks(written.marks, ofCall, place.at('marks'));
   const rules = compileRules(key, written.rules, shapes, shared, place.at('rules'));
 
@@ -94,6 +95,19 @@ export function compileEntry(
   }
   const binding = compileBinding(written, { ...ofCall, facts: shapes.facts }, place);
   return { key, written, place, settings, checkArgs, facts, binding, marks, rules, run: executed };
+}
+
+/** A reviewer takes a preview's count for a limit, so only the author's own word may leave it unenforced. */
+function checkCountIsBound({ run, facts, risk }: ToolEntry, place: Place): void {
+  if (risk === 'read' || typeof run !== 'object' || !('postgres' in run)) return;
+  const [name] = Object.entries(facts).find(([, fact]) => 'preview' in fact) ?? [];
+  if (name && run.postgres.rowsMax === undefined) {
+    throw place
+      .at('run', 'postgres')
+      .error(
+        `may change more rows than its preview shows. Set rowsMax: facts.${name}.rows, or any for no bound`,
+      );
+  }
 }
 
 function compileRun(

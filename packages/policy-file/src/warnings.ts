@@ -36,11 +36,6 @@ export function warningsOf(policy: Policy, file: string): FileError[] {
     withKnownFormats(entry.args ?? {}, (format, path) =>
       warnings.push(at.at('args', ...path).error(`"${format}" is not a known format, so it is not checked`)),
     );
-    if (showsUnboundCount(entry)) {
-      warnings.push(
-        at.at('run', 'postgres').error('may change more rows than its preview shows. Set rowsMax'),
-      );
-    }
     if ((policy.tool(key) ?? entry).risk === 'write' && isOpen(entry)) {
       warnings.push(
         at.at('args').error('lets through arguments that it does not list. Set additionalProperties: false'),
@@ -49,13 +44,6 @@ export function warningsOf(policy: Policy, file: string): FileError[] {
   }
   return warnings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }
-
-const showsUnboundCount = ({ run, facts, risk }: ToolEntry) =>
-  risk !== 'read' &&
-  typeof run === 'object' &&
-  'postgres' in run &&
-  run.postgres.rowsMax === undefined &&
-  Object.values(facts).some((fact) => 'preview' in fact);
 
 /** An author who wrote either keyword has decided. */
 const isOpen = ({ args }: ToolEntry) =>

@@ -1,6 +1,6 @@
 import { EvaluationClaims } from '@secondkey/protocol';
 import { expect, test } from 'vitest';
-import { parsePolicy, warningsOf } from '../src/index.ts';
+import { parsePolicy } from '../src/index.ts';
 import { evaluate, payload } from './support.ts';
 
 const policyFor = (postgres, tool = {}, app = { read: '${READ}', write: '${WRITE}' }) =>
@@ -58,9 +58,9 @@ test("a tool's hash covers its bound and its database", () => {
   expect(new Set(policies.map((policy) => policy.tool('t').hash)).size).toBe(3);
 });
 
-test('warns of a count that is shown and not enforced', () => {
+test('refuses a count that is shown and not enforced', () => {
   const facts = { plan: { database: 'app', preview: 'args.sql' } };
-  const warnings = (postgres) => warningsOf(policyFor(postgres, { facts }), 'policy.yaml').map(String);
-  expect(warnings({})).toEqual([expect.stringContaining('Set rowsMax')]);
-  expect(warnings({ rowsMax: 'any' })).toEqual([]);
+  expect(() => policyFor({}, { facts })).toThrow('Set rowsMax: facts.plan.rows');
+  expect(() => policyFor({ rowsMax: 'any' }, { facts })).not.toThrow();
+  expect(() => policyFor({}, { facts, risk: 'read' })).not.toThrow();
 });
