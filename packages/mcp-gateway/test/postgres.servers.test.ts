@@ -38,6 +38,9 @@ const schema = `
   CREATE TABLE orders (id int PRIMARY KEY, state text NOT NULL DEFAULT 'stale');
   CREATE TABLE lines (id int REFERENCES orders ON DELETE CASCADE);
   CREATE TABLE notes (id int);
+  CREATE TABLE people (name text NOT NULL, ssn text, UNIQUE (name, ssn));
+  INSERT INTO people VALUES ('Ann', 'secret'), ('Bo', 'secret');
+  CREATE RULE soft AS ON DELETE TO people DO INSTEAD UPDATE notes SET id = 0;
   CREATE FUNCTION purge() RETURNS int LANGUAGE sql AS 'DELETE FROM notes; SELECT 1';
   CREATE FUNCTION purge_later() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM notes; RETURN NULL; END';`;
 
@@ -159,13 +162,26 @@ describe('a write', () => {
     ['DO $$ BEGIN DROP TABLE notes; END $$', 'cannot be counted'],
     ['COPY notes FROM STDIN', 'COPY is not supported'],
     ['DELETE FROM notes WHERE id = 1; UPDATE orders SET stat = 1', 'column \\"stat\\" of relation'],
-    ['DELETE FROM notes WHERE id = 1; INSERT INTO orders VALUES (1)', 'Key (id)=(1) already exists'],
+    ['DELETE FROM notes WHERE id = 1; INSERT INTO orders VALUES (1)', 'orders_pkey'],
     ['DELET FROM notes', 'syntax error'],
     ["DELETE FROM notes WHERE id = 1 RETURNING repeat('x', 20000000)", 'over 8 MiB'],
   ])('fails whole, and says why: %s', async (sql, why) => {
     const { status, text } = await run('change', sql, { max: 2 });
     expect([status, text]).toEqual(['failed', expect.stringContaining(why)]);
     expect(await counts()).toEqual([5, 5]);
+  });
+
+  test('that may change no row changes none through a rule either', async () => {
+    expect(await run('change', 'DELETE FROM people', { max: null })).toMatchObject({
+      status: 'failed',
+      errors: ['too_many_rows'],
+    });
+  });
+
+  test.each(['NULL', "'Ann'"])('shows no other column of a row that cannot be named %s', async (name) => {
+    const { result } = await run('change', `UPDATE people SET name = ${name}`, { max: 2 });
+    expect(result.error).toContain('violates');
+    expect(JSON.stringify(result)).not.toContain('secret');
   });
 
   test('leaves no held cursor to run in its commit', async () => {

@@ -110,7 +110,8 @@ async function write(
 ): Promise<Commit['transaction']> {
   const transaction = await session.row<Commit['transaction']>(transactionSql);
   const endBy = Date.now() + timeoutMs;
-  const needsCount = rowsMax !== 'any' && !statements.every(({ isPlain }) => isPlain);
+  // A bound of 0 also stands for a count that nobody could make, as where a rule or a view's function changes the rows.
+  const needsCount = rowsMax === 0 || (rowsMax !== 'any' && !statements.every(({ isPlain }) => isPlain));
   const count = needsCount ? await countFromNow(session) : undefined;
 
   function keepWithin(rows: number | string): void {

@@ -6,6 +6,8 @@ import { type Exchange, interrupted, unsent } from '../rules.ts';
 const textLengthMax = 2000;
 /** The SQLSTATEs with which a server ends a session, whatever its statement. */
 const sessionEnded = /^(08|57P|25P0[34])/;
+/** Those of a broken constraint, whose detail quotes columns that the statement did not name. */
+const quotesRow = /^(23|44)/;
 
 /** The executor's own reason not to go on. Its message is for the agent. */
 export class Refusal extends Error {
@@ -24,7 +26,8 @@ export function exchangeFor(error: unknown, isOpen = false): Exchange {
   if (error instanceof Refusal) return refused(error.code, { error: error.message });
   const said = serverError(error);
   if (said && isOpen && !sessionEnded.test(said.code ?? '')) {
-    const { message, detail, hint, code, position } = said;
+    const { message, hint, code = '', position } = said;
+    const detail = quotesRow.test(code) ? undefined : said.detail;
     const texts = Object.entries({ error: message, detail, hint, sqlState: code, position });
     const result = texts.flatMap(([name, text]) => (text ? [[name, shorten(text, textLengthMax)]] : []));
     return refused('sql_error', Object.fromEntries(result));
