@@ -46,6 +46,8 @@ const schema = `
   CREATE FUNCTION spring(tags) RETURNS int LANGUAGE sql AS 'SELECT trap()';
   CREATE FUNCTION glue(text, bool) RETURNS bool LANGUAGE sql AS 'SELECT trap() = 1';
   CREATE OPERATOR ^ (LEFTARG = text, RIGHTARG = bool, FUNCTION = glue);
+  -- As pgcrypto has. The server's own hides it.
+  CREATE FUNCTION public.gen_random_uuid() RETURNS uuid LANGUAGE sql AS 'SELECT NULL::uuid';
   CREATE FUNCTION is_odd(int) RETURNS bool LANGUAGE sql AS 'SELECT $1 % 2 = 1';
 
   CREATE TABLE tenants (id int);

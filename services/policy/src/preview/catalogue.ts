@@ -102,7 +102,7 @@ const unseenSql = `
   ), types AS (
     SELECT unnest(ARRAY[t.oid, typelem, typarray, typbasetype]) AS id FROM pg_type t JOIN own ON own.id = t.oid
   ), called AS (
-    SELECT oid FROM pg_proc WHERE proname = ANY ($2::name[]) AND ${isOnPath('pronamespace')}
+    SELECT oid FROM pg_proc WHERE proname = ANY ($2::name[]) AND pg_function_is_visible(oid)
     UNION SELECT p.oid FROM pg_proc p JOIN pg_type t ON t.oid = p.proargtypes[0]
       WHERE proname = ANY ($3::name[]) AND typtype IN ('c', 'p') AND ${isOnPath('pronamespace')}
     UNION SELECT oprcode::oid FROM pg_operator
