@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 
 /** The first three overflow the parser's stack, which costs 4 to 10 MB each until it is freed. */
 const refused = [
-  `select ${'1+'.repeat(30_000)}1`,
+  `select ${'1+'.repeat(14_000)}1`,
   `select ${'1+'.repeat(8000)}1`,
-  `select 1${' union select 1'.repeat(15_000)}`,
-  `select ${'('.repeat(30_000)}`,
-  `select ${'1,'.repeat(30_000)} from from`,
+  `select 1${' union select 1'.repeat(9900)}`,
+  `select ${'('.repeat(29_000)}`,
+  `select ${'1,'.repeat(14_000)} from from`,
   `select '${'x'.repeat(200_000)}`,
   `update a set (${'c,'.repeat(3000)}c) = (${'1,'.repeat(3000)}1)`,
   `select ${'abs('.repeat(600)}1${')'.repeat(600)}`,

@@ -3,8 +3,8 @@ const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/
 
 export const pureFunctions = words(`
   any_value array_agg avg bit_and bit_or bit_xor bool_and bool_or corr count covar_pop covar_samp every max min mode
-  percentile_cont percentile_disc regr_intercept regr_r2 regr_slope stddev stddev_pop stddev_samp string_agg sum
-  var_pop var_samp variance
+  percentile_cont percentile_disc range_agg regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx
+  regr_sxy regr_syy stddev stddev_pop stddev_samp string_agg sum var_pop var_samp variance
 
   cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number
 
@@ -23,7 +23,8 @@ export const pureFunctions = words(`
   to_date to_number to_timestamp transaction_timestamp
 
   array_append array_cat array_dims array_length array_lower array_ndims array_position array_positions array_prepend
-  array_remove array_replace array_to_string array_upper cardinality generate_series generate_subscripts unnest
+  array_remove array_replace array_reverse array_sort array_to_string array_upper cardinality generate_series
+  generate_subscripts trim_array unnest
 
   array_to_json json_agg json_array_elements json_array_elements_text json_array_length json_build_array
   json_build_object json_each json_each_text json_extract_path json_extract_path_text json_object json_object_agg
@@ -31,7 +32,8 @@ export const pureFunctions = words(`
   jsonb_array_length jsonb_build_array jsonb_build_object jsonb_each jsonb_each_text jsonb_extract_path
   jsonb_extract_path_text jsonb_insert jsonb_object jsonb_object_agg jsonb_object_keys jsonb_path_exists
   jsonb_path_match jsonb_path_query jsonb_path_query_array jsonb_path_query_first jsonb_pretty jsonb_set
-  jsonb_strip_nulls jsonb_typeof row_to_json to_json to_jsonb
+  jsonb_strip_nulls jsonb_typeof row_to_json to_json to_jsonb json_to_record json_to_recordset jsonb_to_record
+  jsonb_to_recordset
 
   daterange int4range int8range isempty lower_inc lower_inf numrange tsrange tstzrange upper_inc upper_inf
 
@@ -40,6 +42,8 @@ export const pureFunctions = words(`
   col_description current_database current_schema current_schemas format_type gen_random_uuid host num_nonnulls
   num_nulls obj_description pg_column_size pg_database_size pg_get_constraintdef pg_get_indexdef pg_indexes_size
   pg_relation_size pg_size_pretty pg_table_is_visible pg_table_size pg_total_relation_size pg_typeof to_regclass version
+  masklen network pg_blocking_pids pg_get_expr pg_get_function_arguments pg_get_function_result pg_get_triggerdef
+  pg_get_userbyid pg_get_viewdef pg_is_in_recovery pg_postmaster_start_time
 `);
 
 /** `t.to_json` is `to_json(t)` where `t` has no such column, and so shows the whole row. */
@@ -51,8 +55,8 @@ export const rowFunctions = words(`
 /** A cast to any other type can run a function: the cast's own, or a domain's check. */
 export const plainTypes = words(`
   bit bool bpchar bytea char cidr date daterange float4 float8 inet int2 int4 int4range int8 int8range interval json
-  jsonb jsonpath macaddr money name numeric numrange oid point regclass regconfig regnamespace regtype text time
-  timestamp timestamptz timetz tsquery tsrange tstzrange tsvector uuid varbit varchar
+  jsonb jsonpath macaddr money name numeric numrange oid point regclass regconfig regnamespace regproc regtype text
+  time timestamp timestamptz timetz tsquery tsrange tstzrange tsvector uuid varbit varchar
 `);
 
 export const operators = words(`

@@ -1,5 +1,5 @@
 // What an expression reads and calls. Only the nodes listed here are understood.
-import type { ColumnRef, Node, TypeName } from 'libpg-query';
+import type { ColumnRef, JsonOutput, Node, TypeName } from 'libpg-query';
 import { operators, plainTypes, pureFunctions, rowFunctions } from './built-in.ts';
 import { anyColumn } from './part.ts';
 import { bodyOf, namesOf, type NodeType, qualified } from './tree.ts';
@@ -20,6 +20,10 @@ export const containers: ReadonlySet<string> = new Set<NodeType>([
   'GroupingFunc',
   'GroupingSet',
   'Integer',
+  'JsonArgument',
+  'JsonIsPredicate',
+  'JsonKeyValue',
+  'JsonValueExpr',
   'List',
   'MinMaxExpr',
   'NamedArgExpr',
@@ -72,6 +76,12 @@ function readColumn({ fields = [] }: ColumnRef, at: At): void {
   }
 }
 
+/** `RETURNING` is a cast. */
+function json(node: object, output: JsonOutput | undefined, at: At): void {
+  if (output) cast(output.typeName, at);
+  at.walk.inside(node, at);
+}
+
 export const expressions: Visitors = {
   ColumnRef: readColumn,
   FuncCall(node, at) {
@@ -98,6 +108,11 @@ export const expressions: Visitors = {
     cast(node.typeName, at);
     at.walk.inside(node, at);
   },
+  JsonFuncExpr: (node, at) => json(node, node.output, at),
+  JsonArrayConstructor: (node, at) => json(node, node.output, at),
+  JsonObjectConstructor: (node, at) => json(node, node.output, at),
+  JsonArrayAgg: (node, at) => json(node, node.constructor?.output, at),
+  JsonObjectAgg: (node, at) => json(node, node.constructor?.output, at),
   // `(1).pg_sleep` is a call, and only the catalogue could tell it from a field.
   A_Indirection(node, at) {
     for (const name of namesOf(node.indirection)) call(qualified([name]), at);

@@ -4,10 +4,12 @@ import { askParser } from './thread.ts';
 
 export const limits = {
   bytes: 256 * 1024,
+  /** Words and signs, which decide how long a text holds the thread. */
+  words: 30_000,
   /** Levels of the tree. Each `+`, `||`, `JOIN` or `UNION` of a chain is one. */
   depth: 500,
   /** Each column is tried against each table that it could belong to. */
-  steps: 500_000,
+  steps: 150_000,
 };
 
 /** A text that cannot be judged, by its own fault. The message is for the agent. */
@@ -15,9 +17,14 @@ export class InvalidSql extends Error {}
 
 export const tooDeep = () => new InvalidSql(`the SQL is nested more than ${limits.depth} levels deep`);
 
+/** No fewer than its tokens, as those in strings and comments count too. Scanning it would cost more than parsing it. */
+const wordsIn = (text: string) => text.match(/[a-z_\x80-\uffff][\w\x80-\uffff]*|\d+|\S/gi)?.length ?? 0;
+
 function read<Result>(method: 'parseSync' | 'scanSync', text: string): Result {
   if (Buffer.byteLength(text) > limits.bytes)
     throw new InvalidSql(`the SQL is longer than ${limits.bytes / 1024} KiB`);
+  if (wordsIn(text) > limits.words)
+    throw new InvalidSql(`the SQL has more than ${limits.words.toLocaleString('en')} words and signs`);
   if (text.includes('\0')) throw new InvalidSql('the SQL holds a NUL character');
   // The library refuses an empty text, though not a blank one.
   const answer = askParser(method, text.trim() ? text : ';');
@@ -30,7 +37,8 @@ function read<Result>(method: 'parseSync' | 'scanSync', text: string): Result {
 
 /** The statements of a text, of which there is at least one. */
 export function parseSql(text: string): { text: string; tree: Node }[] {
-  if (/\bset\b/i.test(text) && tokensWithCopies(tokensOf(text)) > limits.bytes)
+  const mayAssignRow = /\bset\b/i.test(text) && /\)\s*(=|--|\/\*)/.test(text);
+  if (mayAssignRow && tokensWithCopies(tokensOf(text)) > 2 * limits.words)
     throw new InvalidSql('the SQL assigns too much at once: set its columns one by one');
   const bytes = Buffer.from(text);
   const statements = (read<ParseResult>('parseSync', text).stmts ?? []).flatMap(
