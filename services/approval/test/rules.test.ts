@@ -246,3 +246,11 @@ test('a result that would take its action past what a record holds is cut, and s
   const originalAndFactsTwice = limits.bodyBytesMax + 2 * limits.factsBytesMax;
   expect(s.world.records.at(-1).body.length + originalAndFactsTwice).toBeLessThan(limits.actionBytesMax);
 });
+
+test.each([true, undefined])('a read stays one only if its recheck says so: %s', (isRead) => {
+  const { open, claim, action } = scene();
+  const id = open({ ...allow, isRead: true });
+  expect(action(id).isRead).toBe(true);
+  expect(claim(id, { recheck: { ...allow, isRead } }).outcome).toBe('granted');
+  expect(action(id).isRead).toBe(isRead);
+});

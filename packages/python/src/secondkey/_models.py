@@ -118,6 +118,8 @@ class Action(Model):
     superseded_by: str | None
     created_at: str
     expires_at: str | None
+    is_read: bool | None = None
+    """True if the tool's `readsWhen` makes this call a read."""
     analysis: Json | None = None
     rememberable: list[Json] | None = None
     covered_by: list[Json] | None = None
