@@ -40,7 +40,7 @@ const schema = `
   CREATE TABLE notes (id int);
   CREATE TABLE people (name text NOT NULL, ssn text, UNIQUE (name, ssn));
   INSERT INTO people VALUES ('Ann', 'secret'), ('Bo', 'secret');
-  CREATE RULE soft AS ON DELETE TO people DO INSTEAD UPDATE notes SET id = 0;
+  CREATE RULE soft AS ON DELETE TO people DO INSTEAD UPDATE orders SET state = 'gone';
   CREATE FUNCTION purge() RETURNS int LANGUAGE sql AS 'DELETE FROM notes; SELECT 1';
   CREATE FUNCTION purge_later() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM notes; RETURN NULL; END';`;
 
