@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { parsePolicy } from '../src/index.ts';
+import { bindFacts, parsePolicy } from '../src/index.ts';
 import { evaluate, judge, payload } from './support.ts';
 
 const page = readFileSync(new URL('../../../docs/policy.md', import.meta.url), 'utf8');
@@ -71,4 +71,19 @@ it('the sample about SQL rules as its page says', () => {
   expect(rows).toHaveLength(7);
   for (const [, sql, verdict] of rows)
     expect(evaluate(policy, payload('execute_sql', { sql }), null, {}).verdict, sql).toBe(verdict);
+});
+
+it('the samples of a POST fact and of mayChange load, and an approval stands as the page says', () => {
+  const samples = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample);
+  const [fraud, binding] = ['method: POST, url: "${FRAUD_URL}', 'mayChange:'].map((text) =>
+    samples.find((each) => each.includes(text)),
+  );
+  const tool = `risk: write\nrun: agent\n${binding.replace('facts:\n', (head) => `${head}  ${fraud}`)}`;
+  const text = `version: 1\ndefaults: { reviewers: [support] }\ntools:\n  t:\n${tool.replace(/^(?=.)/gm, '    ')}`;
+  const policy = parsePolicy(text, 'policy.md');
+  const call = payload('t', { orderId: 'o1' });
+  const reading = (refunded) => ({ fraud: { score: 1 }, order: { paid: 100, refunded } });
+  const movedAt = (refunded) =>
+    bindFacts(policy, call, evaluate(policy, call, null, reading(refunded)), reading(0)).moved;
+  expect([20, 21].map(movedAt)).toEqual([undefined, [{ fact: 'order.refunded', seen: 0, now: 21 }]]);
 });
