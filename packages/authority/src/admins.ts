@@ -10,9 +10,9 @@ import {
 
 const differs = (one: unknown, other: unknown) => canonicalJson(one ?? null) !== canonicalJson(other ?? null);
 
-/** What a revision adds to the one before. An agent that is new and has no role gains nothing by it. */
+/** What a revision adds to the one before. An agent that is new and has no role or owner gains nothing by it. */
 export function gainsOf(before: Principal | undefined, after: Principal, at: number): Gains {
-  if (!before && after.kind === 'agent' && after.roles.length === 0) return {};
+  if (!before && after.kind === 'agent' && after.roles.length === 0 && !after.owner) return {};
   const isCover = ({ cover = {} }: Principal, role: string) => Object.hasOwn(cover, role);
   const endOf = (principal: Principal | undefined, role: string) => {
     if (!principal?.roles.includes(role)) return 0;
@@ -27,6 +27,7 @@ export function gainsOf(before: Principal | undefined, after: Principal, at: num
   return {
     ...(!before && { add: after.kind }),
     ...(before?.disabled && !after.disabled && { enable: true }),
+    ...(after.owner !== before?.owner && (after.owner ? { owner: after.owner } : { disown: true })),
     ...(roles.length > 0 && { roles }),
     ...(cover.length > 0 && { cover: Object.fromEntries(cover) }),
     ...(keys.length > 0 && { keys }),

@@ -13,6 +13,9 @@ const Gains = z
   .strictObject({
     add: Principal.shape.kind,
     enable: z.literal(true),
+    owner: Name,
+    /** The owner could then fill other seats on the agent's calls. */
+    disown: z.literal(true),
     roles: z.array(Name),
     cover: z.record(Name, Time),
     keys: Principal.shape.keys,
@@ -40,6 +43,8 @@ export function describeChange(change: Change): string {
   const gains = [
     add && `add as ${add === 'agent' ? 'an agent' : 'a person'}`,
     enable && 'enable',
+    change.owner && `make ${change.owner} its owner`,
+    change.disown && 'take away its owner',
     roles.length > 0 && `give the ${roles.length > 1 ? 'roles' : 'role'} ${roles.join(', ')}`,
     ...Object.entries(cover).map(([role, until]) => `give the role ${role} until ${until}`),
     change.tokenHash && 'issue a token, which the asker holds',

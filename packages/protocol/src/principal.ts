@@ -11,6 +11,7 @@ export const Principal = z.object({
   id: Name,
   tenant: Name,
   kind: z.enum(['agent', 'person']),
+  owner: Name.optional().describe('The person whose agent this is.'),
   roles: z.array(Name),
   cover: z.record(Name, Time).optional().describe('Those of the roles that end by themselves, and when.'),
   keys: z.array(PublicKey).describe('The keys with which an agent signs proposals for Kafka.'),

@@ -80,6 +80,9 @@ export function accountKey(tenant: string, id: string): string {
   return `${tenant}/${id.toLowerCase()}`;
 }
 
+export const ownerKeys = ({ tenant, owner }: Pick<Principal, 'tenant' | 'owner'>) =>
+  owner ? [accountKey(tenant, owner)] : [];
+
 export function isAdmin({ kind, roles }: Principal): boolean {
   return kind === 'person' && roles.includes('admin');
 }

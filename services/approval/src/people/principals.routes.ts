@@ -92,6 +92,7 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     body: z.strictObject({
       id: Name,
       kind: Principal.shape.kind,
+      owner: Principal.shape.owner,
       roles: roles.default([]),
       tenant: Name.optional(),
       keys: keys.default([]),
@@ -121,9 +122,10 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
   route(api, 'PATCH /principals/:id', {
     ...onPrincipal,
     operationId: 'changePrincipal',
-    summary: "Change a principal's roles or keys, or disable it",
+    summary: "Change a principal's owner, roles or keys, or disable it",
     body: z
       .strictObject({
+        owner: Name.nullable(),
         roles,
         keys,
         disabled: z.boolean(),
@@ -133,9 +135,10 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
       .partial(),
     response: { 200: Principal, 202: Held },
     async handler(
-      { caller, params, query: { tenant = caller.tenant }, body: { subject, ...changes } },
+      { caller, params, query: { tenant = caller.tenant }, body: { subject, owner, ...rest } },
       reply,
     ) {
+      const changes = { ...rest, ...(owner !== undefined && { owner: owner ?? undefined }) };
       const login = subject === undefined ? {} : { login: subject === null ? null : loginOf(subject) };
       return changeOrAsk(parts, reply, changePrincipal(caller, tenant, params.id, { ...changes, ...login }));
     },

@@ -7,11 +7,13 @@ import {
   sha256,
 } from '@secondkey/protocol';
 import { Refused } from '../core/refusal.rules.ts';
-import { type Account, accountKey, isAdmin } from '../core/state.rules.ts';
+import { type Account, accountKey, isAdmin, ownerKeys } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
 
-type NewPrincipal = Pick<Principal, 'id' | 'kind' | 'roles' | 'keys' | 'tenant'> & { login?: Login };
-type Changes = Partial<Pick<Principal, 'roles' | 'keys' | 'disabled' | 'login'>> & {
+type NewPrincipal = Pick<Principal, 'id' | 'kind' | 'owner' | 'roles' | 'keys' | 'tenant'> & {
+  login?: Login;
+};
+type Changes = Partial<Pick<Principal, 'owner' | 'roles' | 'keys' | 'disabled' | 'login'>> & {
   tokenHash?: string;
   ifRevision?: number;
 };
@@ -50,17 +52,41 @@ export function addPrincipal(
   added: NewPrincipal,
   tokenHash: string,
 ): Command<Principal | Refused> {
-  const { id, tenant, roles, keys, login = null } = added;
+  const command = adding(added, tokenHash, admin?.id ?? null);
+  return {
+    ...command,
+    run: (world) => (admin && !mayManage(admin, added.tenant) ? notAnAdmin : command.run(world)),
+  };
+}
+
+/** A person makes an agent of their own, with no role. Run it through `withSecondAdmin`, as any gain of power. */
+export function addOwnedAgent(owner: Principal, id: string, tokenHash: string): Command<Principal | Refused> {
+  const agent: NewPrincipal = {
+    id,
+    tenant: owner.tenant,
+    kind: 'agent',
+    owner: owner.id,
+    roles: [],
+    keys: [],
+  };
+  return adding(agent, tokenHash, owner.id);
+}
+
+function adding(added: NewPrincipal, tokenHash: string, by: string | null): Command<Principal | Refused> {
+  const { id, tenant, owner, roles, keys, login = null } = added;
   const key = accountKey(tenant, id);
   return {
-    accounts: [key],
+    accounts: [key, ...ownerKeys(added)],
     logins: loginKeys(login),
-    run(world) {
-      if (admin && !mayManage(admin, tenant)) return notAnAdmin;
-      if (world.accounts.get(key))
-        return new Refused('already_exists', `The principal ${id} already exists.`);
-      return store(world, blankAccount(added, tokenHash), { roles, keys, login }, { by: admin?.id ?? null });
-    },
+    run: (world) =>
+      world.accounts.get(key)
+        ? new Refused('already_exists', `The principal ${id} already exists.`)
+        : store(
+            world,
+            blankAccount(added, tokenHash),
+            { roles, keys, login, ...(owner && { owner }) },
+            { by },
+          ),
   };
 }
 
@@ -109,7 +135,8 @@ export function changePrincipal(
     };
     return store(world, { ...account, ...credentials }, changes, { by: admin.id });
   });
-  return { ...command, logins: loginKeys(changes.login) };
+  const accounts = [accountKey(tenant, id), ...ownerKeys({ tenant, owner: changes.owner })];
+  return { ...command, accounts, logins: loginKeys(changes.login) };
 }
 
 /** Takes the token itself, since a session or a provider's access token must not yield one that lasts. */
@@ -145,6 +172,13 @@ export function store(
     return new Refused('invalid_request', 'An agent cannot be an admin: it could appoint its own reviewers.');
   }
   if (kind === 'agent' && login) return new Refused('invalid_request', 'Only a person can sign in.');
+  if (changes.owner) {
+    const owner = world.accounts.get(accountKey(tenant, changes.owner))?.principal;
+    if (kind !== 'agent') return new Refused('invalid_request', 'owner: only an agent can have one.');
+    if (owner?.kind !== 'person')
+      return new Refused('invalid_request', `owner: there is no person ${changes.owner} in ${tenant}.`);
+    principal.owner = owner.id;
+  }
   if (changes.login && ![undefined, unlinked, key].includes(world.logins.get(loginKey(changes.login)))) {
     return new Refused('already_exists', 'Another principal signs in with that subject.');
   }

@@ -23,10 +23,11 @@ export function trackCallers(api: Api, { commit, reads }: Parts, auth: Auth) {
   api.decorateRequest('caller');
   api.decorateRequest('commit');
   api.decorateRequest('confirmCaller', async function (this: FastifyRequest) {
-    const { tenant, id, revision } = this.caller;
-    // Every revocation is a new revision, and this lookup is shared by all who ask at once.
+    const { tenant, id, owner, revision } = this.caller;
+    // Every revocation is a new revision, its own or its owner's, and this lookup is shared by all who ask at once.
     const account = await reads.account(accountKey(tenant, id));
-    if (account?.principal.revision !== revision) this.caller = (await auth.authenticate(this)).principal;
+    if (owner || account?.principal.revision !== revision)
+      this.caller = (await auth.authenticate(this)).principal;
   });
   // A sign-out, or the expiry of a session or an access token, changes no row that a commit could check.
   api.addHook('preHandler', async (request) => {

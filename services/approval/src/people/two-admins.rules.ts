@@ -5,7 +5,7 @@ import { type Action, Change, changeTool, kinds, type Principal } from '@secondk
 import { record } from '../actions/outcome.rules.ts';
 import { open } from '../actions/propose.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
-import { type Account, accountKey, type ActionState, backlogKey } from '../core/state.rules.ts';
+import { type Account, accountKey, type ActionState, backlogKey, ownerKeys } from '../core/state.rules.ts';
 import { type Command, emit, rowsOf, type World } from '../core/world.rules.ts';
 import { permitBy, withPasskey } from './passkeys.rules.ts';
 import {
@@ -129,7 +129,11 @@ function takeAway(
 export function thenChange<Result>(action: Action, step: Command<Result>): Command<Result> {
   const change = Change.parse(action.args);
   const rows = {
-    accounts: [accountKey(change.tenant, change.id), accountKey(action.tenant, action.agent)],
+    accounts: [
+      accountKey(change.tenant, change.id),
+      accountKey(action.tenant, action.agent),
+      ...ownerKeys(change),
+    ],
     logins: change.login ? [loginKey(change.login)] : [],
   };
   return {
@@ -153,11 +157,17 @@ export function thenChange<Result>(action: Action, step: Command<Result>): Comma
   };
 }
 
+/** Anybody may ask for what `addOwnedAgent` makes. */
+function mayAsk(asker: Principal, { tenant, id: _id, tokenHash: _token, ...gains }: Change): boolean {
+  const isOwnAgent = tenant === asker.tenant && isDeepStrictEqual(gains, { add: 'agent', owner: asker.id });
+  return isOwnAgent || mayManage(asker, tenant);
+}
+
 function makeChange(world: World, action: Action, change: Change): Principal | Refused {
   const { add, roles = [], keys = [], cover = {}, login, passkey, tokenHash, linkHash } = change;
   const asker = world.accounts.get(accountKey(action.tenant, action.agent))?.principal;
   const known = world.accounts.get(accountKey(change.tenant, change.id));
-  if (!asker || !(passkey ? asker === known?.principal : mayManage(asker, change.tenant))) return notAnAdmin;
+  if (!asker || !(passkey ? asker === known?.principal : mayAsk(asker, change))) return notAnAdmin;
   if (add && known) return new Refused('already_exists', `The principal ${change.id} already exists.`);
   const account = add ? blankAccount({ ...change, kind: add }, world.random()) : known;
   if (!account) return noSuchPrincipal;
@@ -175,6 +185,7 @@ function makeChange(world: World, action: Action, change: Change): Principal | R
     cover: coverWithout({ ...before, cover: { ...before.cover, ...cover } }, [...forGood, ...roles]),
     keys: [...new Set([...before.keys, ...keys])],
     ...(change.enable && { disabled: false }),
+    ...((change.owner ?? change.disown) && { owner: change.owner }),
     ...(login && { login }),
     ...(change.passkeyPermit && { passkeyPermit: permitBy(asker, world.now) }),
     ...(passkey && withPasskey(before, passkey)),

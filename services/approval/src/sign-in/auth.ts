@@ -5,10 +5,10 @@ import { Problem } from '@secondkey/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Parts } from '../parts.ts';
 import { problemFor, unlessRefused } from '../core/api.ts';
-import { type Caller, callerOf, credentialLapsed } from '../people/caller.rules.ts';
+import { type Caller, callerOf, credentialLapsed, ownerDisabled } from '../people/caller.rules.ts';
 import { admitIdentity, type Identity, leaveTenant, newsIn, noRole } from './identity.rules.ts';
 import { loginKey } from '../people/principals.rules.ts';
-import type { Account } from '../core/state.rules.ts';
+import { type Account, ownerKeys } from '../core/state.rules.ts';
 import { createSessions, type SessionKind } from './sessions.sql.ts';
 import { readSettings } from './settings.ts';
 
@@ -110,6 +110,8 @@ export async function createAuth({ context, commit, reads }: Parts) {
       const account = await (authorization === undefined ? byCookie(request) : byBearer(authorization));
       if (!account || account.principal.disabled) throw problemFor(credentialLapsed);
       const { principal } = account;
+      for (const key of ownerKeys(principal))
+        if ((await reads.account(key))?.principal.disabled !== false) throw problemFor(ownerDisabled);
       // A read makes no commit, and the sweeper may not have been yet.
       return callerOf({ ...account, principal: { ...principal, roles: rolesAt(principal, Date.now()) } });
     },
