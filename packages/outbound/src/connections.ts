@@ -45,8 +45,12 @@ export function connections(env: Env, options: Agent.Options): (tls?: Tls) => Ag
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 /** For a library that makes its own requests, and limits their time itself. */
-export function createFetch(env: Env): Fetch {
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, connect: connector(env, connectMsMax) });
+export function createFetch(env: Env, tls?: Tls): Fetch {
+  const dispatcher = new Agent({
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    connect: connector(env, connectMsMax, tls),
+  });
   return (url, init) => {
     const headers = new Headers(init?.headers);
     if (!headers.has('user-agent')) headers.set('user-agent', userAgent);

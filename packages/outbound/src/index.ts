@@ -3,4 +3,4 @@ export { decompress } from './decompress.ts';
 export { NoTunnel } from './proxy.ts';
 export { restMsMax, retryAfterMs } from './retry-after.ts';
 export { charsetOf, decode, withoutMark } from './text.ts';
-export { createTokens, NoToken } from './tokens.ts';
+export { createTokens, NoToken, type Tokens } from './tokens.ts';

@@ -61,8 +61,10 @@ async function jsonIn({ headers, body }: Dispatcher.ResponseData): Promise<unkno
   return text && JSON.parse(withoutMark(text));
 }
 
-/** Gives the function that adds a token to an address's headers, if it needs one. That throws `NoToken`. */
-export function createTokens(env: Env): (address: Omit<Address, 'url'>) => Promise<Authorized> {
+/** Adds a token to an address's headers, if it needs one. Throws `NoToken`. */
+export type Tokens = (address: Omit<Address, 'url'>) => Promise<Authorized>;
+
+export function createTokens(env: Env): Tokens {
   const poolFor = connections(env, { maxResponseSize: limits.responseBytesMax });
   const slots = new Map<string, Slot>();
 

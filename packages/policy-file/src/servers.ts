@@ -25,6 +25,8 @@ export interface Server {
   /** Of its entry as written, without the values of its variables. */
   hash: string;
   timeoutMs: number;
+  /** Whether its credentials are OAuth's. */
+  takesToken?: boolean;
   /** How to reach it. Throws unless the environment makes it usable. */
   locate(env: Env): Address | Program;
 }
@@ -64,7 +66,7 @@ export function compileServer(name: string, entry: ServerEntry, place: Place): S
       checkEndpoint(endpoint, variables);
       return addressOf(endpoint, noCall, variables);
     };
-    return { ...server, locate };
+    return { ...server, takesToken: endpoint.credentials?.written.oauth2 !== undefined, locate };
   }
   if (!command) throw place.error('needs a url or a command');
   const program = parseVariables(command, place.at('command'));

@@ -6,9 +6,11 @@ import {
   type Tool as McpTool,
 } from '@modelcontextprotocol/client';
 import type { Env } from '@secondkey/config';
+import { createTokens, NoToken } from '@secondkey/outbound';
 import { type McpRun, pin, type Server, type Tool } from '@secondkey/policy-file';
 import { canonicalJson, type JsonObject, limits, resultBytesMax } from '@secondkey/protocol';
 import { faultLogger } from '@secondkey/runtime';
+import { approvalKey } from '../mcp/access.ts';
 import { connect, type Listed, listOn } from '../mcp/connection.ts';
 import { fit, type McpResult, noticeBlock, textBlock } from '../mcp/fit.ts';
 import { sessionKey } from '../mcp/homes.ts';
@@ -29,6 +31,7 @@ const newSession = noticeBlock(
 
 /** Gives each agent a session of its own with each server. */
 export function mcpKind(env: Env, { homes, log }: Host): Kind<McpRun> {
+  const tokens = createTokens(env);
   const pools = new Map<string, Pool<Client>>();
   /** The hashes of the servers that keep no sessions, whose calls any copy can make. */
   const stateless = new Set<string>();
@@ -49,20 +52,25 @@ export function mcpKind(env: Env, { homes, log }: Host): Kind<McpRun> {
     const pool = pools.get(server.name) ?? new Pool(disconnect);
     pools.set(server.name, pool);
     const countMax = 'url' in server.locate(env) ? sessionsMax.http : sessionsMax.stdio;
-    const session = pool.use(key, server.hash, { countMax, idleMs }, () => connect(server, env));
+    const session = pool.use(key, server.hash, { countMax, idleMs }, () => connect(server, env, tokens));
     if (!session) onFull(new Error(`all ${countMax} sessions of ${server.name} are in use`));
     return session;
   }
 
   /** The session's client, if the tool's definition is still the pinned one. */
   async function ready(session: Use<Client>, run: McpRun): Promise<Client | Exchange | 'changed'> {
-    const client = await session.link.catch(() => undefined);
-    if (!client) return unsent('unreachable');
+    const client = await session.link.catch(
+      (error: unknown) => lockedOut(error, run) ?? unsent('unreachable'),
+    );
+    if (!(client instanceof Client)) return client;
     try {
       const listed = await listOn(client, run.server);
       doubted.delete(client);
       return isPinned(listed, run) ? client : 'changed';
     } catch (error) {
+      // A want of a token says nothing against the session.
+      const refusal = lockedOut(error, run);
+      if (refusal) return refusal;
       const isGone = !client.transport || (error instanceof SdkHttpError && error.status === 404);
       if (isGone || doubted.has(client)) session.retire();
       doubted.add(client);
@@ -112,6 +120,15 @@ export function mcpKind(env: Env, { homes, log }: Host): Kind<McpRun> {
   };
 }
 
+const isTokenRefused = (error: unknown, { server }: McpRun) =>
+  server.takesToken && error instanceof SdkHttpError && error.status === 401;
+
+/** Why a call cannot leave, if it is for want of a token that the server takes. */
+function lockedOut(error: unknown, run: McpRun): Exchange | undefined {
+  if (error instanceof NoToken) return { ...unsent(error.message), mayPass: error.mayPass };
+  return isTokenRefused(error, run) ? unsent('token_refused') : undefined;
+}
+
 function isPinned(listed: Listed[], { definition }: McpRun): boolean {
   try {
     return (
@@ -123,7 +140,8 @@ function isPinned(listed: Listed[], { definition }: McpRun): boolean {
   }
 }
 
-function sender(client: Client, { server, definition }: McpRun, tool: Tool, notices: JsonObject[]): Send {
+function sender(client: Client, run: McpRun, tool: Tool, notices: JsonObject[]): Send {
+  const { server, definition } = run;
   // Given a definition, the SDK never sends a call again. Without an output schema it hides no answer.
   const toolDefinition = { ...definition, outputSchema: undefined } as McpTool;
 
@@ -144,10 +162,11 @@ function sender(client: Client, { server, definition }: McpRun, tool: Tool, noti
       const params = {
         name: definition.name,
         arguments: payload.args,
-        _meta: { ...trace, 'secondkey/approvalId': payload.id },
+        _meta: { ...trace, [approvalKey]: payload.id },
       };
       return answered(await client.callTool(params, { toolDefinition, timeout: server.timeoutMs }));
     } catch (error) {
+      if (isTokenRefused(error, run)) return { ...sent, httpStatus: 401, error: 'token_refused' };
       if (error instanceof SdkHttpError) return { ...sent, httpStatus: error.status };
       if (error instanceof ProtocolError) {
         const details = error.data === undefined ? [] : [JSON.stringify(error.data)];

@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { Client, ProtocolError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Env } from '@secondkey/config';
-import { createFetch } from '@secondkey/outbound';
+import { createFetch, createTokens, NoToken, type Tokens } from '@secondkey/outbound';
 import type { Server } from '@secondkey/policy-file';
 import { z } from 'zod';
 import { version } from '../../../../package.json';
+import { withToken } from './access.ts';
 import { keepDigitsOverHttp, keepDigitsOverStdio } from './digits.ts';
 import { disconnect } from './session.ts';
 
@@ -22,12 +23,17 @@ const Page = z.looseObject({
 export type Listed = z.infer<typeof Page>['tools'][number];
 
 /** A server's own log could quote arguments, so it goes nowhere unless `onLog` wants it. */
-export async function connect(server: Server, env: Env, onLog?: (text: string) => void): Promise<Client> {
+export async function connect(
+  server: Server,
+  env: Env,
+  tokens: Tokens,
+  onLog?: (text: string) => void,
+): Promise<Client> {
   const place = server.locate(env);
   const transport =
     'url' in place
       ? new StreamableHTTPClientTransport(new URL(place.url), {
-          fetch: keepDigitsOverHttp(createFetch(env)),
+          fetch: keepDigitsOverHttp(await withToken(createFetch(env, place.tls), place, tokens)),
           requestInit: { headers: place.headers, redirect: 'error' },
         })
       : new StdioClientTransport({
@@ -76,9 +82,16 @@ export async function listOn(client: Client, { timeoutMs }: Server): Promise<Lis
 export async function listTools(server: Server, env: Env): Promise<Listed[]> {
   let log = '';
   try {
-    const client = await connect(server, env, (text) => (log = (log + text).slice(-complaintLengthMax)));
+    const client = await connect(
+      server,
+      env,
+      createTokens(env),
+      (text) => (log = (log + text).slice(-complaintLengthMax)),
+    );
     return await listOn(client, server).finally(() => disconnect(client));
   } catch (error) {
+    if (error instanceof NoToken)
+      throw new Error(`the tokenUrl of its credentials gave no token (${error.message})`, { cause: error });
     const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
     const said = log.trim() && `\nIt said:\n${log.trim()}`;
     throw new Error(`${message}${cause?.code ? ` (${cause.code})` : ''}${said}`, { cause: error });
