@@ -148,8 +148,8 @@ export class IdentityProvider {
         introspection: { enabled: true, allowedPolicy: () => true },
         resourceIndicators: {
           getResourceServerInfo: (_, resource) => {
-            const [, accessTokenFormat, audience] = resource.split(':');
-            return { scope, audience, accessTokenFormat };
+            const [, accessTokenFormat, ...audience] = resource.split(':');
+            return { scope, audience: audience.join(':'), accessTokenFormat };
           },
         },
       },

@@ -20,7 +20,8 @@ export function createServer(
   const answer = (reply: FastifyReply, error: unknown) => {
     const problem = toProblem(error);
     if (problem.status >= 500 && problem !== error) onFault(error);
-    if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+    if (problem.status === 401 && !reply.hasHeader('www-authenticate'))
+      reply.header('www-authenticate', 'Bearer');
     if (problem.retryAfterSeconds) reply.header('retry-after', problem.retryAfterSeconds);
     reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
   };

@@ -1,16 +1,23 @@
 // What the routes share that speak an agent's own protocol, as clients of this process's API with the agent's token.
 import { isIPv6 } from 'node:net';
+import { finished } from 'node:stream';
 import { Problem } from '@secondkey/runtime';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Parts } from '../parts.ts';
 import { type Auth, unauthenticated } from '../sign-in/auth.ts';
+import { challenge, createMcpSignIn, mcpPath } from '../sign-in/mcp-sign-in.ts';
 import { admitTo } from '../load/admission.ts';
 
 /** What a small call counts for while it is held. */
 export const heldCallBytes = 4096;
 
-export function admitAgents(http: FastifyInstance, { capacity }: Parts, auth: Auth): void {
-  const admit = admitTo(http, capacity, 'mcp_bytes');
+export function admitAgents(http: FastifyInstance, parts: Parts, auth: Auth): void {
+  const admit = admitTo(http, parts.capacity, 'mcp_bytes');
+  const agentSignedIn = createMcpSignIn(parts, auth);
+  http.addHook('onError', async (request, reply, error) => {
+    if (request.routeOptions.url === mcpPath && error instanceof Problem && error.status === 401)
+      challenge(reply, auth, error.message);
+  });
   http.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');
     const path = request.routeOptions.url;
@@ -20,6 +27,13 @@ export function admitAgents(http: FastifyInstance, { capacity }: Parts, auth: Au
     }
     // With this header there, the console's cookie is never looked at.
     if (authorization === undefined) throw unauthenticated("Send an agent's token as Authorization: Bearer.");
+    const agent = path === mcpPath ? await agentSignedIn(authorization) : undefined;
+    if (agent) {
+      // The provider's token goes no further than this.
+      const { token, end } = auth.loans.lend(agent);
+      request.headers.authorization = `Bearer ${token}`;
+      finished(reply.raw, end);
+    }
     const { principal: caller } = await auth.authenticate(request);
     if (caller.kind !== 'agent')
       throw new Problem(403, 'forbidden', `${path} takes an agent's token, not a person's.`);

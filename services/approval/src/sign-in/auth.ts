@@ -8,7 +8,8 @@ import { problemFor, unlessRefused } from '../core/api.ts';
 import { type Caller, callerOf, credentialLapsed, ownerDisabled } from '../people/caller.rules.ts';
 import { admitIdentity, type Identity, leaveTenant, newsIn, noRole } from './identity.rules.ts';
 import { loginKey } from '../people/principals.rules.ts';
-import { type Account, ownerKeys } from '../core/state.rules.ts';
+import { type Account, accountKey, ownerKeys } from '../core/state.rules.ts';
+import { createLoans } from './loans.ts';
 import { createSessions, type SessionKind } from './sessions.sql.ts';
 import { readSettings } from './settings.ts';
 
@@ -29,13 +30,15 @@ export type Auth = Awaited<ReturnType<typeof createAuth>>;
 /** Who is calling: by our own token, the identity provider's, or the console's session cookie. */
 export async function createAuth({ context, commit, reads }: Parts) {
   const settings = readSettings(context.env);
-  const provider = settings.oidc && (await import('./provider.ts')).createProvider(settings.oidc);
+  const provider =
+    settings.oidc && (await import('./provider.ts')).createProvider(settings.oidc, () => `${origin()}/mcp`);
+  const loans = createLoans();
   const sessions = createSessions(context.db);
   const sessionKinds: SessionKind[] = settings.personalTokens ? ['oidc', 'token'] : ['oidc'];
   context.every('forget expired sessions', 3_600_000, () => sessions.forgetExpired());
 
   /** `localhost` by default, because passkeys do not work on an IP address. */
-  const origin = () =>
+  const origin = (): string =>
     settings.publicUrl ?? `http://localhost:${(context.http.server.address() as AddressInfo).port}`;
   const secure = settings.publicUrl?.startsWith('https:') ?? false;
   // Cookies ignore ports, so two gates on one host need two names.
@@ -70,13 +73,20 @@ export async function createAuth({ context, commit, reads }: Parts) {
     return account;
   }
 
+  async function byLoan({ principal: { tenant, id, owner }, epoch }: Account): Promise<Account | undefined> {
+    const account = await reads.account(accountKey(tenant, id));
+    return account?.epoch === epoch && account.principal.owner === owner ? account : undefined;
+  }
+
   async function byBearer(header: string): Promise<Account | undefined> {
     const token = bearerIn(header);
     if (!token) throw unauthenticated('Send a token as Authorization: Bearer.');
+    const borrower = loans.borrower(token);
+    if (borrower) return byLoan(borrower);
     const own = await byOwnToken(token);
     // Our own tokens are never shown to the provider.
     if (own || !provider || token.startsWith(tokenPrefix)) return own;
-    const identity = await provider.identify(token).catch((error: Error) => {
+    const identity = await provider.identify(token, 'api').catch((error: Error) => {
       throw unauthenticated(`This is no access token that we take: ${error.message}.`);
     });
     return byIdentity(identity);
@@ -104,6 +114,8 @@ export async function createAuth({ context, commit, reads }: Parts) {
     requireOwnOrigin,
     byOwnToken,
     byIdentity,
+    loans,
+    isOwnToken: async (token: string) => token.startsWith(tokenPrefix) || Boolean(await byOwnToken(token)),
 
     async authenticate(request: FastifyRequest): Promise<Caller> {
       const { authorization } = request.headers;

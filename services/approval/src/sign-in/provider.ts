@@ -15,8 +15,11 @@ interface Flow {
   verifier: string;
 }
 
+/** At `api` a token stands for a person, and at `mcp` for their agent. None is good at both. */
+type Door = 'api' | 'mcp';
+
 /** The deployment's OpenID provider. It is first contacted when needed, so its outage stops no agent. */
-export function createProvider(settings: OidcSettings) {
+export function createProvider(settings: OidcSettings, mcpUrl: () => string) {
   const {
     SECONDKEY_OIDC_ISSUER: url,
     SECONDKEY_OIDC_CLIENT_ID: clientId,
@@ -53,30 +56,53 @@ export function createProvider(settings: OidcSettings) {
     return { ...(await client.fetchUserInfo(config, accessToken, String(claims.sub))), ...claims };
   }
 
-  async function readAccessToken(token: string): Promise<JsonObject> {
+  function checkAudience(given: unknown, door: Door): void {
+    const audiences = [given].flat();
+    const forMcp = settings.SECONDKEY_OIDC_MCP_AUDIENCE ?? mcpUrl();
+    if (door === 'mcp') {
+      if (audiences.includes(forMcp)) return;
+      throw new Error(
+        `its audience is not ${forMcp}. Have the provider add that to the aud claim of MCP clients' access tokens, ` +
+          'or set SECONDKEY_OIDC_MCP_AUDIENCE to the audience that it gives them',
+      );
+    }
+    if (audiences.includes(forMcp) || audiences.includes(mcpUrl()))
+      throw new Error("it is an MCP client's, and good only at /mcp");
+    if (!audiences.includes(audience)) throw new Error('it is for another audience');
+  }
+
+  async function readAccessToken(token: string, door: Door): Promise<JsonObject> {
     const { config, metadata, keys } = await provider();
     if (token.split('.').length === 3) {
-      const checks = { issuer: metadata.issuer, audience, requiredClaims: ['exp', 'sub'], clockTolerance: 5 };
+      const checks = { issuer: metadata.issuer, requiredClaims: ['exp', 'sub'], clockTolerance: 5 };
       const { payload, protectedHeader } = await jwtVerify(token, keys, checks);
-      // ID tokens are addressed to the client too, and only RFC 9068's type tells the two apart for certain.
+      // ID tokens are addressed to a client too, and only RFC 9068's type tells the two apart for certain.
       if (
-        audience === clientId &&
+        (door === 'mcp' || audience === clientId) &&
         !/at\+jwt$/i.test(protectedHeader.typ ?? '') &&
         !['scope', 'scp'].some((name) => name in payload)
       ) {
         throw new Error('it is an ID token');
       }
+      checkAudience(payload.aud, door);
       return payload;
     }
     const found = await client.tokenIntrospection(config, token);
     if (!found.active) throw new Error('it is not active');
-    if (![found.aud ?? found.client_id].flat().includes(audience))
-      throw new Error('it is for another audience');
+    checkAudience(found.aud ?? found.client_id, door);
     if (!/^bearer$/i.test(found.token_type ?? '')) throw new Error('it is no bearer access token');
     return found.sub && !found.aud ? withUserInfo(found, token) : found;
   }
 
   return {
+    /** Exactly as the provider writes it, which clients compare. */
+    async issuer(): Promise<string> {
+      const { metadata } = await provider().catch(() => {
+        throw new Problem(503, 'unavailable', 'The provider at SECONDKEY_OIDC_ISSUER cannot be reached.', 5);
+      });
+      return metadata.issuer;
+    },
+
     async begin(redirectUri: string, prompt?: 'login'): Promise<{ location: string; flow: Flow }> {
       const flow = {
         state: client.randomState(),
@@ -111,12 +137,14 @@ export function createProvider(settings: OidcSettings) {
     },
 
     /** Throws the reason why a token is not taken. */
-    async identify(accessToken: string): Promise<Identity> {
-      const claims = await readAccessToken(accessToken);
+    async identify(accessToken: string, door: Door): Promise<Identity> {
+      const claims = await readAccessToken(accessToken, door);
       const fault = faultOfAccessToken(claims);
       if (fault) throw new Error(fault);
       if (lacksRoles(claims, settings))
-        throw new Error(`it has no ${settings.SECONDKEY_OIDC_ROLES_CLAIM} claim`);
+        throw new Error(
+          `it has no ${settings.SECONDKEY_OIDC_ROLES_CLAIM} claim, which SECONDKEY_OIDC_ROLES_CLAIM names`,
+        );
       return identityIn(claims, settings);
     },
   };

@@ -37,22 +37,36 @@ const RoleMap = z
   .pipe(z.record(z.string(), z.union([Name, z.array(Name)], 'expected a role, or a list of roles')))
   .transform((map) => new Map(Object.entries(map)));
 
-const OidcConfig = z.object({
-  SECONDKEY_OIDC_ISSUER: z
-    .url({ abort: true })
-    .refine((url) => url.startsWith('https:') || isLoopback(url), 'must be https')
-    .transform((url) => new URL(url).href),
-  SECONDKEY_OIDC_CLIENT_ID: z.string(),
-  SECONDKEY_OIDC_CLIENT_SECRET: z.string().optional(),
-  SECONDKEY_OIDC_CLIENT_AUTH: z.enum(['basic', 'post']).default('basic'),
-  SECONDKEY_OIDC_SUBJECT_CLAIM: z.string().default('sub'),
-  SECONDKEY_OIDC_SCOPE: z.string().default('openid profile email'),
-  SECONDKEY_OIDC_AUDIENCE: z.string().optional(),
-  SECONDKEY_OIDC_NAME_CLAIM: z.string().default('email'),
-  SECONDKEY_OIDC_ROLES_CLAIM: z.string().default('roles'),
-  SECONDKEY_OIDC_ROLE_MAP: RoleMap.optional(),
-  SECONDKEY_OIDC_TENANT_CLAIM: z.string().optional(),
-});
+const OidcConfig = z
+  .object({
+    SECONDKEY_OIDC_ISSUER: z
+      .url({ abort: true })
+      .refine((url) => url.startsWith('https:') || isLoopback(url), 'must be https')
+      .transform((url) => new URL(url).href),
+    SECONDKEY_OIDC_CLIENT_ID: z.string(),
+    SECONDKEY_OIDC_CLIENT_SECRET: z.string().optional(),
+    SECONDKEY_OIDC_CLIENT_AUTH: z.enum(['basic', 'post']).default('basic'),
+    SECONDKEY_OIDC_SUBJECT_CLAIM: z.string().default('sub'),
+    SECONDKEY_OIDC_SCOPE: z.string().default('openid profile email'),
+    SECONDKEY_OIDC_AUDIENCE: z.string().optional(),
+    SECONDKEY_OIDC_MCP_AUDIENCE: z.string().optional(),
+    SECONDKEY_OIDC_MCP_SCOPE: z.string().optional(),
+    SECONDKEY_OIDC_NAME_CLAIM: z.string().default('email'),
+    SECONDKEY_OIDC_ROLES_CLAIM: z.string().default('roles'),
+    SECONDKEY_OIDC_ROLE_MAP: RoleMap.optional(),
+    SECONDKEY_OIDC_TENANT_CLAIM: z.string().optional(),
+  })
+  .refine(
+    ({
+      SECONDKEY_OIDC_MCP_AUDIENCE: forAgents,
+      SECONDKEY_OIDC_AUDIENCE: forPeople,
+      SECONDKEY_OIDC_CLIENT_ID: clientId,
+    }) => forAgents === undefined || (forAgents !== forPeople && forAgents !== clientId),
+    {
+      path: ['SECONDKEY_OIDC_MCP_AUDIENCE'],
+      message: "must differ from SECONDKEY_OIDC_AUDIENCE and the client's id, or an agent's token could vote",
+    },
+  );
 export type OidcSettings = z.infer<typeof OidcConfig>;
 
 export function readSettings(env: Env) {
