@@ -1,7 +1,10 @@
 import { didYouMean, type Place } from '@secondkey/config/files';
 import type { JsonObject } from '@secondkey/protocol';
 
-/** What is known of a value before any call is made: a JSON Schema. `{}` says nothing. */
+/**
+ * What is known of a value before any call is made: a JSON Schema. `{}` says nothing. `#written` lists the values
+ * that the file itself gives it, and `#partNames` marks the name of an SQL part.
+ */
 export type Shape = JsonObject;
 
 /** With any of these, an object may have fields that `properties` does not list. */
@@ -59,7 +62,8 @@ export function checkRequired(shape: Shape, place: Place): void {
 /** The shape that a value has, as far as its own type and its fields' go. */
 export function shapeOf(value: unknown): Shape {
   if (value === null) return {};
-  if (Array.isArray(value)) return { type: 'array' };
+  if (Array.isArray(value)) return { type: 'array', items: { '#written': value } };
+  if (typeof value === 'string') return { type: 'string', '#written': [value] };
   if (typeof value !== 'object') return { type: typeof value };
   return objectWith(Object.fromEntries(Object.entries(value).map(([name, field]) => [name, shapeOf(field)])));
 }

@@ -81,6 +81,26 @@ describe('sql()', () => {
     expect(JSON.stringify(evaluation)).not.toContain('hunter2');
   });
 
+  const loading =
+    (when, parts = 'sql(args.sql)') =>
+    () =>
+      policyWith({ parts, rules: [{ id: 'r', when, verdict: 'ask', reason: 'r' }] });
+
+  test.each([
+    ['sql(args.sql).exists(p, p.name == "DELETE")', 'delete'],
+    ['sql(args.sql).all(p, "drop table" != p.name)', 'drop'],
+    ['sql(args.sql).exists(p, p.name in ["insert", "updat"])', 'update'],
+    ['"with" in sql(args.sql).filter(p, !p.unknown).map(p, p.name)', 'select'],
+    ['parts.exists(p, p.lackWhere)', 'lacksWhere'],
+  ])('refuses %s, and suggests %s', (when, word) => {
+    expect(loading(when)).toThrow(`Did you mean "${word}"?`);
+  });
+
+  test("takes a quoted table's name, and any name for a program", () => {
+    expect(loading('parts.exists(p, "Users" in p.tables && p.name == "vacuum")')).not.toThrow();
+    expect(loading('parts.exists(p, p.name == "Rscript")', 'shell(args.command)')).not.toThrow();
+  });
+
   test('refuses a rule that would miss select *', () => {
     const rules = [{ id: 'r', when: 'parts.exists(p, "a.b" in p.columnsRead)', verdict: 'ask', reason: 'r' }];
     expect(() => policyWith({ parts: 'sql(args.sql)', rules })).toThrow('list<Column>');

@@ -7,6 +7,7 @@ import { itemOf, type Shape, typeOf } from '../shape.ts';
 import { environment, fromCel, type Variables, variableNames, wholeText } from './environment.ts';
 import { keepFinite } from './finite.ts';
 import { inspect, inspectConditions } from './inspect.ts';
+import { fieldNames } from './paths.ts';
 import { noteUses } from './uses.ts';
 
 export interface Failure {
@@ -157,6 +158,8 @@ function parse(
 function hintFor(cause: string): string {
   const [, variable] = /^Unknown variable: (\w+)/.exec(cause) ?? [];
   if (variable) return didYouMean(variable, [...variableNames, 'true', 'false', 'null']);
+  const [, field] = /^No such key: (\w+)/.exec(cause) ?? [];
+  if (field) return didYouMean(field, fieldNames);
   const [, called = ''] = /no matching overload for '[^(]*?(\w+)\(/.exec(cause) ?? [];
   return didYouMean(
     called,

@@ -1,7 +1,9 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
+import { didYouMean } from '@secondkey/config/files';
 import { fieldOf, itemOf, noSuchField, type Shape, typeOf } from '../shape.ts';
 import { compilePattern, variableNames } from './environment.ts';
 import { needsPlace } from './paths.ts';
+import { sqlPartsShape } from './sql.ts';
 
 type Scope = Readonly<Partial<Record<string, Shape>>>;
 
@@ -25,7 +27,7 @@ const textOf = (node?: ASTNode) =>
 export function inspect(node: ASTNode, scope: Scope): Shape {
   switch (node.op) {
     case 'value':
-      return { type: literalTypes[typeof node.args] };
+      return { type: literalTypes[typeof node.args], '#written': [node.args] };
     case 'id':
       if (!scope[node.args] && variableNames.some((name) => name === node.args))
         throw new Error(`${node.args} cannot be read here`);
@@ -67,7 +69,10 @@ export function inspect(node: ASTNode, scope: Scope): Shape {
     case '-_':
       return inspect(node.args, scope);
     case 'list':
-      return { type: 'array', items: inspectAlike(node.args, scope) };
+      return {
+        type: 'array',
+        items: { ...inspectAlike(node.args, scope), '#written': node.args.map(textOf) },
+      };
     case 'map':
       inspectAlike(node.args.flat(), scope);
       return { type: 'object' };
@@ -75,6 +80,7 @@ export function inspect(node: ASTNode, scope: Scope): Shape {
       if (needsPlace(node.args[0]) && !scope['#place'])
         throw new Error(`${node.args[0]}() cannot be used here`);
       inspectAlike(node.args[1], scope);
+      if (node.args[0] === 'sql') return sqlPartsShape;
       return node.args[0] === 'cents' ? { type: 'number' } : {};
     case 'rcall':
       return inspectMethod(...node.args, scope);
@@ -83,6 +89,11 @@ export function inspect(node: ASTNode, scope: Scope): Shape {
       return typeOf(shape) === 'array' ? { type: 'array' } : shape;
     }
   }
+}
+
+/** What is known of the `parts` that an expression gives. Only those of SQL have a closed list of names. */
+export function partsShapeOf(source = ''): Shape {
+  return /^\s*sql\([^()]*\)\s*$/.test(source) ? sqlPartsShape : {};
 }
 
 export function inspectConditions(nodes: readonly ASTNode[], scope: Scope): Shape {
@@ -109,6 +120,19 @@ function inspectField(owner: ASTNode, name: string, scope: Scope): Shape {
 function checkComparable(node: ASTNode, left: Shape, right: Shape): void {
   const [one, other] = [typeOf(left), typeOf(right)];
   if (one && other && one !== other) throw new Error(`${sourceOf(node)} compares ${one} with ${other}`);
+  if (!['==', '!=', 'in'].includes(node.op)) return;
+  checkPartNames(left, right);
+  checkPartNames(right, left);
+}
+
+function checkPartNames({ '#partNames': names }: Shape, { '#written': written }: Shape): void {
+  if (!Array.isArray(names) || !Array.isArray(written)) return;
+  const wrong: unknown = written.find((each) => typeof each === 'string' && !names.includes(each));
+  if (typeof wrong !== 'string') return;
+  const [word = ''] = wrong.trim().toLowerCase().split(/\s/);
+  const meant = ['with', 'values', 'table'].includes(word) ? 'select' : word;
+  const hint = names.includes(meant) ? `. Did you mean "${meant}"?` : didYouMean(meant, names as string[]);
+  throw new Error(`no SQL part has the name "${wrong}"${hint}`);
 }
 
 function inspectMethod(name: string, receiver: ASTNode, args: readonly ASTNode[], scope: Scope): Shape {
@@ -120,7 +144,9 @@ function inspectMethod(name: string, receiver: ASTNode, args: readonly ASTNode[]
     if (pattern === undefined) throw new Error('the pattern of matchesRe2() must be a string literal');
     compilePattern(pattern);
   } else if (first?.op === 'id' && comprehensions.includes(name)) {
-    inspectAlike(rest, { ...scope, [first.args]: itemOf(shape) });
+    const results = rest.map((each) => inspect(each, { ...scope, [first.args]: itemOf(shape) }));
+    if (shape === sqlPartsShape && name === 'filter') return shape;
+    if (shape === sqlPartsShape && name === 'map') return { type: 'array', items: results.at(-1) };
   } else if (first?.op === 'id' && name === 'bind' && rest[0] && rest[1]) {
     return inspect(rest[1], { ...scope, [first.args]: inspect(rest[0], scope) });
   } else {

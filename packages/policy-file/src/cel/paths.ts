@@ -77,43 +77,41 @@ function textOf(name: string, value: unknown): string {
 
 const globsOf = (value: unknown) => [value].flat().map((glob) => textOf('a glob function', glob));
 
+const paths = Object.fromEntries([...accesses, 'finds', 'paths'].map((name) => [name, 'list<Path>']));
+const flags = Object.fromEntries(
+  ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown', 'opaque', 'unseen'].map((name) => [
+    name,
+    'bool',
+  ]),
+);
+const pathFields = {
+  text: 'string',
+  name: 'string',
+  inWorkspace: 'bool',
+  seen: 'bool',
+  scratch: 'bool',
+  neighbour: 'string',
+};
+const partFields = {
+  text: 'string',
+  name: 'string',
+  kind: 'string',
+  doubt: 'string',
+  remote: 'string',
+  target: 'string',
+  args: 'list<string>',
+  ...paths,
+  ...flags,
+  ...sqlFields,
+};
+export const fieldNames = Object.keys({ ...partFields, ...pathFields });
+
 /** The functions are macros, as only a macro can see the variables of the expression that calls it. */
 export function registerPaths(environment: Environment): void {
-  const paths = Object.fromEntries([...accesses, 'finds', 'paths'].map((name) => [name, 'list<Path>']));
-  const flags = Object.fromEntries(
-    ['runs', 'network', 'discards', 'secret', 'destroys', 'unknown', 'opaque', 'unseen'].map((name) => [
-      name,
-      'bool',
-    ]),
-  );
   registerSql(environment);
   environment
-    .registerType('Path', {
-      ctor: Path,
-      fields: {
-        text: 'string',
-        name: 'string',
-        inWorkspace: 'bool',
-        seen: 'bool',
-        scratch: 'bool',
-        neighbour: 'string',
-      },
-    })
-    .registerType('Part', {
-      ctor: Part,
-      fields: {
-        text: 'string',
-        name: 'string',
-        kind: 'string',
-        doubt: 'string',
-        remote: 'string',
-        target: 'string',
-        args: 'list<string>',
-        ...paths,
-        ...flags,
-        ...sqlFields,
-      },
-    })
+    .registerType('Path', { ctor: Path, fields: pathFields })
+    .registerType('Part', { ctor: Part, fields: partFields })
     .registerFunction('list<list<Path>>.flatten(): list<Path>', (lists: Path[][]) => lists.flat())
     .registerFunction('list<list<string>>.flatten(): list<string>', (lists: string[][]) => lists.flat())
     .registerFunction('Path.within(string): bool', (path: Path, folder: string) => path.within(folder))
