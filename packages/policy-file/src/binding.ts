@@ -58,7 +58,7 @@ export function bindFacts(
   if (!seen || !tool || verdict === 'block') return { ...evaluation, standsFor: factsHash };
 
   const faults = [...(evaluation.faults ?? [])];
-  const moved = tool.bindings.flatMap(({ facts: names, mayChange }) => {
+  const changed = tool.bindings.flatMap(({ facts: names, mayChange }) => {
     const moves = movesIn(tool, names, seen, facts);
     if (moves.length === 0 || !mayChange) return moves;
     const readings = { facts: toCel(facts), seen: toCel(seen), now: new Date(evaluatedAt) };
@@ -66,6 +66,9 @@ export function bindFacts(
     if ('error' in stands) faults.push(faultOf('mayChange', stands));
     return isTrue(stands) ? [] : moves;
   });
+  // Reviewers may have relied on a fact that the file has since dropped, and nothing says any more that it holds.
+  const dropped = Object.keys(seen).filter((name) => !tool.facts.some((source) => source.name === name));
+  const moved = [...changed, ...dropped.map((fact) => ({ fact, seen: seen[fact] }))];
   if (moved.length === 0) return { ...evaluation, standsFor: hashFacts(payload, seen) };
   return {
     ...evaluation,

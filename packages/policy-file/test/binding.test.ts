@@ -155,3 +155,8 @@ describe('a fact that is a POST', () => {
     expect(() => posting({ method: 'GET', body: 'args' })).toThrow('this GET sends no body');
   });
 });
+
+it('asks again when the file has dropped a fact that reviewers saw', () => {
+  const { moved } = compare(policyWith({ risk: 'write' }), { order: { paid: 5 } }, {});
+  expect(moved).toEqual([{ fact: 'order', seen: { paid: 5 } }]);
+});
