@@ -67,6 +67,12 @@ class TestLangChain:
         assert "issue_refund was stopped" in lc.told(agent.invoke(lc.ASK, lc.CONFIG))["c0"]
         assert team.effects == []
 
+    def test_a_sub_agent_cannot_leave_its_run(self, team):
+        own = lc.SecondkeyMiddleware(context=lambda _: {"run_id": "other"})
+        inner = lc.create_agent(lc.Model(calls=SMALL), shop.TOOLS, middleware=[own])
+        lc.delegating(inner).invoke(lc.ASK, lc.CONFIG)
+        assert [action.context["runId"] for action in team.agent.list().items] == ["run-1", "run-1"]
+
     def test_a_plain_graph(self, team):
         node = ToolNode(shop.TOOLS, wrap_tool_call=lc.SecondkeyMiddleware().wrap_tool_call)
         graph = StateGraph(MessagesState).add_node("tools", node).set_entry_point("tools").compile()

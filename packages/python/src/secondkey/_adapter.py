@@ -57,9 +57,11 @@ class Adapter:
         if not call_id:
             return _refusal("It has no tool call id, so a repeat of it could not be known.")
         describe = self._options.get("context")
-        context: Context = {"run_id": outer_run_id() or str(run_id or run)}
+        context: Context = {"run_id": str(run_id or run)}
         if describe:
             context.update(describe(host))
+        if inherited := outer_run_id():
+            context["run_id"] = inherited
         call = call_json(tool, args, context)
         key = call_key(str(run), call_id, *([str(step)] if step else []))
         wait = self._options.get("wait", WAIT_SECONDS) if body else 0
