@@ -3,6 +3,8 @@ import { Problem } from '@secondkey/runtime';
 import type {
   FastifyBaseLogger,
   FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
   RawReplyDefaultExpression,
   RawRequestDefaultExpression,
   RawServerDefault,
@@ -11,6 +13,7 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { answerForAgent } from '../actions/agent-view.rules.ts';
 import { Refused, refusalStatus } from './refusal.rules.ts';
 
 declare module 'fastify' {
@@ -56,6 +59,13 @@ type Operation<Params, Query, Headers, Body, Answers> = Pick<
     response?: Answers;
   };
 
+/** On every route, so that none can forget it. Those for signing in have no caller. */
+const preSerialization = async (
+  { caller }: Partial<FastifyRequest>,
+  _reply: FastifyReply,
+  answer: unknown,
+) => (caller?.kind === 'agent' ? answerForAgent(answer) : answer);
+
 export function route<Params, Query, Headers, Body, Answers>(
   api: Api,
   line: `${'GET' | 'POST' | 'PATCH' | 'DELETE'} /${string}`,
@@ -64,7 +74,16 @@ export function route<Params, Query, Headers, Body, Answers>(
   const [method = '', url = ''] = line.split(' ');
   const { config, onRequest, exposeHeadRoute, handler, response, ...about } = operation;
   const schema = { ...about, ...(response && { response: { ...response, default: ProblemBody } }) };
-  api.route({ method, url, schema, config, onRequest, exposeHeadRoute, handler } as Options<object>);
+  api.route({
+    method,
+    url,
+    schema,
+    config,
+    onRequest,
+    exposeHeadRoute,
+    preSerialization,
+    handler,
+  } as Options<object>);
 }
 
 export const PageLimit = z.coerce.number().int().min(1).max(200).default(50);
