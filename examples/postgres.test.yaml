@@ -42,6 +42,12 @@ cases:
     facts: { plan: { rows: null, doubt: "it calls purge_stale(), which the policy does not list" } }
     expect: { verdict: ask, rules: [unknown] }
 
+  - name: a change with no count would be rolled back, so nobody is asked
+    tool: execute_sql
+    args: { sql: delete from orders where id = 1; delete from orders where id = 2 }
+    facts: { plan: { rows: null, tables: [orders] } }
+    expect: { verdict: block, rules: [uncounted, changes] }
+
   - name: dropping is blocked, also behind a read
     tool: execute_sql
     args: { sql: select 1; drop table orders }

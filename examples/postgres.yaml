@@ -11,6 +11,7 @@ constants:
   # Without their schemas. The last four hold sample values of every column.
   guardedTables: [salaries, api_keys, pg_statistic, pg_stats, pg_stats_ext, pg_stats_ext_exprs]
   guardedColumns: [customers.ssn, users.password_hash]
+  changes: [insert, update, delete, merge]
 
 # Your own functions and types that an agent may use. Any other makes a statement unknown.
 sqlFunctions: []
@@ -27,7 +28,7 @@ tools:
       additionalProperties: false
     summary: "{sql} (rows to change: {facts.plan.rows})"
     parts: sql(args.sql)
-    readsWhen: parts.all(p, !p.unknown && p.name == "select")
+    readsWhen: parts.all(p, !p.unknown && p.name in ["select", "explain"])
     facts:
       plan: { database: app, preview: args.sql }
     # An approval stands if the same statement would now change fewer rows.
@@ -52,12 +53,23 @@ tools:
         when: parts.exists(p, p.lacksWhere)
         verdict: ask
         reason: no WHERE narrows the change
+      # Whether a count fails can depend on the values in a row, so on guarded data a block would tell the agent of them.
+      - id: uncounted
+        when: >-
+          facts.plan.rows == null && parts.exists(p, p.name in constants.changes)
+          && !(facts.plan.doubt.startsWith("counting ") && (
+          facts.plan.tables.exists(t, t in constants.guardedTables)
+          || facts.plan.columns.exists(c, c in constants.guardedColumns)))
+        verdict: block
+        reason: >-
+          its rows cannot be counted, so it would be rolled back. Send one plain INSERT, UPDATE or DELETE at a time,
+          or ask a person to make the change
       - id: unknown
-        when: facts.plan.rows == null
+        when: facts.plan.rows == null && !parts.exists(p, p.name in constants.changes)
         verdict: ask
         reason: what it would do is not known, so it is rolled back if it changes any row
       - id: changes
-        when: facts.plan.rows != null && parts.exists(p, p.name != "select")
+        when: parts.exists(p, p.name in constants.changes)
         verdict: ask
         reason: it changes data
 

@@ -116,7 +116,7 @@ describe('an approved DELETE', () => {
     await app.sql('INSERT INTO notes VALUES (6)');
     held.cut();
     const ended = await until('it has ended', async () => {
-      const now = await team.agent.read(action);
+      const now = await team.support.read(action);
       return now.final && now;
     });
     expect(ended).toMatchObject({ status: 'superseded', moved: [{ fact: 'plan.rows', seen: 5, now: 6 }] });
@@ -263,6 +263,11 @@ describe('a read', () => {
     expect((await run('execute_sql', sql)).result.rows).toEqual([['6', reader]]);
   });
 
+  test('answers each of several queries', async () => {
+    const { result } = await run('query', 'SELECT 1; SELECT 2');
+    expect(result.statements).toMatchObject([{ rows: [[1]] }, { rows: [[2]] }]);
+  });
+
   test('leaves nothing in its session', async () => {
     await run('query', "SELECT pg_advisory_lock(7), set_config('search_path', 'elsewhere', false)");
     await until(
@@ -342,6 +347,8 @@ describe('the example policy', () => {
     await app.sql(`
       CREATE TABLE customers (name text, ssn text); CREATE VIEW contacts AS SELECT ssn AS code FROM customers;
       CREATE TABLE salaries (amount int); CREATE VIEW pay AS SELECT sum(amount) FROM salaries;
+      INSERT INTO customers VALUES ('Ann', '123');
+      CREATE TABLE owned (id int); ALTER TABLE owned ENABLE ROW LEVEL SECURITY;
       CREATE VIEW sweep AS SELECT purge()`);
     await gate.writePolicy(readFileSync(new URL('../../../examples/postgres.yaml', import.meta.url), 'utf8'));
     const { agent } = await gate.team();
@@ -353,6 +360,21 @@ describe('the example policy', () => {
 
   test.each([
     ['SELECT name FROM customers', 'executed', []],
+    ['SELECT 1; SELECT name FROM customers', 'executed', []],
+    ['EXPLAIN SELECT name FROM customers', 'executed', []],
+    ['EXPLAIN ANALYZE SELECT * FROM contacts', 'pending', ['guarded']],
+    ['EXPLAIN SELECT * FROM sweep', 'pending', ['unknown']],
+    ['EXPLAIN ANALYZE DELETE FROM notes WHERE id = 1', 'blocked', ['uncounted', 'changes']],
+    ['DELETE FROM notes WHERE id = 1; DELETE FROM notes WHERE id = 2', 'blocked', ['uncounted', 'changes']],
+    [
+      'MERGE INTO notes USING orders ON notes.id = orders.id WHEN MATCHED THEN DELETE',
+      'blocked',
+      ['uncounted', 'changes'],
+    ],
+    ['DELETE FROM owned WHERE id = 1', 'blocked', ['uncounted', 'changes']],
+    // Whether the count fails depends on a guarded value, and the agent cannot tell.
+    ["DELETE FROM customers WHERE 1 / (ssn LIKE '1%')::int = 1", 'pending', ['guarded', 'changes']],
+    ["DELETE FROM customers WHERE 1 / (ssn LIKE '2%')::int = 1", 'pending', ['guarded', 'changes']],
     ['SELECT * FROM contacts', 'pending', ['guarded']],
     ['SELECT * FROM pay', 'pending', ['guarded']],
     ['SELECT * FROM sweep', 'pending', ['unknown']],
@@ -378,9 +400,18 @@ describe('the example policy', () => {
     });
     const second = await asked(dba, { ticket: supersededBy });
     expect(second.moved).toEqual([{ fact: 'plan.rows', seen: 5, now: 8 }]);
+    const { items } = await team.agent.list();
+    for (const own of [await team.agent.read(first), await team.agent.read(second), ...items]) {
+      expect([own.summary, own.moved]).toEqual([null, [{ fact: 'plan.rows' }]]);
+      expect(JSON.stringify(own)).not.toContain('leavesOut');
+    }
     await app.sql('DELETE FROM orders WHERE id = 8');
     await dba.approve(second);
-    expect(await team.agent.settled(second)).toMatchObject({ status: 'executed', result: { rowCount: 7 } });
+    expect(await team.agent.settled(second)).toMatchObject({
+      status: 'executed',
+      facts: { plan: { rows: 8 } },
+      result: { rowCount: 7 },
+    });
   });
 });
 

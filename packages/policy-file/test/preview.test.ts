@@ -36,9 +36,12 @@ describe('an approval of 8 rows', () => {
   test.each([
     [{ rows: 7 }, undefined],
     [{ rows: 9 }, ['plan.rows']],
-    [{ rows: null }, ['plan.rows']],
     [{ rows: 7, leavesOut: ['A trigger.'] }, ['plan.rows', 'plan.leavesOut']],
   ])('after %j has moved by %j', (changes, moved) => expect(movedBy(changes)).toEqual(moved));
+
+  test('is blocked once there is no count', () => {
+    expect(evaluate(policy, call, null, plan({ rows: null })).verdict).toBe('block');
+  });
 
   test('is bound to all of the preview, though no expression names it', () => {
     const plain = parsePolicy(text.replace(/ {4}mayChange:[^]+?(?= {4}run:)/, ''), 'postgres.yaml');

@@ -41,6 +41,14 @@ export function postgresKind(env: Env): Kind<PostgresRun> {
       if ('error' in sql) return { ...unsent('sql_error'), fault: 'the SQL could not be made' };
       const statements = statementsOf(sql.value, run.trusted);
       if (statements instanceof Refusal) return exchangeFor(statements);
+      // Any other statement could make the transaction writable for the next.
+      if (readOnly && statements.length > 1 && !statements.every(({ isQuery }) => isQuery))
+        return exchangeFor(
+          new Refusal(
+            'sql_error',
+            'A read may have several statements only if each is a plain SELECT. Send one at a time.',
+          ),
+        );
 
       return async (_payload, startBy, _trace, store) => {
         const answers = new Answers();
@@ -50,7 +58,7 @@ export function postgresKind(env: Env): Kind<PostgresRun> {
           return await databases.inSession(url, { readOnly, timeoutMs: run.timeoutMs }, async (session) => {
             if (Date.now() >= startBy) return { ...unsent('grant_expired'), mayPass: true };
             isOpen = true;
-            if (readOnly) return read(session, sql.value, answers);
+            if (readOnly) return read(session, statements, run.timeoutMs, answers);
 
             const transaction = await write(session, statements, rowsMax, run.timeoutMs, answers);
             const intended = { transaction, answer: answers.kept, looks: 0 };
@@ -83,20 +91,29 @@ export function postgresKind(env: Env): Kind<PostgresRun> {
 /** Ends a read of which no more would be kept. */
 class Enough extends Error {}
 
-async function read(session: Session, text: string, answers: Answers): Promise<Exchange> {
-  const { table, onColumns, onRow } = answers.next();
-  const ending = await session.stream(text, {
-    onColumns,
-    onRow(row) {
-      onRow(row);
-      if (table.cut) throw new Enough();
-    },
-    onTooLarge() {
-      table.cut = cuts.bytes;
-      return new Enough();
-    },
-  });
-  Object.assign(table, ending);
+async function read(
+  session: Session,
+  statements: Statement[],
+  timeoutMs: number,
+  answers: Answers,
+): Promise<Exchange> {
+  const endBy = Date.now() + timeoutMs;
+  for (const [index, { text }] of statements.entries()) {
+    const { table, onColumns, onRow } = answers.next();
+    if (index > 0) await session.limitTime(endBy - Date.now());
+    const ending = await session.stream(text, {
+      onColumns,
+      onRow(row) {
+        onRow(row);
+        if (table.cut) throw new Enough();
+      },
+      onTooLarge() {
+        table.cut = cuts.bytes;
+        return new Enough();
+      },
+    });
+    Object.assign(table, ending);
+  }
   return answered(answers);
 }
 

@@ -27,7 +27,9 @@ export const passingState = /^(08|53|57|58|40|55P03|25P0[34])/;
 const [noPrivilege, readOnly, cancelled] = ['42501', '25006', '57014'];
 
 const namesIn = (statements: Statement[]) => statements.flatMap(({ parts }) => parts.map(({ name }) => name));
-export const onlyReads = (statements: Statement[]) => namesIn(statements).every((name) => name === 'select');
+/** What an EXPLAIN explains is a part of its own. */
+export const onlyReads = (statements: Statement[]) =>
+  namesIn(statements).every((name) => name === 'select' || name === 'explain');
 
 const sorted = (names: Iterable<string>) => [...new Set(names)].toSorted();
 
