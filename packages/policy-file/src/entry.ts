@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { compileBinding } from './binding.ts';
 import type { Variables } from './cel/environment.ts';
 import { compileCondition, compileKey, compileParts } from './cel/expression.ts';
+import { partsShapeOf } from './cel/inspect.ts';
 import { compileFacts, type FactSource, shapeOfFact } from './facts.ts';
 import type { ToolEntry } from './format.ts';
 import { compileHttp, type HttpRun } from './http/run.ts';
@@ -45,7 +46,7 @@ export function compileEntry(
   const { description, args, irreversible, sample, summary, resource, editorMayApprove, run } = written;
   const { requireOnBehalfOf, rememberRejection, eraseAfter, undo, check, failedWhen, repeats } = written;
   const checkArgs = args && compileArgs(args, place.at('args'));
-  const shapes = shapesOf(toCurrentDialect(args ?? pinnedArgs ?? {}), written.facts, shared.constants);
+  const shapes = shapesOf(toCurrentDialect(args ?? pinnedArgs ?? {}), written, shared.constants);
   const { original: _original, facts: _facts, now: _now, parts: _parts, ...ofCall } = shapes;
   if ((typeOf(shapes.args) ?? 'object') !== 'object') {
     throw place.at('args', 'type').error('must be object, as arguments always are');
@@ -123,7 +124,7 @@ function compileRun(
 
 const contextShape: Shape = z.toJSONSchema(Context);
 
-function shapesOf(args: Shape, facts: ToolEntry['facts'], constants: Shape) {
+function shapesOf(args: Shape, { facts, parts }: ToolEntry, constants: Shape) {
   return {
     args,
     original: args,
@@ -132,7 +133,7 @@ function shapesOf(args: Shape, facts: ToolEntry['facts'], constants: Shape) {
     ),
     constants,
     now: {},
-    parts: {},
+    parts: partsShapeOf(parts),
     '#place': {},
     context: contextShape,
     agent: objectWith({ id: { type: 'string' } }),

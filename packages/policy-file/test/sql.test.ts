@@ -87,13 +87,19 @@ describe('sql()', () => {
       policyWith({ parts, rules: [{ id: 'r', when, verdict: 'ask', reason: 'r' }] });
 
   test.each([
-    ['sql(args.sql).exists(p, p.name == "DELETE")', 'delete'],
+    ['parts.exists(p, p.name == "DELETE")', 'delete'],
     ['sql(args.sql).all(p, "drop table" != p.name)', 'drop'],
     ['sql(args.sql).exists(p, p.name in ["insert", "updat"])', 'update'],
     ['"with" in sql(args.sql).filter(p, !p.unknown).map(p, p.name)', 'select'],
     ['parts.exists(p, p.lackWhere)', 'lacksWhere'],
   ])('refuses %s, and suggests %s', (when, word) => {
     expect(loading(when)).toThrow(`Did you mean "${word}"?`);
+  });
+
+  test('refuses such a name among the constants', () => {
+    const text = `{ version: 1, constants: { kinds: [SELECT] }, tools: { t: { risk: read, run: agent, parts: sql(args.sql),
+      readsWhen: 'parts.all(p, p.name in constants.kinds)' } } }`;
+    expect(() => parsePolicy(text, 'policy.yaml')).toThrow('Did you mean "select"?');
   });
 
   test("takes a quoted table's name, and any name for a program", () => {
