@@ -387,6 +387,7 @@ describe('the example policy', () => {
   });
 
   test('shows the count, and asks again once it has grown', async () => {
+    const stream = await team.agent.follow();
     const answer = await send("DELETE FROM orders WHERE state = 'stale'");
     const first = await asked(dba, answer);
     expect(first.summary).toContain('rows to change: 5');
@@ -400,6 +401,11 @@ describe('the example policy', () => {
     });
     const second = await asked(dba, { ticket: supersededBy });
     expect(second.moved).toEqual([{ fact: 'plan.rows', seen: 5, now: 8 }]);
+    await until('the agent has heard', () =>
+      stream.events.some(({ action }) => action.id === second.id && action.verdict),
+    );
+    stream.close();
+    expect(JSON.stringify(stream.events)).not.toMatch(/leavesOut|rows to change/);
     const { items } = await team.agent.list();
     for (const own of [await team.agent.read(first), await team.agent.read(second), ...items]) {
       expect([own.summary, own.moved]).toEqual([null, [{ fact: 'plan.rows' }]]);

@@ -1,5 +1,7 @@
 import type { ServerResponse } from 'node:http';
+import type { Action, Principal } from '@secondkey/protocol';
 import type { FastifyRequest } from 'fastify';
+import { agentView } from '../actions/agent-view.rules.ts';
 import { MiB } from '../load/capacity.ts';
 import type { Hold, Shares } from '../load/shares.ts';
 import type { Parts } from '../parts.ts';
@@ -15,15 +17,18 @@ interface Event {
 }
 
 /** One revision is encoded once, however many streams send it. */
-const events = new WeakMap<ActionState, Event>();
+const events = new WeakMap<Action, Event>();
 
-function eventOf(state: ActionState): Event {
-  const { action, changed } = state;
-  const event = events.get(state) ?? {
+function eventOf(state: ActionState, caller: Principal): Event {
+  const { changed } = state;
+  const action = caller.kind === 'agent' ? agentView(state.action) : state.action;
+  const known = events.get(action);
+  if (known?.changed === changed) return known;
+  const event = {
     changed,
     frame: Buffer.from(`event: action\nid: ${changed}\ndata: ${JSON.stringify(action)}\n\n`),
   };
-  events.set(state, event);
+  events.set(action, event);
   return event;
 }
 
@@ -71,7 +76,7 @@ export class EventStream {
   #hear(state: ActionState): void {
     const { caller } = this.#request;
     if (this.#behind || !canSee(caller, state.action)) return;
-    const event = eventOf(state);
+    const event = eventOf(state, caller);
     const hold = this.#queuedBytes < queuedBytesMax && this.#bytes.tryTake(caller, event.frame.length);
     if (hold) {
       this.#queue.push({ ...event, hold });
@@ -119,7 +124,7 @@ export class EventStream {
     const { items, more } = await this.#parts.reads.changedSince(this.#position, caller.tenant);
     if (more) this.#fallBehind();
     this.#position = items.at(-1)?.changed ?? this.#position;
-    return items.filter(({ action }) => canSee(caller, action)).map(eventOf);
+    return items.filter(({ action }) => canSee(caller, action)).map((state) => eventOf(state, caller));
   }
 
   async #send(batch: Event[]): Promise<void> {
