@@ -50,7 +50,8 @@ export function* compilePolicy(
   const servers = new Map(
     yield* mapInSteps(
       Object.entries(written.servers),
-      ([name, server]) => [name, compileServer(name, server, place.at('servers', name))] as const,
+      ([name, server]) =>
+        [name, compileServer(name, server, shared.credentials, place.at('servers', name))] as const,
     ),
   );
   const pinned = yield* pinnedTools(servers, lock, Object.keys(written.tools));

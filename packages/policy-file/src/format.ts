@@ -99,7 +99,7 @@ const RuleEntry = z.strictObject({
 });
 export type RuleEntry = z.infer<typeof RuleEntry>;
 
-const ServerEntry = EndpointEntry.pick({ url: true, headers: true })
+const ServerEntry = EndpointEntry.pick({ url: true, headers: true, credentials: true })
   .partial()
   .extend({
     command: Text.optional(),

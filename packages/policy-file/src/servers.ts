@@ -2,6 +2,7 @@ import type { Env } from '@secondkey/config';
 import type { Place, Steps } from '@secondkey/config/files';
 import { canonicalJson, sha256 } from '@secondkey/protocol';
 import type { ServerEntry } from './format.ts';
+import type { Credentials } from './http/credentials.ts';
 import { type Address, addressOf, checkEndpoint, compileEndpoint } from './http/endpoint.ts';
 import type { Definition, Lock } from './lock.ts';
 import { defaultTimeoutMs, type Runnable } from './run.ts';
@@ -22,7 +23,7 @@ export interface Program {
 /** An MCP server. */
 export interface Server {
   name: string;
-  /** Of its entry as written, without the values of its variables. */
+  /** Of its entry and its credentials as written, without the values of its variables. */
   hash: string;
   timeoutMs: number;
   /** Whether its credentials are OAuth's. */
@@ -48,18 +49,25 @@ export const serverToolName = (server: string, { name }: Definition) =>
 export const isRenamed = (server: string, definition: Definition) =>
   serverToolName(server, definition) !== server + separator + definition.name;
 
-export function compileServer(name: string, entry: ServerEntry, place: Place): Server {
-  const { url, headers, command, args = [], env = {}, timeout = defaultTimeoutMs } = entry;
-  const server = { name, hash: sha256(canonicalJson(entry)), timeoutMs: timeout };
-  const stray = (url ? (['command', 'args', 'env'] as const) : (['headers'] as const)).find(
+export function compileServer(
+  name: string,
+  entry: ServerEntry,
+  known: ReadonlyMap<string, Credentials>,
+  place: Place,
+): Server {
+  const { url, headers, credentials, command, args = [], env = {}, timeout = defaultTimeoutMs } = entry;
+  const written = { ...entry, ...(credentials && { credentials: known.get(credentials)?.written ?? null }) };
+  const server = { name, hash: sha256(canonicalJson(written)), timeoutMs: timeout };
+  const stray = (url ? (['command', 'args', 'env'] as const) : (['headers', 'credentials'] as const)).find(
     (key) => entry[key],
   );
-  if (stray) throw place.at(stray).error('a server has either url and headers, or command, args and env');
+  if (stray)
+    throw place.at(stray).error('a server has either url, headers and credentials, or command, args and env');
 
   if (url) {
     const endpoint = compileEndpoint(
-      { url, headers },
-      { shapes: { args: { additionalProperties: false } }, credentials: new Map() },
+      { url, headers, credentials },
+      { shapes: { args: { additionalProperties: false } }, credentials: known },
       place,
     );
     const locate = (variables: Env) => {
