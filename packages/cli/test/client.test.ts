@@ -39,7 +39,9 @@ let served;
 let requests;
 const server = createServer(({ method, headers }, response) => {
   requests.push([method, headers.authorization]);
-  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(served));
+  response
+    .writeHead(200, { 'content-type': 'application/json' })
+    .end(JSON.stringify(Array.isArray(served) ? served.shift() : served));
 });
 const cwd = tempDir();
 let env;
@@ -63,6 +65,21 @@ test('a vote is cast only when the hash is that of the arguments shown', async (
     stderr: expect.stringContaining('does not match'),
   });
   expect(requests.map(([method]) => method)).toEqual(['GET', 'POST', 'GET']);
+});
+
+test('whoever approves is told that the call is asked again', async () => {
+  const approved = { ...honest, status: 'approved', runBy: 'executor', facts: { order: { paid: 5 } } };
+  const moved = [{ fact: 'order.paid', seen: 5, now: 4 }];
+  const supersededBy = `act_${'2'.repeat(32)}`;
+  const recheck = { verdict: 'ask', reason: '', rules: [], facts: {}, policyVersion: honest.payloadHash };
+  served = [
+    honest,
+    approved,
+    { ...approved, status: 'superseded', code: 'asked_again', moved, recheck, supersededBy },
+  ];
+  const { stdout } = await cli(['actions', 'approve', payload.id], { cwd, env });
+  expect(stdout).toContain('order.paid from 5 to 4');
+  expect(stdout).toContain(`secondkey actions show ${supersededBy}`);
 });
 
 test('--token beats the environment, which beats a dotenv file as Windows saves it', async () => {

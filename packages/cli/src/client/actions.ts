@@ -17,6 +17,8 @@ import { applySettings, readObject } from './json-input.ts';
 
 /** How long `propose` waits for the verdict, unless it is told to wait for the end. */
 const verdictWaitSeconds = 10;
+/** How long a vote waits to see whether its call is asked again. */
+const claimWaitSeconds = 3;
 
 interface ListOptions extends Format {
   status?: string[];
@@ -118,8 +120,13 @@ export async function vote(decision: Decision, id: string, options: VoteOptions)
   const { comment, remember, emergency } = options;
   const body = { decision, payloadHash, comment, args, remember, emergency };
   const voted = await api.post(route`/v1/actions/${id}/votes`, Action, { body });
-  print(options, options.wait ? await fetchAction(api, voted.id, options.wait) : voted, describeAction);
+  const wait = options.wait ?? (!options.json && mayBeAskedAgainSoon(voted) ? claimWaitSeconds : 0);
+  print(options, wait ? await fetchAction(api, voted.id, wait) : voted, describeAction);
 }
+
+/** The executor claims at once, and its facts or its run may have changed. An agent claims when it likes. */
+const mayBeAskedAgainSoon = ({ status, runBy, facts, context }: Action) =>
+  status === 'approved' && runBy === 'executor' && (Object.keys(facts).length > 0 || Boolean(context.runId));
 
 async function act(id: string, verb: string, format: Format, body?: object): Promise<void> {
   print(format, await apiFromEnv().post(route`/v1/actions/${id}/${verb}`, Action, { body }), describeAction);
