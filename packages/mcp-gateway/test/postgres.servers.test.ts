@@ -406,6 +406,7 @@ describe('the example policy', () => {
     );
     stream.close();
     expect(JSON.stringify(stream.events)).not.toMatch(/leavesOut|rows to change/);
+    expect((await team.agent.list('?q=8')).items).toEqual([]);
     const { items } = await team.agent.list();
     for (const own of [await team.agent.read(first), await team.agent.read(second), ...items]) {
       expect([own.summary, own.moved]).toEqual([null, [{ fact: 'plan.rows' }]]);

@@ -4,6 +4,7 @@ import { type ActionState, needsOf } from '../core/state.rules.ts';
 import { erasesAt, personKey } from '../evidence/erase.rules.ts';
 import { escalatesAt } from '../reviews/escalation.rules.ts';
 import { isBarred, reviewOf } from '../reviews/review.rules.ts';
+import { agentView } from './agent-view.rules.ts';
 import { termsOf } from './terms.sql.ts';
 
 /** `doc` is the whole state as JSON text. The other columns are derived from it, for lookups. */
@@ -67,7 +68,8 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     review_ms: review ? `${review.tookMs}` : null,
     asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,
     proposed_at: `${Date.parse(action.createdAt)}`,
-    terms: termsOf(action),
+    // Its agent can search too, and must not find a count by trying each number.
+    terms: termsOf(agentView(action)),
     doc: JSON.stringify(state),
   };
 }
