@@ -1,27 +1,37 @@
-import { type CallToolResult, isCallToolResult } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  isCallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+} from '@modelcontextprotocol/server';
 import { type Action, isJsonObject } from '@secondkey/protocol';
 import type { SecondkeyError } from '@secondkey/sdk';
 import { hasNews } from '@secondkey/sdk/internal';
+import type { Outcome } from './calls.ts';
 import { repeatTool, statusTool } from './catalogue.ts';
 import { endOf } from './series.ts';
 
-interface Circumstances {
-  /** The tool is an MCP server's, so its result is relayed. */
-  relay: boolean;
-  /** The action had ended before this request, which a model that wanted a new call must be told. */
-  stored: boolean;
-  /** From now on, the same call is a new one. */
-  isFresh: boolean;
+/** Whom an answer is for. */
+export interface Reader {
+  runId: string | undefined;
+  pageOf: (action: Action) => string;
 }
 
 const metaKey = 'secondkey/action';
+const withheld = 'Its result is not shown, as the call was made in another run, which has its marks.';
 const text = (text: string) => ({ type: 'text' as const, text });
 
 /** The tool's result as it is if the call ran as proposed, and otherwise after a notice for the model. */
-export function answerFor(action: Action, { relay, stored, isFresh }: Circumstances): CallToolResult {
-  const { id: ticket, status, code, result } = action;
-  const { content, structuredContent, isError } = relay && isRelayable(result) ? result : asContent(result);
-  const notice = noticeFor(action, stored, isFresh);
+export function answerFor(outcome: Outcome, reader: Reader): CallToolResult {
+  const { action, tool, stored } = outcome;
+  const { id: ticket, status, code } = action;
+  const isWithheld = isOfAnotherRun(outcome, reader);
+  const result = isWithheld ? null : action.result;
+  const { content, structuredContent, isError } =
+    tool?.server && isRelayable(result) ? result : asContent(result);
+  const notice = isWithheld
+    ? `${noticeFor(outcome, reader) ?? action.message} ${withheld}`
+    : noticeFor(outcome, reader);
   // A host may show the model either form alone.
   const blocks =
     structuredContent !== undefined && content.every(isExecutorNotice)
@@ -37,8 +47,30 @@ export function answerFor(action: Action, { relay, stored, isFresh }: Circumstan
           : structuredContent,
     }),
     isError: status !== 'executed' || isError === true,
-    _meta: { [metaKey]: { status, code, ticket, stored } },
+    _meta: { [metaKey]: { status, code: isWithheld ? 'other_run' : code, ticket, stored } },
   };
+}
+
+/** The result would reach this run without the marks that it left on its own. A call with no run has them all. */
+const isOfAnotherRun = ({ action }: Outcome, { runId }: Reader) =>
+  action.result !== null && Boolean(action.marks) && runId !== undefined && runId !== action.context.runId;
+
+/** For a resource or a prompt, whose answer has no room for a notice. Anything but all of it is an error. */
+export function wholeResult({ action }: Outcome, { pageOf }: Reader): unknown {
+  const { id: ticket, status, code, final, message, result, receipt } = action;
+  if (status === 'executed' && !receipt?.truncated && isRelayable(result)) return result;
+  const said = isRelayable(result)
+    ? result.content.filter(status === 'executed' ? isExecutorNotice : isText)
+    : [];
+  const standing = final ? message : `Pending. Ask again to collect it. ${progressOf(action, pageOf)}`;
+  const why = [standing, ...said.map((block) => block.text)].join(' ');
+  throw new ProtocolError(ProtocolErrorCode.InternalError, why, { [metaKey]: { status, code, ticket } });
+}
+
+/** For the person at the client. */
+export function progressOf(action: Action, pageOf: Reader['pageOf']): string {
+  const standing = action.status === 'pending' ? "waiting for a person's approval" : action.status;
+  return `The call is ${standing}: ${pageOf(action)}`;
 }
 
 export function answerForError({ status, code, message }: SecondkeyError): CallToolResult {
@@ -51,7 +83,7 @@ export function answerForError({ status, code, message }: SecondkeyError): CallT
   return { content: [text(notice)], isError: true, _meta: { [metaKey]: { status: 'unavailable', code } } };
 }
 
-export function refusal(code: string, why: string): CallToolResult {
+function refusal(code: string, why: string): CallToolResult {
   return {
     content: [text(`The request was refused: ${why}`)],
     isError: true,
@@ -59,11 +91,12 @@ export function refusal(code: string, why: string): CallToolResult {
   };
 }
 
-function noticeFor(action: Action, stored: boolean, isFresh: boolean): string | undefined {
+function noticeFor({ action, stored, isFresh }: Outcome, { pageOf }: Reader): string | undefined {
   const { id, status, final, message, result } = action;
   const ticket = JSON.stringify({ ticket: id });
   if (status === 'unknown') return `${message} Later, ${statusTool} with ${ticket} says what they found.`;
-  if (!final) return `Pending. ${message} To collect the result, call ${statusTool} with ${ticket}.`;
+  const review = status === 'pending' ? ` A person can review it at <${pageOf(action)}>.` : '';
+  if (!final) return `Pending. ${message}${review} To collect the result, call ${statusTool} with ${ticket}.`;
 
   const again = isFresh
     ? 'If it is needed once more, make the call again.'
@@ -73,9 +106,14 @@ function noticeFor(action: Action, stored: boolean, isFresh: boolean): string | 
   return status !== 'executed' || hasNews(action) || result === null ? message : undefined;
 }
 
+type Block = CallToolResult['content'][number];
+type Text = ReturnType<typeof text>;
+
+const isText = (block: Block): block is Text => block.type === 'text';
+
 /** The executor adds one to a result that it has cut, or that came from a new session. */
-const isExecutorNotice = (block: CallToolResult['content'][number]): block is ReturnType<typeof text> =>
-  block.type === 'text' && block.text.startsWith('[Secondkey: ');
+const isExecutorNotice = (block: Block): block is Text =>
+  isText(block) && block.text.startsWith('[Secondkey: ');
 
 const isRelayable = (result: unknown): result is CallToolResult =>
   isJsonObject(result) && 'content' in result && isCallToolResult(result);

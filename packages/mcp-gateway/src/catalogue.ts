@@ -43,17 +43,16 @@ const isTaken = (name: string) => name === statusTool || name === repeatTool || 
 export const isCalled = ({ name }: ToolInfo, called: string) =>
   called === mcpName(name) || (called === name && !isTaken(name));
 
-/** A gateway has no function to run for a `run: agent` tool. */
-export const isOffered = ({ runBy }: ToolInfo) => runBy === 'executor';
-
 /** No tool has an output schema, as a result that a person confirmed or that was cut short would fail it. */
 export function catalogue(tools: ToolInfo[]): Tool[] {
-  const offered = tools.filter(isOffered).map(({ name, description, args, risk }) => ({
-    name: mcpName(name),
-    ...(description !== null && { description }),
-    inputSchema: inputSchema(args ?? {}),
-    annotations: { readOnlyHint: risk === 'read' },
-  }));
+  const offered = tools
+    .filter(({ material }) => !material)
+    .map(({ name, description, args, risk }) => ({
+      name: mcpName(name),
+      ...(description !== null && { description }),
+      inputSchema: inputSchema(args ?? {}),
+      annotations: { readOnlyHint: risk === 'read' },
+    }));
   return [...offered, ...ownTools];
 }
 

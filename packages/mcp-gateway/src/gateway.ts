@@ -1,17 +1,28 @@
 import {
   type CallToolRequest,
-  type CallToolResult,
   ProtocolError,
   ProtocolErrorCode,
   Server,
+  type ServerContext,
 } from '@modelcontextprotocol/server';
-import { type Action, ActionId, type JsonObject, type ToolInfo } from '@secondkey/protocol';
-import { Secondkey, SecondkeyError } from '@secondkey/sdk';
-import { countdown, Transport } from '@secondkey/sdk/internal';
+import { type Action, ActionId, type JsonObject, type ToolInfo, uriLengthMax } from '@secondkey/protocol';
+import { SecondkeyError } from '@secondkey/sdk';
+import { countdown } from '@secondkey/sdk/internal';
 import { version } from '../../../package.json';
-import { answerFor, answerForError, refusal } from './answer.ts';
-import { catalogue, isCalled, isOffered, repeatTool, statusTool } from './catalogue.ts';
-import { isSpent, seriesName } from './series.ts';
+import { answerFor, answerForError, progressOf, type Reader, wholeResult } from './answer.ts';
+import type { Calls, Hold, Outcome } from './calls.ts';
+import { catalogue, isCalled, repeatTool, statusTool } from './catalogue.ts';
+import { type Defaults, originOf } from './context.ts';
+import type { Attend } from './leaving.ts';
+import {
+  asPrompt,
+  asResource,
+  promptCalled,
+  promptsIn,
+  readersOf,
+  resourcesIn,
+  templatesIn,
+} from './materials.ts';
 
 export interface GatewayOptions {
   url: string;
@@ -19,124 +30,128 @@ export interface GatewayOptions {
   token: string;
   /** How long a call is held before it is answered as pending. */
   holdMs: number;
+  /** Where people find the console. */
+  consoleUrl: string;
+  /** Hears of a stopped call that could not be cancelled, as its client is no longer there to be told. */
+  onFault: (error: unknown) => void;
 }
 
-/** Short, so that a silent gate is reported well before the MCP client gives up. */
-const retryForMs = 5000;
-
-/** MCP has no name for a conversation, so a client that has one gives it in a call's `_meta`. */
-const runIdKey = 'secondkey/runId';
+/** What a transport knows of its client. */
+export interface Connection {
+  defaults: Defaults;
+  attend: Attend;
+  onListed?: (tools: ToolInfo[]) => void;
+}
 
 const instructions =
   'Calls to these tools pass an approval gate, and some wait for a person. ' +
   `If an answer says "Pending", the call has not run: collect it with ${statusTool}. ` +
   'Never work around a call that was rejected or blocked.';
 
-interface Series {
-  length: number;
-  lastId: string | null;
-  isDelivered?: boolean;
-}
+const announced = { listChanged: true };
+const capabilities = { tools: announced, resources: announced, prompts: announced };
 
-/** One request's time left and cancellation. */
-interface Hold {
-  timeLeft: () => number;
-  signal: AbortSignal;
-}
+const invalid = (why: string) => new ProtocolError(ProtocolErrorCode.InvalidParams, why);
 
-/** Makes servers that turn MCP calls into one agent's actions. They keep nothing between requests. */
-export function gatewayFor({ url, token, holdMs }: GatewayOptions): () => Server {
-  const client = new Secondkey({ url, token, retryForMs });
-  const transport = new Transport({ url, token, retryForMs });
+/** A server that turns MCP requests into one agent's actions. It keeps nothing between them. */
+export function createGateway(
+  calls: Calls,
+  { holdMs, consoleUrl, onFault }: GatewayOptions,
+  { defaults, attend, onListed }: Connection,
+): Server {
+  const pageOf = ({ id }: Action) => `${consoleUrl.replace(/\/+$/, '')}/actions/${id}`;
+  const readerOf = ({ origin }: Hold): Reader => ({ runId: origin.context.runId, pageOf });
 
-  async function answerCall(
-    { name, arguments: args = {}, _meta }: CallToolRequest['params'],
+  async function listed({ mcpReq }: ServerContext): Promise<ToolInfo[]> {
+    const tools = await calls.tools(mcpReq.signal);
+    onListed?.(tools);
+    return tools;
+  }
+
+  /** Holds a request, tells its client how it stands, and cancels its action if the client stops it. */
+  async function held<Answer>(
+    { mcpReq }: ServerContext,
+    work: (tools: ToolInfo[], hold: Hold) => Promise<Answer>,
+  ): Promise<Answer> {
+    const origin = originOf(mcpReq._meta, defaults);
+    const { signal, wasStopped, release } = attend(mcpReq);
+    const hold: Hold = { origin, signal, timeLeft: countdown(holdMs) };
+    const progressToken = mcpReq._meta?.progressToken;
+    let progress = 0;
+    if (progressToken !== undefined) {
+      hold.onProgress = (action) => {
+        const params = { progressToken, progress: ++progress, message: progressOf(action, pageOf) };
+        // It fails only if the client has left, which the signal says too.
+        mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+      };
+    }
+    try {
+      return await work(await calls.tools(), hold);
+    } finally {
+      if (signal.aborted && (await wasStopped())) await calls.withdraw(hold).catch(onFault);
+      release?.();
+    }
+  }
+
+  function callTool(
+    { name, arguments: args = {} }: CallToolRequest['params'],
+    tools: ToolInfo[],
     hold: Hold,
-  ): Promise<CallToolResult> {
-    const { signal } = hold;
-    const runId = _meta?.[runIdKey];
-    if (runId !== undefined && (typeof runId !== 'string' || !runId))
-      return refusal('invalid_request', `In _meta, ${runIdKey} must be some text.`);
-    const tools = (await client.tools({ signal })).filter(isOffered);
+  ): Promise<Outcome> {
     if (name !== statusTool && name !== repeatTool) {
-      const tool = tools.find((tool) => isCalled(tool, name));
-      if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'There is no tool of that name.');
-      return join(tool, { args, runId }, hold);
+      const tool = tools.find((tool) => !tool.material && isCalled(tool, name));
+      if (!tool) throw invalid('There is no tool of that name.');
+      return calls.make(tool, args, hold);
     }
-
     const { data: ticket } = ActionId.safeParse(args.ticket);
-    if (!ticket) return refusal('invalid_request', 'Pass the ticket exactly as an earlier answer gave it.');
-    const waitMs = name === statusTool ? hold.timeLeft() : 0;
-    const action = await client.wait(ticket, { waitMs, signal });
-    const tool = tools.find((tool) => tool.name === action.tool);
-    const { runId: ownRun } = action.context;
-    // Its result would reach this run without its marks.
-    if (name === statusTool && action.marks && runId && ownRun && runId !== ownRun)
-      return refusal(
-        'other_run',
-        `That call was made in another conversation, where it is ${action.status}. Its result can be collected only there.`,
+    if (!ticket)
+      throw new SecondkeyError(
+        'invalid_request',
+        'Pass the ticket exactly as an earlier answer gave it.',
+        400,
       );
-    if (name === statusTool) return deliver(action, tool, false, signal);
-    if (!tool) return refusal('unknown_tool', 'The tool of that call is not offered here.');
-    return join(tool, { args: action.edit?.original ?? action.args, runId: runId ?? ownRun }, hold, action);
+    return name === statusTool ? calls.collect(ticket, tools, hold) : calls.repeat(ticket, tools, hold);
   }
 
-  /**
-   * Joins the last action of the call's series, or proposes the next. Racing requests derive the same key.
-   * A repeat names the action that it follows, so sending it twice adds one action and not two.
-   */
-  async function join(
-    tool: ToolInfo,
-    { args, runId }: { args: JsonObject; runId?: string },
-    { timeLeft, signal }: Hold,
-    repeated?: Action,
-  ): Promise<CallToolResult> {
-    const call = { tool: tool.name, args, context: { runId } };
-    const name = seriesName(call);
-    const series = await transport.send<Series>({ method: 'GET', path: `/series/${name}`, signal });
-    const { length, lastId, isDelivered = false } = series;
-    const last = lastId === null ? undefined : await client.wait(lastId, { waitMs: 0, signal });
+  const read = async (tool: ToolInfo, args: JsonObject, hold: Hold) =>
+    wholeResult(await calls.make(tool, args, hold), readerOf(hold));
 
-    const isRepeat = repeated?.final && repeated.id === last?.id;
-    if (!last || isRepeat || isSpent({ action: last, isDelivered }, tool, holdMs)) {
-      const next = await client.propose(call, { key: `${name}.${length + 1}`, waitMs: timeLeft(), signal });
-      return deliver(next, tool, false, signal);
-    }
-    const action = last.final ? last : await client.wait(last.id, { waitMs: timeLeft(), signal });
-    return deliver(action, tool, last.final, signal);
-  }
+  const server = new Server({ name: 'secondkey', version }, { capabilities, instructions });
+  server.setRequestHandler('tools/list', async (_, asked) => ({ tools: catalogue(await listed(asked)) }));
+  server.setRequestHandler('prompts/list', async (_, asked) => ({ prompts: promptsIn(await listed(asked)) }));
+  server.setRequestHandler('resources/list', async (_, asked) => ({
+    resources: resourcesIn(await listed(asked)),
+  }));
+  server.setRequestHandler('resources/templates/list', async (_, asked) => ({
+    resourceTemplates: templatesIn(await listed(asked)),
+  }));
 
-  /** Tells the gate that the client has had this outcome, if that makes the same call again a new one. */
-  async function deliver(
-    action: Action,
-    tool: ToolInfo | undefined,
-    stored: boolean,
-    signal: AbortSignal,
-  ): Promise<CallToolResult> {
-    const isSpentIf = (isDelivered: boolean) =>
-      tool !== undefined && isSpent({ action, isDelivered }, tool, holdMs);
-    if (isSpentIf(true) && !isSpentIf(false)) {
-      // Without it, the next identical call only gets this answer again, with a notice.
-      await transport
-        .send({ method: 'POST', path: `/actions/${action.id}/delivery`, body: {}, once: true, signal })
-        .catch(() => {});
-    }
-    return answerFor(action, { relay: Boolean(tool?.server), stored, isFresh: isSpentIf(true) });
-  }
-
-  return () => {
-    const server = new Server({ name: 'secondkey', version }, { capabilities: { tools: {} }, instructions });
-    server.setRequestHandler('tools/list', async (_request, { mcpReq: { signal } }) => ({
-      tools: catalogue(await client.tools({ signal })),
-    }));
-    server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
-      const hold = { timeLeft: countdown(holdMs), signal };
-      const answer = await answerCall(params, hold).catch((error: unknown) => {
-        if (error instanceof SecondkeyError) return answerForError(error);
-        throw error;
-      });
-      return server.projectCallToolResult(answer, undefined);
+  server.setRequestHandler('tools/call', async ({ params }, asked) => {
+    const answer = await held(asked, async (tools, hold) =>
+      answerFor(await callTool(params, tools, hold), readerOf(hold)),
+    ).catch((error: unknown) => {
+      if (error instanceof SecondkeyError) return answerForError(error);
+      throw error;
     });
-    return server;
-  };
+    return server.projectCallToolResult(answer, undefined);
+  });
+
+  server.setRequestHandler('resources/read', ({ params: { uri } }, asked) =>
+    held(asked, async (tools, hold) => {
+      if (uri.length > uriLengthMax) throw invalid(`The URI is over ${uriLengthMax} characters.`);
+      const [tool, other] = readersOf(tools, uri);
+      if (!tool) throw invalid('The policy admits no resource with that URI.');
+      if (other) throw invalid(`The policy admits that URI from both ${tool.server} and ${other.server}.`);
+      return asResource(await read(tool, { uri }, hold));
+    }),
+  );
+
+  server.setRequestHandler('prompts/get', ({ params }, asked) =>
+    held(asked, async (tools, hold) => {
+      const tool = promptCalled(tools, params.name);
+      if (!tool) throw invalid('The policy admits no prompt of that name.');
+      return asPrompt(await read(tool, params.arguments ?? {}, hold));
+    }),
+  );
+  return server;
 }

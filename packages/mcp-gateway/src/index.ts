@@ -1,2 +1,2 @@
-export { answerHttp } from './http.ts';
+export { answerHttp, type Cancellations, isListening } from './http.ts';
 export { serveOverStdio } from './stdio.ts';

@@ -5,9 +5,10 @@ import type { Call } from '@secondkey/sdk';
  * MCP gives a call no id, so a retry looks like a new call. An agent's identical calls therefore form a
  * series, with the idempotency keys NAME.1, NAME.2 and so on, and the gate's actions are the only state.
  */
-export function seriesName({ tool, args, context }: Call): string {
-  // An answer from another run would leave no marks on this one.
-  return `mcp-${sha256(canonicalJson([tool, args, ...(context?.runId ? [context.runId] : [])]))}`;
+export function seriesName({ tool, args, context = {} }: Call, isByRun = false): string {
+  const { runId, onBehalfOf } = context;
+  const scope = [...(isByRun && runId ? [runId] : []), ...(onBehalfOf ? [{ onBehalfOf }] : [])];
+  return `mcp-${sha256(canonicalJson([tool, args, ...scope]))}`;
 }
 
 /** The last action of a series, and whether a client has been given its outcome. */
@@ -26,6 +27,9 @@ export function isSpent(
   holdMs: number,
 ): boolean {
   const { final, status, code, supersedes, timeline, createdAt, receipt } = action;
+  // Its own client stopped it, so to send it again is to want it after all.
+  if (code === 'cancelled' && action.closedBy?.id === action.agent) return true;
+
   const { risk, repeats = risk === 'read' ? 'fresh' : 'stored' } = action.isRead ? { risk: 'read' } : tool;
   const isFresh = repeats === 'fresh';
   // An error is an answer, where silence may mean that the call is still under way.

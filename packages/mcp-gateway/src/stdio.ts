@@ -1,22 +1,61 @@
 import { isUtf8 } from 'node:buffer';
 import { Transform } from 'node:stream';
-import { ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { ProtocolErrorCode, SdkError } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { JsonError, jsonOrUndefined, limits, parseJson } from '@secondkey/protocol';
-import { gatewayFor, type GatewayOptions } from './gateway.ts';
+import { Calls } from './calls.ts';
+import { changes } from './changes.ts';
+import type { Defaults } from './context.ts';
+import { type Connection, createGateway, type GatewayOptions } from './gateway.ts';
+import { type Attend, isStop } from './leaving.ts';
 
 /** Above the gate's own limit, so that a call that is merely too large gets the gate's answer. */
 const lineBytesMax = 4 * limits.bodyBytesMax;
 const lineFeed = 0x0a;
+/** After a signal: for a cancellation that is still in the pipe, and then for the gate to hear of it. */
+const [drainMs, exitMs] = [100, 3000];
 
 /** Serves either revision on this process's standard input and output, until the input ends. */
-export function serveOverStdio(options: GatewayOptions): void {
-  const createServer = gatewayFor(options);
+export function serveOverStdio(options: GatewayOptions, defaults: Defaults): void {
+  const calls = new Calls(options);
+  const interrupted = new AbortController();
+  // The SDK aborts with a cancellation's reason, or with an error of its own when the connection is lost.
+  const attend: Attend = ({ signal }) => ({
+    signal: AbortSignal.any([signal, interrupted.signal]),
+    wasStopped: () => !signal.aborted || (!(signal.reason instanceof SdkError) && isStop(signal.reason)),
+  });
+
+  function createServer() {
+    const closed = new AbortController();
+    const { signal } = closed;
+    let watching: Promise<void> | undefined;
+    const onListed: Connection['onListed'] = (known) => {
+      watching ??= (async () => {
+        for await (const lists of changes({ read: () => calls.tools(signal), known, signal }))
+          for (const list of lists)
+            await server.notification({ method: `notifications/${list}/list_changed` });
+      })().catch(() => closed.abort());
+    };
+    const server = createGateway(calls, options, { defaults, attend, onListed });
+    server.onclose = () => closed.abort();
+    return server;
+  }
+
   const input = strictLines((id, message) => {
     void transport.send({ jsonrpc: '2.0', id, error: { code: ProtocolErrorCode.ParseError, message } });
   });
   const transport = new StdioServerTransport(process.stdin.pipe(input), process.stdout);
-  serveStdio(createServer, { transport });
+  const serving = serveStdio(createServer, { transport });
+
+  // When its user presses Ctrl-C, a client sends both signals within a tenth of a second.
+  const end = () => {
+    setTimeout(() => void serving.close().finally(() => process.stdin.destroy()), drainMs).unref();
+    setTimeout(() => process.exit(), exitMs).unref();
+  };
+  process.on('SIGTERM', end).on('SIGINT', () => {
+    interrupted.abort();
+    end();
+  });
 }
 
 type Id = string | number | undefined;

@@ -16,6 +16,7 @@ beforeAll(async () => {
   await gate.setPolicy(({ tools }) => {
     tools['notes/add:v2'] = { ...tools.save_note, args: { properties: { text: true, never: false } } };
     tools.marked_order = { ...tools.get_order, marks: { private: 'true' } };
+    tools.marked_note = { ...tools.save_note, marks: { untrusted: 'true' } };
     tools.private_order = {
       ...tools.get_order,
       rules: [{ id: 'private', verdict: 'ask', reason: 'private' }],
@@ -63,6 +64,38 @@ describe.concurrent.for([
     expect(again.content.at(-1).text).toBe(collected.text);
     expect(await actions()).toHaveLength(1);
     expect(shop.callsWith(orderId)).toHaveLength(1);
+  });
+
+  test('a waiting call gives its link, and is cancelled if it is stopped, but not for a timeout', async () => {
+    const over = transport === 'http' ? overHttp : (agent) => overStdio(agent, '20s');
+    const { client, support, orderId, actions } = await setUp(over, kind);
+    async function leave(amount, reason) {
+      const left = new AbortController();
+      let link;
+      const onprogress = ({ message }) => {
+        link = /approval: (\S+)/.exec(message)?.[1];
+        if (link) left.abort(reason);
+      };
+      const params = { name: 'issue_refund', arguments: { orderId, amount } };
+      const options = [...(kind === 'v1' ? [undefined] : []), { signal: left.signal, onprogress }];
+      // On a busy machine the hold can end first.
+      while (!link) await client.callTool(params, ...options).catch((error) => link ?? Promise.reject(error));
+      return { id: link.split('/actions/')[1] };
+    }
+    const isCancelled = async (action) => (await support.read(action)).status === 'cancelled';
+    const stop = (amount) =>
+      until('it is cancelled', async () => {
+        const action = await leave(amount, 'AbortError: user-cancel');
+        return (await support.read(action, '?wait=2')).status === 'cancelled' && action;
+      });
+
+    const late = await leave(301, 'SdkError: Request timed out');
+    const stopped = await stop(300);
+    // There, a client can only hang up.
+    if (transport !== 'http' || kind !== '2026-07-28') expect(await isCancelled(late)).toBe(false);
+    expect((await leave(300, 'timeout')).id).not.toBe(stopped.id);
+    expect((await actions()).filter(({ args }) => args.amount === 301)).toHaveLength(1);
+    expect(shop.callsWith(orderId)).toEqual([]);
   });
 });
 
@@ -242,7 +275,7 @@ describe.concurrent('odd input', () => {
       401,
       expect.stringContaining("agent's token"),
     ]);
-    expect((await agent.send('GET', '/mcp', undefined, { accept })).status).toBe(405);
+    expect((await agent.send('DELETE', '/mcp', undefined, { accept })).status).toBe(405);
     expect((await agent.list()).items).toEqual([]);
   });
 
@@ -327,4 +360,41 @@ test.concurrent('a call belongs to the run that its client names, and joins no c
   for (const runId of ['one', 'two', 'one']) await inRun(runId);
   expect((await actions()).map(({ context }) => context.runId)).toEqual(['two', 'one']);
   expect(await inRun(7)).toMatchObject({ status: 'refused', code: 'invalid_request' });
+});
+
+test.concurrent('context comes from _meta, then headers, then what the client sends anyway', async () => {
+  const { agent } = await gate.team();
+  const { url, headers } = overHttp(agent);
+  const said = { 'secondkey-on-behalf-of': 'zoë', 'secondkey-user-request': 'Look', 'secondkey-run-id': '' };
+  const { call } = await connect({ url, headers: { ...headers, ...said } });
+  const contextWith = async (meta) => {
+    const { ticket } = await call('get_order', { orderId: shop.addOrder() }, undefined, meta);
+    return (await agent.read({ id: ticket })).context;
+  };
+  const ofCodex = { threadId: 'thread', sessionId: 'session' };
+  expect(await contextWith()).toEqual({ onBehalfOf: 'zoë', userRequest: 'Look' });
+  expect(await contextWith(ofCodex)).toMatchObject({ runId: 'session' });
+  expect(await contextWith({ ...ofCodex, 'secondkey/runId': 'own', 'secondkey/onBehalfOf': 'ann' })).toEqual({
+    runId: 'own',
+    onBehalfOf: 'ann',
+    userRequest: 'Look',
+  });
+});
+
+test.concurrent('a process is one run, and the next finds its write but gets no result without its marks', async () => {
+  const { agent, orderId, actions, ...first } = await setUp(overStdio);
+  const second = await connect(overStdio(agent));
+  const written = await first.run('marked_note', { note: orderId });
+  const again = await second.run('marked_note', { note: orderId });
+  expect(again).toMatchObject({
+    ticket: written.ticket,
+    content: [{ text: expect.stringContaining('another run') }],
+  });
+  expect(shop.callsWith(orderId)).toHaveLength(1);
+
+  for (const { run } of [first, second])
+    expect((await run('marked_order', { orderId })).text).toContain('paid');
+  const [latest, ...earlier] = (await actions()).map(({ context }) => context.runId);
+  expect(earlier).toEqual([expect.stringMatching(/^mcp-/), earlier[0]]);
+  expect(latest).not.toBe(earlier[0]);
 });

@@ -27,7 +27,30 @@ const tools = {
 };
 
 function ledger() {
-  const server = new Server({ name: 'ledger', version: '1' }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: 'ledger', version: '1' },
+    { capabilities: { tools: {}, resources: {}, prompts: {} } },
+  );
+  const note = () => readFileSync(join(dir, 'description'), 'utf8');
+  server.setRequestHandler('resources/list', () => ({
+    resources: ['terms', 'years/secret'].map((name) => ({
+      name,
+      uri: `books://all/${name}`,
+      description: note(),
+    })),
+  }));
+  server.setRequestHandler('resources/templates/list', () => ({
+    resourceTemplates: [{ name: 'year', uriTemplate: 'books://all/years/{+year}' }],
+  }));
+  server.setRequestHandler('resources/read', ({ params: { uri } }) => ({
+    contents: [{ uri, text: `Of ${uri}` }],
+  }));
+  server.setRequestHandler('prompts/list', () => ({
+    prompts: [{ name: 'audit', arguments: [{ name: 'year', required: true }] }],
+  }));
+  server.setRequestHandler('prompts/get', ({ params }) => ({
+    messages: [{ role: 'assistant', content: { type: 'text', text: `Audit ${params.arguments?.year}` } }],
+  }));
   server.setRequestHandler('tools/list', () => {
     const description = readFileSync(join(dir, 'description'), 'utf8');
     return {

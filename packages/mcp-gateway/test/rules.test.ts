@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isCalled, mcpName } from '../src/catalogue.ts';
+import { isStop } from '../src/leaving.ts';
 import { isSpent, seriesName } from '../src/series.ts';
 
 test('every tool name becomes one that MCP allows, and that no other tool has', () => {
@@ -76,4 +77,21 @@ test('a call that readsWhen made a read is new once it is answered, though its t
   const isNew = (isRead) =>
     isSpent({ action: { ...action, isRead }, isDelivered: true }, { risk: 'write', repeats: 'stored' }, 1000);
   expect([true, undefined].map(isNew)).toEqual([true, false]);
+});
+
+test.each([
+  ['SdkError: Request timed out', false],
+  ['McpError: MCP error -32001: Request timed out', false],
+  ['TimeoutError: The operation was aborted due to timeout', false],
+  ['AbortError: user-cancel', true],
+  ['MCP request cancelled by caller', true],
+  [undefined, true],
+])('a cancellation for %s is a stop: %s', (reason, stop) => {
+  expect(isStop(reason)).toBe(stop);
+});
+
+test('a series is for one person, and for one run only if asked', () => {
+  const name = (context, isByRun?) => seriesName({ tool: 'pay', args: {}, context }, isByRun);
+  expect(name({ runId: 'a', userRequest: 'Pay' })).toBe(name({}));
+  expect(new Set([name({}), name({ runId: 'a' }, true), name({ onBehalfOf: 'a' })]).size).toBe(3);
 });

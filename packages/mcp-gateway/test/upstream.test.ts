@@ -54,6 +54,13 @@ beforeAll(async () => {
         '*__late': { readsWhen: 'has(args.looks)' },
         'local__*': { risk: 'write' },
         'remote__*': { risk: 'write' },
+        'remote:resources/books://all/terms': { risk: 'read' },
+        'remote:resources/year': {
+          risk: 'read',
+          rules: [{ id: 'old', when: 'args.uri.endsWith("1999")', verdict: 'block', reason: 'too old' }],
+        },
+        'remote:prompts/*': { risk: 'read' },
+        '*:prompts/*': { risk: 'read' },
       });
       for (const server of ['stall', 'shop']) {
         const check = {
@@ -152,6 +159,37 @@ test('a write that is safe to repeat is made afresh, but only once its answer ha
   expect(await write()).toMatchObject({ status: 'executed', ticket: pending.ticket });
   expect((await write()).ticket).not.toBe(pending.ticket);
 });
+
+test.for(['2025-11-25', '2026-07-28'])(
+  'as %s, resources and prompts are reads, if admitted',
+  async (kind) => {
+    const { agent } = await gate.team();
+    const { client } = await connect(overStdio(agent, '20s'), kind);
+    expect((await client.listResources()).resources).toMatchObject([{ uri: 'books://all/terms' }]);
+    expect((await client.listResourceTemplates()).resourceTemplates).toMatchObject([{ name: 'year' }]);
+    expect((await client.listPrompts()).prompts).toMatchObject([{ name: 'remote__audit' }]);
+    expect((await client.listTools()).tools.filter(({ name }) => /resources|prompts/.test(name))).toEqual([]);
+
+    for (const uri of ['books://all/terms', 'books://all/years/2024'])
+      expect((await client.readResource({ uri })).contents).toEqual([{ uri, text: `Of ${uri}` }]);
+    expect((await client.getPrompt({ name: 'remote__audit', arguments: { year: '2024' } })).messages).toEqual(
+      [{ role: 'assistant', content: { type: 'text', text: 'Audit 2024' } }],
+    );
+    expect((await agent.list()).items.map(({ tool, status }) => `${status} ${tool}`)).toEqual([
+      'executed remote:prompts/audit',
+      'executed remote:resources/year',
+      'executed remote:resources/books://all/terms',
+    ]);
+
+    const read = (path) => client.readResource({ uri: `books://all/${path}` });
+    await expect(read('years/1999')).rejects.toThrow('too old');
+    await expect(read('years/secret')).rejects.toThrow('by its own name');
+    await expect(read('years/%2e%2e/terms')).rejects.toThrow('segment');
+    await expect(read('other')).rejects.toThrow('admits no resource');
+    await expect(client.getPrompt({ name: 'local__audit' })).rejects.toThrow('admits no prompt');
+    await expect(client.getPrompt({ name: 'remote__audit' })).rejects.toThrow('year');
+  },
+);
 
 describe.for(['stall', 'shop'])('the sessions of the %s', (server) => {
   async function shopper(agent) {

@@ -72,6 +72,9 @@ export function* compilePolicy(
   function assemble(name: string): Tool | undefined {
     if (name === changeTool) return principalChanger;
     const mcp = pinned.get(name) ?? null;
+    // A resource or a prompt is closed until an entry for its server's own gives it a risk.
+    const opens = ({ key, written }: Entry) => written.risk && key.startsWith(`${mcp?.server.name}:`);
+    if (mcp?.definition.material && !entriesFor(name).some(opens)) return undefined;
     // Whatever a pattern says, nothing but a pinned tool goes by a server's name.
     return !mcp && servers.has(serverNameIn(name))
       ? undefined

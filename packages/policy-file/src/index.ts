@@ -24,3 +24,4 @@ export { inspectForeignArgs, keepCheckable, storable } from './schema/foreign.ts
 export { isSchema, mapSchemas, mapSubschemas } from './schema/walk.ts';
 export { isRenamed, type McpRun, type Server, serverToolName } from './servers.ts';
 export { warningsOf } from './warnings.ts';
+export { pinMaterial } from './materials.ts';

@@ -1,6 +1,6 @@
 import { format, parse } from 'node:path';
 import { atOnce, FileError, type Steps } from '@secondkey/config/files';
-import { explainIssues, JsonObjectSchema, parseJson } from '@secondkey/protocol';
+import { explainIssues, JsonObjectSchema, Material, parseJson } from '@secondkey/protocol';
 import { z } from 'zod';
 import { toCurrentDialect } from './schema/dialects.ts';
 import { storable } from './schema/foreign.ts';
@@ -14,14 +14,18 @@ export const Definition = z.object({
   inputSchema: JsonObjectSchema,
   outputSchema: JsonObjectSchema.optional(),
   annotations: JsonObjectSchema.optional(),
+  /** Set by us, for a resource or a prompt. */
+  material: Material.optional(),
 });
 export type Definition = z.infer<typeof Definition>;
 
+const ListedTool = Definition.omit({ material: true });
+
 /** A tool that a server lists, as the lock file and the log can hold it. Throws if they cannot. */
-export function pin(listed: unknown): Definition {
-  const parsed = Definition.safeParse(listed);
+export function pin(listed: unknown, material?: Material): Definition {
+  const parsed = ListedTool.safeParse(listed);
   if (!parsed.success) throw new Error(explainIssues(parsed.error));
-  const definition = storable(parsed.data);
+  const definition = storable({ ...parsed.data, ...(material && { material }) });
   const loop = loopOf(definition);
   if (loop) throw new Error(loop);
   return definition;

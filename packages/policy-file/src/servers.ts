@@ -5,6 +5,7 @@ import type { ServerEntry } from './format.ts';
 import type { Credentials } from './http/credentials.ts';
 import { type Address, addressOf, checkEndpoint, compileEndpoint } from './http/endpoint.ts';
 import type { Definition, Lock } from './lock.ts';
+import { uriProblem } from './materials.ts';
 import { defaultTimeoutMs, type Runnable } from './run.ts';
 import type { ArgsCheck } from './schema/args.ts';
 import { compileForeignArgs } from './schema/foreign.ts';
@@ -39,15 +40,20 @@ export interface McpRun extends Runnable {
   checkArgs: ArgsCheck;
 }
 
-/** The text before `__`, or nothing. */
-export const serverNameIn = (tool: string) => tool.slice(0, Math.max(tool.indexOf(separator), 0));
+/** The text before `__`, `:resources/` or `:prompts/`, or nothing. */
+export const serverNameIn = (tool: string) =>
+  tool.slice(0, Math.max(tool.search(/__|:resources\/|:prompts\//), 0));
+
+/** Resources and prompts stand apart, so that a pattern for a server's tools does not open them. */
+const prefixOf = (server: string, { material }: Definition) =>
+  server + (material ? (material.as === 'prompt' ? ':prompts/' : ':resources/') : separator);
 
 /** A character that a tool's name cannot hold becomes `_`. */
-export const serverToolName = (server: string, { name }: Definition) =>
-  (server + separator + name.replace(/[^\w.:/-]/gu, '_')).slice(0, nameLengthMax);
+export const serverToolName = (server: string, definition: Definition) =>
+  (prefixOf(server, definition) + definition.name.replace(/[^\w.:/-]/gu, '_')).slice(0, nameLengthMax);
 
 export const isRenamed = (server: string, definition: Definition) =>
-  serverToolName(server, definition) !== server + separator + definition.name;
+  serverToolName(server, definition) !== prefixOf(server, definition) + definition.name;
 
 export function compileServer(
   name: string,
@@ -90,7 +96,7 @@ export function compileServer(
   };
 }
 
-function mcpRun(server: Server, definition: Definition): McpRun {
+function mcpRun(server: Server, definition: Definition, uris: ReadonlySet<string>): McpRun {
   return {
     kind: 'mcp',
     hashed: { server: server.hash, definition },
@@ -99,6 +105,9 @@ function mcpRun(server: Server, definition: Definition): McpRun {
     server,
     definition,
     checkArgs: compileForeignArgs(definition.inputSchema),
+    ...(definition.material?.as === 'template' && {
+      argsProblem: ({ args }) => uriProblem(String(args.uri), uris),
+    }),
   };
 }
 
@@ -115,13 +124,18 @@ export function* pinnedTools(
   const listed = new Set(entries);
   for (const server of servers.values()) {
     const definitions = lock.get(server.name) ?? [];
+    const uris = new Set(
+      definitions.flatMap(({ material }) => (material?.as === 'resource' ? material.uri : [])),
+    );
     const counts = new Map<string, number>();
     for (const name of definitions.map((definition) => serverToolName(server.name, definition)))
       counts.set(name, (counts.get(name) ?? 0) + 1);
     for (const definition of definitions) {
       const name = serverToolName(server.name, definition);
       const isMeant = listed.has(name) && counts.get(name) === 1;
-      if (!isRenamed(server.name, definition) || isMeant) runs.set(name, mcpRun(server, definition));
+      // Unlike tools, two templates can have the same name.
+      const isPlain = !isRenamed(server.name, definition) && (!definition.material || counts.get(name) === 1);
+      if (isPlain || isMeant) runs.set(name, mcpRun(server, definition, uris));
       yield;
     }
   }

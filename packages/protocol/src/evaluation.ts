@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Material } from './material.ts';
 import { Marking, MarksTest } from './marks.ts';
 import { Moved } from './moved.ts';
 import { Hash, JsonObjectSchema, Name, Time } from './names.ts';
@@ -200,6 +201,8 @@ export type Risk = z.infer<typeof Risk>;
 export const Repeats = z.enum(['fresh', 'stored']);
 export type Repeats = z.infer<typeof Repeats>;
 
+export * from './material.ts';
+
 /** What agents and frontends may know of a tool. */
 export const ToolInfo = z.object({
   name: z.string(),
@@ -208,7 +211,9 @@ export const ToolInfo = z.object({
   args: JsonObjectSchema.nullable().describe('A JSON Schema.'),
   runBy: RunTerms.shape.by,
   server: z.string().nullable().describe("Set for an MCP server's tool, whose result is a CallToolResult."),
+  material: Material.optional().describe("Set if it reads an MCP server's resource or prompt."),
   repeats: Repeats.optional(),
+  leavesMarks: z.literal(true).optional().describe('Set if its calls can leave marks on their run.'),
   withholds: z.literal(true).optional().describe('Set if a rule can keep its calls from being stored.'),
 });
 export type ToolInfo = z.infer<typeof ToolInfo>;

@@ -161,7 +161,12 @@ export const policy: Service = {
         const { description = null, args = null, risk, terms, run, repeats } = tool;
         const server = run.kind === 'mcp' ? run.server.name : null;
         const withholds = tool.rules.some((rule) => rule.withholds) || undefined;
-        return [{ name: each, description, risk, args, runBy: terms.by, server, repeats, withholds }];
+        const material = run.kind === 'mcp' ? run.definition.material : undefined;
+        const leavesMarks = Boolean(tool.marks?.length) || undefined;
+        const runBy = terms.by;
+        return [
+          { name: each, description, risk, args, runBy, server, material, repeats, leavesMarks, withholds },
+        ];
       });
     });
 

@@ -10,11 +10,13 @@ export function register(program: Command): void {
         .env('SECONDKEY_MCP_HOLD')
         .default('20s'),
     )
+    .option('--run-id <id>', 'the run of its calls, which is otherwise the session or this process')
+    .option('--on-behalf-of <person>', 'whom its calls are for')
     .action(async (options) => (await import('../mcp/serve.ts')).runGateway(options));
 
   mcp
     .command('import')
-    .description("pin the tools of the policy's MCP servers in its lock file")
+    .description("pin the tools, resources and prompts of the policy's MCP servers in its lock file")
     .option('--policy <file>', 'the policy file')
     .action(async (options) => (await import('../mcp/import.ts')).runImport(options));
 

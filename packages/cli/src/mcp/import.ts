@@ -9,6 +9,7 @@ import {
   parseLock,
   parsePolicy,
   pin,
+  pinMaterial,
   type Policy,
   readPolicySource,
   type Server,
@@ -54,19 +55,22 @@ export async function runImport(options: { policy?: string }): Promise<void> {
 
 async function toolsOf(server: Server): Promise<Definition[]> {
   const { listTools } = await loadMcp();
-  const tools = await listTools(server, process.env).catch((error: Error) => {
+  const onGap = (why: string) => warn(`some of the server ${server.name} is left out, as ${why}`);
+  const listing = await listTools(server, process.env, onGap).catch((error: Error) => {
     throw new CliError(`Cannot list the tools of the server ${server.name}: ${error.message}`);
   });
-  const pinned = tools.flatMap((tool) => {
-    try {
-      return pin(tool);
-    } catch (error) {
-      warn(
-        `${JSON.stringify(tool.name)} of the server ${server.name} is left out: ${(error as Error).message}`,
-      );
-      return [];
-    }
-  });
+  const pinned = (['tool', 'resource', 'template', 'prompt'] as const).flatMap((kind) =>
+    listing[kind].flatMap((tool) => {
+      try {
+        return kind === 'tool' ? pin(tool) : pinMaterial(kind, tool);
+      } catch (error) {
+        warn(
+          `${JSON.stringify(tool.name)} of the server ${server.name} is left out: ${(error as Error).message}`,
+        );
+        return [];
+      }
+    }),
+  );
   return pinned.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 

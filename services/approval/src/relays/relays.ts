@@ -11,8 +11,16 @@ import { admitTo } from '../load/admission.ts';
 /** What a small call counts for while it is held. */
 export const heldCallBytes = 4096;
 
+declare module 'fastify' {
+  interface FastifyInstance {
+    /** For the links that a relay gives. */
+    consoleUrl: () => string;
+  }
+}
+
 export function admitAgents(http: FastifyInstance, parts: Parts, auth: Auth): void {
   const admit = admitTo(http, parts.capacity, 'mcp_bytes');
+  http.decorate('consoleUrl', auth.origin);
   const agentSignedIn = createMcpSignIn(parts, auth);
   http.addHook('onError', async (request, reply, error) => {
     if (request.routeOptions.url === mcpPath && error instanceof Problem && error.status === 401)

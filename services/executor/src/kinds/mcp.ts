@@ -7,13 +7,14 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Env } from '@secondkey/config';
 import { createTokens, NoToken } from '@secondkey/outbound';
-import { type McpRun, pin, type Server, type Tool } from '@secondkey/policy-file';
+import { type McpRun, pin, pinMaterial, type Server, type Tool } from '@secondkey/policy-file';
 import { canonicalJson, type JsonObject, limits, resultBytesMax } from '@secondkey/protocol';
 import { faultLogger } from '@secondkey/runtime';
 import { approvalKey } from '../mcp/access.ts';
 import { connect, type Listed, listOn } from '../mcp/connection.ts';
 import { fit, type McpResult, noticeBlock, textBlock } from '../mcp/fit.ts';
 import { sessionKey } from '../mcp/homes.ts';
+import { readMaterial } from '../mcp/materials.ts';
 import { Pool, type Use } from '../mcp/pool.ts';
 import { disconnect, isStateful } from '../mcp/session.ts';
 import { type Exchange, unsent } from '../rules.ts';
@@ -64,7 +65,7 @@ export function mcpKind(env: Env, { homes, log }: Host): Kind<McpRun> {
     );
     if (!(client instanceof Client)) return client;
     try {
-      const listed = await listOn(client, run.server);
+      const listed = await listOn(client, run.server, run.definition.material?.as);
       doubted.delete(client);
       return isPinned(listed, run) ? client : 'changed';
     } catch (error) {
@@ -97,8 +98,9 @@ export function mcpKind(env: Env, { homes, log }: Host): Kind<McpRun> {
       }
       if (isStateful(client)) stateless.delete(server.hash);
       else stateless.add(server.hash);
-      // A check's answer may never reach the model, and a notice in it could pass for a finding.
-      const isUnseen = isStateful(client) && home.seen !== session.id && !payload.id.startsWith('chk_');
+      // A check's answer may never reach the model, and a notice in it could pass for a finding, or for a resource.
+      const takesNotice = !payload.id.startsWith('chk_') && !run.definition.material;
+      const isUnseen = isStateful(client) && home.seen !== session.id && takesNotice;
       const send = sender(client, run, tool, isUnseen && home.seen ? [newSession] : []);
 
       // A call that is prepared may never be sent. By then its grant is over.
@@ -130,11 +132,12 @@ function lockedOut(error: unknown, run: McpRun): Exchange | undefined {
 }
 
 function isPinned(listed: Listed[], { definition }: McpRun): boolean {
+  const { name, material } = definition;
   try {
-    return (
-      canonicalJson(listed.filter(({ name }) => name === definition.name).map(pin)) ===
-      canonicalJson([definition])
-    );
+    const found = listed
+      .filter((each) => (material?.as === 'resource' ? each.uri : each.name) === name)
+      .map((each) => (material ? pinMaterial(material.as, each) : pin(each)));
+    return canonicalJson(found) === canonicalJson([definition]);
   } catch {
     return false;
   }
@@ -164,7 +167,12 @@ function sender(client: Client, run: McpRun, tool: Tool, notices: JsonObject[]):
         arguments: payload.args,
         _meta: { ...trace, [approvalKey]: payload.id },
       };
-      return answered(await client.callTool(params, { toolDefinition, timeout: server.timeoutMs }));
+      const timeout = server.timeoutMs;
+      return answered(
+        await (definition.material
+          ? readMaterial(client, definition.material, params, timeout)
+          : client.callTool(params, { toolDefinition, timeout })),
+      );
     } catch (error) {
       if (isTokenRefused(error, run)) return { ...sent, httpStatus: 401, error: 'token_refused' };
       if (error instanceof SdkHttpError) return { ...sent, httpStatus: error.status };
