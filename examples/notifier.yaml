@@ -31,6 +31,10 @@ routes:
     roles: [finance]
     email: finance@example.com
 
+  - id: dana
+    owner: dana # the owner's seat on the calls of Dana's agents
+    email: dana@example.com
+
   - id: on-call
     events: [unknown, security]
     knock:

@@ -30,7 +30,7 @@ export function withStoredSkips(
 
 /** Whether a debt is for exactly the seats of `asks` that its vote skipped. `earlier` are the votes cast before it. */
 export function isDebtOf(
-  { seats, voters }: Pick<Emergency, 'seats' | 'voters'>,
+  { seats, voters, owner }: Pick<Emergency, 'seats' | 'voters' | 'owner'>,
   vote: Voter,
   asks: readonly Ask[],
   earlier: readonly Voter[],
@@ -41,6 +41,7 @@ export function isDebtOf(
   const asked = fillSeats(asks, []).map(print);
   return (
     skips.length > 0 &&
+    asks.every((ask) => ask.owner === owner) &&
     skips.every((skip) => asked.includes(print(skip))) &&
     skips.map(print).join() === seats.map(print).join() &&
     voters.includes(vote.id)
@@ -48,9 +49,13 @@ export function isDebtOf(
 }
 
 /** The skipped seats as these reviews fill them: a different person in each of a rule's, as with votes. */
-function seatReviewers({ seats, voters }: Emergency, reviews: Emergency['reviews']): Emergency['seats'] {
+function seatReviewers(
+  { seats, voters, owner }: Emergency,
+  reviews: Emergency['reviews'],
+): Emergency['seats'] {
   const asks = [...new Set(seats.map(({ rule }) => rule))].map((rule) => ({
     rule,
+    owner,
     seats: seats.filter((seat) => seat.rule === rule).map(({ roles }) => roles),
   }));
   return fillSeats(

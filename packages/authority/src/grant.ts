@@ -18,6 +18,7 @@ import {
   type Voter,
   voteChallenge,
 } from '@secondkey/protocol';
+import { isOwner } from './owners.ts';
 import { type Demand, emergencyRoles, escalatedRoles, reviewerRoles, satisfies } from './seats.ts';
 
 export interface GrantEvidence {
@@ -34,8 +35,9 @@ export interface GrantEvidence {
   until?: number;
   /** Whether it is for another attempt at a call that may have been made. */
   isRepeat: boolean;
-  /** Only the approval service knows. */
+  /** Only the approval service knows these. An agent is disabled while its owner is. */
   isAgentDisabled?: boolean;
+  hasOwnerChanged?: boolean;
 }
 
 export type GrantObjection =
@@ -45,6 +47,7 @@ export type GrantObjection =
   | 'tool_changed'
   | 'facts_supplied'
   | 'agent_disabled'
+  | 'owner_changed'
   | 'voter_not_sealed'
   | 'verdict_unmet'
   | 'facts_moved'
@@ -60,6 +63,7 @@ export function objectionToGrant(evidence: GrantEvidence): GrantObjection | unde
   // Otherwise the approval service could choose the facts that a call is judged by.
   if (recheck.repeat && !evidence.isRepeat) return 'facts_supplied';
   if (evidence.isAgentDisabled) return 'agent_disabled';
+  if (evidence.hasOwnerChanged) return 'owner_changed';
   if (!voters.every((voter) => seal.voters.some((sealed) => isNarrowing(voter, sealed))))
     return 'voter_not_sealed';
   if (verdict && !satisfies(action, verdict, voters, until)) return 'verdict_unmet';
@@ -125,6 +129,8 @@ export function stillHeld<Vote extends Held>(cast: Vote, { account, pinned }: Ev
       ...escalatedRoles(strict, Infinity),
     ];
     roles = roles.filter((role) => !checked.includes(role) || pin?.roles.includes(role));
+    // An owner's seat takes no role, so there the file vouches for the passkey alone.
+    if (!pin && strict.some((ask) => isOwner(cast, ask))) passkey = undefined;
     // The file's spelling of the id, so that one person cannot take two seats under two.
     if (pin && pinned.signed) id = pin.id;
   }

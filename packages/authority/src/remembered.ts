@@ -1,5 +1,6 @@
 // When one approval may stand for later calls. `fillSeats` decides whether a use of it fills a seat.
-import { keysOf, type Remembrance, type Voter } from '@secondkey/protocol';
+import { type Ask, keysOf, type Remembrance, type Voter } from '@secondkey/protocol';
+import { rolesOn } from './owners.ts';
 import { type Demand, mayRemember, satisfies } from './seats.ts';
 import { type Evidence, stillHeld } from './grant.ts';
 
@@ -23,11 +24,13 @@ export function isOffered(
 
 /** Whether it can be used once more. Its voter must have held a role of the seat ever since: to get one back revives nothing. */
 export function isInForce(
-  { voter, seats, used, max, expiresAt }: Remembrance & { voter: Voter; seats: string[][]; used: number },
+  kept: Remembrance & Pick<Ask, 'seats' | 'owner'> & { voter: Voter; used: number },
   account: Omit<NonNullable<Evidence['account']>, 'at'> | undefined,
   at: number,
 ): boolean {
-  const roles = stillHeld(voter, { account: { ...account, at } })?.roles ?? [];
+  const { voter, seats, used, max, expiresAt } = kept;
+  const held = stillHeld(voter, { account: { ...account, at } });
+  const roles = held ? rolesOn(kept, held) : [];
   return (
     at < Date.parse(expiresAt) &&
     used < (max ?? Infinity) &&

@@ -12,6 +12,7 @@ import {
   type Use,
   type Voter,
 } from '@secondkey/protocol';
+import { isOwner, isOwnersAlone, ownerRole, rolesOn, rolesToStandIn } from './owners.ts';
 
 export type Demand = Pick<EvaluationClaims, 'verdict' | 'asks' | 'barred'>;
 type Candidate = Omit<Voter, 'standing' | 'at'>;
@@ -35,8 +36,11 @@ export function satisfies(
 /** An agent may name a person by their subject, email address or user name as well as by the id that a verdict bars. */
 export function isOnOwnBehalf(
   account: { principal: Principal; aliases: string[] } | undefined,
-  { action: { context } }: { action: Pick<Payload, 'context'> },
+  { action }: { action: Pick<Payload, 'context' | 'owner'> },
 ): boolean {
+  // The only seat that an owner can fill is there for their own work.
+  if (account && isOwner(account.principal, action)) return false;
+  const { context } = action;
   const names = [account?.aliases ?? [], account?.principal.login?.subject ?? []].flat().map(foldPerson);
   return context.onBehalfOf !== undefined && names.includes(foldPerson(context.onBehalfOf));
 }
@@ -66,29 +70,32 @@ interface Sitter {
   skipped?: true;
 }
 
-const holdsAny = ({ roles }: Pick<Voter, 'roles'>, wanted: readonly string[] = []) =>
+const holdsAny = (roles: readonly string[], wanted: readonly string[] = []) =>
   wanted.some((role) => roles.includes(role));
 
-function inPerson({ escalate }: Ask, voter: Candidate): Sitter {
+function inPerson(ask: Ask, voter: Candidate): Sitter {
+  const { escalate } = ask;
   // Only a vote cast after the escalation gains from it, so time alone never fills a seat.
   const fitsAny =
     escalate !== undefined &&
     !voter.remembered &&
     (voter.waitedMs ?? 0) >= escalate.afterMs &&
-    holdsAny(voter, escalate.to);
-  return { id: voter.id, fits: (seat) => fitsAny || holdsAny(voter, seat) };
+    holdsAny(rolesToStandIn(ask, voter), escalate.to);
+  const roles = rolesOn(ask, voter);
+  return { id: voter.id, fits: (seat) => (fitsAny && !isOwnersAlone(seat)) || holdsAny(roles, seat) };
 }
 
 /**
  * An emergency vote has one for each seat that it names, which also fits that seat once policy has opened it to more
  * roles. A vote that names none stands for any.
  */
-function standIns({ rule, seats, emergency }: Ask, voter: Candidate): Sitter[] {
-  if (!voter.emergency || !holdsAny(voter, emergency?.roles)) return [];
+function standIns(ask: Ask, voter: Candidate): Sitter[] {
+  const { rule, seats, emergency } = ask;
+  if (!voter.emergency || !holdsAny(rolesToStandIn(ask, voter), emergency?.roles)) return [];
   const named = voter.skips?.filter((skip) => skip.rule === rule).map(({ roles }) => roles);
   return (named ?? seats.map(() => [])).map((roles) => ({
     id: voter.id,
-    fits: (seat) => roles.every((role) => seat.includes(role)),
+    fits: (seat) => !isOwnersAlone(seat) && roles.every((role) => seat.includes(role)),
     skipped: true,
   }));
 }
@@ -116,8 +123,8 @@ function isWithin(terms: RememberTerms | undefined, use: Use, at: number): boole
 }
 
 /** Whether a vote may be remembered for this rule: it takes the rule's one seat, and not by an escalation. */
-export function mayRemember({ remember, seats }: Ask, voter: Pick<Voter, 'roles'>): boolean {
-  return remember !== undefined && seats.every((seat) => holdsAny(voter, seat));
+export function mayRemember(ask: Ask, voter: Pick<Voter, 'id' | 'roles'>): boolean {
+  return ask.remember !== undefined && ask.seats.every((seat) => holdsAny(rolesOn(ask, voter), seat));
 }
 
 /** The roles with which one more person would fill a seat, perhaps by moving a voter to another. */
@@ -125,8 +132,10 @@ export function openRoles(asks: readonly Ask[], voters: readonly Candidate[], wa
   const filled = (people: readonly Candidate[]) =>
     fillSeats(asks, people).filter((s) => s.filledBy !== null).length;
   const filledNow = filled(voters);
+  const holderOf = (role: string) => (role === ownerRole && asks[0]?.owner) || '';
   return [...new Set([...reviewerRoles(asks), ...escalatedRoles(asks, waitedMs)])].filter(
-    (role) => filled([...voters, { id: '', roles: [role], passkey: 'any', waitedMs }]) > filledNow,
+    (role) =>
+      filled([...voters, { id: holderOf(role), roles: [role], passkey: 'any', waitedMs }]) > filledNow,
   );
 }
 

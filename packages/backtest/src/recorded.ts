@@ -6,6 +6,7 @@ export const Recorded = Action.pick({
   salt: true,
   tenant: true,
   agent: true,
+  owner: true,
   tool: true,
   args: true,
   context: true,

@@ -136,7 +136,7 @@ function shapesOf(args: Shape, { facts, parts }: ToolEntry, constants: Shape) {
     parts: partsShapeOf(parts),
     '#place': {},
     context: contextShape,
-    agent: objectWith({ id: { type: 'string' } }),
+    agent: objectWith({ id: { type: 'string' }, owner: { type: 'string' } }),
     tool: objectWith({ name: { type: 'string' } }),
   } satisfies Variables<Shape>;
 }

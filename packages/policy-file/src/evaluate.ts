@@ -1,5 +1,5 @@
 import type { Env } from '@secondkey/config';
-import { scopeOf, standsInFor } from '@secondkey/authority';
+import { isOwnersAlone, scopeOf, standsInFor } from '@secondkey/authority';
 import {
   type BlockCode,
   defaultRuleId,
@@ -12,7 +12,6 @@ import {
   type JsonObject,
   type Mark,
   type Payload,
-  personTag,
   type Risk,
   sha256,
   shorten,
@@ -20,6 +19,7 @@ import {
 } from '@secondkey/protocol';
 import { unknownPart } from '@secondkey/shell';
 import { analysisOf } from './analysis.ts';
+import { barredFrom } from './barred.ts';
 import { toCel, type Variables } from './cel/environment.ts';
 import { faultOf } from './cel/expression.ts';
 import { type FactRequest, linksOf, type Planned, requestProblem, requestsFor } from './facts.ts';
@@ -120,9 +120,7 @@ export function evaluate(
     isWithheld && ruling.code === 'condition_error'
       ? ['the call could not be judged', ...faults].join(': ')
       : ruling.reason;
-  const { onBehalfOf } = payload.context;
   const barred = [
-    ...(onBehalfOf ? [onBehalfOf] : []),
     ...(tool?.bars?.(payload.args) ?? []),
     ...(edit && !ruling.editorMayApprove ? edit.editors : []),
   ];
@@ -135,7 +133,8 @@ export function evaluate(
     toolHash: tool?.hash ?? null,
     facts,
     factsHash: hashFacts(payload, facts),
-    barred: [...new Set(barred.map((person) => personTag(payload.id, person)))],
+    ...(payload.owner && { owner: payload.owner }),
+    barred: barredFrom(payload, barred),
     eraseAfterMs: (tool ?? policy.defaults).eraseAfter ?? null,
     summary: tool?.describe?.(payload.args) ?? summarise(tool?.summary, payload, facts),
     ...(policy.marks.size > 0 && { marking: { scope: scopeOf(payload), leaves: notes.leaves } }),
@@ -220,6 +219,8 @@ function judge(
   const { verdict, reason } = first;
   const { rememberRejection: withinMs } = tool;
   const asking = verdict === 'ask' ? deciding : [];
+  const unowned = asking.find((rule) => lacksOwner(rule, payload));
+  if (unowned) return block('owner_required', whyOwnerless(unowned, payload), matched);
   const demands = new Map(
     [...asking, ...tests.map(({ rule }) => rule)]
       .filter((rule) => rule.verdict === 'ask')
@@ -256,6 +257,7 @@ function judge(
       ask: demands.get(rule)?.ask ?? null,
       expiresInMs: rule.verdict === 'ask' ? rule.review.expiresInMs : null,
       precedes: tool.rules.indexOf(rule) < tool.rules.indexOf(first),
+      ...(lacksOwner(rule, payload) && { verdict: 'block', reason: whyOwnerless(rule, payload), ask: null }),
     })),
     marks: firstSeen,
     repeats: typeof withinMs === 'number' ? { key: sameCallKey(payload), withinMs } : null,
@@ -264,6 +266,12 @@ function judge(
     ...(offers.length > 0 && { rememberable: offers }),
   };
 }
+
+const lacksOwner = ({ verdict, review }: Rule, { owner }: Payload) =>
+  verdict === 'ask' && !owner && review.seats.some(isOwnersAlone);
+
+const whyOwnerless = ({ id }: Rule, { agent }: Payload) =>
+  `the rule ${id} asks the agent's owner, and ${agent} has none. An admin can give it one`;
 
 export function partsOf({ parts }: Tool, { tool }: Payload, call: Variables<unknown>) {
   return parts?.(call) ?? { value: [unknownPart(tool, 'the policy does not say what this tool does')] };

@@ -51,7 +51,7 @@ const RuleEntry = z.strictObject({
     .optional()
     .describe("With block: keep the call's tool and paths, and none of its other content"),
   reviewers: Reviewers.optional().describe(
-    'One seat for each item: a role, or a list of roles of which any will do',
+    'One seat for each item: a role, or a list of roles of which any will do. agent.owner is the owner',
   ),
   expiresIn: Duration.optional().describe('How long reviewers have, such as 24h'),
   stepUp: z.literal('passkey', 'expected passkey').optional(),

@@ -1,4 +1,5 @@
-import { type Ask, type Payload, personTag } from '@secondkey/protocol';
+import type { Ask, Payload } from '@secondkey/protocol';
+import { barredFrom } from './barred.ts';
 import { isTrue } from './cel/expression.ts';
 import { partsOf } from './evaluate.ts';
 import type { Policy, Tool } from './policy.ts';
@@ -17,15 +18,15 @@ export function ownDemand(policy: Policy, tool: Tool, payload: Payload, now: num
   const matched = results.flatMap(({ rule, applies }) => (!rule.history && isTrue(applies) ? rule : []));
   const isInError =
     'error' in parts || results.some(({ rule, applies }) => 'error' in applies && !rule.mayReadGrounds);
-  const { onBehalfOf } = payload.context;
+  const { owner } = payload;
   return {
     isBlocked:
       isInError ||
       tool.checkArgs(payload.args) !== undefined ||
       matched.some(({ verdict }) => verdict === 'block'),
     asks: matched.flatMap(({ id, verdict, review }): Ask[] =>
-      verdict === 'ask' ? [{ rule: id, ...review }] : [],
+      verdict === 'ask' ? [{ rule: id, ...review, ...(owner && { owner }) }] : [],
     ),
-    barred: onBehalfOf ? [personTag(payload.id, onBehalfOf)] : [],
+    barred: barredFrom(payload),
   };
 }

@@ -11,19 +11,24 @@ const valueLengthMax = 200;
 export function askOf(
   { id, reason, review: { expiresInMs: _time, chat, ...review }, remember }: Rule,
   { irreversible, summary }: Tool,
-  { tenant, agent, tool, args }: Payload,
+  { tenant, agent, owner, tool, args }: Payload,
   facts: JsonObject,
   variables: Variables<unknown>,
 ): { ask: Ask; offers?: Offer[]; fault?: string } {
   // Whoever votes in a chat has seen only the summary.
-  const ask = { rule: id, ...review, ...(chat && showsWhole(summary, { tool, args }, facts) && { chat }) };
+  const ask = {
+    rule: id,
+    ...review,
+    ...(owner && { owner }),
+    ...(chat && showsWhole(summary, { tool, args }, facts) && { chat }),
+  };
   const scope = remember?.by?.value(variables) ?? { value: null };
   if (!remember || irreversible) return { ask };
   // A call that does not say which session it is in must not share one with every other such call.
   if ('error' in scope) return { ask, fault: faultOf(`remember.by of rule ${id}`, scope) };
   if (scope.value === '') return { ask };
   const { ruleHash, forMs, max } = remember;
-  const key = keyOf(tenant, agent, ruleHash, scope.value);
+  const key = keyOf(tenant, agent, ruleHash, scope.value, ...(owner ? [owner] : []));
   const terms = { key, forMs, max, ruleHash };
   const value = scope.value && shorten(scope.value, valueLengthMax);
   const offer = { key, forMs, max, rule: id, reason, by: remember.by?.source ?? null, value };

@@ -1,3 +1,4 @@
+import { isOwnersAlone, ownerRole } from '@secondkey/authority';
 import { mapAll, type Place } from '@secondkey/config/files';
 import type { Variables } from './cel/environment.ts';
 import { compileAmount, compileCondition, compileKey, compileStrings } from './cel/expression.ts';
@@ -71,6 +72,19 @@ function compileReview(entry: RuleEntry, defaults: Review, place: Place): Review
   if (chat && stepUp) throw place.at('chat').error('cannot go with stepUp, as a chat message has no passkey');
   if (escalate && escalate.after >= expiresIn) {
     throw place.at('escalate', 'after').error('must be shorter than expiresIn, or it would never happen');
+  }
+  for (const [key, roles] of [
+    ['escalate', escalate?.to],
+    ['emergency', emergency?.roles],
+  ] as const) {
+    if (roles?.includes(ownerRole))
+      throw place.at(key).error(`cannot name ${ownerRole}, who can fill no seat but their own`);
+    if (roles && reviewers.length > 0 && reviewers.every(isOwnersAlone))
+      throw place
+        .at(key)
+        .error(
+          `would have no effect, as nobody stands in for the owner. Write reviewers: [[${ownerRole}, ${roles.join(', ')}]]`,
+        );
   }
   return {
     seats: reviewers,

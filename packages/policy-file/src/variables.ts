@@ -16,12 +16,12 @@ export function soughtBy({ constants }: Pick<Policy, 'constants'>) {
 /** What any expression may read of a call. */
 export function variablesOf(
   { constants, programs, sqlFunctions }: Policy,
-  { args, context, agent, tool }: Pick<Payload, 'args' | 'context' | 'agent' | 'tool'>,
+  { args, context, agent, owner, tool }: Pick<Payload, 'args' | 'context' | 'agent' | 'owner' | 'tool'>,
 ): Variables<unknown> {
   return {
     args: toCel(args),
     context: toCel(context),
-    agent: toCel({ id: agent }),
+    agent: toCel({ id: agent, ...(owner && { owner }) }),
     tool: toCel({ name: tool }),
     constants,
     '#place': {

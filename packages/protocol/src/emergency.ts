@@ -7,6 +7,7 @@ export const Emergency = z.object({
   action: ActionId,
   tenant: Name,
   by: Name,
+  owner: Name.optional().describe("The agent's owner, who can review it only in their own seat."),
   at: Time,
   dueAt: Time,
   revision: z.int().positive(),

@@ -13,6 +13,8 @@ export type Verdict = z.infer<typeof Verdict>;
 export const Ask = z.object({
   rule: z.string(),
   seats: z.array(z.array(Name).min(1)).min(1),
+  /** The owner of the agent, who holds `agent.owner` here and no other role. */
+  owner: Name.optional(),
   stepUp: z.literal('passkey').optional(),
   /** Whether a vote may come from a chat message. */
   chat: z.literal(true).optional(),
@@ -62,6 +64,7 @@ export const BlockCode = z.enum([
   'condition_error',
   'facts_unavailable',
   'on_behalf_of_required',
+  'owner_required',
   'recently_rejected',
 ]);
 export type BlockCode = z.infer<typeof BlockCode>;
@@ -134,6 +137,8 @@ export const EvaluationClaims = z.object({
   standsFor: Hash.optional(),
   /** Empty unless the verdict is `ask`. */
   asks: z.array(Ask),
+  /** The payload's, so that the verifier can hold it against the agent's record. */
+  owner: Name.optional(),
   /** The `personTag` of each person who may not approve. */
   barred: z.array(z.string()),
   /** Rules that only the approval service can settle. Each can make the verdict stricter, never milder. */

@@ -59,6 +59,9 @@ export const Payload = z.object({
   salt: z.string(),
   tenant: Name,
   agent: Name,
+  owner: Name.optional().describe(
+    "The agent's owner when it was proposed. The gate says so, never the agent.",
+  ),
   tool: ToolName,
   args: JsonObjectSchema,
   context: Context,

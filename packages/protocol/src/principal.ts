@@ -27,6 +27,11 @@ export const Principal = z.object({
 });
 export type Principal = z.infer<typeof Principal>;
 
+export const ListedPrincipal = Principal.extend({
+  lastCallAt: Time.optional().describe('When an agent last proposed a call, if it ever has.'),
+});
+export type ListedPrincipal = z.infer<typeof ListedPrincipal>;
+
 /** Whether the person's next passkey must be vouched for by one that they have. */
 export function needsEndorsement(person: Principal, at: number): boolean {
   return person.hasEnrolled && !hasPermit(person, at);

@@ -195,7 +195,7 @@ export const questions = {
     name: 'look',
     from: 'approval',
     to: 'policy',
-    query: Call.extend({ agent: Name }),
+    query: Call.extend({ agent: Name, owner: Payload.shape.owner }),
     answer: Look,
   }),
   tools: question({

@@ -10,8 +10,8 @@ import type { Payload } from './payload.ts';
 import type { Trace } from './trace.ts';
 
 /** Picks the payload out of anything that holds one, such as an action. */
-export function payloadOf({ id, salt, tenant, agent, tool, args, context }: Payload): Payload {
-  return { id, salt, tenant, agent, tool, args, context };
+export function payloadOf({ id, salt, tenant, agent, owner, tool, args, context }: Payload): Payload {
+  return { id, salt, tenant, agent, ...(owner && { owner }), tool, args, context };
 }
 
 export function hashPayload(payload: Payload): string {

@@ -3,6 +3,7 @@ import {
   type GrantObjection,
   isNarrowing,
   isOffered,
+  isOwner,
   objectionToGrant,
   satisfies,
 } from '@secondkey/authority';
@@ -23,6 +24,7 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import type { z } from 'zod';
+import { momentOf } from './moment.ts';
 import type { Roster } from './roster.ts';
 
 export interface Step<Claims> {
@@ -71,6 +73,7 @@ export function objectionToHistory({ revisions, receipts }: History, roster: Ros
     if (cause) return { seq: revision.seq, cause };
     const doubt =
       checkStanding(revision, earlier, roster) ??
+      checkOwner(revision, roster) ??
       checkAssertion(revision, roster) ??
       checkReceipt(revision, receipts);
     if (doubt) return { seq: revision.seq, ...doubt };
@@ -182,7 +185,9 @@ function checkSeal(revision: Revision, earlier: Revision[]): string | undefined 
     misuseIn(seal.voters, time) ??
     (satisfies(subject, verdict, seal.voters, Date.parse(time))
       ? undefined
-      : 'its votes do not satisfy the verdict')
+      : seal.voters.some((voter) => isOwner(voter, verdict))
+        ? `its votes do not satisfy the verdict, as ${verdict.owner} owns the agent`
+        : 'its votes do not satisfy the verdict')
   );
 }
 
@@ -196,6 +201,7 @@ function misuseIn(voters: readonly Voter[], time: string): string | undefined {
 }
 
 export const unapproved = 'it was granted without enough approvals';
+const misowned = 'it was judged for another owner than its agent had';
 const unchecked = 'it was granted without a fresh recheck';
 const grantCauses: Record<GrantObjection, string> = {
   seal_expired: 'it was granted after its seal had expired',
@@ -204,6 +210,7 @@ const grantCauses: Record<GrantObjection, string> = {
   tool_changed: unchecked,
   facts_supplied: 'it was first granted on facts that the approval service supplied',
   agent_disabled: 'it was granted to a disabled agent',
+  owner_changed: misowned,
   voter_not_sealed: unapproved,
   verdict_unmet: unapproved,
   facts_moved: 'it was granted on facts that had moved since its review',
@@ -251,6 +258,16 @@ function checkStanding(
     if (!held) return { cause: `${voter.id} did not hold those roles then` };
   }
   return undefined;
+}
+
+/** Policy takes the approval service's word for the owner. A rollback has that of the call which it undoes. */
+function checkOwner(revision: Revision, roster: Roster): Doubt | undefined {
+  const { seq, statement } = revision;
+  const { grant, agent, undoes } = statement.claims;
+  const then = grant && !undoes && roster.before(statement.tenant, agent, momentOf(seq, statement));
+  return then && then.owner !== recheckIn(revision)?.owner
+    ? { cause: misowned, incomplete: true }
+    : undefined;
 }
 
 function checkAssertion(

@@ -1,6 +1,7 @@
 import { stillHeld } from '@secondkey/authority';
 import { defaultTenant, type kinds, limits, mayEnrol, type Statement, type Voter } from '@secondkey/protocol';
 import type { z } from 'zod';
+import { isBefore, type Moment } from './moment.ts';
 
 type Claims = z.infer<typeof kinds.principal.claims>;
 type Standing = Claims & { seq: number; at: number };
@@ -26,6 +27,18 @@ export class Roster {
 
   at(tenant: string | null, id: string, revision: number): Standing | undefined {
     return this.#revisions.get(`${tenant}/${id}/${revision}`);
+  }
+
+  /** The principal as it was at that moment, as far as the log has said. */
+  before(tenant: string | null, id: string, moment: Moment): Standing | undefined {
+    let last: Standing | undefined;
+    for (
+      let next = this.at(tenant, id, 1);
+      next && isBefore(next, moment);
+      next = this.at(tenant, id, next.revision + 1)
+    )
+      last = next;
+    return last;
   }
 
   /**

@@ -9,6 +9,7 @@ import { Feed } from './events/feed.ts';
 import { createCapacity } from './load/capacity.ts';
 import { createLimits } from './load/limits.ts';
 import { createPacing } from './load/pacing.ts';
+import { createLastCalls } from './people/last-calls.sql.ts';
 import { createReads } from './reads.ts';
 
 /** The service's working parts, as its routes and record handlers use them. */
@@ -37,6 +38,7 @@ export async function createParts(context: ServiceContext) {
     capacity,
     pacing: createPacing(capacity.shares.pipeline_bytes, feed),
     metrics,
+    lastCalls: createLastCalls(context),
     pins: watchReviewers(context),
   };
 }

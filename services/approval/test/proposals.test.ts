@@ -34,6 +34,7 @@ it.each([
     limits: createLimits({}),
     pacing: { tryTurn: () => (take) => take() },
     metrics: { proposalAnswered() {} },
+    lastCalls: { note() {} },
   });
 
   const signer = { deployment: 'test', tenant: 'default', agent: 'agent', key };

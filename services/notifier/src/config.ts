@@ -1,3 +1,4 @@
+import { ownerRole } from '@secondkey/authority';
 import type { Env } from '@secondkey/config';
 import { conform, parseYaml, type Place, readText } from '@secondkey/config/files';
 import { variable } from '@secondkey/config/variables';
@@ -17,6 +18,7 @@ const RouteEntry = z.strictObject({
   id: Name,
   tenant: Name.default(defaultTenant),
   roles: z.array(Name).min(1).optional(),
+  owner: Name.optional(),
   events: z.array(Event).min(1).default(['asked', 'escalated', 'reminder']),
   interval: Duration.optional(),
   ...(targets as Record<ChannelName, (typeof targets)[string]>),
@@ -54,6 +56,9 @@ export function parseConfig(text: string, file: string, env: Env): Config {
 function toRoute(entry: z.infer<typeof RouteEntry>, file: Record<string, unknown>, place: Place): Route {
   const [channel, second] = channelNames.filter((name) => entry[name]);
   if (!channel || second) throw place.error(`needs exactly one of ${channelNames.join(', ')}`);
+  if (entry.roles?.includes(ownerRole))
+    throw place.at('roles').error(`cannot name ${ownerRole}. Give each owner a route, with owner: ID`);
+  if (entry.owner && entry.roles) throw place.at('owner').error('cannot go with roles: write two routes');
   const { accountKey } = channels[channel];
   if (accountKey && !file[accountKey]) throw place.error(`needs the top-level key ${accountKey}`);
   return { ...entry, channel, account: accountKey && file[accountKey] };

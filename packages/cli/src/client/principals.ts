@@ -1,5 +1,5 @@
 import { readText } from '@secondkey/config/text-files';
-import { Action, Name, Principal, showHidden } from '@secondkey/protocol';
+import { Action, ListedPrincipal, Name, Principal, showHidden } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError } from '../errors.ts';
@@ -19,6 +19,7 @@ interface Scope extends Format {
 
 interface AddOptions extends Scope {
   kind: Principal['kind'];
+  owner?: string;
   roles?: string[];
   keys?: string[];
   subject?: string;
@@ -29,12 +30,12 @@ interface UpdateOptions extends Omit<AddOptions, 'kind'> {
   enable?: boolean;
 }
 
-export async function allPrincipals(tenant: string | undefined): Promise<Principal[]> {
+export async function allPrincipals(tenant: string | undefined): Promise<ListedPrincipal[]> {
   const api = apiFromEnv();
-  const items: Principal[] = [];
+  const items: ListedPrincipal[] = [];
   let cursor: string | undefined;
   do {
-    const page = await api.get('/v1/principals', pageOf(Principal), {
+    const page = await api.get('/v1/principals', pageOf(ListedPrincipal), {
       query: { tenant, cursor, limit: pageSize },
     });
     items.push(...page.items);
@@ -44,23 +45,28 @@ export async function allPrincipals(tenant: string | undefined): Promise<Princip
 }
 
 export async function list({ tenant, ...format }: Scope): Promise<void> {
-  print(format, { items: await allPrincipals(tenant) }, ({ items }) => describe(items));
+  print(format, { items: await allPrincipals(tenant) }, ({ items }) =>
+    table([[...headings, 'LAST CALL'], ...items.map((each) => [...rowOf(each), lastCallOf(each)])]),
+  );
 }
 
 export async function add(
   id: string,
-  { kind, roles, keys, subject, tenant, ...format }: AddOptions,
+  { kind, owner, roles, keys, subject, tenant, ...format }: AddOptions,
 ): Promise<void> {
-  const body = { id, kind, roles, keys: keys?.map(readKey), subject, tenant };
+  const body = { id, kind, owner, roles, keys: keys?.map(readKey), subject, tenant };
   print(format, await apiFromEnv().post('/v1/principals', WithToken, { body }), describeWithToken);
 }
 
 export async function update(id: string, options: UpdateOptions): Promise<void> {
-  const { roles, keys, subject, disable, enable, tenant } = options;
-  if (!roles && !keys && subject === undefined && !disable && !enable) {
-    throw new CliError('Say what to change, with --roles, --keys, --subject, --disable or --enable.');
+  const { owner, roles, keys, subject, disable, enable, tenant } = options;
+  if (owner === undefined && !roles && !keys && subject === undefined && !disable && !enable) {
+    throw new CliError(
+      'Say what to change, with --owner, --roles, --keys, --subject, --disable or --enable.',
+    );
   }
   const body = {
+    owner: owner === '' ? null : owner,
     roles,
     keys: keys?.map(readKey),
     subject: subject === '' ? null : subject,
@@ -113,22 +119,17 @@ function readKey(key: string): string | object {
   return read;
 }
 
-function describe(principals: readonly Principal[]): string[] {
-  return table([
-    ['ID', 'KIND', 'ROLES', 'KEYS', 'STATE'],
-    ...principals.map(({ id, kind, roles, cover = {}, keys, disabled }) => [
-      id,
-      kind,
-      roles.map((role) => (Object.hasOwn(cover, role) ? `${role} (until ${cover[role]})` : role)).join(',') ||
-        '-',
-      String(keys.length),
-      disabled ? 'disabled' : 'enabled',
-    ]),
-  ]);
+const headings = ['ID', 'KIND', 'ROLES', 'KEYS', 'STATE', 'OWNER'];
+
+function rowOf({ id, kind, owner = '-', roles, cover = {}, keys, disabled }: Principal): string[] {
+  const held = roles.map((role) => (Object.hasOwn(cover, role) ? `${role} (until ${cover[role]})` : role));
+  return [id, kind, held.join(',') || '-', String(keys.length), disabled ? 'disabled' : 'enabled', owner];
 }
 
+const lastCallOf = ({ kind, lastCallAt = 'never' }: ListedPrincipal) => (kind === 'agent' ? lastCallAt : '-');
+
 function describeChanged(changed: z.infer<typeof Changed>): string[] {
-  if (!('payloadHash' in changed)) return describe([changed]);
+  if (!('payloadHash' in changed)) return table([headings, rowOf(changed)]);
   return [
     showHidden(`This waits for a second admin. ${changed.summary ?? ''}`),
     `They approve it in the console, or with: secondkey actions approve ${changed.id}`,

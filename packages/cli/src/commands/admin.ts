@@ -28,16 +28,20 @@ export function register(program: Command): void {
         .choices(['agent', 'person'])
         .makeOptionMandatory(),
     )
+    .option('--owner <person>', 'whose agent it is')
     .addOption(roles())
     .addOption(keys())
     .addOption(subject())
     .action(async (id, options) => (await principalsClient()).add(id, options));
 
-  report('update <id>', "replace a principal's roles or keys, or disable it")
+  report('update <id>', "replace a principal's owner, roles or keys, or disable it")
+    .option('--owner <person>', 'whose agent it is, or "" for nobody')
     .addOption(roles())
     .addOption(keys())
     .addOption(subject())
-    .addOption(new Option('--disable', 'refuse its token and stop counting its votes').conflicts('enable'))
+    .addOption(
+      new Option('--disable', 'refuse its token, and stop its votes and its agents').conflicts('enable'),
+    )
     .option('--enable', 'undo --disable')
     .action(async (id, options) => (await principalsClient()).update(id, options));
 

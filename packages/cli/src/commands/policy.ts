@@ -37,6 +37,11 @@ export function register(program: Command): void {
     .action(async (file, options) => (await import('../replay/run.ts')).runReplay(file, options));
 
   policy
+    .command('team')
+    .description("print a team's policy for coding agents, in which owners decide routine work")
+    .action(async () => (await import('../policy/print-team.ts')).printTeamPolicy());
+
+  policy
     .command('schema')
     .description("print the policy's JSON Schema, for editors")
     .option('--tests', 'print that of a table of tests')

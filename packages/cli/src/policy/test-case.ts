@@ -67,12 +67,13 @@ export function runCase(policy: Policy, testCase: Case): string[] {
   return differences(expect, settle(own, now).settled);
 }
 
-function payloadFor({ tool, args, context, agent }: Call, number: number): Payload {
+function payloadFor({ tool, args, context, agent, owner }: Call, number: number): Payload {
   return {
     id: `act_${`${number}`.padStart(32, '0')}`,
     salt: '',
     tenant: 'default',
     agent,
+    owner,
     tool,
     args,
     context,

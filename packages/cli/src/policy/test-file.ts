@@ -24,6 +24,7 @@ const Call = z.strictObject({
     .describe("The tool's facts, by name. null stands for a 404"),
   context: Context.default({}),
   agent: Name.default('agent'),
+  owner: Name.optional().describe("The agent's owner. By default it has none"),
   now: z
     .union([z.iso.datetime({ offset: true }), z.iso.date()], 'expected a time such as 2030-01-31T12:00:00Z')
     .optional()
@@ -37,6 +38,7 @@ const Earlier = z.strictObject({
   facts: JsonObjectSchema.optional(),
   context: Context.optional(),
   agent: Name.optional(),
+  owner: Name.optional(),
   result: z.unknown().optional().describe('What the tool answered, for the marks that read it'),
   outcome: Outcome.default('executed').describe(
     'Only a call that executed counts for `without` and `firstSeen`',

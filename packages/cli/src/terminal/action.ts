@@ -76,7 +76,9 @@ export function describeRequest(action: Action, earlier: readonly Action[]): str
   const reasons = action.rules.filter(({ verdict }) => verdict === 'ask').map(({ reason }) => reason);
   return [
     ...leadOf(action),
-    showHidden(`${action.agent} asks to use ${action.tool}`),
+    showHidden(
+      `${action.agent}${action.owner ? `, owned by ${action.owner},` : ''} asks to use ${action.tool}`,
+    ),
     ...section('This cannot be undone', action.irreversible),
     ...section(`Arguments, ${action.edit ? 'as edited' : 'written by the agent'}`, action.args),
     ...section("Where, by the agent's word", {

@@ -1,6 +1,7 @@
 import type { Action, Principal } from '@secondkey/protocol';
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import { watching } from '../lib/hooks.ts';
+import { holdsAny } from '../lib/action.ts';
 
 const storageKey = 'secondkey.notify';
 
@@ -49,9 +50,7 @@ export function announce(action: Action, me: Principal, open: (path: string) => 
   const { id, status, seats, escalatedTo, votes } = action;
   const wanted = [...seats.flatMap(({ roles, filledBy }) => (filledBy ? [] : roles)), ...escalatedTo];
   const isMine =
-    status === 'pending' &&
-    me.roles.some((role) => wanted.includes(role)) &&
-    votes.every(({ by }) => by !== me.id);
+    status === 'pending' && holdsAny(me, action, wanted) && votes.every(({ by }) => by !== me.id);
   if (!isMine) {
     shown.get(id)?.close();
     shown.delete(id);

@@ -1,4 +1,4 @@
-import type { Action, Emergency, Halt, Principal, Remembered, ToolInfo } from '@secondkey/protocol';
+import type { Action, Emergency, Halt, ListedPrincipal, Remembered, ToolInfo } from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useMutation, useQueries, useQuery } from '@tanstack/react-query';
 import { cache, get, getItems, type Query, send } from './client.ts';
 
@@ -37,7 +37,7 @@ function usePages<Item>(key: string[], path: string, query: Query) {
 /** Everything under the key `lists` is read again when an action changes. */
 export const useActions = (query: Query) => usePages<Action>(['lists'], '/v1/actions', query);
 export const useRemembered = () => usePages<Remembered>(['lists', 'remembered'], '/v1/remembered', {});
-export const usePrincipals = () => usePages<Principal>(['principals'], '/v1/principals', {});
+export const usePrincipals = () => usePages<ListedPrincipal>(['principals'], '/v1/principals', {});
 
 export function useCounts() {
   return useQuery({

@@ -1,4 +1,5 @@
 import type { Action, Principal } from '@secondkey/protocol';
+import { rolesOn } from './protocol.ts';
 
 export const titleOf = ({ summary, tool }: Action) => summary || tool;
 
@@ -6,8 +7,11 @@ export const runHref = (agent: string, runId: string) => `/run?${new URLSearchPa
 
 export const needsPasskey = ({ asks }: Action) => asks.some(({ stepUp }) => stepUp);
 
-export const isReviewer = ({ roles }: Principal, { asks, escalatedTo }: Action) =>
-  [...asks.flatMap(({ seats }) => seats.flat()), ...escalatedTo].some((role) => roles.includes(role));
+export const holdsAny = (me: Principal, action: { owner?: string }, wanted: string[]) =>
+  rolesOn(action, me).some((role) => wanted.includes(role));
+
+export const isReviewer = (me: Principal, action: Action) =>
+  holdsAny(me, action, [...action.asks.flatMap(({ seats }) => seats.flat()), ...action.escalatedTo]);
 
 export const hasVoted = ({ id }: Principal, { votes }: Action) => votes.some(({ by }) => by === id);
 

@@ -11,8 +11,8 @@ interface CheckedPayload {
 }
 
 export function checkPayload(action: Action): CheckedPayload {
-  const { id, salt, tenant, agent, tool, args, context, payloadHash } = action;
-  const text = canonicalize({ version: 1, id, salt, tenant, agent, tool, args, context }) ?? '';
+  const { id, salt, tenant, agent, owner, tool, args, context, payloadHash } = action;
+  const text = canonicalize({ version: 1, id, salt, tenant, agent, owner, tool, args, context }) ?? '';
   // Not WebCrypto, which a page served over plain HTTP does not have.
   const isIntact = bytesToHex(sha256(utf8ToBytes(text))) === payloadHash;
   return { payload: JSON.parse(text) as Payload, text, isIntact };

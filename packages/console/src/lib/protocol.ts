@@ -2,3 +2,4 @@
 export { asciiJson, canonicalJson, isJsonObject, parseJson } from '../../../protocol/src/json.ts';
 export { limits } from '../../../protocol/src/limits.ts';
 export { shorten, showHidden } from '../../../protocol/src/text.ts';
+export { isOwner, ownerRole, rolesOn, rolesToStandIn } from '../../../authority/src/owners.ts';

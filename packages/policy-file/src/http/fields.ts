@@ -6,7 +6,7 @@ import { compileValue } from '../cel/expression.ts';
 import { fieldsNamedIn } from '../cel/fields.ts';
 import { objectWith, type Shape } from '../shape.ts';
 
-export type Call = Pick<Payload, 'id' | 'args' | 'context' | 'agent' | 'tool'>;
+export type Call = Pick<Payload, 'id' | 'args' | 'context' | 'agent' | 'owner' | 'tool'>;
 
 /** All that they may read, as JSON and for CEL. */
 interface Sealed {
@@ -24,8 +24,14 @@ export function sealedShapes({ args, context, agent, tool }: Variables<Shape>): 
   return { args, context, agent, tool, action: objectWith({ id: { type: 'string' } }) };
 }
 
-export function sealedIn({ id, args, context, agent, tool }: Call): Sealed {
-  const variables = { args, context, agent: { id: agent }, tool: { name: tool }, action: { id } };
+export function sealedIn({ id, args, context, agent, owner, tool }: Call): Sealed {
+  const variables = {
+    args,
+    context,
+    agent: { id: agent, ...(owner && { owner }) },
+    tool: { name: tool },
+    action: { id },
+  };
   // A macro walks a map in the order of its keys, and only the canonical order is sealed.
   const json = JSON.parse(canonicalJson(variables)) as JsonObject;
   return { json, cel: Object.fromEntries(Object.entries(json).map(([name, value]) => [name, toCel(value)])) };

@@ -1,5 +1,6 @@
 import { foldPerson, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
+import { entriesOf } from '../core/audience.rules.ts';
 import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
 import type { ActionState, Resource } from '../core/state.rules.ts';
 import { facet, marked, searchFor } from './terms.sql.ts';
@@ -12,6 +13,9 @@ const sweepCountMax = 2048;
 const resourceLookbackMax = 5000;
 
 const passing = "('proposed', 'approved', 'executing')";
+
+/** `canSee`, given the parameter that holds a person's entries. */
+export const isShownTo = (entries: string) => `(audience IS NULL OR audience ?| ${entries}::text[])`;
 
 export interface ActionFilter {
   status?: Status[];
@@ -49,6 +53,7 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
 
   const tenant = `tenant = ${param(caller.tenant)}`;
   const range = [tenant];
+  if (caller.kind === 'person') range.push(isShownTo(param(entriesOf(caller))));
   // Plain equality lets the index give the order too.
   if (status?.length === 1) range.push(`status = ${param(status[0])}`);
   else if (status) range.push(`status = ANY(${param(status)}::text[])`);
@@ -71,7 +76,7 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
   if (awaiting) {
     range.push(
       `status = 'pending'`,
-      `open_roles ?| ${param(caller.kind === 'person' ? caller.roles : [])}::text[]`,
+      `open_roles ?| ${param(caller.kind === 'person' ? entriesOf(caller) : [])}::text[]`,
       `NOT recused ? ${param(foldPerson(caller.id))}`,
       `(deadline, created) > (${param(after?.[0] ?? Date.now())}, ${param(after?.[1] ?? 0)})`,
     );

@@ -1,3 +1,4 @@
+import { isOwner } from '@secondkey/authority';
 import type { Action, Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { type ActionState, isAdmin } from '../core/state.rules.ts';
@@ -34,8 +35,8 @@ export function cancel(caller: Principal, id: string, comment?: string): Command
     run(world) {
       const state = currentFor(world, caller, id);
       if (!state) return noSuchAction;
-      if (caller.kind !== 'agent' && !isAdmin(caller)) {
-        return new Refused('forbidden', "Only the action's agent or an admin can cancel it.");
+      if (caller.kind !== 'agent' && !isAdmin(caller) && !isOwner(caller, state.action)) {
+        return new Refused('forbidden', "Only the action's agent, its owner or an admin can cancel it.");
       }
       const { status, final } = state.action;
       if (status === 'cancelled') return state;

@@ -1,5 +1,6 @@
-import { openRoles } from '@secondkey/authority';
+import { openRoles, ownerRole } from '@secondkey/authority';
 import { foldPerson } from '@secondkey/protocol';
+import { audienceOf, personEntry } from '../core/audience.rules.ts';
 import { type ActionState, needsOf } from '../core/state.rules.ts';
 import { erasesAt, personKey } from '../evidence/erase.rules.ts';
 import { escalatesAt } from '../reviews/escalation.rules.ts';
@@ -24,6 +25,7 @@ export const actionColumns = {
   needs: 'text',
   open_roles: 'jsonb',
   recused: 'jsonb',
+  audience: 'jsonb',
   spot_check: 'text',
   review: 'text',
   reviewed_at: 'bigint',
@@ -37,11 +39,15 @@ export const actionColumns = {
 
 export function columnsOf(state: ActionState): Record<keyof typeof actionColumns, string | null> {
   const { action, created, changed, voters, escalatedMs } = state;
-  const { id, tenant, agent, tool, status, expiresAt, context, edit } = action;
+  const { id, tenant, agent, owner, tool, status, expiresAt, context, edit } = action;
   // Who can still help to approve it: those with an open role, less the people named here.
   const pending = status === 'pending';
-  const barred = () =>
-    [context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state));
+  const open = pending ? openRoles(action.asks, voters, escalatedMs) : [];
+  const barred = () => [
+    ...[context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state)),
+    ...(owner && !open.includes(ownerRole) ? [owner] : []),
+  ];
+  const audience = audienceOf(action);
   const due = Math.min(expiresAt ? Date.parse(expiresAt) : Infinity, escalatesAt(state), erasesAt(state));
   const review = action.coveredBy
     ? { ending: 'covered', at: Date.parse(action.createdAt), tookMs: 0 }
@@ -60,8 +66,9 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     needs: needsOf(state)
       .filter((key) => !key.startsWith('accounts/'))
       .join(' '),
-    open_roles: JSON.stringify(pending ? openRoles(action.asks, voters, escalatedMs) : []),
+    open_roles: JSON.stringify(open.map((role) => (owner && role === ownerRole ? personEntry(owner) : role))),
     recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
+    audience: audience && JSON.stringify(audience),
     spot_check: action.spotCheck?.status ?? null,
     review: review?.ending ?? null,
     reviewed_at: review ? `${review.at}` : null,

@@ -64,8 +64,8 @@ export function createDirectVerdicts(
     });
   }
 
-  async function ask(...[{ tenant, id: agent }, id, call, trace]: Parameters<JudgeDirectly>) {
-    const payload = { id, salt: random(), tenant, agent, ...call };
+  async function ask(...[{ tenant, id: agent, owner }, id, call, trace]: Parameters<JudgeDirectly>) {
+    const payload = { id, salt: random(), tenant, agent, ...(owner && { owner }), ...call };
     const { position } = feed;
     const answer = await context.ask(questions.judge, { payload, trace });
     if (!answer) return undefined;
@@ -117,7 +117,7 @@ export function createDirectVerdicts(
       )
         claims.offer(
           id,
-          { tenant: agent.tenant, agent: agent.id, voters: [], resource: null },
+          { tenant: agent.tenant, agent: agent.id, owner: agent.owner, voters: [], resource: null },
           verdict.recheck,
         );
       return verdict;

@@ -30,7 +30,7 @@ export function proposeJudged(
   const steps: Command<unknown>[] = [takeVerdict(id, evaluation, record.statement, remembered)];
   if (nonce && recheck && evaluation.run?.by === 'agent') {
     // Its only voters can be remembered ones, whose rows come with the verdict.
-    const backers = { tenant: agent.tenant, agent: agent.id, voters: [], resource: null };
+    const backers = { tenant: agent.tenant, agent: agent.id, owner: agent.owner, voters: [], resource: null };
     steps.push(settleClaim(agent, { id, nonce, round: 1, called: false }, backers, recheck));
   }
   return {

@@ -15,7 +15,7 @@ export function lookRoute(api: Api, { context }: Parts): void {
     async handler({ caller, body }) {
       if (caller.kind !== 'agent')
         throw new Problem(403, 'forbidden', 'Only an agent can ask what to look at.');
-      return context.ask(questions.look, { ...body, agent: caller.id });
+      return context.ask(questions.look, { ...body, agent: caller.id, owner: caller.owner });
     },
   });
 }

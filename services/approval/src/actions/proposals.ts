@@ -90,7 +90,9 @@ export function receiveProposals(parts: Parts): void {
     });
     metrics.proposalAnswered(result);
     if (unrecorded) await setAside('proposals', record, unrecorded);
-    return result instanceof Refused ? undefined : result.state.action;
+    if (result instanceof Refused) return undefined;
+    parts.lastCalls.note(agent);
+    return result.state.action;
   }
 
   // Checked again, since its agent or its key may have been revoked while it waited.

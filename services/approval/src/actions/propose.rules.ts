@@ -10,6 +10,7 @@ import {
   kinds,
   limits,
   type Payload,
+  payloadOf,
   type Principal,
   type Refusal,
   toTime,
@@ -59,7 +60,7 @@ export function propose(
       if (bytes > limits.bodyBytesMax) return callTooLarge;
 
       const { tool, args, context } = call;
-      const payload = { id, tenant: agent.tenant, agent: agent.id, tool, args, context };
+      const payload = { id, tenant: agent.tenant, agent: agent.id, owner: agent.owner, tool, args, context };
       const known = current(world, id);
       if (!known) {
         const refused = overLimit?.(world.backlogs.get(backlog) ?? 0);
@@ -69,8 +70,8 @@ export function propose(
         return { state: revise(world, blank, { claims: judged ? { direct: true } : {} }), isNew: true };
       }
       // A call whose content is gone cannot be compared, and its key stays used.
-      const { salt, payloadHash } = known.action;
-      if (!hasContent(known.action) || hashPayload({ ...payload, salt }) === payloadHash)
+      const { salt, owner, payloadHash } = known.action;
+      if (!hasContent(known.action) || hashPayload({ ...payload, salt, owner }) === payloadHash)
         return { state: known, isNew: false };
       const advice = 'Send the same tool, arguments and context, or use a new key.';
       return new Refused('idempotency_conflict', `This idempotency key was used for another call. ${advice}`);
@@ -108,7 +109,7 @@ export function blankState(
   const payload = { ...unsalted, salt };
   const at = toTime(world.now);
   const action: Action = {
-    ...payload,
+    ...payloadOf(payload),
     revision: 0,
     status: 'proposed',
     final: false,

@@ -71,6 +71,7 @@ export function proposingRoute(api: Api, parts: Parts): void {
         );
         metrics.proposalAnswered(result);
         const { state, isNew } = unlessRefused(result);
+        parts.lastCalls.note(caller);
         reply.status(isNew ? 201 : 200).header('location', `/v1/actions/${id}`);
         // A repeat with the same nonce gets the same grant.
         if (nonce && state.action.status === 'executing' && state.claim?.nonceHash === sha256(nonce))

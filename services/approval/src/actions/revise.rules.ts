@@ -9,7 +9,8 @@ import {
   type Status,
   toTime,
 } from '@secondkey/protocol';
-import { type ActionState, backlogKey, canSee, isInBacklog } from '../core/state.rules.ts';
+import { canSee } from '../core/audience.rules.ts';
+import { type ActionState, backlogKey, isInBacklog } from '../core/state.rules.ts';
 import { emit, type World } from '../core/world.rules.ts';
 import { escalatesAt, waitedMs } from '../reviews/escalation.rules.ts';
 import { storable } from './content.rules.ts';

@@ -17,12 +17,12 @@ export function supersede(
   ending: Revision & { action: { code: 'edited' | 'asked_again' } },
   { args = state.action.args, ...changes }: Origin & Partial<Pick<Action, 'args'>>,
 ): ActionState {
-  const { id, tenant, agent, tool, context, edit, undoes, trace } = state.action;
+  const { id, tenant, agent, owner, tool, context, edit, undoes, trace } = state.action;
   const next = editId(id);
   revise(world, state, { ...ending, action: { ...ending.action, status: 'superseded', supersededBy: next } });
   return open(
     world,
-    { id: next, tenant, agent, tool, args, context },
+    { id: next, tenant, agent, owner, tool, args, context },
     { supersedes: id, edit, undoes, trace, rounds: state.rounds, ...changes },
   );
 }

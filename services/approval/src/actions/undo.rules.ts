@@ -1,3 +1,4 @@
+import { isOwner } from '@secondkey/authority';
 import { type Action, type Call, limits, type Principal, undoId } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { type ActionState, backlogKey } from '../core/state.rules.ts';
@@ -6,11 +7,8 @@ import { tookEffect } from './history.rules.ts';
 import { callTooLarge, open, sizeOf } from './propose.rules.ts';
 import { currentFor, revise } from './revise.rules.ts';
 
-export function objectionToUndo(
-  { kind, roles }: Principal,
-  { status, erasedAt }: Action,
-): Refused | undefined {
-  if (kind !== 'person' || roles.length === 0)
+export function objectionToUndo(person: Principal, { status, erasedAt, owner }: Action): Refused | undefined {
+  if (person.kind !== 'person' || (person.roles.length === 0 && !isOwner(person, { owner })))
     return new Refused('forbidden', 'Only a person with a role can ask for a rollback.');
   if (erasedAt) return new Refused('not_undoable', 'This action has been erased.');
   return status === 'executed'
@@ -44,7 +42,7 @@ export function undo(
       revise(world, state, { action: { undoneBy: id }, claims: { undoneBy: id } });
       return open(
         world,
-        { ...call, id, tenant: person.tenant, agent: person.id, context },
+        { ...call, id, tenant: person.tenant, agent: person.id, owner: undone.owner, context },
         { undoes: undone.id },
       );
     },

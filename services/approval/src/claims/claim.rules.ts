@@ -27,9 +27,11 @@ import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
 import { markingAtGrant } from '../actions/marks.rules.ts';
 import { memoryKeyOf, stillStands } from '../remembered/remembered.rules.ts';
+import { hasOwnerChanged } from '../reviews/review.rules.ts';
 import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
 import { successionKeys, supersede } from '../actions/succession.rules.ts';
-import { type ActionState, accountKey, canSee } from '../core/state.rules.ts';
+import { canSee } from '../core/audience.rules.ts';
+import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 
 /** How long after an attempt's own timeout its receipt may still be on the way. */
@@ -118,10 +120,13 @@ function admit(
 }
 
 /** Whose standing a claim rests on. */
-export type Backers = Pick<Action, 'tenant' | 'agent'> & { voters: Voter[]; resource: string | null };
+export type Backers = Pick<Action, 'tenant' | 'agent' | 'owner'> & {
+  voters: Voter[];
+  resource: string | null;
+};
 
-export function backersOf({ action: { tenant, agent }, seal, resource }: Sealed): Backers {
-  return { tenant, agent, voters: seal.voters, resource };
+export function backersOf({ action: { tenant, agent, owner }, seal, resource }: Sealed): Backers {
+  return { tenant, agent, owner, voters: seal.voters, resource };
 }
 
 /** The second half: one commit checks everything again beside the recheck, and grants or ends the action. */
@@ -131,12 +136,14 @@ export function settleClaim(
   backers: Backers,
   recheck: Recheck,
 ): Command<ClaimAnswer> {
-  const { tenant, agent } = backers;
+  const { tenant, agent, owner } = backers;
   return {
     ...historyKeys(recheck.evaluation),
     ...successionKeys(backers),
     actions: [claim.id],
-    accounts: [agent, ...backers.voters.map(({ id }) => id)].map((id) => accountKey(tenant, id)),
+    accounts: [agent, owner ?? [], backers.voters.map(({ id }) => id)]
+      .flat()
+      .map((id) => accountKey(tenant, id)),
     resources: [recheck.evaluation.resource ?? [], backers.resource ?? []].flat(),
     memories: backers.voters.flatMap(({ remembered }) =>
       remembered ? memoryKeyOf(tenant, remembered.id) : [],
@@ -262,6 +269,10 @@ function whyBlocked(
   voters: Voter[],
   { isAskedLate, called }: { isAskedLate: boolean; called: boolean },
 ): Objection | undefined {
+  const isDisabled = (id: string) =>
+    world.accounts.get(accountKey(action.tenant, id))?.principal.disabled !== false;
+  // Somebody may well want to roll back what was done for a person who has since left.
+  const isOwnerDisabled = action.owner !== undefined && !action.undoes && isDisabled(action.owner);
   const objection = objectionToGrant({
     action: action.id,
     // An earlier release's seal or recheck names no reading, and the facts bind all the same.
@@ -276,15 +287,20 @@ function whyBlocked(
     voters,
     at: world.now,
     isRepeat: claim !== null,
-    isAgentDisabled:
-      world.accounts.get(accountKey(action.tenant, action.agent))?.principal.disabled !== false,
+    isAgentDisabled: isDisabled(action.agent) || isOwnerDisabled,
+    hasOwnerChanged: hasOwnerChanged(world, action),
   });
   if (!objection) return undefined;
   if (objection === 'policy_blocks')
     return { code: evaluation.code ?? 'policy_rule', reason: evaluation.reason };
   if (objection === 'tool_changed') return toolChanged;
   if (objection === 'agent_disabled')
-    return { code: 'agent_disabled', reason: 'the agent has been disabled' };
+    return {
+      code: 'agent_disabled',
+      reason: `the agent${isOwnerDisabled ? "'s owner" : ''} has been disabled`,
+    };
+  if (objection === 'owner_changed')
+    return { code: 'owner_changed', reason: "the agent's owner has changed since it was proposed" };
   if (objection === 'facts_moved') {
     const names = evaluation.moved?.map(({ fact }) => fact).join(', ') ?? 'its facts';
     const reason = `${names} changed each time between the review and the call`;

@@ -12,6 +12,7 @@ const blockCodes = [
   'facts_unsettled',
   'tool_changed',
   'agent_disabled',
+  'owner_changed',
   'no_longer_covered',
   'over_limit',
 ];

@@ -74,6 +74,11 @@ export const migrations = [
    ALTER TABLE approval.actions ADD COLUMN search text, ADD CHECK (terms IS NOT NULL) NOT VALID`,
 
   deriveColumns,
+
+  `ALTER TABLE approval.actions ADD COLUMN audience jsonb;
+   CREATE TABLE approval.last_calls (key text COLLATE "C" PRIMARY KEY, at bigint NOT NULL);
+   INSERT INTO approval.last_calls
+     SELECT tenant || '/' || lower(agent), max(proposed_at) FROM approval.actions WHERE proposed_at IS NOT NULL GROUP BY 1`,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */

@@ -87,11 +87,6 @@ export function isAdmin({ kind, roles }: Principal): boolean {
   return kind === 'person' && roles.includes('admin');
 }
 
-/** People see their tenant's actions, and an agent sees its own. */
-export function canSee({ tenant, kind, id }: Principal, action: Pick<Action, 'tenant' | 'agent'>): boolean {
-  return tenant === action.tenant && (kind === 'person' || id === action.agent);
-}
-
 /** One principal's ration. */
 export interface RefusedVotes {
   /** When the next record may be written. It trails the clock by up to a burst. */
@@ -105,6 +100,7 @@ export interface Kept extends Remembrance {
   ruleHash: string;
   seats: string[][];
   agent: string;
+  owner?: string;
   action: string;
   voter: Voter;
   used: number;
@@ -134,7 +130,9 @@ export function needsOf({ action, resource, history, voters, edited, marking }: 
   if (resource) keys.push(`resources/${resource}`);
   if (marking) keys.push(...markKeys(marking.scope).map((key) => `marks/${key}`));
   if (!isInBacklog(action)) return keys;
-  const people = [voters, edited?.editor ?? []]
+  // A vote is taken only while the agent has the owner that the call names.
+  const agent = action.status === 'pending' ? { id: action.agent } : [];
+  const people = [voters, edited?.editor ?? [], agent]
     .flat()
     .map(({ id }) => `accounts/${accountKey(action.tenant, id)}`);
   return [...keys, ...people, `backlogs/${backlogKey(action)}`];

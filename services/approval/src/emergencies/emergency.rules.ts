@@ -50,6 +50,7 @@ export function declare(
     action: action.id,
     tenant: action.tenant,
     by: voter.id,
+    ...(action.owner && { owner: action.owner }),
     at: first?.at ?? voter.at,
     dueAt: toTime(Math.min(dueAt, world.now + Math.min(...times))),
     revision: first?.revision ?? 0,

@@ -5,7 +5,8 @@ import { agentView } from '../actions/agent-view.rules.ts';
 import { MiB } from '../load/capacity.ts';
 import type { Hold, Shares } from '../load/shares.ts';
 import type { Parts } from '../parts.ts';
-import { type ActionState, canSee } from '../core/state.rules.ts';
+import { canSee } from '../core/audience.rules.ts';
+import type { ActionState } from '../core/state.rules.ts';
 import { answerBytes } from '../load/admission.ts';
 
 /** A client that is this far behind is served from the database, so that it costs no memory. */

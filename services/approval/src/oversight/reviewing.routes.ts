@@ -81,7 +81,8 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
       const counts =
         !isBarred &&
         !needsPasskey(preview) &&
-        (preview.verdict !== 'ask' || isReviewer(caller, { ...preview, escalatedTo: [] }));
+        (preview.verdict !== 'ask' ||
+          isReviewer(caller, { ...preview, owner: action.owner, escalatedTo: [] }));
       return { ...preview, editorMayApprove: preview.editorMayApprove && counts };
     },
   });

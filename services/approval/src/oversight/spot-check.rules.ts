@@ -1,7 +1,7 @@
-import { isOnOwnBehalf } from '@secondkey/authority';
+import { isOnOwnBehalf, isOwner } from '@secondkey/authority';
 import type { Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { isBarred } from '../reviews/review.rules.ts';
+import { isBarred, isReviewer } from '../reviews/review.rules.ts';
 import { currentFor, revise } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
@@ -22,13 +22,13 @@ export function spotCheck(
       if (!state) return noSuchAction;
       if (
         person.kind !== 'person' ||
-        person.roles.length === 0 ||
+        (isOwner(person, state.action) ? !isReviewer(person, state.action) : person.roles.length === 0) ||
         isBarred(person, state) ||
         isOnOwnBehalf(world.accounts.get(accountKey(person.tenant, person.id)), state)
       ) {
         return new Refused(
           'forbidden',
-          'Only a person with a role can check a call, and not one made on their behalf.',
+          'Only a person with a role can check a call, and not one made on their behalf or by their agent.',
         );
       }
       const [before, status] = [state.action.spotCheck?.status, statusAfter[decision]];

@@ -1,6 +1,8 @@
 import { foldPerson, type Principal } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { z } from 'zod';
+import { isShownTo } from '../actions/actions.sql.ts';
+import { entriesOf } from '../core/audience.rules.ts';
 
 const dayMs = 86_400_000;
 
@@ -37,12 +39,13 @@ const figures = `count(*) FILTER (WHERE review <> 'covered') AS asked,
   ${percentile(0.5)} AS "medianMs", ${percentile(0.9)} AS "p90Ms"`;
 
 export const statsReads = (db: Queryable) => ({
-  async counts({ tenant, roles, id }: Principal): Promise<z.infer<typeof Counts>> {
-    const count = (where: string) => `(SELECT count(*) FROM approval.actions WHERE tenant = $1 AND ${where})`;
+  async counts(caller: Principal): Promise<z.infer<typeof Counts>> {
+    const count = (where: string) =>
+      `(SELECT count(*) FROM approval.actions WHERE tenant = $1 AND ${isShownTo('$2')} AND ${where})`;
     const [counts] = await db.query(
       `SELECT ${count("status = 'pending' AND open_roles ?| $2::text[] AND NOT recused ? $3 AND deadline > $4")} AS awaiting,
            ${count("spot_check = 'open'")} AS "spotChecks", ${count("status = 'unknown'")} AS unknown`,
-      [tenant, roles, foldPerson(id), Date.now()],
+      [caller.tenant, entriesOf(caller), foldPerson(caller.id), Date.now()],
     );
     return Counts.parse(counts);
   },

@@ -1,6 +1,8 @@
 import { createPublicKey } from 'node:crypto';
+import { ownerRole } from '@secondkey/authority';
 import {
   JsonObjectSchema,
+  ListedPrincipal,
   Name,
   Principal,
   PublicKey,
@@ -47,7 +49,11 @@ const AnyPublicKey = z
   })
   .describe('An Ed25519 public key: 32 bytes in base64url, PEM or a JWK.');
 
-const roles = z.array(Name).max(64);
+const Role = Name.refine(
+  (role) => role !== ownerRole,
+  'names a seat, and is no role. Set the owner of the agent',
+);
+const roles = z.array(Role).max(64);
 const keys = z.array(AnyPublicKey).max(16);
 const subject = z.string().min(1).max(255).describe('Who the person is at the identity provider.');
 const token = z.string().describe('Shown once. With a 202, it works once the action has been approved.');
@@ -111,11 +117,11 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     operationId: 'listPrincipals',
     summary: 'List principals',
     querystring: TenantQuery.extend({ cursor: Name.optional(), limit: PageLimit }),
-    response: { 200: pageOf(Principal) },
+    response: { 200: pageOf(ListedPrincipal) },
     async handler({ caller, query: { tenant = caller.tenant, cursor = '', limit } }) {
       if (!mayManage(caller, tenant)) throw problemFor(notAnAdmin);
       const { items, more } = await reads.principals(tenant, cursor, limit);
-      return { items, nextCursor: (more && items.at(-1)?.id) || null };
+      return { items: await parts.lastCalls.addTo(items), nextCursor: (more && items.at(-1)?.id) || null };
     },
   });
 
@@ -148,7 +154,7 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     ...onPrincipal,
     operationId: 'giveCover',
     summary: 'Give a role that ends by itself',
-    body: z.strictObject({ role: Name, until: moment(dayMs).describe('A time, or the last UTC date.') }),
+    body: z.strictObject({ role: Role, until: moment(dayMs).describe('A time, or the last UTC date.') }),
     response: { 200: Principal, 202: Held },
     handler: ({ caller, params, query: { tenant = caller.tenant }, body }, reply) =>
       changeOrAsk(parts, reply, giveCover(caller, tenant, params.id, body)),

@@ -2,6 +2,7 @@ import { isInForce } from '@secondkey/authority';
 import { Name, Remembered } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type Api, PageLimit, pageOf, route, unlessRefused } from '../core/api.ts';
+import { canSee } from '../core/audience.rules.ts';
 import { accountKey, type Kept } from '../core/state.rules.ts';
 import type { Parts } from '../parts.ts';
 import { revoke } from './remembered.rules.ts';
@@ -23,10 +24,13 @@ export function rememberedRoutes(api: Api, { reads }: Parts): void {
     summary: 'List the remembered approvals in force, newest first',
     querystring: z.strictObject({ cursor: z.string().max(100).optional(), limit: PageLimit }),
     response: { 200: pageOf(Remembered) },
-    async handler({ caller: { tenant, kind, id }, query: { cursor, limit } }) {
+    async handler({ caller, query: { cursor, limit } }) {
+      const { tenant } = caller;
+      const isShown = (kept: Kept) =>
+        canSee(caller, { ...kept, tenant, asks: [kept], escalatedTo: [], edit: null });
       const kept = (await reads.memories(tenant))
         .flatMap(({ approvals }) => approvals)
-        .filter((each) => (kind === 'person' || each.agent === id) && (!cursor || placeOf(each) < cursor));
+        .filter((each) => isShown(each) && (!cursor || placeOf(each) < cursor));
       const voters = await Promise.all(kept.map(({ voter }) => reads.account(accountKey(tenant, voter.id))));
       const inForce = kept
         .filter((each, index) => isInForce(each, voters[index], Date.now()))

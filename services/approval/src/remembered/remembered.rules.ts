@@ -1,5 +1,5 @@
 // Approvals that stand for later calls.
-import { isInForce, isOnOwnBehalf, mayRemember, satisfies } from '@secondkey/authority';
+import { isInForce, isOnOwnBehalf, isOwner, mayRemember, satisfies } from '@secondkey/authority';
 import {
   type Evaluation,
   keysOf,
@@ -54,7 +54,7 @@ export function rememberVote(
   voter: Voter,
   rows: string[],
 ): Remembrance[] | Refused {
-  const { id, tenant, agent, asks, edit, undoes, rememberable = [], evaluatedAt = '' } = action;
+  const { id, tenant, agent, owner, asks, edit, undoes, rememberable = [], evaluatedAt = '' } = action;
   const refuse = (why: string) => new Refused('not_rememberable', `${why} Approve it without remember.`);
   if (edit || undoes) return refuse('An edit or a rollback cannot be remembered.');
   if (!asks.some(({ remember }) => remember))
@@ -84,7 +84,7 @@ export function rememberVote(
       max,
       expiresAt: toTime(world.now + forMs),
     };
-    const kept = { ...terms, rule, ruleHash, seats, agent, action: id, voter, used: 0 };
+    const kept = { ...terms, rule, ruleHash, seats, agent, owner, action: id, voter, used: 0 };
     changeApprovals(world, row, (known) => [...known, kept]);
     return terms;
   });
@@ -168,12 +168,13 @@ export function revoke(caller: Principal, id: string): Command<null | Refused> {
       const mayRevoke =
         caller.kind === 'agent' ||
         isAdmin(caller) ||
+        isOwner(caller, kept) ||
         caller.id === kept.voter.id ||
-        isReviewer(caller, { asks: [kept], escalatedTo: [] });
+        isReviewer(caller, { asks: [kept], owner: kept.owner, escalatedTo: [] });
       if (!mayRevoke)
         return new Refused(
           'forbidden',
-          'Only its voter, its agent, an admin or a reviewer of its rule can revoke it.',
+          "Only its voter, its agent, that agent's owner, an admin or a reviewer of its rule can revoke it.",
         );
       end(world, caller.tenant, kept, caller.id);
       return null;

@@ -6,6 +6,7 @@ import type { Parts } from '../parts.ts';
 import { tookEffect } from '../actions/history.rules.ts';
 import { emptySeat, whyInVain } from './warnings.rules.ts';
 import { isBarred, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
+import { canSee } from '../core/audience.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { evaluateAgain } from './voting.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
@@ -71,6 +72,7 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
     emptySeat: people.more ? undefined : emptySeat(state, people.items),
     alike: others
       .map((other) => other.action)
+      .filter((other) => canSee(caller, other))
       .filter((other) => other.tool === action.tool && (!other.final || tookEffect(other)))
       .map(({ id, status, summary, createdAt }) => ({ id, status, summary, createdAt })),
   };

@@ -1,14 +1,36 @@
-import { emergencyRoles, reviewerRoles, stillHeld } from '@secondkey/authority';
+import {
+  emergencyRoles,
+  isOwner,
+  reviewerRoles,
+  rolesOn,
+  rolesToStandIn,
+  stillHeld,
+} from '@secondkey/authority';
 import { type Action, type Pin, type Principal, personTag, type Voter } from '@secondkey/protocol';
-import type { Account, ActionState } from '../core/state.rules.ts';
+import { type Account, accountKey, type ActionState } from '../core/state.rules.ts';
+import type { World } from '../core/world.rules.ts';
 
 export function isReviewer(
-  { roles, emergency }: Pick<Voter, 'roles' | 'emergency'>,
-  { asks, escalatedTo }: Pick<Action, 'asks' | 'escalatedTo'>,
+  voter: Pick<Voter, 'id' | 'roles' | 'emergency'>,
+  action: Pick<Action, 'asks' | 'escalatedTo' | 'owner'>,
 ): boolean {
-  const wanted = emergency ? emergencyRoles(asks) : [...reviewerRoles(asks), ...escalatedTo];
-  return wanted.some((role) => roles.includes(role));
+  const { asks, escalatedTo } = action;
+  const [held, wanted] = voter.emergency
+    ? [rolesToStandIn(action, voter), emergencyRoles(asks)]
+    : [rolesOn(action, voter), [...reviewerRoles(asks), ...escalatedTo]];
+  return wanted.some((role) => held.includes(role));
 }
+
+/** Whether the call was judged for another owner than its agent has now. A rollback has no agent. */
+export function hasOwnerChanged(world: World, { tenant, agent, owner, undoes }: Action): boolean {
+  return !undoes && world.accounts.get(accountKey(tenant, agent))?.principal.owner !== owner;
+}
+
+/** Whether anything is left of a vote that `asPinned` has narrowed. */
+export const countsAsPinned = (
+  voter: Pick<Voter, 'id' | 'roles' | 'emergency' | 'passkey'>,
+  action: Action,
+) => isReviewer(voter, action) && !(isOwner(voter, action) && needsPasskey(action) && !voter.passkey);
 
 /** The vote with only the roles that the executor would count, where reviewers are pinned. */
 export function asPinned<Vote extends Pick<Voter, 'id' | 'roles' | 'standing' | 'passkey'>>(
@@ -23,10 +45,10 @@ export function asPinned<Vote extends Pick<Voter, 'id' | 'roles' | 'standing' | 
 /** Whether pinning alone keeps this person from approving. */
 export function isUnpinned(pins: readonly Pin[] | undefined, person: Principal, action: Action): boolean {
   const { id, roles, revision: standing, passkeys } = person;
-  const mayApprove = (voter: Pick<Voter, 'roles'>) =>
-    isReviewer(voter, action) || isReviewer({ ...voter, emergency: true }, action);
+  const mayApprove = (voter: Pick<Voter, 'id' | 'roles' | 'passkey'>) =>
+    countsAsPinned(voter, action) || countsAsPinned({ ...voter, emergency: true }, action);
   const votes = [undefined, ...passkeys].map((passkey) => ({ id, roles, standing, passkey: passkey?.id }));
-  return mayApprove(person) && !votes.some((vote) => mayApprove(asPinned(vote, pins, action)));
+  return votes.some(mayApprove) && !votes.some((vote) => mayApprove(asPinned(vote, pins, action)));
 }
 
 /** What is left of an approval of a pending action. Undefined if the action would not take that as a vote. */
@@ -38,7 +60,9 @@ export function unlessLapsed(
 ): Voter | undefined {
   const voter = stillHeld(cast, { account: { principal: account?.principal, at, asks: action.asks } });
   if (!voter) return undefined;
-  return isReviewer(voter, action) || isReviewer({ roles: voter.roles }, action) ? voter : undefined;
+  return isReviewer(voter, action) || isReviewer({ ...voter, emergency: undefined }, action)
+    ? voter
+    : undefined;
 }
 
 export function needsPasskey({ asks }: Pick<Action, 'asks'>): boolean {

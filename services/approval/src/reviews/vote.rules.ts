@@ -1,4 +1,4 @@
-import { isOnOwnBehalf, openRoles, withStoredSkips } from '@secondkey/authority';
+import { isOnOwnBehalf, isOwner, openRoles, rolesOn, withStoredSkips } from '@secondkey/authority';
 import {
   type Action,
   type Assertion,
@@ -21,7 +21,15 @@ import { callTooLarge, sizeOf } from '../actions/propose.rules.ts';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { audited } from './refused-votes.rules.ts';
 import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts';
-import { asPinned, isBarred, isReviewer, needsPasskey, unlessLapsed } from './review.rules.ts';
+import {
+  asPinned,
+  countsAsPinned,
+  hasOwnerChanged,
+  isBarred,
+  isReviewer,
+  needsPasskey,
+  unlessLapsed,
+} from './review.rules.ts';
 import { currentFor, type Revision, revise } from '../actions/revise.rules.ts';
 import { supersede } from '../actions/succession.rules.ts';
 import { approve, votesWith } from './seal.rules.ts';
@@ -76,6 +84,11 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   }
   const emergency = ballot.emergency || undefined;
   if (person.disabled || !isReviewer({ ...person, emergency }, action)) {
+    if (isOwner(person, action))
+      return new Refused(
+        'conflict_of_interest',
+        "This is your own agent's call, so you can fill no seat but the owner's. You can cancel it.",
+      );
     const purpose = emergency ? 'may approve this action in an emergency' : 'this action asks for';
     const hint =
       !person.disabled && isReviewer({ ...person, emergency: true }, action)
@@ -86,6 +99,12 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
   if (ballot.payloadHash !== action.payloadHash) {
     return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
   }
+
+  if (ballot.decision !== 'reject' && hasOwnerChanged(world, action))
+    return new Refused(
+      'conflict_of_interest',
+      "The agent's owner has changed since this call was proposed, so it cannot run. The agent can propose it again.",
+    );
 
   const { assertion, decision } = ballot;
   const isChange = action.tool === changeTool;
@@ -173,7 +192,7 @@ function castApproval(
 ): ActionState | Refused {
   const { action } = state;
   const voter = asPinned(claimed, pins, action);
-  if (!isReviewer(voter, action))
+  if (!countsAsPinned(voter, action))
     return new Refused(
       'not_pinned',
       "The reviewers' file does not have you with this role and passkey, so the executor would not count your approval.",
@@ -195,7 +214,7 @@ function castApproval(
   if (declared instanceof Refused) return declared;
   if (!voter.emergency && state.voters.length >= spareVotersMax) {
     const fillsSeat = openRoles(state.action.asks, state.voters, voter.waitedMs).some((role) =>
-      voter.roles.includes(role),
+      rolesOn(action, voter).includes(role),
     );
     if (!fillsSeat) return new Refused('no_open_seat', 'Every seat that you could fill is taken.');
   }

@@ -10,7 +10,7 @@ import type { Parts } from '../parts.ts';
 import { memoriesForVote } from '../remembered/remembering.ts';
 import { whyInVain } from './warnings.rules.ts';
 import { isReviewer } from './review.rules.ts';
-import { canSee } from '../core/state.rules.ts';
+import { canSee } from '../core/audience.rules.ts';
 import { type Ballot, vote } from './vote.rules.ts';
 
 /** The command for a vote, with what it has to know from outside its commit. */

@@ -1,5 +1,5 @@
 // What a reviewer has to know of an action that is true only now, and so is in none of its revisions.
-import { fillSeats, isHaltedBy, satisfies } from '@secondkey/authority';
+import { fillSeats, isHaltedBy, isOwnersAlone, satisfies } from '@secondkey/authority';
 import { type Evaluation, type Halt, type Principal } from '@secondkey/protocol';
 import { isBarred } from './review.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
@@ -13,7 +13,10 @@ export function whyInVain({ action }: ActionState, now: Evaluation): string | un
   const ablest = action.asks.flatMap(({ seats, stepUp }) =>
     seats.map((roles) => ({ roles, passkey: stepUp })),
   );
-  const voters = ablest.map((voter, index) => ({ ...voter, id: `${index}` }));
+  const voters = ablest.map((voter, index) => ({
+    ...voter,
+    id: (isOwnersAlone(voter.roles) && action.owner) || `seat ${index}`,
+  }));
   return satisfies(action.id, { ...now, barred: [] }, voters)
     ? undefined
     : `It now needs approvals that it did not ask for: ${now.reason}`;

@@ -1,3 +1,4 @@
+import { isOwner } from '@secondkey/authority';
 import {
   type Action,
   defaultTenant,
@@ -119,6 +120,8 @@ export function planAlert(alert: Alert, config: Config, origin: string, now: num
   return (
     config.routes
       .filter((route) => route.tenant === tenant && (isLoud || route.events.includes(event)))
+      // An owner's route is for their own agents' calls.
+      .filter(({ owner }) => !owner || (typeof about !== 'string' && isOwner({ id: owner }, about)))
       // A webhook is told of each unknown outcome by `plan`, so that its platform can resume.
       .filter((route) => kind !== 'unknown' || route.channel !== 'webhook')
       .map(({ id: route, channel }): Record<'first' | 'rest', Delivery> => {

@@ -1,4 +1,4 @@
-import { openRoles, reviewerRoles } from '@secondkey/authority';
+import { isOwner, openRoles, ownerRole, reviewerRoles } from '@secondkey/authority';
 import { type Action, sha256, type Status } from '@secondkey/protocol';
 import type { Config, Event, Route } from '../config.ts';
 import { type Notice, noticeOf } from './notice.ts';
@@ -24,8 +24,12 @@ export const deliveryId = (...parts: (string | number)[]) => `msg_${sha256(parts
 export const hasBeen = ({ timeline }: Action, status: Status) =>
   timeline.some((step) => step.status === status);
 
-const concerns = (route: Route, roles: readonly string[]) =>
-  route.roles?.some((role) => roles.includes(role)) ?? true;
+/** What only an owner can decide goes to that owner, and to no channel that other people read. */
+function concerns(route: Route, action: Action, roles: readonly string[]): boolean {
+  if (route.owner) return isOwner({ id: route.owner }, action) && roles.includes(ownerRole);
+  if (route.roles) return route.roles.some((role) => roles.includes(role));
+  return !action.owner || route.channel === 'webhook' || roles.some((role) => role !== ownerRole);
+}
 
 /** Everything that this revision calls for. Each revision is whole, so one that was missed changes nothing. */
 export function plan(action: Action, config: Config, origin: string, now: number): Delivery[] {
@@ -61,8 +65,8 @@ export function plan(action: Action, config: Config, origin: string, now: number
     );
 }
 
-const escalatedAt = (route: Route, { escalatedTo }: Action) =>
-  escalatedTo.filter((role) => concerns(route, [role])).toSorted();
+const escalatedAt = (route: Route, action: Action) =>
+  action.escalatedTo.filter((role) => concerns(route, action, [role])).toSorted();
 
 function requests(action: Action, route: Route): Event[] {
   const { asks, votes, escalatedTo } = action;
@@ -72,10 +76,10 @@ function requests(action: Action, route: Route): Event[] {
 
   const events: Event[] = [];
   // A route that takes only `asked` still hears of what has been escalated to its roles.
-  if (concerns(route, firstAsked) || (isEscalated && !route.events.includes('escalated')))
+  if (concerns(route, action, firstAsked) || (isEscalated && !route.events.includes('escalated')))
     events.push('asked');
   if (isEscalated) events.push('escalated');
-  if (concerns(route, [...openRoles(asks, approvers), ...escalatedTo])) events.push('reminder');
+  if (concerns(route, action, [...openRoles(asks, approvers), ...escalatedTo])) events.push('reminder');
   return events;
 }
 
@@ -83,7 +87,7 @@ function requests(action: Action, route: Route): Event[] {
 function outcomes(action: Action, route: Route): Event[] {
   const isWebhook = route.channel === 'webhook';
   const wasReviewed = hasBeen(action, 'pending');
-  if (!concerns(route, [...reviewerRoles(action.asks), ...action.escalatedTo])) return [];
+  if (!concerns(route, action, [...reviewerRoles(action.asks), ...action.escalatedTo])) return [];
   if (action.status === 'unknown') return isWebhook ? ['unknown'] : [];
   if (action.final) return isWebhook || wasReviewed ? ['ended'] : [];
   const isNews = wasReviewed || (isWebhook && action.runBy === 'agent');

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { isReviewer } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
+import { isOwner } from '../../lib/protocol.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
 import { useActionRequest } from './requests.ts';
@@ -46,7 +47,8 @@ export function Cancel({ action }: { action: Action }) {
   const me = useMe();
   const [isAsking, setAsking] = useState(false);
   const cancel = useActionRequest<{ comment?: string }>(action, 'cancel');
-  if (!isAdmin(me) || !['proposed', 'pending', 'approved'].includes(action.status)) return null;
+  if (!(isAdmin(me) || isOwner(me, action)) || !['proposed', 'pending', 'approved'].includes(action.status))
+    return null;
   return (
     <>
       <Button variant="quiet" onClick={() => setAsking(true)}>

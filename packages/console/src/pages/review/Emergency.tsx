@@ -11,6 +11,8 @@ import { CommentDialog } from '../../ui/Dialog.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Quote } from '../../ui/Text.tsx';
 import type { VoteRequest } from './requests.ts';
+import { holdsAny } from '../../lib/action.ts';
+import { rolesToStandIn } from '../../lib/protocol.ts';
 
 const namesOf = (seats: { roles: string[] }[]) =>
   [...new Set(seats.map(({ roles }) => roles.join(' or ')))].join(' and ');
@@ -27,7 +29,7 @@ export function EmergencyOffer({ action, vote }: { action: Action; vote: VoteReq
   const me = useMe();
   const [form, setForm] = useDraft<string>(`${action.id} vote`);
   const rules = action.asks.filter(({ emergency }) =>
-    emergency?.roles.some((role) => me.roles.includes(role)),
+    emergency?.roles.some((role) => rolesToStandIn(action, me).includes(role)),
   );
   const empty = action.seats.filter((seat) => !seat.filledBy && rules.some(({ rule }) => rule === seat.rule));
   if (action.status !== 'pending' || empty.length === 0) return null;
@@ -79,7 +81,7 @@ function Review({ action, emergency }: { action: Action; emergency: Emergency })
   const mayReview =
     status !== 'reviewed' &&
     ![...voters, ...reviews.map(({ id }) => id)].includes(me.id) &&
-    seats.some(({ roles }) => roles.some((role) => me.roles.includes(role)));
+    seats.some(({ roles }) => holdsAny(me, action, roles));
   const reason = action.votes.findLast((vote) => vote.by === by && vote.emergency)?.comment;
 
   return (

@@ -9,11 +9,12 @@ import { DecidingButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import type { VoteRequest } from './requests.ts';
+import { holdsAny } from '../../lib/action.ts';
 
 /** The offer to let an approval stand for later calls, in the words of what it would cover. */
 export function Remember({ action, vote }: { action: Action; vote: VoteRequest }) {
   const me = useMe();
-  const own = action.asks.filter(({ seats }) => seats.flat().some((role) => me.roles.includes(role)));
+  const own = action.asks.filter(({ seats }) => holdsAny(me, action, seats.flat()));
   const offers = (action.rememberable ?? []).filter(({ rule }) => own.some((ask) => ask.rule === rule));
   if (action.status !== 'pending' || offers.length === 0 || hasVoted(me, action)) return null;
   const approve = (

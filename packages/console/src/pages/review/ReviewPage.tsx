@@ -70,7 +70,8 @@ function Review({ action }: { action: Action }) {
             <Summary tool={action.tool} text={titleOf(action)} />
           </h1>
           <p className="muted">
-            <strong>{payload.agent}</strong> proposed <code>{payload.tool}</code>{' '}
+            <strong>{payload.agent}</strong>
+            {payload.owner && `, owned by ${payload.owner},`} proposed <code>{payload.tool}</code>{' '}
             <Ago time={action.createdAt} />
           </p>
         </div>

@@ -1,6 +1,7 @@
 import type { Action } from '@secondkey/protocol';
 import { CircleCheck, Fingerprint } from 'lucide-react';
 import { needsPasskey } from '../../lib/action.ts';
+import { ownerRole } from '../../lib/protocol.ts';
 import { Avatar, Badge } from '../../ui/Badge.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -9,6 +10,7 @@ export function Seats({ action }: { action: Action }) {
   const { seats, asks, status, escalatedTo } = action;
   if (seats.length === 0) return null;
   const filled = seats.filter(({ filledBy }) => filledBy).length;
+  const nameOf = (role: string) => (role === ownerRole && action.owner ? `${action.owner}, the owner` : role);
   return (
     <Card title="Seats" aside={<small>{`${filled} of ${seats.length} filled`}</small>}>
       <ul className="body items">
@@ -18,7 +20,7 @@ export function Seats({ action }: { action: Action }) {
             <div>
               {filledBy ?? (status === 'pending' ? 'Open' : 'Not filled')}
               <small>
-                <Text>{roles.join(' or ') + (asks.length > 1 ? `, for “${rule}”` : '')}</Text>
+                <Text>{roles.map(nameOf).join(' or ') + (asks.length > 1 ? `, for “${rule}”` : '')}</Text>
               </small>
             </div>
             {skipped && <Badge tone="warn">Emergency</Badge>}

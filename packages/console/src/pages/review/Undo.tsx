@@ -8,6 +8,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Confirm, Dialog } from '../../ui/Dialog.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { useActionRequest } from './requests.ts';
+import { rolesOn } from '../../lib/protocol.ts';
 
 export function Undo({ action }: { action: Action }) {
   const me = useMe();
@@ -18,7 +19,7 @@ export function Undo({ action }: { action: Action }) {
   const { data: rollback } = useAction(action.undoneBy ?? action.id);
   const cameToNothing = rollback?.final && rollback.status !== 'executed' && !rollback.supersededBy;
   const isOffered = action.undoable && !action.erasedAt && (!action.undoneBy || cameToNothing || isAsking);
-  if (action.status !== 'executed' || !isOffered || me.roles.length === 0) return null;
+  if (action.status !== 'executed' || !isOffered || rolesOn(action, me).length === 0) return null;
   return (
     <div className="decision">
       <Button icon={Undo2} onClick={() => setAsking(true)}>

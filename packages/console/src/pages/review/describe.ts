@@ -1,6 +1,7 @@
 import type { Action, Principal } from '@secondkey/protocol';
 import { approvalsMissing, hasVoted, isReviewer } from '../../lib/action.ts';
 import { countOf } from '../../lib/format.ts';
+import { isOwner } from '../../lib/protocol.ts';
 
 const saying = (comment: string | null | undefined) => (comment ? ` “${comment}”` : '');
 
@@ -37,8 +38,9 @@ export function describeStanding(
     case 'pending': {
       const missing = `It needs ${countOf(approvalsMissing(action), 'more approval')}.`;
       if (hasVoted(me, action)) return ['You approved.', missing];
-      return isReviewer(me, action)
-        ? undefined
+      if (isReviewer(me, action)) return undefined;
+      return isOwner(me, action)
+        ? ['Waiting for a second person.', 'This is your own agent’s call.']
         : ['Waiting for others.', 'You hold none of the roles it asks for.'];
     }
     case 'approved':

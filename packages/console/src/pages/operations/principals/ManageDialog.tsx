@@ -21,8 +21,9 @@ interface Props {
 export function ManageDialog({ principal, isMe, onClose }: Props) {
   const { id, kind, login } = principal;
   // What the form was filled from. Its own buttons move the revision on, and nobody else's may.
-  const [{ roles, disabled }] = useState(principal);
-  const isStale = roles.join() !== principal.roles.join() || disabled !== principal.disabled;
+  const [{ owner, roles, disabled }] = useState(principal);
+  const isStale =
+    roles.join() !== principal.roles.join() || disabled !== principal.disabled || owner !== principal.owner;
   const [opened] = useState(principal.revision);
   const save = useChange();
   const link = useChange<{ url: string }>();
@@ -47,12 +48,14 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
   }
   const submit = withFields((fields) => {
     const subject = fields.subject?.trim();
+    const named = fields.owner?.trim();
     const typed = parseRoles(fields.roles);
     const changes = {
       // Setting roles outranks what the identity provider said before, so untouched ones are not sent.
       ...(typed.join() !== roles.join() && { roles: typed }),
       disabled: 'disabled' in fields,
       ...(subject !== undefined && subject !== (login?.subject ?? '') && { subject: subject || null }),
+      ...(named !== undefined && named !== (owner ?? '') && { owner: named || null }),
       ifRevision: isStale ? opened : principal.revision,
     };
     save.mutate(['PATCH', pathOf(principal), changes], { onSuccess });
@@ -67,6 +70,15 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
           {...rolesInput}
           defaultValue={roles.join(', ')}
         />
+        {kind === 'agent' && (
+          <InputField
+            label="Owner"
+            hint="The person whose agent this is. A change stops the calls that wait."
+            name="owner"
+            defaultValue={owner}
+            autoCapitalize="off"
+          />
+        )}
         {kind === 'person' && oidc && (
           <InputField
             label="Subject"

@@ -1,4 +1,4 @@
-import type { Principal } from '@secondkey/protocol';
+import type { ListedPrincipal } from '@secondkey/protocol';
 import { Bot, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { usePrincipals } from '../../../api/queries.ts';
@@ -41,8 +41,8 @@ export function Principals() {
   );
 }
 
-function Row({ principal }: { principal: Principal }) {
-  const { id, kind, roles, cover = {}, passkeys, login, disabled } = principal;
+function Row({ principal }: { principal: ListedPrincipal }) {
+  const { id, kind, owner, lastCallAt, roles, cover = {}, passkeys, login, disabled } = principal;
   const isMe = useMe().id === id;
   const [form, setForm] = useState<'rotate' | 'cover' | 'manage'>();
   const close = () => setForm(undefined);
@@ -51,6 +51,8 @@ function Row({ principal }: { principal: Principal }) {
     roles
       .map((role) => (Object.hasOwn(cover, role) ? `${role} until ${formatTime(cover[role] ?? '')}` : role))
       .join(', '),
+    owner && `owned by ${owner}`,
+    kind === 'agent' && (lastCallAt ? `last call ${formatTime(lastCallAt)}` : 'no call yet'),
     login && 'single sign-on',
     passkeys.length > 0 && countOf(passkeys.length, 'passkey'),
   ];
