@@ -149,6 +149,6 @@ describe('dev --example', { timeout: 60_000 }, () => {
     expect(await update('--enable', '--roles', '')).toMatchObject({ disabled: false, roles: [] });
     const rotated = await json(['principals', 'rotate', 'night-lead']);
     expect([await mayList(token), await mayList(rotated.token)]).toEqual([false, true]);
-    expect((await run(['principals', 'list'])).stdout).toMatch(/^night-lead +person +- +0 +enabled$/m);
+    expect((await run(['principals', 'list'])).stdout).toMatch(/^night-lead +person +- +0 +enabled +- +-$/m);
   });
 });
