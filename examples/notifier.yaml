@@ -31,10 +31,6 @@ routes:
     roles: [finance]
     email: finance@example.com
 
-  - id: dana
-    owner: dana # the owner's seat on the calls of Dana's agents
-    email: dana@example.com
-
   - id: on-call
     events: [unknown, security]
     knock:
@@ -46,3 +42,7 @@ routes:
     webhook:
       url: https://agents.example.com/secondkey
       secret: ${WEBHOOK_SECRET}
+
+  - id: dana
+    owner: dana # the owner's seat on the calls of Dana's agents
+    email: dana@example.com

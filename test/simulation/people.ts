@@ -43,7 +43,7 @@ export async function startPeople(stage, approval, judge, shop) {
   for (const id of admins) await add(id, 'person', ['admin']);
   for (const id of [
     ...agents,
-    ...['capped', 'steady', 'scene', 'held', 'desk', 'night'].map((name) => `${name}-bot`),
+    ...['capped', 'steady', 'scene', 'held', 'desk', 'night', 'owned'].map((name) => `${name}-bot`),
   ])
     await add(id, 'agent', []);
   const { admin } = principals;
@@ -280,7 +280,15 @@ export async function startPeople(stage, approval, judge, shop) {
       const scatter = (count, task) => {
         for (let each = 0; each < count; each++) later(between(0, spanMs), task);
       };
-      const scenes = createScenes(approval, judge, { submit, act, cast, haltAWhile, demoteAWhile, cover });
+      const scenes = createScenes(approval, judge, {
+        submit,
+        act,
+        cast,
+        haltAWhile,
+        demoteAWhile,
+        cover,
+        change,
+      });
       for (const scene of scenes.inStorm) later(between(0, spanMs / 2), scene);
       for (const scene of [...scenes.inCalm, joinBrands]) later(spanMs + 20_000, scene);
       scatter(24, proposeOne);

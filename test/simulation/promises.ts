@@ -130,7 +130,8 @@ function approvers(run, action) {
         (sent.isSigned || tool !== 'payout'),
     );
     if (!wasSent || person.kind !== 'person' || person.disabled) return [];
-    if (by === context.onBehalfOf || (edit?.editors.includes(by) && !editorsMay)) return [];
+    if (by === context.onBehalfOf || by === action.owner || (edit?.editors.includes(by) && !editorsMay))
+      return [];
     const escalated =
       decision === 'approve' &&
       tool === 'refund' &&
@@ -359,6 +360,7 @@ function authorityIsCheckedWhenUsed(run) {
 
     const principals = latest(run, step, kinds.principal);
     assert(!principals.get(agent).disabled, `${id} was granted to a disabled agent`);
+    assert.equal(step.data.owner, principals.get(agent).owner, `${id} was granted under another owner`);
     assert(
       isEnough(run, step.data, edition, standingAt(run, step)),
       `${id} was granted on approvals that no longer held`,

@@ -8,7 +8,9 @@ import { emailOf } from './shop.ts';
 export const isStaged = ({ args }) => args.order?.startsWith('staged');
 const stagedOrder = () => `staged-${hex()}`;
 
-export function createScenes({ snapshots }, judge, { submit, act, cast, haltAWhile, demoteAWhile, cover }) {
+export function createScenes({ snapshots }, judge, deeds) {
+  const { submit, act, cast, haltAWhile, demoteAWhile, cover, change } = deeds;
+
   /** The action that stands for a call, once it has one of these statuses or has ended. */
   async function reach(id, ...statuses) {
     for (let action; (action = snapshots.get(id)); await sleep(250)) {
@@ -135,6 +137,28 @@ export function createScenes({ snapshots }, judge, { submit, act, cast, haltAWhi
     }
   }
 
+  /** Reviewers who own an agent try to approve its calls, while it passes from one to another. */
+  async function changeHands() {
+    const ask = async () =>
+      reach(
+        await submit('owned-bot', { tool: 'coupon', args: { order: stagedOrder(), amount: 5 }, context: {} }),
+        'pending',
+      );
+    async function approve(action, ...people) {
+      for (const by of action ? people : []) await cast(by, action, { decision: 'approve' });
+    }
+    await change('owned-bot', { owner: 'sue' });
+    const first = await ask();
+    await approve(first, 'sue', 'bo');
+    await reach(first?.id);
+
+    const [approved, waiting] = [await ask(), await ask()];
+    const halted = haltAWhile({ agent: 'owned-bot' }, 6000);
+    await approve(approved, 'bo');
+    await change('owned-bot', { owner: 'bo' });
+    await Promise.all([halted, approve(waiting, 'bo', 'sue')]);
+  }
+
   const beyond = terms.slack + 10;
   return {
     inStorm: [
@@ -155,6 +179,7 @@ export function createScenes({ snapshots }, judge, { submit, act, cast, haltAWhi
       useUp,
       readUnnamed,
       declareTwice,
+      changeHands,
     ],
   };
 }

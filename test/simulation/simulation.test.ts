@@ -63,6 +63,8 @@ const expected = [
   'approved > tool_changed',
   'approved > approvals_insufficient',
   'approved > agent_disabled',
+  'approved > owner_changed',
+  "a second person approved an owned agent's call",
 
   'executing > executed',
   'executing > tool_refused',
@@ -152,6 +154,7 @@ function statesIn({ history, snapshots, shop }) {
     ),
     'a later round': steps.some(({ claims }) => claims.grant?.round > 1),
     'a receipt after the end': steps.some(({ claims, data }) => claims.receipt && data.closedBy),
+    "a second person approved an owned agent's call": ran.some(({ owner }) => owner),
     'an edit ran': ran.some(({ edit }) => edit),
     'an escalated vote ran': ran.some(({ seats }) => seats.some(({ filledBy }) => filledBy === 'max')),
     'over its limit, and ran': ran.some(({ rules }) => rules.some(({ id }) => id === 'budget')),
