@@ -39,6 +39,9 @@ function launch(args: string[], env: Env, cwd: string, bundle: string) {
   return { child, output, ended };
 }
 
+/** For a command that waits on the test. */
+export const startCli = (args: string[], env: Env, cwd: string) => launch(args, env, cwd, todaysBundle);
+
 export function runCli(args: string[], env: Env, cwd: string, bundle = todaysBundle): Promise<Output> {
   return launch(args, env, cwd, bundle).ended;
 }

@@ -48,12 +48,15 @@ export function apiFromEnv({ SECONDKEY_URL: url, SECONDKEY_TOKEN: token } = proc
   return createApi(url.trim(), token.trim());
 }
 
-export function createApi(url: string, token: string): Api {
-  if (!URL.canParse(url) || !/^https?:\/\/[^@?#]+$/i.test(url)) {
+export const isGateUrl = (url: string) => URL.canParse(url) && /^https?:\/\/[^@?#]+$/i.test(url);
+
+export function createApi(url: string, token?: string): Api {
+  if (!isGateUrl(url)) {
     throw new CliError('SECONDKEY_URL must look like http://127.0.0.1:8700.');
   }
   // Left to fetch, the complaint would quote the token.
-  if (!/^[!-~]+$/.test(token)) throw new CliError('The token holds a space or a character outside ASCII.');
+  if (token !== undefined && !/^[!-~]+$/.test(token))
+    throw new CliError('The token holds a space or a character outside ASCII.');
 
   const sender =
     (method: string): Send =>
@@ -64,7 +67,11 @@ export function createApi(url: string, token: string): Api {
       }
       const { ok, status, json } = await exchange(target, {
         method,
-        headers: { ...headers, authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+        headers: {
+          ...headers,
+          ...(token && { authorization: `Bearer ${token}` }),
+          'content-type': 'application/json',
+        },
         body: JSON.stringify(body),
         redirect: 'error',
         signal: AbortSignal.timeout(Math.ceil(Number(query.wait ?? 0) * 1000) + answerTimeoutMs),

@@ -14,6 +14,7 @@ import * as policy from './commands/policy.ts';
 import * as tools from './commands/tools.ts';
 import { devDir, loadEnvFile } from './env-file.ts';
 import { CliError, exitCodes } from './errors.ts';
+import { enrolledAgent } from './login/saved.ts';
 
 const program = new Command('secondkey')
   .description('A human-approval gate for AI agents')
@@ -37,6 +38,9 @@ function prepareEnvironment(command: Command): void {
   loadFileVariables(process.env);
   if (token) process.env.SECONDKEY_TOKEN = token;
   if (dotenv !== undefined) return;
+
+  const agent = command.name() === 'mcp' && enrolledAgent();
+  if (agent) Object.assign(process.env, { SECONDKEY_URL: agent.url, SECONDKEY_TOKEN: agent.token });
 
   const isClient = !serverCommands.includes(command);
   const namesAGate = process.env.SECONDKEY_URL || process.env.SECONDKEY_AUDIT_KEY;

@@ -2,6 +2,7 @@ export * from './action.ts';
 export * from './change.ts';
 export * from './duration.ts';
 export * from './emergency.ts';
+export * from './enrolment.ts';
 export * from './evaluation.ts';
 export * from './gap.ts';
 export * from './halt.ts';

@@ -30,6 +30,7 @@ import { rememberedRoutes } from './remembered/remembered.routes.ts';
 import { reportRoutes } from './evidence/reports.routes.ts';
 import { reviewingRoutes } from './oversight/reviewing.routes.ts';
 import { seriesRoutes } from './actions/series.routes.ts';
+import { enrolmentRoutes, machineRoutes } from './sign-in/enrolment.routes.ts';
 import { signInRoutes } from './sign-in/sign-in.routes.ts';
 import { trackCallers } from './people/standing.ts';
 import { undoRoutes } from './actions/undo.routes.ts';
@@ -52,6 +53,7 @@ const apiRoutes = [
   eventRoutes,
   principalRoutes,
   passkeyRoutes,
+  enrolmentRoutes,
   haltRoutes,
   auditRoutes,
   reportRoutes,
@@ -83,13 +85,15 @@ export async function serveApi(parts: Parts): Promise<void> {
 
     await http.register(cookie);
     await http.register(async (scope) => serveConsole(scope, auth));
-    await http.register(
-      async (api: Api) => {
-        api.addHook('onRoute', (route) => void (route.bodyLimit = signInBytesMax));
-        signInRoutes(api, parts, auth);
-      },
-      { prefix: '/auth' },
-    );
+    for (const routes of [signInRoutes, machineRoutes]) {
+      await http.register(
+        async (api: Api) => {
+          api.addHook('onRoute', (route) => void (route.bodyLimit = signInBytesMax));
+          routes(api, parts, auth);
+        },
+        { prefix: '/auth' },
+      );
+    }
     // Another origin may send a token that it holds, and never the console's cookie.
     const { corsOrigins } = auth.settings;
     if (corsOrigins.length > 0)

@@ -6,6 +6,11 @@ import { hookDefaults, waitSecondsMax } from '../hook/options.ts';
 import { wholeNumber } from '../options.ts';
 
 export function register(program: Command): void {
+  program
+    .command('login <url>')
+    .description("get this machine an agent that you own, by confirming a code in that gate's console")
+    .action(async (url: string) => (await import('../login/run.ts')).login(url));
+
   const hook = program
     .command('hook')
     .description("gate a coding agent's tool calls: answer the hook event on standard input, as an agent")
@@ -41,7 +46,7 @@ export function register(program: Command): void {
 
   hook
     .command('install')
-    .description("set up a policy, an agent and a reviewer, and add the hook to the host's settings")
+    .description("add the hook to the host's settings, with the agent from login or else a gate of your own")
     .option('--port <port>', 'the port of a new gate of your own (default: 8710)', wholeNumber(0, 65_535))
     .option(
       '--sandbox',

@@ -8,6 +8,7 @@ import { z } from 'zod';
 import policy from '../../../../examples/coding-agents.yaml';
 import { CliError, exitCodes } from '../errors.ts';
 import { commandLine } from '../invocation.ts';
+import { enrolledAgent } from '../login/saved.ts';
 import { ownFile, ownFiles, savedIn } from './own-gate.ts';
 import { policyNews } from './own-policy.ts';
 import { whyNotConfined } from './sandbox/index.ts';
@@ -67,9 +68,7 @@ export async function check(host: HostName): Promise<void> {
 
   const { decision, reason, hookSpecificOutput: said } = await fire(before);
   if ((decision ?? said?.permissionDecision) === 'deny')
-    fail(
-      `The hook denied "pwd": ${reason ?? said?.permissionDecisionReason}\nYour own gate runs in: ${commandLine(['watch'])}`,
-    );
+    fail(`The hook denied "pwd": ${reason ?? said?.permissionDecisionReason}\n${remedy()}`);
   console.log('ok  the gate allowed a harmless call');
   const { systemMessage } = await fire(after);
   if (systemMessage) fail(systemMessage);
@@ -91,7 +90,15 @@ export async function check(host: HostName): Promise<void> {
   }
 }
 
+function remedy(): string {
+  const agent = enrolledAgent({});
+  return agent
+    ? `If the agent no longer works, run: ${commandLine(['login', agent.url])}`
+    : `Your own gate runs in: ${commandLine(['watch'])}`;
+}
+
 const usesOwnGate = (host: HostName) =>
+  !enrolledAgent({}) &&
   savedIn(ownFile(`${host}.env`)).SECONDKEY_URL === savedIn(ownFiles.gate()).SECONDKEY_URL;
 
 async function ask(host: HostName, handler: Handler, event: object): Promise<string> {

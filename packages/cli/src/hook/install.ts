@@ -1,12 +1,14 @@
 import { mkdirSync } from 'node:fs';
-import { userInfo } from 'node:os';
-import { hosts } from '@secondkey/hosts';
+import { type HostName, hosts } from '@secondkey/hosts';
 import { readSettings, type Secrets, setups, writeHooks } from '@secondkey/hosts/setup';
+import { randomHex } from '@secondkey/protocol';
 import policy from '../../../../examples/coding-agents.yaml';
 import { addPrincipal, createApi, holderOf } from '../api.ts';
 import { writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
 import { commandLine, shellLine } from '../invocation.ts';
+import { thisMachine } from '../login/machine.ts';
+import { enrolledAgent } from '../login/saved.ts';
 import { table } from '../terminal/text.ts';
 import { type OwnGate, openOwnGate, ownFile, ownFiles, savedIn } from './own-gate.ts';
 import { installPolicy, policyNews } from './own-policy.ts';
@@ -30,44 +32,27 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
   if (sandbox) refuseUnprovable(options);
 
   mkdirSync(ownFile(), { recursive: true, mode: 0o700 });
-  const named = namedGate();
-  const isReplaced = !named && installPolicy(policy);
-  const gate = named ?? (await openOwnGate(port));
-  const user =
-    userInfo()
-      .username.replace(/[^\w.-]+/g, '-')
-      .replace(/^[^a-z\d]+/i, '') || 'developer';
-  const agent = { id: named ? `${setup.agent}.${user}` : setup.agent, kind: 'agent' };
-  // On one's own gate, `admin` is taken.
-  const person = {
-    id: reviewer ?? user.replace(/^admin$/, 'developer'),
-    kind: 'person',
-    roles: ['developer'],
-  };
-  const dotenv = ownFile(`${host}.env`);
-  let secrets: Secrets | undefined;
-  try {
-    await ensurePrincipal(gate, agent, dotenv);
-    if (!named || reviewer) await ensurePrincipal(gate, person, ownFiles.reviewer());
-    if (sandbox) secrets = await secretsFor(dotenv);
-  } finally {
-    await gate.stop?.();
-  }
+  const agent = enrolledAgent();
+  const prepared = agent
+    ? await useEnrolled(agent, { reviewer, sandbox })
+    : await addPrincipals(host, { port, reviewer, sandbox });
+  const { url, dotenv, secrets, isOwn, isReplaced } = prepared;
+  const hasReviewer = isOwn || reviewer !== undefined;
 
   const confinement = await (secrets ? turnOn(host, secrets, options.stateDir) : turnOff(host));
-  const hooks = hooksFor({ ...options, dotenv, url: gate.url, canary: sandbox ? canaryOf(host) : undefined });
+  const hooks = hooksFor({ ...options, dotenv, url, canary: sandbox ? canaryOf(host) : undefined });
   writeHooks(file, hooks);
   const written = { Hook: file, ...(await setup.activate?.(hooks)) };
 
-  const news = !named && policyNews(policy, host);
+  const news = isOwn && policyNews(policy, host);
   const lines = [
     ...table([
       ...Object.entries(written),
       ...(confinement ? [['Sandbox', confinement]] : []),
-      ['Gate', gate.url],
-      ['Policy', named ? "the gate's own" : `${ownFiles.policy()}${isReplaced ? ', updated' : ''}`],
+      ['Gate', url],
+      ['Policy', !isOwn ? "the gate's own" : `${ownFiles.policy()}${isReplaced ? ', updated' : ''}`],
       ['Agent', dotenv],
-      ...(!named || reviewer ? [['Reviewer', ownFiles.reviewer()]] : []),
+      ...(hasReviewer ? [['Reviewer', ownFiles.reviewer()]] : []),
     ]),
     '',
     ...(news ? [news, ''] : []),
@@ -78,10 +63,10 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
           '',
         ]
       : []),
-    named
-      ? 'To be asked in a terminal:'
-      : 'Every call is denied until this runs. It keeps the gate up, and asks you:',
-    `  ${commandLine(['watch'])}`,
+    isOwn
+      ? 'Every call is denied until this runs. It keeps the gate up, and asks you:'
+      : `To be asked in ${hasReviewer ? 'a terminal' : 'the console'}:`,
+    `  ${hasReviewer ? commandLine(['watch']) : url}`,
     'Then check the whole path:',
     `  ${commandLine(['hook', 'check', '--host', host])}`,
   ];
@@ -89,28 +74,77 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
   refuseIfSkippedUntrusted(host);
 }
 
+interface Prepared {
+  url: string;
+  /** The file with the agent's token. */
+  dotenv: string;
+  secrets: Secrets | undefined;
+  isOwn?: boolean;
+  /** Whether the policy of one's own gate was updated. */
+  isReplaced?: boolean;
+}
+
+type Wishes = Pick<InstallOptions, 'port' | 'reviewer' | 'sandbox'>;
+
+async function useEnrolled(
+  { url, token }: { url: string; token: string },
+  { reviewer, sandbox }: Wishes,
+): Promise<Prepared> {
+  const dotenv = ownFiles.agent();
+  if (reviewer)
+    throw new CliError(
+      `Leave out --reviewer: the agent in ${dotenv} has an owner, who decides in the console.`,
+    );
+  if (!(await holderOf(url, token)))
+    throw new CliError(`The agent in ${dotenv} no longer works. Run: ${commandLine(['login', url])}`);
+  return { url, dotenv, secrets: sandbox ? await secretsFor(dotenv) : undefined };
+}
+
+/** As an admin: of the gate that the environment names, or else of one's own. */
+async function addPrincipals(host: HostName, { port, reviewer, sandbox }: Wishes): Promise<Prepared> {
+  const named = namedGate();
+  const isReplaced = !named && installPolicy(policy);
+  const gate = named ?? (await openOwnGate(port));
+  const [{ user }, { agent }] = [thisMachine(), setups[host]];
+  // Two people of a team may have one login name.
+  const agentIds = named ? [`${agent}.${user}`, `${agent}.${user}.${randomHex().slice(0, 8)}`] : [agent];
+  // On one's own gate, `admin` is taken.
+  const personId = reviewer ?? user.replace(/^admin$/, 'developer');
+  const dotenv = ownFile(`${host}.env`);
+  try {
+    await ensurePrincipal(gate, agentIds, { kind: 'agent' }, dotenv);
+    if (!named || reviewer)
+      await ensurePrincipal(gate, [personId], { kind: 'person', roles: ['developer'] }, ownFiles.reviewer());
+    const secrets = sandbox ? await secretsFor(dotenv) : undefined;
+    return { url: gate.url, dotenv, secrets, isOwn: !named, isReplaced };
+  } finally {
+    await gate.stop?.();
+  }
+}
+
 function namedGate({ SECONDKEY_URL: url, SECONDKEY_TOKEN: adminToken } = process.env): OwnGate | undefined {
   if (!url) return undefined;
   if (adminToken) return { url, adminToken };
   throw new CliError(
-    "SECONDKEY_URL names a gate, so pass an admin's --token, or unset it for a gate of your own.",
+    `SECONDKEY_URL names a gate. Unset it for a gate of your own, or first run: ${commandLine(['login', url])}`,
   );
 }
 
 /** Keeps the token in the file while it works. It never takes over a principal that somebody else may be using. */
 async function ensurePrincipal(
   { url, adminToken }: OwnGate,
-  body: { id: string },
+  ids: string[],
+  body: object,
   file: string,
 ): Promise<void> {
   const { SECONDKEY_URL: savedUrl, SECONDKEY_TOKEN: saved } = savedIn(file);
   if (savedUrl === url && saved && (await holderOf(url, saved))) return;
-  const added = await addPrincipal(createApi(url, adminToken), body);
-  if (!added) {
-    throw new CliError(
-      `The gate already has ${body.id}, but ${file} holds no token that works. Make one with "secondkey principals ` +
-        `rotate ${body.id}", and save it there as SECONDKEY_TOKEN, with SECONDKEY_URL=${url}.`,
-    );
+  for (const id of ids) {
+    const added = await addPrincipal(createApi(url, adminToken), { id, ...body });
+    if (added) return writeEnvFile(file, { SECONDKEY_URL: url, SECONDKEY_TOKEN: added.token });
   }
-  writeEnvFile(file, { SECONDKEY_URL: url, SECONDKEY_TOKEN: added.token });
+  throw new CliError(
+    `The gate already has ${ids[0]}, but ${file} holds no token that works. If that is yours, make one with "secondkey ` +
+      `principals rotate ${ids[0]}", and save it there as SECONDKEY_TOKEN, with SECONDKEY_URL=${url}.`,
+  );
 }

@@ -13,6 +13,9 @@ export const ownFiles = {
   policyHash: () => ownFile('policy.sha256'),
   shippedPolicy: () => ownFile('policy.shipped.yaml'),
   gate: () => ownFile('gate', 'env'),
+  /** The agent that `login` got, and a login that is under way. */
+  agent: () => ownFile('agent.env'),
+  login: () => ownFile('login.env'),
   reviewer: () => ownFile('reviewer.env'),
 };
 

@@ -4,6 +4,7 @@ import { Action, Principal } from '@secondkey/protocol';
 import { type Api, apiFromEnv, createApi, pageOf, signInLink } from '../api.ts';
 import { CliError, exitCodes } from '../errors.ts';
 import { openOwnGate, ownFiles, savedIn } from '../hook/own-gate.ts';
+import { enrolledAgent } from '../login/saved.ts';
 import { Keyboard } from './keyboard.ts';
 import { review } from './review.ts';
 
@@ -11,6 +12,9 @@ const pollMs = 500;
 
 export async function watch(): Promise<void> {
   const env = process.env.SECONDKEY_URL ? process.env : savedIn(ownFiles.reviewer());
+  const agent = !env.SECONDKEY_URL && enrolledAgent();
+  if (agent)
+    throw new CliError(`This machine has no token that can vote. Decide in the console: ${agent.url}`);
   if (!env.SECONDKEY_URL)
     throw new CliError(
       "Run secondkey hook install first, or set SECONDKEY_URL and a reviewer's SECONDKEY_TOKEN.",

@@ -5,6 +5,7 @@ import { AccountPage } from '../pages/account/AccountPage.tsx';
 import { HistoryPage } from '../pages/lists/HistoryPage.tsx';
 import { InboxPage } from '../pages/lists/InboxPage.tsx';
 import { SpotChecksPage } from '../pages/lists/SpotChecksPage.tsx';
+import { LoginPage } from '../pages/login/LoginPage.tsx';
 import { OperationsPage } from '../pages/operations/OperationsPage.tsx';
 import { RememberedPage } from '../pages/remembered/RememberedPage.tsx';
 import { ReviewPage } from '../pages/review/ReviewPage.tsx';
@@ -51,6 +52,7 @@ function Pages() {
       <Route path="/operations" component={OperationsPage} />
       <Route path="/operations/principals" component={OperationsPage} />
       <Route path="/account" component={AccountPage} />
+      <Route path="/login" component={LoginPage} />
       <Route>
         <Page title="Not found">
           <Empty icon={Compass} title="There is no such page">

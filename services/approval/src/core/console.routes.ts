@@ -18,6 +18,7 @@ const pages = [
   '/operations',
   '/operations/*',
   '/account',
+  '/login',
 ];
 
 const headers = {

@@ -79,6 +79,19 @@ export const migrations = [
    CREATE TABLE approval.last_calls (key text COLLATE "C" PRIMARY KEY, at bigint NOT NULL);
    INSERT INTO approval.last_calls
      SELECT tenant || '/' || lower(agent), max(proposed_at) FROM approval.actions WHERE proposed_at IS NOT NULL GROUP BY 1`,
+
+  `CREATE TABLE approval.enrolments (
+     code text PRIMARY KEY,
+     token_hash text NOT NULL UNIQUE,
+     host text NOT NULL,
+     username text NOT NULL,
+     address text NOT NULL,
+     expires bigint NOT NULL,
+     action text NOT NULL,
+     decider text,
+     confirmed boolean
+   );
+   CREATE TABLE approval.attempts (key text PRIMARY KEY, made int NOT NULL, expires bigint NOT NULL)`,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */

@@ -148,6 +148,8 @@ export async function catchUp(
 
   // A session that was ended after the backup would otherwise be back.
   await db.query('DELETE FROM approval.sessions');
+  // So would a login's code that has been used.
+  await db.query('DELETE FROM approval.enrolments');
   // So would a remembered approval, with its count of uses as it was then.
   await db.query(`DELETE FROM approval.keyed WHERE key LIKE 'memories/%'`);
   const tenants = await db.query<{ tenant: string }>(
