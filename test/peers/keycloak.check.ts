@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findChromium } from '../../packages/console/test/support/chromium.ts';
 import { originOf } from '../../packages/console/test/support/session.ts';
-import { freePort, TestGate, until } from '../support/index.ts';
+import { freePort, TestGate, unique, until } from '../support/index.ts';
+import { Laptop } from '../support/laptop.ts';
 import { installed, write } from './programs.ts';
 
 const home = process.env.SECONDKEY_KEYCLOAK;
@@ -27,8 +29,16 @@ const user = (username, groups) => ({
 const realmFor = (origin) => ({
   realm: 'acme',
   enabled: true,
-  groups: [{ name: 'Everyone' }, { name: 'acme', subGroups: [{ name: 'Support Team' }] }],
-  users: [user('lead', ['/Everyone', '/acme/Support Team']), user('intern', ['/Everyone'])],
+  groups: [
+    { name: 'Everyone' },
+    { name: 'acme', subGroups: [{ name: 'Support Team' }, { name: 'Developers' }] },
+  ],
+  users: [
+    user('lead', ['/Everyone', '/acme/Support Team']),
+    user('intern', ['/Everyone']),
+    user('dana', ['/acme/Developers']),
+    user('eli', ['/acme/Developers']),
+  ],
   clients: [
     {
       clientId: 'secondkey',
@@ -54,7 +64,7 @@ beforeAll(async () => {
     SECONDKEY_OIDC_CLIENT_ID: 'secondkey',
     SECONDKEY_OIDC_CLIENT_SECRET: 'secret',
     SECONDKEY_OIDC_ROLES_CLAIM: 'groups',
-    SECONDKEY_OIDC_ROLE_MAP: '{"/acme/Support Team": "support"}',
+    SECONDKEY_OIDC_ROLE_MAP: '{"/acme/Support Team": "support", "/acme/Developers": "developer"}',
   });
   await gate.open();
   agent = await gate.root.addPrincipal({ id: 'support-agent', kind: 'agent' });
@@ -89,27 +99,32 @@ const browsers = {
   Firefox: { browser: 'firefox', executablePath: '/usr/bin/firefox-esr' },
 };
 
+async function openBrowser(name) {
+  const browser = await createRequire(installed('any'))('puppeteer-core').launch(browsers[name]);
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  const shows = (words) =>
+    until(words, async () => (await page.evaluate('document.body.innerText')).includes(words));
+  const follow = (selector) => Promise.all([page.waitForNavigation(), page.locator(selector).click()]);
+
+  async function signIn(way, username) {
+    await follow(`::-p-xpath(//a[.="${way}"])`);
+    await page.waitForSelector('#password');
+    // Keycloak first offers the account that it knows.
+    if (await page.$('#reset-login')) await follow('#reset-login');
+    await page.locator('#username').fill(username);
+    await page.locator('#password').fill('password');
+    await follow('#kc-login');
+  }
+
+  return { page, shows, signIn };
+}
+
 test.each(Object.keys(browsers))(
   'in %s, the wrong account is refused, and the right one approves',
   async (name) => {
-    const browser = await createRequire(installed('any'))('puppeteer-core').launch(browsers[name]);
-    onTestFinished(() => browser.close());
+    const { page, shows, signIn } = await openBrowser(name);
     const action = await agent.refund(gate.shop.addOrder(), 42);
-    const page = await browser.newPage();
-    const shows = (words) =>
-      until(words, async () => (await page.evaluate('document.body.innerText')).includes(words));
-    const follow = (selector) => Promise.all([page.waitForNavigation(), page.locator(selector).click()]);
-
-    async function signIn(way, username) {
-      await follow(`::-p-xpath(//a[.="${way}"])`);
-      await page.waitForSelector('#password');
-      // Keycloak first offers the account that it knows.
-      if (await page.$('#reset-login')) await follow('#reset-login');
-      await page.locator('#username').fill(username);
-      await page.locator('#password').fill('password');
-      await follow('#kc-login');
-    }
-
     await page.goto(`${originOf(gate)}/actions/${action.id}`);
     await signIn('Sign in with single sign-on', 'intern');
     await shows('You have no role here');
@@ -120,3 +135,97 @@ test.each(Object.keys(browsers))(
     expect(gate.shop.effectsWith(action.args.orderId)).toHaveLength(1);
   },
 );
+
+/** Follows the documented team install, with a laptop and a browser of their own. */
+async function enrol(username) {
+  const [laptop, { page, shows, signIn }] = [new Laptop(), await openBrowser('Chromium')];
+  const login = await laptop.login(gate.url);
+  await page.goto(login.link);
+  await signIn('Sign in with single sign-on', username);
+  await shows(login.code);
+  await page.locator('.buttons .primary[aria-disabled="false"]').click();
+  expect(await login.ended).toMatchObject({ code: 0 });
+  expect(await laptop.run(['hook', 'install'])).toMatchObject({ code: 0 });
+  await until('the team policy is in force', async () => (await laptop.run(['hook', 'check'])).code === 0);
+  const { hooks } = JSON.parse(readFileSync(join(laptop.home, '.claude/settings.json'), 'utf8'));
+  const project = join(laptop.home, 'app');
+  write(join(project, 'package.json'), {});
+
+  /** With the session that Keycloak gave them. */
+  const post = (path, body) =>
+    page.evaluate(
+      async (...[url, text]) =>
+        (
+          await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body: text })
+        ).json(),
+      path,
+      JSON.stringify(body),
+    );
+
+  return {
+    id: `${username}@example.com`,
+    laptop,
+    page,
+    shows,
+    post,
+    vote: ({ id, payloadHash }, more = {}) =>
+      post(`/v1/actions/${id}/votes`, { decision: 'approve', payloadHash, ...more }),
+
+    /** Plays Claude Code. Gives the action that waits, and what the installed hook will answer. */
+    async attempt(command) {
+      const env = { ...laptop.env, CLAUDE_PROJECT_DIR: project };
+      const hook = spawn('sh', ['-c', hooks.PreToolUse[0].hooks[0].command], { env });
+      onTestFinished(() => void hook.kill());
+      const call = { tool_name: 'Bash', tool_use_id: unique('use'), tool_input: { command } };
+      hook.stdin.end(
+        JSON.stringify({ hook_event_name: 'PreToolUse', session_id: username, cwd: project, ...call }),
+      );
+      const decision = json(hook.stdout).then((said) => said.hookSpecificOutput.permissionDecision);
+      const action = await until(
+        `${command} waits`,
+        async () => (await laptop.client().list('?status=pending')).items[0],
+      );
+      return { action, decision };
+    },
+  };
+}
+
+test('two developers enrol, decide their own routine calls, and need each other to change production', async () => {
+  await gate.writePolicy((await gate.cli(['policy', 'team'])).stdout);
+  const [dana, eli] = [await enrol('dana'), await enrol('eli')];
+
+  for (const [owner, other] of [
+    [dana, eli],
+    [eli, dana],
+  ]) {
+    const ownAgent = owner.laptop.client();
+    expect(owner.laptop.tokens()).toEqual([ownAgent.token]);
+
+    const routine = await owner.attempt('npm test');
+    expect(await other.vote(routine.action)).toMatchObject({ code: 'not_found' });
+    await owner.page.goto(`${originOf(gate)}/actions/${routine.action.id}`);
+    await owner.page.locator('.decision .primary[aria-disabled="false"]').click();
+    expect(await routine.decision).toBe('allow');
+    expect((await ownAgent.read(routine.action)).votes).toMatchObject([{ by: owner.id }]);
+
+    const { action, decision } = await owner.attempt('kubectl delete ns prod');
+    const { id, payloadHash } = action;
+    const refusals = [
+      await owner.vote(action),
+      await owner.vote(action, { remember: true }),
+      await owner.vote(action, { emergency: true, comment: 'production is down' }),
+      await owner.vote(action, { decision: 'edit', args: { command: 'kubectl delete ns prod --now' } }),
+      (await owner.post('/v1/votes', { votes: [{ id, payloadHash, decision: 'approve' }] })).items[0].problem,
+      (await ownAgent.approve(action)).body,
+    ];
+    expect(refusals.map(({ status }) => status)).toEqual(refusals.map(() => 403));
+    await owner.page.goto(`${originOf(gate)}/actions/${id}`);
+    await owner.shows('Waiting for a second person');
+    expect(await ownAgent.read(action)).toMatchObject({ status: 'pending', votes: [] });
+
+    await other.vote(action);
+    expect(await decision).toBe('allow');
+    expect((await ownAgent.read(action)).votes).toMatchObject([{ by: other.id }]);
+  }
+  expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
+});

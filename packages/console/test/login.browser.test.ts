@@ -169,4 +169,14 @@ describe('with two admins and two replicas', () => {
       );
     expect(statuses).toEqual([...Array(30).fill(404), 429]);
   });
+
+  it('counts the logins that an address starts over both replicas', async () => {
+    const start = async ({ url }) =>
+      (await new Client(url, '', '').send('POST', '/auth/enrolment', { host: 'box', user: 'dana' })).status;
+    await start(company);
+    await withPostgres(company.databaseUrl, (sql) =>
+      sql(`UPDATE approval.attempts SET made = 119, expires = expires + 600000 WHERE key LIKE 'start %'`),
+    );
+    expect([await start(copy), await start(company)]).toEqual([200, 429]);
+  });
 });

@@ -50,27 +50,26 @@ const agentIdFor = (owner: Principal, { host, action }: StoredEnrolment) =>
 
 function desk({ context, reads }: Parts) {
   const enrolments = createEnrolments(context.db);
-  return {
-    enrolments,
 
-    async limit(kind: keyof typeof rates, who: string): Promise<void> {
-      const { max, windowMs, says } = rates[kind];
-      const { made, expires } = await enrolments.count(`${kind} ${who}`, windowMs);
-      if (made <= max) return;
-      const seconds = Math.max(1, Math.ceil((expires - Date.now()) / 1000));
-      throw new Problem(429, 'rate_limited', `${says} Try again in ${seconds} s.`, seconds);
-    },
+  async function limit(kind: keyof typeof rates, who: string): Promise<void> {
+    const { max, windowMs, says } = rates[kind];
+    const { made, expires } = await enrolments.count(`${kind} ${who}`, windowMs);
+    if (made <= max) return;
+    const seconds = Math.max(1, Math.ceil((expires - Date.now()) / 1000));
+    throw new Problem(429, 'rate_limited', `${says} Try again in ${seconds} s.`, seconds);
+  }
 
-    async stateOf(tokenHash: string, stored: StoredEnrolment | undefined): Promise<EnrolmentState> {
-      // In this order, since an action ends in the commit that makes its agent.
-      const held = stored?.confirmed ? (await reads.action(stored.action))?.action : undefined;
-      const agent = (await reads.accountByToken(tokenHash))?.principal;
-      if (agent?.owner) return { status: 'enrolled', agent: agent.id, owner: agent.owner };
-      if (held) return { status: held.final ? 'refused' : 'held', action: held.id };
-      if (stored?.confirmed === false) return { status: 'denied' };
-      return { status: stored && Date.now() < stored.expires ? 'pending' : 'expired' };
-    },
-  };
+  async function stateOf(tokenHash: string, stored: StoredEnrolment | undefined): Promise<EnrolmentState> {
+    // In this order, since an action ends in the commit that makes its agent.
+    const held = stored?.confirmed ? (await reads.action(stored.action))?.action : undefined;
+    const agent = (await reads.accountByToken(tokenHash))?.principal;
+    if (agent?.owner) return { status: 'enrolled', agent: agent.id, owner: agent.owner };
+    if (held) return { status: held.final ? 'refused' : 'held', action: held.id };
+    if (stored?.confirmed === false) return { status: 'denied' };
+    return { status: stored && Date.now() < stored.expires ? 'pending' : 'expired' };
+  }
+
+  return { enrolments, limit, stateOf };
 }
 
 /** The machine's side, which has no credential yet. */
