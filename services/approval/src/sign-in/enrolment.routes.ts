@@ -149,10 +149,11 @@ export function enrolmentRoutes(api: Api, parts: Parts): void {
 
       // Sent again, a confirmation finishes what a fault cut short, and makes no second agent.
       const { tokenHash, action } = stored;
-      if (confirm && (await stateOf(tokenHash, stored)).status === 'pending') {
+      const isPending = async () => (await stateOf(tokenHash, stored)).status === 'pending';
+      if (confirm && (await isPending())) {
         const adding = addOwnedAgent(caller, agentIdFor(caller, stored), tokenHash);
         const made = await commit(withSecondAdmin(caller, action, adding, { tokenHash }));
-        if (made instanceof Refused && made.code !== 'already_exists') throw problemFor(made);
+        if (made instanceof Refused && (await isPending())) throw problemFor(made);
       }
       return show(stored);
     },

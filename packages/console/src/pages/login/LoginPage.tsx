@@ -61,7 +61,7 @@ function Request({ path, shown }: { path: string; shown: Enrolment }) {
   const facts = {
     Code: code,
     'Calls itself': `${machine.user} on ${machine.host}`,
-    'Connected from': address,
+    'Connected from': `the address ${address}`,
     Owner: me.id,
   };
 
