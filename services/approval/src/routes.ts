@@ -31,6 +31,7 @@ import { reportRoutes } from './evidence/reports.routes.ts';
 import { reviewingRoutes } from './oversight/reviewing.routes.ts';
 import { seriesRoutes } from './actions/series.routes.ts';
 import { enrolmentRoutes, machineRoutes } from './sign-in/enrolment.routes.ts';
+import { serveResourceMetadata } from './sign-in/mcp-sign-in.ts';
 import { signInRoutes } from './sign-in/sign-in.routes.ts';
 import { trackCallers } from './people/standing.ts';
 import { undoRoutes } from './actions/undo.routes.ts';
@@ -98,6 +99,7 @@ export async function serveApi(parts: Parts): Promise<void> {
     const { corsOrigins } = auth.settings;
     if (corsOrigins.length > 0)
       await http.register(cors, { origin: corsOrigins, methods: ['GET', 'POST', 'PATCH', 'DELETE'] });
+    serveResourceMetadata(http, auth);
     await http.register(async (scope: Api) => {
       admitAgents(scope, parts, auth);
       serveMcp(scope, parts);
