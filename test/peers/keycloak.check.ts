@@ -1,13 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findChromium } from '../../packages/console/test/support/chromium.ts';
 import { originOf } from '../../packages/console/test/support/session.ts';
-import { freePort, TestGate, unique, until } from '../support/index.ts';
+import { startGuardedServer } from '../support/guarded-server.ts';
+import { freePort, ok, TestGate, testPolicy, unique, until } from '../support/index.ts';
 import { Laptop } from '../support/laptop.ts';
 import { installed, write } from './programs.ts';
 
@@ -24,6 +27,25 @@ const user = (username, groups) => ({
   enabled: true,
   groups,
   credentials: [{ type: 'password', value: 'password' }],
+});
+
+const groupsMapper = {
+  name: 'groups',
+  protocol: 'openid-connect',
+  protocolMapper: 'oidc-group-membership-mapper',
+  config: {
+    'claim.name': 'groups',
+    'full.path': 'true',
+    'id.token.claim': 'true',
+    'access.token.claim': 'true',
+  },
+};
+
+const audienceMapper = (audience) => ({
+  name: 'audience',
+  protocol: 'openid-connect',
+  protocolMapper: 'oidc-audience-mapper',
+  config: { 'included.custom.audience': audience, 'access.token.claim': 'true' },
 });
 
 const realmFor = (origin) => ({
@@ -44,14 +66,20 @@ const realmFor = (origin) => ({
       clientId: 'secondkey',
       secret: 'secret',
       redirectUris: [`${origin}/auth/oidc/callback`],
-      protocolMappers: [
-        {
-          name: 'groups',
-          protocol: 'openid-connect',
-          protocolMapper: 'oidc-group-membership-mapper',
-          config: { 'claim.name': 'groups', 'full.path': 'true', 'id.token.claim': 'true' },
-        },
-      ],
+      protocolMappers: [groupsMapper],
+    },
+    {
+      clientId: 'mcp-clients',
+      publicClient: true,
+      redirectUris: ['http://127.0.0.1/callback'],
+      protocolMappers: [groupsMapper, audienceMapper(`${origin}/mcp`)],
+    },
+    {
+      clientId: 'executor',
+      secret: 'secret',
+      serviceAccountsEnabled: true,
+      attributes: { 'access.token.lifespan': '5' },
+      protocolMappers: [audienceMapper('books')],
     },
   ],
 });
@@ -109,6 +137,10 @@ async function openBrowser(name) {
 
   async function signIn(way, username) {
     await follow(`::-p-xpath(//a[.="${way}"])`);
+    await enter(username);
+  }
+
+  async function enter(username) {
     await page.waitForSelector('#password');
     // Keycloak first offers the account that it knows.
     if (await page.$('#reset-login')) await follow('#reset-login');
@@ -117,7 +149,7 @@ async function openBrowser(name) {
     await follow('#kc-login');
   }
 
-  return { page, shows, signIn };
+  return { page, shows, signIn, enter };
 }
 
 test.each(Object.keys(browsers))(
@@ -228,4 +260,95 @@ test('two developers enrol, decide their own routine calls, and need each other 
     expect((await ownAgent.read(action)).votes).toMatchObject([{ by: other.id }]);
   }
   expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
+});
+
+/** What an MCP client keeps of its sign-in. It is told nothing but its client id. */
+function oauthClient(redirectUrl, redirectToAuthorization) {
+  const kept = {};
+  return {
+    redirectUrl,
+    redirectToAuthorization,
+    clientMetadata: { redirect_uris: [redirectUrl] },
+    clientInformation: () => ({ client_id: 'mcp-clients' }),
+    tokens: () => kept.tokens,
+    saveTokens: (tokens) => void (kept.tokens = tokens),
+    codeVerifier: () => kept.verifier,
+    saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
+    discoveryState: () => kept.discovery,
+    saveDiscoveryState: (state) => void (kept.discovery = state),
+  };
+}
+
+test('the official MCP client signs in by OAuth, and calls a server whose tokens expire', async () => {
+  const endpoints = `${gate.env.SECONDKEY_OIDC_ISSUER}/protocol/openid-connect`;
+  async function isActive(token) {
+    const body = new URLSearchParams({ token, client_id: 'executor', client_secret: 'secret' });
+    return (await (await fetch(`${endpoints}/token/introspect`, { method: 'POST', body })).json()).active;
+  }
+  let isSlow = false;
+  const books = await startGuardedServer(async (token, method) => {
+    if (isSlow && method === 'tools/call') {
+      isSlow = false;
+      await until('the token expires on its way', async () => !(await isActive(token)));
+    }
+    return isActive(token);
+  });
+  onTestFinished(books.stop);
+  const oauth2 = { tokenUrl: `${endpoints}/token`, clientId: 'executor', clientSecret: 'secret' };
+  await gate.writePolicy(
+    testPolicy('oauth', (policy) => {
+      const rules = [{ id: 'routine', verdict: 'allow', reason: 'routine' }];
+      policy.tools.books__post = { risk: 'write', rules };
+      policy.credentials = { ...policy.credentials, books: { oauth2 } };
+      policy.servers = { books: { url: books.url, credentials: 'books', timeout: '30s' } };
+    }),
+  );
+  expect(await gate.cli(['mcp', 'import', '--policy', 'policy.yaml'])).toMatchObject({ code: 0 });
+  await until('the tool is in force', async () => {
+    const { items } = await ok(gate.root.send('GET', '/v1/tools?name=books__post'));
+    return items[0]?.server === 'books';
+  });
+
+  const callback = createServer((_request, response) => response.end('Signed in.'));
+  onTestFinished(() => callback.close().closeAllConnections());
+  await once(callback.listen(0, '127.0.0.1'), 'listening');
+  const { page, enter } = await openBrowser('Chromium');
+  const authProvider = oauthClient(`http://127.0.0.1:${callback.address().port}/callback`, (url) =>
+    page.goto(url.href),
+  );
+  const transport = () =>
+    new StreamableHTTPClientTransport(new URL(`${originOf(gate)}/mcp`), { authProvider });
+  const newClient = () => new Client({ name: 'desk', version: '1' });
+
+  const first = transport();
+  await expect(newClient().connect(first)).rejects.toThrow(UnauthorizedError);
+  await enter('lead');
+  await first.finishAuth(new URL(page.url()).searchParams);
+  const client = newClient();
+  await client.connect(transport());
+  onTestFinished(() => client.close());
+
+  async function post(entry) {
+    const { _meta } = await client.callTool({ name: 'books__post', arguments: { entry } });
+    return gate.root.read({ id: _meta['secondkey/action'].ticket }, '?wait=30');
+  }
+  const { items: principals } = await ok(gate.root.send('GET', '/v1/principals'));
+  const own = principals.find(({ owner }) => owner === 'lead@example.com');
+  const executed = { status: 'executed', agent: own.id };
+  expect(await post(1)).toMatchObject(executed);
+  await until('the token has expired', async () => !(await isActive(books.requests.at(-1).token)));
+  expect(await post(2)).toMatchObject(executed);
+  isSlow = true;
+  const late = await post(3);
+  expect(late).toMatchObject(executed);
+  expect(late.receipt.attempts).toContainEqual(
+    expect.objectContaining({ httpStatus: 401, error: 'token_refused' }),
+  );
+  expect(books.effects).toEqual([{ entry: 1 }, { entry: 2 }, { entry: 3 }]);
+
+  const { access_token: token, id_token: idToken } = authProvider.tokens();
+  expect(books.requests.map((request) => request.token)).not.toContain(token);
+  const ask = (path, bearer) => fetch(gate.url + path, { headers: { authorization: `Bearer ${bearer}` } });
+  expect((await ask('/v1/me', token)).status).toBe(401);
+  expect((await ask('/mcp', idToken)).headers.get('www-authenticate')).toContain('an ID token');
 });
