@@ -7,6 +7,7 @@ import './pausing.ts';
 import './exit-codes.ts';
 import './samples.ts';
 import './targets.ts';
+import './observing.ts';
 
 test('case 1: each denies a call that policy has not judged', async () => {
   // Facts that never come hold the verdict back, as a policy service that is down does.

@@ -18,6 +18,7 @@ import {
   type Voter,
   voteChallenge,
 } from '@secondkey/protocol';
+import { observedAfter } from './observed.ts';
 import { isOwner } from './owners.ts';
 import { type Demand, emergencyRoles, escalatedRoles, reviewerRoles, satisfies } from './seats.ts';
 
@@ -190,8 +191,9 @@ export function demandOf(
 
 /** The evaluation as it would have been had the tripped rules simply matched. */
 export function applyHistory(evaluation: Evaluation, tripped: readonly string[]): Evaluation {
-  const hit = evaluation.history.filter(({ ref }) => tripped.includes(ref));
-  if (hit.length === 0) return evaluation;
+  const observed = observedAfter(evaluation, tripped);
+  const hit = evaluation.history.filter((rule) => tripped.includes(rule.ref) && !rule.observed);
+  if (hit.length === 0) return observed ? { ...evaluation, observed } : evaluation;
   const { verdict, asks } = demandOf(evaluation, tripped);
   const deciding = hit.filter((rule) => rule.verdict === verdict);
   const standing = evaluation.rules.some((rule) => rule.verdict === verdict);
@@ -203,6 +205,7 @@ export function applyHistory(evaluation: Evaluation, tripped: readonly string[])
     ...evaluation,
     verdict,
     asks,
+    observed,
     reason: first?.reason ?? evaluation.reason,
     rules: [...evaluation.rules, ...hit.map(({ id, verdict, reason }) => ({ id, verdict, reason }))],
     expiresInMs: verdict === 'ask' ? Math.min(...times) : null,

@@ -3,6 +3,7 @@ export * from './emergencies.ts';
 export * from './grant.ts';
 export * from './limits.ts';
 export * from './marks.ts';
+export * from './observed.ts';
 export * from './owners.ts';
 export * from './precedents.ts';
 export * from './remembered.ts';

@@ -96,7 +96,7 @@ export function fullLimit(
   settled: Settled,
 ): { rule: HistoryRule; until: number } | undefined {
   const full = limitsOnRuns(rules, settled).flatMap(({ rule, ref, limit }) => {
-    if (rule.verdict === 'warn') return [];
+    if (rule.verdict === 'warn' || rule.observed) return [];
     // A grant that was never used does not stand in the way of the next.
     const own = settled.shares.find((share) => share.ref === ref && share.key === limit.key);
     const live = liveAt(without(allowances.get(limit.key), own), now);

@@ -46,6 +46,7 @@ export function blockAsRejected(evaluation: Evaluation, comment: string | null):
     reason,
     asks: [],
     history: [],
+    observed: undefined,
     run: null,
   };
 }

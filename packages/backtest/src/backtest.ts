@@ -62,6 +62,7 @@ export class Backtest {
     const inForce = this.#policies.latest();
     return {
       lostCounts: inForce ? lostCounts(inForce, this.#candidate) : null,
+      observing: this.#candidate.observing,
       ...this.#tally.report(this.#steps.late),
     };
   }

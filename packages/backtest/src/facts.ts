@@ -11,11 +11,11 @@ type Source = Tool['facts'][number];
 export function factsFor(
   wanted: readonly Source[],
   recorded: readonly Source[] | undefined,
-  { facts, code }: Pick<Action, 'facts' | 'code'>,
+  { facts, code, observed }: Pick<Action, 'facts' | 'code' | 'observed'>,
 ): JsonObject | Cause {
   const found: JsonObject = {};
   for (const source of wanted) {
-    if (code === 'facts_unavailable') return 'facts_unavailable';
+    if ((code ?? observed?.code) === 'facts_unavailable') return 'facts_unavailable';
     const then = recorded?.find(({ name }) => name === source.name);
     const isRecorded = Object.hasOwn(facts, source.name);
     // A link to it was missing, and still is.

@@ -22,5 +22,6 @@ export const Recorded = Action.pick({
   evaluatedAt: true,
   coveredBy: true,
   withheld: true,
+  observed: true,
 }).extend({ verdict: Verdict, policyVersion: Hash });
 export type Recorded = ReturnType<typeof Recorded.parse>;

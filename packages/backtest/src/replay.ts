@@ -112,7 +112,9 @@ export function replayOf(candidate: Policy, policies: RecordedPolicies, tally: T
     const isKnown = typeof facts !== 'string';
     const evaluation = reevaluate(candidate, recorded, isKnown ? facts : new FactsUnavailable(facts), now);
     // A call that is blocked before its facts are read needs none.
-    return !isKnown && evaluation.code === 'facts_unavailable' ? facts : evaluation;
+    return !isKnown && (evaluation.code ?? evaluation.observed?.code) === 'facts_unavailable'
+      ? facts
+      : evaluation;
   }
 
   function unlessRejected({ edit, undoes, code }: Recorded, evaluation: Evaluation, now: number): Evaluation {

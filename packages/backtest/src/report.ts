@@ -1,6 +1,13 @@
-import { reviewerRoles } from '@secondkey/authority';
+import { reviewerRoles, unenforced } from '@secondkey/authority';
 import type { LostCount } from '@secondkey/policy-file';
-import { defaultRuleId, type Evaluation, shorten, type Status, type Verdict } from '@secondkey/protocol';
+import {
+  defaultRuleId,
+  type Evaluation,
+  type Observing,
+  shorten,
+  type Status,
+  type Verdict,
+} from '@secondkey/protocol';
 import type { Recorded } from './recorded.ts';
 
 const overruledShownMax = 20;
@@ -63,7 +70,18 @@ interface RuleLoad extends Load {
   edited: number;
 }
 
+/** The calls that a rule would ask about or block, were it enforced. */
+interface ObservedRule {
+  tool: string;
+  rule: string;
+  asked: number;
+  blocked: number;
+}
+
 export interface Report {
+  /** Set if the candidate does not enforce everything. */
+  observing?: Observing;
+  observed: ObservedRule[];
   /** Since the last policy in the log. Null if that cannot be read. */
   lostCounts: LostCount[] | null;
   /** What a person said no to, and would now run unreviewed. */
@@ -109,6 +127,7 @@ export class Tally {
   readonly #load: Load = { before: 0, after: 0 };
   readonly #roles = new Map<string, Load>();
   readonly #rules = new Map<string, RuleLoad>();
+  readonly #observed = new Map<string, ObservedRule>();
   readonly #skipped: Report['notReplayed'] = {};
   #replayed = 0;
   #editsNotMade = 0;
@@ -139,6 +158,7 @@ export class Tally {
     if (!coveredBy) this.#addLoad('before', tool, recorded);
     if (isRemembered) for (const load of this.#rulesOf(tool, evaluation)) load.covered++;
     else this.#addLoad('after', tool, evaluation);
+    this.#addObserved(tool, evaluation);
     if (verdict !== evaluation.verdict) this.#addChange(recorded, evaluation);
 
     const reviewed = verdict === 'ask' && !coveredBy && !isRemembered ? this.#rulesOf(tool, evaluation) : [];
@@ -159,6 +179,16 @@ export class Tally {
       this.#rules.set(`${tool} ${rule}`, load);
       return load;
     });
+  }
+
+  #addObserved(name: string, evaluation: Evaluation): void {
+    for (const { rule, verdict } of unenforced(evaluation)) {
+      const tool =
+        this.#observed.size < changesMax || this.#observed.has(`${name} ${rule}`) ? name : otherTools;
+      const row = this.#observed.get(`${tool} ${rule}`) ?? { tool, rule, asked: 0, blocked: 0 };
+      this.#observed.set(`${tool} ${rule}`, row);
+      row[verdict === 'ask' ? 'asked' : 'blocked']++;
+    }
   }
 
   #addChange(recorded: Recorded, evaluation: Evaluation): void {
@@ -189,6 +219,9 @@ export class Tally {
         roles: roles.sort((one, other) => one.role.localeCompare(other.role, 'en')),
         rules: [...this.#rules.values()].sort((one, other) => other.after - one.after),
       },
+      observed: [...this.#observed.values()].sort(
+        (one, other) => other.asked + other.blocked - one.asked - one.blocked,
+      ),
       editsNotMade: this.#editsNotMade,
       assumed: this.assumed,
       notReplayed: { ...this.#skipped, ...(this.actions > judged && { no_verdict: this.actions - judged }) },

@@ -39,6 +39,16 @@ test('the Postgres example passes its own tests, and a preview in a case is chec
   expect(() => failuresOf(tests.replace('tables:', 'tabels:'), policy)).toThrow('Did you mean "tables"?');
 });
 
+test('the cases of an observed policy are judged as usual, and can say what is enforced', async () => {
+  const policy = `mode: observe\n${policyText}`;
+  expect(failuresOf(testsText, policy)).toEqual([]);
+  const tests = testsText.replace('verdict: ask', 'enforced: ask, verdict: ask');
+  expect(failuresOf(tests, policyText)).toEqual([]);
+  expect(failuresOf(tests, policy)).toEqual(['expected enforced ask, got allow: the call is only observed']);
+  const { stdout } = await cli(['policy', 'check'], { cwd: folderWith({ 'secondkey.yaml': policy }) });
+  expect(stdout).toContain('Observed and not enforced: the whole policy.');
+});
+
 test('check exits 0 with warnings, 1 with errors and 2 without a file', async () => {
   const cwd = folderWith({
     'secondkey.yaml': policyText.replaceAll('additionalProperties: false', ''),

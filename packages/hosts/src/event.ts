@@ -42,6 +42,8 @@ export type HookEvent = Before | After | Sweep | { kind: 'start'; workspace: str
 export type HookAnswer =
   /** With `hostChecks`, the gate has no objection and the host's own permissions have the last word. */
   | { decision: 'allow'; reason: string; edit?: { args: JsonObject; note?: string }; hostChecks?: boolean }
+  /** The call is only observed, so the host decides as if there were no hook. `edit` adds the sandbox's guard. */
+  | { decision: 'abstain'; edit?: { args: JsonObject; note?: string } }
   | { decision: 'deny'; reason: string }
   | { decision: 'defer' }
   /** `note` is for the model, and `warning` for the person. */

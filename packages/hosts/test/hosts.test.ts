@@ -11,6 +11,14 @@ mkdirSync(join(cwd, '@types'));
 writeFileSync(join(cwd, 'a.js'), '');
 afterAll(() => rmSync(cwd, { recursive: true }));
 
+test('the guard of an observed call lifts no prompt of Claude Code or Gemini CLI', () => {
+  const answer = { decision: 'abstain', edit: { args: { command: 'guard; ls' } } };
+  expect(claude.write(answer, 'PreToolUse')).toEqual({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: answer.edit.args },
+  });
+  expect(gemini.write(answer, 'BeforeTool')).not.toHaveProperty('decision');
+});
+
 describe('Gemini CLI', () => {
   const opens = (file_path, tool = 'read_file') =>
     gemini.opens({ tool, args: { file_path }, cwd }).file_path.replace(cwd, '$');

@@ -11,7 +11,8 @@ import { keyOf } from './history.ts';
 import { compileCredentials } from './http/credentials.ts';
 import type { Lock } from './lock.ts';
 import { isPattern, matcherOf } from './matcher.ts';
-import type { OtherCall, Policy, PolicySource, Review, Run, Settings, Tool } from './policy.ts';
+import { observingIn } from './observe.ts';
+import type { OtherCall, Policy, PolicySource, Review, Rule, Run, Settings, Tool } from './policy.ts';
 import { everyTool } from './rules.ts';
 import { agentRun } from './run.ts';
 import { compileServer, type McpRun, pinnedTools, serverNameIn } from './servers.ts';
@@ -78,7 +79,7 @@ export function* compilePolicy(
     // Whatever a pattern says, nothing but a pinned tool goes by a server's name.
     return !mcp && servers.has(serverNameIn(name))
       ? undefined
-      : merge(entriesFor(name), mcp, defaults, { rememberRejection, eraseAfter });
+      : merge(entriesFor(name), mcp, defaults, { rememberRejection, eraseAfter }, written.mode);
   }
 
   const named = entries.filter(({ key }) => !isPattern(key));
@@ -139,6 +140,7 @@ export function* compilePolicy(
     rememberable: [common, ...entries].flatMap(({ rules }) =>
       rules.flatMap(({ remember }) => remember?.ruleHash ?? []),
     ),
+    observing: observingIn(written),
     counters: countersIn(written, place),
     endpoints: {
       facts: sources.filter((source) => 'url' in source),
@@ -178,6 +180,7 @@ function merge(
   mcp: McpRun | null,
   defaultReview: Review,
   defaults: Settings,
+  fileMode: PolicyEntry['mode'],
 ): Tool | undefined {
   const ranked = entries.toSorted((a, b) => specificity(a) - specificity(b));
   const written = <Key extends keyof Entry['written']>(key: Key) =>
@@ -194,6 +197,8 @@ function merge(
       .filter(([, value]) => value !== undefined),
   );
   const checks = [mcp, ...ranked].flatMap((layer) => layer?.checkArgs ?? []);
+  const isObserved = (written('mode') ?? fileMode) === 'observe';
+  const inMode = (rule: Rule) => (isObserved ? { ...rule, isObserved: rule.isObserved ?? true } : rule);
   // A pattern's schema and rules may be large and its tools many, so these wait until a tool is used.
   let hash: string | undefined;
   let rules: Tool['rules'] | undefined;
@@ -203,12 +208,13 @@ function merge(
       return (hash ??= sha256(canonicalJson({ args: settings.args, run: run.hashed })));
     },
     risk,
+    isObserved,
     checkArgs: (args) => checks.map((check) => check(args)).find(Boolean),
     facts: entries.flatMap(({ facts }) => facts),
     marks: entries.flatMap(({ marks }) => marks),
     bindings: entries.map(({ binding }) => binding),
     get rules() {
-      return (rules ??= entries.flatMap((entry) => entry.rules));
+      return (rules ??= entries.flatMap((entry) => entry.rules).map(inMode));
     },
     defaultReview,
     run,

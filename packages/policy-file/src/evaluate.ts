@@ -12,7 +12,6 @@ import {
   type JsonObject,
   type Mark,
   type Payload,
-  type Risk,
   sha256,
   shorten,
   Verdict,
@@ -21,10 +20,11 @@ import { unknownPart } from '@secondkey/shell';
 import { analysisOf } from './analysis.ts';
 import { barredFrom } from './barred.ts';
 import { toCel, type Variables } from './cel/environment.ts';
-import { faultOf } from './cel/expression.ts';
+import { faultOf, isTrue } from './cel/expression.ts';
 import { type FactRequest, linksOf, type Planned, requestProblem, requestsFor } from './facts.ts';
 import { keyOf, testFor } from './history.ts';
 import { marksOf, marksTest } from './marks.ts';
+import { enforced, observesAll, observesAny } from './observe.ts';
 import type { Policy, Review, Rule, Tool } from './policy.ts';
 import { refusalIn } from './preview.ts';
 import { askOf } from './remember.ts';
@@ -102,15 +102,21 @@ export function evaluate(
   now: number,
 ): Evaluation {
   const tool = policy.tool(payload.tool);
-  const notes: Notes = { cleared: new Set(), faults: [], leaves: [] };
-  const { cleared, faults } = notes;
-  let ruling: Ruling;
-  try {
-    ruling = judge(policy, tool, payload, edit, given, now, notes);
-  } catch (error) {
-    // Judging is pure, so what fails once would fail for ever.
-    ruling = block('condition_error', `the call could not be judged: ${(error as Error).message}`);
+  function judgeAs(judged: Tool | undefined) {
+    const notes: Notes = { cleared: new Set(), faults: [], leaves: [] };
+    try {
+      return { notes, ruling: judge(policy, judged, payload, edit, given, now, notes) };
+    } catch (error) {
+      // Judging is pure, so what fails once would fail for ever.
+      const cause = `the call could not be judged: ${(error as Error).message}`;
+      return { notes, ruling: block('condition_error', cause) };
+    }
   }
+  const { ruling, notes } = judgeAs(tool);
+  // The call is judged a second time, as if everything were enforced. That gives and takes no authority.
+  const trial = tool && ruling.verdict !== 'block' && observesAny(tool) && judgeAs(enforced(tool));
+  const { cleared } = notes;
+  const faults = trial ? [...new Set([...notes.faults, ...trial.notes.faults])] : notes.faults;
   // A rule that could not be tried might have matched.
   const withholding = tool?.rules.filter((rule) => rule.withholds && !cleared.has(rule)) ?? [];
   const isWithheld = withholding.length > 0;
@@ -126,7 +132,8 @@ export function evaluate(
   ];
   return {
     ...ruling,
-    reason: shorten(reason, reasonLengthMax).toWellFormed(),
+    ...(trial && observation(tool, ruling, trial.ruling)),
+    reason: brief(reason),
     payloadHash: hashPayload(payload),
     policyVersion: policy.version,
     evaluatedAt: toTime(now),
@@ -143,6 +150,20 @@ export function evaluate(
   };
 }
 
+const brief = (reason: string) => shorten(reason, reasonLengthMax).toWellFormed();
+
+/** What is said of the trial, unless the tool is enforced and no observed rule had a part in it. */
+function observation(tool: Tool, ruling: Ruling, trial: Ruling): Partial<Ruling> | undefined {
+  const { verdict, rules, reason, code } = trial;
+  if (!tool.isObserved && !code && rules.length === ruling.rules.length) return undefined;
+  const analysis = ruling.analysis ?? trial.analysis;
+  return {
+    observed: { verdict, rules, reason: brief(reason), ...(code && code !== 'policy_rule' && { code }) },
+    ...(observesAll(tool) && { mode: 'observe' }),
+    ...(analysis && { analysis }),
+  };
+}
+
 function argsProblem({ checkArgs, facts, run }: Tool, payload: Payload): string | undefined {
   return (
     checkArgs(payload.args) ??
@@ -156,16 +177,19 @@ function judge(
   tool: Tool | undefined,
   payload: Payload,
   edit: Edit | null,
-  facts: JsonObject | FactsUnavailable,
+  given: JsonObject | FactsUnavailable,
   now: number,
   notes: Notes,
 ): Ruling {
   if (!tool) return block('unknown_tool', `the policy has no tool named ${payload.tool}`);
   const problem = argsProblem(tool, payload);
   if (problem) return block('invalid_args', problem);
-  if (tool.requireOnBehalfOf && !payload.context.onBehalfOf?.trim()) {
-    return block('on_behalf_of_required', 'the call must say in context.onBehalfOf whom it is for');
-  }
+  const { isObserved } = tool;
+  const nameless =
+    tool.requireOnBehalfOf &&
+    !payload.context.onBehalfOf?.trim() &&
+    block('on_behalf_of_required', 'the call must say in context.onBehalfOf whom it is for');
+  if (nameless && !isObserved) return nameless;
 
   const call = variablesOf(policy, payload);
   const parts = partsOf(tool, payload, call);
@@ -173,27 +197,40 @@ function judge(
   const invalidSql = (cause: string) =>
     block('invalid_args', tool.rules.some(({ withholds }) => withholds) ? 'the SQL is not valid' : cause);
   if ('error' in parts && parts.isInvalid) return invalidSql(parts.error);
-  if (facts instanceof FactsUnavailable) return block('facts_unavailable', facts.reason);
+  const unread = given instanceof FactsUnavailable && block('facts_unavailable', given.reason);
+  if (unread && !isObserved) return unread;
+  const facts = given instanceof FactsUnavailable ? {} : given;
   const refusal = refusalIn(tool.facts, facts);
   if (refusal) return invalidSql(refusal);
   if ('error' in parts) {
     notes.faults.push(faultOf('parts', parts));
-    return block('condition_error', `what the call does could not be told: ${parts.error}`);
+    if (!isObserved) return block('condition_error', `what the call does could not be told: ${parts.error}`);
   }
+  const link = unread ? undefined : missingLink(tool, call, facts);
   const original = edit ? toCel(edit.original) : call.args;
-  const variables = { ...call, original, facts: toCel(facts), now: new Date(now), parts: parts.value };
+  // An observed tool goes on without what is not known, so that whatever is enforced and reads it is in error.
+  const variables = {
+    ...call,
+    original,
+    now: new Date(now),
+    ...(!(isObserved && (unread || link)) && { facts: toCel(facts) }),
+    ...('value' in parts && { parts: parts.value }),
+  };
   const { matched, tests, firstSeen, error } = match(tool.rules, payload, variables, notes);
   const blocking = matched.find(({ verdict }) => verdict === 'block');
   const analysed = (verdict: Verdict) =>
-    tool.parts && verdict !== 'allow' && { analysis: analysisOf(parts.value, matched, verdict, variables) };
+    tool.parts &&
+    'value' in parts &&
+    verdict !== 'allow' && { analysis: analysisOf(parts.value, matched, verdict, variables) };
   if (blocking) return { ...block('policy_rule', blocking.reason, matched), ...analysed('block') };
-  const fault = missingLink(tool, call, facts) ?? error;
-  if (fault) return block('condition_error', fault, matched);
+  const failed = (cause: string) => unread || block('condition_error', link ?? cause, matched);
+  const fault = isObserved ? error : (link ?? error);
+  if (fault) return failed(fault);
 
   const resource = tool.resource?.(variables);
   if (resource && 'error' in resource) {
     notes.faults.push(faultOf('resource', resource));
-    return block('condition_error', `the resource could not be named: ${resource.error}`, matched);
+    if (!observesAll(tool)) return failed(`the resource could not be named: ${resource.error}`);
   }
 
   const unmade = tool.run.fault?.(payload);
@@ -203,18 +240,21 @@ function judge(
   const reads = tool.readsWhen?.(variables) ?? { value: false };
   if ('error' in reads) {
     notes.faults.push(faultOf('readsWhen', reads));
-    return block('condition_error', `readsWhen could not be checked: ${reads.error}`, matched);
+    // It chooses the credential that SQL runs with.
+    if (!isObserved || tool.run.kind === 'postgres')
+      return failed(`readsWhen could not be checked: ${reads.error}`);
   }
-  const isRead = reads.value;
+  const isRead = isTrue(reads);
 
   const bound =
     tool.run.kind === 'postgres' && !isRead && tool.risk !== 'read' ? tool.run.rowsMax(variables) : undefined;
   if (bound && 'error' in bound) {
     notes.faults.push(faultOf('rowsMax', bound));
-    return block('condition_error', `the rows that it may change could not be told: ${bound.error}`, matched);
+    return failed(`the rows that it may change could not be told: ${bound.error}`);
   }
 
-  const deciding = decide(isRead ? 'read' : tool.risk, tool.defaultReview, matched, edit !== null);
+  const usual = isObserved ? onlyObserved : riskDefaults[isRead ? 'read' : tool.risk];
+  const deciding = decide(usual, tool.defaultReview, matched, edit !== null);
   const [first] = deciding;
   const { verdict, reason } = first;
   const { rememberRejection: withinMs } = tool;
@@ -223,9 +263,11 @@ function judge(
   if (unowned) return block('owner_required', whyOwnerless(unowned, payload), matched);
   const demands = new Map(
     [...asking, ...tests.map(({ rule }) => rule)]
-      .filter((rule) => rule.verdict === 'ask')
+      .filter((rule) => rule.verdict === 'ask' && !rule.isObserved)
       .map((rule) => [rule, askOf(rule, tool, payload, facts, variables)]),
   );
+  // Whoever is asked must not be the person whom the call is for.
+  if (nameless && demands.size > 0) return nameless;
   const offers = [...demands.values()].flatMap((demand) => demand.offers ?? []);
   const mayApprove = edit && tool.editorMayApprove?.(variables);
   // These block nothing, and leave the call needing more of people. The reason tells them why.
@@ -241,7 +283,7 @@ function judge(
     rules: listed(matched),
     asks: asking.flatMap((rule) => demands.get(rule)?.ask ?? []),
     expiresInMs: asking.length > 0 ? Math.min(...asking.map(({ review }) => review.expiresInMs)) : null,
-    resource: resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
+    resource: resource && 'value' in resource ? sha256(`${payload.tenant}\n${resource.value}`) : null,
     editorMayApprove: Boolean(mayApprove && 'value' in mayApprove && mayApprove.value),
     spotCheck: verdict === 'warn' || (verdict === 'allow' && lotOf(payload) < (tool.sample ?? 0)),
     ...(isRead && { isRead }),
@@ -255,12 +297,19 @@ function judge(
       verdict: rule.verdict,
       reason: rule.reason,
       ask: demands.get(rule)?.ask ?? null,
-      expiresInMs: rule.verdict === 'ask' ? rule.review.expiresInMs : null,
+      expiresInMs: demands.has(rule) ? rule.review.expiresInMs : null,
       precedes: tool.rules.indexOf(rule) < tool.rules.indexOf(first),
       ...(lacksOwner(rule, payload) && { verdict: 'block', reason: whyOwnerless(rule, payload), ask: null }),
+      ...(rule.isObserved && {
+        verdict: 'allow',
+        observed: lacksOwner(rule, payload) ? 'block' : rule.verdict,
+      }),
     })),
     marks: firstSeen,
-    repeats: typeof withinMs === 'number' ? { key: sameCallKey(payload), withinMs } : null,
+    repeats:
+      typeof withinMs === 'number' && (!isObserved || demands.size > 0)
+        ? { key: sameCallKey(payload), withinMs }
+        : null,
     run: tool.terms,
     ...analysed(verdict),
     ...(offers.length > 0 && { rememberable: offers }),
@@ -287,7 +336,7 @@ function missingLink(tool: Tool, call: Variables<unknown>, facts: JsonObject): s
 /** From 0 up to 1. It comes from the salt, so it is the same on redelivery and the agent cannot choose it. */
 const lotOf = ({ salt }: Payload) => Number.parseInt(sha256(salt).slice(0, 8), 16) / 2 ** 32;
 
-/** Tries every rule, so that the order of the file decides nothing but the reason. */
+/** Tries every enforced rule, so that the order of the file decides nothing but the reason. An observed one only counts. */
 function match(
   rules: readonly Rule[],
   payload: Payload,
@@ -299,7 +348,8 @@ function match(
   const firstSeen: string[] = [];
   let error: string | undefined;
   for (const rule of rules) {
-    const { id, when, history } = rule;
+    const { id, when, history, isObserved } = rule;
+    if (isObserved && !history) continue;
     const applies = when?.(variables) ?? { value: true };
     const test =
       history?.kind === 'marks'
@@ -315,7 +365,7 @@ function match(
     const fault = [applies, test].find((result) => result && 'error' in result);
     if (fault && 'error' in fault) {
       faults.push(faultOf(`rule ${id}`, fault));
-      error ??= `rule ${id} could not be checked: ${fault.error}`;
+      if (!isObserved) error ??= `rule ${id} could not be checked: ${fault.error}`;
     } else if (history && test && 'value' in test) tests.push({ rule, ref: history.ref, test: test.value });
     else matched.push(rule);
   }
@@ -328,18 +378,22 @@ const riskDefaults = {
   write: { verdict: 'ask', reason: 'a write needs review unless a rule allows it' },
 } as const;
 
+const onlyObserved = { verdict: 'allow', reason: 'the call is only observed' } as const;
+
+type Usual = Pick<Rule, 'verdict' | 'reason'>;
+
 const strictness = ({ verdict }: Rule) => Verdict.options.indexOf(verdict);
 
 /** The strictest rules, in the file's order. A default counts as a rule only where it is stricter still. */
-function decide(risk: Risk, defaultReview: Review, matched: Rule[], edited: boolean): [Rule, ...Rule[]] {
-  const byDefault = (ruling: Pick<Rule, 'verdict' | 'reason'>): Rule => ({
+function decide(usual: Usual, defaultReview: Review, matched: Rule[], edited: boolean): [Rule, ...Rule[]] {
+  const byDefault = (ruling: Usual): Rule => ({
     ...ruling,
     id: defaultRuleId,
     when: null,
     review: defaultReview,
   });
   const candidates = [...matched];
-  if (!matched.some(({ verdict }) => verdict === 'allow')) candidates.push(byDefault(riskDefaults[risk]));
+  if (!matched.some(({ verdict }) => verdict === 'allow')) candidates.push(byDefault(usual));
   if (edited) candidates.push(byDefault({ verdict: 'ask', reason: 'an edited call needs review' }));
 
   const first = candidates.reduce((one, other) => (strictness(other) > strictness(one) ? other : one));

@@ -41,11 +41,19 @@ const MarkValues = z
   .refine((marks) => Object.keys(marks).length > 0, 'names no mark')
   .refine((marks) => Object.keys(marks).length <= marksMax, `names more than ${marksMax} marks`);
 
+const Mode = z
+  .enum(['enforce', 'observe'])
+  .optional()
+  .describe(
+    'With observe, calls are judged and nothing is enforced. A rule outranks its tool, and a tool the file',
+  );
+
 const RuleEntry = z.strictObject({
   id: Name.refine((id) => id !== defaultRuleId, 'is reserved for the review that no rule asked for'),
   when: Expression.optional().describe('A CEL condition. Without one, the rule always matches'),
   verdict: Verdict.describe('The strictest verdict of the matching rules wins'),
   reason: Text.max(reasonLengthMax).describe('Shown to the agent and to reviewers'),
+  mode: Mode,
   withhold: z
     .boolean()
     .optional()
@@ -149,6 +157,7 @@ export type CheckEntry = z.infer<typeof CheckEntry>;
 const ToolEntry = z.strictObject({
   description: z.string().optional(),
   risk: Risk.optional().describe('Without a rule, read allows, draft warns and write asks'),
+  mode: Mode,
   readsWhen: Expression.optional().describe('A condition under which a call counts as risk: read'),
   args: JsonObjectSchema.optional().describe('A JSON Schema for the arguments'),
   summary: Text.optional().describe(
@@ -195,6 +204,7 @@ export type ToolEntry = z.infer<typeof ToolEntry>;
 
 export const PolicyEntry = z.strictObject({
   version: z.literal(1, 'expected the number 1, the only version of this format'),
+  mode: Mode,
   credentials: z.record(Name, CredentialsEntry).default({}).describe('Ways to sign in to HTTP APIs, by name'),
   databases: z.record(Name, DatabaseEntry).default({}).describe('Postgres databases, by name'),
   servers: z.record(ServerName, ServerEntry).default({}),

@@ -13,6 +13,7 @@ export { loadPolicy, parsePolicy, parsePolicyInSteps, policyMiBMax, readPolicySo
 export { Definition, formatLock, lockFileOf, parseLock, pin } from './lock.ts';
 export { planLook } from './look.ts';
 export { matcherOf } from './matcher.ts';
+export { enforcing } from './observe.ts';
 export { checkCall, undoCall } from './other-calls.ts';
 export { ownDemand } from './own-demand.ts';
 export type { Check, Policy, PolicySource, Run, Tool } from './policy.ts';

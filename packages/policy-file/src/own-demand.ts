@@ -13,11 +13,14 @@ import { variablesOf } from './variables.ts';
 export function ownDemand(policy: Policy, tool: Tool, payload: Payload, now: number) {
   const call = { ...variablesOf(policy, payload), now: new Date(now) };
   const parts = partsOf(tool, payload, call);
-  const variables = { ...call, parts: 'value' in parts ? parts.value : [] };
-  const results = tool.rules.map((rule) => ({ rule, applies: rule.when?.(variables) ?? { value: true } }));
+  const variables = { ...call, ...('value' in parts && { parts: parts.value }) };
+  const results = tool.rules
+    .filter((rule) => !rule.isObserved)
+    .map((rule) => ({ rule, applies: rule.when?.(variables) ?? { value: true } }));
   const matched = results.flatMap(({ rule, applies }) => (!rule.history && isTrue(applies) ? rule : []));
   const isInError =
-    'error' in parts || results.some(({ rule, applies }) => 'error' in applies && !rule.mayReadGrounds);
+    ('error' in parts && !tool.isObserved) ||
+    results.some(({ rule, applies }) => 'error' in applies && !rule.mayReadGrounds);
   const { owner } = payload;
   return {
     isBlocked:

@@ -1,5 +1,14 @@
 import type { Place } from '@secondkey/config/files';
-import type { Ask, JsonObject, MatchedRule, Payload, Repeats, Risk, RunTerms } from '@secondkey/protocol';
+import type {
+  Ask,
+  JsonObject,
+  MatchedRule,
+  Observing,
+  Payload,
+  Repeats,
+  Risk,
+  RunTerms,
+} from '@secondkey/protocol';
 import type { Part, Programs } from '@secondkey/shell';
 import type { Expression } from './cel/expression.ts';
 import type { Counter } from './counts.ts';
@@ -46,6 +55,8 @@ export interface Policy extends PolicySource {
   counters: readonly Counter[];
   /** The names of the marks that its tools leave. */
   marks: ReadonlySet<string>;
+  /** Undefined if all of it is enforced. */
+  observing: Observing | undefined;
   tool(name: string): Tool | undefined;
 }
 
@@ -57,6 +68,8 @@ export interface Review extends Omit<Ask, 'rule' | 'remember'> {
 export interface Rule extends MatchedRule {
   /** Null if the rule always matches. */
   when: Expression<boolean> | null;
+  /** Its own `mode` as written or, among a tool's rules, as it holds for that tool. */
+  isObserved?: boolean;
   readsParts?: boolean;
   /** Whether the content of a call that it blocks is kept nowhere. */
   withholds?: boolean;
@@ -142,6 +155,8 @@ export interface Tool extends Settings {
   /** Of what a call does. Rules are left out: a changed rule is for the recheck to judge. */
   hash: string;
   risk: Risk;
+  /** Whether its default review, and its faults, are only observed. Each rule says for itself. */
+  isObserved?: boolean;
   checkArgs: ArgsCheck;
   /** In place of a `summary`, for the built-in tool. */
   describe?(args: JsonObject): string | undefined;

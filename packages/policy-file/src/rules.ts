@@ -37,6 +37,8 @@ export function compileRules(
       throw at
         .at('withhold')
         .error('cannot go with over, firstSeen, after or without, which are settled as a call is stored');
+    if (withhold && entry.mode === 'observe')
+      throw at.at('mode').error('cannot be observe with withhold, as a call that runs has to be stored');
     const review = compileReview(entry, shared.review, at);
     const ruleHash = keyOf(owner, entry, review.seats, shared.hash);
     return {
@@ -45,6 +47,7 @@ export function compileRules(
       reason,
       when: when ? compileCondition(when, shapes, at.at('when')) : null,
       withholds: withhold,
+      isObserved: withhold ? false : entry.mode && entry.mode === 'observe',
       isCommon: owner === everyTool,
       readsParts: when !== undefined && fieldsOf(when, 'parts').length > 0,
       mayReadGrounds: /\b(facts|original)\b/.test(when ?? ''),

@@ -92,6 +92,7 @@ export const Action = Payload.extend({
   markedBy: z.array(MarkedBy).optional().describe('The earlier calls whose marks tripped an `after`.'),
   ...Evaluation.pick({ evaluatedAt: true, isRead: true, analysis: true, rememberable: true, withheld: true })
     .shape,
+  ...Evaluation.pick({ observed: true, mode: true }).shape,
   coveredBy: z
     .array(RememberedUse)
     .optional()

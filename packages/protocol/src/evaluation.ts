@@ -33,7 +33,13 @@ export type MatchedRule = z.infer<typeof MatchedRule>;
 export const defaultRuleId = 'default';
 
 /** What a rule about history demands if it trips. `ref` names it within the whole policy. */
-const HistoryDemand = z.object({ ref: z.string(), verdict: Verdict, ask: Ask.nullable() });
+const HistoryDemand = z.object({
+  ref: z.string(),
+  verdict: Verdict,
+  ask: Ask.nullable(),
+  /** The verdict of a rule that is only observed. What it demands is then `allow`. */
+  observed: Verdict.optional(),
+});
 
 /** A count of millionths, so that sums are exact. */
 const Millionths = z.string().regex(/^\d+$/);
@@ -68,6 +74,24 @@ export const BlockCode = z.enum([
   'recently_rejected',
 ]);
 export type BlockCode = z.infer<typeof BlockCode>;
+
+/** What policy would have said of a call, had all of it been enforced. */
+export const Observed = z.object({
+  verdict: Verdict,
+  rules: z.array(MatchedRule),
+  reason: z.string(),
+  code: BlockCode.exclude(['policy_rule']).optional().describe('Set for a block that no rule asked for.'),
+});
+export type Observed = z.infer<typeof Observed>;
+
+/** Where a policy says `mode: observe`. A tool goes by its key, and a rule by `KEY#ID`, or `#ID` if it is the file's own. */
+export const Observing = z.object({
+  file: z.boolean(),
+  tools: z.array(z.string()),
+  rules: z.array(z.string()),
+  except: z.array(z.string()).describe('The tools and rules that are enforced all the same.'),
+});
+export type Observing = z.infer<typeof Observing>;
 
 export const RunTerms = z.object({
   /** The approval service runs only the built-in tool that changes a principal. */
@@ -143,6 +167,8 @@ export const EvaluationClaims = z.object({
   barred: z.array(z.string()),
   /** Rules that only the approval service can settle. Each can make the verdict stricter, never milder. */
   history: z.array(HistoryDemand).default([]),
+  /** What was not enforced. It carries no authority: `verdict` and `asks` are all that holds. */
+  observed: Observed.pick({ verdict: true }).optional(),
   isRead: z.literal(true).optional().describe("Set if the tool's `readsWhen` makes this call a read."),
   rowsMax: RowsMax.optional().describe('The most rows that SQL may change. Without it, SQL runs read-only.'),
   /** On a verdict that the approval service had before it reached its topic. */
@@ -158,6 +184,10 @@ export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).
   code: BlockCode.nullable(),
   reason: z.string(),
   rules: z.array(MatchedRule),
+  observed: Observed.optional().describe(
+    'What policy would have said had it all been enforced. Set if the tool, or a rule that applied, is only observed.',
+  ),
+  mode: z.literal('observe').optional().describe('Set if the tool and all its rules are only observed.'),
   facts: JsonObjectSchema,
   moved: z.array(Moved).optional().describe('The facts that are no longer as reviewers saw them.'),
   summary: z.string(),

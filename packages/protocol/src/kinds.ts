@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Action, ActionClaims } from './action.ts';
 import { Emergency, EmergencyEvent } from './emergency.ts';
-import { Evaluation, EvaluationClaims } from './evaluation.ts';
+import { Evaluation, EvaluationClaims, Observing } from './evaluation.ts';
 import { Gap } from './gap.ts';
 import { Halt } from './halt.ts';
 import { RetiredKey, TrustedKeys } from './keys.ts';
@@ -105,12 +105,15 @@ export const kinds = {
   verdict: kind('verdict', ['policy'], Evaluation, EvaluationClaims),
   /** The answer to a claim's question. It is on no topic: the revision that acts on it holds its statement. */
   recheck: kind('recheck', ['policy'], Evaluation, EvaluationClaims),
-  /** Its id and subject are the version. `rememberable` has the hash of each rule with `remember`. */
+  /**
+   * Its id and subject are the version. `rememberable` has the hash of each rule with `remember`. Without `observing`,
+   * all of it is enforced.
+   */
   policy: kind(
     'policy',
     ['policy'],
     z.object({ text: z.string(), lock: z.string().nullish() }),
-    z.object({ version: Hash, rememberable: z.array(Hash).optional() }),
+    z.object({ version: Hash, rememberable: z.array(Hash).optional(), observing: Observing.optional() }),
   ),
 
   receipt: kind('receipt', ['executor'], Receipt, ReceiptClaims),

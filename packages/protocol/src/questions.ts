@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Action, Edit } from './action.ts';
-import { ToolInfo } from './evaluation.ts';
+import { Observing, ToolInfo } from './evaluation.ts';
 import { limits } from './limits.ts';
 import { Look } from './look.ts';
 import { Mark } from './marks.ts';
@@ -197,6 +197,14 @@ export const questions = {
     to: 'policy',
     query: Call.extend({ agent: Name, owner: Payload.shape.owner }),
     answer: Look,
+  }),
+  /** Null if all of the policy in force is enforced. */
+  observing: question({
+    name: 'observing',
+    from: 'approval',
+    to: 'policy',
+    query: z.object({}),
+    answer: Observing.nullable(),
   }),
   tools: question({
     name: 'tools',

@@ -35,6 +35,7 @@ export const ReportRow = z.object({
   payloadHash: Hash,
   revision: z.int(),
   entry: z.int().describe("That revision's place in the log."),
+  observed: Text.default(null).describe('The verdict that was observed and not enforced.'),
 });
 export type ReportRow = z.infer<typeof ReportRow>;
 

@@ -16,6 +16,9 @@ export interface ClaudeGateOptions {
   seesFiles?: boolean;
 }
 
+/** By the id of a tool's use. Of a call that is only observed, the caller's own `canUseTool` decides. */
+type Permissions = Map<string, PermissionResult | 'observed'>;
+
 const waitMsMax = 24 * 60 * 60 * 1000;
 
 /** Not the session's end, after which a run may be resumed. */
@@ -36,8 +39,8 @@ export function gateOptions(
   if (!(waitMs >= 0 && waitMs <= waitMsMax)) throw new RangeError(`waitMs must be from 0 to ${waitMsMax}.`);
   const context = { workspace: resolve(options.cwd ?? '.'), ...shared.context };
   const storeFor = (session: string) => folderStore(stateDir, session);
-  /** What `canUseTool` is to say of each call that the hook allowed. */
-  const permissions = new Map<string, PermissionResult>();
+  /** What `canUseTool` is to say of each call that the hook let through. */
+  const permissions: Permissions = new Map();
 
   const hook: HookCallback = async (event, _use, { signal }) => {
     const mayPause = 'tool_name' in event && pause.includes(event.tool_name);
@@ -54,7 +57,8 @@ export function gateOptions(
     });
     if (!mayPause || !('tool_use_id' in event)) return output;
     const said = output.hookSpecificOutput;
-    if (said?.hookEventName !== 'PreToolUse') permissions.delete(event.tool_use_id);
+    if (event.hook_event_name === 'PreToolUse' && !said) permissions.set(event.tool_use_id, 'observed');
+    else if (said?.hookEventName !== 'PreToolUse') permissions.delete(event.tool_use_id);
     else if ((said.permissionDecision ?? 'allow') === 'allow')
       permissions.set(event.tool_use_id, { behavior: 'allow', updatedInput: said.updatedInput });
     return output;
@@ -74,7 +78,7 @@ export function gateOptions(
 function backDefer(
   { settings = {}, permissionMode = 'default', allowedTools = [], canUseTool: own }: Options,
   pause: readonly string[],
-  permissions: Map<string, PermissionResult>,
+  permissions: Permissions,
 ): Options {
   if (typeof settings === 'string')
     throw new TypeError('With pause, give settings as an object, not a path.');
@@ -89,10 +93,10 @@ function backDefer(
     throw new TypeError(`Take '${allowed}' out of allowedTools: it could run a call that is still pending.`);
 
   const canUseTool: CanUseTool = async (tool, input, details) => {
-    if (!pause.includes(tool))
-      return own ? own(tool, input, details) : { behavior: 'deny', message: `${tool} is not permitted.` };
     const permission = permissions.get(details.toolUseID);
     permissions.delete(details.toolUseID);
+    if (!pause.includes(tool) || permission === 'observed')
+      return own ? own(tool, input, details) : { behavior: 'deny', message: `${tool} is not permitted.` };
     const message =
       "The call has not run: it needs a person's approval. Make the same call again, alone in its turn and with " +
       'exactly the same input: that does not make a second request.';

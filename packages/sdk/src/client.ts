@@ -52,6 +52,9 @@ export interface ListFilter extends Abortable {
   to?: string;
   decidedBy?: string;
   runId?: string;
+  /** A verdict that was observed and not enforced, and the rule that gave it. */
+  observed?: 'ask' | 'block';
+  observedRule?: string;
   /** Puts the calls that left marks first. With `runId`, that is a whole run as reviewers see it. */
   order?: 'marks';
   awaiting?: 'me';

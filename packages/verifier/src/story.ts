@@ -1,4 +1,4 @@
-import { demandOf } from '@secondkey/authority';
+import { demandOf, observedVerdict } from '@secondkey/authority';
 import {
   Action,
   type ActionClaims,
@@ -27,7 +27,14 @@ export type Step = Omit<ActionClaims, 'agent' | 'payloadHash' | 'evaluation' | '
   entry: number;
   time: string;
   /** The policy service's signed verdict or recheck. */
-  judged?: { isRecheck: boolean; verdict: Verdict; asks: Ask[]; policyVersion: string };
+  judged?: {
+    isRecheck: boolean;
+    verdict: Verdict;
+    asks: Ask[];
+    policyVersion: string;
+    /** The verdict that was not enforced. */
+    observed?: Verdict;
+  };
 };
 
 export interface Chapter {
@@ -137,8 +144,15 @@ function stepOf({ seq, statement, evaluation: signed }: Revision): Step {
   if (!evaluation || !(isKind(evaluation, kinds.verdict) || isKind(evaluation, kinds.recheck))) return step;
   const { verdict, asks } = demandOf(evaluation.claims, claims.tripped);
   const { policyVersion } = evaluation.claims;
+  const observed = observedVerdict(evaluation.claims, claims.tripped);
   return {
     ...step,
-    judged: { isRecheck: evaluation.type === kinds.recheck.type, verdict, asks, policyVersion },
+    judged: {
+      isRecheck: evaluation.type === kinds.recheck.type,
+      verdict,
+      asks,
+      policyVersion,
+      ...(observed && { observed }),
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { demandOf } from '@secondkey/authority';
+import { demandOf, observedVerdict } from '@secondkey/authority';
 import {
   Action,
   type ActionClaims,
@@ -78,5 +78,6 @@ export function rowOf(revisions: readonly Logged[], last: Logged, body: string |
     payloadHash: claims.payloadHash,
     revision: claims.revision,
     entry: last.seq,
+    observed: (verdict && judged?.status !== 'blocked' && observedVerdict(verdict, judged?.tripped)) || null,
   };
 }

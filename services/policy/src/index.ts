@@ -63,7 +63,7 @@ export const policy: Service = {
     const logFaults = ({ id, tool }: Payload, faults = ["see the action's reason"]) =>
       context.log.warn({ action: id, tool, faults }, 'an expression of the policy gave an error');
 
-    const watch = watchPolicy(context, 'facts', ({ version, text, lock, rememberable }) =>
+    const watch = watchPolicy(context, 'facts', ({ version, text, lock, rememberable, observing }) =>
       context.publish(
         signRecord(author, kinds.policy, {
           id: version,
@@ -71,7 +71,7 @@ export const policy: Service = {
           tenant: null,
           at: Date.now(),
           data: { text, lock },
-          claims: { version, rememberable: [...rememberable] },
+          claims: { version, rememberable: [...rememberable], observing },
         }),
       ),
     );
@@ -97,13 +97,19 @@ export const policy: Service = {
       return current === (await watch.latest()) ? { current, facts } : gather(query);
     }
 
+    /** Facts that only observed rules would read are not worth holding a call up for. */
+    const mustWait = ({ payload, edit }: EvaluationQuery, { current, facts }: Grounds) =>
+      facts instanceof FactsDelayed &&
+      (!current.tool(payload.tool)?.isObserved ||
+        evaluate(current, payload, edit, facts, Date.now()).code === 'facts_unavailable');
+
     /** A first verdict stands, so a passing fault must not decide it. A recheck is simply asked for again. */
     async function gatherPatiently(query: EvaluationQuery): Promise<Grounds> {
       let grounds = await gather(query);
-      if (!(grounds.facts instanceof FactsDelayed)) return grounds;
+      if (!(grounds.facts instanceof FactsDelayed && mustWait(query, grounds))) return grounds;
       const gaveUp = await room.retry(query.payload, async () => {
         grounds = await gather(query);
-        return !(grounds.facts instanceof FactsDelayed);
+        return !mustWait(query, grounds);
       });
       return gaveUp
         ? { ...grounds, facts: new FactsUnavailable(`${grounds.facts.reason}, and ${gaveUp}`) }
@@ -113,7 +119,8 @@ export const policy: Service = {
     /** The record's time is the policy's `now`. */
     function judge({ payload, edit, seen }: EvaluationQuery, { current, facts }: Grounds, at: number) {
       const data = bindFacts(current, payload, evaluate(current, payload, edit, facts, at), seen);
-      for (const labels of errorCodes) if (labels.code === data.code) errors.inc(labels);
+      for (const labels of errorCodes)
+        if (labels.code === (data.code ?? data.observed?.code)) errors.inc(labels);
       if (data.faults || data.code === 'condition_error') logFaults(payload, data.faults);
       return { subject: payload.id, tenant: payload.tenant, at, data, claims: EvaluationClaims.parse(data) };
     }
@@ -135,7 +142,7 @@ export const policy: Service = {
       // Dated before its facts are read, as it may serve as the recheck too.
       const at = Date.now();
       const grounds = await gather(query);
-      if (grounds.facts instanceof FactsDelayed) return null;
+      if (mustWait(query, grounds)) return null;
       const { claims, ...draft } = judge(query, grounds, at);
       const verdict = signRecord(author, kinds.verdict, {
         ...draft,
@@ -169,6 +176,8 @@ export const policy: Service = {
         ];
       });
     });
+
+    context.answer(questions.observing, async () => (await watch.latest()).observing ?? null);
 
     context.answer(questions.look, async (call) => planLook(await watch.latest(), call));
 

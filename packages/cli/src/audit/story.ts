@@ -1,4 +1,5 @@
 import { movesBetween } from '@secondkey/console/readings';
+import { wouldHave } from '@secondkey/console/wording';
 import type { CheckedProof, Witness } from '@secondkey/verifier/evidence';
 import { type Ask, shorten, showHidden } from '@secondkey/protocol';
 import type { Chapter, Step } from '@secondkey/verifier';
@@ -106,6 +107,7 @@ function sentences(step: Step, before: Step | undefined): string[] {
     !before && undoes && `It is a rollback of ${undoes}.`,
     judged &&
       `Policy ${judged.policyVersion.slice(0, 12)} ${judged.isRecheck ? 'looked again and ' : ''}${outcome}.`,
+    judged?.observed && `Observed and not enforced: it ${wouldHave[judged.observed]}.`,
     vote &&
       `${vote.id} (${vote.roles.join(', ')}) ${decisions[vote.decision]} it${vote.emergency ? ' in an emergency' : ''}${vote.passkey ? ' with a passkey' : ''}${vote.via ? ` in ${vote.via}` : ''}.`,
     ...(step.remembers ?? []).map(

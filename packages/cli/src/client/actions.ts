@@ -28,6 +28,7 @@ interface ListOptions extends Format {
   decidedBy?: string;
   agent?: string;
   runId?: string;
+  observed?: string;
   order?: 'marks';
   search?: string;
   mine?: boolean;

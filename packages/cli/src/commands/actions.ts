@@ -27,6 +27,12 @@ export function register(program: Command): void {
     .option('--to <time>', 'only what was proposed up to this date or time')
     .option('--decided-by <person>', 'only what this person voted on, cancelled or resolved')
     .option('--run-id <id>', 'only the calls of this run')
+    .addOption(
+      new Option('--observed <verdict>', 'only what had this verdict observed and not enforced').choices([
+        'ask',
+        'block',
+      ]),
+    )
     .option('--search <words>', 'only what has all of these words')
     .option('--mine', 'only what you could help to approve, soonest deadline first')
     .option('--limit <count>', 'how many to list', wholeNumber(1, 200), 50)

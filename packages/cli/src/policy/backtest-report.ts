@@ -1,4 +1,5 @@
 import type { Cause, Change, Example, Report } from '@secondkey/backtest';
+import { describeObserving } from '@secondkey/console/wording';
 import { showHidden } from '@secondkey/protocol';
 import { number, quoted, table } from '../terminal/text.ts';
 
@@ -22,7 +23,7 @@ const andMore = (count: number, what = 'more rows in --json') =>
 const ruling = ({ verdict, rule }: Change['to']) => `${verdict} (${rule})`;
 
 export function describeReport(report: Report): string[] {
-  return [overruled, lost, changes, load, attention, assumptions, gaps]
+  return [overruled, lost, changes, load, attention, notEnforced, assumptions, gaps]
     .map((section) => section(report))
     .filter((lines) => lines.length > 0)
     .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
@@ -102,6 +103,18 @@ function attention({ load: { rules } }: Report): string[] {
     ...(rules.some(({ covered }) => covered > 0)
       ? ['  Reviewers are taken to remember an approval wherever they can.']
       : []),
+  ];
+}
+
+function notEnforced({ observing, observed }: Report): string[] {
+  if (!observing) return [];
+  const rows = observed
+    .slice(0, changesShownMax)
+    .map(({ tool, rule, asked, blocked }) => [tool, rule, number(asked), number(blocked)]);
+  return [
+    `${describeObserving(observing)} The figures above are of what is enforced.`,
+    ...(rows.length > 0 ? indented([['TOOL', 'RULE', 'WOULD ASK', 'WOULD BLOCK'], ...rows]) : []),
+    ...andMore(observed.length - rows.length),
   ];
 }
 

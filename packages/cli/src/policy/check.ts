@@ -1,5 +1,7 @@
 import { FileError } from '@secondkey/config/files';
+import { describeObserving } from '@secondkey/console/wording';
 import { parsePolicy, readPolicySource, warningsOf } from '@secondkey/policy-file';
+import type { Observing } from '@secondkey/protocol';
 import { exitCodes } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';
 
@@ -31,18 +33,22 @@ export function runCheck(given: string | undefined, format: Format): void {
   const file = given ?? defaultPolicyFile();
   let errors: Finding[] = [];
   let warnings: Finding[] = [];
+  let observing: Observing | undefined;
   let exitCode: number = exitCodes.unable;
   try {
     const { text, lock } = readPolicySource(file);
     exitCode = exitCodes.refused;
-    warnings = warningsOf(parsePolicy(text, file, lock), file).map(toFinding);
+    const policy = parsePolicy(text, file, lock);
+    observing = policy.observing;
+    warnings = warningsOf(policy, file).map(toFinding);
     exitCode = 0;
   } catch (error) {
     errors = findingsOf(error);
   }
-  print(format, { ok: exitCode === 0, errors, warnings }, () => [
+  print(format, { ok: exitCode === 0, errors, warnings, observing }, () => [
     ...findingLines('error', errors),
     ...findingLines('warning', warnings),
+    ...(observing ? [describeObserving(observing)] : []),
     `${file}: ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}`,
   ]);
   process.exitCode = exitCode;

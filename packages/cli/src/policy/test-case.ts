@@ -1,6 +1,14 @@
 import { confirmResult } from '@secondkey/backtest';
 import { conform, didYouMean, type Place } from '@secondkey/config/files';
-import { bindFacts, evaluate, FactsUnavailable, linksTo, type Policy, Preview } from '@secondkey/policy-file';
+import {
+  bindFacts,
+  enforcing,
+  evaluate,
+  FactsUnavailable,
+  linksTo,
+  type Policy,
+  Preview,
+} from '@secondkey/policy-file';
 import {
   type Allowance,
   applyHistory,
@@ -17,6 +25,14 @@ const unavailable = new FactsUnavailable('the facts could not be read');
 
 /** How the policy's answer differs from what the case expects. Throws if the case itself is at fault. */
 export function runCase(policy: Policy, testCase: Case): string[] {
+  const { expect } = testCase;
+  const failures = differences(expect, outcomeUnder(enforcing(policy), testCase));
+  const held = expect.enforced && outcomeUnder(policy, testCase);
+  if (!held || held.verdict === expect.enforced) return failures;
+  return [...failures, `expected enforced ${expect.enforced}, got ${outcomeOf(held)}`];
+}
+
+function outcomeUnder(policy: Policy, testCase: Case): Evaluation {
   const { earlier, expect, place } = testCase;
   if (!policy.tool(testCase.tool) && expect.code !== 'unknown_tool') {
     throw place.at('tool').error(`the policy has no such tool${didYouMean(testCase.tool, policy.names)}`);
@@ -64,7 +80,7 @@ export function runCase(policy: Policy, testCase: Case): string[] {
   });
   for (const call of calls.toSorted((a, b) => b.ago - a.ago))
     for (let time = 0; time < call.times; time++) play(call);
-  return differences(expect, settle(own, now).settled);
+  return settle(own, now).settled;
 }
 
 function payloadFor({ tool, args, context, agent, owner }: Call, number: number): Payload {
@@ -85,7 +101,7 @@ function judge(policy: Policy, call: Call, now: number, place: Place): Evaluatio
   const payload = payloadFor(call, 0);
   const withoutFacts = evaluate(policy, payload, null, unavailable, now);
   // A call that is blocked whatever the facts are needs none.
-  if (withoutFacts.code !== 'facts_unavailable') return withoutFacts;
+  if ((withoutFacts.code ?? withoutFacts.observed?.code) !== 'facts_unavailable') return withoutFacts;
   const sources = policy.tool(tool)?.facts ?? [];
   if (facts === 'unavailable') {
     if (sources.length === 0) throw place.at('facts').error(`${tool} has no facts`);

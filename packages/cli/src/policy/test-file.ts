@@ -49,6 +49,7 @@ const Earlier = z.strictObject({
 
 const Expectation = z.strictObject({
   verdict: Verdict,
+  enforced: Verdict.optional().describe('The verdict that holds, once all that is only observed is left out'),
   code: BlockCode.optional(),
   reason: z.string().optional(),
   rules: z.array(Name).optional().describe('The ids of all the rules that match, in any order'),

@@ -1,6 +1,7 @@
 import { mapAll } from '@secondkey/config/files';
+import { describeObserving } from '@secondkey/console/wording';
 import { loadPolicy } from '@secondkey/policy-file';
-import { showHidden } from '@secondkey/protocol';
+import { type Observing, showHidden } from '@secondkey/protocol';
 import { exitCodes } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';
 import { count, defaultPolicyFile, type Finding, findingLines, findingsOf } from './check.ts';
@@ -22,8 +23,10 @@ export function runTests(given: string | undefined, options: Format & { policy?:
   const file = given ?? policy.replace(/(\.ya?ml)?$/i, (extension) => `.test${extension || '.yaml'}`);
   let cases: Result[] = [];
   let errors: Finding[] = [];
+  let observing: Observing | undefined;
   try {
     const [table, loaded] = [readCases(file), loadPolicy(policy)];
+    observing = loaded.observing;
     cases = mapAll(table, (each) => ({
       name: each.name,
       line: each.place.line(),
@@ -34,13 +37,16 @@ export function runTests(given: string | undefined, options: Format & { policy?:
   }
   const failed = cases.filter(({ failures }) => failures.length > 0);
 
-  print(options, { ok: errors.length + failed.length === 0, file, policy, cases, errors }, () => [
+  print(options, { ok: errors.length + failed.length === 0, file, policy, cases, errors, observing }, () => [
     ...findingLines('error', errors),
     ...failed.flatMap(({ name, line, failures }) =>
       [`${file}:${line}: failed: ${name}`, ...failures.map((text) => `  ${text}`)].map((text) =>
         showHidden(text),
       ),
     ),
+    ...(observing
+      ? [`${describeObserving(observing)} The cases are judged as if it were all enforced.`]
+      : []),
     errors.length > 0
       ? `${count(errors.length, 'error')}, so nothing was tested`
       : `${policy}: ${cases.length - failed.length} passed, ${failed.length} failed`,

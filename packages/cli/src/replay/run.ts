@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { loadPolicy, parsePolicy } from '@secondkey/policy-file';
+import { describeObserving } from '@secondkey/console/wording';
+import { enforcing, loadPolicy, parsePolicy } from '@secondkey/policy-file';
 import codingPolicy from '../../../../examples/coding-agents.yaml';
 import { CliError } from '../errors.ts';
 import { type Format, print } from '../terminal/text.ts';
@@ -22,5 +23,12 @@ export async function runReplay(
   const isTranscript = await holdsTranscripts(path);
   const recording = await (isTranscript ? readTranscripts : readCommands)(path, resolve(options.workspace));
 
-  print(options, await reportOn(recording, createJudge(policy, options), !isTranscript), describeReport);
+  const { observing } = policy;
+  const report = await reportOn(recording, createJudge(enforcing(policy), options), !isTranscript);
+  print(options, { ...report, observing }, () => [
+    ...describeReport(report),
+    ...(observing
+      ? ['', `${describeObserving(observing)} These figures are as if it were all enforced.`]
+      : []),
+  ]);
 }

@@ -1,5 +1,5 @@
 import { emergencyRoles } from '@secondkey/authority';
-import { describeOffers, describeString } from '@secondkey/console/wording';
+import { describeOffers, describeString, wouldHave } from '@secondkey/console/wording';
 import { type Action, shorten, showHidden } from '@secondkey/protocol';
 import {
   describeMarkedBy,
@@ -15,7 +15,7 @@ const summaryLengthMax = 60;
 
 /** The whole action. Nothing is cut, and whatever may hold an agent's, tool's or person's words is quoted. */
 export function describeAction(action: Action, earlier: readonly Action[] = []): string[] {
-  const { status, code, edit, closedBy, recheck } = action;
+  const { status, code, edit, closedBy, recheck, observed } = action;
   const fields = Object.entries({
     Action: action.id,
     Status: code && code !== status ? `${status} (${code})` : status,
@@ -45,6 +45,9 @@ export function describeAction(action: Action, earlier: readonly Action[] = []):
     ...section('Context, written by the agent and not checked', action.context),
     ...describeReadings(action),
     ...section(`Verdict: ${action.verdict}`, action.reason),
+    ...(observed
+      ? remark(`Observed and not enforced: policy ${wouldHave[observed.verdict]}`, observed.reason)
+      : []),
     ...section(
       `Verdict just before the call: ${recheck?.verdict}`,
       recheck?.verdict === action.verdict && recheck?.verdict !== 'block' ? null : recheck?.reason,
@@ -123,15 +126,25 @@ function describeSeats({ seats, asks, status }: Action): string[] {
 
 export function listActions(actions: readonly Action[]): string[] {
   if (actions.length === 0) return ['No actions.'];
+  const hasObserved = actions.some(({ observed }) => observed);
   const hasMarks = actions.some(({ marks }) => marks);
   return table([
-    ['ID', 'STATUS', 'AGENT', 'TOOL', ...(hasMarks ? ['MARKS'] : []), 'SUMMARY'],
-    ...actions.map(({ id, status, agent, tool, marks = [], summary }) => [
+    [
+      'ID',
+      'STATUS',
+      'AGENT',
+      'TOOL',
+      ...(hasMarks ? ['MARKS'] : []),
+      ...(hasObserved ? ['OBSERVED'] : []),
+      'SUMMARY',
+    ],
+    ...actions.map(({ id, status, agent, tool, marks = [], observed, summary }) => [
       id,
       status,
       agent,
       tool,
       ...(hasMarks ? [marks.join(',')] : []),
+      ...(hasObserved ? [observed?.verdict ?? ''] : []),
       shorten(showHidden(summary ?? ''), summaryLengthMax),
     ]),
   ]);

@@ -1,5 +1,5 @@
 // The CLI says the same, so this uses nothing of the browser's.
-import type { Action, CallPart, Offer } from '@secondkey/protocol';
+import type { Action, CallPart, Observing, Offer, Verdict } from '@secondkey/protocol';
 
 const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
 
@@ -7,6 +7,27 @@ function inWords(ms: number): string {
   const [unit, size] = Object.entries(units).find(([, each]) => ms % each === 0) ?? ['second', 1000];
   return `${ms / size} ${unit}${ms === size ? '' : 's'}`;
 }
+
+const namesShownMax = 5;
+
+function listOf(names: readonly string[]): string {
+  const more = names.length - namesShownMax;
+  return names.slice(0, namesShownMax).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** What a policy does not enforce. */
+export function describeObserving({ file, tools, rules, except }: Observing): string {
+  const what = file ? 'the whole policy' : listOf([...tools, ...rules]);
+  return `Observed and not enforced: ${what}${except.length > 0 ? `, except ${listOf(except)}` : ''}.`;
+}
+
+/** What an observed verdict would have done to a call. */
+export const wouldHave: Record<Verdict, string> = {
+  allow: 'would have allowed it',
+  warn: 'would have allowed it with a warning',
+  ask: 'would have asked about it',
+  block: 'would have blocked it',
+};
 
 /** Which calls a remembered approval is limited to, if it is. */
 export function describeScope({ by, value }: Pick<Offer, 'by' | 'value'>): string {

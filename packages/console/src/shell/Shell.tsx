@@ -6,6 +6,7 @@ import { useHalts } from '../api/queries.ts';
 import { scopeOf } from '../pages/operations/Halts.tsx';
 import { Text } from '../ui/Text.tsx';
 import { Navigation } from './Navigation.tsx';
+import { ObservingStrip } from './ObservingStrip.tsx';
 
 export function Shell({ children }: { children: ReactNode }) {
   const isLive = useLiveUpdates();
@@ -40,6 +41,7 @@ export function Shell({ children }: { children: ReactNode }) {
               <Text>{`Halted: ${halts.map(scopeOf).join(', ')}. Approved calls wait.`}</Text>
             </p>
           )}
+          <ObservingStrip />
         </div>
         {children}
       </main>

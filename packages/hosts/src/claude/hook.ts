@@ -68,6 +68,10 @@ export const claude: Host<SyncHookJSONOutput> = {
           permissionDecisionReason: answer.reason,
           ...(answer.edit && { updatedInput: answer.edit.args, additionalContext: answer.edit.note }),
         });
+      case 'abstain':
+        return answer.edit
+          ? permission({ updatedInput: answer.edit.args, additionalContext: answer.edit.note })
+          : {};
       case 'deny':
         return permission({ permissionDecision: 'deny', permissionDecisionReason: answer.reason });
       case 'defer':

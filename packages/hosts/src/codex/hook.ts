@@ -51,8 +51,12 @@ export const codex: Host<SyncHookJSONOutput> = {
     }
   },
 
-  // Codex takes an `allow` that changes nothing for a broken hook.
-  write: (answer, event) => (answer.decision === 'allow' && !answer.edit ? {} : claude.write(answer, event)),
+  // To Codex, `allow` only means that the input is changed, and one that changes nothing is a broken hook.
+  write(answer, event) {
+    if (answer.decision !== 'allow' && answer.decision !== 'abstain') return claude.write(answer, event);
+    const allowed = { reason: 'Guarded by Secondkey.', ...answer, decision: 'allow' } as const;
+    return answer.edit ? claude.write(allowed, event) : {};
+  },
   ifUnread: (output) => claude.ifUnread(output),
 
   opens({ tool, args }) {

@@ -73,8 +73,9 @@ export const gemini: Host<Output> = {
   write(answer, hookEventName) {
     switch (answer.decision) {
       case 'allow':
+      case 'abstain':
         return {
-          decision: 'allow',
+          ...(answer.decision === 'allow' && { decision: 'allow' }),
           ...(answer.edit && {
             reason: editUnread,
             hookSpecificOutput: { hookEventName, tool_input: answer.edit.args },

@@ -120,6 +120,8 @@ class Action(Model):
     expires_at: str | None
     is_read: bool | None = None
     """True if the tool's `readsWhen` makes this call a read."""
+    observed: Json | None = None
+    """What policy would have said had it been enforced, as `verdict`, `rules` and `reason`."""
     analysis: Json | None = None
     rememberable: list[Json] | None = None
     covered_by: list[Json] | None = None

@@ -132,23 +132,37 @@ export async function decide(session: Session, event: Before, options: Options):
     await client.report(id, { nonce, outcome: 'failed', result: { error } }, { signal });
     return deny(`${error} ${askWith(args)}`);
   }
+  // The guard can stop a command, so it is left out where nothing is enforced.
+  const abstains = !edit && isLeftToHost(outcome.action);
+  const guard =
+    outcome.action.mode === 'observe' || (abstains && !confinement?.probe) ? undefined : confinement;
   const claim = {
     id,
     nonce,
     use,
     call: fingerprint(call.tool, edit ? args : event.args),
-    ...(confinement?.probe && { guarded: true as const }),
+    ...(guard?.probe && { guarded: true as const }),
   };
   notes.add('claimed', use, claim);
   notes.add('running', use, claim);
   if (look) noteMade(look, notes);
+  const guarding = guard && underGuard(guard, notes, { id, args, note: edit ? message : undefined });
+  if (abstains) return { decision: 'abstain', ...guarding };
   return {
     decision: 'allow',
     reason: `Allowed by Secondkey as ${id}.`,
     ...(edit && { edit: { args, note: message } }),
-    ...(confinement && underGuard(confinement, notes, { id, args, note: edit ? message : undefined })),
+    ...guarding,
     hostChecks: votes.length === 0 && host.checks?.(call.tool, event.args, call.context ?? {}),
   };
+}
+
+/** An `allow` would lift the host's own prompt. Only a review can, where an observed rule would merely have spared it. */
+function isLeftToHost({ verdict, observed }: Action): boolean {
+  return (
+    observed !== undefined &&
+    (verdict !== 'ask' || observed.verdict === 'ask' || observed.verdict === 'block')
+  );
 }
 
 function whyNotApplied(host: Host<unknown>, given: Call['args'], edited: Call['args']): string | undefined {

@@ -36,6 +36,8 @@ const ListQuery = z.strictObject({
   ...Period.shape,
   decidedBy: Name.optional().describe('Someone who voted on it, covered it, cancelled it or resolved it.'),
   runId: z.string().max(4096).optional(),
+  observed: z.enum(['ask', 'block']).optional().describe('A verdict that was observed and not enforced.'),
+  observedRule: z.string().max(128).optional().describe('The rule that gave one, as `/v1/stats` names it.'),
   awaiting: z
     .literal('me')
     .optional()

@@ -25,6 +25,8 @@ export interface ActionFilter {
   q?: string;
   decidedBy?: string;
   runId?: string;
+  observed?: string;
+  observedRule?: string;
   /** In milliseconds. `to` is the first moment that is left out. */
   from?: number;
   to?: number;
@@ -91,6 +93,8 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
     ...(q && !id ? [searchFor(q)] : []),
     ...(decidedBy ? [facet('by', decidedBy)] : []),
     ...(runId === undefined ? [] : [facet('run', runId)]),
+    ...(filter.observed ? [facet('observed', filter.observed)] : []),
+    ...(filter.observedRule ? [facet('observedRule', filter.observedRule)] : []),
     ...(group ? [group] : []),
   ];
   const inRange = range.join(' AND ');

@@ -1,4 +1,4 @@
-import { openRoles, ownerRole } from '@secondkey/authority';
+import { openRoles, ownerRole, unenforced } from '@secondkey/authority';
 import { foldPerson } from '@secondkey/protocol';
 import { audienceOf, personEntry } from '../core/audience.rules.ts';
 import { type ActionState, needsOf } from '../core/state.rules.ts';
@@ -32,6 +32,8 @@ export const actionColumns = {
   review_ms: 'bigint',
   /** The rules that asked. */
   asked_by: 'jsonb',
+  /** The rules that would have asked or blocked, had they been enforced. */
+  observed: 'jsonb',
   proposed_at: 'bigint',
   terms: 'text',
   doc: 'text',
@@ -52,6 +54,7 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
   const review = action.coveredBy
     ? { ending: 'covered', at: Date.parse(action.createdAt), tookMs: 0 }
     : reviewOf(action);
+  const observed = unenforced(action);
   return {
     id,
     tenant,
@@ -74,6 +77,7 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     reviewed_at: review ? `${review.at}` : null,
     review_ms: review ? `${review.tookMs}` : null,
     asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,
+    observed: observed.length > 0 ? JSON.stringify(observed) : null,
     proposed_at: `${Date.parse(action.createdAt)}`,
     // Its agent can search too, and must not find a count by trying each number.
     terms: termsOf(agentView(action)),

@@ -22,6 +22,7 @@ export function withoutContent(action: Action): Action {
     seen: undefined,
     summary: null,
     reason: null,
+    observed: action.observed && { ...action.observed, reason: '' },
     result: null,
     markHashes: undefined,
     analysis: undefined,

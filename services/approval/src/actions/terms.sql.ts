@@ -1,4 +1,5 @@
 // What an action can be found by, as the lexemes of a tsvector, so that one index serves every filter.
+import { unenforced } from '@secondkey/authority';
 import { type Action, sha256 } from '@secondkey/protocol';
 
 /** How much of an action's own text a search looks at, and how much of what policy and people said of it. */
@@ -16,7 +17,10 @@ function termsIn(text: string): string[] {
 }
 
 /** A whole value. No word starts with `_`, so no search finds a part of one. */
-export function facet(kind: 'tool' | 'agent' | 'run' | 'by', value: string): string {
+export function facet(
+  kind: 'tool' | 'agent' | 'run' | 'by' | 'observed' | 'observedRule',
+  value: string,
+): string {
   return `_${sha256(`${kind} ${kind === 'by' ? value.toLowerCase() : value}`).slice(0, 20)}`;
 }
 
@@ -39,6 +43,7 @@ export function termsOf(action: Action): string {
     spotCheck,
     coveredBy,
     action.marks?.length,
+    action.observed,
   ];
   const last = lastTerms.get(args);
   const terms = last?.from.every((each, index) => each === from[index]) ? last.terms : findTerms(action);
@@ -67,6 +72,10 @@ function findTerms(action: Action): string {
     facet('agent', agent),
     ...(context.runId === undefined ? [] : [facet('run', context.runId)]),
     ...(action.marks ? [marked] : []),
+    ...unenforced(action).flatMap(({ rule, verdict }) => [
+      facet('observed', verdict),
+      facet('observedRule', rule),
+    ]),
     ...deciders.flatMap((id) => (id ? facet('by', id) : [])),
   ];
   return [...new Set(terms)].join(' ');

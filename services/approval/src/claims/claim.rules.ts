@@ -216,7 +216,7 @@ function end(
 ): ClaimAnswer {
   const { rounds = 0, action } = state;
   const { moved } = evaluation;
-  const shown = { recheck: summarise(evaluation), moved };
+  const shown = { recheck: summarise(evaluation), moved, observed: undefined, mode: undefined };
   if (asksAgain && rounds < roundsMax) {
     const ending = { action: { ...shown, code: 'asked_again' }, claims } as const;
     supersede(world, state, ending, { moved, seen: moved && action.facts, rounds: rounds + 1 });
@@ -306,7 +306,8 @@ function whyBlocked(
     const reason = `${names} changed each time between the review and the call`;
     return { code: 'facts_unsettled', reason, asksAgain: true };
   }
-  const asksAgain = objection === 'recheck_unmet' && isAskedLate;
+  // What was only observed at the verdict may be enforced now.
+  const asksAgain = objection === 'recheck_unmet' && (isAskedLate || action.observed !== undefined);
   if (action.coveredBy && !asksAgain)
     return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
   const reason =
@@ -337,6 +338,8 @@ function grant(
       status: 'executing',
       recheck: summarise(recheck.evaluation),
       expiresAt: toTime(deadline),
+      observed: recheck.evaluation.observed ?? state.action.observed,
+      mode: recheck.evaluation.mode,
       // A client repeats a read freely, so one that now runs as a write must not pass for one.
       ...(state.action.isRead && { isRead: recheck.evaluation.isRead }),
     },

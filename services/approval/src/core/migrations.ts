@@ -92,6 +92,9 @@ export const migrations = [
      confirmed boolean
    );
    CREATE TABLE approval.attempts (key text PRIMARY KEY, made int NOT NULL, expires bigint NOT NULL)`,
+
+  `ALTER TABLE approval.actions ADD COLUMN observed jsonb;
+   CREATE INDEX ON approval.actions (tenant, proposed_at) WHERE observed IS NOT NULL`,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */

@@ -5,6 +5,7 @@ import {
   Evaluation,
   JsonObjectSchema,
   limits,
+  Observing,
   payloadOf,
   personTag,
   questions,
@@ -34,6 +35,7 @@ const Preview = Evaluation.pick({
   code: true,
   reason: true,
   rules: true,
+  observed: true,
   facts: true,
   summary: true,
   asks: true,
@@ -51,6 +53,16 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     querystring: z.strictObject({ name: ToolName.optional() }),
     response: { 200: z.object({ items: z.array(ToolInfo) }) },
     handler: async ({ query }) => ({ items: await context.ask(questions.tools, query) }),
+  });
+
+  route(api, 'GET /observing', {
+    operationId: 'observing',
+    summary: 'What the policy in force observes and does not enforce',
+    response: { 200: z.object({ observing: Observing.nullable() }) },
+    async handler({ caller }) {
+      requirePerson(caller);
+      return { observing: await context.ask(questions.observing, {}) };
+    },
   });
 
   route(api, 'POST /actions/:id/preview', {

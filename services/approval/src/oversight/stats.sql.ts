@@ -28,6 +28,9 @@ export const Stats = z.object({
       }),
     )
     .describe('The most asked first. A review that several rules asked for counts for each.'),
+  observed: z
+    .array(z.object({ tool: z.string(), rule: z.string(), asked: z.int(), blocked: z.int() }))
+    .describe('Calls that an observed rule would have asked about or blocked. A fault goes by its code.'),
   days: z.array(Reviews.extend({ day: z.iso.date() })),
 });
 
@@ -64,8 +67,16 @@ export const statsReads = (db: Queryable) => ({
          GROUP BY tool, rule ORDER BY asked DESC, tool, rule`,
       period,
     );
+    const observed = await db.query<z.infer<typeof Stats>['observed'][number]>(
+      `SELECT tool, rule, count(*) FILTER (WHERE verdict = 'ask') AS asked, count(*) FILTER (WHERE verdict = 'block') AS blocked
+         FROM approval.actions, jsonb_to_recordset(observed) AS would (rule text, verdict text)
+         WHERE tenant = $1 AND proposed_at >= $2 AND observed IS NOT NULL
+         GROUP BY tool, rule ORDER BY count(*) DESC, tool, rule`,
+      period,
+    );
     return {
       rules,
+      observed,
       tools: rows.flatMap(({ day, ...row }) => (day === null ? [row] : [])),
       days: rows.flatMap(({ day, ...row }) =>
         day === null ? [] : [{ ...row, day: new Date(day * dayMs).toISOString().slice(0, 10) }],

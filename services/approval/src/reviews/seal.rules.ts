@@ -121,6 +121,8 @@ function shownOf(evaluation: Evaluation, { edit, undoes, moved }: Action): Parti
     evaluatedAt,
     isRead,
     analysis,
+    observed: evaluation.observed,
+    mode: evaluation.mode,
     rememberable: offers.length > 0 && !edit && !undoes ? offers : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import type { Action } from '@secondkey/protocol';
-import { Archive, Download, Flag } from 'lucide-react';
+import { Archive, Download, Eye, Flag } from 'lucide-react';
 import { useActions } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { formatTime } from '../../lib/format.ts';
@@ -10,6 +10,18 @@ import { Ago } from '../../ui/time.tsx';
 import { Choice, FilterField, Filters, Matches, useFilter, useFilters, useTypedFilter } from './Filters.tsx';
 
 const statusOptions = Object.entries(statuses).map(([status, { label }]) => [status, label] as const);
+
+const observedLabels = { ask: 'Would have asked', block: 'Would have blocked' };
+
+function ObservedBadge({ action: { verdict, observed } }: { action: Action }) {
+  const would = observed?.verdict;
+  if ((would !== 'ask' && would !== 'block') || would === verdict) return null;
+  return (
+    <Badge tone="warn" icon={Eye}>
+      {observedLabels[would]}
+    </Badge>
+  );
+}
 
 const nothingYet = (
   <Empty icon={Archive} title="No actions yet">
@@ -46,7 +58,10 @@ function ReportLink(period: { from: string; to: string }) {
 export function HistoryPage() {
   const { filters, isFiltered } = useFilters();
   const [status] = useFilter('status');
+  const [observed] = useFilter('observed');
   const more = {
+    observed,
+    observedRule: useTypedFilter('observedRule'),
     status,
     from: startOfDay(useTypedFilter('from'), 0),
     to: startOfDay(useTypedFilter('to'), 1),
@@ -59,12 +74,18 @@ export function HistoryPage() {
     <Page title="History" lead="Every action, newest first.">
       <Filters>
         <Choice name="status" label="Status" options={[['', 'Any status'], ...statusOptions]} />
+        <Choice
+          name="observed"
+          label="Not enforced"
+          options={[['', 'Enforced or not'], ...Object.entries(observedLabels)]}
+        />
       </Filters>
       <div className="filters">
         <FilterField name="from" label="From" type="date" />
         <FilterField name="to" label="To" type="date" />
         <FilterField name="decidedBy" label="Decided by" />
         <FilterField name="runId" label="Run" />
+        {(observed || more.observedRule) && <FilterField name="observedRule" label="Observed rule" />}
         <ReportLink from={more.from} to={more.to} />
       </div>
       <Matches query={query} isFiltered={isFiltered || Object.values(more).some(Boolean)} empty={nothingYet}>
@@ -76,6 +97,7 @@ export function HistoryPage() {
                 Flagged
               </Badge>
             )}
+            <ObservedBadge action={action} />
             <StatusBadge status={action.status} />
             <Ago time={action.createdAt} />
           </>

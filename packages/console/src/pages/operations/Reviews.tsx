@@ -6,6 +6,7 @@ import { formatDuration, formatPercent } from '../../lib/format.ts';
 import { Card } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Bars, DailyChart, type DayOfReviews } from './charts.tsx';
+import { type ObservedRule, ObservedTable } from './ObservedTable.tsx';
 import { type RuleReviews, RuleTable } from './RuleTable.tsx';
 
 interface ToolReviews extends Omit<DayOfReviews, 'day'> {
@@ -20,9 +21,12 @@ export function Reviews() {
   const query = useQuery({
     queryKey: ['stats', dayCount],
     queryFn: () =>
-      get<{ tools: ToolReviews[]; rules: RuleReviews[]; days: DayOfReviews[] }>('/v1/stats', {
-        days: String(dayCount),
-      }),
+      get<{ tools: ToolReviews[]; rules: RuleReviews[]; days: DayOfReviews[]; observed?: ObservedRule[] }>(
+        '/v1/stats',
+        {
+          days: String(dayCount),
+        },
+      ),
     placeholderData: keepPreviousData,
     refetchInterval: 60_000,
   });
@@ -55,6 +59,7 @@ export function Reviews() {
         }
       </Loaded>
       <RuleTable rules={query.data?.rules ?? []} />
+      <ObservedTable rules={query.data?.observed ?? []} />
     </Card>
   );
 }

@@ -20,6 +20,7 @@ import { Decision } from './Decision.tsx';
 import { EmergencyOffer, EmergencyReviews } from './Emergency.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
 import { FileEdit } from './FileEdit.tsx';
+import { NotEnforced } from './NotEnforced.tsx';
 import { OutlookNotices, Unsent } from './Outlook.tsx';
 import { ProofDownload } from './ProofDownload.tsx';
 import { Covered, Remember } from './Remember.tsx';
@@ -102,6 +103,7 @@ function Review({ action }: { action: Action }) {
           <strong>This cannot be undone.</strong> <Text>{action.irreversible}</Text>
         </Notice>
       )}
+      <NotEnforced action={action} />
       <Unsent action={action} />
       <OutlookNotices outlook={outlook} askAgain={askAgain} />
       {isIntact && mayApprove && <Remember action={action} vote={vote} />}
