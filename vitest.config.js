@@ -22,6 +22,14 @@ const isolated = [
   'services/policy/test/facts.test.ts',
 ];
 
+// The gate behind other people's SDKs, protocols and APIs.
+const integrations = [
+  'packages/{mcp-gateway,python}/test/**/*.test.ts',
+  'packages/sdk/test/adapters/*.test.ts',
+  'test/{claude,company-api,notifier}/*.test.ts',
+  'test/{sdk-kafka.servers,stripe}.test.ts',
+];
+
 // vitest runs a project's global setup only when one of that project's files has been selected.
 const project = (name, include, globalSetup, { exclude = [], ...more } = {}) => ({
   resolve: { alias },
@@ -59,21 +67,24 @@ const sequence = { sequencer: LongestFirst };
 
 const quick = {
   test: {
-    // Most tests wait on other processes, so even two cores can run four files at once.
-    maxWorkers: Math.max(4, availableParallelism() - 1),
+    // Most tests wait on other processes, so even two cores can run three files at once.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     sequence,
     projects: [
       project('embedded-pure', [`${libraries}/**/*.test.ts`], [], { isolate: false, exclude: isolated }),
       project('embedded', isolated, []),
-      project('embedded-cli', [`${commands}/**/*.test.ts`], [build]),
+      project('embedded-cli', [`${commands}/**/*.test.ts`], [build], { exclude: integrations }),
       project('servers', [`${libraries}/**/*.servers.test.ts`], [servers]),
-      project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers]),
+      project('servers-cli', [`${commands}/**/*.servers.test.ts`], [build, servers], {
+        exclude: integrations,
+      }),
     ],
   },
 };
 
 /** What `npm test` leaves out, because it needs other programs or takes minutes. `--mode NAME` runs one. */
 const apart = [
+  project('integrations', integrations, [build, servers], { maxWorkers: 3, sequence }),
   project('browser', [`${commands}/**/*.browser.test.ts`], [build, servers], { maxWorkers: 3 }),
   project('monitoring', ['test/monitoring/*.check.ts'], []),
   project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers]),

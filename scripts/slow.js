@@ -3,7 +3,7 @@
 import { install } from './install.js';
 import { run, vitest } from './programs.js';
 
-const suites = ['python', 'monitoring', 'browser', 'upgrade', 'drills', 'install'];
+const suites = ['python', 'monitoring', 'integrations', 'browser', 'upgrade', 'drills', 'install'];
 const commandOf = (suite) =>
   suite === 'python' ? ['scripts/python.sh'] : [...vitest, 'run', '--mode', suite];
 
