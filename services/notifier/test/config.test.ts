@@ -14,7 +14,13 @@ const parse = (text: string, variables = {}) => parseConfig(text, 'n.yaml', { ..
 
 test('the example is read the same with a byte order mark and CRLF, and a variable is only a value', () => {
   const config = parse(example);
-  expect(config.routes.map(({ channel }) => channel)).toEqual(['slack', 'email', 'knock', 'webhook']);
+  expect(config.routes.map(({ channel }) => channel)).toEqual([
+    'slack',
+    'email',
+    'knock',
+    'webhook',
+    'email',
+  ]);
   expect(config.smtp).toMatchObject({ tls: 'starttls', login: { password: env.SMTP_PASSWORD } });
   expect(parse(`\uFEFF${example.replaceAll('\n', '\r\n')}`)).toEqual(config);
 });
