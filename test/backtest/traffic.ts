@@ -55,6 +55,7 @@ export async function expectNoChange(gate) {
   expect(code, stderr).toBe(0);
   expect(JSON.parse(stdout)).toEqual({
     lostCounts: [],
+    observed: [],
     overruled: { rejected: 0, edited: 0, repeated: 0, examples: [] },
     actions: 24,
     replayed: 23,
