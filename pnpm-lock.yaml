@@ -65,6 +65,9 @@ importers:
       csv-stringify:
         specifier: 6.9.0
         version: 6.9.0
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
       eventsource-parser:
         specifier: 3.0.8
         version: 3.0.8
@@ -204,9 +207,6 @@ importers:
       ai-6:
         specifier: npm:ai@6.0.347
         version: ai@6.0.347(zod@4.6.7)
-      diff:
-        specifier: 10.0.1
-        version: 10.0.1
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -802,6 +802,9 @@ importers:
       '@secondkey/verifier':
         specifier: workspace:*
         version: link:../../packages/verifier
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

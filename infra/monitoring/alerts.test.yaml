@@ -247,6 +247,26 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'secondkey_policy_observed{job="secondkey",scope="tool"}'
+        values: 2x60
+    alert_rule_test:
+      - alertname: SecondkeyNotEnforced
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, scope: tool, severity: warning }
+            exp_annotations:
+              summary: A policy observes and does not enforce. `secondkey policy history` says what, and since when.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_policy_observed{job="secondkey",scope="tool"}'
+        values: 0x60
+    alert_rule_test:
+      - alertname: SecondkeyNotEnforced
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
       - series: 'secondkey_policy_counts_lost_total{job="secondkey"}'
         values: 0x10 1x50
     alert_rule_test:

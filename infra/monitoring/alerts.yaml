@@ -90,6 +90,12 @@ groups:
         annotations:
           summary: The policy file was refused, and the last good one is in force. The service's log names the line.
 
+      - alert: SecondkeyNotEnforced
+        expr: max by (job, scope) (secondkey_policy_observed) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A policy observes and does not enforce. `secondkey policy history` says what, and since when.
+
       - alert: SecondkeyCountsLost
         expr: sum by (job) (increase(secondkey_policy_counts_lost_total[1h])) > 0
         labels: { severity: warning }

@@ -74,9 +74,7 @@ export function startApproval(stage, policy) {
       ),
     ({ direct }) => !direct,
   );
-  receive(kinds.policy, ({ statement: { claims, time } }) =>
-    takePolicy(db.reads, commit, { hashes: claims.rememberable, since: Date.parse(time) }),
-  );
+  receive(kinds.policy, ({ statement }) => takePolicy(db.reads, commit, statement));
   const resultMarks = createResultMarks(context, new Map(), db.reads.action);
   receive(kinds.receipt, async ({ statement: { subject, id }, data }) =>
     commit(takeReceipt(subject, id, data, 0, await resultMarks(subject, data))),

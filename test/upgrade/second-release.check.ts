@@ -212,3 +212,12 @@ it("the log goes on unchanged, and verifies with either CLI, as does the release
   for (const { stdout } of await Promise.all(checks))
     expect(JSON.parse(stdout)).toMatchObject({ valid: true });
 });
+
+it("policy history has the release's versions, and takes the upgrade for no change", async () => {
+  const versions = (await gate.log())
+    .filter(({ statement }) => statement.type === 'secondkey.policy.v1')
+    .map(({ statement }) => statement.subject);
+  const changes = JSON.parse((await gate.cli(['policy', 'history', '--json'])).stdout);
+  expect(new Set(changes.map(({ version }) => version))).toEqual(new Set(versions));
+  expect(changes.filter(({ diff }) => !diff)).toEqual([]);
+});

@@ -89,7 +89,7 @@ export class Backtest {
   }
 }
 
-function statementOf(entry: string): Statement | undefined {
+export function statementOf(entry: string): Statement | undefined {
   const jws = Entry.safeParse(jsonOrUndefined(entry)).data?.statement;
   return jws ? peekStatement(jws) : undefined;
 }

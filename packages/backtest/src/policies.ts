@@ -1,6 +1,6 @@
 import { FileError } from '@secondkey/config/files';
 import { parsePolicy, type Policy } from '@secondkey/policy-file';
-import { EvaluationClaims, kinds, type Statement } from '@secondkey/protocol';
+import { Enactment, EvaluationClaims, kinds, type Statement } from '@secondkey/protocol';
 
 const Versioned = EvaluationClaims.pick({ policyVersion: true });
 const versionIn = (claims: unknown) => Versioned.safeParse(claims).data?.policyVersion;
@@ -9,6 +9,7 @@ const versionIn = (claims: unknown) => Versioned.safeParse(claims).data?.policyV
 export class RecordedPolicies {
   readonly #versions = new Map<string, () => Policy | undefined>();
   #lastUse = { version: '', at: -Infinity };
+  #hasEnactments = false;
 
   add(version: string, data: unknown): void {
     const source = kinds.policy.data.safeParse(data).data;
@@ -20,11 +21,14 @@ export class RecordedPolicies {
     });
   }
 
-  /** A version is recorded only once, so a return to an earlier one shows in its verdicts alone. */
+  /** Earlier releases logged no enactments, so there a return to an earlier version shows in its verdicts alone. */
   noteUse({ type, subject, time, claims }: Statement): void {
-    const version = type === kinds.policy.type ? subject : type === kinds.verdict.type && versionIn(claims);
+    const enacted = type === kinds.enactment.type ? Enactment.safeParse(claims).data : undefined;
+    this.#hasEnactments ||= enacted !== undefined;
+    const judgedBy = !this.#hasEnactments && type === kinds.verdict.type && versionIn(claims);
+    const version = enacted?.version ?? (type === kinds.policy.type ? subject : judgedBy);
     if (!version) return;
-    const at = Date.parse(time);
+    const at = Date.parse(enacted?.since ?? time);
     if (at >= this.#lastUse.at) this.#lastUse = { version, at };
   }
 

@@ -42,6 +42,13 @@ describe('by keyboard alone', () => {
     await spotCheck(odd).toEqual({ status: 'flagged', by: support.id, comment: 'Third one today' });
   });
 
+  it("the policy's versions are listed with their changes", async () => {
+    const page = await open(gate.root, gate.root, '/operations');
+    await press(link(page, 'Policy versions'));
+    await shows(page, /Version \w{12}, in force/);
+    await page.locator('ins', { hasText: 'An email cannot be taken back' }).first().waitFor();
+  });
+
   it('a halt holds a refund until it is lifted', async () => {
     const { admin, agent, support } = await gate.team();
     const page = await open(admin, admin);

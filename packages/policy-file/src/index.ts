@@ -9,7 +9,14 @@ export { type Address, checkEndpoint } from './http/endpoint.ts';
 export { reservedHeaders } from './http/headers.ts';
 export type { Job, JobState } from './http/job.ts';
 export { type HttpRequest, type HttpRun, pollFor, requestFor } from './http/run.ts';
-export { loadPolicy, parsePolicy, parsePolicyInSteps, policyMiBMax, readPolicySource } from './load.ts';
+export {
+  loadPolicy,
+  parsePolicy,
+  parsePolicyInSteps,
+  parsePolicyYaml,
+  policyMiBMax,
+  readPolicySource,
+} from './load.ts';
 export { Definition, formatLock, lockFileOf, parseLock, pin } from './lock.ts';
 export { planLook } from './look.ts';
 export { matcherOf } from './matcher.ts';

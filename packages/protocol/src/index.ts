@@ -3,6 +3,7 @@ export * from './change.ts';
 export * from './duration.ts';
 export * from './emergency.ts';
 export * from './enrolment.ts';
+export * from './enactment.ts';
 export * from './evaluation.ts';
 export * from './gap.ts';
 export * from './halt.ts';

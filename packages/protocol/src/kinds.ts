@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Action, ActionClaims } from './action.ts';
 import { Emergency, EmergencyEvent } from './emergency.ts';
+import { Enactment } from './enactment.ts';
 import { Evaluation, EvaluationClaims, Observing } from './evaluation.ts';
 import { Gap } from './gap.ts';
 import { Halt } from './halt.ts';
@@ -91,6 +92,8 @@ export const kinds = {
   ),
   /** Written when the approval service starts with another value than it had. */
   setting: kind('setting', ['approval'], z.object({}), z.object({ twoAdmins: z.boolean(), position })),
+  /** Written each time that the policy service has another version than it had. */
+  enactment: kind('enactment', ['approval'], z.object({}), Enactment),
   /** Its subject is the action's id. */
   emergency: kind(
     'emergency',

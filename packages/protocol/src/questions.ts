@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Action, Edit } from './action.ts';
+import { PolicyHistory, PolicyHistoryQuery } from './enactment.ts';
 import { Observing, ToolInfo } from './evaluation.ts';
 import { limits } from './limits.ts';
 import { Look } from './look.ts';
@@ -224,6 +225,14 @@ export const questions = {
   }),
 
   report: question({ name: 'report', from: 'approval', to: 'audit', query: ReportQuery, answer: ReportPage }),
+
+  policyHistory: question({
+    name: 'policy-history',
+    from: 'approval',
+    to: 'audit',
+    query: PolicyHistoryQuery,
+    answer: PolicyHistory,
+  }),
 
   lastAnchor: question({
     name: 'last-anchor',

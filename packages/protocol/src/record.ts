@@ -23,7 +23,7 @@ export const recordContentType = 'application/cloudevents+json; charset=UTF-8';
 
 /** A record as it travels and is stored. Both parts stay text, because their bytes are hashed and signed. */
 export interface SignedRecord {
-  /** The Kafka key: the statement's subject. */
+  /** The Kafka key: the statement's subject, but for a version of the policy. */
   key: string;
   body: string;
   statement: string;

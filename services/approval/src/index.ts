@@ -43,9 +43,7 @@ export const approval: Service = {
         commit(takeVerdict(subject, data, record.statement, await rowsForVerdict(reads, tenant ?? '', data))),
       ({ claims }) => !claims.direct,
     );
-    context.receive('verdicts', kinds.policy, ({ statement: { claims, time } }) =>
-      takePolicy(reads, commit, { hashes: claims.rememberable ?? [], since: Date.parse(time) }),
-    );
+    context.receive('verdicts', kinds.policy, ({ statement }) => takePolicy(reads, commit, statement));
     context.receive('executions', kinds.receipt, async ({ statement: { subject, id }, data, record }) =>
       commit(takeReceipt(subject, id, data, record.body.length, await parts.resultMarks(subject, data))),
     );

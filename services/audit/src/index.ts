@@ -12,6 +12,7 @@ import { createAnchoring, storeFrom } from './anchoring.ts';
 import { introduceKeys } from './keys.ts';
 import { appendIn, createLog, erasuresAfter, migrations, ownRecord } from './log.ts';
 import { namingOutages } from './outages.ts';
+import { policyHistory } from './policy-history.ts';
 import { createProver } from './proofs.ts';
 import { createReporter } from './report.ts';
 
@@ -58,6 +59,7 @@ export const audit: Service = {
     const anchoring = createAnchoring(context, log, store);
     context.answer(questions.readLog, ({ from, limit }) => log.page(from, limit));
     context.answer(questions.report, createReporter(context.db, log));
+    context.answer(questions.policyHistory, (query) => policyHistory(context.db, log, query));
     context.answer(questions.lastAnchor, async () => ({
       anchor: await unlessSilent(anchoring.last()),
       size: await log.size(),

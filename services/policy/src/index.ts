@@ -9,7 +9,6 @@ import {
   resultMarks,
   undoCall,
 } from '@secondkey/policy-file';
-import { watchPolicy } from '@secondkey/runtime/policy';
 import {
   Duration,
   EvaluationClaims,
@@ -26,6 +25,7 @@ import {
 } from '@secondkey/protocol';
 import { counterIn, faultLogger, type Service } from '@secondkey/runtime';
 import { z } from 'zod';
+import { watchAndAnnounce } from './announce.ts';
 import { createFactsReader, FactsDelayed } from './facts.ts';
 import { WaitingRoom } from './waiting-room.ts';
 
@@ -63,18 +63,7 @@ export const policy: Service = {
     const logFaults = ({ id, tool }: Payload, faults = ["see the action's reason"]) =>
       context.log.warn({ action: id, tool, faults }, 'an expression of the policy gave an error');
 
-    const watch = watchPolicy(context, 'facts', ({ version, text, lock, rememberable, observing }) =>
-      context.publish(
-        signRecord(author, kinds.policy, {
-          id: version,
-          subject: version,
-          tenant: null,
-          at: Date.now(),
-          data: { text, lock },
-          claims: { version, rememberable: [...rememberable], observing },
-        }),
-      ),
-    );
+    const watch = watchAndAnnounce(context);
 
     async function gatherFacts(current: Policy, { payload, trace }: EvaluationQuery) {
       const plans = planFacts(current, payload, env);

@@ -36,6 +36,16 @@ export function register(program: Command): void {
     .option('--confined', 'judge commands as under `hook install --sandbox`')
     .action(async (file, options) => (await import('../replay/run.ts')).runReplay(file, options));
 
+  reporting(policy, 'history', 'list each time that a version came into force, with its diff').action(
+    async (options) => (await import('../policy/history.ts')).runHistory(options),
+  );
+
+  reporting(policy, 'suggest', 'print rules for what people always approve. It changes nothing')
+    .option('--min <count>', 'how many like calls people must have approved', '5')
+    .option('--policy <file>', 'the policy to write them for (default: the one in force)')
+    .option('--log <export>', 'read a file from `audit export`, in place of the live log')
+    .action(async (options) => (await import('../policy/suggest.ts')).runSuggest(options));
+
   policy
     .command('team')
     .description("print a team's policy for coding agents, in which owners decide routine work")

@@ -23,7 +23,7 @@ export function useAction(id: string) {
   });
 }
 
-function usePages<Item>(key: string[], path: string, query: Query) {
+export function usePages<Item>(key: string[], path: string, query: Query) {
   return useInfiniteQuery({
     queryKey: [...key, query],
     queryFn: ({ pageParam }) => get<PageOf<Item>>(path, { ...query, cursor: pageParam }),

@@ -51,6 +51,7 @@ function Pages() {
       <Route path="/actions/:id">{({ id }) => <ReviewPage key={id} id={id} />}</Route>
       <Route path="/operations" component={OperationsPage} />
       <Route path="/operations/principals" component={OperationsPage} />
+      <Route path="/operations/policy" component={OperationsPage} />
       <Route path="/account" component={AccountPage} />
       <Route path="/login" component={LoginPage} />
       <Route>

@@ -3,6 +3,7 @@ import type {
   Action,
   Evaluation,
   Marking,
+  Observing,
   Principal,
   Refusal,
   Remembrance,
@@ -112,8 +113,12 @@ export interface Memory {
   until: number;
 }
 
-/** The rules with `remember` in the latest policy that this service has heard of. */
+/** The latest policy that this service has heard of. */
 export interface RulesInForce {
+  /** Earlier releases stored none. */
+  version?: string;
+  observing?: Observing;
+  /** Of its rules with `remember`. */
   hashes: string[];
   since: number;
 }

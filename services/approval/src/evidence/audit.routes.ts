@@ -4,6 +4,8 @@ import {
   defaultTenant,
   LastAnchor,
   LogPage,
+  PolicyHistory,
+  PolicyHistoryQuery,
   type Principal,
   Proof,
   questions,
@@ -51,6 +53,24 @@ export function auditRoutes(api: Api, { context, reads }: Parts): void {
     async handler({ caller, query }, reply) {
       requireAuditor(caller);
       return sendEvidence(reply, await context.ask(questions.readLog, query));
+    },
+  });
+
+  route(api, 'GET /policy/history', {
+    operationId: 'policyHistory',
+    summary: 'Each time that a version of the policy came into force, the latest first',
+    querystring: PolicyHistoryQuery,
+    response: { 200: PolicyHistory },
+    async handler({ caller, query }) {
+      // One policy file serves every tenant, and may name any of them.
+      const isEntitled = isAdmin(caller) || caller.roles.includes('auditor');
+      if (!isEntitled || caller.tenant !== defaultTenant)
+        throw new Problem(
+          403,
+          'forbidden',
+          `Only an admin or an auditor of the ${defaultTenant} tenant can read the policy.`,
+        );
+      return context.ask(questions.policyHistory, query);
     },
   });
 

@@ -11,11 +11,10 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { Refused } from '../core/refusal.rules.ts';
-import { accountKey, type ActionState, isAdmin, type Kept, type RulesInForce } from '../core/state.rules.ts';
+import { accountKey, type ActionState, isAdmin, type Kept } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
+import { inForce } from '../policies/enactment.rules.ts';
 import { isBarred, isReviewer } from '../reviews/review.rules.ts';
-
-const inForce = 'current';
 
 /** An id starts as its key does, so that either finds the row. */
 const prefixLength = 24;
@@ -178,19 +177,6 @@ export function revoke(caller: Principal, id: string): Command<null | Refused> {
         );
       end(world, caller.tenant, kept, caller.id);
       return null;
-    },
-  };
-}
-
-/** Records come again and out of order, so only a later policy replaces an earlier one. */
-export function notePolicy(rules: RulesInForce): Command<void> {
-  return {
-    ...rememberingKeys,
-    run(world) {
-      const known = world.rulesInForce.get(inForce);
-      if (known ? known.since >= rules.since : rules.hashes.length === 0) return;
-      world.rulesInForce.set(inForce, rules);
-      world.position++;
     },
   };
 }

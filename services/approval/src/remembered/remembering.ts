@@ -1,10 +1,12 @@
 // A commit names its rows before it runs. Where those follow from other rows, they are looked up here first.
-import type { Evaluation, Principal } from '@secondkey/protocol';
+import type { Evaluation, kinds, Principal, Statement } from '@secondkey/protocol';
+import type { z } from 'zod';
 import type { Commit } from '../core/commit.ts';
-import { accountKey, type RulesInForce } from '../core/state.rules.ts';
+import { accountKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
+import { notePolicy } from '../policies/enactment.rules.ts';
 import type { Reads } from '../reads.ts';
-import { endOutdated, memoryKeys, notePolicy } from './remembered.rules.ts';
+import { endOutdated, memoryKeys } from './remembered.rules.ts';
 
 type Rows = Pick<Command<never>, 'memories' | 'accounts'>;
 
@@ -32,11 +34,12 @@ export async function memoriesForVote(
 export async function takePolicy(
   reads: Pick<Reads, 'memories'>,
   commit: Commit,
-  rules: RulesInForce,
+  { claims, time }: Statement<z.infer<typeof kinds.policy.claims>>,
 ): Promise<void> {
-  await commit(notePolicy(rules));
+  const { version, observing, rememberable: hashes = [] } = claims;
+  await commit(notePolicy({ version, observing, hashes, since: Date.parse(time) }));
   const outdated = (await reads.memories()).filter(({ approvals }) =>
-    approvals.some(({ ruleHash }) => !rules.hashes.includes(ruleHash)),
+    approvals.some(({ ruleHash }) => !hashes.includes(ruleHash)),
   );
   await Promise.all(outdated.map(({ key }) => commit(endOutdated(key))));
 }

@@ -16,6 +16,7 @@ import { takeReceipt } from '../actions/outcome.rules.ts';
 import { type Commit, loadWorld, saveWorld } from '../core/commit.ts';
 import { accountKey, isAdmin } from '../core/state.rules.ts';
 import { type Command, runCommand } from '../core/world.rules.ts';
+import { adoptEnactment } from '../policies/enactment.rules.ts';
 import { createReads } from '../reads.ts';
 import { newToken } from '../sign-in/auth.ts';
 import {
@@ -130,8 +131,20 @@ export async function catchUp(
     if (last) await commit(adoptSetting(believe(last, kinds.setting).claims));
   }
 
+  async function followPolicy(entries: JournalEntry[]): Promise<void> {
+    const last = ofKind(entries, kinds.enactment).at(-1);
+    if (last) await commit(adoptEnactment(believe(last, kinds.enactment).claims));
+  }
+
   for await (const subjects of journal) {
-    const steps = [followAction, followPrincipals, followHalt, followEmergencies, followSetting];
+    const steps = [
+      followAction,
+      followPrincipals,
+      followHalt,
+      followEmergencies,
+      followSetting,
+      followPolicy,
+    ];
     await Promise.all(subjects.flatMap((entries) => steps.map((follow) => follow(entries))));
   }
 

@@ -3,8 +3,10 @@ import {
   type Action,
   defaultTenant,
   describeGap,
+  describeSwitchedOff,
   type Kind,
   kinds,
+  shorten,
   type Statement,
   type Status,
   toTime,
@@ -24,6 +26,7 @@ const headlines = {
   resumed: 'A halt was lifted',
   unproven: 'The executor found no proof of the approvals for a granted call',
   two_admins: 'The rule of two admins was switched',
+  not_enforced: 'Enforcement was switched off',
   emergency: 'Emergency approval: the skipped seats owe a review',
   emergency_overdue: 'The review of an emergency approval is overdue',
   emergency_flagged: 'A reviewer flagged an emergency approval',
@@ -70,6 +73,17 @@ const readers = new Map([
     kind: 'two_admins',
     about: `It is now ${twoAdmins ? 'on' : 'off'}`,
   })),
+  reader(
+    kinds.enactment,
+    ({ version, switchedOff }) =>
+      switchedOff !== undefined && {
+        kind: 'not_enforced',
+        about: shorten(
+          `Policy ${version.slice(0, 12)} only observes ${describeSwitchedOff(switchedOff)}`,
+          500,
+        ),
+      },
+  ),
   reader(kinds.emergency, ({ event, by, seats, dueAt }) => {
     const skipped = seats.map(({ roles }) => roles.join(' or ')).join(' and ');
     const about = `By ${by}, skipping ${skipped}. Review by ${new Date(dueAt).toUTCString()}`;

@@ -4,20 +4,27 @@ import { isAdmin, useMe } from '../../api/session.ts';
 import { Card, Page } from '../../ui/layout.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { ActionList } from '../lists/ActionList.tsx';
+import { PolicyHistory } from '../policy/PolicyHistory.tsx';
 import { Anchor } from './Anchor.tsx';
 import { Emergencies } from './Emergencies.tsx';
 import { Halts } from './Halts.tsx';
 import { Principals } from './principals/Principals.tsx';
 import { Reviews } from './Reviews.tsx';
 
-const tabs = { '/operations': 'Overview', '/operations/principals': 'People and agents' };
+const maySeeLog = (me: ReturnType<typeof useMe>) =>
+  me.tenant === 'default' && (isAdmin(me) || me.roles.includes('auditor'));
 
 export function OperationsPage() {
   const me = useMe();
   const [path] = useLocation();
+  const tabs = {
+    '/operations': 'Overview',
+    ...(isAdmin(me) && { '/operations/principals': 'People and agents' }),
+    ...(maySeeLog(me) && { '/operations/policy': 'Policy versions' }),
+  };
   return (
     <Page title="Operations" lead="Stop the gate, settle what is in doubt, and see how reviews are going.">
-      {isAdmin(me) && (
+      {Object.keys(tabs).length > 1 && (
         <nav className="tabs" aria-label="Sections">
           {Object.entries(tabs).map(([href, label]) => (
             <Link key={href} href={href} aria-current={path === href ? 'page' : undefined}>
@@ -26,7 +33,13 @@ export function OperationsPage() {
           ))}
         </nav>
       )}
-      {path === '/operations' ? <Overview /> : <Principals />}
+      {path === '/operations' ? (
+        <Overview />
+      ) : path === '/operations/policy' ? (
+        <PolicyHistory />
+      ) : (
+        <Principals />
+      )}
     </Page>
   );
 }
@@ -34,7 +47,6 @@ export function OperationsPage() {
 function Overview() {
   const me = useMe();
   const unknown = useActions({ status: 'unknown', limit: '10' });
-  const maySeeLog = me.tenant === 'default' && (isAdmin(me) || me.roles.includes('auditor'));
   return (
     <>
       <Emergencies />
@@ -48,7 +60,7 @@ function Overview() {
         </ActionList>
       </Card>
       <Reviews />
-      {maySeeLog && <Anchor />}
+      {maySeeLog(me) && <Anchor />}
     </>
   );
 }
