@@ -34,7 +34,7 @@ it('links only to files and headings that are there', () => {
 
 it('shows only commands and options that the CLI has', async () => {
   const lines = pages.flatMap(({ text }) => [
-    ...text.matchAll(/^(?:\$ |npx )?secondkey (?:--dotenv \S+ )?([a-z]+(?: [a-z][a-z-]+)?)([^#\n]*)/gm),
+    ...text.matchAll(/^(?:\$ |npx )?secondkey (?:--dotenv \S+ )?([a-z]+(?: [a-z][a-z-]+(?!\S))?)([^#\n]*)/gm),
   ]);
   expect(lines.length).toBeGreaterThan(30);
   const helps = new Map();

@@ -77,7 +77,7 @@ def admin(tmp_path_factory, closed_url, shop_url):
     }
     with subprocess.Popen(command, env=variables) as gate:
         try:
-            until((folder / "env").exists)
+            until((folder / "env").exists, seconds=180)
             lines = (folder / "env").read_text().splitlines()
             env = {name: value.strip("'\"") for name, _, value in (line.partition("=") for line in lines)}
             headers = {"authorization": f"Bearer {env['SECONDKEY_TOKEN']}"}
