@@ -19,8 +19,11 @@ export function audienceOf({ agent, owner, asks, escalatedTo, edit }: Shown): st
   return [...roles.filter((role) => role !== ownerRole), ...people.map(personEntry)];
 }
 
+export const isInAudience = (person: Principal, audience: readonly string[] | null) =>
+  audience?.some((entry) => entriesOf(person).includes(entry)) ?? true;
+
 export function canSee(caller: Principal, action: Shown): boolean {
   if (caller.tenant !== action.tenant) return false;
   if (caller.kind === 'agent') return caller.id === action.agent;
-  return audienceOf(action)?.some((entry) => entriesOf(caller).includes(entry)) ?? true;
+  return isInAudience(caller, audienceOf(action));
 }

@@ -5,7 +5,7 @@ import { agentView } from '../actions/agent-view.rules.ts';
 import { MiB } from '../load/capacity.ts';
 import type { Hold, Shares } from '../load/shares.ts';
 import type { Parts } from '../parts.ts';
-import { canSee } from '../core/audience.rules.ts';
+import { audienceOf, canSee, isInAudience } from '../core/audience.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
 import { answerBytes } from '../load/admission.ts';
 
@@ -14,6 +14,7 @@ const queuedBytesMax = MiB;
 
 interface Event {
   changed: number;
+  audience: string[] | null;
   frame: Buffer;
 }
 
@@ -27,6 +28,7 @@ function eventOf(state: ActionState, caller: Principal): Event {
   if (known?.changed === changed) return known;
   const event = {
     changed,
+    audience: audienceOf(action),
     frame: Buffer.from(`event: action\nid: ${changed}\ndata: ${JSON.stringify(action)}\n\n`),
   };
   events.set(action, event);
@@ -131,8 +133,12 @@ export class EventStream {
   async #send(batch: Event[]): Promise<void> {
     if (batch.length === 0) return;
     await this.#request.confirmCaller();
-    let unsent = batch.length;
-    for (const { frame } of batch) this.#response.write(frame, () => --unsent === 0 && this.#wake());
+    // The batch was chosen by the roles that a person had before that.
+    const { caller } = this.#request;
+    const shown =
+      caller.kind === 'agent' ? batch : batch.filter(({ audience }) => isInAudience(caller, audience));
+    let unsent = shown.length;
+    for (const { frame } of shown) this.#response.write(frame, () => --unsent === 0 && this.#wake());
     await this.#until(() => unsent === 0);
   }
 

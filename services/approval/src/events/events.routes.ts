@@ -7,7 +7,7 @@ import { type Api, route } from '../core/api.ts';
 import { EventStream } from './event-stream.ts';
 import { watchStanding } from './standing-events.ts';
 
-/** Keeps proxies from closing the stream. Each one also finds a session or a token that has lapsed. */
+/** Keeps proxies from closing the stream. Each one also finds a lapsed session or token, or a new role. */
 const heartbeatMs = 10_000;
 
 const Position = z.coerce.number().int().nonnegative().optional();
@@ -51,7 +51,8 @@ export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
       const end = () => void response.destroy();
       // A heartbeat behind unsent events would count as progress.
       const beat = () => response.writableLength > 0 || response.write(':\n\n');
-      const heartbeat = setInterval(() => void auth.authenticate(request).then(beat, end), heartbeatMs);
+      const identify = async () => void (request.caller = (await auth.authenticate(request)).principal);
+      const heartbeat = setInterval(() => void identify().then(beat, end), heartbeatMs);
       response.setTimeout(stalledMsMax);
       stopping.addEventListener('abort', end);
       admission.giveBack();
