@@ -19,7 +19,7 @@ import {
   voteChallenge,
 } from '@secondkey/protocol';
 import { observedAfter } from './observed.ts';
-import { isOwner } from './owners.ts';
+import { isOwner, ownerRole } from './owners.ts';
 import { type Demand, emergencyRoles, escalatedRoles, reviewerRoles, satisfies } from './seats.ts';
 
 export interface GrantEvidence {
@@ -117,6 +117,8 @@ export function stillHeld<Vote extends Held>(cast: Vote, { account, pinned }: Ev
     if (principal?.kind !== 'person' || principal.disabled) return undefined;
     const held = rolesAt(principal, at);
     const lostSince = lost.flatMap(([role, revision]) => (revision > cast.standing ? role : []));
+    // An owner's seat takes no role, so it is lost only by being disabled, which ends the whole vote.
+    if (lostSince.includes(ownerRole)) return undefined;
     roles = roles.filter((role) => held.includes(role) && !lostSince.includes(role));
     passkey = principal.passkeys.find((each) => each.id === passkey)?.id;
     if (cast.passkey && !passkey && asks.some(({ stepUp }) => stepUp)) return undefined;

@@ -1,3 +1,4 @@
+import { ownerRole } from '@secondkey/authority';
 import {
   type Assertion,
   defaultTenant,
@@ -188,6 +189,7 @@ export function store(
     if (login) world.logins.set(loginKey(login), key);
   }
   const taken = before.roles.filter((role) => principal.disabled || !roles.includes(role));
+  if (kind === 'person' && principal.disabled) taken.push(ownerRole);
   const lost = new Map([
     ...(account.lost ?? []),
     ...taken.map((role) => [role, principal.revision] as const),
