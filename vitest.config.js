@@ -17,6 +17,7 @@ const commands = '{packages/{cli,console,sdk,python,mcp-gateway}/test,infra,exam
 // The libraries' tests share processes and load their code once. A file that replaces a module or a global is listed here.
 const isolated = [
   'packages/outbound/test/outbound.test.ts',
+  'packages/protocol/test/sodium.test.ts',
   'packages/runtime/test/scrub.test.ts',
   'services/approval/test/proposals.test.ts',
   'services/policy/test/facts.test.ts',

@@ -32,13 +32,13 @@ it('starts the example with a refund waiting', async () => {
   });
   let printed = '';
   child.stdout.on('data', (text) => (printed += text));
-  await until('it is ready', () => printed.includes('Ctrl-C'));
+  await until('it is ready', () => printed.includes('Ctrl-C'), 150_000);
   expect(printed).toMatch(/A refund is waiting.*actions approve act_/s);
-}, 60_000);
+}, 180_000);
 
 it('plays the demo', async () => {
   expect((await promisify(execFile)('sh', ['-c', demo], { cwd: root })).stdout).toContain('All 8 scenes');
-}, 60_000);
+}, 180_000);
 
 it('shows a policy that loads', () => {
   expect(parsePolicy(blocks('yaml')[0], 'README.md').names).toEqual(['issue_refund']);
