@@ -56,15 +56,18 @@ const isOfAnotherRun = ({ action }: Outcome, { runId }: Reader) =>
   action.result !== null && Boolean(action.marks) && runId !== undefined && runId !== action.context.runId;
 
 /** For a resource or a prompt, whose answer has no room for a notice. Anything but all of it is an error. */
-export function wholeResult({ action }: Outcome, { pageOf }: Reader): unknown {
+export function wholeResult(outcome: Outcome, reader: Reader): unknown {
+  const { action } = outcome;
   const { id: ticket, status, code, final, message, result, receipt } = action;
+  const fault = (why: string, code: Action['code']) =>
+    new ProtocolError(ProtocolErrorCode.InternalError, why, { [metaKey]: { status, code, ticket } });
+  if (isOfAnotherRun(outcome, reader)) throw fault(withheld, 'other_run');
   if (status === 'executed' && !receipt?.truncated && isRelayable(result)) return result;
   const said = isRelayable(result)
     ? result.content.filter(status === 'executed' ? isExecutorNotice : isText)
     : [];
-  const standing = final ? message : `Pending. Ask again to collect it. ${progressOf(action, pageOf)}`;
-  const why = [standing, ...said.map((block) => block.text)].join(' ');
-  throw new ProtocolError(ProtocolErrorCode.InternalError, why, { [metaKey]: { status, code, ticket } });
+  const standing = final ? message : `Pending. Ask again to collect it. ${progressOf(action, reader.pageOf)}`;
+  throw fault([standing, ...said.map((block) => block.text)].join(' '), code);
 }
 
 /** For the person at the client. */

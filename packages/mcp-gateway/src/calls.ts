@@ -57,7 +57,8 @@ export class Calls {
   make(tool: ToolInfo, args: JsonObject, hold: Hold, repeated?: Action): Promise<Outcome> {
     const { context, isRunNamed } = hold.origin;
     // A read that leaves marks is made again in a new run, which must have them too.
-    const isByRun = isRunNamed || (tool.risk === 'read' && tool.leavesMarks === true);
+    const isRead = tool.risk === 'read' || tool.material !== undefined;
+    const isByRun = isRunNamed || (isRead && tool.leavesMarks === true);
     const call = { tool: tool.name, args, context };
     return this.#join(tool, call, seriesName(call, isByRun), hold, repeated);
   }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { wholeResult } from '../src/answer.ts';
 import { isCalled, mcpName } from '../src/catalogue.ts';
 import { isStop } from '../src/leaving.ts';
 import { isSpent, seriesName } from '../src/series.ts';
@@ -94,4 +95,11 @@ test('a series is for one person, and for one run only if asked', () => {
   const name = (context, isByRun?) => seriesName({ tool: 'pay', args: {}, context }, isByRun);
   expect(name({ runId: 'a', userRequest: 'Pay' })).toBe(name({}));
   expect(new Set([name({}), name({ runId: 'a' }, true), name({ onBehalfOf: 'a' })]).size).toBe(3);
+});
+
+test('a resource that left marks is not given to another run', () => {
+  const result = { content: [] };
+  const action = { status: 'executed', final: true, result, marks: [{}], context: { runId: 'a' } };
+  expect(wholeResult({ action }, { runId: 'a' })).toBe(result);
+  expect(() => wholeResult({ action }, { runId: 'b' })).toThrow('another run');
 });

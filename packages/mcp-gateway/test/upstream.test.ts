@@ -59,7 +59,11 @@ beforeAll(async () => {
           risk: 'read',
           rules: [{ id: 'old', when: 'args.uri.endsWith("1999")', verdict: 'block', reason: 'too old' }],
         },
-        'remote:prompts/*': { risk: 'read' },
+        'remote:prompts/*': {
+          risk: 'write',
+          marks: { untrusted: 'true' },
+          rules: [{ id: 'fine', verdict: 'allow', reason: 'only text' }],
+        },
         '*:prompts/*': { risk: 'read' },
       });
       for (const server of ['stall', 'shop']) {
@@ -190,6 +194,17 @@ test.for(['2025-11-25', '2026-07-28'])(
     await expect(client.getPrompt({ name: 'remote__audit' })).rejects.toThrow('year');
   },
 );
+
+test('whatever its risk, a prompt is read afresh, and leaves its marks on each run that gets it', async () => {
+  const { agent } = await gate.team();
+  const { client } = await connect(overStdio(agent, '20s'));
+  const get = (threadId) =>
+    client.getPrompt({ name: 'remote__audit', arguments: { year: '2024' }, _meta: { threadId } });
+  await Promise.all([get('a'), get('b')]);
+  await get('a');
+  const marked = (await agent.list()).items.filter(({ marks }) => marks);
+  expect(marked.map(({ context }) => context.runId).sort()).toEqual(['a', 'a', 'b']);
+});
 
 describe.for(['stall', 'shop'])('the sessions of the %s', (server) => {
   async function shopper(agent) {

@@ -231,6 +231,8 @@ function merge(
 
 /** A write is made afresh only where its pinned definition says that doing it twice is doing it once. */
 function usualRepeats(risk: Risk, run: Run): Repeats {
+  // A resource or a prompt changes nothing, whatever risk it is given so that it is reviewed.
+  if (run.kind === 'mcp' && run.definition.material) return 'fresh';
   const hints = (run.kind === 'mcp' && run.definition.annotations) || {};
   return risk !== 'write' || hints.idempotentHint === true || hints.readOnlyHint === true
     ? 'fresh'
