@@ -108,6 +108,8 @@ it.each([
   if (!tool.args) others.push(refund('35'), refund(35, { orderId: 7 }), refund(35, { currency: [] }));
   expect(others.map((args) => verdict(args))).toEqual(others.map(() => 'ask'));
   expect(verdict(refund(35), { agent: 'another' })).toBe('ask');
+  for (const elsewhere of [{}, { ...context, workspace: '/cloned' }])
+    expect(verdict(refund(35), { context: elsewhere })).toBe('ask');
 });
 
 it.each([

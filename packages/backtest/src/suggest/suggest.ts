@@ -157,7 +157,11 @@ function groupsOf(reviews: Reviews, policy: Policy, editor: Editor, passOver: Pa
 function prove({ tool, rules, bounds, calls }: Group, editor: Editor, min: number): Proven | 'unbounded' {
   const { tests, open } = bounds.of(calls, min);
   const who = `tool.name == ${literal(tool)} && agent.id in ${listOf(calls.map(({ agent }) => agent))}`;
-  const exception = { tool, rules, when: [who, ...tests].join(' &&\n') };
+  // The same command runs other code in another project.
+  const workspaces = calls.flatMap(({ context }) => context.workspace ?? []);
+  const where =
+    workspaces.length > 0 ? [`has(context.workspace) && context.workspace in ${listOf(workspaces)}`] : [];
+  const exception = { tool, rules, when: [who, ...where, ...tests].join(' &&\n') };
   const candidate = editor.edited(editor.editsFor([exception]));
   const spared = calls.filter(
     (call) => candidate && ['allow', 'warn'].includes(judge(candidate, call).verdict),
