@@ -45,6 +45,9 @@ it.each([
   [{ file: true }, { tools: ['a'], rules: ['b#x'] }, undefined],
   [{ tools: ['a'] }, { rules: ['a#x'] }, undefined],
   [{ file: true }, undefined, undefined],
+  [{ tools: ['a', 'b'], except: ['b#x'] }, { tools: ['a'] }, undefined],
+  [{ file: true, except: ['b#x'] }, { tools: ['a'] }, undefined],
+  [{ tools: ['a'], except: ['a#x', '#y', '*#z'] }, { tools: ['a'] }, { rules: ['a#x', '#y', '*#z'] }],
 ])('from observing %j to %j switches off %j', (before, after, off) => {
   expect(switchedOffBy(observing(before), observing(after))).toEqual(
     off && { file: false, tools: [], rules: [], ...off },

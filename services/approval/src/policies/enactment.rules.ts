@@ -41,6 +41,12 @@ export function adoptEnactment({ version, since, observing }: Enactment): Comman
 
 const isRule = (name: string) => name.includes('#');
 
+/** Whether what is said of a key of `tools` may hold for this tool or rule. The file's own rules have no key. */
+function mayCover(tool: string, name: string): boolean {
+  const [key = ''] = name.split('#');
+  return key === tool || key === '' || key.includes('*') || tool.includes('*');
+}
+
 /** Where patterns leave it in doubt whether something was enforced before, it is named. */
 export function switchedOffBy(before: Observing | undefined, after: Observing | undefined) {
   if (!after) return undefined;
@@ -51,8 +57,9 @@ export function switchedOffBy(before: Observing | undefined, after: Observing | 
     ((file || tools.some((tool) => name.startsWith(`${tool}#`))) &&
       !except.includes(name) &&
       except.every(isRule));
-  const isBroad = after.file || after.tools.length > 0;
-  const noLongerExcepted = isBroad ? except.filter((name) => !after.except.includes(name)) : [];
+  // An exception also goes when its whole tool comes to be enforced.
+  const mayBeObserved = (name: string) => after.file || after.tools.some((tool) => mayCover(tool, name));
+  const noLongerExcepted = except.filter((name) => !after.except.includes(name) && mayBeObserved(name));
   const named = [...after.tools, ...after.rules].filter((name) => !wasObserved(name));
   const names = [...new Set([...named, ...noLongerExcepted])];
   const off = {
