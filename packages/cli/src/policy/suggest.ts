@@ -37,6 +37,9 @@ export function describeSuggestions(
   };
   return [
     `# ${suggestions.length > 0 ? 'Suggestions' : 'No suggestions'} for policy ${version.slice(0, 12)}. Nothing was changed.`,
+    ...(suggestions.length > 0
+      ? ['# Where a tool or the file has no `rules:` line, write one above the rule that you add.']
+      : []),
     ...suggestions.flatMap(describe),
     ...(Object.keys(passedOver).length > 0 ? ['', '# Approvals that were passed over:'] : []),
     ...Object.entries(passedOver).map(([why, count]) => `#   ${number(count)}: ${causes[why as PassedOver]}`),
