@@ -50,7 +50,7 @@ function patternOf(template: string): string {
 export function uriProblem(uri: string, listed: ReadonlySet<string>): string | undefined {
   const plain = uri.replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
   // A server would resolve these, and so read what the template and the rules never saw.
-  if (/[/\\]\.\.?([/\\?#]|$)|\p{Cc}|^ | $/u.test(plain))
+  if (/[/\\:=]\.\.?([/\\?#]|$)|\p{Cc}|^ | $/u.test(plain))
     return 'uri: must have no . or .. segment, no control character and no space at an end';
   const forms = [uri, plain, URL.canParse(uri) ? new URL(uri).href : uri];
   if (forms.some((form) => listed.has(form)))
