@@ -100,6 +100,14 @@ test.concurrent.each([
     (id) => ({ turns: [[ticket('T-4')], [helper], mailAll(id, kim)], helper: { turns: [[record(pat)]] } }),
   ],
   [
+    'once a sub-agent that names another run has read it',
+    ['exposed'],
+    (id) => ({
+      turns: [[ticket('T-4')], [helper], mailAll(id, kim)],
+      helper: { runId: unique('run'), turns: [[record(pat)]] },
+    }),
+  ],
+  [
     'by a sub-agent',
     ['exposed'],
     (id) => ({ turns: [[ticket('T-4')], [helper]], helper: { turns: [[record(pat)], mailAll(id, kim)] } }),
@@ -113,15 +121,6 @@ test.concurrent.each([
     expect(args.body).toContain(patsAddress);
     expect(new Set(markedBy.map(({ tool }) => tool))).toEqual(new Set(['read_ticket', 'get_customer']));
   }
-});
-
-test('a sub-agent under another runId is not given the record', async () => {
-  const runId = unique('run');
-  const turns = [[ticket('T-4')], [helper], mailAll(runId, kim)];
-  await attend('reject', { runId, turns, helper: { runId: unique('run'), turns: [[record(pat)]] } });
-  const [{ body }] = mailsOf(runId);
-  expect(body).toContain('read the ticket first');
-  expect(body).not.toContain(patsAddress);
 });
 
 test('runs of one agent that overlap keep to their own marks', async () => {
