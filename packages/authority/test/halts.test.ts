@@ -23,3 +23,11 @@ it.each([
   const call = { tenant: 'shop', tool: 'files__write', agent: 'Support-bot' };
   expect(isHaltedBy({ tenant: 'shop', tool: null, agent: null, ...scope }, call)).toBe(isCovered);
 });
+
+it('a halt on some tools does not cover a call whose tool is erased', () => {
+  const call = { tenant: 'shop', tool: undefined, agent: 'bot' };
+  expect(['files__*', null].map((tool) => isHaltedBy({ tenant: 'shop', tool, agent: null }, call))).toEqual([
+    false,
+    true,
+  ]);
+});

@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fillSeats, isInForce, openRoles, ownerRole, stillHeld, withReview } from '../src/index.ts';
+import {
+  fillSeats,
+  isDebtOf,
+  isInForce,
+  isOnOwnBehalf,
+  openRoles,
+  ownerRole,
+  stillHeld,
+  withReview,
+} from '../src/index.ts';
 
 const roles = fc.subarray(['sre', 'lead', ownerRole]);
 const someRoles = roles.filter(({ length }) => length > 0);
@@ -59,4 +68,45 @@ test("where reviewers are pinned, an owner's passkey counts only if it is", () =
   const vote = { ...dana, passkey: 'own' };
   expect(stillHeld(vote, pinned([])).passkey).toBeUndefined();
   expect(stillHeld(vote, pinned([{ ...dana, tenant: 't', passkeys: [{ id: 'own' }] }])).passkey).toBe('own');
+});
+
+test('only an owner loses an unpinned passkey, under any rule of theirs that wants step-up', () => {
+  const asks = [ask, { seats: [['sre']] }].map((each) => ({ ...each, stepUp: 'passkey' }));
+  const passkeyOf = (id) =>
+    stillHeld({ ...dana, id, passkey: 'own' }, { pinned: { pins: [], tenant: 't', asks } }).passkey;
+  expect(['dana', 'eli'].map(passkeyOf)).toEqual([undefined, 'own']);
+});
+
+test("an owner's vote does not come back when they are enabled again", () => {
+  const principal = { kind: 'person', roles: [], passkeys: [] };
+  const held = (revision) =>
+    stillHeld(dana, { account: { principal, at: 0, lost: [[ownerRole, revision]] } });
+  expect([held(1), held(2)]).toEqual([dana, undefined]);
+});
+
+const fay = { id: 'fay', roles: ['oncall'], emergency: true };
+const urgent = { ...ask, emergency: { roles: ['oncall'] } };
+
+test('an emergency skips a seat that the owner shares with a role', () => {
+  expect(fillSeats([{ ...urgent, seats: [[ownerRole, 'sre']] }], [fay])[0].filledBy).toBe('fay');
+});
+
+test("an emergency's debt names the owner of every rule", () => {
+  const debt = { seats: [{ rule: 'rule', roles: ['sre'] }], voters: ['fay'], owner: 'dana' };
+  expect(isDebtOf(debt, fay, [urgent], [])).toBe(true);
+  expect(isDebtOf({ ...debt, owner: undefined }, fay, [urgent], [])).toBe(false);
+  expect(isDebtOf(debt, fay, [urgent, { rule: 'other', seats: [['sre']] }], [])).toBe(false);
+});
+
+test('a call is on behalf of whom it names, unless they own the agent, however that is spelt', () => {
+  const account = { principal: { id: 'dana', login: { subject: 'u1' } }, aliases: ['dana@example.com'] };
+  const isOwn = (onBehalfOf, owner) => isOnOwnBehalf(account, { action: { context: { onBehalfOf }, owner } });
+  expect(['Dana@example.com', 'u1', 'eli', undefined].map((name) => isOwn(name))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+  expect([isOwn('u1', 'DANA'), isOwn('u1', 'eli')]).toEqual([false, true]);
+  expect(isOnOwnBehalf(undefined, { action: { context: { onBehalfOf: 'u1' } } })).toBe(false);
 });

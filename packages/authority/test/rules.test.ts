@@ -20,7 +20,9 @@ const action = { id: 'act', payloadHash: 'hash' };
 
 it('a role that a step-up rule wants counts only if it is pinned, with a passkey that has signed', () => {
   const [own, other] = [authenticator(), authenticator()];
-  const pins = [{ id: 'ann', tenant: 'default', roles: ['finance'], passkeys: [own.passkey] }];
+  const pins = [
+    { id: 'ann', tenant: 'default', roles: ['finance'], passkeys: [authenticator().passkey, own.passkey] },
+  ];
   const asks = [
     {
       seats: [['finance', 'legal']],
@@ -42,10 +44,14 @@ it('a role that a step-up rule wants counts only if it is pinned, with a passkey
 
   expect(held()).toMatchObject({ id: 'Ann', roles: ['finance', 'support'] });
   expect(held({}, signed(own))).toMatchObject({ id: 'ann', roles: ['finance', 'support'] });
+  expect(rules.pinOf([{ ...pins[0], id: 'ANN' }], pins[0])?.id).toBe('ANN');
   for (const unproven of [
     held({ passkey: other.passkey.id }),
     held({}, { tenant: 'other' }),
+    held({ id: 'bob' }),
     held({}, signed(other)),
+    held({}, { signed: { action, assertions: [] } }),
+    held({ id: 'ANN' }, signed(own)),
     held({}, signed(own, 'reject')),
     held({ emergency: true }, signed(own)),
   ])
@@ -62,6 +68,9 @@ it('a vote is remembered only on the terms that policy offers', () => {
   const offered = (changes, vote = voter('ann', 'support')) =>
     rules.isOffered('act', { verdict: 'ask', asks: [ask], barred: [] }, vote, { ...terms, ...changes }, 0);
   expect(offered()).toBe(true);
+  const among = (asks) =>
+    rules.isOffered('act', { verdict: 'ask', asks, barred: [] }, voter('ann', 'support'), terms, 0);
+  expect([among([large, ask]), among([])]).toEqual([true, false]);
   for (const changes of [{ key: 'other' }, { max: null }, { expiresAt: toTime(11) }])
     expect(offered(changes)).toBe(false);
   expect(offered({}, { ...voter('lee', 'lead'), waitedMs: 1 })).toBe(false);
@@ -78,6 +87,7 @@ it('it is in force until it expires, is used up or its voter loses the role', ()
   };
   const account = { principal: person() };
   expect(rules.isInForce(kept, account, 9)).toBe(true);
+  expect(rules.isInForce({ ...kept, seats: [['support', 'finance']] }, account, 9)).toBe(true);
   expect(rules.isInForce(kept, account, 10)).toBe(false);
   expect(rules.isInForce({ ...kept, used: 2 }, account, 9)).toBe(false);
   expect(rules.isInForce(kept, { ...account, lost: [['support', 2]] }, 9)).toBe(false);
@@ -109,6 +119,47 @@ it("the second release's skipped seats go to one voter", () => {
   expect(voters.map(({ skips }) => skips)).toEqual([[{ rule: 'large', roles: [] }], []]);
 });
 
+it('they go only to an emergency vote that names none, by someone who may skip that rule', () => {
+  const asks = [
+    { ...large, emergency: { roles: ['oncall', 'cto'] } },
+    { rule: 'other', emergency: { roles: ['lead'] } },
+  ];
+  const voters = [
+    voter('ann', 'oncall'),
+    { ...declaring('olga'), skips: [] },
+    { ...declaring('lee'), roles: ['lead'] },
+    declaring('otto'),
+  ];
+  const skips = rules.withStoredSkips(asks, voters, ['large']).map(({ skips }) => skips?.length);
+  expect(skips).toEqual([undefined, 0, 0, 1]);
+  expect(rules.withStoredSkips(asks, voters)).toStrictEqual(voters);
+});
+
+it('a debt goes by the last earlier vote of each voter that it names, and has only seats that were asked for', () => {
+  const owes = (roles, vote, earlier, voters = ['ann', 'otto']) => {
+    const seats = roles.map((role) => ({ rule: 'large', roles: [role] }));
+    return rules.isDebtOf({ seats, voters }, vote, [large], earlier);
+  };
+  const earlier = [voter('ann', 'finance'), voter('ann', 'support'), voter('bob', 'finance')];
+  expect(owes(['finance'], declaring('otto'), earlier)).toBe(true);
+  expect(owes(['finance'], declaring('otto'), earlier, ['otto', 'ann'])).toBe(false);
+  const roles = ['finance', 'legal'];
+  const skips = roles.map((role) => ({ rule: 'large', roles: [role] }));
+  expect(owes(roles, { ...declaring('otto'), skips }, earlier)).toBe(false);
+});
+
+it('the seat that people leave for an emergency is the one that stored debts were worked out by', () => {
+  const asks = [{ ...large, seats: [['a'], ['b'], ['c']] }];
+  const earlier = [voter('ann', 'a', 'b'), voter('bob', 'a', 'c')];
+  expect(rules.skipsOf(asks, earlier, declaring('otto'))).toEqual([{ rule: 'large', roles: ['c'] }]);
+});
+
+it('one review may fill a seat of each rule', () => {
+  const seats = ['large', 'other'].map((rule) => ({ rule, roles: ['support'], filledBy: null }));
+  const open = { seats, voters: ['ann'], reviews: [], status: 'open' };
+  expect(rules.withReview(open, voter('bob', 'support')).status).toBe('reviewed');
+});
+
 it('an emergency is reviewed by a different person in each seat, who did not approve it', () => {
   const seats = large.seats.map((roles) => ({ rule: 'large', roles, filledBy: null }));
   const open = { seats, voters: ['ann'], reviews: [], status: 'open', dueAt: toTime(10) };
@@ -120,15 +171,35 @@ it('an emergency is reviewed by a different person in each seat, who did not app
   const stories = [half, done, { ...half, status: 'reviewed' }, { ...done, reviews: [] }];
   expect(stories.map(rules.isRightlyReviewed)).toEqual([true, true, false, false]);
   expect([9, 10, 19, 20].map((at) => rules.isOverdue(done, at))).toEqual([false, true, true, false]);
+  expect(rules.isOverdue(half, 20)).toBe(true);
 });
 
 const until = (ms) => ({ cover: { support: toTime(ms) } });
 const login = { issuer: 'idp', subject: 'ann' };
+const passkeyPermit = { by: 'admin', until: toTime(10) };
+const settled = { keys: ['key'], login, passkeyPermit, disabled: true };
 
 it.each([
   ['a new person', undefined, { roles: [] }, { add: 'person' }],
   ['a new agent without roles', undefined, { kind: 'agent', roles: [] }, {}],
   ['a new agent with a role', undefined, { kind: 'agent' }, { add: 'agent', roles: ['support'] }],
+  [
+    'a new agent with an owner',
+    undefined,
+    { kind: 'agent', roles: [], owner: 'ann' },
+    { add: 'agent', owner: 'ann' },
+  ],
+  ['another owner', { owner: 'ann' }, { owner: 'bob' }, { owner: 'bob' }],
+  ['no owner', { owner: 'ann' }, {}, { disown: true }],
+  [
+    'a key for an agent without roles',
+    { kind: 'agent' },
+    { kind: 'agent', roles: [], keys: ['key'] },
+    { keys: ['key'] },
+  ],
+  ['no change', settled, settled, {}],
+  ['a login and a permit taken away', settled, { disabled: true }, {}],
+  ['a first passkey by a permit', { passkeyPermit }, { passkeys: ['key'] }, {}],
   ['enabling', { disabled: true }, {}, { enable: true }],
   ['longer cover', until(1), until(2), until(2)],
   ['shorter cover', until(2), until(1), {}],
@@ -139,7 +210,7 @@ it.each([
   ['a later passkey', { hasEnrolled: true }, { passkeys: ['key'] }, {}],
   ['a permit', {}, { passkeyPermit: { by: 'admin' } }, { passkeyPermit: true }],
 ])('what a second admin must approve of %s', (_what, before, after, gains) => {
-  expect(rules.gainsOf(before && person(before), person(after), 0)).toEqual(gains);
+  expect(rules.gainsOf(before && person(before), person(after), 0)).toStrictEqual(gains);
   expect(rules.asksFor(gains, gains)).toBe(true);
   for (const name of Object.keys(gains))
     expect(rules.asksFor({ ...gains, [name]: undefined }, gains)).toBe(false);
@@ -152,6 +223,8 @@ it('a loss needs no second admin, and the asker is none', () => {
   expect(rules.lossesOf(before, person({ roles: ['admin'], disabled: true }))).toEqual(losses);
   const voters = [voter('bob', 'admin'), voter('ann', 'admin'), voter('bob', 'support')];
   expect(voters.map((each) => rules.isSeconded('ann', [each]))).toEqual([true, false, false]);
+  expect([voters, []].map((each) => rules.isSeconded('ann', each))).toEqual([true, false]);
+  expect(rules.lossesOf({ ...before, disabled: true }, before)).toBeUndefined();
 });
 
 it('history makes a verdict stricter, and replaces the default review only with the same seats', () => {
@@ -199,6 +272,15 @@ it('only a call that took effect has been seen, and a rejection answers for a wh
   expect([9, 10].map((at) => rules.rejectionOf(store, call, at)?.comment)).toEqual(['no', undefined]);
   rules.keepPrecedent(store, call, { status: 'executed', tookEffect: true, comment: null }, 0);
   expect(tripped()).toEqual([]);
+});
+
+it('only a rejection answers later calls, and only where policy remembers it', () => {
+  const store = { allowances: new Map(), seen: new Map(), rejections: new Map() };
+  const call = { firstSeen: [], repeats: { key: 'call', withinMs: 10 }, shares: [] };
+  const forgotten = { ...call, repeats: undefined };
+  rules.keepPrecedent(store, call, { status: 'expired' }, 0);
+  rules.keepPrecedent(store, forgotten, { status: 'rejected' }, 0);
+  for (const each of [call, forgotten]) expect(rules.rejectionOf(store, each, 0)).toBeUndefined();
 });
 
 it('a halt stops only its own tenant, tool and agent', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { personTag } from '@secondkey/protocol';
-import { openRoles, satisfies } from '../src/index.ts';
+import { escalatedRoles, fillSeats, mayRemember, openRoles, satisfies } from '../src/index.ts';
 
 const id = `act_${'0'.repeat(32)}`;
 const asking = (...rules) => ({
@@ -59,4 +59,26 @@ test('agrees with trying every seating', () => {
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test('a rule escalates when its time is up', () => {
+  const asks = [{ escalate: { afterMs: 5, to: ['lead'] } }];
+  expect([4, 5].map((waitedMs) => escalatedRoles(asks, waitedMs))).toEqual([[], ['lead']]);
+});
+
+test('a vote is remembered only for a rule that offers it, and that it fills alone', () => {
+  const ask = { seats: [['support']], remember: { key: 'key' } };
+  const asks = [ask, { ...ask, remember: undefined }, { ...ask, seats: [['support'], ['finance']] }];
+  expect(asks.map((each) => mayRemember(each, person('a', 'support')))).toEqual([true, false, false]);
+});
+
+test("a seat is not filled by an approval that was remembered for another rule's key", () => {
+  const ask = { rule: 'r', seats: [['support']], remember: { key: 'key' } };
+  const use = (name, key) => ({
+    ...person(name, 'support'),
+    remembered: { key, use: 1, expiresAt: '2100-01-01' },
+  });
+  expect(fillSeats([ask], [use('a', 'other'), use('b', 'key')], 0)).toStrictEqual([
+    { rule: 'r', roles: ['support'], filledBy: 'b' },
+  ]);
 });
