@@ -74,16 +74,18 @@ it('the sample about SQL rules as its page says', () => {
 });
 
 it('the samples of a POST fact and of mayChange load, and an approval stands as the page says', () => {
-  const samples = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample);
+  const pages = page + readFileSync(new URL('../../../docs/binding.md', import.meta.url), 'utf8');
+  const samples = [...pages.matchAll(/```yaml\n(.*?)```/gs)].map(([, sample]) => sample);
   const [fraud, binding] = ['method: POST, url: "${FRAUD_URL}', 'mayChange:'].map((text) =>
     samples.find((each) => each.includes(text)),
   );
-  const tool = `risk: write\nrun: agent\n${binding.replace('facts:\n', (head) => `${head}  ${fraud}`)}`;
+  const plan = 'plan: { url: "http://shop.test/plan", pick: [rows] }';
+  const tool = `risk: write\nrun: agent\nfacts:\n  ${plan}\n  ${fraud}${binding}`;
   const text = `version: 1\ndefaults: { reviewers: [support] }\ntools:\n  t:\n${tool.replace(/^(?=.)/gm, '    ')}`;
   const policy = parsePolicy(text, 'policy.md');
   const call = payload('t', { orderId: 'o1' });
-  const reading = (refunded) => ({ fraud: { score: 1 }, order: { paid: 100, refunded } });
-  const movedAt = (refunded) =>
-    bindFacts(policy, call, evaluate(policy, call, null, reading(refunded)), reading(0)).moved;
-  expect([20, 21].map(movedAt)).toEqual([undefined, [{ fact: 'order.refunded', seen: 0, now: 21 }]]);
+  const reading = (rows) => ({ fraud: { score: 1 }, plan: { rows } });
+  const movedAt = (rows) =>
+    bindFacts(policy, call, evaluate(policy, call, null, reading(rows)), reading(20)).moved;
+  expect([19, 21].map(movedAt)).toEqual([undefined, [{ fact: 'plan.rows', seen: 20, now: 21 }]]);
 });
