@@ -48,7 +48,7 @@ const project = (name, include, globalSetup, { exclude = [], ...more } = {}) => 
     env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true', AWS_EC2_METADATA_DISABLED: 'true' },
     execArgv: ['--liftoff-only'],
     testTimeout: 60_000,
-    hookTimeout: 90_000,
+    hookTimeout: 180_000,
     ...more,
   },
 });

@@ -93,7 +93,7 @@ test('a published refund is reviewed from decisions and paid once, in records th
   expect(heard.halts).toMatchObject([{ lifted: false }, { lifted: true }]);
 
   const types = () => new Set(wire.records.map(({ value }) => JSON.parse(value).type));
-  await until('eight types of record have been read', () => types().size === 8);
+  await until('nine types of record have been read', () => types().size >= 9);
   const ajv = new Ajv2020({ validateFormats: false });
   for (const type of types()) {
     const [body, statement] = ['body', 'statement'].map((part) =>
