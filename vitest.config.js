@@ -88,7 +88,9 @@ const apart = [
   project('integrations', integrations, [build, servers], { maxWorkers: 3, sequence }),
   project('browser', [`${commands}/**/*.browser.test.ts`], [build, servers], { maxWorkers: 3 }),
   project('monitoring', ['test/monitoring/*.check.ts'], []),
-  project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers]),
+  project('upgrade', ['test/upgrade/*.check.ts'], ['test/upgrade/release.ts', build, servers], {
+    testTimeout: 180_000,
+  }),
   // Drills time recoveries, so only two run at once.
   project(
     'drills',

@@ -106,7 +106,8 @@ test('a published refund is reviewed from decisions and paid once, in records th
       expect(statement(statementOf(headers['secondkey-statement'])), ajv.errorsText(statement.errors)).toBe(
         true,
       );
-      expect(body({ ...JSON.parse(value), data: {} })).toBe(false);
+      // An enactment says everything in its statement.
+      expect(body({ ...JSON.parse(value), data: {} })).toBe(type === 'secondkey.enactment.v1');
     }
   }
 });
