@@ -203,7 +203,11 @@ test('whatever its risk, a prompt is read afresh, and leaves its marks on each r
   await Promise.all([get('a'), get('b')]);
   await get('a');
   const marked = (await agent.list()).items.filter(({ marks }) => marks);
-  expect(marked.map(({ context }) => context.runId).sort()).toEqual(['a', 'a', 'b']);
+  expect(marked.map(({ context }) => context.runId).sort((a, b) => a.localeCompare(b))).toEqual([
+    'a',
+    'a',
+    'b',
+  ]);
 });
 
 describe.for(['stall', 'shop'])('the sessions of the %s', (server) => {
