@@ -36,6 +36,7 @@ export const ReportRow = z.object({
   revision: z.int(),
   entry: z.int().describe("That revision's place in the log."),
   observed: Text.default(null).describe('The verdict that was observed and not enforced.'),
+  owner: Text.default(null).describe("The agent's owner when the call was proposed."),
 });
 export type ReportRow = z.infer<typeof ReportRow>;
 

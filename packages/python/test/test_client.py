@@ -59,6 +59,12 @@ def test_propose_list_vote_and_cancel(team):
     assert (late.value.status, late.value.code) == (409, "not_pending")
 
 
+def test_an_action_names_its_agents_owner(team):
+    action = team.agent.propose("issue_refund", LARGE, key="k")
+    assert action.owner is None
+    assert Action.from_json({**action.raw, "owner": "dana"}).owner == "dana"
+
+
 def test_fields_from_a_later_release_are_ignored(team):
     action = team.agent.propose("issue_refund", LARGE, key="k")
     assert Action.from_json({**action.raw, "new": 1, "raw": 2}) == action

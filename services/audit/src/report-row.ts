@@ -15,6 +15,7 @@ const textLengthMax = 4000;
 
 // A snapshot from another release may have other fields.
 const Content = Action.pick({
+  owner: true,
   tool: true,
   args: true,
   context: true,
@@ -79,5 +80,6 @@ export function rowOf(revisions: readonly Logged[], last: Logged, body: string |
     revision: claims.revision,
     entry: last.seq,
     observed: (verdict && judged?.status !== 'blocked' && observedVerdict(verdict, judged?.tripped)) || null,
+    owner: verdict?.owner ?? content?.owner ?? null,
   };
 }

@@ -118,6 +118,8 @@ class Action(Model):
     superseded_by: str | None
     created_at: str
     expires_at: str | None
+    owner: str | None = None
+    """The agent's owner when the call was proposed, if it had one."""
     is_read: bool | None = None
     """True if the tool's `readsWhen` makes this call a read."""
     observed: Json | None = None
