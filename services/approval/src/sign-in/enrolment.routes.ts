@@ -21,8 +21,9 @@ import { type Auth, bearerIn, newToken } from './auth.ts';
 import { createEnrolments, type StoredEnrolment } from './enrolments.sql.ts';
 
 const codeMs = 600_000;
+const forgetEveryMs = 30_000;
 const rates = {
-  start: { max: 120, windowMs: 60_000, says: 'Too many logins have been started from this address.' },
+  start: { max: 120, windowMs: 60_000, says: 'Too many logins have been started from this machine.' },
   guess: { max: 30, windowMs: codeMs, says: 'You have tried too many codes.' },
 };
 
@@ -75,14 +76,17 @@ function desk({ context, reads }: Parts) {
 /** The machine's side, which has no credential yet. */
 export function machineRoutes(api: Api, parts: Parts, auth: Auth): void {
   const { enrolments, limit, stateOf } = desk(parts);
-  parts.context.every('forget expired enrolments', codeMs, () => enrolments.forgetExpired());
+  parts.context.every('forget old enrolments', forgetEveryMs, () => enrolments.forgetOld());
   api.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
 
   route(api, 'POST /enrolment', {
     hide: true,
     body: Machine,
-    async handler({ body, ip: address }) {
-      await limit('start', address);
+    async handler({ body, headers, ip: address }) {
+      // A proxy or an office has one address for everybody. The rest is only claimed, so it can split a count and
+      // never join another's. A caller who varies it meets the bound on unanswered codes.
+      const source = [address, headers['x-forwarded-for'], headers.forwarded, body.host, body.user];
+      await limit('start', sha256(JSON.stringify(source)));
       const { token, tokenHash } = newToken();
       const asked = {
         ...body,

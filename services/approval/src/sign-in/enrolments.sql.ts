@@ -21,7 +21,7 @@ const answeredKeptMs = 3 * 86_400_000;
 const fields = `code, token_hash AS "tokenHash", host, username AS "user", address, expires, action, decider, confirmed`;
 
 /** Machines that ask for an agent. All of it is in the database, so that any replica can take any step. */
-export function createEnrolments(db: Queryable) {
+export function createEnrolments(db: Queryable, unansweredMax = 100_000) {
   const one = async (sql: string, ...params: unknown[]) => (await db.query<StoredEnrolment>(sql, params))[0];
 
   return {
@@ -62,12 +62,18 @@ export function createEnrolments(db: Queryable) {
       return counted;
     },
 
-    async forgetExpired(): Promise<void> {
+    /** The oldest codes make room for new ones, since refusing those would let a stranger keep everybody out. */
+    async forgetOld(): Promise<void> {
       const now = Date.now();
       await db.query('DELETE FROM approval.attempts WHERE expires <= $1', [now]);
       await db.query(
         'DELETE FROM approval.enrolments WHERE expires <= $1 AND (decider IS NULL OR expires <= $2)',
         [now, now - answeredKeptMs],
+      );
+      await db.query(
+        `DELETE FROM approval.enrolments WHERE decider IS NULL AND code IN (
+           SELECT code FROM approval.enrolments WHERE decider IS NULL ORDER BY expires DESC OFFSET $1::int)`,
+        [unansweredMax],
       );
     },
   };
