@@ -1,7 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { ok, TestGate, unique, until } from './support/index.ts';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { openEmbedded } from '../packages/runtime/src/database/embedded.ts';
+import { migrate } from '../packages/runtime/src/database/migrate.ts';
+import { migrations } from '../services/approval/src/core/migrations.ts';
+import { createEnrolments } from '../services/approval/src/sign-in/enrolments.sql.ts';
+import { Client, ok, TestGate, unique, until } from './support/index.ts';
 
 const policy = `
 version: 1
@@ -102,17 +106,29 @@ test("an owner fills no other seat on their own agent's call", async () => {
   await ok(claim(danas, action));
 });
 
-test('a change of owner stops the calls that wait', async () => {
-  const { sam, danas, change } = await team();
+test('a change of owner ends the token that the old owner holds, and the calls that wait', async () => {
+  const { admin, sam, danas } = await team();
+  const cli = async (...words) =>
+    (await gate.cli(['principals', ...words], { SECONDKEY_TOKEN: admin.token })).stdout;
   const [waiting, approved] = [
     await danas.propose('run', { prod: 1 }),
     await danas.propose('run', { prod: 2 }),
   ];
   await ok(sam.approve(approved));
-  await ok(change('danas', { owner: 'sam' }));
-  expect((await sam.approve(waiting)).body.detail).toMatch(/owner has changed/);
-  await claim(danas, approved);
-  expect(await danas.read(approved)).toMatchObject({ status: 'blocked', code: 'owner_changed' });
+  const said = await cli('update', 'danas', '--owner', 'eli');
+  expect(await danas.submit({ tool: 'run', args: { prod: 3 } })).toMatchObject({
+    status: 401,
+    body: { detail: expect.stringMatching(/owner changed.*secondkey login.*principals rotate danas/) },
+  });
+  expect(said).toMatch(/owner changed.*principals rotate danas/);
+  expect(await admin.read(waiting)).toMatchObject({ status: 'blocked', code: 'owner_changed' });
+
+  const { token } = await ok(admin.send('POST', '/v1/principals/danas/token'));
+  const renewed = new Client(gate.url, 'danas', token);
+  await claim(renewed, approved);
+  expect(await renewed.read(approved)).toMatchObject({ status: 'blocked', code: 'owner_changed' });
+  expect((await danas.send('GET', '/v1/me')).status).toBe(401);
+  expect(await cli('list')).not.toMatch(/owner changed/);
 });
 
 test('disabling a person stops their agents, and calls that were approved', async () => {
@@ -124,6 +140,71 @@ test('disabling a person stops their agents, and calls that were approved', asyn
   expect((await elis.submit({ tool: 'credit', args: {} })).body.detail).toMatch(/owner is disabled/);
   await resume();
   expect(await admin.settled(action)).toMatchObject({ status: 'blocked', code: 'agent_disabled' });
+});
+
+test.each(['eli', 'elis'])(
+  "disabling %s takes the agent's calls, and no others, out of inboxes",
+  async (id) => {
+    const { sam, elis, danas, change } = await team();
+    const [stopped, other] = [
+      await elis.propose('run', { prod: 1 }),
+      await danas.propose('run', { prod: 1 }),
+    ];
+    await ok(change(id, { disabled: true }));
+    expect(await idsOf(sam, '?awaiting=me')).toEqual([other.id]);
+    expect(await sam.read(stopped)).toMatchObject({ status: 'blocked', code: 'agent_disabled' });
+  },
+);
+
+test('the list says that an agent is stopped for as long as its owner is disabled', async () => {
+  const { admin, change } = await team();
+  const list = async () => (await gate.cli(['principals', 'list'], { SECONDKEY_TOKEN: admin.token })).stdout;
+  await ok(change('eli', { disabled: true }));
+  const listed = await list();
+  expect(listed).toMatch(/^elis .* stopped +eli/m);
+  expect(listed).toMatch(/^danas .* enabled/m);
+  expect(listed).toContain('elis: Its owner, eli, is disabled.');
+  await ok(change('eli', { disabled: false }));
+  expect(await list()).not.toContain('stopped');
+});
+
+const startLogin = (machine, from) =>
+  new Client(gate.url, '', '').send('POST', '/auth/enrolment', machine, { 'x-forwarded-for': from });
+
+test("behind a proxy, nobody can use up another's logins", async () => {
+  const machine = { host: 'laptop', user: 'dana' };
+  // Enough for two windows, should the first end on the way.
+  const flood = await Promise.all(Array.from({ length: 241 }, () => startLogin(machine, '192.0.2.1')));
+  expect(flood.map(({ body }) => body.code)).toContain('rate_limited');
+  expect((await startLogin(machine, '192.0.2.2')).status).toBe(200);
+  expect((await startLogin({ host: 'desk', user: 'eli' }, '192.0.2.1')).status).toBe(200);
+});
+
+test('a flood of logins costs the oldest unanswered codes, and no answered one', async () => {
+  const db = await openEmbedded(join(gate.dir, 'enrolments'));
+  onTestFinished(() => db.close());
+  await migrate(db, 'approval', migrations);
+  const enrolments = createEnrolments(db, 1);
+  const codes = ['answered', 'older', 'newer'];
+  for (const [index, code] of codes.entries()) {
+    const expires = Date.now() + 600_000 + index;
+    await enrolments.open({ code, tokenHash: code, host: 'h', user: 'u', address: '', action: '', expires });
+  }
+  await enrolments.answer('answered', 'default/dana', true);
+  await enrolments.forgetOld();
+  const kept = await Promise.all(codes.map(enrolments.byCode));
+  expect(kept.map((each) => each?.code)).toEqual(['answered', undefined, 'newer']);
+});
+
+test("the report names the agent's owner, also after an erasure", async () => {
+  const { admin, elis } = await team();
+  const action = await elis.propose('read', {});
+  const rows = async () => (await ok(admin.send('GET', '/v1/audit/report'))).rows;
+  await gate.logged(action);
+  expect(await rows()).toMatchObject([{ agent: 'elis', owner: 'eli' }]);
+  await gate.cli(['audit', 'erase', action.id], { SECONDKEY_TOKEN: admin.token });
+  await gate.logged(await admin.read(action));
+  expect(await rows()).toMatchObject([{ tool: null, owner: 'eli' }]);
 });
 
 test('only an admin names an owner, who must be a person, and rules read it', async () => {
@@ -148,7 +229,7 @@ test('only an admin names an owner, who must be a person, and rules read it', as
   expect(stdout).toMatch(/^elis .* eli +\d{4}-/m);
   expect(stdout).toMatch(/^danas .* dana +never/m);
   await gate.cli(['principals', 'update', 'danas', '--owner', ''], { SECONDKEY_TOKEN: admin.token });
-  expect((await danas.propose('run', {})).code).toBe('owner_required');
+  expect((await danas.send('GET', '/v1/me')).body.detail).toMatch(/owner changed/);
 });
 
 test('policy test and the backtest know the owner, and the log verifies', async () => {

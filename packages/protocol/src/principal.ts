@@ -29,6 +29,10 @@ export type Principal = z.infer<typeof Principal>;
 
 export const ListedPrincipal = Principal.extend({
   lastCallAt: Time.optional().describe('When an agent last proposed a call, if it ever has.'),
+  stopped: z
+    .string()
+    .optional()
+    .describe('Why an agent that is not disabled cannot call, and what mends that.'),
 });
 export type ListedPrincipal = z.infer<typeof ListedPrincipal>;
 

@@ -3,12 +3,14 @@ import { sha256, toTime } from '@secondkey/protocol';
 import { expect, test } from 'vitest';
 import { propose } from '../src/actions/propose.rules.ts';
 import { undo } from '../src/actions/undo.rules.ts';
+import { needsOf } from '../src/core/state.rules.ts';
 import { EventStream } from '../src/events/event-stream.ts';
 import { addOwnedAgent, changePrincipal } from '../src/people/principals.rules.ts';
 import { setTwoAdmins, thenChange, withSecondAdmin } from '../src/people/two-admins.rules.ts';
 import { needs, scene } from './world.ts';
 
 const [id, tokenHash] = [`act_${'a'.repeat(32)}`, sha256('token')];
+const [oldKey, newKey] = ['A'.repeat(43), 'E'.repeat(43)];
 const call = { tool: 'refund', args: {}, context: {} };
 
 test('under two admins, giving, changing and taking away an owner all wait', () => {
@@ -38,6 +40,61 @@ test("under two admins, a person's own agent is made once an admin has approved"
   claim(id, { recheck: needs('admin') });
   run(thenChange(action(id), { actions: [id], run() {} }));
   expect(world.accounts.get('default/mine')).toMatchObject({ tokenHash, principal: { owner: 'support' } });
+});
+
+test.each([
+  ['given to somebody else', 'finance', false],
+  ['given to nobody', undefined, false],
+  ['given away under two admins', 'finance', true],
+])('an agent that is %s loses its token, its keys and its requests in flight', (_, owner, isSeconded) => {
+  const { world, run, admin, support, finance, judge, cast, claim, action } = scene();
+  run(addOwnedAgent(support, 'mine', tokenHash));
+  run(changePrincipal(admin, 'default', 'mine', { keys: [oldKey] }));
+  const second = run(changePrincipal(admin, 'default', finance.id, { roles: ['admin'] }));
+  const before = world.accounts.get('default/mine');
+  run(setTwoAdmins(isSeconded));
+  run(
+    withSecondAdmin(admin, id, changePrincipal(admin, 'default', 'mine', { owner, keys: [oldKey, newKey] })),
+  );
+  if (isSeconded) {
+    judge(id, needs('admin'));
+    cast(second, id);
+    claim(id, { recheck: needs('admin') });
+    run(thenChange(action(id), { actions: [id], run() {} }));
+  }
+  const after = world.accounts.get('default/mine');
+  expect([after.principal.owner, after.principal.keys]).toEqual([owner, [newKey]]);
+  expect(after.tokenHash).not.toBe(tokenHash);
+  expect(after.epoch).toBeGreaterThan(before.epoch);
+});
+
+test('an agent keeps its token when it gets its first owner, or the same one again', () => {
+  const { world, run, admin } = scene();
+  for (const owner of ['support', 'SUPPORT']) run(changePrincipal(admin, 'default', 'agent', { owner }));
+  expect(world.accounts.get('default/agent')).toMatchObject({ tokenHash: 'agent', epoch: 0 });
+});
+
+test.each([
+  ['mine', { disabled: true }, /agent has been disabled/],
+  ['support', { disabled: true }, /owner has been disabled/],
+  ['mine', { owner: 'admin' }, /owner has changed/],
+])('after %s gets %o, a call that still waits takes no approval', (changed, changes, why) => {
+  const { run, admin, support, finance, judge, cast } = scene();
+  run(propose(run(addOwnedAgent(support, 'mine', tokenHash)), id, call));
+  run(changePrincipal(admin, 'default', changed, changes));
+  judge(id, { asks: [{ rule: 'review', owner: 'support', seats: [['finance']] }] });
+  expect(cast(finance, id).message).toMatch(why);
+  expect(cast(finance, id, { decision: 'reject' }).action.status).toBe('rejected');
+});
+
+test('a vote counts in the commit of the verdict, whose rows were chosen while the call was proposed', () => {
+  const { world, run, support, finance, judge, cast } = scene();
+  run(propose(run(addOwnedAgent(support, 'mine', tokenHash)), id, call));
+  const loaded = [...needsOf(world.actions.get(id)), 'accounts/default/finance'];
+  for (const key of ['default/mine', 'default/support'])
+    if (!loaded.includes(`accounts/${key}`)) world.accounts.delete(key);
+  judge(id, { asks: [{ rule: 'review', owner: 'support', seats: [['finance']] }] });
+  expect(cast(finance, id)).toMatchObject({ action: { status: 'approved' } });
 });
 
 test("an owner cannot approve the rollback of their agent's call that somebody else asks for", () => {

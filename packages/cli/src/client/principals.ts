@@ -1,5 +1,5 @@
 import { readText } from '@secondkey/config/text-files';
-import { Action, ListedPrincipal, Name, Principal, showHidden } from '@secondkey/protocol';
+import { Action, ListedPrincipal, Name, type Principal, showHidden } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, pageOf, route } from '../api.ts';
 import { CliError } from '../errors.ts';
@@ -9,7 +9,7 @@ import { readObject } from './json-input.ts';
 const pageSize = 200;
 
 /** With two admins, the answer may be the action that waits for the second. */
-const Changed = z.union([Principal, Action]);
+const Changed = z.union([ListedPrincipal, Action]);
 const WithToken = Changed.and(z.object({ token: z.string() }));
 const Link = z.union([Action.extend({ url: z.url() }), z.object({ url: z.url(), expiresAt: z.string() })]);
 
@@ -45,9 +45,10 @@ export async function allPrincipals(tenant: string | undefined): Promise<ListedP
 }
 
 export async function list({ tenant, ...format }: Scope): Promise<void> {
-  print(format, { items: await allPrincipals(tenant) }, ({ items }) =>
-    table([[...headings, 'LAST CALL'], ...items.map((each) => [...rowOf(each), lastCallOf(each)])]),
-  );
+  print(format, { items: await allPrincipals(tenant) }, ({ items }) => [
+    ...table([[...headings, 'LAST CALL'], ...items.map((each) => [...rowOf(each), lastCallOf(each)])]),
+    ...whyStopped(items),
+  ]);
 }
 
 export async function add(
@@ -121,15 +122,30 @@ function readKey(key: string): string | object {
 
 const headings = ['ID', 'KIND', 'ROLES', 'KEYS', 'STATE', 'OWNER'];
 
-function rowOf({ id, kind, owner = '-', roles, cover = {}, keys, disabled }: Principal): string[] {
+function rowOf({
+  id,
+  kind,
+  owner = '-',
+  roles,
+  cover = {},
+  keys,
+  disabled,
+  stopped,
+}: ListedPrincipal): string[] {
   const held = roles.map((role) => (Object.hasOwn(cover, role) ? `${role} (until ${cover[role]})` : role));
-  return [id, kind, held.join(',') || '-', String(keys.length), disabled ? 'disabled' : 'enabled', owner];
+  const state = disabled ? 'disabled' : stopped ? 'stopped' : 'enabled';
+  return [id, kind, held.join(',') || '-', String(keys.length), state, owner];
+}
+
+function whyStopped(principals: ListedPrincipal[]): string[] {
+  const lines = principals.flatMap(({ id, stopped }) => (stopped ? showHidden(`${id}: ${stopped}`) : []));
+  return lines.length > 0 ? ['', ...lines] : [];
 }
 
 const lastCallOf = ({ kind, lastCallAt = 'never' }: ListedPrincipal) => (kind === 'agent' ? lastCallAt : '-');
 
 function describeChanged(changed: z.infer<typeof Changed>): string[] {
-  if (!('payloadHash' in changed)) return table([headings, rowOf(changed)]);
+  if (!('payloadHash' in changed)) return [...table([headings, rowOf(changed)]), ...whyStopped([changed])];
   return [
     showHidden(`This waits for a second admin. ${changed.summary ?? ''}`),
     `They approve it in the console, or with: secondkey actions approve ${changed.id}`,

@@ -1,6 +1,6 @@
 import { foldPerson, type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
-import { entriesOf } from '../core/audience.rules.ts';
+import { entriesOf, personEntry } from '../core/audience.rules.ts';
 import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
 import type { ActionState, Resource } from '../core/state.rules.ts';
 import { facet, marked, searchFor } from './terms.sql.ts';
@@ -147,6 +147,15 @@ export const actionReads = (db: Queryable) => ({
     return resource
       ? (await actionPage(db, source, 'created DESC', [action.tenant, resource, action.id], 20)).items
       : [];
+  },
+
+  /** The pending calls that a principal proposed or is shown by name, as an owner is. */
+  pendingOf({ tenant, id }: Principal): Promise<{ id: string; bytes: number }[]> {
+    return db.query(
+      `SELECT id, octet_length(doc) AS bytes FROM approval.actions
+         WHERE tenant = $1 AND status = 'pending' AND (agent = $2 OR audience ? $3)`,
+      [tenant, id, personEntry(id)],
+    );
   },
 
   overdue(now: number): Promise<{ id: string; bytes: number }[]> {

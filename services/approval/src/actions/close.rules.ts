@@ -4,7 +4,7 @@ import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { type ActionState, isAdmin } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 import { eraseContent, erasesAt } from '../evidence/erase.rules.ts';
-import { isReviewer } from '../reviews/review.rules.ts';
+import { isReviewer, whyStranded } from '../reviews/review.rules.ts';
 import { current, currentFor, revise } from './revise.rules.ts';
 
 /** A person who has checked says what an `unknown` call did. That also frees its resource. */
@@ -58,6 +58,20 @@ function close(
     action: { ...ending, closedBy: { id, comment: comment || null } },
     claims: { closedBy: id },
   });
+}
+
+/** Nobody is left to review a call that its claim would block. */
+export function blockIfStranded(id: string, bytes: number): Command<void> {
+  return {
+    actions: [id],
+    bytes,
+    run(world) {
+      const state = current(world, id);
+      if (state?.action.status !== 'pending') return;
+      const objection = whyStranded(world, state.action);
+      if (objection) revise(world, state, { action: { status: 'blocked', ...objection } });
+    },
+  };
 }
 
 /** The sweeper's step. Reading an action is enough to end or escalate it if that is due. */

@@ -27,7 +27,7 @@ import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
 import { markingAtGrant } from '../actions/marks.rules.ts';
 import { memoryKeyOf, stillStands } from '../remembered/remembered.rules.ts';
-import { hasOwnerChanged } from '../reviews/review.rules.ts';
+import { whyStranded } from '../reviews/review.rules.ts';
 import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
 import { successionKeys, supersede } from '../actions/succession.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
@@ -269,10 +269,7 @@ function whyBlocked(
   voters: Voter[],
   { isAskedLate, called }: { isAskedLate: boolean; called: boolean },
 ): Objection | undefined {
-  const isDisabled = (id: string) =>
-    world.accounts.get(accountKey(action.tenant, id))?.principal.disabled !== false;
-  // Somebody may well want to roll back what was done for a person who has since left.
-  const isOwnerDisabled = action.owner !== undefined && !action.undoes && isDisabled(action.owner);
+  const stranded = whyStranded(world, action);
   const objection = objectionToGrant({
     action: action.id,
     // An earlier release's seal or recheck names no reading, and the facts bind all the same.
@@ -287,20 +284,14 @@ function whyBlocked(
     voters,
     at: world.now,
     isRepeat: claim !== null,
-    isAgentDisabled: isDisabled(action.agent) || isOwnerDisabled,
-    hasOwnerChanged: hasOwnerChanged(world, action),
+    isAgentDisabled: stranded?.code === 'agent_disabled',
+    hasOwnerChanged: stranded?.code === 'owner_changed',
   });
   if (!objection) return undefined;
   if (objection === 'policy_blocks')
     return { code: evaluation.code ?? 'policy_rule', reason: evaluation.reason };
   if (objection === 'tool_changed') return toolChanged;
-  if (objection === 'agent_disabled')
-    return {
-      code: 'agent_disabled',
-      reason: `the agent${isOwnerDisabled ? "'s owner" : ''} has been disabled`,
-    };
-  if (objection === 'owner_changed')
-    return { code: 'owner_changed', reason: "the agent's owner has changed since it was proposed" };
+  if (objection === stranded?.code) return stranded;
   if (objection === 'facts_moved') {
     const names = evaluation.moved?.map(({ fact }) => fact).join(', ') ?? 'its facts';
     const reason = `${names} changed each time between the review and the call`;

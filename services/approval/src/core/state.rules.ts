@@ -135,9 +135,13 @@ export function needsOf({ action, resource, history, voters, edited, marking }: 
   if (resource) keys.push(`resources/${resource}`);
   if (marking) keys.push(...markKeys(marking.scope).map((key) => `marks/${key}`));
   if (!isInBacklog(action)) return keys;
-  // A vote is taken only while the agent has the owner that the call names.
-  const agent = action.status === 'pending' ? { id: action.agent } : [];
-  const people = [voters, edited?.editor ?? [], agent]
+  // A vote reads the agent and its owner, and may share its commit with the verdict that makes the call pending.
+  const people = [
+    voters,
+    edited?.editor ?? [],
+    { id: action.agent },
+    action.owner ? { id: action.owner } : [],
+  ]
     .flat()
     .map(({ id }) => `accounts/${accountKey(action.tenant, id)}`);
   return [...keys, ...people, `backlogs/${backlogKey(action)}`];

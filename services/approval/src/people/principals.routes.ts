@@ -28,7 +28,8 @@ import { linkMs } from './two-admins.rules.ts';
 import { type Auth, bearerIn, newToken } from '../sign-in/auth.ts';
 import { newSecret } from '../sign-in/sessions.sql.ts';
 import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, route, unlessRefused } from '../core/api.ts';
-import { changeOrAsk, Held } from './changing.ts';
+import { blockStranded, changeOrAsk, Held } from './changing.ts';
+import { withWhyStopped } from './listing.ts';
 import { NextPath } from '../sign-in/sign-in.routes.ts';
 
 const AnyPublicKey = z
@@ -121,7 +122,8 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     async handler({ caller, query: { tenant = caller.tenant, cursor = '', limit } }) {
       if (!mayManage(caller, tenant)) throw problemFor(notAnAdmin);
       const { items, more } = await reads.principals(tenant, cursor, limit);
-      return { items: await parts.lastCalls.addTo(items), nextCursor: (more && items.at(-1)?.id) || null };
+      const listed = await Promise.all(items.map((each) => withWhyStopped(reads, each)));
+      return { items: await parts.lastCalls.addTo(listed), nextCursor: (more && items.at(-1)?.id) || null };
     },
   });
 
@@ -139,14 +141,18 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
         ifRevision: z.int().describe('Change it only if this is still its revision.'),
       })
       .partial(),
-    response: { 200: Principal, 202: Held },
+    response: { 200: ListedPrincipal.omit({ lastCallAt: true }), 202: Held },
     async handler(
       { caller, params, query: { tenant = caller.tenant }, body: { subject, owner, ...rest } },
       reply,
     ) {
       const changes = { ...rest, ...(owner !== undefined && { owner: owner ?? undefined }) };
       const login = subject === undefined ? {} : { login: subject === null ? null : loginOf(subject) };
-      return changeOrAsk(parts, reply, changePrincipal(caller, tenant, params.id, { ...changes, ...login }));
+      const changing = changePrincipal(caller, tenant, params.id, { ...changes, ...login });
+      const changed = await changeOrAsk(parts, reply, changing);
+      // With two admins, a disabling is made at once even if the rest waits.
+      if (rest.disabled || owner !== undefined) await blockStranded(parts, tenant, params.id);
+      return 'payloadHash' in changed ? changed : withWhyStopped(reads, changed);
     },
   });
 

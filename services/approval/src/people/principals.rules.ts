@@ -32,6 +32,10 @@ export const loginKey = ({ issuer, subject }: Login) => sha256(JSON.stringify([i
 export const unlinked = 'unlinked';
 const loginKeys = (login: Login | null | undefined) => (login ? [loginKey(login)] : []);
 
+/** In place of the hash of a token that ended with a change of owner. It opens nothing, and its holder can be told why. */
+export const ended = (tokenHash: string) => (hasEnded(tokenHash) ? tokenHash : `ended:${tokenHash}`);
+export const hasEnded = (tokenHash: string) => tokenHash.startsWith('ended:');
+
 /** An account as it is before its first revision. */
 export function blankAccount(
   { id, tenant, kind }: Pick<Principal, 'id' | 'tenant' | 'kind'>,
@@ -184,6 +188,11 @@ export function store(
     return new Refused('already_exists', 'Another principal signs in with that subject.');
   }
 
+  // Whoever loses an agent could otherwise go on proposing as it, and approve its calls as the second person.
+  const isHandedOver = before.owner !== undefined && before.owner !== principal.owner;
+  if (isHandedOver) principal.keys = principal.keys.filter((each) => !before.keys.includes(each));
+  const credentials = isHandedOver && { tokenHash: ended(account.tokenHash), epoch: account.epoch + 1 };
+
   if (changes.login !== undefined) {
     if (before.login) world.logins.delete(loginKey(before.login));
     if (login) world.logins.set(loginKey(login), key);
@@ -194,7 +203,12 @@ export function store(
     ...(account.lost ?? []),
     ...taken.map((role) => [role, principal.revision] as const),
   ]);
-  world.accounts.set(key, { ...account, principal, ...(lost.size > 0 && { lost: [...lost] }) });
+  world.accounts.set(key, {
+    ...account,
+    ...credentials,
+    principal,
+    ...(lost.size > 0 && { lost: [...lost] }),
+  });
   emit(world, kinds.principal, {
     subject: id,
     tenant,

@@ -21,9 +21,20 @@ export function isReviewer(
   return wanted.some((role) => held.includes(role));
 }
 
-/** Whether the call was judged for another owner than its agent has now. A rollback has no agent. */
-export function hasOwnerChanged(world: World, { tenant, agent, owner, undoes }: Action): boolean {
-  return !undoes && world.accounts.get(accountKey(tenant, agent))?.principal.owner !== owner;
+/** Why no approval can make a call run, by what has become of its agent or its owner. */
+export function whyStranded(
+  { accounts }: World,
+  { tenant, agent, owner, undoes }: Action,
+): { code: 'agent_disabled' | 'owner_changed'; reason: string } | undefined {
+  const principalOf = (id: string) => accounts.get(accountKey(tenant, id))?.principal;
+  const isDisabled = (id: string) => principalOf(id)?.disabled !== false;
+  if (isDisabled(agent)) return { code: 'agent_disabled', reason: 'the agent has been disabled' };
+  // Somebody may well want to roll back what was done for a person who has since left.
+  if (undoes) return undefined;
+  if (owner && isDisabled(owner))
+    return { code: 'agent_disabled', reason: "the agent's owner has been disabled" };
+  if (principalOf(agent)?.owner === owner) return undefined;
+  return { code: 'owner_changed', reason: "the agent's owner has changed since it was proposed" };
 }
 
 /** Whether anything is left of a vote that `asPinned` has narrowed. */

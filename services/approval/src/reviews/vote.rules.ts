@@ -24,11 +24,11 @@ import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts
 import {
   asPinned,
   countsAsPinned,
-  hasOwnerChanged,
   isBarred,
   isReviewer,
   needsPasskey,
   unlessLapsed,
+  whyStranded,
 } from './review.rules.ts';
 import { currentFor, type Revision, revise } from '../actions/revise.rules.ts';
 import { supersede } from '../actions/succession.rules.ts';
@@ -100,10 +100,11 @@ function cast(world: World, person: Principal, id: string, ballot: Ballot): Acti
     return new Refused('payload_changed', "That is not this action's payload hash. Read the action again.");
   }
 
-  if (ballot.decision !== 'reject' && hasOwnerChanged(world, action))
+  const stranded = ballot.decision !== 'reject' && whyStranded(world, action);
+  if (stranded)
     return new Refused(
-      'conflict_of_interest',
-      "The agent's owner has changed since this call was proposed, so it cannot run. The agent can propose it again.",
+      stranded.code === 'owner_changed' ? 'conflict_of_interest' : 'forbidden',
+      `This call cannot run, as ${stranded.reason}. You can still reject it.`,
     );
 
   const { assertion, decision } = ballot;

@@ -7,7 +7,7 @@ import type { Parts } from '../parts.ts';
 import { problemFor, unlessRefused } from '../core/api.ts';
 import { type Caller, callerOf, credentialLapsed, ownerDisabled } from '../people/caller.rules.ts';
 import { admitIdentity, type Identity, leaveTenant, newsIn, noRole } from './identity.rules.ts';
-import { loginKey } from '../people/principals.rules.ts';
+import { ended, loginKey } from '../people/principals.rules.ts';
 import { type Account, accountKey, ownerKeys } from '../core/state.rules.ts';
 import { createLoans } from './loans.ts';
 import { createSessions, type SessionKind } from './sessions.sql.ts';
@@ -56,6 +56,11 @@ export async function createAuth({ context, commit, reads }: Parts) {
 
   async function byOwnToken(token: string): Promise<Account | undefined> {
     const account = await reads.accountByToken(sha256(token));
+    const handedOver = account ? undefined : await reads.accountByToken(ended(sha256(token)));
+    if (handedOver)
+      throw unauthenticated(
+        `This token ended when its agent's owner changed. Run secondkey login for an agent of your own, or ask an admin for a new token: secondkey principals rotate ${handedOver.principal.id}`,
+      );
     if (account?.principal.kind !== 'person' || settings.personalTokens) return account;
     throw unauthenticated('Personal tokens are switched off. Use single sign-on.');
   }
