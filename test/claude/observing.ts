@@ -4,7 +4,18 @@ import { gateOptions } from '../../packages/sdk/src/claude.ts';
 import { answerHook } from '../../packages/sdk/src/hooks/answer.ts';
 import { folderStore } from '../../packages/sdk/src/hooks/folder-store.ts';
 import { freePort, ok } from '../support/index.ts';
-import { actionsOf, agent, callOf, clientOf, gate, hosts, reviewer, stateDir } from './fixture.ts';
+import {
+  actionsOf,
+  agent,
+  callOf,
+  clientOf,
+  gate,
+  hosts,
+  pending,
+  retryOf,
+  reviewer,
+  stateDir,
+} from './fixture.ts';
 import { callbacks, eventFor, useTool } from './host.ts';
 
 const destroy = { command: 'terraform destroy' };
@@ -95,5 +106,58 @@ describe('a tool that is only observed', () => {
     expect((await latest(again)).status).toBe('pending');
     await ok(reviewer.approve(again));
     await ok(claim(again));
+  });
+});
+
+describe('a command of which only a part is observed', () => {
+  beforeAll(() =>
+    gate.setPolicy(({ tools, defaults }) => {
+      defaults.reviewers = ['developer'];
+      const enforce = (id, when, verdict) => ({ id, when, verdict, reason: id, mode: 'enforce' });
+      tools.Bash = {
+        risk: 'write',
+        run: 'agent',
+        mode: 'observe',
+        rules: [
+          enforce('unconfined', 'args.command == "make" && !context.confined', 'block'),
+          enforce('deploys', 'args.command == "deploy"', 'ask'),
+        ],
+      };
+    }),
+  );
+
+  function answer(name, call, waitMs = 20_000) {
+    const prober = () => ({ outside: '/outside', network: 'net', files: [], variables: [] });
+    const storeFor = (session) => folderStore(stateDir, session);
+    const options = { waitMs, storeFor, prober, context: { workspace: '/project' } };
+    return answerHook(clientOf(), programs[name], eventFor('PreToolUse', call), options);
+  }
+  const statusesOf = async (call) =>
+    (await actionsOf(call)).map(({ status, context }) => `${status} ${context.confined}`).sort();
+
+  test('is guarded in Claude Code, with no opinion', async () => {
+    const { hookSpecificOutput } = await answer('claude', callOf('Bash', { command: 'make' }));
+    expect(hookSpecificOutput.updatedInput.command).toMatch(/exit 77; make$/);
+    expect(hookSpecificOutput).not.toHaveProperty('permissionDecision');
+  });
+
+  test('reaches Codex untouched, judged as unconfined like the rest of its session', async () => {
+    const call = callOf('Bash', { command: 'ls' });
+    expect(await answer('codex', call)).toEqual({});
+    expect(await answer('codex', callOf('Bash', { command: 'pwd' }, call.session_id))).toEqual({});
+    expect(await statusesOf(call)).toEqual(['executing false', 'executing false', 'failed true']);
+  });
+
+  test('is denied in Codex if an enforced rule lets it run only when confined', async () => {
+    const { hookSpecificOutput } = await answer('codex', callOf('Bash', { command: 'make' }));
+    expect(hookSpecificOutput.permissionDecision).toBe('deny');
+  });
+
+  test('takes one approval in Codex if an enforced rule asks', async () => {
+    const call = callOf('Bash', { command: 'deploy' });
+    await answer('codex', call, 0);
+    expect(await statusesOf(call)).toEqual(['cancelled true', 'pending false']);
+    await ok(reviewer.approve(await pending(call)));
+    expect(await answer('codex', retryOf(call))).toEqual({});
   });
 });

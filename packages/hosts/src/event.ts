@@ -80,6 +80,8 @@ export interface Host<Output = object> {
     loosens(text: string): boolean;
     /** Whether it hides this variable without having been told its name. */
     hides?(name: string): boolean;
+    /** The host's own rules would no longer know a command that has the guard before it. */
+    isBlindedByGuard?: true;
   };
 }
 

@@ -11,12 +11,13 @@ mkdirSync(join(cwd, '@types'));
 writeFileSync(join(cwd, 'a.js'), '');
 afterAll(() => rmSync(cwd, { recursive: true }));
 
-test('the guard of an observed call lifts no prompt of Claude Code or Gemini CLI', () => {
+test("the guard of an observed call lifts no host's prompt", () => {
   const answer = { decision: 'abstain', edit: { args: { command: 'guard; ls' } } };
   expect(claude.write(answer, 'PreToolUse')).toEqual({
     hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: answer.edit.args },
   });
   expect(gemini.write(answer, 'BeforeTool')).not.toHaveProperty('decision');
+  expect(codex.write(answer, 'PreToolUse').hookSpecificOutput.permissionDecision).toBe('deny');
 });
 
 describe('Gemini CLI', () => {

@@ -24,6 +24,7 @@ export const codex: Host<SyncHookJSONOutput> = {
     files: ['.codex/config.toml'],
     loosens: (text) => /^[^#\n]*(sandbox_|permissions|shell_environment_policy)/m.test(text),
     hides: hasSecretName,
+    isBlindedByGuard: true,
   },
   events: ['PreToolUse', 'PostToolUse', 'SessionStart', 'Stop', 'Interrupt', 'SessionEnd'],
   // It runs hooks in the user's shell, whose start-up files may print, and ignores output that it cannot parse.
@@ -53,9 +54,10 @@ export const codex: Host<SyncHookJSONOutput> = {
 
   // To Codex, `allow` only means that the input is changed, and one that changes nothing is a broken hook.
   write(answer, event) {
-    if (answer.decision !== 'allow' && answer.decision !== 'abstain') return claude.write(answer, event);
-    const allowed = { reason: 'Guarded by Secondkey.', ...answer, decision: 'allow' } as const;
-    return answer.edit ? claude.write(allowed, event) : {};
+    if (answer.decision === 'allow' && !answer.edit) return {};
+    if (answer.decision !== 'abstain' || !answer.edit) return claude.write(answer, event);
+    const reason = 'The call did not run, as Codex cannot change a call that is left to it.';
+    return claude.write({ decision: 'deny', reason }, event);
   },
   ifUnread: (output) => claude.ifUnread(output),
 

@@ -25,6 +25,9 @@ const askAgain =
 const askWith = (args: Call['args']) =>
   `It did not run. Make the call again with exactly these arguments: ${JSON.stringify(args)}`;
 
+const whyUnconfined =
+  "The sandbox's guard would hide this observed command from the host's own rules, so it is proposed again as unconfined.";
+
 const deny = (reason: string): HookAnswer => ({ decision: 'deny', reason });
 
 /** Proposes the call, waits for it and claims it. */
@@ -60,6 +63,26 @@ export async function decide(session: Session, event: Before, options: Options):
     notes.add('open', print, key);
     throw error;
   });
+  /** Whether the call was judged as confined, and its guard would take the host's own prompts away. */
+  const cannotGuard = (action: Action) =>
+    host.sandbox?.isBlindedByGuard &&
+    confinement?.probe &&
+    action.mode !== 'observe' &&
+    !action.edit &&
+    isLeftToHost(action);
+  /** For the rest of the session too, so that its calls are not each proposed and counted twice. */
+  const decideUnconfined = () => {
+    notes.add('unconfined', '', true);
+    close(notes, print);
+    notes.remove('key', use);
+    notes.add('key', use, callKey('claude', session.id, use, 'unconfined'));
+    return decide(session, { ...event, use }, { ...options, waitMs: timeLeft() });
+  };
+  if (first.action && first.status === 'pending' && cannotGuard(first.action)) {
+    await client.cancel(first.action.id, { comment: whyUnconfined, signal });
+    return decideUnconfined();
+  }
+
   const request = first.action && { id: first.action.id, call: print };
   let hasWaited = first.status === 'pending';
   /** Noted before a wait, since the host may kill this process during it. */
@@ -119,6 +142,10 @@ export async function decide(session: Session, event: Before, options: Options):
   if (!outcome.granted) return deny(withResult(outcome));
 
   const { id, args, votes, message } = outcome.action;
+  if (cannotGuard(outcome.action)) {
+    await client.report(id, { nonce, outcome: 'failed', result: { error: whyUnconfined } }, { signal });
+    return decideUnconfined();
+  }
   // The model has repeated one edit, and a reviewer who was asked again may have made another.
   const edit = !(repeated && printWith(args) === printWith(event.args)) && outcome.action.edit;
   const change = look && hasWaited && (await changeSince(session, call, look, options));

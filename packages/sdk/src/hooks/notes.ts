@@ -42,7 +42,7 @@ interface Kinds {
   workspace: string;
   /** By path: the digest of what the run last wrote there whole. */
   wrote: string;
-  /** Once a guard has stopped a command, or been lost. */
+  /** Once a guard has stopped a command, been lost, or had to be left out. */
   unconfined: true;
   /** By what the model has been told of the sandbox. */
   told: true;
