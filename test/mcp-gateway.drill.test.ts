@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { TestGate, until } from './support/index.ts';
-import { connect, overHttp, overStdio } from '../packages/mcp-gateway/test/support.ts';
+import { ok, TestGate, until } from './support/index.ts';
+import { connect, listen, overHttp, overStdio } from '../packages/mcp-gateway/test/support.ts';
 
 const gate = new TestGate('kafka', inject('servers'));
 let other;
@@ -76,3 +76,19 @@ test('every kind of client hears that the tools have changed', async () => {
   await until('all have heard', () => told.size === kinds.length, 60_000);
   expect(told.size).toBe(4);
 });
+
+test.concurrent.for([
+  { how: 'replaced', method: 'POST', path: '/token', body: {} },
+  { how: 'disabled', method: 'PATCH', path: '', body: { disabled: true } },
+])(
+  'the stream of list changes ends when its token is $how',
+  { timeout: 40_000 },
+  async ({ method, path, body }) => {
+    const { agent } = await gate.team();
+    const streams = await Promise.all(['2025-11-25', '2026-07-28'].map((kind) => listen(agent, kind)));
+    const { tenant } = await ok(agent.send('GET', '/v1/me'));
+    await ok(gate.root.send(method, `/v1/principals/${agent.id}${path}?tenant=${tenant}`, body));
+    await Promise.all(streams.map(({ ended }) => ended));
+    expect((await fetch(`${gate.url}/mcp`, overHttp(agent))).status).toBe(401);
+  },
+);

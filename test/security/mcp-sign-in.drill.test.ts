@@ -1,8 +1,8 @@
 import { sha256 } from '@secondkey/protocol';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { useGateWithProvider } from '../../packages/console/test/support/provider.ts';
 import { originOf } from '../../packages/console/test/support/session.ts';
-import { connect, overHttp } from '../../packages/mcp-gateway/test/support.ts';
+import { connect, listen, overHttp } from '../../packages/mcp-gateway/test/support.ts';
 import { Client, ok, unique, until } from '../support/index.ts';
 
 const secondToken = unique('sk2_second');
@@ -12,9 +12,9 @@ const { gate, provider } = useGateWithProvider({
   SECONDKEY_OIDC_TENANT_CLAIM: 'org',
 });
 
-async function signIn(account) {
+async function signIn(account, format = 'jwt') {
   provider.expect(account);
-  const resource = { audience: `${originOf(gate)}/mcp`, format: 'jwt' };
+  const resource = { audience: `${originOf(gate)}/mcp`, format };
   const { access_token: token } = await provider.userTokens('frontend', resource);
   const refusal = async () => {
     const response = await fetch(`${gate.url}/mcp`, { headers: { authorization: `Bearer ${token}` } });
@@ -22,7 +22,7 @@ async function signIn(account) {
     return (await response.json()).detail;
   };
   const [id] = /act_\w+/.exec(await refusal());
-  return { id, refusal, open: () => connect(overHttp({ url: gate.url, token })) };
+  return { id, token, refusal, open: () => connect(overHttp({ url: gate.url, token })) };
 }
 
 const pending = (id) => gate.root.read({ id }, '?wait=20&until=pending');
@@ -50,3 +50,18 @@ test("the agent is asked for in its owner's tenant", async () => {
   expect((await gate.root.send('GET', `/v1/actions/${id}`)).status).toBe(404);
   expect((await ok(gate.root.send('GET', '/v1/principals?tenant=branch'))).items).toHaveLength(1);
 });
+
+test("the stream of list changes ends when the provider's token expires", async () => {
+  const { id, token } = await signIn({ org: 'default' }, 'opaque');
+  await ok(new Client(gate.url, 'second', secondToken).approve(await pending(id)));
+  await until('the agent is added', async () => (await gate.root.read({ id })).status === 'executed');
+  const streams = await Promise.all(
+    ['2025-11-25', '2026-07-28'].map((kind) => listen({ url: gate.url, token }, kind)),
+  );
+
+  // The provider runs in this process, and its tokens last ten minutes.
+  vi.setSystemTime(Date.now() + 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await Promise.all(streams.map(({ ended }) => ended));
+  expect((await fetch(`${gate.url}/mcp`, overHttp({ url: gate.url, token }))).status).toBe(401);
+}, 40_000);

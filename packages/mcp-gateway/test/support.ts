@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as V1Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as V1Stdio } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport as V1Http } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 
 export const root = join(import.meta.dirname, '../../..');
 export const built = join(root, 'dist/secondkey.js');
@@ -58,3 +58,27 @@ export async function connect({ url, headers, args, env }, kind = '2026-07-28') 
 
 /** The action behind an answer, once a person has been asked. */
 export const asked = (person, { ticket }) => person.read({ id: ticket }, '?wait=20&until=pending');
+
+/** Opens the stream of list changes. `ended` settles when the gate closes it. */
+export async function listen({ url, token }, kind) {
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': kind,
+    'io.modelcontextprotocol/clientInfo': { name: 'test-agent', version: '1' },
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  const method = 'subscriptions/listen';
+  const params = { notifications: { toolsListChanged: true }, _meta };
+  const headers = {
+    authorization: `Bearer ${token}`,
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': kind,
+  };
+  const subscription = {
+    method: 'POST',
+    headers: { ...headers, 'content-type': 'application/json', 'mcp-method': method },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+  };
+  const response = await fetch(`${url}/mcp`, kind === '2026-07-28' ? subscription : { headers });
+  expect(response.headers.get('content-type')).toContain('text/event-stream');
+  return { ended: response.text().catch(() => 'cut off') };
+}

@@ -10,6 +10,8 @@ import { heldCallBytes, relayFor } from './relays.ts';
 
 const Config = z.object({ SECONDKEY_MCP_HOLD: Duration.prefault('20s') });
 
+const confirmEveryMs = 5000;
+
 export function serveMcp(http: FastifyInstance, { context, capacity }: Parts): void {
   const { SECONDKEY_MCP_HOLD: holdMs } = readConfig(Config, context.env);
   const { stopping } = context;
@@ -22,7 +24,7 @@ export function serveMcp(http: FastifyInstance, { context, capacity }: Parts): v
     schema: { hide: true },
     config: { answerBytes: heldCallBytes },
     async handler(request, reply) {
-      const { method, headers, body, caller, admission } = request;
+      const { method, headers, body, caller, admission, confirmSignIn } = request;
       const { url, token, signal } = relayFor(request, reply);
       // Loaded on first use, so that a gate with no MCP agents does not carry the MCP SDK.
       const { answerHttp, isListening } = await import('@secondkey/mcp-gateway');
@@ -35,6 +37,11 @@ export function serveMcp(http: FastifyInstance, { context, capacity }: Parts): v
         const end = () => void reply.raw.destroy();
         stopping.addEventListener('abort', end, { signal: admission.over });
         admission.over.addEventListener('abort', open.release);
+        // The gateway ends the stream when its own token is refused, but a loan knows nothing of the provider's.
+        if (confirmSignIn) {
+          const confirming = setInterval(() => void confirmSignIn().catch(end), confirmEveryMs);
+          admission.over.addEventListener('abort', () => clearInterval(confirming));
+        }
         admission.giveBack();
       }
       const asked = new Request(`${url}/mcp`, {

@@ -16,11 +16,16 @@ declare module 'fastify' {
     /** For the links that a relay gives. */
     consoleUrl: () => string;
   }
+  interface FastifyRequest {
+    /** Set where a loan stands in for the provider's token. It throws once that token would be refused. */
+    confirmSignIn?: () => Promise<unknown>;
+  }
 }
 
 export function admitAgents(http: FastifyInstance, parts: Parts, auth: Auth): void {
   const admit = admitTo(http, parts.capacity, 'mcp_bytes');
   http.decorate('consoleUrl', auth.origin);
+  http.decorateRequest('confirmSignIn');
   const agentSignedIn = createMcpSignIn(parts, auth);
   http.addHook('onError', async (request, reply, error) => {
     if (request.routeOptions.url === mcpPath && error instanceof Problem && error.status === 401)
@@ -40,6 +45,7 @@ export function admitAgents(http: FastifyInstance, parts: Parts, auth: Auth): vo
       // The provider's token goes no further than this.
       const { token, end } = auth.loans.lend(agent);
       request.headers.authorization = `Bearer ${token}`;
+      request.confirmSignIn = () => agentSignedIn(authorization);
       finished(reply.raw, end);
     }
     const { principal: caller } = await auth.authenticate(request);
