@@ -47,9 +47,9 @@ async function after(text, tool, calls, judgedBy = text) {
     };
     return { evaluation: data, statement: signRecord(author, kind, draft).statement };
   }
-  for (const [args, vote] of calls) {
+  for (const [args, vote, called = tool] of calls) {
     const id = `act_${world.random()}`;
-    run(propose(agent, id, { tool, args, context }));
+    run(propose(agent, id, { tool: called, args, context }));
     const { evaluation, statement } = judge(id, kinds.verdict);
     run(takeVerdict(id, evaluation, statement, { memories: memoryKeys('default', evaluation) }));
     if (action(id).status === 'pending') cast(support, id, vote);
@@ -193,4 +193,48 @@ it("keeps an agent's text as text", async () => {
     }),
     { seed: 1, numRuns: 12 },
   );
+});
+
+const entry = 'risk: write\n    run: { http: { method: POST, url: "http://shop.test/" } }';
+const review = 'id: review\n        verdict: ask\n        reason: it pays';
+const huge = '{ id: huge, when: "has(args.huge)", verdict: block, reason: too much }';
+const ruled = `${entry}\n    rules:\n      - ${huge}\n      - ${review}`;
+const fileOf = (tools) => `version: 1\ndefaults: { reviewers: [support] }\ntools:\n  ${tools}\n`;
+
+it.each([
+  ['an alias', `other: &a\n    ${ruled}\n  pay: *a`],
+  ['an anchor', `pay: &a\n    ${ruled}\n  other: *a`],
+  ['a merge', `other: &a\n    ${ruled}\n  pay:\n    <<: *a\n    summary: Pay`],
+  ['an aliased list', `other:\n    ${ruled.replace('rules:', '$& &a')}\n  pay:\n    ${entry}\n    rules: *a`],
+  [
+    'an aliased rule in braces',
+    `other:\n    ${entry}\n    rules:\n      - &a { id: review, verdict: ask, reason: it pays }\n` +
+      `  pay:\n    ${entry}\n    rules:\n      - ${huge}\n      - *a`,
+  ],
+  [
+    'an aliased condition',
+    `other:\n    ${ruled}\n        when: &a "true"\n  pay:\n    ${ruled}\n        when: *a`,
+  ],
+])('can be pasted where the tool has %s, and changes nothing else', async (_, tools) => {
+  const { verdict } = await after(fileOf(tools), 'pay', refunds());
+  expect([refund(35), refund(41), refund(35, { huge: 1 })].map((args) => verdict(args))).toEqual([
+    'allow',
+    'ask',
+    'block',
+  ]);
+  expect(verdict(refund(35), { tool: 'other' })).toBe('ask');
+});
+
+it('makes one suggestion of two that change a rule which is written once', async () => {
+  const calls = [...refunds(), ...refunds().map(([args]) => [args, undefined, 'other'])];
+  const { suggestions, verdict } = await after(fileOf(`other: &a\n    ${ruled}\n  pay: *a`), 'pay', calls);
+  expect(suggestions).toHaveLength(1);
+  expect(['pay', 'other'].map((tool) => verdict(refund(35), { tool }))).toEqual(['allow', 'allow']);
+});
+
+it.each([
+  `pay:\n    ${ruled}\n        when: &a "true"\n  other:\n    ${ruled}\n        when: *a`,
+  `pay:\n    ${entry}\n    rules:\n      - &a\n        ${review}\n      - { <<: *a, id: often, over: { max: 9, window: 1h } }`,
+])('leaves a rule alone whose condition another rule borrows: %#', async (tools) => {
+  expect(await after(fileOf(tools), 'pay', refunds())).toMatchObject({ passedOver: { shared: 5 } });
 });

@@ -19,7 +19,7 @@ interface Written {
 /** `under` is a key of `tools`, or null for the file's own `rules`. */
 export interface Edits {
   add: { under: string | null; rule: Required<WrittenRule> }[];
-  change: { under: string | null; id: string; when: string }[];
+  change: { under: string | null; id: string; when: string; isInBraces: boolean }[];
 }
 
 export interface Exception {
@@ -29,16 +29,58 @@ export interface Exception {
   when: string;
 }
 
+/** Where a rule's text is, however many tools have it. */
+type Home = Omit<Edits['change'][number], 'when'>;
+
 export class Editor {
   readonly #policy: Policy;
   readonly #written: Written;
+  readonly #spellingOf: ReturnType<typeof parsePolicyYaml>['spellingOf'];
+  /** Only of the rules whose `when` can be changed without changing another's. */
+  readonly #homes = new Map<WrittenRule, Home>();
   readonly #entriesFor: (tool: string) => { key: string }[];
 
   constructor(policy: Policy) {
     this.#policy = policy;
-    // Through JSON, so that an alias no longer shares its anchor's rules.
-    this.#written = JSON.parse(JSON.stringify(parsePolicyYaml(policy.text, 'policy').value)) as Written;
+    const { value, spellingOf } = parsePolicyYaml(policy.text, 'policy');
+    this.#written = value as Written;
+    this.#spellingOf = spellingOf;
+    this.#findHomes();
     this.#entriesFor = matcherOf(Object.keys(this.#written.tools).map((key) => ({ key })));
+  }
+
+  /** Also makes one object of a rule that is written once, so that a change reaches all that it would in the file. */
+  #findHomes(): void {
+    const byOffset = new Map<number | undefined, WrittenRule>();
+    for (const under of [null, ...Object.keys(this.#written.tools)]) {
+      const { rules = [] } = ownerIn(this.#written, under);
+      for (const [index, copy] of rules.entries()) {
+        const path = [...pathTo(under), 'rules', index];
+        const spelling = this.#spellingOf(...path);
+        const rule = byOffset.get(spelling?.offset) ?? copy;
+        byOffset.set(spelling?.offset, rule);
+        rules[index] = rule;
+        const lendsWhen = spelling?.isMerged || this.#spellingOf(...path, 'when')?.hasAnchor;
+        if (spelling && !spelling.isBorrowed && !lendsWhen)
+          this.#homes.set(rule, { under, id: rule.id, isInBraces: spelling.isFlow });
+      }
+    }
+  }
+
+  /** Where a new rule for a tool can be written and reach no other entry. Its `when` names the tool, so the file's own rules will do. */
+  #placeFor(tool: string): string | null | undefined {
+    // An agent may have chosen the name, and a new key with a star in it would be a pattern.
+    const places = (Object.hasOwn(this.#written.tools, tool) ? [tool, null] : [null]).flatMap((under) => {
+      const spellings = [pathTo(under), [...pathTo(under), 'rules']].map((path) => this.#spellingOf(...path));
+      if (spellings.some((each) => each?.isBorrowed || each?.hasAnchor)) return [];
+      return { under, isFlow: spellings.some((each) => each?.isFlow) };
+    });
+    return (places.find(({ isFlow }) => !isFlow) ?? places[0])?.under;
+  }
+
+  /** Whether the file's anchors let an exception be written without changing other rules. */
+  canWrite(exception: Pick<Exception, 'tool' | 'rules'>): boolean {
+    return this.#placeFor(exception.tool) !== undefined && this.asking(exception).every(({ home }) => home);
   }
 
   /** The written rules that an exception would change. */
@@ -46,21 +88,21 @@ export class Editor {
     return [null, ...this.#entriesFor(tool).map(({ key }) => key)].flatMap((under) =>
       (ownerIn(this.#written, under).rules ?? [])
         .filter(({ id, verdict }) => id !== defaultRuleId && ids.includes(id) && verdict === 'ask')
-        .map((rule) => ({ under, rule })),
+        .map((rule) => ({ home: this.#homes.get(rule), rule })),
     );
   }
 
   editsFor(exceptions: readonly Exception[]): Edits {
     const changed = new Map<WrittenRule, Edits['change'][number]>();
     for (const exception of exceptions)
-      for (const { under, rule } of this.asking(exception)) {
+      for (const { home, rule } of this.asking(exception)) {
+        if (!home) continue;
         const rest = changed.get(rule)?.when ?? (rule.when && `(\n${rule.when.trim()}\n)`);
         const when = `!(${exception.when})${rest ? ` &&\n${rest}` : ''}`;
-        changed.set(rule, { under, id: rule.id, when });
+        changed.set(rule, { ...home, when });
       }
     const add = exceptions.map(({ tool, when }) => ({
-      // An agent may have chosen the name, and a new key with a star in it would be a pattern.
-      under: Object.hasOwn(this.#written.tools, tool) ? tool : null,
+      under: this.#placeFor(tool) ?? null,
       rule: {
         id: `approved-${sha256(when).slice(0, 8)}`,
         when,
@@ -85,6 +127,8 @@ export class Editor {
     }
   }
 }
+
+const pathTo = (under: string | null) => (under === null ? [] : ['tools', under]);
 
 const ownerIn = (written: Written, under: string | null): { rules?: WrittenRule[] } =>
   under === null ? written : (written.tools[under] ?? {});

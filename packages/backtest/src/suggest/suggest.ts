@@ -12,7 +12,7 @@ import { isObjectedTo, type Reviewed, Reviews } from './reviews.ts';
 const exceptionsMax = 20;
 
 /** Why approved calls led to no suggestion. */
-export type PassedOver = 'guarded' | 'refused' | 'unbounded' | 'few' | 'later';
+export type PassedOver = 'guarded' | 'refused' | 'unbounded' | 'shared' | 'few' | 'later';
 
 export interface Evidence {
   tool: string;
@@ -143,6 +143,7 @@ function groupsOf(reviews: Reviews, policy: Policy, editor: Editor, passOver: Pa
     else if (refusedTools.has(now.toolHash) || likesOf(call).some((like) => refused.has(like)))
       passOver('refused', 1);
     else if (!bounds) passOver('unbounded', 1);
+    else if (!editor.canWrite({ tool, rules })) passOver('shared', 1);
     else {
       const key = JSON.stringify([tool, rules, bounds.likeness]);
       const group = groups.get(key) ?? { tool, rules, bounds, calls: [] };

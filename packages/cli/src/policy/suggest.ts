@@ -32,6 +32,8 @@ export function describeSuggestions(
     guarded: 'irreversible, or asked with a passkey, of several seats, or by a rule on facts or history',
     refused: 'a like call was rejected, edited, flagged or rolled back',
     unbounded: 'no narrow condition describes them',
+    shared:
+      'the change would reach other rules through a YAML anchor, so write the rule that asks out in full',
     few: `fewer than ${min} were alike`,
     later: 'they come after the suggestions above, so run this again',
   };
@@ -69,9 +71,9 @@ function describe({ evidence, backtest, add, change }: Suggestion, index: number
       `# Add to ${rulesOf(under)}:`,
       ...indented(under, [`- id: ${id}`, ...whenOf(when), `  verdict: ${verdict}`, `  reason: ${reason}`]),
     ]),
-    ...change.flatMap(({ under, id, when }) => [
+    ...change.flatMap(({ under, id, when, isInBraces }) => [
       `# In ${rulesOf(under)}, make this the \`when\` of ${asciiJson(id)}, which would still ask:`,
-      ...indented(under, whenOf(when)),
+      ...indented(under, isInBraces ? [`  when: ${asciiJson(when)}`] : whenOf(when)),
     ]),
   ];
 }

@@ -2,6 +2,7 @@ import { limits } from '@secondkey/protocol';
 import {
   type Alias,
   isAlias,
+  isCollection,
   isMap,
   isNode,
   isScalar,
@@ -22,6 +23,19 @@ export const leadingBang = 'YAML reads a leading ! as a tag: put the whole value
 export type Adjust = (number: number, keys: readonly string[]) => number;
 export type Fail = (offset: number, problem: string) => FileError;
 
+/** How a value is written, for whoever tells a person to change it. */
+export interface Spelling {
+  /** The same for every path that leads to the same text. */
+  offset: number;
+  /** It is reached through an alias or a `<<`, so its text is somewhere else. */
+  isBorrowed: boolean;
+  hasAnchor: boolean;
+  /** Another map takes its keys with `<<`. */
+  isMerged: boolean;
+  /** It is in braces or brackets. */
+  isFlow: boolean;
+}
+
 /** Turns nodes into values in one pass, and keeps what is needed to find a node again. */
 export class Reading {
   readonly #fail: Fail;
@@ -30,6 +44,8 @@ export class Reading {
   readonly #anchors = new Map<string, { node: Node; read?: { value: unknown; size: number } }>();
   readonly #targets = new Map<Alias, Node>();
   readonly #pairs = new Map<YAMLMap, Map<string, Pair>>();
+  readonly #bases = new Map<YAMLMap, unknown[]>();
+  readonly #merged = new Set<unknown>();
   readonly #keys: string[] = [];
   #size = 0;
   #repeated = 0;
@@ -77,6 +93,31 @@ export class Reading {
     return offset;
   }
 
+  /** Undefined if nothing is at `path`. */
+  spellingOf(node: unknown, [step, ...rest]: Path, isBorrowed = false): Spelling | undefined {
+    const target = this.#resolved(node);
+    if (!isNode(node) || !isNode(target)) return undefined;
+    isBorrowed ||= isAlias(node);
+    if (step === undefined)
+      return {
+        offset: target.range?.[0] ?? 0,
+        isBorrowed,
+        hasAnchor: Boolean(node.anchor),
+        isMerged: this.#merged.has(target),
+        isFlow: isCollection(target) && Boolean(target.flow),
+      };
+    if (isSeq(target)) return this.spellingOf(target.items[Number(step)], rest, isBorrowed);
+    if (!isMap(target)) return undefined;
+    const pair = this.#pairs.get(target)?.get(String(step));
+    if (pair) return this.spellingOf(pair.value, rest, isBorrowed);
+    const base = this.#bases.get(target)?.find((each) => this.spellingOf(each, [step]));
+    return this.spellingOf(base, [step, ...rest], true);
+  }
+
+  #resolved(node: unknown): unknown {
+    return isAlias(node) ? this.#targets.get(node) : node;
+  }
+
   *#list(nodes: unknown[], depth: number): Steps<unknown[]> {
     const items: unknown[] = [];
     for (const node of nodes) items.push(yield* this.valueOf(node, depth));
@@ -96,12 +137,16 @@ export class Reading {
       const value = yield* this.valueOf(pair.value, depth);
       this.#keys.pop();
       if (key !== '<<' || !isScalar(pair.key) || pair.key.type !== 'PLAIN') fields.set(key, value);
-      else this.#merge(pair, value, fields);
+      else this.#merge(node, pair, value, fields);
     }
     return Object.fromEntries(fields);
   }
 
-  #merge({ key }: Pair, value: unknown, fields: Map<string, unknown>): void {
+  #merge(map: YAMLMap, { key, value: written }: Pair, value: unknown, fields: Map<string, unknown>): void {
+    const named = this.#resolved(written);
+    const bases = isSeq(named) ? named.items : [named];
+    this.#bases.set(map, bases);
+    for (const base of bases) this.#merged.add(this.#resolved(base));
     for (const base of [value].flat()) {
       if (typeof base !== 'object' || base === null || Array.isArray(base))
         throw this.#failAt(key, '<< takes a map, or a list of maps');

@@ -1,9 +1,9 @@
 import { parseJson } from '@secondkey/protocol';
 import { type CST, Lexer, LineCounter, Parser, type YAMLError } from 'yaml';
-import { type Place, placeIn, FileError } from './place.ts';
+import { type Path, type Place, placeIn, FileError } from './place.ts';
 import { atOnce, type Steps } from './steps.ts';
 import { compose } from './yaml-composing.ts';
-import { type Adjust, type Fail, leadingBang, Reading } from './yaml-reading.ts';
+import { type Adjust, type Fail, leadingBang, Reading, type Spelling } from './yaml-reading.ts';
 
 const needsQuotes =
   'check the indentation, and put quotes around a value that holds ": " or starts with a quote or a bracket';
@@ -20,7 +20,7 @@ export function* parseYamlInSteps(
   text: string,
   file: string,
   adjust?: Adjust,
-): Steps<{ value: unknown; place: Place }> {
+): Steps<{ value: unknown; place: Place; spellingOf: (...path: Path) => Spelling | undefined }> {
   // The parser takes a lone CR for text, so a comment would swallow the line after it.
   const source = text.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
@@ -41,6 +41,7 @@ export function* parseYamlInSteps(
     return {
       value: parseJson(json),
       place: placeIn(file, (path) => lineAt(reading.offsetOf(contents, path))),
+      spellingOf: (...path) => reading.spellingOf(contents, path),
     };
   } catch (error) {
     throw new FileError(file, null, (error as Error).message);
