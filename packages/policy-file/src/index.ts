@@ -1,7 +1,8 @@
 export { type LostCount, lostCounts } from './counts.ts';
 export { bindFacts } from './binding.ts';
 export type { Database } from './databases.ts';
-export { evaluate, type FactPlan, FactsUnavailable, linksTo, planFacts } from './evaluate.ts';
+export { evaluate } from './evaluate.ts';
+export { type FactPlan, FactsUnavailable, linksTo, planFacts } from './fact-plan.ts';
 export type { FactRequest, HttpFactRequest } from './facts.ts';
 export { PolicyEntry, Reviewers } from './format.ts';
 export type { Tls, TokenRequest } from './http/credentials.ts';

@@ -1,9 +1,8 @@
 import type { Ask, Payload } from '@secondkey/protocol';
 import { barredFrom } from './barred.ts';
 import { isTrue } from './cel/expression.ts';
-import { partsOf } from './evaluate.ts';
 import type { Policy, Tool } from './policy.ts';
-import { variablesOf } from './variables.ts';
+import { partsOf, variablesOf } from './variables.ts';
 
 /**
  * What a policy demands of a call whatever its facts, its edits and its history are, for whoever will not take the

@@ -2,10 +2,9 @@
 import { scopeOf } from '@secondkey/authority';
 import type { Mark, Marking, Payload } from '@secondkey/protocol';
 import { toCel } from './cel/environment.ts';
-import { partsOf } from './evaluate.ts';
 import { markOf, marksOf } from './marks.ts';
 import type { Policy } from './policy.ts';
-import { variablesOf } from './variables.ts';
+import { partsOf, variablesOf } from './variables.ts';
 
 function groundsOf(policy: Policy, payload: Payload) {
   const tool = policy.tool(payload.tool);

@@ -1,8 +1,8 @@
 import type { Payload } from '@secondkey/protocol';
-import { siteOf } from '@secondkey/shell';
+import { siteOf, unknownPart } from '@secondkey/shell';
 import { toCel, type Variables } from './cel/environment.ts';
 import type { Place } from './cel/paths.ts';
-import type { Policy } from './policy.ts';
+import type { Policy, Tool } from './policy.ts';
 
 /** The globs of the files that an agent is asked to look for. */
 export function soughtBy({ constants }: Pick<Policy, 'constants'>) {
@@ -30,4 +30,8 @@ export function variablesOf(
       sqlFunctions,
     } satisfies Place,
   };
+}
+
+export function partsOf({ parts }: Tool, { tool }: Payload, call: Variables<unknown>) {
+  return parts?.(call) ?? { value: [unknownPart(tool, 'the policy does not say what this tool does')] };
 }
