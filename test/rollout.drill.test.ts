@@ -26,7 +26,7 @@ const tests = [
   'npm test | tail -20',
   'npm test -- src/b.test.ts',
 ];
-const recorded = ['ls', 'git status', 'cat README.md', ...tests, 'npm run build', 'terraform destroy'];
+const commands = ['ls', 'git status', 'cat README.md', ...tests, 'npm run build', 'terraform destroy'];
 
 const gate = new TestGate('kafka', inject('servers'));
 const alerts = [];
@@ -82,7 +82,7 @@ async function cli(...args) {
 }
 
 test('a team observes, takes a suggestion, enforces, and finds each change in the history', async () => {
-  for (const command of recorded) expect((await run(command)).status).toBe('approved');
+  for (const command of commands) expect((await run(command)).status).toBe('approved');
   expect((await ok(team.admin.send('GET', '/v1/stats'))).observed).toEqual(
     expect.arrayContaining([
       { tool: 'Bash', rule: 'runs-code', asked: 6, blocked: 0 },
