@@ -47,6 +47,7 @@ export function scene() {
     settings: new Rows(),
     halts: new Rows(),
     records: [],
+    tenants: new Set(),
     revisions: [],
     random: () => String(counter++).padStart(32, '0'),
     sign: (kind, draft) => signRecord(author, kind, draft),

@@ -3,73 +3,65 @@ import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react
 import { useLocation } from 'wouter';
 import { watching } from '../lib/hooks.ts';
 import { cache } from './client.ts';
+import { lookEveryMs, noteChange, readDue } from './freshness.ts';
 import { announce, useIsListener } from './notifications.ts';
-import { refresh, remember } from './queries.ts';
+import { remember } from './queries.ts';
 import { useMe } from './session.ts';
 
-const refreshGapMs = 1000;
 const reconnectMs = 2000;
-
-/** However many changes come, reads the key's queries again once a second at most, and always after the last. */
-function refresher(key: string) {
-  let timer: number | undefined;
-  let last = 0;
-
-  function run() {
-    timer = undefined;
-    last = Date.now();
-    // An answer that is on its way may be older than the change.
-    if (cache.isFetching({ queryKey: [key] }) > 0) request();
-    else void refresh(key);
-  }
-  function request() {
-    timer ??= window.setTimeout(run, Math.max(100, last + refreshGapMs - Date.now()));
-  }
-  return request;
-}
-
-const refreshLists = refresher('lists');
-const refreshActions = refresher('action');
 
 const onVisibilityChange = watching(document, 'visibilitychange');
 
-/** Keeps what is on screen up to date. Gives false while the connection is lost. */
-export function useLiveUpdates(): boolean {
-  const [isLive, setLive] = useState(true);
-  const me = useMe();
-  const [, navigate] = useLocation();
-  const onAction = useEffectEvent((action: Action) => announce(action, me, navigate));
+/** Keeps what is on screen up to date, and says why if it may not be. */
+export function useLiveUpdates(): 'live' | 'disconnected' | 'behind' {
   const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
   // Over HTTP/1.1 a browser has six connections for all its tabs, so of the hidden ones only one keeps its own.
   const isListener = useIsListener();
-  const isIdle = isHidden && !isListener;
+  const isWanted = !isHidden || isListener;
+  const isConnected = useEvents(isWanted);
+  const [isBehind, setBehind] = useState(false);
 
   useEffect(() => {
-    if (isIdle) return;
+    if (!isWanted) return;
+    // Nothing was heard while the tab was hidden, or kept by the browser for Back.
+    noteChange();
+    const timer = setInterval(() => setBehind(readDue()), lookEveryMs);
+    return () => clearInterval(timer);
+  }, [isWanted]);
+
+  if (!isConnected) return 'disconnected';
+  return isBehind ? 'behind' : 'live';
+}
+
+function useEvents(isWanted: boolean): boolean {
+  const [isConnected, setConnected] = useState(true);
+  const me = useMe();
+  const [, navigate] = useLocation();
+  const onAction = useEffectEvent((action: Action) => announce(action, me, navigate));
+
+  useEffect(() => {
+    if (!isWanted) return;
     let source: EventSource;
     let retry: number | undefined;
 
     function connect() {
       source = new EventSource('/v1/events?with=standing');
       source.addEventListener('open', () => {
-        setLive(true);
-        refreshLists();
-        refreshActions();
+        setConnected(true);
+        noteChange();
       });
+      source.addEventListener('standing', noteChange);
       source.addEventListener('action', ({ data }: MessageEvent<string>) => {
         const action = JSON.parse(data) as Action;
         if (cache.getQueryState(['action', action.id])) remember(action);
         onAction(action);
-        refreshLists();
-      });
-      source.addEventListener('standing', () => {
-        for (const key of ['me', 'halts']) void refresh(key);
       });
       // The browser's own retry stops for good at a proxy's 502.
       source.addEventListener('error', () => {
         source.close();
-        setLive(false);
-        void refresh('me');
+        setConnected(false);
+        // The session may have ended.
+        noteChange();
         retry = window.setTimeout(connect, reconnectMs);
       });
     }
@@ -79,10 +71,7 @@ export function useLiveUpdates(): boolean {
       source.close();
       clearTimeout(retry);
     };
-  }, [isIdle]);
+  }, [isWanted]);
 
-  // What waits for a person depends on their roles.
-  useEffect(() => void refresh('lists'), [me.roles.join()]);
-
-  return isLive;
+  return isConnected;
 }

@@ -1,6 +1,7 @@
 import type { Action, Emergency, Halt, ListedPrincipal, Remembered, ToolInfo } from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useMutation, useQueries, useQuery } from '@tanstack/react-query';
 import { cache, get, getItems, type Query, send } from './client.ts';
+import { refresh as refreshAll } from './freshness.ts';
 
 interface PageOf<Item> {
   items: Item[];
@@ -14,7 +15,7 @@ cache.setQueryDefaults(['action'], {
 });
 
 export const remember = (action: Action) => cache.setQueryData(['action', action.id], action);
-export const refresh = (...queryKey: string[]) => cache.invalidateQueries({ queryKey });
+export const refresh = (..._: string[]) => refreshAll();
 
 export function useAction(id: string) {
   return useQuery({
@@ -34,7 +35,6 @@ export function usePages<Item>(key: string[], path: string, query: Query) {
   });
 }
 
-/** Everything under the key `lists` is read again when an action changes. */
 export const useActions = (query: Query) => usePages<Action>(['lists'], '/v1/actions', query);
 export const useRemembered = () => usePages<Remembered>(['lists', 'remembered'], '/v1/remembered', {});
 export const usePrincipals = () => usePages<ListedPrincipal>(['principals'], '/v1/principals', {});
@@ -47,16 +47,15 @@ export function useCounts() {
 }
 
 export const useTools = () =>
-  useQuery({ queryKey: ['tools'], queryFn: () => getItems<ToolInfo>('/v1/tools'), staleTime: 30_000 });
+  useQuery({ queryKey: ['tools'], queryFn: () => getItems<ToolInfo>('/v1/tools'), staleTime: 5000 });
 
 export const useHalts = () => useQuery({ queryKey: ['halts'], queryFn: () => getItems<Halt>('/v1/halts') });
 
-/** Those that await a review, or all of one action's. A review is no change to an action, so no event tells of it. */
+/** Those that await a review, or all of one action's. */
 export function useEmergencies(action?: string) {
   return useQuery({
     queryKey: ['lists', 'emergencies', action],
     queryFn: () => getItems<Emergency>('/v1/emergencies', { action }),
-    refetchInterval: 15_000,
   });
 }
 
@@ -82,7 +81,9 @@ export function useOutlook(action: Action): Outlook {
   const { data = {} } = useQuery({
     ...outlookOf(action),
     enabled: action.status === 'pending' || action.status === 'approved',
-    refetchInterval: action.status === 'approved' ? 2000 : 15_000,
+    staleTime: action.status === 'pending' ? 5000 : 0,
+    // What holds an approved call up is no change in the gate, so no event tells of it.
+    refetchInterval: action.status === 'approved' && 2000,
   });
   return data;
 }

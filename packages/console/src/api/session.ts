@@ -13,7 +13,6 @@ export function useSession() {
         if (error instanceof ApiError && error.status === 401) return null;
         throw error;
       }),
-    staleTime: 5000,
   });
 }
 

@@ -5,12 +5,10 @@ import { get } from '../api/client.ts';
 import { describeObserving } from '../lib/wording.ts';
 import { Text } from '../ui/Text.tsx';
 
-/** No event tells of a new policy, so it is asked for now and then. */
 export function ObservingStrip() {
   const { data } = useQuery({
     queryKey: ['observing'],
     queryFn: () => get<{ observing: Observing | null }>('/v1/observing'),
-    refetchInterval: 15_000,
   });
   if (!data?.observing) return null;
   return (

@@ -9,7 +9,7 @@ import { Navigation } from './Navigation.tsx';
 import { ObservingStrip } from './ObservingStrip.tsx';
 
 export function Shell({ children }: { children: ReactNode }) {
-  const isLive = useLiveUpdates();
+  const liveness = useLiveUpdates();
   const { data: halts = [] } = useHalts();
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
@@ -30,17 +30,25 @@ export function Shell({ children }: { children: ReactNode }) {
       <Navigation />
       <main id="main" ref={main} tabIndex={-1}>
         <div role="status">
-          {!isLive && (
+          {liveness === 'disconnected' && (
             <p className="strip" data-tone="neutral">
               <WifiOff /> Reconnecting. This page may be out of date.
             </p>
           )}
-          {halts.length > 0 && (
-            <p className="strip" data-tone="warn">
-              <OctagonPause />
-              <Text>{`Halted: ${halts.map(scopeOf).join(', ')}. Approved calls wait.`}</Text>
+          {liveness === 'behind' && (
+            <p className="strip" data-tone="neutral">
+              <WifiOff /> Part of this page cannot be read just now, and may be missing or out of date.
             </p>
           )}
+          {halts.map((halt) => (
+            <p key={halt.id} className="strip" data-tone="warn">
+              <OctagonPause />
+              <span>
+                <Text>{`Halted: ${scopeOf(halt)}. Approved calls wait.`}</Text>{' '}
+                <Text>{`${halt.by} gave the reason: ${halt.reason}`}</Text>
+              </span>
+            </p>
+          ))}
           <ObservingStrip />
         </div>
         {children}

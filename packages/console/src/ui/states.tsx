@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ApiError } from '../api/client.ts';
 import { Button } from './Button.tsx';
 import { Failure } from './Notice.tsx';
 
@@ -12,13 +13,13 @@ interface Props<Data> {
 
 /** A query's data once it is there, and until then a placeholder or what went wrong. */
 export function Loaded<Data>({ query, empty, children }: Props<Data>) {
-  if (empty && Array.isArray(query.data) && query.data.length === 0) return empty;
-  if (query.data !== undefined) return children(query.data);
-  if (query.error) {
-    return (
-      <Failure error={query.error} action={<Button onClick={() => query.refetch()}>Try again</Button>} />
-    );
-  }
+  const { data, error } = query;
+  const isEmpty = Array.isArray(data) && data.length === 0;
+  const isWithdrawn = error instanceof ApiError && (error.status === 403 || error.status === 404);
+  // What was read before stays, with whatever is being typed into it, and the shell says that it may be out of date.
+  if (error && (data === undefined || isWithdrawn || (empty && isEmpty)))
+    return <Failure error={error} action={<Button onClick={() => query.refetch()}>Try again</Button>} />;
+  if (data !== undefined) return empty && isEmpty ? empty : children(data);
   return (
     <div className="skeleton" role="status" aria-label="Loading">
       <span />

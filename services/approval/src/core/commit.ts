@@ -73,6 +73,7 @@ export function createCommit(
       staged.send();
       count();
       feed.committed(loadedAt, world.position, world.revisions);
+      if (world.position > loadedAt) feed.changed(tenantsOf(world));
       return results;
     },
     { bytesOf: ({ bytes = 0 }) => bytes },
@@ -188,6 +189,7 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     settings: rows('settings'),
     halts: new Rows(new Map(halts.map((halt) => [halt.id, halt]))),
     records: [],
+    tenants: new Set(),
     revisions: [],
     random: randomHex,
     sign: (kind, draft) => signRecord(author, kind, draft),
@@ -251,7 +253,13 @@ export async function saveWorld(
   const saved = await db.query(saveSql, [
     loadedAt,
     world.position,
-    announce({ copy, from: loadedAt, to: world.position, ids: [...world.actions.written.keys()] }),
+    announce({
+      copy,
+      from: loadedAt,
+      to: world.position,
+      ids: [...world.actions.written.keys()],
+      tenants: tenantsOf(world),
+    }),
     ...outbox,
     ...columns(accounts, 'key', 'tokenHash', 'doc'),
     ...columns(keyed, 'key', 'doc'),
@@ -267,6 +275,14 @@ export async function saveWorld(
   for (const { key, row, doc } of accounts) known.set(`accounts/${key}`, row, doc);
   for (const { key, row, doc } of keyed) known.set(key, row, doc);
   return true;
+}
+
+/** Whom a commit concerns, or nothing if that may be anyone. */
+function tenantsOf({ tenants, actions, accounts }: World): string[] | undefined {
+  const all = new Set(tenants);
+  for (const state of actions.written.values()) if (state) all.add(state.action.tenant);
+  for (const account of accounts.written.values()) if (account) all.add(account.principal.tenant);
+  return all.size === 0 || all.has(null) ? undefined : ([...all] as string[]);
 }
 
 function written<Row>(rows: Pick<Rows<Row>, 'written'>, prefix = '') {

@@ -85,6 +85,8 @@ export interface World {
   readonly halts: Rows<Halt>;
   /** What this commit puts in the outbox, and the revisions among it. */
   readonly records: SignedRecord[];
+  /** Whose records those are, with null for what holds for every tenant. */
+  readonly tenants: Set<string | null>;
   readonly revisions: ActionState[];
   readonly random: () => string;
   readonly sign: <Data, Claims>(kind: Kind<Data, Claims>, draft: Draft<Data, Claims>) => SignedRecord;
@@ -153,6 +155,7 @@ export function emit<Data, Claims>(
 ): SignedRecord {
   const record = world.sign(kind, { ...draft, at: world.now });
   world.records.push(record);
+  world.tenants.add(draft.tenant);
   world.position++;
   return record;
 }

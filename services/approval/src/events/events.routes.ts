@@ -25,7 +25,9 @@ export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
       with: z
         .literal('standing')
         .optional()
-        .describe("Adds an empty `standing` event when a person's own principal or the halts change."),
+        .describe(
+          'For a person, adds an empty `standing` event at the start and after any change in their tenant or the policy, four a second at most.',
+        ),
     }),
     exposeHeadRoute: false,
     async handler(request, reply) {
@@ -58,7 +60,9 @@ export function eventRoutes(api: Api, parts: Parts, auth: Auth): void {
       admission.giveBack();
       const tell = () => void response.write('event: standing\ndata: {}\n\n');
       const stopWatching =
-        request.query.with && caller.kind === 'person' ? watchStanding(parts, caller, tell, end) : undefined;
+        request.query.with && caller.kind === 'person'
+          ? watchStanding(parts.feed, caller.tenant, tell)
+          : undefined;
       await new EventStream(parts, request, response, position).run().catch(end);
       stopWatching?.();
       clearInterval(heartbeat);

@@ -7,7 +7,8 @@ import type { Reads } from '../reads.ts';
 
 export const changesChannel = 'secondkey_approval';
 /** Postgres takes 8,000 bytes. */
-const idsMax = 200;
+const idsMax = 150;
+const tenantsMax = 12;
 
 /** What a commit tells the other replicas, through NOTIFY. */
 interface Announcement {
@@ -16,10 +17,16 @@ interface Announcement {
   to: number;
   /** The actions that it changed, unless they are too many to list. */
   ids?: string[];
+  /** The tenants that it concerns, unless that may be any. */
+  tenants?: string[];
 }
 
-export const announce = ({ ids = [], ...commit }: Announcement) =>
-  JSON.stringify({ ...commit, ids: ids.length <= idsMax ? ids : undefined });
+export const announce = ({ ids = [], tenants, ...commit }: Announcement) =>
+  JSON.stringify({
+    ...commit,
+    ids: ids.length <= idsMax ? ids : undefined,
+    tenants: tenants && tenants.length <= tenantsMax ? tenants : undefined,
+  });
 
 const everyAction = '*';
 /** Past this, it is cheaper to read every change than to name the actions that are listened to. */
@@ -33,7 +40,7 @@ export class Feed {
   /** Tells this copy's announcements from those of others. */
   readonly copy = randomHex();
   readonly #listeners = new EventEmitter<Record<string, [ActionState]>>().setMaxListeners(0);
-  readonly #movers = new Set<() => void>();
+  readonly #watchers = new Map<string, Set<() => void>>();
   readonly #reads: Reads;
   readonly #stopping: AbortSignal;
   readonly #onFault: (error: unknown) => void;
@@ -48,9 +55,13 @@ export class Feed {
     this.#position = position;
     this.#onFault = faultLogger(log, "could not read other copies' changes");
     db.listen(changesChannel, (payload) => {
-      if (!payload) return this.#catchUp();
-      const { copy, from, to, ids } = JSON.parse(payload) as Announcement;
+      if (!payload) {
+        this.changed();
+        return this.#catchUp();
+      }
+      const { copy, from, to, ids, tenants } = JSON.parse(payload) as Announcement;
       if (copy === this.copy) return;
+      this.changed(tenants);
       const isHeard = (id: string) => this.#listeners.listenerCount(id) > 0;
       if (ids && ![everyAction, ...ids].some(isHeard)) this.committed(from, to, []);
       else this.#catchUp();
@@ -74,10 +85,18 @@ export class Feed {
     return () => this.#listeners.off(id, listener);
   }
 
-  /** Hears of every commit, whatever it changed, and returns the way to stop. */
-  onMove(listener: () => void): () => void {
-    this.#movers.add(listener);
-    return () => this.#movers.delete(listener);
+  /** Hears of every commit that concerns a tenant, whatever it changed, and returns the way to stop. */
+  onChange(tenant: string, listener: () => void): () => void {
+    const listeners = this.#watchers.get(tenant) ?? new Set();
+    this.#watchers.set(tenant, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#watchers.delete(tenant);
+    };
+  }
+
+  /** Tells of a change in these tenants, or in any. */
+  changed(tenants: Iterable<string> = this.#watchers.keys()): void {
+    for (const tenant of tenants) for (const listener of this.#watchers.get(tenant) ?? []) listener();
   }
 
   /**
@@ -106,7 +125,6 @@ export class Feed {
 
   #passOn(revisions: readonly ActionState[], position: number): void {
     this.#position = position;
-    for (const listener of this.#movers) listener();
     for (const state of revisions) {
       this.#listeners.emit(state.action.id, state);
       this.#listeners.emit(everyAction, state);

@@ -1,31 +1,23 @@
-import type { Principal } from '@secondkey/protocol';
-import type { Parts } from '../parts.ts';
-import { accountKey } from '../core/state.rules.ts';
+import type { Feed } from './feed.ts';
 
-/** However busy the gate is, a stream looks this often at most. */
-const lookGapMs = 1000;
+/** However busy a tenant is, a stream tells of it this often at most. */
+const gapMs = 250;
 
-/** Calls `tell` at the start, and when the person's own principal or their tenant's halts change. Returns the way to stop. */
-export function watchStanding(
-  { feed, reads }: Parts,
-  { tenant, id }: Principal,
-  tell: () => void,
-  onFault: () => void,
-) {
-  let told: string | undefined;
+/**
+ * Calls `tell` at the start, and soon after any commit that concerns the tenant. It says nothing of what changed, so whoever
+ * hears it reads again, and gets only what they may see. Returns the way to stop.
+ */
+export function watchStanding(feed: Feed, tenant: string, tell: () => void): () => void {
   let timer: NodeJS.Timeout | undefined;
-
-  async function look() {
-    timer = undefined;
-    const [account, halts] = await Promise.all([reads.account(accountKey(tenant, id)), reads.halts(tenant)]);
-    const now = [account?.principal.revision, ...halts.map((halt) => halt.id)].join();
-    if (now !== told) tell();
-    told = now;
+  function soon() {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      tell();
+    }, gapMs);
   }
-  const soon = () => void (timer ??= setTimeout(() => void look().catch(onFault), lookGapMs));
 
   soon();
-  const stop = feed.onMove(soon);
+  const stop = feed.onChange(tenant, soon);
   return () => {
     stop();
     clearTimeout(timer);

@@ -11,8 +11,6 @@ import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 
-const heldPollMs = 2000;
-
 export function LoginPage() {
   const [search, setSearch] = useSearchParams();
   const code = search.get('code') ?? '';
@@ -23,7 +21,7 @@ export function LoginPage() {
     enabled: code !== '',
     // Each look at an open code counts towards the limit on guesses.
     refetchOnWindowFocus: false,
-    refetchInterval: ({ state }) => state.data?.status === 'held' && heldPollMs,
+    staleTime: ({ state }) => (state.data?.status === 'held' ? 0 : Infinity),
   });
 
   return (

@@ -28,7 +28,6 @@ export function Anchor() {
   const query = useQuery({
     queryKey: ['anchor'],
     queryFn: () => get<LastAnchor>('/v1/audit/anchors/last'),
-    refetchInterval: 30_000,
   });
   return (
     <Panel title="Audit log">

@@ -28,7 +28,8 @@ export function Reviews() {
         },
       ),
     placeholderData: keepPreviousData,
-    refetchInterval: 60_000,
+    // Each reading goes through all of the period's actions.
+    staleTime: 5000,
   });
   const period = (
     <select aria-label="Period" value={dayCount} onChange={({ target }) => setDayCount(Number(target.value))}>

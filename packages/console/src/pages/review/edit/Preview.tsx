@@ -15,6 +15,8 @@ export function usePreview(id: string, args: JsonObject | undefined) {
     queryKey: ['preview', id, text],
     queryFn: () => send<Previewed>('POST', `/v1/actions/${id}/preview`, { args }),
     enabled: args !== undefined && isSettled,
+    // Each reading fetches the call's facts.
+    staleTime: 15_000,
     gcTime: 0,
   });
 }
