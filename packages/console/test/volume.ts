@@ -86,7 +86,7 @@ export function volumeTests(gate) {
       const page = await open(admin, support, '/history');
       await field(page, 'Decided by').fill(colleague.id);
       await eventually(() => page.locator('.row').allInnerTexts()).toEqual([
-        expect.stringMatching(/Refund 32.*Decided by support-deputy/s),
+        expect.stringMatching(/Refund 32.*(Approved|Rejected) by support-deputy/s),
       ]);
     });
   });

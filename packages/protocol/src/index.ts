@@ -31,3 +31,4 @@ export * from './remembered.ts';
 export * from './report.ts';
 export * from './text.ts';
 export * from './trace.ts';
+export * from './progress.ts';

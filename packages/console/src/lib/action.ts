@@ -3,6 +3,13 @@ import { rolesOn } from './protocol.ts';
 
 export const titleOf = ({ summary, tool }: Action) => summary || tool;
 
+/** A rollback or a change of a principal, whose `agent` is the person who asked for it. */
+export const isOwnRequest = ({ undoes, tool }: Action) =>
+  undoes !== null || tool === 'secondkey.change_principal';
+
+/** Who reads a reviewer's comment, at the start of a sentence. */
+export const askerOf = (action: Action) => (isOwnRequest(action) ? action.agent : 'The agent');
+
 export const runHref = (agent: string, runId: string) => `/run?${new URLSearchParams({ agent, runId })}`;
 
 export const needsPasskey = ({ asks }: Action) => asks.some(({ stepUp }) => stepUp);

@@ -10,8 +10,10 @@ import {
   type LucideIcon,
   Pencil,
   TimerOff,
+  TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { type Outcomes, standingOf } from '../lib/protocol.ts';
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad';
 
@@ -20,20 +22,27 @@ interface Look {
   tone: Tone;
 }
 
-export const statuses: Record<Status, Look & { icon: LucideIcon }> = {
-  proposed: { label: 'Proposed', tone: 'neutral', icon: CircleDashed },
-  pending: { label: 'Pending', tone: 'accent', icon: CircleDot },
-  approved: { label: 'Approved', tone: 'good', icon: CircleCheck },
-  executing: { label: 'Executing', tone: 'accent', icon: CircleDashed },
-  executed: { label: 'Executed', tone: 'good', icon: CircleCheck },
-  unknown: { label: 'Unknown', tone: 'warn', icon: CircleQuestionMark },
-  failed: { label: 'Failed', tone: 'bad', icon: CircleX },
-  blocked: { label: 'Blocked', tone: 'bad', icon: Ban },
-  rejected: { label: 'Rejected', tone: 'bad', icon: CircleX },
-  expired: { label: 'Expired', tone: 'neutral', icon: TimerOff },
-  superseded: { label: 'Superseded', tone: 'neutral', icon: Pencil },
-  cancelled: { label: 'Cancelled', tone: 'neutral', icon: CircleSlash },
+const statuses: Record<Status, { tone: Tone; icon: LucideIcon }> = {
+  proposed: { tone: 'neutral', icon: CircleDashed },
+  pending: { tone: 'accent', icon: CircleDot },
+  approved: { tone: 'good', icon: CircleCheck },
+  executing: { tone: 'accent', icon: CircleDashed },
+  executed: { tone: 'good', icon: CircleCheck },
+  unknown: { tone: 'warn', icon: CircleQuestionMark },
+  failed: { tone: 'bad', icon: CircleX },
+  blocked: { tone: 'bad', icon: Ban },
+  rejected: { tone: 'bad', icon: CircleX },
+  expired: { tone: 'neutral', icon: TimerOff },
+  superseded: { tone: 'neutral', icon: Pencil },
+  cancelled: { tone: 'neutral', icon: CircleSlash },
 };
+
+export function lookOf(action: Outcomes): Look & { icon: LucideIcon } {
+  const { label, isContradicted } = standingOf(action);
+  return isContradicted
+    ? { label, tone: 'warn', icon: TriangleAlert }
+    : { label, ...statuses[action.status] };
+}
 
 const verdicts: Record<Verdict, Look> = {
   allow: { label: 'Allow', tone: 'good' },
@@ -57,8 +66,9 @@ interface BadgeProps {
   children: ReactNode;
 }
 
-export function StatusBadge({ status }: { status: Status }) {
-  return <Badge tone={statuses[status].tone}>{statuses[status].label}</Badge>;
+export function StatusBadge(action: Outcomes) {
+  const { tone, label } = lookOf(action);
+  return <Badge tone={tone}>{label}</Badge>;
 }
 
 export function VerdictBadge({ verdict }: { verdict: Verdict }) {

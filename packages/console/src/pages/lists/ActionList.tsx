@@ -7,7 +7,7 @@ import { useShortcuts } from '../../lib/hooks.ts';
 import { leaveList, nextAfter, placeHere } from '../../lib/place.ts';
 import { shorten } from '../../lib/protocol.ts';
 import { describeAskingAgain } from '../../lib/readings.ts';
-import { statuses } from '../../ui/Badge.tsx';
+import { lookOf } from '../../ui/Badge.tsx';
 import { Loaded, ShowMore } from '../../ui/states.tsx';
 import { Summary, Text } from '../../ui/Text.tsx';
 
@@ -66,7 +66,7 @@ export function ActionList({ query, empty, children }: Props) {
 }
 
 function Row({ action, onOpen, children }: { action: Action; onOpen: () => void; children: ReactNode }) {
-  const { icon: Icon, tone } = statuses[action.status];
+  const { icon: Icon, tone } = lookOf(action);
   const details = [describeAskingAgain(action)?.[0], action.agent, action.reason].filter(Boolean).join(' · ');
   return (
     <li className="row">

@@ -3,13 +3,14 @@ import { Archive, Download, Eye, Flag } from 'lucide-react';
 import { useActions } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { formatTime } from '../../lib/format.ts';
-import { Badge, StatusBadge, statuses } from '../../ui/Badge.tsx';
+import { decisionOf, statusLabels } from '../../lib/protocol.ts';
+import { Badge, StatusBadge } from '../../ui/Badge.tsx';
 import { Page } from '../../ui/layout.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { Choice, FilterField, Filters, Matches, useFilter, useFilters, useTypedFilter } from './Filters.tsx';
 
-const statusOptions = Object.entries(statuses).map(([status, { label }]) => [status, label] as const);
+const statusOptions = Object.entries(statusLabels);
 
 const observedLabels = { ask: 'Would have asked', block: 'Would have blocked' };
 
@@ -36,11 +37,9 @@ function startOfDay(date: string, daysLater: number): string {
   return start.toJSON() ?? '';
 }
 
-function decisionOf({ votes, closedBy, coveredBy, timeline }: Action): string {
-  const [last, ended] = [votes.at(-1), timeline.at(-1)];
-  if (closedBy && ended) return `Settled by ${closedBy.id}, ${formatTime(ended.at)}`;
-  if (last) return `Decided by ${votes.map(({ by }) => by).join(', ')}, ${formatTime(last.at)}`;
-  return coveredBy ? `Covered by ${[...new Set(coveredBy.map(({ voter }) => voter))].join(', ')}` : '';
+function Decided({ action }: { action: Action }) {
+  const decision = decisionOf(action);
+  return decision && <small>{decision.text + (decision.at ? ` · ${formatTime(decision.at)}` : '')}</small>;
 }
 
 /** It comes from the log, which knows no other filter than the period. */
@@ -91,14 +90,14 @@ export function HistoryPage() {
       <Matches query={query} isFiltered={isFiltered || Object.values(more).some(Boolean)} empty={nothingYet}>
         {(action) => (
           <>
-            {decisionOf(action) && <small>{decisionOf(action)}</small>}
+            <Decided action={action} />
             {action.spotCheck?.status === 'flagged' && (
               <Badge tone="bad" icon={Flag}>
                 Flagged
               </Badge>
             )}
             <ObservedBadge action={action} />
-            <StatusBadge status={action.status} />
+            <StatusBadge status={action.status} receipt={action.receipt} />
             <Ago time={action.createdAt} />
           </>
         )}

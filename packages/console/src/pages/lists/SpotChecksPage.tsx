@@ -1,5 +1,6 @@
 import { ScanEye } from 'lucide-react';
 import { useActions } from '../../api/queries.ts';
+import { spotCheckCause } from '../../lib/protocol.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Page } from '../../ui/layout.tsx';
 import { Empty } from '../../ui/states.tsx';
@@ -8,7 +9,7 @@ import { Choice, Filters, Matches, useFilter, useFilters } from './Filters.tsx';
 
 const allChecked = (
   <Empty icon={ScanEye} title="Nothing to check">
-    Calls that ran with a warning, or were picked as a sample, appear here.
+    Calls that ran with a warning or on a remembered approval, or were picked as a sample, appear here.
   </Empty>
 );
 
@@ -33,7 +34,7 @@ export function SpotChecksPage() {
       <Matches query={query} isFiltered={isFiltered || state !== ''} empty={allChecked}>
         {(action) => (
           <>
-            {action.verdict === 'warn' ? <Badge tone="warn">Warned</Badge> : <Badge>Sampled</Badge>}
+            <Badge tone={action.verdict === 'warn' ? 'warn' : 'neutral'}>{spotCheckCause(action)}</Badge>
             {action.spotCheck?.by && <small>Checked by {action.spotCheck.by}</small>}
             <SpotCheckButtons action={action} />
           </>

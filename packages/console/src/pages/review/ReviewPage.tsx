@@ -4,7 +4,7 @@ import { useMemo } from 'react';
 import { useLocation } from 'wouter';
 import { useAction, useOutlook } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
-import { hasVoted, titleOf } from '../../lib/action.ts';
+import { hasVoted, isOwnRequest, titleOf } from '../../lib/action.ts';
 import { checkPayload } from '../../lib/payload.ts';
 import { shorten, showHidden } from '../../lib/protocol.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
@@ -63,7 +63,7 @@ function Review({ action }: { action: Action }) {
       <header className="review-head">
         <div>
           <p className="meta">
-            <StatusBadge status={action.status} />
+            <StatusBadge status={action.status} receipt={action.receipt} />
             {action.status === 'pending' && action.expiresAt && <Countdown until={action.expiresAt} />}
             {action.status === 'pending' && <Skip id={action.id} />}
           </p>
@@ -72,8 +72,10 @@ function Review({ action }: { action: Action }) {
           </h1>
           <p className="muted">
             <strong>{payload.agent}</strong>
-            {payload.owner && `, owned by ${payload.owner},`} proposed <code>{payload.tool}</code>{' '}
-            <Ago time={action.createdAt} />
+            {isOwnRequest(action)
+              ? ' asked for'
+              : `${payload.owner ? `, owned by ${payload.owner},` : ''} proposed`}{' '}
+            <code>{payload.tool}</code> <Ago time={action.createdAt} />
           </p>
         </div>
         {isIntact && <Decision action={action} args={payload.args} vote={vote} mayApprove={mayApprove} />}
@@ -120,12 +122,10 @@ function Review({ action }: { action: Action }) {
           <Analysis action={action} />
           <FileEdit args={payload.args} />
           <EditMade action={action} args={payload.args} />
-          {hasContent && (
-            <Arguments args={payload.args} isEdited={action.edit !== null} isIntact={isIntact} />
-          )}
+          {hasContent && <Arguments args={payload.args} action={action} isIntact={isIntact} />}
           <MarkedBy action={action} />
           <Facts action={action} fresh={outlook.fresh} />
-          <AgentContext context={payload.context} />
+          {!isOwnRequest(action) && <AgentContext context={payload.context} />}
           <Result action={action} />
         </div>
         <div className="stack">

@@ -9,7 +9,7 @@ import { hasVoted, needsPasskey } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useShortcuts } from '../../lib/hooks.ts';
 import { inboxHref, nextAfter } from '../../lib/place.ts';
-import { statuses } from '../../ui/Badge.tsx';
+import { lookOf } from '../../ui/Badge.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { describeStanding } from './describe.ts';
@@ -19,7 +19,7 @@ import type { VoteRequest } from './requests.ts';
 export function Standing({ action, vote }: { action: Action; vote: VoteRequest }) {
   const me = useMe();
   const standing = describeStanding(action, me);
-  const { tone, icon } = statuses[action.status];
+  const { tone, icon } = lookOf(action);
   // A vote whose answer was lost shows in the action all the same.
   const error =
     hasVoted(me, action) && action.votes.at(-1)?.decision === vote.variables?.decision ? null : vote.error;

@@ -1,6 +1,6 @@
 import type { Action } from '@secondkey/protocol';
 import { formatTime } from '../../lib/format.ts';
-import { statuses, type Tone } from '../../ui/Badge.tsx';
+import { lookOf, type Tone } from '../../ui/Badge.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Quote } from '../../ui/Text.tsx';
 
@@ -14,7 +14,7 @@ interface Step {
 }
 
 function stepsOf({ timeline, votes }: Action): Step[] {
-  const changes = timeline.map(({ status, at }): Step => ({ at, ...statuses[status] }));
+  const changes = timeline.map(({ status, at }): Step => ({ at, ...lookOf({ status }) }));
   const cast = votes.map(({ at, by, decision, comment, passkey, emergency }): Step => {
     const label = `${by} ${verbs[decision]}${emergency ? ' in an emergency' : ''}${passkey ? ' with a passkey' : ''}`;
     return { at, label, comment, tone: 'neutral' };

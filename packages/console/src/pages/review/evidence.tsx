@@ -1,8 +1,9 @@
 import type { Action, JsonObject, MatchedRule } from '@secondkey/protocol';
-import { Bot, Database, ShieldCheck } from 'lucide-react';
+import { Bot, Database, ShieldCheck, User } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
+import { isOwnRequest } from '../../lib/action.ts';
 import { previewsIn } from '../../lib/preview.ts';
 import { movesBetween, whyApprovalStood } from '../../lib/readings.ts';
 import { Answer } from '../../ui/Answer.tsx';
@@ -16,16 +17,16 @@ import { Diff } from './Diff.tsx';
 
 interface ArgumentsProps {
   args: JsonObject;
-  isEdited: boolean;
+  action: Action;
   isIntact: boolean;
 }
 
-export function Arguments({ args, isEdited, isIntact }: ArgumentsProps) {
+export function Arguments({ args, action, isIntact }: ArgumentsProps) {
+  const [icon, source] = isOwnRequest(action)
+    ? [User, `Asked for by ${action.agent}`]
+    : [Bot, 'From the agent'];
   return (
-    <Card
-      title="Arguments"
-      aside={<Badge icon={Bot}>{isEdited ? 'From the agent, edited' : 'From the agent'}</Badge>}
-    >
+    <Card title="Arguments" aside={<Badge icon={icon}>{action.edit ? `${source}, edited` : source}</Badge>}>
       <div className="body arguments">
         {Object.keys(args).length > 0 ? <Value value={args} /> : <p className="muted">This call has none.</p>}
       </div>

@@ -10,7 +10,7 @@ import { Ago } from '../../ui/time.tsx';
 
 /** One call of a run. If it left marks, what it returned is what the agent went on to act on. */
 export function RunCall({ action, marks = action.marks }: { action: Action; marks?: string[] | undefined }) {
-  const { id, tool, status, context, createdAt } = action;
+  const { id, tool, status, receipt, context, createdAt } = action;
   return (
     <div className="run-call">
       <Link href={`/actions/${id}`}>
@@ -22,7 +22,7 @@ export function RunCall({ action, marks = action.marks }: { action: Action; mark
             {mark}
           </Badge>
         ))}
-        <StatusBadge status={status} />
+        <StatusBadge status={status} receipt={receipt} />
         <small>
           <Ago time={createdAt} />
           {context.subagent && <Text>{` · by the sub-agent ${shorten(context.subagent, 60)}`}</Text>}
