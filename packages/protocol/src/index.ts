@@ -32,3 +32,4 @@ export * from './report.ts';
 export * from './text.ts';
 export * from './trace.ts';
 export * from './progress.ts';
+export type { Fate } from './fate.ts';

@@ -28,6 +28,7 @@ import { proposingRoute } from './actions/proposing.routes.ts';
 import { admitAgents } from './relays/relays.ts';
 import { rememberedRoutes } from './remembered/remembered.routes.ts';
 import { reportRoutes } from './evidence/reports.routes.ts';
+import { requestRoutes } from './requests/requests.routes.ts';
 import { reviewingRoutes } from './oversight/reviewing.routes.ts';
 import { seriesRoutes } from './actions/series.routes.ts';
 import { enrolmentRoutes, machineRoutes } from './sign-in/enrolment.routes.ts';
@@ -40,6 +41,7 @@ import { undoRoutes } from './actions/undo.routes.ts';
 const signInBytesMax = 16 * 1024;
 
 const apiRoutes = [
+  requestRoutes,
   proposingRoute,
   actionRoutes,
   lookRoute,

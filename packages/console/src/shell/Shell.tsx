@@ -5,6 +5,7 @@ import { useLiveUpdates } from '../api/live.ts';
 import { useHalts } from '../api/queries.ts';
 import { scopeOf } from '../pages/operations/Halts.tsx';
 import { Text } from '../ui/Text.tsx';
+import { Changes } from './Changes.tsx';
 import { Navigation } from './Navigation.tsx';
 import { ObservingStrip } from './ObservingStrip.tsx';
 
@@ -51,6 +52,7 @@ export function Shell({ children }: { children: ReactNode }) {
           ))}
           <ObservingStrip />
         </div>
+        <Changes />
         {children}
       </main>
     </div>

@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useId } from 'react';
 import { useTools } from '../api/queries.ts';
-import { useDraft } from '../lib/drafts.ts';
+import { useTyped } from '../lib/drafts.ts';
 import { limits } from '../lib/protocol.ts';
 
 export interface ControlProps {
@@ -65,24 +65,16 @@ export function InputField({
   );
 }
 
-/** What is typed is kept as a draft about that action. */
+/** What is typed is kept as a draft under `about`. */
 export function CommentField({
   about,
   hint,
   ...rest
 }: { about: string; hint: string } & ComponentProps<'textarea'>) {
-  const [typed = '', setTyped] = useDraft(`${about} comment`);
+  const typed = useTyped(`${about} comment`);
   return (
     <Field label="Comment" hint={hint}>
-      {(control) => (
-        <textarea
-          {...control}
-          {...rest}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-          maxLength={limits.commentLengthMax}
-        />
-      )}
+      {(control) => <textarea {...control} {...rest} {...typed} maxLength={limits.commentLengthMax} />}
     </Field>
   );
 }

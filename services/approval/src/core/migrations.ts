@@ -95,6 +95,10 @@ export const migrations = [
 
   `ALTER TABLE approval.actions ADD COLUMN observed jsonb;
    CREATE INDEX ON approval.actions (tenant, proposed_at) WHERE observed IS NOT NULL`,
+
+  `CREATE TABLE approval.fates (
+     account text COLLATE "C" NOT NULL, id text NOT NULL, at bigint NOT NULL, doc text NOT NULL, PRIMARY KEY (account, id)
+   )`,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */

@@ -1,5 +1,4 @@
 import type { Action } from '@secondkey/protocol';
-import { useState } from 'react';
 import { isAdmin, useMe } from '../../api/session.ts';
 import { isReviewer } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
@@ -30,7 +29,7 @@ export function Resolution({ action }: { action: Action }) {
       </div>
       {outcome && (
         <CommentDialog
-          about={action.id}
+          about={`${action.id} resolution ${outcome}`}
           {...outcomes[outcome]}
           submit="Resolve"
           variant="primary"
@@ -45,7 +44,7 @@ export function Resolution({ action }: { action: Action }) {
 
 export function Cancel({ action }: { action: Action }) {
   const me = useMe();
-  const [isAsking, setAsking] = useState(false);
+  const [isAsking, setAsking] = useDraft<true>(`${action.id} cancel`);
   const cancel = useActionRequest<{ comment?: string }>(action, 'cancel');
   if (!(isAdmin(me) || isOwner(me, action)) || !['proposed', 'pending', 'approved'].includes(action.status))
     return null;
@@ -56,13 +55,13 @@ export function Cancel({ action }: { action: Action }) {
       </Button>
       {isAsking && (
         <CommentDialog
-          about={action.id}
+          about={`${action.id} cancel`}
           title="Cancel this action"
           hint="The call will not run. The agent reads this."
           submit="Send cancellation"
           request={cancel}
           onSubmit={(comment) => cancel.mutate({ comment })}
-          onClose={() => setAsking(false)}
+          onClose={() => setAsking(undefined)}
         />
       )}
     </>

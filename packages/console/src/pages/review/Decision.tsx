@@ -1,9 +1,10 @@
 import type { Action, JsonObject } from '@secondkey/protocol';
 import { Check, Fingerprint, Pencil, X } from 'lucide-react';
 import { useLocation } from 'wouter';
+import { useIsSending } from '../../api/changes.ts';
 import { useMe } from '../../api/session.ts';
 import { isReviewer, needsPasskey } from '../../lib/action.ts';
-import { dropDrafts, useDraft } from '../../lib/drafts.ts';
+import { useDraft } from '../../lib/drafts.ts';
 import { Button, DecidingButton } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
 import { EditDialog } from './edit/EditDialog.tsx';
@@ -20,22 +21,22 @@ export function Decision({ action, args, vote, mayApprove }: Props) {
   const me = useMe();
   const [, navigate] = useLocation();
   const [form, setForm] = useDraft<'reject' | 'edit'>(`${action.id} vote`);
+  const isSending = useIsSending(`${action.id} vote`) || vote.isPending;
   if (action.status !== 'pending' || !isReviewer(me, action)) return null;
 
   function show(next?: typeof form) {
     if (!vote.isPending) vote.reset();
-    if (next) setForm(next);
-    else dropDrafts(action.id);
+    setForm(next);
   }
 
   return (
     <>
       <div className="decision">
-        <Button icon={X} disabled={vote.isPending} onClick={() => show('reject')}>
+        <Button icon={X} disabled={isSending} onClick={() => show('reject')}>
           Reject
         </Button>
         {action.runBy !== 'approval' && (
-          <Button icon={Pencil} disabled={vote.isPending} onClick={() => show('edit')}>
+          <Button icon={Pencil} disabled={isSending} onClick={() => show('edit')}>
             Edit
           </Button>
         )}
@@ -43,7 +44,7 @@ export function Decision({ action, args, vote, mayApprove }: Props) {
           <DecidingButton
             variant="primary"
             icon={needsPasskey(action) ? Fingerprint : Check}
-            busy={vote.isPending}
+            busy={isSending}
             onClick={() => vote.mutate({ decision: 'approve' })}
           >
             Approve
@@ -52,7 +53,7 @@ export function Decision({ action, args, vote, mayApprove }: Props) {
       </div>
       {form === 'reject' && (
         <CommentDialog
-          about={action.id}
+          about={`${action.id} vote reject`}
           title="Reject this action"
           hint="The agent reads this. Say what it should do instead."
           submit="Send rejection"

@@ -1,12 +1,10 @@
-import type { Action } from '@secondkey/protocol';
 import { Copy, Hourglass, UserX } from 'lucide-react';
 import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
-import { useDraft } from '../../lib/drafts.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
 import { DecidingButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { Quote, Text } from '../../ui/Text.tsx';
+import { Text } from '../../ui/Text.tsx';
 import { Ago } from '../../ui/time.tsx';
 
 const alikeMax = 5;
@@ -75,25 +73,5 @@ export function Calls({ calls }: { calls: NonNullable<Outlook['alike']> }) {
         </li>
       ))}
     </ul>
-  );
-}
-
-/** What the reader was typing when somebody else settled the action. */
-export function Unsent({ action: { id, status } }: { action: Action }) {
-  const [form] = useDraft(`${id} vote`);
-  const [comment] = useDraft(`${id} comment`);
-  const [edit = '[]'] = useDraft(`${id} edit`);
-  const typed = [
-    ...(JSON.parse(edit) as [string, string | null][]).map(
-      ([name, text]) => `${name}: ${text ?? 'left out'}`,
-    ),
-    comment,
-  ];
-  if (!form || status === 'pending' || !typed.some(Boolean)) return null;
-  return (
-    <Notice tone="warn" role="alert">
-      <strong>This was settled while you were typing.</strong> What you wrote was not sent:
-      <Quote text={typed.filter(Boolean).join('\n')} />
-    </Notice>
   );
 }

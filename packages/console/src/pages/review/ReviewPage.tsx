@@ -21,7 +21,7 @@ import { EmergencyOffer, EmergencyReviews } from './Emergency.tsx';
 import { Arguments, EditMade, Facts, Identifiers, Result, Rules } from './evidence.tsx';
 import { FileEdit } from './FileEdit.tsx';
 import { NotEnforced } from './NotEnforced.tsx';
-import { OutlookNotices, Unsent } from './Outlook.tsx';
+import { OutlookNotices } from './Outlook.tsx';
 import { ProofDownload } from './ProofDownload.tsx';
 import { Covered, Remember } from './Remember.tsx';
 import { useVote } from './requests.ts';
@@ -32,6 +32,7 @@ import { SpotCheck } from './SpotCheck.tsx';
 import { Skip, Standing } from './Standing.tsx';
 import { Timeline } from './Timeline.tsx';
 import { Undo, UndoLinks } from './Undo.tsx';
+import { Unsent } from './Unsent.tsx';
 
 export function ReviewPage({ id }: { id: string }) {
   return (

@@ -27,7 +27,7 @@ export function SpotCheck({ action }: { action: Action }) {
 }
 
 export function SpotCheckButtons({ action }: { action: Action }) {
-  const [isFlagging, setFlagging] = useDraft<'flag'>(`${action.id} spot check`);
+  const [isFlagging, setFlagging] = useDraft<'flag'>(`${action.id} spot-check`);
   const check = useActionRequest<{ decision: 'acknowledge' | 'flag'; comment?: string }>(
     action,
     'spot-check',
@@ -50,7 +50,7 @@ export function SpotCheckButtons({ action }: { action: Action }) {
       )}
       {isFlagging ? (
         <CommentDialog
-          about={action.id}
+          about={`${action.id} spot-check`}
           title="Flag this call"
           hint="Say what looks wrong. A flag goes into the audit log, and does not undo the call."
           submit="Send flag"

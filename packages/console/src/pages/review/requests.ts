@@ -4,19 +4,18 @@ import { send } from '../../api/client.ts';
 import { assertVote } from '../../api/passkeys.ts';
 import { refresh, remember } from '../../api/queries.ts';
 import { needsPasskey } from '../../lib/action.ts';
-import { dropDrafts } from '../../lib/drafts.ts';
 
 /** Posts to one of an action's routes. Whatever the answer, the page ends up with the action as it stands. */
 export function useActionRequest<Body extends object>(
   { id }: Action,
   route: string,
+  draft = `${id} ${route}`,
   prepare?: (body: Body) => Promise<object>,
 ) {
   return useMutation({
     mutationFn: async (body: Body) =>
-      send<Action>('POST', `/v1/actions/${id}/${route}`, (await prepare?.(body)) ?? body),
+      send<Action>('POST', `/v1/actions/${id}/${route}`, (await prepare?.(body)) ?? body, { draft }),
     onSuccess(action) {
-      dropDrafts(id);
       remember(action);
       void refresh('lists');
     },
@@ -30,7 +29,7 @@ type Ballot = { comment?: string; emergency?: true } & (
 );
 
 export function useVote(action: Action) {
-  return useActionRequest<Ballot>(action, 'votes', async (ballot) => ({
+  return useActionRequest<Ballot>(action, 'votes', `${action.id} vote`, async (ballot) => ({
     ...ballot,
     payloadHash: action.payloadHash,
     assertion: needsPasskey(action)

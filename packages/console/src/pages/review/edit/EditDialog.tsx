@@ -21,7 +21,7 @@ interface Props {
 
 export function EditDialog(props: Props) {
   return (
-    <Dialog title="Edit the arguments" wide onClose={props.onClose}>
+    <Dialog title="Edit the arguments" wide draft={`${props.action.id} vote edit`} onClose={props.onClose}>
       <Loaded query={useTools()}>{(tools) => <EditForm {...props} tools={tools} />}</Loaded>
     </Dialog>
   );
@@ -30,9 +30,10 @@ export function EditDialog(props: Props) {
 function EditForm({ action, args, tools, request, onSubmit, onClose }: Props & { tools: ToolInfo[] }) {
   const schema = tools.find(({ name }) => name === action.tool)?.args ?? null;
   const fields = useMemo(() => fieldsFor(args, schema), [args, schema]);
-  const [draft = '[]', setDraft] = useDraft(`${action.id} edit`);
-  const [comment = ''] = useDraft(`${action.id} comment`);
-  const typed = new Map(JSON.parse(draft) as [string, string | null][]);
+  const about = `${action.id} vote edit`;
+  const [draft, setDraft] = useDraft<[string, string | null][]>(`${about} args`);
+  const [comment = ''] = useDraft(`${about} comment`);
+  const typed = new Map(draft);
   const { edited, problems } = applyEdits(args, fields, typed);
   const isReady = problems.size === 0 && changedNames(args, edited).length > 0;
   const preview = usePreview(action.id, isReady ? edited : undefined);
@@ -55,11 +56,11 @@ function EditForm({ action, args, tools, request, onSubmit, onClose }: Props & {
             field={field}
             value={typed.has(field.name) ? (typed.get(field.name) ?? null) : field.initial}
             problem={problems.get(field.name)}
-            onChange={(text) => setDraft(JSON.stringify([...new Map(typed).set(field.name, text)]))}
+            onChange={(text) => setDraft([...new Map(typed).set(field.name, text)])}
           />
         ))}
         <hr />
-        <CommentField about={action.id} hint="Optional. The agent reads this." rows={2} />
+        <CommentField about={about} hint="Optional. The agent reads this." rows={2} />
       </div>
       <section className="preview" aria-label="Preview" aria-live="polite">
         <h3>Preview</h3>

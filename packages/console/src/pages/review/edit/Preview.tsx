@@ -1,6 +1,6 @@
 import type { Evaluation, JsonObject } from '@secondkey/protocol';
 import { useQuery } from '@tanstack/react-query';
-import { send } from '../../../api/client.ts';
+import { exchange } from '../../../api/client.ts';
 import { useDebounced } from '../../../lib/hooks.ts';
 import { Summary } from '../../../ui/Text.tsx';
 import { RuleList } from '../evidence.tsx';
@@ -13,7 +13,7 @@ export function usePreview(id: string, args: JsonObject | undefined) {
   const isSettled = useDebounced(text, 250) === text;
   return useQuery({
     queryKey: ['preview', id, text],
-    queryFn: () => send<Previewed>('POST', `/v1/actions/${id}/preview`, { args }),
+    queryFn: () => exchange<Previewed>('POST', `/v1/actions/${id}/preview`, { args }),
     enabled: args !== undefined && isSettled,
     // Each reading fetches the call's facts.
     staleTime: 15_000,
