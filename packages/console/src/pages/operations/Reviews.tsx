@@ -6,8 +6,7 @@ import { formatDuration, formatPercent } from '../../lib/format.ts';
 import { Card } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Bars, DailyChart, type DayOfReviews } from './charts.tsx';
-import { type ObservedRule, ObservedTable } from './ObservedTable.tsx';
-import { type RuleReviews, RuleTable } from './RuleTable.tsx';
+import { type ObservedRule, ObservedRules, ReviewedRules, type RuleReviews } from './RuleTable.tsx';
 
 interface ToolReviews extends Omit<DayOfReviews, 'day'> {
   tool: string;
@@ -59,8 +58,8 @@ export function Reviews() {
           )
         }
       </Loaded>
-      <RuleTable rules={query.data?.rules ?? []} />
-      <ObservedTable rules={query.data?.observed ?? []} />
+      <ReviewedRules rules={query.data?.rules ?? []} />
+      <ObservedRules rules={query.data?.observed ?? []} />
     </Card>
   );
 }
