@@ -1,11 +1,11 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { ApiError } from '../api/client.ts';
 import { Button } from './Button.tsx';
 import { Failure } from './Notice.tsx';
 
 interface Props<Data> {
-  query: { data: Data | undefined; error: Error | null; refetch(): unknown };
+  query: { data: Data | undefined; error: Error | null; errorUpdateCount: number; refetch(): unknown };
   /** Stands in for a list with nothing in it. */
   empty?: ReactNode;
   children: (data: Data) => ReactNode;
@@ -13,7 +13,11 @@ interface Props<Data> {
 
 /** A query's data once it is there, and until then a placeholder or what went wrong. */
 export function Loaded<Data>({ query, empty, children }: Props<Data>) {
-  const { data, error } = query;
+  const { data, errorUpdateCount } = query;
+  // A query that has never had an answer forgets its error during each new try.
+  const [lastError, setLastError] = useState(query.error);
+  if (query.error && query.error !== lastError) setLastError(query.error);
+  const error = query.error ?? (data === undefined && errorUpdateCount > 0 ? lastError : null);
   const isEmpty = Array.isArray(data) && data.length === 0;
   const isWithdrawn = error instanceof ApiError && (error.status === 403 || error.status === 404);
   // What was read before stays, with whatever is being typed into it, and the shell says that it may be out of date.
