@@ -23,7 +23,7 @@ async function signIn(account, path = '/') {
 
 const memberOf = (org) => ({ sub: unique('subject'), org, groups: ['Everyone', 'Support Team'] });
 
-it("someone who is moved to another tenant no longer sees the old one's call", async () => {
+it("someone who is moved to another tenant no longer sees the old one's call, until they are moved back", async () => {
   const { tenant, agent } = await gate.team();
   const path = `/actions/${(await agent.refund(gate.shop.addOrder(), 42)).id}`;
   const person = memberOf(tenant);
@@ -31,6 +31,7 @@ it("someone who is moved to another tenant no longer sees the old one's call", a
   await button(before, 'Approve').waitFor();
   await shows(await signIn({ ...person, org: unique('org') }, path), 'There is no such action');
   await link(before, 'Sign in with single sign-on').waitFor({ timeout: 20_000 });
+  await button(await signIn(person, path), 'Approve').waitFor();
 });
 
 it.each([

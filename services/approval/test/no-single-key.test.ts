@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { declarersOf, reviewEmergency } from '../src/emergencies/emergency.rules.ts';
-import { admitIdentity } from '../src/sign-in/identity.rules.ts';
+import { admitIdentity, leaveTenant } from '../src/sign-in/identity.rules.ts';
 import { addPrincipal, changePrincipal } from '../src/people/principals.rules.ts';
 import { setTwoAdmins, withSecondAdmin } from '../src/people/two-admins.rules.ts';
 import { scene } from './world.ts';
@@ -15,6 +15,32 @@ it('with two admins, a subject that has been unlinked does not come back as a ne
   ).toMatchObject({ login: null });
   const identity = { login, tenant: 'default', id: 'twin', roles: ['admin'], aliases: [], issuedAt: 0 };
   expect(run(admitIdentity(identity))).toMatchObject({ code: 'name_taken' });
+});
+
+function movedAway() {
+  const here = scene();
+  const login = { issuer: 'https://id.example', subject: 'S' };
+  const identity = { login, tenant: 'default', id: 'mover', roles: ['support'], aliases: [], issuedAt: 1 };
+  here.run(admitIdentity(identity));
+  here.run(leaveTenant({ ...identity, tenant: 'other', issuedAt: 2 }, 'default/mover'));
+  return { ...here, back: { ...identity, issuedAt: 3 } };
+}
+
+it('someone who is moved back has their account again, and whoever was given its token meanwhile does not', () => {
+  const { run, admin, back } = movedAway();
+  run(changePrincipal(admin, 'default', 'mover', { tokenHash: 'held' }));
+  const account = run(admitIdentity(back));
+  expect(account).toMatchObject({ principal: { id: 'mover', roles: ['support'], login: back.login } });
+  expect(account.tokenHash).not.toBe('held');
+});
+
+it('no older token, namesake or unlinked subject comes back to an account that was left', () => {
+  const { run, admin, back } = movedAway();
+  expect(run(admitIdentity({ ...back, issuedAt: 1 }))).toMatchObject({ code: 'forbidden' });
+  const other = { ...back.login, subject: 'T' };
+  expect(run(admitIdentity({ ...back, login: other }))).toMatchObject({ code: 'name_taken' });
+  for (const login of [other, null]) run(changePrincipal(admin, 'default', 'mover', { login }));
+  expect(run(admitIdentity(back))).toMatchObject({ code: 'name_taken' });
 });
 
 const emergency = { roles: ['oncall'], reviewWithinMs: 1000 };

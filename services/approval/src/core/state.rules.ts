@@ -64,6 +64,8 @@ export interface Account {
   lost?: [role: string, revision: number][];
   /** The admins of its tenant who have been handed a token or a sign-in link for it. */
   holders?: string[];
+  /** The key of the login that the provider moved to another tenant, which may come back until another is linked. */
+  movedLogin?: string | undefined;
   /** The last sign-in link that a second admin approved. */
   link?: { hash: string; until: number };
 }

@@ -206,6 +206,7 @@ export function store(
   world.accounts.set(key, {
     ...account,
     ...credentials,
+    ...(login && account.movedLogin && { movedLogin: undefined }),
     principal,
     ...(lost.size > 0 && { lost: [...lost] }),
   });

@@ -2,11 +2,12 @@ import { foldPerson, type Login, type Principal } from '@secondkey/protocol';
 import { blankAccount, coverWithout, loginKey, store, unlinked } from '../people/principals.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
 import { type Account, accountKey } from '../core/state.rules.ts';
-import type { Command } from '../core/world.rules.ts';
+import type { Command, World } from '../core/world.rules.ts';
 
 const aliasesMax = 16;
 
 export const noRole = new Refused('forbidden', 'You have no role here. Ask an admin.');
+const olderThanMove = new Refused('forbidden', 'This token is older than your move to another tenant.');
 
 /** What the identity provider has vouched for. */
 export interface Identity {
@@ -41,6 +42,12 @@ function rolesFromProvider(principal: Principal, given: string[]): Partial<Princ
   return { roles: [...given, ...Object.keys(cover)], cover };
 }
 
+const withoutCredentials = (account: Account, world: World): Account => ({
+  ...account,
+  epoch: account.epoch + 1,
+  tokenHash: world.random(),
+});
+
 /** Adds or updates the person. `key` is the account that the login led to a moment ago, if any. */
 export function admitIdentity(
   identity: Identity,
@@ -54,8 +61,11 @@ export function admitIdentity(
       if (world.logins.get(loginKey(login)) === unlinked)
         return new Refused('name_taken', 'Your subject has been unlinked. Two admins can link it again.');
       const known = world.accounts.get(key);
+      const isBack = known?.movedLogin === loginKey(login) && !known.principal.login;
+      if (isBack && issuedAt < known.rolesAt) return olderThanMove;
+      if (isBack && identity.roles?.length === 0) return noRole;
       // A matching name proves nothing: at many providers people choose their own.
-      if (known && world.logins.get(loginKey(login)) !== key) {
+      if (known && !isBack && world.logins.get(loginKey(login)) !== key) {
         return new Refused(
           'name_taken',
           `The principal ${identity.id} exists. An admin can link it to your subject.`,
@@ -64,9 +74,11 @@ export function admitIdentity(
       // A person sees all of a tenant's actions, and an account at a public provider is anyone's for the asking.
       if (!known && !identity.roles?.length) return noRole;
       // Nobody holds a token with this hash.
-      const account = known ?? blankAccount({ ...identity, kind: 'person' }, world.random());
+      const found = known ?? blankAccount({ ...identity, kind: 'person' }, world.random());
+      // Whoever was let into the account meanwhile must not come by the roles that return to it.
+      const account = isBack ? withoutCredentials(found, world) : found;
       const news = newsIn(identity, account);
-      if (known && !news) return known;
+      if (known && !isBack && !news) return known;
 
       const aliases = [...new Set([...account.aliases, ...(news?.aliases ?? [])])].slice(-aliasesMax);
       const epoch = account.epoch + Number(news?.roles?.length === 0);
@@ -86,10 +98,9 @@ export function leaveTenant({ login, issuedAt }: Identity, key: string): Command
     run(world) {
       const account = world.accounts.get(key);
       if (!account || world.logins.get(loginKey(login)) !== key) return undefined;
-      if (issuedAt < account.rolesAt)
-        return new Refused('forbidden', 'This token is older than your move to another tenant.');
-      const revoked = { ...account, epoch: account.epoch + 1, tokenHash: world.random() };
-      return store(world, revoked, { login: null, roles: [] }, { by: null });
+      if (issuedAt < account.rolesAt) return olderThanMove;
+      const left = { ...withoutCredentials(account, world), movedLogin: loginKey(login), rolesAt: issuedAt };
+      return store(world, left, { login: null, roles: [] }, { by: null });
     },
   };
 }
