@@ -37,6 +37,24 @@ export const Change = Gains.extend({
 });
 export type Change = z.infer<typeof Change>;
 
+/** A change that has been asked for and not yet made. */
+export interface WaitingChange {
+  /** The action in which it waits, with that action's tenant. */
+  action: string;
+  tenant: string;
+  askedBy: string;
+  about: Pick<Change, 'tenant' | 'id'>;
+  summary: string;
+  passkey: Passkey | undefined;
+  /** Whether it asks for a passkey permit, and whether the person has one now. */
+  isPermit: boolean;
+  hasPermit: boolean;
+  /** It then waits for something else, such as the end of a halt. */
+  isApproved: boolean;
+  approvers: string[];
+  expiresAt: string | null;
+}
+
 /** The line that the second admin reads. */
 export function describeChange(change: Change): string {
   const { tenant, id, add, enable, roles = [], cover = {}, keys = [], login, passkey } = change;

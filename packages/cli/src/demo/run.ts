@@ -29,7 +29,7 @@ export async function runDemo(): Promise<void> {
       dir,
       port: 0,
       policyFile,
-      variables: { SHOP_URL: shop.url, SHOP_TOKEN: token },
+      variables: { SHOP_URL: shop.url, SHOP_TOKEN: token, SECONDKEY_TWO_ADMINS: 'false' },
       prepare: async (client) => createStage(client, await ensurePrincipals(client), shop),
     });
     await playAll(gate.prepared, interrupted).finally(() => gate.stop());

@@ -1,5 +1,5 @@
 import { isOwner } from '@secondkey/authority';
-import type { Action, Principal } from '@secondkey/protocol';
+import { type Action, changeTool, type Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { type ActionState, isAdmin } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
@@ -35,7 +35,8 @@ export function cancel(caller: Principal, id: string, comment?: string): Command
     run(world) {
       const state = currentFor(world, caller, id);
       if (!state) return noSuchAction;
-      if (caller.kind !== 'agent' && !isAdmin(caller) && !isOwner(caller, state.action)) {
+      const isOwnChange = state.action.tool === changeTool && state.action.agent === caller.id;
+      if (caller.kind !== 'agent' && !isOwnChange && !isAdmin(caller) && !isOwner(caller, state.action)) {
         return new Refused('forbidden', "Only the action's agent, its owner or an admin can cancel it.");
       }
       const { status, final } = state.action;

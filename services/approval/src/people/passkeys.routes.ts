@@ -2,6 +2,7 @@ import {
   Assertion,
   Decision,
   endorsementChallenge,
+  hasPermit,
   JsonObjectSchema,
   needsEndorsement,
   Passkey,
@@ -18,6 +19,8 @@ import { ActionParams, readAction } from '../actions/actions.routes.ts';
 import { type Api, route, unlessRefused } from '../core/api.ts';
 import { changeOrAsk, Held } from './changing.ts';
 import { onPrincipal } from './principals.routes.ts';
+import { waitingPasskeys } from './waiting-changes.ts';
+import { cancel } from '../actions/close.rules.ts';
 
 // The library brings a certificate parser, which most processes never need.
 const webauthn = () => import('../sign-in/webauthn.ts');
@@ -56,10 +59,19 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
   route(api, 'GET /me/passkeys/options', {
     hide: true,
     onRequest: requireSession,
-    handler: async ({ caller }) => ({
-      options: await (await webauthn()).creationOptions(deployment, origin(), caller),
-      needsEndorsement: needsEndorsement(caller, Date.now()),
-    }),
+    async handler({ caller }) {
+      const wouldWait = !caller.hasEnrolled && !hasPermit(caller, Date.now());
+      if (wouldWait && (await waitingPasskeys(parts.reads, caller)).length > 0)
+        throw new Problem(
+          409,
+          'already_exists',
+          'Your first passkey waits for an admin. To add another in its place, withdraw it.',
+        );
+      return {
+        options: await (await webauthn()).creationOptions(deployment, origin(), caller),
+        needsEndorsement: needsEndorsement(caller, Date.now()),
+      };
+    },
   });
 
   route(api, 'POST /me/passkeys/endorsement', {
@@ -75,10 +87,15 @@ export function passkeyRoutes(api: Api, parts: Parts, { origin }: Auth): void {
     hide: true,
     body: z.strictObject({ registration, assertion: AssertionBody.optional(), name: Passkey.shape.name }),
     onRequest: requireSession,
-    async handler({ caller, body }, reply) {
+    async handler({ caller, commit, body }, reply) {
       const added = await register(caller, body.registration);
       const enrolling = enrol(caller, { ...added, ...(body.name && { name: body.name }) }, body.assertion);
-      return changeOrAsk(parts, reply.status(201), enrolling);
+      const answer = await changeOrAsk(parts, reply.status(201), enrolling);
+      // One that still waits to be the first could no longer be, so no admin is left to approve it in vain.
+      const overtaken = 'payloadHash' in answer ? [] : await waitingPasskeys(parts.reads, caller);
+      for (const { action } of overtaken)
+        await commit(cancel(caller, action, 'Another passkey was added first.'));
+      return answer;
     },
   });
 

@@ -29,6 +29,22 @@ export const peopleReads = (db: Queryable) => ({
     return accounts.map(({ principal }) => principal);
   },
 
+  /** All of a tenant's admins, among others whose account holds that word. */
+  admins: (tenant: string) =>
+    docs<Account>(
+      db,
+      `SELECT doc FROM approval.accounts WHERE key > $1 AND starts_with(key, $1) AND strpos(doc, '"admin"') > 0 ORDER BY key`,
+      [accountKey(tenant, '')],
+    ),
+
+  openChanges: (holding: string) =>
+    docs<ActionState>(
+      db,
+      `SELECT doc FROM approval.actions
+       WHERE status IN ('proposed', 'pending', 'approved') AND tool = '${changeTool}' AND strpos(doc, $1) > 0 ORDER BY created`,
+      [holding],
+    ),
+
   approvedChanges: () =>
     docs<ActionState>(
       db,

@@ -30,6 +30,7 @@ import { newSecret } from '../sign-in/sessions.sql.ts';
 import { type Api, dayMs, moment, PageLimit, pageOf, problemFor, route, unlessRefused } from '../core/api.ts';
 import { blockStranded, changeOrAsk, Held } from './changing.ts';
 import { withWhyStopped } from './listing.ts';
+import { changesShownTo } from './waiting-changes.ts';
 import { NextPath } from '../sign-in/sign-in.routes.ts';
 
 const AnyPublicKey = z
@@ -125,6 +126,11 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
       const listed = await Promise.all(items.map((each) => withWhyStopped(reads, each)));
       return { items: await parts.lastCalls.addTo(listed), nextCursor: (more && items.at(-1)?.id) || null };
     },
+  });
+
+  route(api, 'GET /waiting-changes', {
+    hide: true,
+    handler: async ({ caller }) => ({ items: await changesShownTo(reads, caller) }),
   });
 
   route(api, 'PATCH /principals/:id', {

@@ -7,6 +7,7 @@ import type { Identity } from './identity.rules.ts';
 import type { Account } from '../core/state.rules.ts';
 import { type Auth, unauthenticated } from './auth.ts';
 import { type Api, route } from '../core/api.ts';
+import { whySecretWaits } from '../people/waiting-changes.ts';
 
 const flowSeconds = 600;
 const flowsMax = 4;
@@ -20,7 +21,7 @@ export const NextPath = z
 const Flow = z.object({ state: z.string(), nonce: z.string(), verifier: z.string(), next: NextPath });
 
 /** The ways into and out of a console session. */
-export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
+export function signInRoutes(api: Api, { context, reads }: Parts, auth: Auth): void {
   const { provider, settings, origin } = auth;
   api.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');
@@ -32,6 +33,11 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
       throw unauthenticated(refusal);
     await auth.signIn(reply, 'token', account);
     return reply.status(204).send();
+  }
+
+  async function refuseIfWaiting(what: 'link' | 'token', secret: string): Promise<void> {
+    const why = await whySecretWaits(reads, what, sha256(secret));
+    if (why) throw unauthenticated(why);
   }
 
   route(api, 'GET /methods', {
@@ -47,9 +53,15 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
     hide: true,
     body: z.strictObject({ code: z.string() }),
     async handler({ body: { code } }, reply) {
+      // Asked first, so that a link whose approval comes meanwhile is not called refused.
+      await refuseIfWaiting('link', code);
       const held = await auth.sessions.find(code, ['held-link']);
-      if (held && !(held.link?.hash === sha256(code) && Date.now() < held.link.until))
-        throw unauthenticated('This link works for an hour from when a second admin approves it.');
+      if (held && held.link?.hash !== sha256(code))
+        throw unauthenticated(
+          'This link was not approved by a second admin, or a later one has replaced it. Ask for another.',
+        );
+      if (held?.link && held.link.until <= Date.now())
+        throw unauthenticated('This link was approved over an hour ago, and is too old. Ask for another.');
       const account = await auth.sessions.take(code, ['link', 'held-link']);
       return admit(reply, account, 'This link has been used, or is too old. Ask for another.');
     },
@@ -58,12 +70,11 @@ export function signInRoutes(api: Api, { context }: Parts, auth: Auth): void {
   route(api, 'POST /token', {
     hide: true,
     body: z.strictObject({ token: z.string().trim() }),
-    handler: async ({ body }, reply) =>
-      admit(
-        reply,
-        await auth.byOwnToken(body.token),
-        "This is not a person's token, or it has been replaced.",
-      ),
+    async handler({ body: { token } }, reply) {
+      const account = await auth.byOwnToken(token);
+      if (!account) await refuseIfWaiting('token', token);
+      return admit(reply, account, "This is not a person's token, or it has been replaced.");
+    },
   });
 
   route(api, 'POST /sign-out', {

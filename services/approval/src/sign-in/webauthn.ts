@@ -1,9 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import {
   enrolmentChallenge,
   type JsonObject,
   type Passkey,
   type Principal,
-  sha256,
   toTime,
 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
@@ -18,8 +18,7 @@ import { cose, decodeCredentialPublicKey } from '@simplewebauthn/server/helpers'
 const { COSEALG, COSEKEYS } = cose;
 const supportedAlgorithmIDs = [COSEALG.EdDSA, COSEALG.ES256, COSEALG.RS256];
 
-const bytesOf = (text: string, encoding: BufferEncoding = 'base64url') =>
-  new Uint8Array(Buffer.from(text, encoding));
+const bytesOf = (text: string) => new Uint8Array(Buffer.from(text, 'base64url'));
 const idsOf = ({ passkeys }: Principal) => passkeys.map(({ id }) => ({ id }));
 
 export function creationOptions(deployment: string, origin: string, person: Principal) {
@@ -27,7 +26,8 @@ export function creationOptions(deployment: string, origin: string, person: Prin
     rpName: 'Secondkey',
     rpID: new URL(origin).hostname,
     userName: person.id,
-    userID: bytesOf(sha256(`${deployment}\n${person.tenant}\n${person.id}`), 'hex'),
+    // A device keeps one key for each user handle, so a handle used twice could replace a key that waits for an admin.
+    userID: new Uint8Array(randomBytes(32)),
     challenge: bytesOf(enrolmentChallenge(deployment, person)),
     excludeCredentials: idsOf(person),
     authenticatorSelection: { residentKey: 'preferred', userVerification: 'required' },

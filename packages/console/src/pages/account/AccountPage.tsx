@@ -9,6 +9,7 @@ import { Page, Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { Passkeys } from './Passkeys.tsx';
+import { WaitingChanges } from './WaitingChanges.tsx';
 
 export function AccountPage() {
   const { id, roles, tenant, login } = useMe();
@@ -40,6 +41,12 @@ export function AccountPage() {
         <Value value={profile} />
       </Panel>
       <Notifications />
+      <WaitingChanges
+        isShown={(change) =>
+          (change.about.tenant === tenant && change.about.id === id) ||
+          (change.tenant === tenant && change.askedBy === id)
+        }
+      />
       <Passkeys />
     </Page>
   );

@@ -1,43 +1,42 @@
-import type { Action, Principal } from '@secondkey/protocol';
 import type { RegistrationResponseJSON } from '@simplewebauthn/browser';
 import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, Fingerprint, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { send } from '../../api/client.ts';
+import { change } from '../../api/client.ts';
 import { createPasskey, endorsePasskey } from '../../api/passkeys.ts';
-import { refresh } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
+import { useWaitingChanges } from '../../api/waiting.ts';
+import { useDraft } from '../../lib/drafts.ts';
 import { formatTime } from '../../lib/format.ts';
 import { useClock } from '../../lib/hooks.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Confirm, Dialog } from '../../ui/Dialog.tsx';
 import { InputField } from '../../ui/Field.tsx';
-import { Held, isHeld } from '../../ui/Held.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { PasskeyList } from './PasskeyList.tsx';
 
+const draft = 'passkey name';
+
 export function Passkeys() {
-  const { passkeys, hasEnrolled, passkeyPermit } = useMe();
+  const { id, passkeys, hasEnrolled, passkeyPermit } = useMe();
+  const waiting = useWaitingChanges().data?.find(({ passkey, askedBy }) => passkey && askedBy === id);
   const hasPermit = useClock((now) => passkeyPermit !== null && now < Date.parse(passkeyPermit.until));
   const [unendorsed, setUnendorsed] = useState<RegistrationResponseJSON>();
-  const [name, setName] = useState('');
+  const [name = '', setName] = useDraft<string>(draft);
 
   async function enrol(registration: RegistrationResponseJSON, assertion?: object) {
     const body = { registration, assertion, name: name.trim() || undefined };
-    const answer = await send<Principal | Action>('POST', '/v1/me/passkeys', body);
-    setName('');
-    await refresh('me');
-    return answer;
+    await change('POST', '/v1/me/passkeys', body, { draft });
   }
   const add = useMutation({
     async mutationFn() {
       const { registration, needsEndorsement } = await createPasskey();
-      if (!needsEndorsement) return enrol(registration);
       // A browser wants a fresh click for a second prompt, and the person may have to change device.
-      setUnendorsed(registration);
-      return undefined;
+      if (needsEndorsement) setUnendorsed(registration);
+      else await enrol(registration);
+      return registration.id;
     },
   });
   const endorse = useMutation({
@@ -59,7 +58,7 @@ export function Passkeys() {
         <Button
           variant="primary"
           icon={Plus}
-          disabled={hasEnrolled && !hasPermit && passkeys.length === 0}
+          disabled={!hasPermit && (hasEnrolled ? passkeys.length === 0 : waiting !== undefined)}
           busy={add.isPending}
           onClick={() => add.mutate()}
         >
@@ -76,8 +75,7 @@ export function Passkeys() {
           onChange={({ target }) => setName(target.value)}
         />
         <Failure error={add.error} />
-        <Held answer={add.data} />
-        {add.isSuccess && !unendorsed && !isHeld(add.data) && (
+        {passkeys.some((each) => each.id === add.data) && (
           <Notice tone="good" icon={CircleCheck} role="status">
             Your passkey is added.
           </Notice>
@@ -85,12 +83,14 @@ export function Passkeys() {
         {passkeys.length > 0 ? (
           <PasskeyList passkeys={passkeys} />
         ) : (
-          <Empty icon={Fingerprint} title="No passkeys">
-            Some actions need your fingerprint, face or security key with each vote.
+          <Empty icon={Fingerprint} title={waiting ? 'Your first passkey waits' : 'No passkeys'}>
+            {waiting
+              ? 'It cannot sign yet. What it waits for is shown above.'
+              : 'Some actions need your fingerprint, face or security key with each vote.'}
           </Empty>
         )}
       </div>
-      {hasEnrolled && (
+      {(hasEnrolled || hasPermit) && (
         <footer>
           {passkeyPermit && hasPermit
             ? `${passkeyPermit.by} has let you add one passkey, until ${formatTime(passkeyPermit.until)}.`

@@ -1,10 +1,19 @@
-import type { Action } from '@secondkey/protocol';
+import type { Action, changeTool as builtIn } from '@secondkey/protocol';
 import { CircleCheck, Fingerprint } from 'lucide-react';
+import { useWaitingChanges } from '../../api/waiting.ts';
 import { needsPasskey } from '../../lib/action.ts';
 import { ownerRole } from '../../lib/protocol.ts';
 import { Avatar, Badge } from '../../ui/Badge.tsx';
+import { whoCanApprove } from '../../ui/Held.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
+
+const changeTool: typeof builtIn = 'secondkey.change_principal';
+
+function SecondAdmin({ action }: { action: Action }) {
+  const change = useWaitingChanges().data?.find((each) => each.action === action.id);
+  return change && <footer>{whoCanApprove(change)}</footer>;
+}
 
 export function Seats({ action }: { action: Action }) {
   const { seats, asks, status, escalatedTo } = action;
@@ -29,6 +38,7 @@ export function Seats({ action }: { action: Action }) {
           </li>
         ))}
       </ul>
+      {action.tool === changeTool && <SecondAdmin action={action} />}
       {escalatedTo.length > 0 && <footer>Escalated to {escalatedTo.join(' and ')}.</footer>}
       {asks.length > 1 && status === 'pending' && <footer>One approval can fill a seat in each rule.</footer>}
     </Card>

@@ -2,7 +2,7 @@ import type { Principal } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
 import { send } from '../../api/client.ts';
-import { refresh } from '../../api/queries.ts';
+import { refresh } from '../../api/freshness.ts';
 import { useSignInMethods } from '../../api/session.ts';
 import logo from '../../ui/logo.svg';
 import { Button } from '../../ui/Button.tsx';
@@ -10,7 +10,7 @@ import { InputField, withFields } from '../../ui/Field.tsx';
 import { Failure, Notice } from '../../ui/Notice.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Text } from '../../ui/Text.tsx';
-import { safePath } from './link.ts';
+import { failedLink, safePath } from './link.ts';
 
 const errors = new Map([
   ['disabled', 'Your account is disabled. Ask an admin to enable it.'],
@@ -20,7 +20,6 @@ const errors = new Map([
     'no_roles_claim',
     'Your identity provider did not say which groups you are in. Ask an admin to check its claims.',
   ],
-  ['link_spent', 'This link has been used, or is too old. Ask for another.'],
 ]);
 
 /** Stands in for any page while nobody is signed in, and goes on to that page afterwards. */
@@ -44,7 +43,7 @@ export function SignInPage({ me }: { me: Principal | null }) {
       <div className="card stack padded">
         {error && (
           <Notice tone="bad" role="alert">
-            {errors.get(error) ?? 'Signing in did not work. Try again.'}
+            {failedLink()?.refusal ?? errors.get(error) ?? 'Signing in did not work. Try again.'}
             {subject && (
               <>
                 {' '}
@@ -100,7 +99,7 @@ function TokenForm({ next, isOnlyWay }: { next: string; isOnlyWay: boolean }) {
     mutationFn: (token?: string) => send('POST', '/auth/token', { token }),
     async onSuccess() {
       navigate(next, { replace: true });
-      await refresh('me');
+      await refresh();
     },
   });
   return (

@@ -1,15 +1,17 @@
 import type { Principal } from '@secondkey/protocol';
 import { useState } from 'react';
-import { refresh } from '../../../api/queries.ts';
 import { useSignInMethods } from '../../../api/session.ts';
+import { useWaitingChanges } from '../../../api/waiting.ts';
+import { useDraft } from '../../../lib/drafts.ts';
 import { formatTime } from '../../../lib/format.ts';
+import { useClock } from '../../../lib/hooks.ts';
 import { Button, DecidingButton } from '../../../ui/Button.tsx';
 import { Confirm, Dialog } from '../../../ui/Dialog.tsx';
 import { InputField, withFields } from '../../../ui/Field.tsx';
-import { Held, isHeld } from '../../../ui/Held.tsx';
-import { Failure } from '../../../ui/Notice.tsx';
+import { Held, isHeld, Waiting } from '../../../ui/Held.tsx';
+import { Failure, Notice } from '../../../ui/Notice.tsx';
 import { PasskeyList } from '../../account/PasskeyList.tsx';
-import { parseRoles, pathOf, rolesInput, useChange } from './requests.ts';
+import { fieldsOf, parseRoles, pathOf, rolesInput, useChange, withLostSecret } from './requests.ts';
 import { SecretDialog } from './tokens.tsx';
 
 interface Props {
@@ -18,16 +20,30 @@ interface Props {
   onClose: () => void;
 }
 
+export const manageDraft = (id: string) => `person ${id} manage`;
+
 export function ManageDialog({ principal, isMe, onClose }: Props) {
-  const { id, kind, login } = principal;
+  const { id, kind } = principal;
+  const draft = manageDraft(id);
+  const [begunFrom, setBegunFrom] = useDraft<Principal>(draft);
+  const [kept, setKept] = useDraft<ReturnType<typeof fieldsOf>>(`${draft} form`);
   // What the form was filled from. Its own buttons move the revision on, and nobody else's may.
-  const [{ owner, roles, disabled }] = useState(principal);
+  const [opened] = useState(begunFrom ?? principal);
+  const { owner, roles, disabled, login } = opened;
   const isStale =
-    roles.join() !== principal.roles.join() || disabled !== principal.disabled || owner !== principal.owner;
-  const [opened] = useState(principal.revision);
+    roles.join() !== principal.roles.join() ||
+    disabled !== principal.disabled ||
+    owner !== principal.owner ||
+    login?.subject !== principal.login?.subject;
+  const isHandedOver =
+    owner !== undefined && (kept?.owner ?? owner).trim().toLowerCase() !== owner.toLowerCase();
   const save = useChange();
   const link = useChange<{ url: string }>();
   const { tokens: hasLinks, oidc } = useSignInMethods().data ?? {};
+  function keep({ currentTarget }: { currentTarget: HTMLFormElement }) {
+    setBegunFrom(opened);
+    setKept(fieldsOf(currentTarget));
+  }
   if (link.data)
     return <SecretDialog title={`A sign-in link for ${id}`} answer={link.data} onClose={onClose} />;
   if (isHeld(save.data))
@@ -43,7 +59,6 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
     );
 
   function onSuccess(answer: object) {
-    if (isMe) void refresh('me');
     if (!isHeld(answer)) onClose();
   }
   const submit = withFields((fields) => {
@@ -56,44 +71,57 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
       disabled: 'disabled' in fields,
       ...(subject !== undefined && subject !== (login?.subject ?? '') && { subject: subject || null }),
       ...(named !== undefined && named !== (owner ?? '') && { owner: named || null }),
-      ifRevision: isStale ? opened : principal.revision,
+      ifRevision: isStale ? opened.revision : principal.revision,
     };
-    save.mutate(['PATCH', pathOf(principal), changes], { onSuccess });
+    save.mutate(['PATCH', pathOf(principal), changes, { draft }], { onSuccess });
   });
 
   return (
-    <Dialog title={id} onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
+    <Dialog title={id} draft={draft} onClose={onClose}>
+      <form className="stack" onChange={keep} onSubmit={submit}>
         <InputField
           label="Roles"
           hint={login ? 'The identity provider may set these again at sign-in.' : 'With commas between.'}
           {...rolesInput}
-          defaultValue={roles.join(', ')}
+          defaultValue={kept?.roles ?? roles.join(', ')}
         />
         {kind === 'agent' && (
           <InputField
             label="Owner"
-            hint="The person whose agent this is. A change stops the calls that wait."
+            hint={`The person whose agent this is. A change stops the calls that wait${owner ? ', and ends the agent’s token' : ''}.`}
             name="owner"
-            defaultValue={owner}
+            defaultValue={kept?.owner ?? owner}
             autoCapitalize="off"
           />
+        )}
+        {isHandedOver && (
+          <Notice tone="warn" role="status">
+            Taking {id} from {owner} ends its token and any signing keys. It cannot call until you use Rotate
+            token.
+          </Notice>
         )}
         {kind === 'person' && oidc && (
           <InputField
             label="Subject"
             hint="Who they are at the identity provider. A refused sign-in shows it to them."
             name="subject"
-            defaultValue={login?.subject}
+            defaultValue={kept?.subject ?? login?.subject}
             autoCapitalize="off"
           />
         )}
-        <label className="check">
-          <input type="checkbox" name="disabled" defaultChecked={disabled} /> Disabled
-        </label>
-        {kind === 'person' && !isMe && principal.hasEnrolled && <TheirPasskeys person={principal} />}
-        <Confirm label="Save" request={{ ...save, error: save.error ?? link.error }} onBack={onClose}>
-          {kind === 'person' && hasLinks && !disabled && (
+        {!isMe && (
+          <label className="check">
+            <input type="checkbox" name="disabled" defaultChecked={kept ? 'disabled' in kept : disabled} />{' '}
+            Disabled
+          </label>
+        )}
+        {kind === 'person' && !isMe && <TheirPasskeys person={principal} />}
+        <Confirm
+          label="Save"
+          request={{ ...save, error: save.error ?? withLostSecret(link, 'link', 'Make another.').error }}
+          onBack={onClose}
+        >
+          {kind === 'person' && hasLinks && !principal.disabled && (
             <Button
               variant="quiet"
               busy={link.isPending}
@@ -109,9 +137,15 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
 }
 
 function TheirPasskeys({ person }: { person: Principal }) {
-  const { mutate, isPending, error, data } = useChange();
-  const { passkeys, passkeyPermit } = person;
+  const { mutate, isPending, error } = useChange();
+  const { passkeys, passkeyPermit, hasEnrolled } = person;
+  const hasPermit = useClock((now) => passkeyPermit !== null && now < Date.parse(passkeyPermit.until));
+  const theirs = useWaitingChanges().data?.filter(
+    ({ about }) => about.tenant === person.tenant && about.id === person.id,
+  );
+  const asked = theirs?.find(({ isPermit }) => isPermit);
   const [doomed, setDoomed] = useState<string>();
+  if (!hasEnrolled && !hasPermit && !asked && !theirs?.some(({ passkey }) => passkey)) return null;
   return (
     <>
       <hr />
@@ -133,15 +167,19 @@ function TheirPasskeys({ person }: { person: Principal }) {
       />
       <div className="spread">
         <small role="status">
-          {passkeyPermit
+          {passkeyPermit && hasPermit
             ? `Permitted until ${formatTime(passkeyPermit.until)}.`
-            : 'If they have lost theirs:'}
+            : hasEnrolled
+              ? 'If they have lost theirs:'
+              : 'If nobody may approve their first:'}
         </small>
-        <Button busy={isPending} onClick={() => mutate(['POST', `${pathOf(person)}/passkey-permit`])}>
-          Permit a new passkey
-        </Button>
+        {!asked && (
+          <Button busy={isPending} onClick={() => mutate(['POST', `${pathOf(person)}/passkey-permit`])}>
+            Permit a new passkey
+          </Button>
+        )}
       </div>
-      <Held answer={data} />
+      {asked && <Waiting change={asked} />}
       <Failure error={error} />
       <hr />
     </>

@@ -2,19 +2,34 @@ import type { ListedPrincipal } from '@secondkey/protocol';
 import { Bot, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { usePrincipals } from '../../../api/queries.ts';
-import { useMe } from '../../../api/session.ts';
+import { isAdmin, useMe, useSignInMethods } from '../../../api/session.ts';
+import { useDraft } from '../../../lib/drafts.ts';
 import { countOf, formatTime } from '../../../lib/format.ts';
 import { Avatar, Badge } from '../../../ui/Badge.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { Card } from '../../../ui/layout.tsx';
+import { Notice } from '../../../ui/Notice.tsx';
 import { Loaded, ShowMore } from '../../../ui/states.tsx';
+import { WaitingChanges } from '../../account/WaitingChanges.tsx';
 import { CoverDialog } from './CoverDialog.tsx';
-import { ManageDialog } from './ManageDialog.tsx';
-import { AddDialog, RotateDialog } from './tokens.tsx';
+import { ManageDialog, manageDraft } from './ManageDialog.tsx';
+import { AddDialog, addDraft, RotateDialog } from './tokens.tsx';
 
 export function Principals() {
+  if (!isAdmin(useMe()))
+    return <Notice tone="warn">Only an admin can see and manage people and agents.</Notice>;
+  return (
+    <>
+      <WaitingChanges />
+      <List />
+    </>
+  );
+}
+
+function List() {
   const query = usePrincipals();
-  const [isAdding, setAdding] = useState(false);
+  const [wasAdding] = useDraft<boolean>(addDraft);
+  const [isAdding, setAdding] = useState(wasAdding);
   return (
     <Card
       title="People and agents"
@@ -42,9 +57,11 @@ export function Principals() {
 }
 
 function Row({ principal }: { principal: ListedPrincipal }) {
-  const { id, kind, owner, lastCallAt, roles, cover = {}, passkeys, login, disabled } = principal;
+  const { id, kind, owner, lastCallAt, roles, cover = {}, passkeys, login, disabled, stopped } = principal;
   const isMe = useMe().id === id;
-  const [form, setForm] = useState<'rotate' | 'cover' | 'manage'>();
+  const { tokens: hasPersonalTokens } = useSignInMethods().data ?? {};
+  const [wasManaging] = useDraft<object>(manageDraft(id));
+  const [form, setForm] = useState<'rotate' | 'cover' | 'manage' | undefined>(wasManaging && 'manage');
   const close = () => setForm(undefined);
   const details = [
     kind === 'agent' ? 'Agent' : 'Person',
@@ -62,13 +79,15 @@ function Row({ principal }: { principal: ListedPrincipal }) {
       {kind === 'agent' ? <Bot className="avatar" /> : <Avatar id={id} />}
       <div className="row-text">
         <strong>
-          {id} {isMe && <Badge>You</Badge>} {disabled && <Badge tone="bad">Disabled</Badge>}
+          {id} {isMe && <Badge>You</Badge>} {disabled && <Badge tone="bad">Disabled</Badge>}{' '}
+          {stopped && <Badge tone="bad">Stopped</Badge>}
         </strong>
         <small>{details.filter(Boolean).join(' · ')}</small>
+        {stopped && <p>{stopped}</p>}
       </div>
       <div className="row-end">
         {/* A new token ends its holder's sessions, and this one would go before the token could be read. */}
-        {!isMe && (
+        {!isMe && (kind === 'agent' || hasPersonalTokens) && (
           <Button aria-label={`Rotate token of ${id}`} onClick={() => setForm('rotate')}>
             Rotate token
           </Button>

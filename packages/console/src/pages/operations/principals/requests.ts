@@ -1,4 +1,5 @@
 import type { Action, Principal } from '@secondkey/protocol';
+import { ApiError } from '../../../api/client.ts';
 import { useRequest } from '../../../api/queries.ts';
 
 export type WithToken = (Principal | Action) & { token: string };
@@ -14,6 +15,9 @@ export const parseRoles = (text = '') => [
   ),
 ];
 
+export const fieldsOf = (form: HTMLFormElement) =>
+  Object.fromEntries(new FormData(form)) as Record<string, string | undefined>;
+
 /** For an input of roles, so that the browser says what is wrong before anything is sent. */
 export const rolesInput = {
   name: 'roles',
@@ -22,4 +26,15 @@ export const rolesInput = {
   title: 'A role has no spaces. Write customer-support for one role, or put a comma between two.',
 };
 
-export const useChange = <Answer = Principal | Action>() => useRequest<Answer>('principals');
+export const useChange = <Answer = Principal | Action>() => useRequest<Answer>();
+
+/** The gate keeps no secret to show again, so a lost answer loses it for good. */
+export function withLostSecret(
+  request: { isPending: boolean; error: Error | null },
+  what: string,
+  remedy: string,
+) {
+  const isLost = request.error instanceof ApiError && request.error.fate === 'done';
+  const message = `The gate took the request, but its answer was lost, and with it the ${what}, which cannot be shown again. ${remedy}`;
+  return { isPending: request.isPending, error: isLost ? new Error(message) : request.error };
+}

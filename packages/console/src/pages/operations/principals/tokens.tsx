@@ -1,12 +1,29 @@
 import type { Principal } from '@secondkey/protocol';
+import { useDraft } from '../../../lib/drafts.ts';
 import { Button, CopyButton } from '../../../ui/Button.tsx';
 import { Confirm, Dialog } from '../../../ui/Dialog.tsx';
 import { Field, InputField, withFields } from '../../../ui/Field.tsx';
 import { Held, isHeld } from '../../../ui/Held.tsx';
-import { parseRoles, pathOf, rolesInput, useChange, type WithToken } from './requests.ts';
+import {
+  fieldsOf,
+  parseRoles,
+  pathOf,
+  rolesInput,
+  useChange,
+  withLostSecret,
+  type WithToken,
+} from './requests.ts';
+
+export const addDraft = 'people add';
 
 export function AddDialog({ onClose }: { onClose: () => void }) {
   const add = useChange<WithToken>();
+  const [, setBegun] = useDraft<boolean>(addDraft);
+  const [typed, setTyped] = useDraft<Record<string, string | undefined>>(`${addDraft} form`);
+  function keep({ currentTarget }: { currentTarget: HTMLFormElement }) {
+    setBegun(true);
+    setTyped(fieldsOf(currentTarget));
+  }
   if (add.data)
     return (
       <SecretDialog
@@ -16,29 +33,48 @@ export function AddDialog({ onClose }: { onClose: () => void }) {
       />
     );
   const submit = withFields(({ id, kind, roles }) =>
-    add.mutate(['POST', '/v1/principals', { id: id?.trim(), kind, roles: parseRoles(roles) }]),
+    add.mutate([
+      'POST',
+      '/v1/principals',
+      { id: id?.trim(), kind, roles: parseRoles(roles) },
+      { draft: addDraft },
+    ]),
   );
   return (
-    <Dialog title="Add a person or an agent" onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
+    <Dialog title="Add a person or an agent" draft={addDraft} onClose={onClose}>
+      <form className="stack" onChange={keep} onSubmit={submit}>
         <InputField
           label="Name"
           hint="It stands in the audit log, and cannot be changed."
           name="id"
+          defaultValue={typed?.id}
           required
           autoComplete="off"
           autoCapitalize="off"
         />
         <Field label="Kind">
           {(control) => (
-            <select {...control} name="kind">
+            <select {...control} name="kind" defaultValue={typed?.kind}>
               <option value="person">Person</option>
               <option value="agent">Agent</option>
             </select>
           )}
         </Field>
-        <InputField label="Roles" hint="With commas between, such as support, finance." {...rolesInput} />
-        <Confirm label="Create" request={add} onBack={onClose} />
+        <InputField
+          label="Roles"
+          hint="With commas between, such as support, finance."
+          {...rolesInput}
+          defaultValue={typed?.roles}
+        />
+        <Confirm
+          label="Create"
+          request={withLostSecret(
+            add,
+            'token',
+            'Do not add them again: once they are in the list, use Rotate token.',
+          )}
+          onBack={onClose}
+        />
       </form>
     </Dialog>
   );
@@ -52,7 +88,13 @@ export function RotateDialog({ principal, onClose }: { principal: Principal; onC
   return (
     <Dialog title={`Rotate the token of ${principal.id}`} onClose={onClose}>
       <p>The current token stops working at once.</p>
-      <Confirm label="Replace token" variant="danger" request={rotate} onBack={onClose} onClick={replace} />
+      <Confirm
+        label="Replace token"
+        variant="danger"
+        request={withLostSecret(rotate, 'new token', 'The old one has stopped. Replace it once more.')}
+        onBack={onClose}
+        onClick={replace}
+      />
     </Dialog>
   );
 }
