@@ -30,17 +30,27 @@ const verdictWaitSeconds = 10;
 
 const Order = z.object({ paid: z.number(), refunded: z.number() });
 
+const Waiting = z.object({ items: z.array(z.object({ about: z.object({ id: z.string() }) })) });
+
+/** Those of the example's principals for whom a change waits for a second admin. */
+export async function waitingForAdmin(admin: Api): Promise<Set<string>> {
+  const answer = await admin.get('/v1/waiting-changes', Waiting).catch(refusedWith('unauthenticated'));
+  const ids = Object.values(principals).map(({ id }) => id);
+  return new Set(ids.filter((id) => answer?.items.some(({ about }) => about.id === id)));
+}
+
 /** Adds the principals that are missing. One whose token is no longer in `saved` gets a new token. */
 export async function ensurePrincipals(
   { SECONDKEY_URL: url, SECONDKEY_TOKEN: adminToken }: ClientEnv,
   saved: NodeJS.Dict<string> = {},
 ): Promise<ExampleTokens> {
   const admin = createApi(url, adminToken);
+  const waiting = await waitingForAdmin(admin);
 
   async function tokenFor(variable: keyof ExampleTokens): Promise<string> {
     const body = principals[variable];
     const known = saved[variable];
-    if (known && (await holderOf(url, known))) return known;
+    if (known && (waiting.has(body.id) || (await holderOf(url, known)))) return known;
     const added = await addPrincipal(admin, body);
     return (added ?? (await admin.post(route`/v1/principals/${body.id}/token`, Token))).token;
   }

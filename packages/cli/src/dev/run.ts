@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { loadPolicy } from '@secondkey/policy-file';
 import { randomHex } from '@secondkey/protocol';
 import { lockFolder, stopSignal } from '@secondkey/runtime';
+import { z } from 'zod';
 import { type Shop, startShop } from '../../../../examples/shop/index.ts';
 import { createApi } from '../api.ts';
 import { keep } from '../deployment.ts';
@@ -11,7 +12,13 @@ import { readEnvFile, writeEnvFile } from '../env-file.ts';
 import { CliError } from '../errors.ts';
 import type { StackOptions } from '../stack.ts';
 import { type ClientEnv, startEmbeddedGate } from './embedded-gate.ts';
-import { ensurePrincipals, ensureWaitingRefund, examplePolicy, signInLinks } from './example.ts';
+import {
+  ensurePrincipals,
+  ensureWaitingRefund,
+  examplePolicy,
+  signInLinks,
+  waitingForAdmin,
+} from './example.ts';
 import { type Prepared, welcome } from './welcome.ts';
 
 export interface DevOptions extends StackOptions {
@@ -28,6 +35,7 @@ export async function runDev({ dir, port, policy, example }: DevOptions): Promis
   if (ownPolicy) loadPolicy(ownPolicy);
   const policyFile = ownPolicy ?? join(dir, 'example-policy.yaml');
   const envFile = join(dir, 'env');
+  const hasTwoAdmins = z.stringbool().safeParse(process.env.SECONDKEY_TWO_ADMINS).data;
 
   await mkdir(dir, { recursive: true, mode: 0o700 });
   // Taken before anything is written, so that a second start cannot disturb the first.
@@ -44,14 +52,25 @@ export async function runDev({ dir, port, policy, example }: DevOptions): Promis
       variables.SHOP_URL = shop.url;
     }
 
-    async function prepare(client: ClientEnv): Promise<Prepared> {
+    async function seed(client: ClientEnv) {
       const saved = existsSync(envFile) ? readEnvFile(envFile) : {};
       const tokens = ownPolicy ? undefined : await ensurePrincipals(client, saved);
       writeEnvFile(envFile, { ...client, ...variables, ...tokens });
+      return tokens;
+    }
+
+    async function prepare(client: ClientEnv): Promise<Prepared> {
+      const tokens = await seed(client);
       if (!tokens) return { links: await signInLinks(client, { admin: '/operations' }) };
 
       const agent = createApi(client.SECONDKEY_URL, tokens.SUPPORT_AGENT_TOKEN);
       const refund = await ensureWaitingRefund(agent, shop?.url ?? process.env.SHOP_URL ?? '');
+      // A link for anyone but the admin would wait for a second one, at every start.
+      if (hasTwoAdmins) {
+        const waiting = await waitingForAdmin(createApi(client.SECONDKEY_URL, client.SECONDKEY_TOKEN));
+        const links = await signInLinks(client, { admin: '/operations/principals' });
+        return { links, seeded: { tokens, refund, twoAdmins: { waiting: [...waiting] } } };
+      }
       const pages = {
         'support-lead': refund ? `/actions/${refund.id}` : '/',
         'finance-lead': '/',
@@ -60,6 +79,11 @@ export async function runDev({ dir, port, policy, example }: DevOptions): Promis
       return { links: await signInLinks(client, pages), seeded: { tokens, refund } };
     }
 
+    // A new deployment gets the example's people before the setting is first on. One that exists never has it lifted.
+    if (hasTwoAdmins && !ownPolicy && !existsSync(join(dir, 'deployment'))) {
+      const alone = { ...variables, SECONDKEY_TWO_ADMINS: 'false' };
+      await (await startEmbeddedGate({ dir, port: 0, policyFile, variables: alone, prepare: seed })).stop();
+    }
     const gate = await startEmbeddedGate({ dir, port, policyFile, variables, prepare });
     const stopped = stopSignal();
     console.log(welcome({ url: gate.url, dir, policyFile, shopUrl: shop?.url, ...gate.prepared }));

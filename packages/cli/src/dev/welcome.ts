@@ -8,6 +8,8 @@ import type { ExampleTokens } from './example.ts';
 interface Seeded {
   tokens: ExampleTokens;
   refund: Action | undefined;
+  /** Set under that setting, with those of the example whose token is yet to be approved. */
+  twoAdmins?: { waiting: string[] };
 }
 
 export interface Prepared {
@@ -46,13 +48,24 @@ export function welcome({ url, dir, policyFile, shopUrl, links, seeded }: Runnin
           command('actions', 'list'),
         ]),
     '',
-    seeded?.refund
+    seeded?.refund && !seeded.twoAdmins
       ? 'Or decide it in the browser. Each link signs you in once, as that person:'
       : 'The console. The link signs you in once:',
     ...table([...links].map(([id, link]) => [`  ${id}`, link])),
+    ...(seeded?.twoAdmins ? howToSignIn(seeded.twoAdmins.waiting, envFile) : []),
     '',
     'Ctrl-C stops it. The data is kept.',
   ].join('\n');
+}
+
+function howToSignIn(waiting: string[], envFile: string): string[] {
+  return [
+    'With two admins, a link for anyone else would wait for the second.',
+    `Sign in as support-lead or finance-lead with their token from ${envFile}.`,
+    ...(waiting.length > 0
+      ? [`A change to ${waiting.join(' and ')} waits for a second admin, whom SECONDKEY_ADMINS can name.`]
+      : []),
+  ];
 }
 
 function howToDecide(
