@@ -183,7 +183,7 @@ describe('SQL', () => {
     const cascading = await change('DELETE FROM orders WHERE id = 1');
     const page = await open(admin, support);
     await link(page, 'Review together').click();
-    await shows(page.locator(`#${calls[3].id}`), /plan.rows 1,500\s+far from the rest/);
+    await shows(page.locator(`#${calls[3].id}`), /plan.rows 1,500\s+plan.rows: far from the rest/);
     await shows(page, '3 of 4 chosen. In all: plan.rows 6.');
     expect(await page.locator(`#${cascading.id}`).count()).toBe(0);
     await fitsPhone(page);

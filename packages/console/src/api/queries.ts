@@ -88,10 +88,10 @@ export function useOutlook(action: Action): Outlook {
   return data;
 }
 
-/** By id, for those that have answered. Each is read once. */
+/** By id, for those that have answered. There may be 200, each with facts to fetch, so the pace is slow. */
 export function useOutlooks(actions: Action[]): ReadonlyMap<string, Outlook> {
   const results = useQueries({
-    queries: actions.map((each) => ({ ...outlookOf(each), staleTime: Infinity })),
+    queries: actions.map((each) => ({ ...outlookOf(each), staleTime: 30_000 })),
   });
   return new Map(
     actions.flatMap(({ id }, index) => (results[index]?.data ? [[id, results[index].data]] : [])),

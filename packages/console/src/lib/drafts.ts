@@ -64,3 +64,25 @@ export function useTyped(name: string, initial = '') {
       set(target.value === initial ? undefined : target.value),
   };
 }
+
+function watchShared(notify: () => void) {
+  const stops = [watch(notify), watching(window, 'storage')(notify)];
+  return () => stops.forEach((stop) => stop());
+}
+
+/**
+ * A draft that all of a person's tabs share, and that outlasts even signing out, so it must hold only ids and digests. A
+ * change is made to what is stored, which another tab may just have written.
+ */
+export function useSharedDraft<Value>(name: string, initial: Value) {
+  const read = () => localStorage.getItem(prefix + name);
+  const parse = (text: string | null) => (text === null ? initial : (JSON.parse(text) as Value));
+  function update(change: (value: Value) => Value) {
+    const before = parse(read());
+    const after = change(before);
+    if (after === before) return;
+    localStorage.setItem(prefix + name, JSON.stringify(after));
+    changes.dispatchEvent(new Event('change'));
+  }
+  return [parse(useSyncExternalStore(watchShared, read)), update] as const;
+}

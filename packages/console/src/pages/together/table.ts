@@ -1,80 +1,58 @@
-// Like calls as a table of what differs between them.
-import type { Action, JsonObject } from '@secondkey/protocol';
-import { needsPasskey } from '../../lib/action.ts';
-import { isWholeCount, previewsIn } from '../../lib/preview.ts';
+// Like calls as a table of what differs between them, and of what stands out.
+import type { Action, JsonObject, Status } from '@secondkey/protocol';
+import { groupBy } from '../../lib/group-by.ts';
+import { checkPayload } from '../../lib/payload.ts';
+import { previewsIn } from '../../lib/preview.ts';
 import { canonicalJson } from '../../lib/protocol.ts';
-import { leavesOf } from '../../lib/readings.ts';
+import { fieldsOf, placeOf, unitOf } from './fields.ts';
+import { isFar, medianOf, outliersOf, repeatsOf } from './oddities.ts';
 
 /** More than this cannot be taken in as one row. */
 const rowLengthMax = 400;
-const oddRatio = 3;
-const usualShare = 0.8;
+const confidenceMin = 0.5;
+const confidenceGapMax = 0.25;
 
-/** Whether there is something to read about it that a row has no place for. */
-const needsItsPage = (action: Action) =>
-  Boolean(action.irreversible ?? action.moved ?? action.markedBy) ||
-  !previewsIn(action.facts).every(isWholeCount) ||
-  Boolean(action.analysis?.parts.some(({ sql, doubt }) => sql && (sql.lacksWhere || doubt !== null)));
+/** A call that ended in one of these ways is rightly tried again. */
+const cameToNothing: Status[] = ['failed', 'blocked', 'expired', 'superseded', 'cancelled'];
 
-export const mayGroup = (action: Action) =>
-  !needsItsPage(action) && !needsPasskey(action) && !action.edit && !action.undoes;
-
-/** The same for calls of one agent and tool that the same rules ask about. */
-export const groupOf = ({ agent, tool, asks }: Action) =>
-  [agent, tool, ...asks.map(({ rule }) => rule)].join(' ');
-
-export interface Figure {
+interface Figure {
   fact: string;
   value: number;
-  isOdd: boolean;
 }
 
 export interface Row {
   action: Action;
-  /** Why it differs from the rest, by argument. */
-  oddities: Map<string, string>;
+  /** Each way in which it stands out, in words. */
+  warnings: string[];
   /** The numbers among its facts that differ between the calls, and every count of rows. */
   figures: Figure[];
-  /** Where the agent says that it runs, which decides what a relative path means. */
   place: JsonObject | undefined;
   isTooLong: boolean;
+  isIntact: boolean;
 }
 
-export const isOdd = ({ oddities, figures }: Row) => oddities.size > 0 || figures.some((each) => each.isOdd);
-
-export interface Table {
+interface Table {
   common: JsonObject;
   columns: string[];
   rows: Row[];
 }
 
-const isId = (name: string) => /(^id|[._]id|Id|ID)$/.test(name);
-const valueIn = ({ args }: Action, name: string) => (Object.hasOwn(args, name) ? args[name] : undefined);
-const textIn = (action: Action, name: string) =>
-  Object.hasOwn(action.args, name) ? canonicalJson(action.args[name]) : '';
-
-function placeOf({ context: { cwd, workspace, links } }: Action): JsonObject | undefined {
-  const folder = cwd ?? workspace;
-  return folder || links ? { ...(folder && { folder }), ...(links && { links }) } : undefined;
-}
-
-const medianOf = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
-const isFar = (value: number, median: number) =>
-  value < 0 !== median < 0 || Math.abs(value) > Math.abs(median) * oddRatio;
+const textIn = ({ args }: Action, name: string) =>
+  Object.hasOwn(args, name) ? canonicalJson(args[name]) : '';
 
 const countsOf = ({ facts }: Action) => previewsIn(facts).map(({ name }) => `${name}.rows`);
 
 const numbersOf = ({ facts }: Action) =>
-  new Map(leavesOf(facts).filter((leaf): leaf is [string, number] => typeof leaf[1] === 'number'));
+  new Map(fieldsOf(facts).flatMap(({ path, number }) => (number === undefined ? [] : [[path, number]])));
 
 /** An approval is given on the facts too, and two calls with the same arguments can have very different counts. */
-function figuresOf(actions: Action[]): Figure[][] {
+function figuresOf(actions: Action[]): (Figure & { isOdd: boolean })[][] {
   const numbers = actions.map(numbersOf);
   const counts = new Set(actions.flatMap(countsOf));
   const medians = new Map(
     [...new Set(numbers.flatMap((each) => [...each.keys()]))].flatMap((fact) => {
       const values = numbers.map((each) => each.get(fact));
-      const isShown = counts.has(fact) || (new Set(values).size > 1 && !isId(fact));
+      const isShown = counts.has(fact) || new Set(values).size > 1;
       return isShown ? [[fact, medianOf(values.filter((value) => value !== undefined))]] : [];
     }),
   );
@@ -86,58 +64,101 @@ function figuresOf(actions: Action[]): Figure[][] {
   );
 }
 
-function oddityIn(actions: Action[], recent: Action[], name: string): (action: Action) => string | undefined {
-  const numbers = actions.map((each) => valueIn(each, name)).filter((value) => typeof value === 'number');
-  const median = medianOf(numbers);
-  const groups = Map.groupBy(actions, (each) => textIn(each, name));
-  const [usual] = [...groups].find(([, { length }]) => length >= actions.length * usualShare) ?? [];
-  const used = new Set(recent.map((each) => textIn(each, name)));
-  const isNumeric = numbers.length >= actions.length * usualShare;
-  const isUsuallyUnique = groups.size >= actions.length * usualShare;
-
+/** What stands out about a call, apart from its arguments and figures. */
+function doubtsAmong(actions: Action[]): (action: Action) => string[] {
+  const usualConfidence = medianOf(actions.flatMap(({ context }) => context.confidence ?? []));
+  const byUnit = groupBy(actions, unitOf);
+  const byRule = groupBy(
+    actions.flatMap(({ rules }) => rules),
+    ({ id }) => id,
+  );
   return (action) => {
-    const [value, text] = [valueIn(action, name), textIn(action, name)];
-    if (isNumeric && typeof value !== 'number') return 'not a number';
-    if (typeof value === 'number' && isNumeric && isFar(value, median)) return 'far from the rest';
-    if (usual !== undefined && text !== usual) return 'unlike the rest';
-    if (isNumeric || !isUsuallyUnique) return undefined;
-    if (used.has(text)) return 'in a recent call too';
-    return (groups.get(text)?.length ?? 0) > 1 ? 'more than once' : undefined;
-  };
-}
-
-/** `recent` are calls of the same tool that have been approved. */
-export function tableOf(actions: Action[], recent: Action[]): Table {
-  const [first] = actions;
-  const names = [...new Set(actions.flatMap(({ args }) => Object.keys(args)))];
-  const columns = names.filter((name) => new Set(actions.map((each) => textIn(each, name))).size > 1);
-  const judges = columns.map((name) => [name, oddityIn(actions, recent, name)] as const);
-  const figures = figuresOf(actions);
-  return {
-    common: Object.fromEntries(Object.entries(first?.args ?? {}).filter(([name]) => !columns.includes(name))),
-    columns,
-    rows: actions.map((action, index) => ({
-      action,
-      figures: figures[index] ?? [],
-      oddities: new Map(
-        judges.flatMap(([name, judge]) => [judge(action) ?? []].flat().map((why) => [name, why] as const)),
+    const { context, rules, supersedes } = action;
+    const { confidence = 1 } = context;
+    const unit = unitOf(action);
+    const isUnsure = confidence < confidenceMin || confidence < usualConfidence - confidenceGapMax;
+    return [
+      isUnsure && `The agent’s confidence is only ${confidence}`,
+      (byUnit.get(unit)?.length ?? 0) * 2 <= actions.length &&
+        `${unit ? `In ${unit}` : 'In no currency'}, which most are not`,
+      supersedes !== null && 'It takes the place of an earlier call',
+      ...rules.map(
+        ({ id, verdict, reason }) =>
+          verdict === 'warn' && (byRule.get(id)?.length ?? 0) < actions.length && `Policy warns: ${reason}`,
       ),
-      place: placeOf(action),
-      isTooLong: columns.map((name) => textIn(action, name)).join('').length > rowLengthMax,
-    })),
+    ].filter((doubt) => doubt !== false);
   };
 }
 
-/** The sum of each argument that is a number in all of these, and of each count of rows. */
-export function totalsOf(actions: Action[]): [name: string, total: number][] {
-  const [first] = actions;
-  if (!first) return [];
-  const columns = [
-    ...Object.keys(first.args).map((name) => [name, actions.map((each) => valueIn(each, name))] as const),
-    ...countsOf(first).map((fact) => [fact, actions.map((each) => numbersOf(each).get(fact))] as const),
-  ];
-  return columns.flatMap(([name, values]: readonly [string, unknown[]]) => {
-    if (!values.every((value) => typeof value === 'number') || isId(name)) return [];
-    return [[name, values.reduce((sum, value) => sum + value, 0)]];
+/** `recent` are calls of the same tool, which those in the table may repeat. */
+export function tableOf(all: Action[], recent: Action[]): Table {
+  const actions = all.filter(({ erasedAt }) => !erasedAt);
+  const ids = new Set(all.map(({ id }) => id));
+  const others = recent.filter(
+    ({ id, status, erasedAt }) => !ids.has(id) && !erasedAt && !cameToNothing.includes(status),
+  );
+  const [repeats, outliers, figures] = [repeatsOf(actions, others), outliersOf(actions), figuresOf(actions)];
+  const doubtsOf = doubtsAmong(actions);
+
+  const names = [...new Set(actions.flatMap(({ args }) => Object.keys(args)))];
+  // A row says what it acts on and how much, even where every row says the same.
+  const essential = new Set([
+    ...repeats.flatMap((repeat) => repeat?.shared ?? []),
+    ...actions
+      .flatMap(({ args }) => fieldsOf(args))
+      .flatMap(({ role, argument }) => (role === 'quantity' || role === 'unit' ? argument : [])),
+  ]);
+  const telling = names.filter(
+    (name) => essential.has(name) || new Set(actions.map((each) => textIn(each, name))).size > 1,
+  );
+  const columns = telling.length > 0 ? telling : names;
+
+  function rowOf(action: Action): Row {
+    const index = actions.indexOf(action);
+    const [repeat, own = []] = [repeats[index], figures[index]];
+    const warnings = [
+      ...(repeat ? [`Repeat: ${repeat.shared.join(', ') || 'this call'} ${repeat.why}`] : []),
+      ...[...(outliers[index] ?? [])].map(([name, why]) => `${name}: ${why}`),
+      ...own.filter(({ isOdd }) => isOdd).map(({ fact }) => `${fact}: far from the rest`),
+      ...(action.erasedAt ? [] : doubtsOf(action)),
+    ];
+    const isTooLong = columns.map((name) => textIn(action, name)).join('').length > rowLengthMax;
+    return {
+      action,
+      warnings,
+      figures: own,
+      place: placeOf(action),
+      isTooLong,
+      isIntact: checkPayload(action).isIntact,
+    };
+  }
+  return {
+    common: Object.fromEntries(
+      Object.entries(actions[0]?.args ?? {}).filter(([name]) => !columns.includes(name)),
+    ),
+    columns,
+    rows: all.map(rowOf),
+  };
+}
+
+interface Total {
+  name: string;
+  unit: string;
+  total: number;
+}
+
+/** The sum of each amount in each currency, and of each count of rows. A number of any other name could be an id. */
+export function totalsOf(actions: Action[]): Total[] {
+  const terms = actions.flatMap((action) => {
+    const [unit, numbers] = [unitOf(action), numbersOf(action)];
+    return [
+      ...fieldsOf(action.args).flatMap(({ path, role, number }) =>
+        role === 'quantity' && number !== undefined ? { name: path, unit, total: number } : [],
+      ),
+      ...countsOf(action).map((name) => ({ name, unit: '', total: numbers.get(name) ?? 0 })),
+    ];
   });
+  return [...groupBy(terms, ({ name, unit }) => JSON.stringify([name, unit])).values()].map((same) =>
+    same.reduce((sum, { total }) => ({ ...sum, total: sum.total + total })),
+  );
 }
