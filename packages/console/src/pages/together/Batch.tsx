@@ -65,7 +65,7 @@ export function Batch({ group, actions, calls, children }: Props) {
 
   function look(onScreen: string[]) {
     if (onScreen.some((id) => !seen.has(id))) setSeen(new Set([...seen, ...onScreen]));
-    updateChoices((now) => afterLook(now, rows, onScreen));
+    updateChoices((now) => afterLook(now, rows, [...seen, ...onScreen]));
   }
 
   // A rejection is of the calls that were chosen when it was begun, and its comment is kept for that set alone.

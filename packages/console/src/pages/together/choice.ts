@@ -76,14 +76,14 @@ export const withTick = (choices: Choices, { action, warnings }: Candidate, isOn
 });
 
 /**
- * Ticks each ordinary row that is on screen for the first time. A tick that has stopped holding is taken away, so that it
+ * Ticks each ordinary row once it has been seen and checked. A tick that has stopped holding is taken away, so that it
  * cannot come back by itself. Gives `choices` itself if nothing changes.
  */
-export function afterLook(choices: Choices, rows: Candidate[], onScreen: string[]): Choices {
+export function afterLook(choices: Choices, rows: Candidate[], seen: string[]): Choices {
   return rows.reduce((now, row) => {
     const choice = now[row.action.id];
     if (choice) return choice.isOn && !isChosen(now, row) ? withTick(now, row, false) : now;
-    const isSeen = row.isChecked && onScreen.includes(row.action.id);
+    const isSeen = row.isChecked && seen.includes(row.action.id);
     return isSeen ? withTick(now, row, row.isOpen && row.warnings.length === 0) : now;
   }, choices);
 }
