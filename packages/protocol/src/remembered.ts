@@ -68,6 +68,9 @@ export const Remembered = Offer.pick({
   at: Time,
   expiresAt: Time,
   used: z.int().nonnegative(),
+  summary: z.string().optional().describe('Of the call that was voted on. Only a person is told.'),
+  runId: z.string().optional().describe('Of that call too.'),
+  mayRevoke: z.boolean().optional().describe('Whether the caller may revoke it.'),
 });
 export type Remembered = z.infer<typeof Remembered>;
 

@@ -23,6 +23,7 @@ import { lookRoute } from './actions/look.routes.ts';
 import { serveMcp } from './relays/mcp.routes.ts';
 import { outlookRoutes } from './reviews/outlook.routes.ts';
 import { passkeyRoutes } from './people/passkeys.routes.ts';
+import { permissionRoutes } from './actions/permissions.routes.ts';
 import { principalRoutes } from './people/principals.routes.ts';
 import { proposingRoute } from './actions/proposing.routes.ts';
 import { admitAgents } from './relays/relays.ts';
@@ -53,6 +54,7 @@ const apiRoutes = [
   agentRunRoutes,
   reviewingRoutes,
   outlookRoutes,
+  permissionRoutes,
   eventRoutes,
   principalRoutes,
   passkeyRoutes,

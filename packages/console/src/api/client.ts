@@ -115,7 +115,6 @@ function conclude(change: Change, fate: Fate, isUnattended: boolean): void {
   (isDone ? finish : forget)(change);
   if (isUnattended)
     keep({ ...change, isInDoubt: false, ending: { isDone, words: describeFate(change, fate) } });
-  void cache.invalidateQueries();
 }
 
 /** The lost answer, made again from the actions as they now stand. */

@@ -10,15 +10,17 @@ const lookEveryMs = 100;
  */
 export function useSteady(element: RefObject<HTMLElement | null>) {
   const [isSteady, setSteady] = useState(false);
-  const place = useRef({ onScreen: NaN, onPage: NaN, since: Infinity });
+  const place = useRef({ onScreen: NaN, onPage: NaN, height: NaN, since: Infinity });
 
   function isStillSteady(): boolean {
     const { top: onScreen = 0 } = element.current?.getBoundingClientRect() ?? {};
     const onPage = onScreen + scrollY;
     const last = place.current;
-    // Scrolling changes only one of the two.
-    const hasStayed = Math.abs(onScreen - last.onScreen) < 4 || Math.abs(onPage - last.onPage) < 4;
-    place.current = { onScreen, onPage, since: hasStayed ? last.since : performance.now() };
+    const height = document.documentElement.scrollHeight;
+    // A page that gets shorter scrolls by itself, and so brings the row above under the pointer.
+    const wasScrolled = Math.abs(onPage - last.onPage) < 4 && height >= last.height;
+    const hasStayed = Math.abs(onScreen - last.onScreen) < 4 || wasScrolled;
+    place.current = { onScreen, onPage, height, since: hasStayed ? last.since : performance.now() };
     const steady = performance.now() - place.current.since >= steadyMs;
     setSteady(steady);
     return steady;

@@ -7,6 +7,16 @@ import { eraseContent, erasesAt } from '../evidence/erase.rules.ts';
 import { isReviewer, whyStranded } from '../reviews/review.rules.ts';
 import { current, currentFor, revise } from './revise.rules.ts';
 
+export const mayResolve = (person: Principal, action: Action) =>
+  isAdmin(person) || (person.kind === 'person' && isReviewer(person, action));
+
+/** An agent sees only its own actions. */
+export const mayCancel = (caller: Principal, action: Action) =>
+  caller.kind === 'agent' ||
+  isAdmin(caller) ||
+  isOwner(caller, action) ||
+  (action.tool === changeTool && action.agent === caller.id);
+
 /** A person who has checked says what an `unknown` call did. That also frees its resource. */
 export function resolve(
   person: Principal,
@@ -19,7 +29,7 @@ export function resolve(
       const state = currentFor(world, person, id);
       if (!state) return noSuchAction;
       const { action } = state;
-      if (!isAdmin(person) && !(person.kind === 'person' && isReviewer(person, action))) {
+      if (!mayResolve(person, action)) {
         return new Refused('forbidden', "Only an admin or one of the action's reviewers can resolve it.");
       }
       if (action.status === outcome && action.closedBy?.id === person.id) return state;
@@ -35,8 +45,7 @@ export function cancel(caller: Principal, id: string, comment?: string): Command
     run(world) {
       const state = currentFor(world, caller, id);
       if (!state) return noSuchAction;
-      const isOwnChange = state.action.tool === changeTool && state.action.agent === caller.id;
-      if (caller.kind !== 'agent' && !isOwnChange && !isAdmin(caller) && !isOwner(caller, state.action)) {
+      if (!mayCancel(caller, state.action)) {
         return new Refused('forbidden', "Only the action's agent, its owner or an admin can cancel it.");
       }
       const { status, final } = state.action;

@@ -3,10 +3,16 @@ import type { Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { isBarred, isReviewer } from '../reviews/review.rules.ts';
 import { currentFor, revise } from '../actions/revise.rules.ts';
-import { type ActionState, accountKey } from '../core/state.rules.ts';
+import { type Account, type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
 
 const statusAfter = { acknowledge: 'acknowledged', flag: 'flagged' } as const;
+
+export const mayCheck = (person: Principal, account: Account | undefined, state: ActionState) =>
+  person.kind === 'person' &&
+  (isOwner(person, state.action) ? isReviewer(person, state.action) : person.roles.length > 0) &&
+  !isBarred(person, state) &&
+  !isOnOwnBehalf(account, state);
 
 /** A look, afterwards, at a call that ran unreviewed. A flag can follow an acknowledgement, and stands. */
 export function spotCheck(
@@ -20,12 +26,7 @@ export function spotCheck(
     run(world) {
       const state = currentFor(world, person, id);
       if (!state) return noSuchAction;
-      if (
-        person.kind !== 'person' ||
-        (isOwner(person, state.action) ? !isReviewer(person, state.action) : person.roles.length === 0) ||
-        isBarred(person, state) ||
-        isOnOwnBehalf(world.accounts.get(accountKey(person.tenant, person.id)), state)
-      ) {
+      if (!mayCheck(person, world.accounts.get(accountKey(person.tenant, person.id)), state)) {
         return new Refused(
           'forbidden',
           'Only a person with a role can check a call, and not one made on their behalf or by their agent.',

@@ -1,22 +1,39 @@
 import { isInForce } from '@secondkey/authority';
-import { Name, Remembered } from '@secondkey/protocol';
+import { Remembered, Name, type Principal } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type Api, PageLimit, pageOf, route, unlessRefused } from '../core/api.ts';
 import { canSee } from '../core/audience.rules.ts';
 import { accountKey, type Kept } from '../core/state.rules.ts';
 import type { Parts } from '../parts.ts';
-import { revoke } from './remembered.rules.ts';
+import { mayRevoke, revoke } from './remembered.rules.ts';
 
 const placeOf = ({ voter, id }: Kept) => `${voter.at} ${id}`;
 
 export function rememberedRoutes(api: Api, { reads }: Parts): void {
   /** The words come from the action, so that erasing it erases them. */
-  async function describe(tenant: string, kept: Kept): Promise<Remembered> {
+  async function describe(caller: Principal, kept: Kept): Promise<Remembered> {
     const { id, key, rule, agent, action, voter, expiresAt, max, used } = kept;
-    const offer = (await reads.action(action))?.action.rememberable?.find((one) => one.key === key);
+    const approved = (await reads.action(action))?.action;
+    const offer = approved?.rememberable?.find((one) => one.key === key);
     const { reason = '', by = null, value = null, each } = offer ?? {};
-    const words = { reason, by, value, each };
-    return { id, tenant, agent, rule, ...words, action, voter: voter.id, at: voter.at, expiresAt, max, used };
+    const call = caller.kind === 'person' && {
+      summary: approved?.summary ?? approved?.tool,
+      runId: approved?.context.runId,
+    };
+    const words = { reason, by, value, each, ...call };
+    const vote = { action, voter: voter.id, at: voter.at };
+    return {
+      id,
+      tenant: caller.tenant,
+      agent,
+      rule,
+      ...words,
+      ...vote,
+      expiresAt,
+      max,
+      used,
+      mayRevoke: mayRevoke(caller, kept),
+    };
   }
 
   route(api, 'GET /remembered', {
@@ -38,7 +55,7 @@ export function rememberedRoutes(api: Api, { reads }: Parts): void {
       const page = inForce.slice(0, limit);
       const last = inForce.length > limit ? page.at(-1) : undefined;
       return {
-        items: await Promise.all(page.map((each) => describe(tenant, each))),
+        items: await Promise.all(page.map((each) => describe(caller, each))),
         nextCursor: last ? placeOf(last) : null,
       };
     },

@@ -31,6 +31,13 @@ export function memoryKeys(
   );
 }
 
+export const mayRevoke = (caller: Principal, kept: Kept) =>
+  caller.kind === 'agent' ||
+  isAdmin(caller) ||
+  isOwner(caller, kept) ||
+  caller.id === kept.voter.id ||
+  isReviewer(caller, { asks: [kept], owner: kept.owner, escalatedTo: [] });
+
 const approvalsAt = (world: World, key: string) => world.memories.get(key)?.approvals ?? [];
 
 function changeApprovals(world: World, key: string, change: (known: Kept[]) => Kept[]): void {
@@ -164,13 +171,7 @@ export function revoke(caller: Principal, id: string): Command<null | Refused> {
       const kept = approvalsAt(world, row).find((each) => each.id === id);
       if (!kept || (caller.kind === 'agent' && caller.id !== kept.agent))
         return new Refused('not_found', 'No such remembered approval is in force.');
-      const mayRevoke =
-        caller.kind === 'agent' ||
-        isAdmin(caller) ||
-        isOwner(caller, kept) ||
-        caller.id === kept.voter.id ||
-        isReviewer(caller, { asks: [kept], owner: kept.owner, escalatedTo: [] });
-      if (!mayRevoke)
+      if (!mayRevoke(caller, kept))
         return new Refused(
           'forbidden',
           "Only its voter, its agent, that agent's owner, an admin or a reviewer of its rule can revoke it.",

@@ -1,13 +1,14 @@
 import type { Halt } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { OctagonPause, Play } from 'lucide-react';
-import { useRef } from 'react';
-import { send } from '../../api/client.ts';
-import { refresh, useHalts, useRequest } from '../../api/queries.ts';
+import { useIsSending } from '../../api/changes.ts';
+import { change } from '../../api/client.ts';
+import { useHalts, useRequest } from '../../api/queries.ts';
 import { isAdmin, useMe } from '../../api/session.ts';
+import { useTyped } from '../../lib/drafts.ts';
 import { limits } from '../../lib/protocol.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, DecidingButton } from '../../ui/Button.tsx';
 import { Field, InputField, ToolInput, withFields } from '../../ui/Field.tsx';
 import { Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
@@ -44,7 +45,7 @@ export function Halts() {
 }
 
 function HaltItem({ halt, mayResume }: { halt: Halt; mayResume: boolean }) {
-  const resume = useRequest('halts');
+  const resume = useRequest();
   return (
     <li>
       <OctagonPause data-tone="warn" />
@@ -56,44 +57,52 @@ function HaltItem({ halt, mayResume }: { halt: Halt; mayResume: boolean }) {
         <Failure error={resume.error} />
       </div>
       {mayResume && (
-        <Button
+        <DecidingButton
           icon={Play}
           aria-label={`Resume ${scopeOf(halt)}`}
           busy={resume.isPending}
           onClick={() => resume.mutate(['DELETE', `/v1/halts/${halt.id}`])}
         >
           Resume
-        </Button>
+        </DecidingButton>
       )}
     </li>
   );
 }
 
 function HaltForm() {
-  const form = useRef<HTMLFormElement>(null);
+  const typed = {
+    reason: useTyped('halt reason'),
+    tool: useTyped('halt tool'),
+    agent: useTyped('halt agent'),
+  };
+  const isSending = useIsSending('halt');
   const halt = useMutation({
-    async mutationFn({ reason, ...scope }: Record<string, string | undefined>) {
+    mutationFn({ reason, ...scope }: Record<string, string | undefined>) {
       const [tool, agent] = [scope.tool, scope.agent].map((name) => name?.trim() || undefined);
-      await send('POST', '/v1/halts', { reason, tool, agent });
-    },
-    async onSuccess() {
-      form.current?.reset();
-      await refresh('halts');
+      return change('POST', '/v1/halts', { reason, tool, agent }, { draft: 'halt' });
     },
   });
   return (
     <>
-      <form ref={form} className="halt-form" onSubmit={withFields(halt.mutate)}>
+      <form className="halt-form" onSubmit={withFields(halt.mutate)}>
         <InputField
           label="Reason"
           name="reason"
+          {...typed.reason}
           required
           maxLength={limits.commentLengthMax}
           autoComplete="off"
         />
-        <Field label="Tool">{(control) => <ToolInput {...control} name="tool" />}</Field>
-        <InputField label="Agent" name="agent" placeholder="All agents" autoCapitalize="off" />
-        <Button type="submit" variant="danger" icon={OctagonPause} busy={halt.isPending}>
+        <Field label="Tool">{(control) => <ToolInput {...control} name="tool" {...typed.tool} />}</Field>
+        <InputField
+          label="Agent"
+          name="agent"
+          {...typed.agent}
+          placeholder="All agents"
+          autoCapitalize="off"
+        />
+        <Button type="submit" variant="danger" icon={OctagonPause} busy={isSending}>
           Halt
         </Button>
       </form>

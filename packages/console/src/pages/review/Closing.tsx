@@ -1,10 +1,8 @@
 import type { Action } from '@secondkey/protocol';
-import { isAdmin, useMe } from '../../api/session.ts';
-import { isReviewer } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
-import { isOwner } from '../../lib/protocol.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
+import { useMay } from './permissions.ts';
 import { useActionRequest } from './requests.ts';
 
 const outcomes = {
@@ -17,10 +15,10 @@ const outcomes = {
 type Outcome = keyof typeof outcomes;
 
 export function Resolution({ action }: { action: Action }) {
-  const me = useMe();
+  const may = useMay(action);
   const [outcome, setOutcome] = useDraft<Outcome>(`${action.id} resolution`);
   const resolve = useActionRequest<{ outcome: Outcome; comment?: string }>(action, 'resolution');
-  if (action.status !== 'unknown' || !(isAdmin(me) || isReviewer(me, action))) return null;
+  if (action.status !== 'unknown' || !may.resolve) return null;
   return (
     <>
       <div className="decision">
@@ -43,11 +41,10 @@ export function Resolution({ action }: { action: Action }) {
 }
 
 export function Cancel({ action }: { action: Action }) {
-  const me = useMe();
+  const may = useMay(action);
   const [isAsking, setAsking] = useDraft<true>(`${action.id} cancel`);
   const cancel = useActionRequest<{ comment?: string }>(action, 'cancel');
-  if (!(isAdmin(me) || isOwner(me, action)) || !['proposed', 'pending', 'approved'].includes(action.status))
-    return null;
+  if (!may.cancel || !['proposed', 'pending', 'approved'].includes(action.status)) return null;
   return (
     <>
       <Button variant="quiet" onClick={() => setAsking(true)}>

@@ -2,12 +2,12 @@ import type { Action, JsonObject } from '@secondkey/protocol';
 import { Check, Fingerprint, Pencil, X } from 'lucide-react';
 import { useLocation } from 'wouter';
 import { useIsSending } from '../../api/changes.ts';
-import { useMe } from '../../api/session.ts';
-import { isReviewer, needsPasskey } from '../../lib/action.ts';
+import { needsPasskey } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { Button, DecidingButton } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
 import { EditDialog } from './edit/EditDialog.tsx';
+import { useMay } from './permissions.ts';
 import type { VoteRequest } from './requests.ts';
 
 interface Props {
@@ -18,11 +18,11 @@ interface Props {
 }
 
 export function Decision({ action, args, vote, mayApprove }: Props) {
-  const me = useMe();
+  const may = useMay(action);
   const [, navigate] = useLocation();
   const [form, setForm] = useDraft<'reject' | 'edit'>(`${action.id} vote`);
   const isSending = useIsSending(`${action.id} vote`) || vote.isPending;
-  if (action.status !== 'pending' || !isReviewer(me, action)) return null;
+  if (action.status !== 'pending' || !may.vote) return null;
 
   function show(next?: typeof form) {
     if (!vote.isPending) vote.reset();
@@ -40,7 +40,7 @@ export function Decision({ action, args, vote, mayApprove }: Props) {
             Edit
           </Button>
         )}
-        {mayApprove && (
+        {mayApprove && may.approve && (
           <DecidingButton
             variant="primary"
             icon={needsPasskey(action) ? Fingerprint : Check}

@@ -8,6 +8,7 @@ import { describeOffers } from '../../lib/wording.ts';
 import { DecidingButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
+import { useMay } from './permissions.ts';
 import type { VoteRequest } from './requests.ts';
 import { holdsAny } from '../../lib/action.ts';
 
@@ -16,7 +17,8 @@ export function Remember({ action, vote }: { action: Action; vote: VoteRequest }
   const me = useMe();
   const own = action.asks.filter(({ seats }) => holdsAny(me, action, seats.flat()));
   const offers = (action.rememberable ?? []).filter(({ rule }) => own.some((ask) => ask.rule === rule));
-  if (action.status !== 'pending' || offers.length === 0 || hasVoted(me, action)) return null;
+  const may = useMay(action);
+  if (action.status !== 'pending' || !may.approve || offers.length === 0 || hasVoted(me, action)) return null;
   const approve = (
     <DecidingButton
       icon={CheckCheck}

@@ -6,6 +6,7 @@ import { CommentDialog } from '../../ui/Dialog.tsx';
 import { Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
 import { Quote } from '../../ui/Text.tsx';
+import { useMay } from './permissions.ts';
 import { useActionRequest } from './requests.ts';
 
 export function SpotCheck({ action }: { action: Action }) {
@@ -33,7 +34,8 @@ export function SpotCheckButtons({ action }: { action: Action }) {
     'spot-check',
   );
   const status = action.spotCheck?.status;
-  if (status === 'flagged') return null;
+  const may = useMay(action);
+  if (status === 'flagged' || !may.check) return null;
   return (
     <>
       <Button icon={Flag} onClick={() => setFlagging('flag')}>

@@ -3,15 +3,14 @@ import { Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useAction } from '../../api/queries.ts';
-import { useMe } from '../../api/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Confirm, Dialog } from '../../ui/Dialog.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { useMay } from './permissions.ts';
 import { useActionRequest } from './requests.ts';
-import { rolesOn } from '../../lib/protocol.ts';
 
 export function Undo({ action }: { action: Action }) {
-  const me = useMe();
+  const may = useMay(action);
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);
   const undo = useActionRequest(action, 'undo');
@@ -19,7 +18,7 @@ export function Undo({ action }: { action: Action }) {
   const { data: rollback } = useAction(action.undoneBy ?? action.id);
   const cameToNothing = rollback?.final && rollback.status !== 'executed' && !rollback.supersededBy;
   const isOffered = action.undoable && !action.erasedAt && (!action.undoneBy || cameToNothing || isAsking);
-  if (action.status !== 'executed' || !isOffered || rolesOn(action, me).length === 0) return null;
+  if (action.status !== 'executed' || !isOffered || !may.undo) return null;
   return (
     <div className="decision">
       <Button icon={Undo2} onClick={() => setAsking(true)}>

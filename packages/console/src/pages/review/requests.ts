@@ -2,7 +2,7 @@ import type { Action, JsonObject } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { send } from '../../api/client.ts';
 import { assertVote } from '../../api/passkeys.ts';
-import { refresh, remember } from '../../api/queries.ts';
+import { remember } from '../../api/queries.ts';
 import { needsPasskey } from '../../lib/action.ts';
 
 /** Posts to one of an action's routes. Whatever the answer, the page ends up with the action as it stands. */
@@ -17,9 +17,7 @@ export function useActionRequest<Body extends object>(
       send<Action>('POST', `/v1/actions/${id}/${route}`, (await prepare?.(body)) ?? body, { draft }),
     onSuccess(action) {
       remember(action);
-      void refresh('lists');
     },
-    onError: () => refresh('action', id),
   });
 }
 
