@@ -1,4 +1,5 @@
 import type { Action } from '@secondkey/protocol';
+import { askerOf } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
@@ -6,10 +7,13 @@ import { useMay } from './permissions.ts';
 import { useActionRequest } from './requests.ts';
 
 const outcomes = {
-  executed: { title: 'The call took effect', hint: 'The agent is told not to repeat it. Say how you know.' },
+  executed: {
+    title: 'The call took effect',
+    hint: 'Whoever asked for it is told not to repeat it. Say how you know.',
+  },
   failed: {
     title: 'The call took no effect',
-    hint: 'The agent may then propose it again. Say how you know.',
+    hint: 'It may then be proposed again. Say how you know.',
   },
 };
 type Outcome = keyof typeof outcomes;
@@ -54,7 +58,7 @@ export function Cancel({ action }: { action: Action }) {
         <CommentDialog
           about={`${action.id} cancel`}
           title="Cancel this action"
-          hint="The call will not run. The agent reads this."
+          hint={`The call will not run. ${askerOf(action)} reads this.`}
           submit="Send cancellation"
           request={cancel}
           onSubmit={(comment) => cancel.mutate({ comment })}

@@ -2,7 +2,7 @@ import type { Action, JsonObject } from '@secondkey/protocol';
 import { Check, Fingerprint, Pencil, X } from 'lucide-react';
 import { useLocation } from 'wouter';
 import { useIsSending } from '../../api/changes.ts';
-import { needsPasskey } from '../../lib/action.ts';
+import { askerOf, needsPasskey } from '../../lib/action.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { Button, DecidingButton } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
@@ -55,7 +55,7 @@ export function Decision({ action, args, vote, mayApprove }: Props) {
         <CommentDialog
           about={`${action.id} vote reject`}
           title="Reject this action"
-          hint="The agent reads this. Say what it should do instead."
+          hint={`${askerOf(action)} reads this. Say what should be done instead.`}
           submit="Send rejection"
           request={vote}
           onSubmit={(comment) => vote.mutate({ decision: 'reject', comment })}

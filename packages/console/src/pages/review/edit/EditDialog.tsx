@@ -1,6 +1,7 @@
 import type { Action, JsonObject, ToolInfo } from '@secondkey/protocol';
 import { useEffect, useMemo, useRef } from 'react';
 import { useTools } from '../../../api/queries.ts';
+import { askerOf } from '../../../lib/action.ts';
 import { useDraft } from '../../../lib/drafts.ts';
 import { Confirm, Dialog } from '../../../ui/Dialog.tsx';
 import { CommentField, withFields } from '../../../ui/Field.tsx';
@@ -60,7 +61,7 @@ function EditForm({ action, args, tools, request, onSubmit, onClose }: Props & {
           />
         ))}
         <hr />
-        <CommentField about={about} hint="Optional. The agent reads this." rows={2} />
+        <CommentField about={about} hint={`Optional. ${askerOf(action)} reads this.`} rows={2} />
       </div>
       <section className="preview" aria-label="Preview" aria-live="polite">
         <h3>Preview</h3>
