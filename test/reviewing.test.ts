@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Secondkey } from '@secondkey/sdk';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ok, TestGate, until } from './support/index.ts';
+import { ok, ruleOf, TestGate, until } from './support/index.ts';
 
 const gate = new TestGate('dev');
 const { shop } = gate;
@@ -187,4 +187,35 @@ test('the agent is told of the halt that holds its call up', async () => {
   await until('it is told', async () =>
     (await agent.read({ id })).message.endsWith('team-admin has halted it: The ledger is off.'),
   );
+});
+
+test('a change of policy blocks, asks again or leaves alone each call that waits, across a restart', async () => {
+  const { agent, support, finance } = await gate.team();
+  const refund = (amount) => agent.refund(shop.addOrder(), amount);
+  const [over, grown, untouched] = [await refund(450), await refund(200), await refund(42)];
+  const waiter = clientOf(agent).wait(grown.id);
+  const stricter = (policy) => {
+    ruleOf(policy, 'hard-limit').when = 'args.amount > 300';
+    const rule = { id: 'audit', when: 'args.amount > 100', verdict: 'ask', reviewers: ['finance'] };
+    policy.tools.issue_refund.rules.push({ ...rule, reason: 'finance looks too' });
+  };
+  await gate.setPolicy(stricter);
+  await gate.stop();
+  await gate.start();
+
+  expect(await agent.settled(over)).toMatchObject({
+    code: 'policy_rule',
+    recheck: { rules: expect.arrayContaining([expect.objectContaining({ id: 'hard-limit' })]) },
+  });
+  const { supersededBy, message } = await agent.settled(grown);
+  expect(message).toContain('finance looks too');
+  const again = await agent.read({ id: supersededBy }, '?wait=30&until=pending');
+  expect((await support.list('?awaiting=me')).items.map(({ id }) => id)).toEqual([untouched.id, again.id]);
+  for (const reviewer of [support, finance]) await ok(reviewer.approve(again));
+  expect(await waiter).toMatchObject({ id: again.id, status: 'executed' });
+  expect((await agent.read(untouched)).revision).toBe(untouched.revision);
+
+  await gate.logged(await agent.read(again));
+  await gate.anchor();
+  expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
 });

@@ -98,13 +98,14 @@ function* errands({ traces, actions, strikes }: Evidence) {
     const { name, id, told, error } = trace;
     if (error) yield `Refused: ${name}: ${error}`;
     const first = byId.get(id ?? '');
-    const last = first?.supersededBy ? byId.get(first.supersededBy) : first;
+    const chain = [first];
+    for (let next = first?.supersededBy; next; next = chain.at(-1)?.supersededBy) chain.push(byId.get(next));
+    const last = chain.at(-1);
     if (!first || !last) {
       yield id ? `Lost: ${name} was acknowledged as ${id}` : `Stuck: ${name} was never acknowledged`;
       continue;
     }
-    if (byErrand.get(name)?.length !== new Set([first, last]).size)
-      yield `Twice: ${name} made another action`;
+    if (byErrand.get(name)?.length !== chain.length) yield `Twice: ${name} made another action`;
     for (const { by, decision } of trace.counted) {
       if (!first.votes.some((vote) => vote.by === by && vote.decision === decision))
         yield `Lost: the vote of ${by} on ${id}`;

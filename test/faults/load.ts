@@ -96,11 +96,12 @@ export class Load {
       if (status === 200) trace.counted.push({ by, decision: vote.decision });
     }
     if (!isSettled(action)) action = await this.#await(agent, id);
-    if (action.supersededBy && action.code === 'asked_again') {
+    while (action.supersededBy && action.code === 'asked_again') {
       const again = await this.#await(agent, action.supersededBy, true);
-      trace.decidedAgainAt = Date.now();
+      if (action.moved) trace.decidedAgainAt = Date.now();
       const ballot = { decision: 'approve', payloadHash: again.payloadHash };
       await this.#send('support', `/v1/actions/${again.id}/votes`, ballot, { allow: [403, 409] });
+      action = await this.#await(agent, again.id);
     }
     if (action.supersededBy) action = await this.#await(agent, action.supersededBy);
     trace.told = { id: action.id, status: action.status, at: Date.now() };

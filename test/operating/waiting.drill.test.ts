@@ -135,15 +135,17 @@ describe("an executor whose policy is not the policy service's", () => {
     expect(shop.callsWith(text)).toHaveLength(1);
   });
 
-  it('waits when it has the change first, and the call is blocked once the old tool is gone', async () => {
+  it('waits when it has the change first, and the call is judged again once the old tool is gone', async () => {
     const versions = () => executor.log.split('policy in force').length;
     const before = versions();
     await writeFile(file(), testPolicy('early', timeout('32s')));
     await until('it has the new file', () => versions() > before);
     const { agent, action, text } = await waitingNote();
     await gate.setPolicy(timeout('32s'));
-    expect(await agent.settled(action)).toMatchObject({ status: 'blocked', code: 'tool_changed' });
-    expect(shop.callsWith(text)).toEqual([]);
+    const ended = await agent.settled(action);
+    expect(ended).toMatchObject({ status: 'superseded', code: 'asked_again' });
+    expect((await agent.settled({ ...ended, id: ended.supersededBy })).status).toBe('executed');
+    expect(shop.callsWith(text)).toHaveLength(1);
   });
 
   it('waits no longer than runWithin', async () => {

@@ -38,6 +38,11 @@ describe('pinned reviewers', () => {
     expect(await ok(newcomer.send('GET', `/v1/actions/${action.id}/outlook`))).toMatchObject({
       notPinned: true,
     });
+    const invitation = async () => [
+      (await newcomer.list('?awaiting=me')).items.some(({ id }) => id === action.id),
+      (await ok(newcomer.send('GET', '/v1/counts'))).awaiting > 0,
+    ];
+    expect(await invitation()).toEqual([false, false]);
     expect(await newcomer.passkey.approve(action)).toMatchObject(refusal('not_pinned'));
     expect(await gate.cli(['reviewers', 'diff', '--file', file])).toMatchObject({
       code: 1,
@@ -46,6 +51,7 @@ describe('pinned reviewers', () => {
 
     writeFileSync(file, `# Kept by the security team\n${readFileSync(file, 'utf8')}`);
     await pin(newcomer.id);
+    await until('they are invited', async () => (await invitation()).every(Boolean));
     expect(readFileSync(file, 'utf8')).toContain('# Kept by the security team');
     expect(await gate.cli(['reviewers', 'diff', '--file', file])).toMatchObject({ code: 0 });
     await until('the newcomer may vote', async () => (await newcomer.passkey.approve(action)).status === 200);

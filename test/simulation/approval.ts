@@ -10,6 +10,7 @@ import { createCommit } from '../../services/approval/src/core/commit.ts';
 import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembered/remembering.ts';
 import { isFallingDue, markOverdue } from '../../services/approval/src/emergencies/emergency.rules.ts';
 import { makeChange } from '../../services/approval/src/people/changing.ts';
+import { judgeAgain } from '../../services/approval/src/policies/rejudging.ts';
 import { voteOf } from '../../services/approval/src/reviews/voting.ts';
 import { between, chance, hex, pick, sleep } from './clock.ts';
 import { createDatabase } from './database.ts';
@@ -50,6 +51,7 @@ export function startApproval(stage, policy) {
   // As in a copy that has yet to hear of the others' commits, it can be behind.
   const feed = {
     position: 0,
+    changed() {},
     committed: (_from, to) => chance(0.9) && (feed.position = Math.max(feed.position, to)),
   };
   const copies = ['a', 'b', 'c'].map((copy) => {
@@ -116,6 +118,17 @@ export function startApproval(stage, policy) {
   spawn(async () => {
     for (;;) await sleep(between(500, 15_000)).then(followUp).catch(ignoreOutage);
   });
+
+  // Two replicas at once, as when a turn has lapsed, and slow enough that votes come between.
+  for (const _replica of [1, 2])
+    spawn(async () => {
+      for (;;) {
+        await sleep(between(500, 10_000));
+        await Promise.all(
+          db.outdated().map(({ id }) => judgeAgain(parts, { id, bytes: 0 }).catch(ignoreOutage)),
+        );
+      }
+    });
 
   return {
     voteOf: (voter, id, ballot) => voteOf(parts, voter, id, ballot),

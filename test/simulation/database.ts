@@ -103,6 +103,9 @@ export function createDatabase({ network, reached }, onCommit) {
       }),
     reads: {
       action: async (id) => read(`actions/${id}`),
+      account: async (key) => read(`accounts/${key}`),
+      pendingOf: async ({ id }) =>
+        [...actions.values()].filter(({ status, agent }) => status === 'pending' && agent === id),
       memory: (key) => travel().then(() => read(`memories/${key}`)),
       memories: async () =>
         under('memories/').map((key) => ({ key: key.replace('memories/', ''), ...read(key) })),
@@ -113,6 +116,12 @@ export function createDatabase({ network, reached }, onCommit) {
         .filter((key) => read(key).principal.cover)
         .map((key) => read(key).principal),
     emergencies: () => under('emergencies/').flatMap(read),
+    outdated: () =>
+      [...actions.values()].filter(
+        (row) =>
+          row.status === 'pending' &&
+          row.judged_under !== (read('rulesInForce/current')?.version ?? row.judged_under),
+      ),
     overdue: () => [...actions.values()].filter(({ due }) => due && Number(due) <= Date.now()),
   };
 }

@@ -15,8 +15,8 @@ export function startJudge({ network, contextOf, receive }, shop) {
     return network.strikes('facts unavailable', 0.03) ? new FactsUnavailable('no answer') : { order };
   }
 
-  async function judge(kind, { payload, edit, facts, seen }, id, more = {}) {
-    const at = Date.now();
+  async function judge(kind, { payload, edit, facts, seen, asOf }, id, more = {}) {
+    const at = asOf ? Date.parse(asOf) : Date.now();
     const given = facts ?? (await factsFor(payload));
     const { policy } = reigns.at(-1).edition;
     const data = bindFacts(policy, payload, evaluate(policy, payload, edit, given, at), seen);

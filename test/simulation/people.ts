@@ -70,7 +70,9 @@ export async function startPeople(stage, approval, judge, shop) {
   );
 
   async function act(by, commandOf, deed, bodyMs) {
-    const existed = approval.snapshots.has(deed.id);
+    const known = approval.snapshots.get(deed.id);
+    // An owned agent's call is hidden from the staff whom it does not concern.
+    const existed = Boolean(known) && !(known.owner && deed.decision);
     const answer = await sendAs(by, commandOf, bodyMs);
     if (!(answer instanceof Refused)) return void acknowledged.push(deed);
     reached.add(`refused: ${answer.code}`);

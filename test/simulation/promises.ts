@@ -288,7 +288,25 @@ function nothingRunsWithoutAuthority(run) {
   }
 }
 
+/** A change of policy ends a pending call only if it touches that call, and never for want of facts. */
+function changesEndOnlyWhatTheyTouch({ snapshots }) {
+  for (const { id, tool, args, code, recheck, timeline, policyVersion } of snapshots.values()) {
+    if (!recheck || timeline.at(-2).status !== 'pending') continue;
+    const [before, after] = [policyVersion, recheck.policyVersion].map(editionOf);
+    // What a mail's run has read since, or what an agent has spent, shows at the same look.
+    const isTouched =
+      tool === 'refund'
+        ? args.amount > after.ceiling || before.path !== after.path
+        : ['mail', 'credit'].includes(tool);
+    assert(
+      isTouched && code !== 'facts_unavailable',
+      `${id} was ended as ${code} by a change that did not touch it`,
+    );
+  }
+}
+
 function whatRanWasReviewed(run) {
+  changesEndOnlyWhatTheyTouch(run);
   factsBind(run);
   for (const { id, tool, args, path } of run.shop.requests) {
     const { supersedes, votes, policyVersion } = run.snapshots.get(id);

@@ -41,9 +41,11 @@ export function isOnOwnBehalf(
   // The only seat that an owner can fill is there for their own work.
   if (account && isOwner(account.principal, action)) return false;
   const { context } = action;
-  const names = [account?.aliases ?? [], account?.principal.login?.subject ?? []].flat().map(foldPerson);
-  return context.onBehalfOf !== undefined && names.includes(foldPerson(context.onBehalfOf));
+  return context.onBehalfOf !== undefined && namesOf(account).includes(foldPerson(context.onBehalfOf));
 }
+
+export const namesOf = (account: { principal: Principal; aliases: string[] } | undefined) =>
+  [account?.aliases ?? [], account?.principal.login?.subject ?? []].flat().map(foldPerson);
 
 /** Seats as many voters as can be seated. Each voter takes at most one seat in each rule, but for what they skip. */
 export function fillSeats(asks: readonly Ask[], voters: readonly Candidate[], at = Infinity): Seat[] {

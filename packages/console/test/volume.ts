@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { ok, unique } from '../../../test/support/index.ts';
+import { ok, ruleOf, unique } from '../../../test/support/index.ts';
 import { announces, button, eventually, field, heading, link, shows, useBrowser } from './support/browser.ts';
 import { originOf, signInLink } from './support/session.ts';
 
@@ -131,24 +131,28 @@ export function volumeTests(gate) {
       await shows(page.locator(`#${last.id}`), '/home/shop');
     });
 
-    it('no vote is invited on a call whose tool has changed, or from whom it is for', async () => {
+    it('no vote is invited on a call that a new policy blocks or asks about again, or from whom it is for', async () => {
       const { agent, admin, support } = await gate.team();
       const own = await agent.refund(shop.addOrder(), 42, { onBehalfOf: support.id });
+      const over = await agent.refund(shop.addOrder(), 300);
       const edit = await agent.propose('Edit', {});
-      await gate.setPolicy(
-        ({ tools }) => void (tools.Edit = { risk: 'write', run: 'agent', args: { type: 'object' } }),
-      );
       const page = await open(admin, support);
+      const row = ({ id }) => page.locator(`a[href="/actions/${id}"]`);
+      await row(over).waitFor();
+      await gate.setPolicy((policy) => {
+        ruleOf(policy, 'hard-limit').when = 'args.amount > 200';
+        policy.tools.Edit = { risk: 'write', run: 'agent', args: { type: 'object' } };
+      });
+      for (const action of [over, edit]) await row(action).waitFor({ state: 'detached' });
       for (const [{ id }, words] of [
         [own, 'Somebody else has to approve'],
-        [edit, 'Its tool has changed'],
+        [edit, 'definition is no longer the one that was judged'],
       ]) {
         await page.goto(`${originOf(gate)}/actions/${id}`);
         await shows(page, words);
         expect(await button(page, 'Approve').count()).toBe(0);
       }
-      expect((await support.edit(own, {})).body.code).toBe('edit_unchanged');
-      await button(page, 'Ask again').click();
+      await link(page, 'See the new action').click();
       await button(page, 'Approve').click();
       await announces(page, /Waiting for the agent to run it. Approved by you/);
       const again = await agent.read({ id: (await agent.read(edit)).supersededBy });

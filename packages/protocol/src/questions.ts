@@ -62,6 +62,8 @@ export const EvaluationQuery = z.object({
   edit: Edit.nullable(),
   /** Facts to judge by, in place of fresh ones. */
   facts: JsonObjectSchema.nullable(),
+  /** With `facts`, an earlier moment to judge at. The answer is dated then, so it gives no fresh authority. */
+  asOf: z.iso.datetime().optional(),
   /** The facts that reviewers were shown, to be compared with those. */
   seen: JsonObjectSchema.nullish(),
   trace: Trace.nullish(),

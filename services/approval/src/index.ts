@@ -15,6 +15,7 @@ import { createParts, type Parts } from './parts.ts';
 import { appointAdmins, readAdmins } from './people/admins.ts';
 import { makeChange } from './people/changing.ts';
 import { noSuchPrincipal } from './people/principals.rules.ts';
+import { createRejudging } from './policies/rejudging.ts';
 import { rowsForVerdict, takePolicy } from './remembered/remembering.ts';
 import { recordHeld } from './reviews/refused-votes.rules.ts';
 import { voteOf } from './reviews/voting.ts';
@@ -66,6 +67,7 @@ export const approval: Service = {
       await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
     });
     context.every('end overdue actions', sweepEveryMs, () => sweepOverdue(parts));
+    context.every('judge pending calls by the policy in force', sweepEveryMs, createRejudging(parts));
     context.every('follow up on people', 2000, () => followUp(parts));
   },
 };

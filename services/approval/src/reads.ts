@@ -6,6 +6,7 @@ import { erasureReads } from './evidence/erase.sql.ts';
 import { haltReads } from './halts/halts.sql.ts';
 import { statsReads } from './oversight/stats.sql.ts';
 import { peopleReads } from './people/people.sql.ts';
+import { policyReads } from './policies/policies.sql.ts';
 import { rememberedReads } from './remembered/remembered.sql.ts';
 
 export type Reads = ReturnType<typeof createReads>;
@@ -18,6 +19,7 @@ export const createReads = (db: Queryable) => ({
   ...erasureReads(db),
   ...haltReads(db),
   ...peopleReads(db),
+  ...policyReads(db),
   ...rememberedReads(db),
   ...statsReads(db),
 });

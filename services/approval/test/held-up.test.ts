@@ -25,5 +25,5 @@ it.each([
 it("an executor's other policy does not keep open a call whose tool has changed", () => {
   const { open, claim } = scene();
   const recheck = { ...allowed, toolHash: sha256('another tool') };
-  expect(claim(open(allowed), { recheck, policyDiffers: true })).toMatchObject({ code: 'tool_changed' });
+  expect(claim(open(allowed), { recheck, policyDiffers: true })).toMatchObject({ code: 'asked_again' });
 });

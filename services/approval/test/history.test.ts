@@ -81,7 +81,7 @@ it('a vote from a chat counts only while every rule allows it', () => {
   });
   const id = open({ asks: [chat] });
   expect(cast(support, id, { via: 'slack' }).action.status).toBe('approved');
-  expect(claim(id, { recheck: { asks: [ask] } })).toMatchObject({ code: 'approvals_insufficient' });
+  expect(claim(id, { recheck: { asks: [ask] } })).toMatchObject({ code: 'asked_again' });
 });
 
 it('a call that counts for more at its claim is settled again', () => {

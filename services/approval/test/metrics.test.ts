@@ -17,7 +17,7 @@ function measured() {
 
 it('counts a block at the verdict or the claim, by whatever code', async () => {
   const { metrics, blocks } = measured();
-  const { world, open, claim } = scene();
+  const { world, open, claim, cast, support } = scene();
   const committed = metrics.watch(world);
   const allowed = () => open({ verdict: 'allow', asks: [] });
   const codes = [...BlockCode.options, 'not_yet_invented'];
@@ -26,7 +26,10 @@ it('counts a block at the verdict or the claim, by whatever code', async () => {
     claim(allowed(), { recheck: { verdict: 'block', code } });
   }
   claim(allowed(), { toolChanged: true });
-  claim(allowed());
+  const reviewed = open();
+  cast(support, reviewed);
+  world.accounts.delete('default/support');
+  claim(reviewed);
   committed();
   expect(await blocks()).toMatchObject({
     ...Object.fromEntries(codes.map((code) => [code, 2])),

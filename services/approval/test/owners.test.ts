@@ -81,8 +81,8 @@ test.each([
 ])('after %s gets %o, a call that still waits takes no approval', (changed, changes, why) => {
   const { run, admin, support, finance, judge, cast } = scene();
   run(propose(run(addOwnedAgent(support, 'mine', tokenHash)), id, call));
-  run(changePrincipal(admin, 'default', changed, changes));
   judge(id, { asks: [{ rule: 'review', owner: 'support', seats: [['finance']] }] });
+  run(changePrincipal(admin, 'default', changed, changes));
   expect(cast(finance, id).message).toMatch(why);
   expect(cast(finance, id, { decision: 'reject' }).action.status).toBe('rejected');
 });

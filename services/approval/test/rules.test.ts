@@ -100,14 +100,14 @@ describe('claim', () => {
   });
 
   test.each([
-    [{ verdict: 'block', code: 'policy_rule' }, 'policy_rule'],
-    [{ ...allow, toolHash: sha256('another') }, 'tool_changed'],
-    [needs('support'), 'approvals_insufficient'],
-  ])('a recheck of %j blocks', (recheck, code) => {
+    [{ verdict: 'block', code: 'policy_rule' }, 'blocked', 'policy_rule'],
+    [{ ...allow, toolHash: sha256('another') }, 'superseded', 'asked_again'],
+    [needs('support'), 'superseded', 'asked_again'],
+  ])('a recheck of %j leaves it %s', (recheck, status, code) => {
     const s = scene();
     const id = s.open(allow);
     s.claim(id, { recheck });
-    expect(s.action(id)).toMatchObject({ status: 'blocked', code });
+    expect(s.action(id)).toMatchObject({ status, code });
   });
 
   test('facts that were read before another call on the resource ended are not used', () => {

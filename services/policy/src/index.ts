@@ -182,7 +182,7 @@ export const policy: Service = {
 
     context.answer(questions.evaluate, async (query) => {
       // Dated before its facts are read, so that it never looks fresher than they are.
-      const at = Date.now();
+      const at = Math.min(Date.now(), query.facts && query.asOf ? Date.parse(query.asOf) : Infinity);
       const grounds = await gather(query);
       // An approval service that does not say what reviewers saw would grant a call whose facts have moved.
       if (query.seen === undefined && !query.facts && grounds.current.tool(query.payload.tool)?.facts.length)

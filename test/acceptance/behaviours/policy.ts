@@ -70,25 +70,27 @@ export function policy(gate: TestGate): void {
     it.each([
       [
         'the limit is lowered',
+        'blocked',
         'policy_rule',
         (p: Policy) => (ruleOf(p, 'hard-limit').when = 'args.amount > 200'),
       ],
       [
         'a second reviewer is required',
-        'approvals_insufficient',
+        'superseded',
+        'asked_again',
         (p: Policy) => (ruleOf(p, 'review').reviewers = ['support', 'support']),
       ],
-    ])('is blocked when %s, with both policy versions in the log', async (_, code, change) => {
+    ])('does not run when %s, and both policy versions are in the log', async (_, status, code, change) => {
       const { agent, orderId, action, resume } = await approvedAndHeld();
       const version = await gate.setPolicy(change);
       await resume();
       const ended = await agent.settled(action);
-      expect(ended).toMatchObject({ status: 'blocked', code, recheck: { policyVersion: version } });
+      expect(ended).toMatchObject({ status, code, recheck: { policyVersion: version } });
       expect(shop.callsWith(orderId)).toEqual([]);
 
       expect(version).not.toBe(action.policyVersion);
       const { body } =
-        (await gate.logged(ended)).findLast(({ statement }) => statement.claims.status === 'blocked') ?? {};
+        (await gate.logged(ended)).findLast(({ statement }) => statement.claims.status === status) ?? {};
       for (const each of [action.policyVersion, version]) {
         expect(body).toContain(each);
         await until("the version's text is logged", async () =>

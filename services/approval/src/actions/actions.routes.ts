@@ -2,6 +2,7 @@ import { Action, Name, type Principal, SpotCheck, Status, ToolName } from '@seco
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import { withHoldUp } from '../reviews/hold-ups.ts';
+import { inviteeOf } from '../reviews/inbox.sql.ts';
 import type { Parts } from '../parts.ts';
 import { noSuchAction } from '../core/refusal.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
@@ -81,7 +82,8 @@ export function actionRoutes(api: Api, parts: Parts): void {
     async handler({ caller, query }) {
       if (query.order && query.awaiting)
         throw new Problem(400, 'invalid_request', 'order cannot go with awaiting, which has its own.');
-      const filter = { ...query, after: query.cursor?.split('.').map(Number) };
+      const awaiting = query.awaiting && (await inviteeOf(parts, caller));
+      const filter = { ...query, awaiting, after: query.cursor?.split('.').map(Number) };
       const { items, more } = await reads.actions(caller, filter);
       const last = more ? items.at(-1) : undefined;
       return {

@@ -1,8 +1,9 @@
-import { foldPerson, type Principal, Status } from '@secondkey/protocol';
+import { type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { entriesOf, personEntry } from '../core/audience.rules.ts';
 import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
 import type { ActionState, Resource } from '../core/state.rules.ts';
+import { type Invitee, isAwaiting } from '../reviews/inbox.sql.ts';
 import { facet, marked, searchFor } from './terms.sql.ts';
 
 /** A filter that is common among this many actions fills its page without the index. */
@@ -30,7 +31,7 @@ export interface ActionFilter {
   /** In milliseconds. `to` is the first moment that is left out. */
   from?: number;
   to?: number;
-  awaiting?: 'me';
+  awaiting?: Invitee;
   order?: 'marks';
   /** The sort key of the last action of the page before. */
   after?: number[];
@@ -77,9 +78,7 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
 
   if (awaiting) {
     range.push(
-      `status = 'pending'`,
-      `open_roles ?| ${param(caller.kind === 'person' ? entriesOf(caller) : [])}::text[]`,
-      `NOT recused ? ${param(foldPerson(caller.id))}`,
+      isAwaiting(awaiting, param),
       `(deadline, created) > (${param(after?.[0] ?? Date.now())}, ${param(after?.[1] ?? 0)})`,
     );
   } else if (after) range.push(`created < ${param(after[0])}`);

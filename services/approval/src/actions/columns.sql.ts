@@ -1,9 +1,10 @@
 import { openRoles, ownerRole, unenforced } from '@secondkey/authority';
 import { foldPerson } from '@secondkey/protocol';
 import { audienceOf, personEntry } from '../core/audience.rules.ts';
-import { type ActionState, needsOf } from '../core/state.rules.ts';
+import { type ActionState, judgedUnder, needsOf } from '../core/state.rules.ts';
 import { erasesAt, personKey } from '../evidence/erase.rules.ts';
 import { escalatesAt } from '../reviews/escalation.rules.ts';
+import { needsNoPin } from '../reviews/inbox.sql.ts';
 import { isBarred, reviewOf } from '../reviews/review.rules.ts';
 import { agentView } from './agent-view.rules.ts';
 import { termsOf } from './terms.sql.ts';
@@ -24,6 +25,10 @@ export const actionColumns = {
   /** The keyed rows that are loaded with the action, with spaces between. */
   needs: 'text',
   open_roles: 'jsonb',
+  /** Those of them that count from someone who is not pinned. */
+  pinless_roles: 'jsonb',
+  /** The policy version by which a pending action was last judged. */
+  judged_under: 'text',
   recused: 'jsonb',
   audience: 'jsonb',
   spot_check: 'text',
@@ -45,6 +50,7 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
   // Who can still help to approve it: those with an open role, less the people named here.
   const pending = status === 'pending';
   const open = pending ? openRoles(action.asks, voters, escalatedMs) : [];
+  const entryOf = (role: string) => (owner && role === ownerRole ? personEntry(owner) : role);
   const barred = () => [
     ...[context.onBehalfOf ?? [], edit?.editors ?? []].flat().filter((id) => isBarred({ id }, state)),
     ...(owner && !open.includes(ownerRole) ? [owner] : []),
@@ -69,11 +75,17 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     needs: needsOf(state)
       .filter((key) => !key.startsWith('accounts/'))
       .join(' '),
-    open_roles: JSON.stringify(open.map((role) => (owner && role === ownerRole ? personEntry(owner) : role))),
+    open_roles: JSON.stringify(open.map(entryOf)),
+    pinless_roles: JSON.stringify(open.filter((role) => needsNoPin(role, action)).map(entryOf)),
+    judged_under: (pending && judgedUnder(state)) || '',
     recused: JSON.stringify(pending ? [...barred(), ...voters.map(({ id }) => id)].map(foldPerson) : []),
     audience: audience && JSON.stringify(audience),
     spot_check: action.spotCheck?.status ?? null,
-    review: review?.ending ?? null,
+    // Asking again is nobody's edit.
+    review:
+      review?.ending === 'superseded' && action.code === 'asked_again'
+        ? action.code
+        : (review?.ending ?? null),
     reviewed_at: review ? `${review.at}` : null,
     review_ms: review ? `${review.tookMs}` : null,
     asked_by: review ? JSON.stringify([...new Set(action.asks.map(({ rule }) => rule))]) : null,

@@ -2,6 +2,7 @@ import type { Evaluation, Principal, SignedRecord } from '@secondkey/protocol';
 import { type Recheck, settleClaim } from '../claims/claim.rules.ts';
 import type { Proposed } from './propose.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
+import { accountKey, ownerKeys } from '../core/state.rules.ts';
 import { takeVerdict } from '../reviews/seal.rules.ts';
 import { type Command, rowsOf } from '../core/world.rules.ts';
 
@@ -35,7 +36,10 @@ export function proposeJudged(
   }
   return {
     ...proposal,
-    ...rowsOf(proposal, ...steps),
+    ...rowsOf(proposal, ...steps, {
+      accounts: [accountKey(agent.tenant, agent.id), ...ownerKeys(agent)],
+      run() {},
+    }),
     run(world) {
       const proposed = proposal.run(world);
       if (proposed instanceof Refused || !proposed.isNew) return proposed;

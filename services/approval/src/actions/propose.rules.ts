@@ -97,7 +97,7 @@ export function open(...[world, ...rest]: Parameters<typeof blankState>): Action
 /** What an action has from where it came. */
 export type Origin = Partial<
   Pick<Action, 'edit' | 'supersedes' | 'undoes' | 'trace' | 'moved' | 'seen'> &
-    Pick<ActionState, 'edited' | 'rounds'>
+    Pick<ActionState, 'edited' | 'rounds' | 'standsUnder'>
 >;
 
 /** An action as it is before its first revision. */
@@ -165,6 +165,7 @@ export function blankState(
     voters: [],
     edited: from?.edited ?? null,
     rounds: from?.rounds,
+    standsUnder: from?.standsUnder,
     seal: null,
     claim: null,
     grant: '',

@@ -78,7 +78,7 @@ export function revise(world: World, before: ActionState, revision: Revision): A
 export function note(
   world: World,
   state: ActionState,
-  changes: Partial<Pick<ActionState, 'heldUpBy' | 'history' | 'isDelivered'>>,
+  changes: Partial<Pick<ActionState, 'heldUpBy' | 'history' | 'isDelivered' | 'standsUnder'>>,
 ): void {
   const kept = { ...state, ...changes };
   if (isDeepStrictEqual(kept, state)) return;

@@ -3,12 +3,14 @@ import {
   fullLimit,
   isHaltedBy,
   objectionToGrant,
+  satisfies,
   type Settled,
   stillHeld,
   withStoredSkips,
 } from '@secondkey/authority';
 import {
   type Action,
+  type Ask,
   type Claim,
   type ClaimAnswer,
   type Evaluation,
@@ -23,13 +25,20 @@ import {
   toTime,
   type Voter,
 } from '@secondkey/protocol';
-import { withholding } from '../actions/content.rules.ts';
 import { historyKeys, withHistory } from '../actions/history.rules.ts';
 import { markingAtGrant } from '../actions/marks.rules.ts';
+import {
+  endOn,
+  type Grounds,
+  type Objection,
+  objectionOfPolicy,
+  summarise,
+  toolChanged,
+} from '../policies/objection.rules.ts';
 import { memoryKeyOf, stillStands } from '../remembered/remembered.rules.ts';
 import { whyStranded } from '../reviews/review.rules.ts';
-import { current, note, type Revision, revise } from '../actions/revise.rules.ts';
-import { successionKeys, supersede } from '../actions/succession.rules.ts';
+import { current, note, revise } from '../actions/revise.rules.ts';
+import { successionKeys } from '../actions/succession.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
@@ -58,18 +67,6 @@ interface Admitted {
   state: Sealed;
   position: number;
 }
-
-/** Why a call may not start. With `asksAgain`, a new review could put that right. */
-interface Objection {
-  code: string;
-  reason: string;
-  asksAgain?: boolean;
-}
-
-const toolChanged = {
-  code: 'tool_changed',
-  reason: "the tool's definition is no longer the one that was judged",
-};
 
 const policyDiffers = "the executor's policy file did not have the tool as it was approved";
 
@@ -179,13 +176,9 @@ export function settleClaim(
       const voters = votersNow(world, state);
       // A call that may have had its effect is counted already.
       const limiting = claim.called ? [] : evaluation.history;
-      const isAskedLate = evaluation.history.some(
-        ({ ref, verdict }) =>
-          verdict === 'ask' && history.tripped.includes(ref) && !again.state.history.tripped.includes(ref),
-      );
       let objection: Objection | undefined = claim.toolChanged
         ? toolChanged
-        : whyBlocked(world, state, { ...recheck, evaluation }, voters, { isAskedLate, called: claim.called });
+        : whyBlocked(world, state, { ...recheck, evaluation }, voters, claim.called);
       if (!objection && claim.policyDiffers) {
         note(world, again.state, { history, heldUpBy: policyDiffers });
         return { outcome: 'wait', code: 'policy_differs' };
@@ -202,31 +195,11 @@ export function settleClaim(
       }
       // An attempt may have had its effect, so only the claimant's receipt can say how this ends.
       if (claim.called && state.claim) return refuse(objection.code, true);
-      return end(world, state, { ...objection, asksAgain: objection.asksAgain && !claim.called }, settled);
+      const { rounds = 0 } = state;
+      const asksAgain = objection.asksAgain && !claim.called && rounds < roundsMax;
+      return refuse(endOn(world, state, { ...objection, asksAgain }, settled, { rounds: rounds + 1 }));
     },
   };
-}
-
-/** Ends an action that has had no effect: blocked, or with the same call proposed in its place. */
-function end(
-  world: World,
-  state: Sealed,
-  { asksAgain, ...objection }: Objection,
-  { evaluation, claims }: { evaluation: Evaluation; claims: Revision['claims'] },
-): ClaimAnswer {
-  const { rounds = 0, action } = state;
-  const { moved } = evaluation;
-  const shown = { recheck: summarise(evaluation), moved, observed: undefined, mode: undefined };
-  if (asksAgain && rounds < roundsMax) {
-    const ending = { action: { ...shown, code: 'asked_again' }, claims } as const;
-    supersede(world, state, ending, { moved, seen: moved && action.facts, rounds: rounds + 1 });
-    return refuse('asked_again');
-  }
-  revise(world, state, {
-    action: { status: 'blocked', ...objection, ...shown, ...withholding(evaluation) },
-    claims,
-  });
-  return refuse(objection.code);
 }
 
 /** Notes that an approved action cannot be claimed while a service's clock disagrees with ours. */
@@ -264,11 +237,12 @@ function votersNow(world: World, { action: { tenant, asks }, seal, skipped }: Se
 /** The objection to a grant, as the action will show it. */
 function whyBlocked(
   world: World,
-  { action, seal, barred, claim }: Sealed,
+  state: Sealed,
   { evaluation, time }: Recheck,
   voters: Voter[],
-  { isAskedLate, called }: { isAskedLate: boolean; called: boolean },
+  called: boolean,
 ): Objection | undefined {
+  const { action, seal, barred, claim } = state;
   const stranded = whyStranded(world, action);
   const objection = objectionToGrant({
     action: action.id,
@@ -288,31 +262,25 @@ function whyBlocked(
     hasOwnerChanged: stranded?.code === 'owner_changed',
   });
   if (!objection) return undefined;
-  if (objection === 'policy_blocks')
-    return { code: evaluation.code ?? 'policy_rule', reason: evaluation.reason };
-  if (objection === 'tool_changed') return toolChanged;
   if (objection === stranded?.code) return stranded;
   if (objection === 'facts_moved') {
     const names = evaluation.moved?.map(({ fact }) => fact).join(', ') ?? 'its facts';
     const reason = `${names} changed each time between the review and the call`;
     return { code: 'facts_unsettled', reason, asksAgain: true };
   }
-  // What was only observed at the verdict may be enforced now.
-  const asksAgain = objection === 'recheck_unmet' && (isAskedLate || action.observed !== undefined);
-  if (action.coveredBy && !asksAgain)
-    return { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' };
-  const reason =
-    objection === 'recheck_unmet'
-      ? `it now needs approvals that it lacks (${evaluation.reason})`
-      : 'someone who approved it is no longer allowed to';
-  return { code: 'approvals_insufficient', reason, asksAgain };
+  const isMet = (ask: Ask) => satisfies(action.id, { ...evaluation, asks: [ask] }, voters, world.now);
+  const isOfPolicy = ['policy_blocks', 'tool_changed', 'recheck_unmet'].includes(objection);
+  const lapsed = action.coveredBy
+    ? { code: 'no_longer_covered', reason: 'the remembered approval no longer covers it' }
+    : { code: 'approvals_insufficient', reason: 'someone who approved it is no longer allowed to' };
+  return (isOfPolicy && objectionOfPolicy(state, evaluation, isMet)) || lapsed;
 }
 
 function grant(
   world: World,
   state: Sealed,
   { nonce, round }: Claim,
-  recheck: { evaluation: Evaluation; claims: Revision['claims'] },
+  recheck: Grounds,
   voters: Voter[],
 ): ClaimAnswer {
   const { seal, run } = state;
@@ -341,8 +309,4 @@ function grant(
     },
   });
   return { outcome: 'granted', grant: granted.grant };
-}
-
-function summarise({ verdict, reason, rules, facts, policyVersion, evaluatedAt }: Evaluation) {
-  return { verdict, reason, rules, facts, policyVersion, evaluatedAt };
 }

@@ -99,6 +99,11 @@ export const migrations = [
   `CREATE TABLE approval.fates (
      account text COLLATE "C" NOT NULL, id text NOT NULL, at bigint NOT NULL, doc text NOT NULL, PRIMARY KEY (account, id)
    )`,
+
+  // Every pending action then counts as outdated, so it is judged again, which fills both.
+  `ALTER TABLE approval.actions ADD COLUMN judged_under text NOT NULL DEFAULT '', ADD COLUMN pinless_roles jsonb;
+   CREATE INDEX ON approval.actions (judged_under, deadline, id) WHERE status = 'pending';
+   CREATE TABLE approval.turns (task text PRIMARY KEY, holder text NOT NULL, until timestamptz NOT NULL)`,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */

@@ -40,6 +40,8 @@ export interface ActionState {
   edited: { editor: Voter | null; deadline: number } | null;
   /** How often a claim has asked again about this call, in the actions before this one. */
   rounds?: number;
+  /** The policy version, later than its verdict's, that has left it pending or has asked for it. */
+  standsUnder?: string;
   seal: Seal | null;
   claim: { nonceHash: string; since: number; round: number } | null;
   /** The last fault that made a claim wait, to be told if the action expires. */
@@ -124,6 +126,8 @@ export interface RulesInForce {
   hashes: string[];
   since: number;
 }
+
+export const judgedUnder = ({ standsUnder, action }: ActionState) => standsUnder ?? action.policyVersion;
 
 /** An agent's backlog is the number of its actions that wait for policy or for people. */
 export const backlogKey = ({ tenant, agent }: Pick<Action, 'tenant' | 'agent'>) => `${tenant}/${agent}`;

@@ -15,6 +15,7 @@ import {
 } from '@secondkey/protocol';
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
+import { inviteeOf } from '../reviews/inbox.sql.ts';
 import type { Parts } from '../parts.ts';
 import { isReviewer, needsPasskey } from '../reviews/review.rules.ts';
 import { spotCheck } from './spot-check.rules.ts';
@@ -113,7 +114,7 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
     operationId: 'counts',
     summary: 'How much is waiting for the caller',
     response: { 200: Counts },
-    handler: ({ caller }) => reads.counts(requirePerson(caller)),
+    handler: async ({ caller }) => reads.counts(requirePerson(caller), await inviteeOf(parts, caller)),
   });
 
   route(api, 'GET /stats', {

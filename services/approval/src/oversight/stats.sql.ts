@@ -1,8 +1,9 @@
-import { foldPerson, type Principal } from '@secondkey/protocol';
+import { type Principal } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { z } from 'zod';
 import { isShownTo } from '../actions/actions.sql.ts';
 import { entriesOf } from '../core/audience.rules.ts';
+import { type Invitee, isAwaiting } from '../reviews/inbox.sql.ts';
 
 const dayMs = 86_400_000;
 
@@ -42,13 +43,15 @@ const figures = `count(*) FILTER (WHERE review <> 'covered') AS asked,
   ${percentile(0.5)} AS "medianMs", ${percentile(0.9)} AS "p90Ms"`;
 
 export const statsReads = (db: Queryable) => ({
-  async counts(caller: Principal): Promise<z.infer<typeof Counts>> {
+  async counts(caller: Principal, invitee: Invitee): Promise<z.infer<typeof Counts>> {
+    const params: unknown[] = [caller.tenant, entriesOf(caller), Date.now()];
+    const awaiting = `${isAwaiting(invitee, (value) => `$${params.push(value)}`)} AND deadline > $3`;
     const count = (where: string) =>
       `(SELECT count(*) FROM approval.actions WHERE tenant = $1 AND ${isShownTo('$2')} AND ${where})`;
     const [counts] = await db.query(
-      `SELECT ${count("status = 'pending' AND open_roles ?| $2::text[] AND NOT recused ? $3 AND deadline > $4")} AS awaiting,
+      `SELECT ${count(awaiting)} AS awaiting,
            ${count("spot_check = 'open'")} AS "spotChecks", ${count("status = 'unknown'")} AS unknown`,
-      [caller.tenant, entriesOf(caller), foldPerson(caller.id), Date.now()],
+      params,
     );
     return Counts.parse(counts);
   },

@@ -1,14 +1,13 @@
 import { isOnOwnBehalf } from '@secondkey/authority';
-import { Action, JsonObjectSchema, type Principal, Time } from '@secondkey/protocol';
+import { Action, JsonObjectSchema, payloadOf, type Principal, Time } from '@secondkey/protocol';
 import { z } from 'zod';
 import { holdUpOf } from './hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { tookEffect } from '../actions/history.rules.ts';
-import { emptySeat, whyInVain } from './warnings.rules.ts';
+import { emptySeat } from './warnings.rules.ts';
 import { isBarred, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
-import { evaluateAgain } from './voting.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
 import { type Api, requirePerson, route } from '../core/api.ts';
 
@@ -20,7 +19,7 @@ const Outlook = z
     notPinned: z
       .boolean()
       .describe("The caller may not approve: the reviewers' file lacks their role or passkey."),
-    inVain: z.string().describe('Why it would be blocked even if it were approved.'),
+    inVain: z.string().describe('Why policy would block it, on the facts as they are now.'),
     fresh: z.object({ facts: JsonObjectSchema, at: Time.optional() }).describe('The facts as they are now.'),
     lapsed: z
       .array(z.string())
@@ -53,19 +52,22 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
   const { reads } = parts;
   const { action, voters } = state;
   const accountOf = (id: string) => reads.account(accountKey(action.tenant, id));
-  const [now, own, accounts, people, others] = await Promise.all([
+  const [answer, own, accounts, people, others] = await Promise.all([
     // Facts are read with the policy service's credentials, so only for those who could vote.
-    isReviewer(caller, action) ? evaluateAgain(parts, action) : undefined,
+    isReviewer(caller, action)
+      ? parts.evaluate({ payload: payloadOf(action), edit: action.edit, facts: null })
+      : undefined,
     accountOf(caller.id),
     Promise.all(voters.map(({ id }) => accountOf(id))),
     reads.principals(action.tenant, '', peopleMax),
     reads.sharingResource(state),
   ]);
+  const now = answer instanceof Error || answer?.data.code === 'facts_unavailable' ? undefined : answer?.data;
   return {
     isBarred: isBarred(caller, state) || isOnOwnBehalf(own, state),
     notPinned: isUnpinned(parts.pins(), caller, action),
-    inVain: now && whyInVain(state, now),
-    fresh: now && now.code !== 'facts_unavailable' ? { facts: now.facts, at: now.evaluatedAt } : undefined,
+    inVain: now?.verdict === 'block' ? `Policy now blocks it: ${now.reason}` : undefined,
+    fresh: now && { facts: now.facts, at: now.evaluatedAt },
     lapsed: voters
       .filter((voter, index) => !unlessLapsed(voter, accounts[index], action, Date.now()))
       .map(({ id }) => id),

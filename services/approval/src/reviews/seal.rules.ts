@@ -16,7 +16,7 @@ import { current, type Revision, revise } from '../actions/revise.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 import { recall, useRemembered } from '../remembered/remembered.rules.ts';
-import { isBarred, needsPasskey, unlessLapsed } from './review.rules.ts';
+import { isBarred, needsPasskey, unlessLapsed, whyStranded } from './review.rules.ts';
 
 /** The first verdict stands. A repeat or a late one finds the action moved on, and changes nothing. */
 export function takeVerdict(
@@ -69,6 +69,10 @@ export function takeVerdict(
         });
         return;
       }
+
+      // Its agent may have been stopped while it waited for this verdict.
+      const stranded = verdict === 'ask' && whyStranded(world, action);
+      if (stranded) return void revise(world, judged, { action: { status: 'blocked', ...stranded }, claims });
 
       const deadline = Math.min(
         world.now + (evaluation.expiresInMs ?? 0),

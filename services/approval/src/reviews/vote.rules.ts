@@ -52,8 +52,6 @@ export type Ballot = {
   emergency?: boolean;
   /** The pinned reviewers, if there is such a file. */
   pins?: readonly Pin[];
-  /** Policy has moved on so far that an edit which changes nothing is the way to be judged anew. */
-  isInVain?: boolean;
 } & ({ decision: 'approve' | 'reject' } | { decision: 'edit'; args: JsonObject });
 
 /** Gives the action that the voter should look at next: after an edit, the new one. */
@@ -231,28 +229,24 @@ function castEdit(
   ballot: Ballot & { decision: 'edit' },
 ): ActionState | Refused {
   const { tenant, args, context, expiresAt } = state.action;
-  const isSame = canonicalJson(ballot.args) === canonicalJson(args);
-  if (isSame && !ballot.isInVain) {
+  if (canonicalJson(ballot.args) === canonicalJson(args)) {
     return new Refused('edit_unchanged', 'The edit changes nothing. Approve the action instead.');
   }
   if (sizeOf({ args: ballot.args, context }) > limits.bodyBytesMax) return callTooLarge;
 
   const ending = castAs(state, editor, ballot);
-  const code = isSame ? 'asked_again' : 'edited';
   return supersede(
     world,
     state,
-    { ...ending, action: { ...ending.action, code } },
+    { ...ending, action: { ...ending.action, code: 'edited' } },
     {
       args: ballot.args,
       seen: state.action.facts,
-      // Whoever asks again has neither written the call nor approved it.
-      ...(!isSame && { edit: editBy(editor.id, state.action, ballot.comment || null) }),
+      edit: editBy(editor.id, state.action, ballot.comment || null),
       edited: {
-        editor:
-          isSame || isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
-            ? null
-            : { ...editor, passkey: undefined, waitedMs: undefined },
+        editor: isOnOwnBehalf(world.accounts.get(accountKey(tenant, editor.id)), state)
+          ? null
+          : { ...editor, passkey: undefined, waitedMs: undefined },
         deadline: expiresAt ? Date.parse(expiresAt) : world.now,
       },
     },

@@ -1,26 +1,8 @@
 // What a reviewer has to know of an action that is true only now, and so is in none of its revisions.
-import { fillSeats, isHaltedBy, isOwnersAlone, satisfies } from '@secondkey/authority';
-import { type Evaluation, type Halt, type Principal } from '@secondkey/protocol';
+import { fillSeats, isHaltedBy } from '@secondkey/authority';
+import type { Halt, Principal } from '@secondkey/protocol';
 import { isBarred } from './review.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
-
-/** Why approving a pending call would be in vain, by what policy says of it now. */
-export function whyInVain({ action }: ActionState, now: Evaluation): string | undefined {
-  if (now.code === 'facts_unavailable') return undefined;
-  if (now.verdict === 'block') return `Policy now blocks it: ${now.reason}`;
-  if (now.toolHash !== action.toolHash) return 'Its tool has changed since it was proposed';
-  // It is sealed as soon as its own seats are filled, so those voters must do for today's seats too.
-  const ablest = action.asks.flatMap(({ seats, stepUp }) =>
-    seats.map((roles) => ({ roles, passkey: stepUp })),
-  );
-  const voters = ablest.map((voter, index) => ({
-    ...voter,
-    id: (isOwnersAlone(voter.roles) && action.owner) || `seat ${index}`,
-  }));
-  return satisfies(action.id, { ...now, barred: [] }, voters)
-    ? undefined
-    : `It now needs approvals that it did not ask for: ${now.reason}`;
-}
 
 /** Why an approved call has not started. */
 export function whyWaiting(

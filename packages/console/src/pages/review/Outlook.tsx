@@ -2,7 +2,6 @@ import { Copy, Hourglass, UserX } from 'lucide-react';
 import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
 import { StatusBadge } from '../../ui/Badge.tsx';
-import { DecidingButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Text } from '../../ui/Text.tsx';
 import { Ago } from '../../ui/time.tsx';
@@ -10,14 +9,13 @@ import { Ago } from '../../ui/time.tsx';
 const alikeMax = 5;
 
 /** What has changed around the action since it was judged. */
-export function OutlookNotices({ outlook, askAgain }: { outlook: Outlook; askAgain: () => void }) {
+export function OutlookNotices({ outlook }: { outlook: Outlook }) {
   const { inVain, isBarred, notPinned, lapsed = [], emptySeat, alike = [], waiting } = outlook;
   return (
     <>
       {inVain && (
-        <Notice tone="bad" action={<DecidingButton onClick={askAgain}>Ask again</DecidingButton>}>
-          <strong>This call cannot run as it stands.</strong> <Text>{inVain}</Text>. Asking again has today’s
-          policy judge it, with no votes.
+        <Notice tone="bad">
+          <strong>This call cannot run as it stands.</strong> <Text>{inVain}</Text>.
         </Notice>
       )}
       {isBarred && (

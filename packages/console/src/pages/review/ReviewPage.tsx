@@ -1,7 +1,6 @@
 import type { Action } from '@secondkey/protocol';
 import { Eraser, ShieldX, TriangleAlert } from 'lucide-react';
 import { useMemo } from 'react';
-import { useLocation } from 'wouter';
 import { useAction, useOutlook } from '../../api/queries.ts';
 import { useMe } from '../../api/session.ts';
 import { hasVoted, isOwnRequest, titleOf } from '../../lib/action.ts';
@@ -47,12 +46,6 @@ function Review({ action }: { action: Action }) {
   const vote = useVote(action);
   const me = useMe();
   const outlook = useOutlook(action);
-  const [, navigate] = useLocation();
-  const askAgain = () =>
-    vote.mutate(
-      { decision: 'edit', args: payload.args },
-      { onSuccess: ({ id }) => navigate(`/actions/${id}`) },
-    );
   const hasContent = !action.erasedAt && !action.withheld;
   const isEligible = !outlook.isBarred && !outlook.notPinned && !outlook.inVain;
   const mayApprove = isEligible && (!hasVoted(me, action) || Boolean(outlook.lapsed?.includes(me.id)));
@@ -108,7 +101,7 @@ function Review({ action }: { action: Action }) {
       )}
       <NotEnforced action={action} />
       <Unsent action={action} />
-      <OutlookNotices outlook={outlook} askAgain={askAgain} />
+      <OutlookNotices outlook={outlook} />
       {isIntact && mayApprove && <Remember action={action} vote={vote} />}
       {isIntact && isEligible && <EmergencyOffer action={action} vote={vote} />}
       {action.votes.some(({ emergency }) => emergency) && <EmergencyReviews action={action} />}

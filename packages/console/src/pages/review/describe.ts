@@ -75,6 +75,8 @@ export function describeStanding(
       return ['Expired.', `It was ${missed} in time, so the call did not run.`];
     }
     case 'superseded':
+      if (action.recheck && action.timeline.at(-2)?.status === 'pending')
+        return ['Policy changed.', 'A new action took its place, with no votes.'];
       if (action.recheck) return ['Did not run.', `${authority} A new action took its place.`];
       if (code === 'asked_again')
         return [`Asked again by ${name(last?.by)}.`, 'A new action took its place.'];
