@@ -104,6 +104,9 @@ export const migrations = [
   `ALTER TABLE approval.actions ADD COLUMN judged_under text NOT NULL DEFAULT '', ADD COLUMN pinless_roles jsonb;
    CREATE INDEX ON approval.actions (judged_under, deadline, id) WHERE status = 'pending';
    CREATE TABLE approval.turns (task text PRIMARY KEY, holder text NOT NULL, until timestamptz NOT NULL)`,
+
+  `CREATE INDEX ON approval.actions (created)
+     WHERE status IN ('proposed', 'pending', 'approved') AND tool = 'secondkey.change_principal'`,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */
