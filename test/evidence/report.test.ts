@@ -38,6 +38,7 @@ describe('a report', () => {
     expect(reported).toMatchObject([
       {
         status: 'executed',
+        receipt: 'executed',
         verdict: 'ask',
         approvedBy: 'support-lead finance-lead',
         onBehalfOf: '=cmd|calc',
@@ -63,7 +64,16 @@ describe('a report', () => {
     );
     expect(await ids('--from', '2999-01-01')).toEqual([]);
     expect((await team.support.send('GET', '/v1/audit/report.csv')).status).toBe(403);
-    expect((await ok(gate.root.send('GET', '/v1/audit/report'))).rows).toHaveLength(5);
+    expect((await team.support.send('GET', '/v1/actions.csv')).status).toBe(403);
+  });
+
+  test('has other tenants only for an auditor of the gate who asks for them by name', async () => {
+    const count = async (query) => (await ok(gate.root.send('GET', `/v1/audit/report${query}`))).rows.length;
+    expect([await count(''), await count('?allTenants=true')]).toEqual([0, 5]);
+    expect(await count('?feed=true')).toBeGreaterThan(0);
+    expect((await team.admin.send('GET', '/v1/audit/report.csv?allTenants=true')).status).toBe(403);
+    const all = await gate.cli(['audit', 'report', '--all-tenants', '--format', 'jsonl']);
+    expect(linesOf(all.stdout)).toHaveLength(5);
   });
 
   test("is the same as a download, in which nobody's text is a formula or a new line", async () => {

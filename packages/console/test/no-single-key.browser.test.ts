@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { highStakes, openCompany } from '../../../test/security/company.ts';
 import { ok, TestGate } from '../../../test/support/index.ts';
@@ -69,17 +68,4 @@ it('a reviewer who is not pinned is told so, and is offered no Approve', async (
   const page = await pageOf(newcomer, `/actions/${(await company.large()).id}`);
   await shows(page, 'Your approval would not count.');
   expect(await button(page, 'Approve').count()).toBe(0);
-});
-
-it('History offers an admin the report of a period, and not a reviewer', async () => {
-  await gate.logged(await company.large());
-  const page = await pageOf(gate.root, '/history?from=2020-01-01');
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    link(page, 'Download this period as CSV').click(),
-  ]);
-  expect(readFileSync(await download.path(), 'utf8')).toMatch(/^\uFEFFaction,[^]*Refund 450 USD/);
-  const reviewing = await pageOf(company.support, '/history');
-  await shows(reviewing, 'Refund 450 USD');
-  expect(await link(reviewing, /Download/).count()).toBe(0);
 });

@@ -37,6 +37,9 @@ export const ReportRow = z.object({
   entry: z.int().describe("That revision's place in the log."),
   observed: Text.default(null).describe('The verdict that was observed and not enforced.'),
   owner: Text.default(null).describe("The agent's owner when the call was proposed."),
+  receipt: Text.default(null).describe(
+    'What the tool is known to have done. A late one can contradict `status`.',
+  ),
 });
 export type ReportRow = z.infer<typeof ReportRow>;
 

@@ -81,5 +81,9 @@ export function rowOf(revisions: readonly Logged[], last: Logged, body: string |
     entry: last.seq,
     observed: (verdict && judged?.status !== 'blocked' && observedVerdict(verdict, judged?.tripped)) || null,
     owner: verdict?.owner ?? content?.owner ?? null,
+    receipt:
+      ['executed', 'failed', 'unknown'].find((outcome) =>
+        steps.some(({ receipt }) => receipt?.outcome === outcome),
+      ) ?? null,
   };
 }

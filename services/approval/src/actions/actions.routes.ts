@@ -17,7 +17,7 @@ export const ActionParams = z.object({
   id: z.string().regex(/^[A-Za-z0-9][\w-]{0,127}$/, 'expected an action id'),
 });
 
-const ListQuery = z.strictObject({
+export const ListQuery = z.strictObject({
   status: z
     .string()
     .transform((list) => list.split(','))
@@ -33,7 +33,9 @@ const ListQuery = z.strictObject({
     .max(200)
     .regex(/^\P{Cc}*$/u, 'holds a control character')
     .optional()
-    .describe('Words that each start a word of the call, its reasons or its comments. Or an id.'),
+    .describe(
+      'Words, whole names and amounts, and phrases in quotes, in the call, its reasons or its comments. Or an id.',
+    ),
   ...Period.shape,
   decidedBy: Name.optional().describe('Someone who voted on it, covered it, cancelled it or resolved it.'),
   runId: z.string().max(4096).optional(),
@@ -84,8 +86,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
         throw new Problem(400, 'invalid_request', 'order cannot go with awaiting, which has its own.');
       const awaiting = query.awaiting && (await inviteeOf(parts, caller));
       const filter = { ...query, awaiting, after: query.cursor?.split('.').map(Number) };
-      const { items, more } = await reads.actions(caller, filter);
-      const last = more ? items.at(-1) : undefined;
+      const { items, last } = await reads.actions(caller, filter);
       return {
         items: items.map(({ action }) => action),
         nextCursor: last ? sortKey(last, filter).join('.') : null,

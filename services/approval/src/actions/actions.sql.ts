@@ -4,12 +4,16 @@ import { entriesOf, personEntry } from '../core/audience.rules.ts';
 import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
 import type { ActionState, Resource } from '../core/state.rules.ts';
 import { type Invitee, isAwaiting } from '../reviews/inbox.sql.ts';
+import { agentView } from './agent-view.rules.ts';
+import { asId, testFor } from './search.rules.ts';
 import { facet, marked, searchFor } from './terms.sql.ts';
 
 /** A filter that is common among this many actions fills its page without the index. */
 const nearbyMax = 4000;
 /** More than the clocks of two replicas can differ by. */
 const clockSlackMs = 60_000;
+/** How many actions with a search's words one request reads at once, and how often, to find those that match. */
+const candidates = { atOnce: 500, roundsMax: 10 };
 const sweepCountMax = 2048;
 const resourceLookbackMax = 5000;
 
@@ -38,6 +42,17 @@ export interface ActionFilter {
   limit: number;
 }
 
+/** `last` is the action that the next page starts after. A search that gives up has one, however few it has found. */
+interface Found {
+  items: ActionState[];
+  last: ActionState | undefined;
+}
+
+const actionIdIn = (search = '') =>
+  asId(search)
+    .toLowerCase()
+    .match(/^act_[\da-f]{4,32}$/)?.[0];
+
 /** The order of a list: the soonest deadline first for an inbox, else the newest first, in two groups for `marks`. */
 export function sortKey({ action, created }: ActionState, { awaiting, order }: ActionFilter): number[] {
   if (order) return [created, action.marks ? 1 : 0];
@@ -61,7 +76,7 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
   if (status?.length === 1) range.push(`status = ${param(status[0])}`);
   else if (status) range.push(`status = ANY(${param(status)}::text[])`);
   if (spotCheck) range.push(`spot_check = ${param(spotCheck)}`);
-  const id = q?.toLowerCase().match(/^act_[\da-f]{4,32}$/)?.[0];
+  const id = actionIdIn(q);
   if (id) range.push(`id BETWEEN ${param(id.padEnd(36, '0'))} AND ${param(id.padEnd(36, 'f'))}`);
 
   // The list's order is nearly that of time, so a period is also a stretch of that order.
@@ -111,25 +126,47 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
   return { sources: [nearby, indexed], order, params };
 }
 
-async function list(db: Queryable, caller: Principal, filter: ActionFilter, group?: string) {
+async function candidatesFor(db: Queryable, caller: Principal, filter: ActionFilter, group?: string) {
   const { sources, order, params } = listQueries(caller, filter, group);
   let page: Page<ActionState> = { items: [], more: false };
   for (const source of sources)
     if (!page.more) page = await actionPage(db, source, order, params, filter.limit);
-  return page;
+  return { items: page.items, last: page.more ? page.items.at(-1) : undefined };
 }
 
-async function listMarkedFirst(
-  db: Queryable,
-  caller: Principal,
-  filter: ActionFilter,
-): Promise<Page<ActionState>> {
+async function list(db: Queryable, caller: Principal, filter: ActionFilter, group?: string): Promise<Found> {
+  const { q, limit } = filter;
+  const isMatch = q && !actionIdIn(q) ? testFor(q) : undefined;
+  let page = await candidatesFor(db, caller, filter, group);
+  if (!isMatch) return page;
+  const items: ActionState[] = [];
+  for (let round = 0; ; round++) {
+    // As in the index: an agent must not find what is hidden from it by trying each guess.
+    items.push(...page.items.filter(({ action }) => isMatch(agentView(action))));
+    if (items.length > limit) return { items: items.slice(0, limit), last: items[limit - 1] };
+    // A page that came short was cut by its bytes, which also bound this one.
+    const isLarge = page.items.length < (round === 0 ? limit : candidates.atOnce);
+    const isEnough =
+      items.length === limit || (isLarge && items.length > 0) || round === candidates.roundsMax;
+    if (!page.last || isEnough) return { items, last: page.last };
+    page = await candidatesFor(
+      db,
+      caller,
+      { ...filter, after: sortKey(page.last, filter), limit: candidates.atOnce },
+      group,
+    );
+  }
+}
+
+async function listMarkedFirst(db: Queryable, caller: Principal, filter: ActionFilter): Promise<Found> {
   if (filter.after?.[1] === 0) return list(db, caller, filter, `!${marked}`);
   const first = await list(db, caller, filter, marked);
-  if (first.more) return first;
-  const rest = { ...filter, after: undefined, limit: filter.limit - first.items.length };
-  const { items, more } = await list(db, caller, rest, `!${marked}`);
-  return { items: [...first.items, ...items], more };
+  if (first.last) return first;
+  const rest = await list(db, caller, { ...filter, after: undefined }, `!${marked}`);
+  const items = [...first.items, ...rest.items];
+  return items.length > filter.limit
+    ? { items: items.slice(0, filter.limit), last: items[filter.limit - 1] }
+    : { items, last: rest.last };
 }
 
 export const actionReads = (db: Queryable) => ({

@@ -1,20 +1,10 @@
 // What an action can be found by, as the lexemes of a tsvector, so that one index serves every filter.
 import { unenforced } from '@secondkey/authority';
 import { type Action, sha256 } from '@secondkey/protocol';
+import { asId, needsOf, remarksOn, wordsIn } from './search.rules.ts';
 
 /** How much of an action's own text a search looks at, and how much of what policy and people said of it. */
 const searchLengthMax = 1000;
-const termLengthMax = 40;
-
-const spaceless = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const term = new RegExp(String.raw`[${spaceless}]|(?:(?![${spaceless}])[\p{L}\p{M}])+|\p{N}+`, 'gu');
-
-function termsIn(text: string): string[] {
-  const terms = text.normalize('NFKC').toLowerCase().match(term) ?? [];
-  return terms.map((each) =>
-    each.length > termLengthMax ? Array.from(each).slice(0, termLengthMax).join('') : each,
-  );
-}
 
 /** A whole value. No word starts with `_`, so no search finds a part of one. */
 export function facet(
@@ -52,22 +42,17 @@ export function termsOf(action: Action): string {
 }
 
 function findTerms(action: Action): string {
-  const { tool, agent, summary, context, args, reason, rules, votes, closedBy, spotCheck } = action;
+  const { tool, agent, summary, context, args, votes, closedBy } = action;
   // Or the letter of an escape would become the start of the next word.
   const written = JSON.stringify(args).slice(0, searchLengthMax).replace(/\\./g, ' ');
   const own = [tool, agent, summary, context.onBehalfOf, written];
-  const said = [
-    ...[...votes, closedBy, spotCheck].map((each) => each?.comment),
-    reason,
-    ...rules.map((rule) => rule.reason),
-  ];
   const deciders = [
     ...votes.map(({ by }) => by),
     closedBy?.id,
     ...(action.coveredBy ?? []).map(({ voter }) => voter),
   ];
   const terms = [
-    ...[own, said].flatMap((texts) => termsIn(texts.join(' ').slice(0, searchLengthMax))),
+    ...[own, remarksOn(action)].flatMap((texts) => wordsIn(texts.join(' ').slice(0, searchLengthMax))),
     facet('tool', tool),
     facet('agent', agent),
     ...(context.runId === undefined ? [] : [facet('run', context.runId)]),
@@ -81,8 +66,10 @@ function findTerms(action: Action): string {
   return [...new Set(terms)].join(' ');
 }
 
-/** A tsquery for actions in which each word starts a word, or whose run has the whole text as its id. */
+/** A tsquery for actions that have the search's words, or whose run has the whole text as its id. */
 export function searchFor(text: string): string {
-  const words = termsIn(text).map((each) => `${each}:*`);
-  return `(${[words.join(' & '), facet('run', text)].filter(Boolean).join(' | ')})`;
+  const needs = needsOf(text).map(
+    ({ spellings }) => `(${spellings.map((words) => words.join(' & ').replaceAll('*', ':*')).join(' | ')})`,
+  );
+  return `(${[needs.join(' & '), facet('run', asId(text))].filter(Boolean).join(' | ')})`;
 }

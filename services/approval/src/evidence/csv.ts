@@ -6,10 +6,12 @@ const columns = Object.keys(ReportRow.shape) as (keyof ReportRow)[];
 const options = { record_delimiter: 'windows', escape_formulas: true } as const;
 
 /** Excel reads a file as UTF-8 only after a byte order mark. */
-export const csvHeader = `\uFEFF${stringify([columns], options)}`;
+export const csvHeaderOf = (names: string[]) => `\uFEFF${stringify([names], options)}`;
+export const csvHeader = csvHeaderOf(columns);
 
-function cell(row: ReportRow, column: keyof ReportRow): string | number | null {
-  const value = row[column];
+type Cell = [column: string, value: string | number | null];
+
+function written([column, value]: Cell): Cell[1] {
   if (typeof value !== 'string') return value;
   // A spreadsheet takes this form as a time, and one with a zone as text.
   if (column.endsWith('At')) return value.slice(0, 19).replace('T', ' ');
@@ -17,9 +19,11 @@ function cell(row: ReportRow, column: keyof ReportRow): string | number | null {
   return showHidden(value).replace(/(^ +|;[ "]*)(?=[=+@-])/g, "$1'");
 }
 
-export function csvLines(rows: readonly ReportRow[]): string {
-  return stringify(
-    rows.map((row) => columns.map((column) => cell(row, column))),
+export const csvLinesOf = (rows: Cell[][]) =>
+  stringify(
+    rows.map((cells) => cells.map(written)),
     options,
   );
-}
+
+export const csvLines = (rows: readonly ReportRow[]) =>
+  csvLinesOf(rows.map((row) => columns.map((column) => [column, row[column]])));

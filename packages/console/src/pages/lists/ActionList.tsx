@@ -48,7 +48,7 @@ export function ActionList({ query, empty, children }: Props) {
   useShortcuts(query.data?.length ? { j: down, ArrowDown: down, k: up, ArrowUp: up } : {});
 
   return (
-    <Loaded query={query} empty={empty}>
+    <Loaded query={query} empty={query.hasNextPage ? undefined : empty}>
       {(actions) => (
         <>
           <ul className="rows" ref={list}>
@@ -58,6 +58,9 @@ export function ActionList({ query, empty, children }: Props) {
               </Row>
             ))}
           </ul>
+          {actions.length === 0 && (
+            <p className="body muted">Nothing matches so far, but there is more to search.</p>
+          )}
           <ShowMore query={query} />
         </>
       )}

@@ -55,6 +55,7 @@ export function Filters({ children }: { children?: ReactNode }) {
           type="search"
           aria-label="Search"
           placeholder="Search actions"
+          title={'Quote an "exact phrase". End the start of an id with *.'}
           maxLength={200}
           value={text}
           onChange={({ target }) => setText(target.value)}
@@ -89,7 +90,7 @@ export function Choice({ name, label, options }: ChoiceProps) {
 
 const noMatch = (
   <Empty icon={SearchX} title="Nothing matches">
-    Try other words, or clear a filter.
+    Try other words, or clear a filter. An id or a number must be whole, unless it ends in *.
   </Empty>
 );
 

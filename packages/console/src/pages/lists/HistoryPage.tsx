@@ -39,18 +39,30 @@ function startOfDay(date: string, daysLater: number): string {
 
 function Decided({ action }: { action: Action }) {
   const decision = decisionOf(action);
-  return decision && <small>{decision.text + (decision.at ? ` · ${formatTime(decision.at)}` : '')}</small>;
+  return decision && <small>{(decision.at ? `${formatTime(decision.at)} · ` : '') + decision.text}</small>;
 }
 
-/** It comes from the log, which knows no other filter than the period. */
-function ReportLink(period: { from: string; to: string }) {
+function Downloads({ filters }: { filters: Record<string, string> }) {
   const me = useMe();
-  if (!isAdmin(me) && !me.roles.includes('auditor')) return null;
-  const search = new URLSearchParams(Object.entries(period).filter(([, time]) => time));
+  const isAuditor = me.roles.includes('auditor');
+  if (!isAdmin(me) && !isAuditor) return null;
+  const search = (given: object) => new URLSearchParams(Object.entries(given).filter(([, value]) => value));
+  const { from, to } = filters;
   return (
-    <a className="button plain" href={`/v1/audit/report.csv?${search}`} download>
-      <Download /> Download {search.size > 0 ? 'this period' : 'everything'} as CSV
-    </a>
+    <div className="buttons">
+      <a className="button plain" href={`/v1/actions.csv?${search(filters)}`} download>
+        <Download /> Download this list as CSV
+      </a>
+      {isAuditor && me.tenant === 'default' && (
+        <a
+          className="button plain"
+          href={`/v1/audit/report.csv?${search({ from, to, allTenants: 'true' })}`}
+          download
+        >
+          <Download /> Download all tenants, {from || to ? 'by dates only' : 'unfiltered'}
+        </a>
+      )}
+    </div>
   );
 }
 
@@ -85,8 +97,8 @@ export function HistoryPage() {
         <FilterField name="decidedBy" label="Decided by" />
         <FilterField name="runId" label="Run" />
         {(observed || more.observedRule) && <FilterField name="observedRule" label="Observed rule" />}
-        <ReportLink from={more.from} to={more.to} />
       </div>
+      <Downloads filters={{ ...filters, ...more }} />
       <Matches query={query} isFiltered={isFiltered || Object.values(more).some(Boolean)} empty={nothingYet}>
         {(action) => (
           <>

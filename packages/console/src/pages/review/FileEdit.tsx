@@ -1,60 +1,91 @@
 import type { JsonObject } from '@secondkey/protocol';
-import { type Change, diffLines, diffWordsWithSpace } from 'diff';
+import { diffWordsWithSpace } from 'diff';
 import { useMemo } from 'react';
+import { type FileChange, fileChangesOf, type Lines as Change } from '../../lib/file-changes.ts';
 import { countOf } from '../../lib/format.ts';
 import { Panel } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
 
 const contextLines = 3;
-/** Past this, the texts are shown whole, one after the other. */
-const limit = { timeout: 200 };
+/** Past this in all, changed words are not picked out. */
+const wordsMsMax = 400;
 
-const pairs = [
-  ['old_string', 'new_string'],
-  ['oldText', 'newText'],
-  ['old_str', 'new_str'],
-] as const;
+const kinds = {
+  edit: { verb: 'Changes', unknown: '' },
+  write: {
+    verb: 'Writes',
+    unknown: 'This is its whole new text. If the file exists, its old text is lost, and is not known here.',
+  },
+  delete: { verb: 'Deletes', unknown: 'Its text is not known here.' },
+};
 
-/** The change that a coding agent's edit would make. */
-export function FileEdit({ args }: { args: JsonObject }) {
-  const [before, after] =
-    pairs
-      .map((names) => names.map((name) => args[name]))
-      .find((texts) => texts.every((text) => typeof text === 'string')) ?? [];
-  const changes = useMemo(
-    () => (before === undefined || after === undefined ? undefined : changesOf(before, after)),
-    [before, after],
-  );
-  if (!changes) return null;
+/** The change that a coding agent's call would make. */
+export function FileEdit({ tool, args }: { tool: string; args: JsonObject }) {
+  const files = useMemo(() => fileChangesOf(tool, args), [tool, args]);
+  if (files === undefined) return null;
+  if (typeof files === 'string')
+    return (
+      <Panel title="The change" className="file-edit">
+        <p>This patch is not in the plain form, so here it is whole.</p>
+        <Text keepLines>{files}</Text>
+      </Panel>
+    );
+  const timeout = wordsMsMax / files.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines)).length;
   return (
     <Panel title="The change" className="file-edit">
-      {changes.map((change, index) => (
-        <Lines key={index} change={change} other={changes[change.removed ? index + 1 : index - 1]} />
+      {files.map((file, index) => (
+        <File key={index} file={file} timeout={timeout} />
       ))}
     </Panel>
   );
 }
 
-function changesOf(before: string, after: string): Change[] {
-  const whole = { added: false, removed: false, count: 1 };
+function File({ file: { kind, path, to, hunks }, timeout }: { file: FileChange; timeout: number }) {
+  const { verb, unknown } = kinds[kind];
   return (
-    diffLines(before, after, limit) ?? [
-      { ...whole, value: before, removed: true },
-      { ...whole, value: after, added: true },
-    ]
+    <section>
+      {path !== undefined && (
+        <h3>
+          {verb} <Text>{path}</Text>
+        </h3>
+      )}
+      {to && (
+        <p>
+          Moves it to <Text>{to}</Text>, in place of any file there.
+        </p>
+      )}
+      {unknown && <p>{unknown}</p>}
+      {hunks.map(({ note, lines }, place) => (
+        <section key={place}>
+          {note && (
+            <p>
+              <Text>{note}</Text>
+            </p>
+          )}
+          {lines.map((change, index) => (
+            <Lines
+              key={index}
+              change={change}
+              other={lines[change.removed ? index + 1 : index - 1]}
+              timeout={timeout}
+            />
+          ))}
+        </section>
+      ))}
+    </section>
   );
 }
 
 /** `other` is what took the place of these lines, or whose place they took. */
-function Lines({ change, other }: { change: Change; other: Change | undefined }) {
+function Lines({ change, other, timeout }: { change: Change; other: Change | undefined; timeout: number }) {
   const { value, added, removed } = change;
   const words = useMemo(() => {
     if (!other || !(added ? other.removed : removed && other.added)) return undefined;
     const all = added
-      ? diffWordsWithSpace(other.value, value, limit)
-      : diffWordsWithSpace(value, other.value, limit);
+      ? diffWordsWithSpace(other.value, value, { timeout })
+      : diffWordsWithSpace(value, other.value, { timeout });
     return all?.filter((word) => (added ? !word.removed : !word.added));
-  }, [value, added, removed, other]);
+  }, [value, added, removed, other, timeout]);
   if (!added && !removed) return <Unchanged text={value} />;
 
   const Block = added ? 'ins' : 'del';

@@ -114,7 +114,7 @@ function Review({ action }: { action: Action }) {
           <SpotCheck action={action} />
           <RowCount action={action} fresh={outlook.fresh} />
           <Analysis action={action} />
-          <FileEdit args={payload.args} />
+          <FileEdit tool={payload.tool} args={payload.args} />
           <EditMade action={action} args={payload.args} />
           {hasContent && <Arguments args={payload.args} action={action} isIntact={isIntact} />}
           <MarkedBy action={action} />
