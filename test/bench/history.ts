@@ -22,7 +22,8 @@ export async function timeFilters(servers, count) {
           ${start} + n * ${gapMs}::bigint,
           concat_ws(' ', terms, 1000000 + n, CASE WHEN n % 200 = 0 THEN 'damaged' END, CASE WHEN n % 1000 = 0 THEN '${facet('tool', 'rare_tool')}' END,
             CASE WHEN n % 10 = 0 THEN ${pick('by', reviewers)}[1 + n / 10 % 20] END,
-            CASE WHEN n BETWEEN 5000 AND 5030 THEN '${facet('run', 'old-run')}' END), doc
+            CASE WHEN n BETWEEN 5000 AND 5030 THEN '${facet('run', 'old-run')}' END),
+          CASE WHEN n = ${count / 4} THEN replace(doc, '"orderId":"order"', '"orderId":"order' || 1000000 + n || '"') ELSE doc END
         FROM approval.actions, generate_series(1, ${count}) n`);
       await sql('VACUUM ANALYZE approval.actions');
     });
