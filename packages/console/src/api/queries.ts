@@ -66,7 +66,7 @@ export interface Outlook {
   fresh?: { facts: Action['facts']; at?: string };
   lapsed?: string[];
   emptySeat?: string[];
-  alike?: Pick<Action, 'id' | 'status' | 'summary' | 'createdAt'>[];
+  alike?: Pick<Action, 'id' | 'status' | 'receipt' | 'summary' | 'createdAt'>[];
   waiting?: string;
 }
 

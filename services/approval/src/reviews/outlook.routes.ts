@@ -26,7 +26,7 @@ const Outlook = z
       .describe('Voters who have lost the role or passkey with which they approved.'),
     emptySeat: z.array(z.string()).describe('The roles of a seat that no enabled person can fill.'),
     alike: z
-      .array(Action.pick({ id: true, status: true, summary: true, createdAt: true }))
+      .array(Action.pick({ id: true, status: true, receipt: true, summary: true, createdAt: true }))
       .describe('Calls of the same tool on the same resource that ran or still may.'),
     waiting: z.string().describe('Why an approved call has not started.'),
   })
@@ -76,6 +76,6 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
       .map((other) => other.action)
       .filter((other) => canSee(caller, other))
       .filter((other) => other.tool === action.tool && (!other.final || tookEffect(other)))
-      .map(({ id, status, summary, createdAt }) => ({ id, status, summary, createdAt })),
+      .map(({ id, status, receipt, summary, createdAt }) => ({ id, status, receipt, summary, createdAt })),
   };
 }

@@ -59,12 +59,12 @@ export function OutlookNotices({ outlook }: { outlook: Outlook }) {
 export function Calls({ calls }: { calls: NonNullable<Outlook['alike']> }) {
   return (
     <ul className="calls">
-      {calls.map(({ id, status, summary, createdAt }) => (
+      {calls.map(({ id, status, receipt, summary, createdAt }) => (
         <li key={id}>
           <Link href={`/actions/${id}`}>
             <Text>{summary ?? id}</Text>
           </Link>
-          <StatusBadge status={status} />
+          <StatusBadge status={status} receipt={receipt} />
           <small>
             <Ago time={createdAt} />
           </small>
