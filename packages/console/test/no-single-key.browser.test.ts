@@ -41,7 +41,7 @@ it('an emergency approval needs a reason, and stays on Operations until it is re
   await shows(page, 'oncall-lead approved this in an emergency, in the place of finance.');
 
   const reviewing = await pageOf(company.finance, '/operations');
-  await reviewing.getByRole('link', { name: /oncall-lead approved a call in an emergency/ }).click();
+  await reviewing.getByRole('link', { name: /release_funds/ }).click();
   await shows(reviewing, 'Finance is asleep');
   await press(button(reviewing, 'Acknowledge'));
   await shows(reviewing, 'Acknowledged by finance-lead.');

@@ -61,6 +61,15 @@ export const SpotCheck = z.object({
   comment: z.string().nullable(),
 });
 
+/** What one person made of an action's emergency approval. */
+export const EmergencyReview = z.object({
+  by: Name,
+  at: Time,
+  flagged: z.boolean(),
+  comment: z.string().nullable(),
+});
+export type EmergencyReview = z.infer<typeof EmergencyReview>;
+
 /** A full snapshot: the answer of the HTTP API and the data of a record on `decisions`. */
 export const Action = Payload.extend({
   revision: z.int().positive(),
@@ -115,6 +124,10 @@ export const Action = Payload.extend({
     .describe('Who cancelled the action or resolved its unknown outcome.'),
   irreversible: z.string().nullable().describe("The policy's warning, for a call that cannot be undone."),
   spotCheck: SpotCheck.nullable().describe('Set once a warned, sampled or covered call has run.'),
+  emergencyReviews: z
+    .array(EmergencyReview)
+    .optional()
+    .describe('Only when a person reads or lists actions. A review has its own record, and is no revision.'),
   edit: Edit.nullable(),
   supersedes: ActionId.nullable(),
   supersededBy: ActionId.nullable(),

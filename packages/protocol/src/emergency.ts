@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Action } from './action.ts';
 import { ActionId, Name, Time } from './names.ts';
 import { Seat, Voter } from './quorum.ts';
 
@@ -21,6 +22,17 @@ export const Emergency = z.object({
   ),
 });
 export type Emergency = z.infer<typeof Emergency>;
+
+/** An emergency as a person is shown it, with the words that an erasure of its action takes away. */
+export const ShownEmergency = Emergency.extend({
+  call: Action.pick({ agent: true, tool: true, summary: true, status: true }),
+  reason: z.string().nullable().describe('Why it could not wait, as its voter wrote.'),
+  reviews: z.array(Emergency.shape.reviews.element.extend({ comment: z.string().nullable() })),
+  mayReview: z.boolean().describe("Whether it would take the caller's review."),
+});
+export type ShownEmergency = z.infer<typeof ShownEmergency>;
+
+export const isFlagged = ({ reviews }: Emergency) => reviews.some(({ flagged }) => flagged);
 
 /** What made a revision of an emergency. */
 export const EmergencyEvent = z.enum(['declared', 'overdue', 'acknowledged', 'flagged']);

@@ -40,6 +40,11 @@ export const ReportRow = z.object({
   receipt: Text.default(null).describe(
     'What the tool is known to have done. A late one can contradict `status`.',
   ),
+  emergencyReview: Text.default(null).describe(
+    '`open`, `overdue` or `acknowledged`, or `flagged` from the first flag.',
+  ),
+  emergencyFlaggedBy: People.default(null),
+  emergencyComments: Text.default(null).describe("Each review's comment, after its author."),
 });
 export type ReportRow = z.infer<typeof ReportRow>;
 

@@ -1,6 +1,7 @@
 import { editId } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
 import { declarersOf, reviewEmergency } from '../src/emergencies/emergency.rules.ts';
+import { adoptEmergencyReview } from '../src/restore/catch-up.rules.ts';
 import { addPrincipal, changePrincipal } from '../src/people/principals.rules.ts';
 import { unlessLapsed } from '../src/reviews/review.rules.ts';
 import { minute, needs, scene } from './world.ts';
@@ -124,6 +125,25 @@ describe('an emergency vote', () => {
         ...(isFlagged && { dueAt: expect.any(String) }),
       },
     ]);
+  });
+
+  it('has its review back after a restore, once, and without words that were erased', () => {
+    const { world, id, run, finance } = declared();
+    const backedUp = world.actions.get(id);
+    const [logged] = run(
+      reviewEmergency(finance, id, declarersOf(backedUp), { decision: 'flag', comment: 'No' }),
+    );
+    const kept = () => world.actions.get(id).emergencyReviews;
+    const review = { by: 'finance', at: logged.reviews[0].at, flagged: true, comment: 'No' };
+
+    for (const restored of [world.actions.get(id), backedUp]) {
+      world.actions.set(id, restored);
+      run(adoptEmergencyReview(logged, 'No'));
+      expect(kept()).toEqual([review]);
+    }
+    world.actions.set(id, { ...backedUp, action: { ...backedUp.action, erasedAt: review.at } });
+    run(adoptEmergencyReview(logged, 'No'));
+    expect(kept()).toEqual([{ ...review, comment: null }]);
   });
 
   it('names the seats that it skips', () => {

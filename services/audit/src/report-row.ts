@@ -9,6 +9,7 @@ import {
   type Statement,
   shorten,
 } from '@secondkey/protocol';
+import { type LoggedEmergency, reviewIn } from './report-emergencies.ts';
 
 /** Far below the 32,767 characters of a spreadsheet's cell, even once its hidden ones are spelled out. */
 const textLengthMax = 4000;
@@ -38,7 +39,13 @@ const people = (ids: (string | undefined | false)[]) => [...new Set(ids.filter(B
  * `revisions` are in order and end with `last`, whose body this is. Who decided and when is read from their statements,
  * which outlast an erasure. Pure.
  */
-export function rowOf(revisions: readonly Logged[], last: Logged, body: string | null): ReportRow {
+export function rowOf(
+  revisions: readonly Logged[],
+  last: Logged,
+  body: string | null,
+  emergencies: readonly LoggedEmergency[],
+): ReportRow {
+  const review = reviewIn(emergencies);
   const { subject, tenant, time, claims } = last.statement;
   const steps = revisions.map(({ statement }) => ({ ...statement.claims, time: statement.time }));
   const content = body === null ? undefined : Content.safeParse(dataOf(body)).data;
@@ -85,5 +92,12 @@ export function rowOf(revisions: readonly Logged[], last: Logged, body: string |
       ['executed', 'failed', 'unknown'].find((outcome) =>
         steps.some(({ receipt }) => receipt?.outcome === outcome),
       ) ?? null,
+    emergencyReview: review.status,
+    emergencyFlaggedBy: people(review.flaggers),
+    emergencyComments: text(
+      review.comments
+        .map((each) => shorten(each, Math.floor(textLengthMax / review.comments.length) - 3))
+        .join(' | '),
+    ),
   };
 }

@@ -3,6 +3,7 @@ import { isFinal, kinds, peekKind, type ReportPage, type ReportQuery } from '@se
 import type { Queryable } from '@secondkey/runtime';
 import { parseEntry } from '@secondkey/verifier';
 import type { Log } from './log.ts';
+import type { LoggedEmergency } from './report-emergencies.ts';
 import { type Logged, rowOf } from './report-row.ts';
 
 const entriesAtOnce = 3000;
@@ -20,7 +21,14 @@ const isFirst = `seq = (
   SELECT min(seq + 0) FROM audit.entries own WHERE own.subject = entries.subject AND ${isAction('own')}
 )`;
 
-type Sized = Logged & { bytes: number };
+const selectEmergencies = `SELECT seq, entry FROM audit.entries
+  WHERE starts_with(record, 'approval ${kinds.emergency.type} ')`;
+
+type Sized = Logged & {
+  bytes: number;
+  /** Where its body is, if not at `seq`. */
+  bodySeq?: number;
+};
 
 export function createReporter(db: Queryable, log: Log) {
   async function find(sql: string, params: unknown[]): Promise<Sized[]> {
@@ -29,6 +37,31 @@ export function createReporter(db: Queryable, log: Log) {
       const statement = peekKind(parseEntry(entry)?.statement ?? '', kinds.action);
       if (!statement) throw new Error(`entry ${seq} of the log is not well-formed`);
       return { seq, statement, bytes };
+    });
+  }
+
+  async function findEmergencies(where: string, params: unknown[]): Promise<LoggedEmergency[]> {
+    const rows = await db.query<{ seq: number; entry: string }>(
+      `${selectEmergencies} AND ${where} ORDER BY seq`,
+      params,
+    );
+    if (rows.length === 0) return [];
+    const bodies = await log.bodies(rows.map(({ seq }) => seq));
+    return rows.map(({ seq, entry }) => {
+      const statement = peekKind(parseEntry(entry)?.statement ?? '', kinds.emergency);
+      if (!statement) throw new Error(`entry ${seq} of the log is not well-formed`);
+      return { seq, statement, body: bodies.get(seq) ?? null };
+    });
+  }
+
+  /** A review is no revision, but a feed tells of it: as the action's last revision again, at the review's place and time. */
+  async function reviewsAsRevisions(start: number, end: number): Promise<Sized[]> {
+    const records = await findEmergencies('seq >= $1 AND seq < $2', [start, end]);
+    if (records.length === 0) return [];
+    const bySubject = await revisionsOf(records);
+    return records.flatMap(({ seq, statement: { subject, time } }) => {
+      const last = bySubject.get(subject)?.findLast((revision) => revision.seq < seq);
+      return last ? { ...last, seq, bodySeq: last.seq, statement: { ...last.statement, time } } : [];
     });
   }
 
@@ -46,7 +79,7 @@ export function createReporter(db: Queryable, log: Log) {
     return low;
   }
 
-  async function revisionsOf(wanted: Sized[]): Promise<Map<string, Sized[]>> {
+  async function revisionsOf(wanted: { statement: { subject: string } }[]): Promise<Map<string, Sized[]>> {
     const bySubject = new Map(wanted.map(({ statement }) => [statement.subject, [] as Sized[]]));
     const all = await find(`${select} AND subject = ANY($1::text[])`, [[...bySubject.keys()]]);
     for (const revision of all.sort((a, b) => a.statement.claims.revision - b.statement.claims.revision))
@@ -65,13 +98,16 @@ export function createReporter(db: Queryable, log: Log) {
     const start = cursor ?? (from === undefined ? 0 : await firstSince(from, size));
     let end = Math.max(start, Math.min(start + entriesAtOnce, size));
     const stretch = await find(`${stretchSql} ${feed ? '' : `AND ${isFirst}`} ORDER BY seq`, [start, end]);
-    const wanted = stretch.filter(
-      ({ statement: { claims, ...statement } }) =>
-        (tenant ?? statement.tenant) === statement.tenant &&
-        (feed
-          ? isFinal(claims.status) || claims.status === 'unknown'
-          : claims.revision > 1 || Date.parse(statement.time) < to),
-    );
+    if (feed) stretch.push(...(await reviewsAsRevisions(start, end)));
+    const wanted = stretch
+      .sort((a, b) => a.seq - b.seq)
+      .filter(
+        ({ statement: { claims, ...statement } }) =>
+          (tenant ?? statement.tenant) === statement.tenant &&
+          (feed
+            ? isFinal(claims.status) || claims.status === 'unknown'
+            : claims.revision > 1 || Date.parse(statement.time) < to),
+      );
 
     const bySubject = await revisionsOf(wanted);
     const actions: { revisions: Sized[]; last: Sized }[] = [];
@@ -91,8 +127,18 @@ export function createReporter(db: Queryable, log: Log) {
       actions.push({ revisions, last });
       bytes += last.bytes;
     }
-    const bodies = await log.bodies(actions.map(({ last }) => last.seq));
-    const rows = actions.map(({ revisions, last }) => rowOf(revisions, last, bodies.get(last.seq) ?? null));
+    const bodies = await log.bodies(actions.map(({ last }) => last.bodySeq ?? last.seq));
+    const declared = actions.flatMap(({ revisions, last }) =>
+      revisions.some(({ statement }) => statement.claims.vote?.emergency) ? last.statement.subject : [],
+    );
+    const emergencies =
+      declared.length > 0 ? await findEmergencies('subject = ANY($1::text[])', [declared]) : [];
+    const rows = actions.map(({ revisions, last }) => {
+      const own = emergencies.filter(
+        ({ seq, statement }) => statement.subject === last.statement.subject && (!feed || seq <= last.seq),
+      );
+      return rowOf(revisions, last, bodies.get(last.bodySeq ?? last.seq) ?? null, own);
+    });
     return { rows, cursor: end, size };
   };
 }

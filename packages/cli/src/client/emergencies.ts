@@ -1,13 +1,15 @@
-import { describeEmergency, Emergency } from '@secondkey/protocol';
+import { describeEmergency, ShownEmergency, shorten } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv, route } from '../api.ts';
 import type { Commented } from '../options.ts';
 import { type Format, print, table } from '../terminal/text.ts';
 
-const Listed = z.object({ items: z.array(Emergency) });
+const Listed = z.object({ items: z.array(ShownEmergency) });
 
-export async function list(format: Format): Promise<void> {
-  print(format, await apiFromEnv().get('/v1/emergencies', Listed), describe);
+export async function list({ flagged, ...format }: Format & { flagged?: boolean }): Promise<void> {
+  const listed = await apiFromEnv().get(`/v1/emergencies${flagged ? '?flagged=true' : ''}`, Listed);
+  const none = `No emergency approval ${flagged ? 'has been flagged' : 'awaits a review'}.`;
+  print(format, listed, () => (listed.items.length > 0 ? describe(listed) : [none]));
 }
 
 export async function review(id: string, decision: string, { comment, ...format }: Commented): Promise<void> {
@@ -20,13 +22,19 @@ export async function review(id: string, decision: string, { comment, ...format 
 }
 
 function describe({ items }: z.infer<typeof Listed>): string[] {
-  if (items.length === 0) return ['No emergency approval awaits a review.'];
   return table([
-    ['ACTION', 'BY', 'STATUS', 'DUE', 'OWED BY'],
+    ['ACTION', 'BY', 'STATUS', 'DUE', 'OWED BY', 'CALL'],
     ...items.map((emergency) => {
-      const { action, by, dueAt, seats } = emergency;
+      const { action, by, dueAt, seats, call } = emergency;
       const owed = seats.flatMap(({ roles, filledBy }) => (filledBy ? [] : roles.join(' or ')));
-      return [action, by, describeEmergency(emergency), dueAt, owed.join(', ') || '-'];
+      return [
+        action,
+        by,
+        describeEmergency(emergency),
+        dueAt,
+        owed.join(', ') || '-',
+        shorten(call.summary ?? call.tool, 80),
+      ];
     }),
   ]);
 }

@@ -101,9 +101,9 @@ export function register(program: Command): void {
 
   const emergencies = program.command('emergencies').description('review emergency approvals');
 
-  reporting(emergencies, 'list', 'list those that await a review').action(async (options) =>
-    (await emergenciesClient()).list(options),
-  );
+  reporting(emergencies, 'list', 'list those that await a review')
+    .option('--flagged', 'list those that any seat has flagged instead')
+    .action(async (options) => (await emergenciesClient()).list(options));
 
   reporting(emergencies, 'review <id>', "review an action's emergency approval, in a seat that it skipped")
     .addArgument(new Argument('<decision>').choices(['acknowledge', 'flag']))

@@ -67,6 +67,9 @@ export function describeAction(action: Action, earlier: readonly Action[] = []):
         comment,
       ),
     ),
+    ...(action.emergencyReviews ?? []).flatMap(({ by, at, flagged, comment }) =>
+      remark(`${by} ${flagged ? 'FLAGGED' : 'acknowledged'} the emergency approval at ${at}`, comment),
+    ),
     ...(closedBy ? remark(`Closed by ${closedBy.id}`, closedBy.comment) : []),
     ...describeResult(action),
     ...section('Message to the agent', action.message),

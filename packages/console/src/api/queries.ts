@@ -1,4 +1,11 @@
-import type { Action, Emergency, Halt, ListedPrincipal, Remembered, ToolInfo } from '@secondkey/protocol';
+import type {
+  Action,
+  Halt,
+  ListedPrincipal,
+  Remembered,
+  ShownEmergency,
+  ToolInfo,
+} from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useMutation, useQueries, useQuery } from '@tanstack/react-query';
 import { cache, get, getItems, type Query, send } from './client.ts';
 import { refresh as refreshAll } from './freshness.ts';
@@ -42,7 +49,8 @@ export const usePrincipals = () => usePages<ListedPrincipal>(['principals'], '/v
 export function useCounts() {
   return useQuery({
     queryKey: ['lists', 'counts'],
-    queryFn: () => get<{ awaiting: number; spotChecks: number; unknown: number }>('/v1/counts'),
+    queryFn: () =>
+      get<{ awaiting: number; emergencyReviews: number; spotChecks: number; unknown: number }>('/v1/counts'),
   });
 }
 
@@ -51,11 +59,11 @@ export const useTools = () =>
 
 export const useHalts = () => useQuery({ queryKey: ['halts'], queryFn: () => getItems<Halt>('/v1/halts') });
 
-/** Those that await a review, or all of one action's. */
-export function useEmergencies(action?: string) {
+/** Without a filter, those that await anybody's review. */
+export function useEmergencies(filter: { action?: string; awaiting?: 'me'; flagged?: 'true' } = {}) {
   return useQuery({
-    queryKey: ['lists', 'emergencies', action],
-    queryFn: () => getItems<Emergency>('/v1/emergencies', { action }),
+    queryKey: ['emergencies', filter],
+    queryFn: () => getItems<ShownEmergency>('/v1/emergencies', filter),
   });
 }
 

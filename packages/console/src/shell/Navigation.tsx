@@ -13,7 +13,7 @@ export function Navigation() {
         <img src={logo} alt="" />
         Secondkey
       </div>
-      <Item href="/" icon={Inbox} label="Inbox" count={counts?.awaiting} />
+      <Item href="/" icon={Inbox} label="Inbox" count={counts && counts.awaiting + counts.emergencyReviews} />
       <Item href="/spot-checks" icon={ScanEye} label="Spot checks" count={counts?.spotChecks} />
       <Item href="/remembered" icon={Repeat} label="Remembered" />
       <Item href="/history" icon={Archive} label="History" />

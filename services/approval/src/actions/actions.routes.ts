@@ -7,6 +7,7 @@ import type { Parts } from '../parts.ts';
 import { noSuchAction } from '../core/refusal.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
 import type { ActionState } from '../core/state.rules.ts';
+import { withEmergencyReviews } from '../emergencies/showing.ts';
 import { sortKey } from './actions.sql.ts';
 import { answerBytes } from '../load/admission.ts';
 import { type Api, PageLimit, Period, pageOf, problemFor, route } from '../core/api.ts';
@@ -27,6 +28,10 @@ export const ListQuery = z.strictObject({
   tool: ToolName.optional(),
   agent: Name.optional(),
   spotCheck: SpotCheck.shape.status.optional(),
+  emergency: z
+    .enum(['any', 'flagged'])
+    .optional()
+    .describe('Approved in an emergency, or also flagged for it.'),
   q: z
     .string()
     .trim()
@@ -71,7 +76,9 @@ export function actionRoutes(api: Api, parts: Parts): void {
     handler: async ({ caller, params: { id }, query }, reply) =>
       withHoldUp(
         parts,
-        await waitFor(parts, reply, id, query, async () => (await readAction(parts, caller, id)).action),
+        await waitFor(parts, reply, id, query, async () =>
+          withEmergencyReviews(caller, await readAction(parts, caller, id)),
+        ),
       ),
   });
 
@@ -88,7 +95,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
       const filter = { ...query, awaiting, after: query.cursor?.split('.').map(Number) };
       const { items, last } = await reads.actions(caller, filter);
       return {
-        items: items.map(({ action }) => action),
+        items: items.map((state) => withEmergencyReviews(caller, state)),
         nextCursor: last ? sortKey(last, filter).join('.') : null,
       };
     },

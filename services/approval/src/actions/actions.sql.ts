@@ -27,6 +27,7 @@ export interface ActionFilter {
   tool?: string;
   agent?: string;
   spotCheck?: string;
+  emergency?: 'any' | 'flagged';
   q?: string;
   decidedBy?: string;
   runId?: string;
@@ -107,6 +108,7 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
     ...(q && !id ? [searchFor(q)] : []),
     ...(decidedBy ? [facet('by', decidedBy)] : []),
     ...(runId === undefined ? [] : [facet('run', runId)]),
+    ...(filter.emergency ? [facet('emergency', filter.emergency)] : []),
     ...(filter.observed ? [facet('observed', filter.observed)] : []),
     ...(filter.observedRule ? [facet('observedRule', filter.observedRule)] : []),
     ...(group ? [group] : []),
@@ -142,7 +144,11 @@ async function list(db: Queryable, caller: Principal, filter: ActionFilter, grou
   const items: ActionState[] = [];
   for (let round = 0; ; round++) {
     // As in the index: an agent must not find what is hidden from it by trying each guess.
-    items.push(...page.items.filter(({ action }) => isMatch(agentView(action))));
+    items.push(
+      ...page.items.filter(({ action, emergencyReviews }) =>
+        isMatch({ ...agentView(action), emergencyReviews }),
+      ),
+    );
     if (items.length > limit) return { items: items.slice(0, limit), last: items[limit - 1] };
     // A page that came short was cut by its bytes, which also bound this one.
     const isLarge = page.items.length < (round === 0 ? limit : candidates.atOnce);

@@ -7,7 +7,7 @@ import { escalatesAt } from '../reviews/escalation.rules.ts';
 import { needsNoPin } from '../reviews/inbox.sql.ts';
 import { isBarred, reviewOf } from '../reviews/review.rules.ts';
 import { agentView } from './agent-view.rules.ts';
-import { termsOf } from './terms.sql.ts';
+import { emergencyTermsOf, termsOf } from './terms.sql.ts';
 
 /** `doc` is the whole state as JSON text. The other columns are derived from it, for lookups. */
 export const actionColumns = {
@@ -92,7 +92,10 @@ export function columnsOf(state: ActionState): Record<keyof typeof actionColumns
     observed: observed.length > 0 ? JSON.stringify(observed) : null,
     proposed_at: `${Date.parse(action.createdAt)}`,
     // Its agent can search too, and must not find a count by trying each number.
-    terms: termsOf(agentView(action)),
+    terms: [
+      termsOf(agentView(action)),
+      ...emergencyTermsOf({ ...action, emergencyReviews: state.emergencyReviews }),
+    ].join(' '),
     doc: JSON.stringify(state),
   };
 }

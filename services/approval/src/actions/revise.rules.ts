@@ -78,7 +78,9 @@ export function revise(world: World, before: ActionState, revision: Revision): A
 export function note(
   world: World,
   state: ActionState,
-  changes: Partial<Pick<ActionState, 'heldUpBy' | 'history' | 'isDelivered' | 'standsUnder'>>,
+  changes: Partial<
+    Pick<ActionState, 'emergencyReviews' | 'heldUpBy' | 'history' | 'isDelivered' | 'standsUnder'>
+  >,
 ): void {
   const kept = { ...state, ...changes };
   if (isDeepStrictEqual(kept, state)) return;

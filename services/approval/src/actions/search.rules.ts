@@ -89,6 +89,17 @@ export const remarksOn = ({ votes, closedBy, spotCheck, reason, rules }: Action)
   ...rules.map((rule) => rule.reason),
 ];
 
+/** What an emergency approval and its reviews are found by. */
+export function emergencyTextsOf({ votes, emergencyReviews = [] }: Action): string[] {
+  if (!votes.some(({ emergency }) => emergency)) return [];
+  const said = emergencyReviews.flatMap(({ by, flagged, comment }) => [
+    by,
+    flagged ? 'flagged' : '',
+    comment ?? '',
+  ]);
+  return ['emergency', ...said];
+}
+
 /** The test of an action that has the search's words. There is none if every such action matches. */
 export function testFor(search: string): ((action: Action) => boolean) | undefined {
   const patterns = needsOf(search).flatMap(({ pattern }) => pattern ?? []);
@@ -98,7 +109,15 @@ export function testFor(search: string): ((action: Action) => boolean) | undefin
     if (context.runId === asId(search)) return true;
     // No search holds a control character, so no phrase runs from one text into the next.
     const text = folded(
-      [tool, agent, summary, context.onBehalfOf, ...textsIn(args), ...remarksOn(action)].join('\0'),
+      [
+        tool,
+        agent,
+        summary,
+        context.onBehalfOf,
+        ...textsIn(args),
+        ...remarksOn(action),
+        ...emergencyTextsOf(action),
+      ].join('\0'),
     );
     return patterns.every((pattern) => pattern.test(text));
   };

@@ -3,6 +3,7 @@ import { type Action, decisionOf, shorten, standingOf } from '@secondkey/protoco
 /** As in a report. */
 const textLengthMax = 4000;
 const text = (value: string | null | undefined) => (value ? shorten(value, textLengthMax) : null);
+const people = (acts: { by: string }[]) => [...new Set(acts.map(({ by }) => by))].join(' ') || null;
 
 /** The columns of a list as a spreadsheet. Those that a report has too have the same names. */
 export const listColumns: Record<string, (action: Action) => string | null> = {
@@ -25,6 +26,11 @@ export const listColumns: Record<string, (action: Action) => string | null> = {
   comment: ({ closedBy, votes }) =>
     text(closedBy?.comment ?? votes.findLast(({ comment }) => comment)?.comment),
   spotCheck: ({ spotCheck }) => spotCheck?.status ?? null,
+  emergencyBy: ({ votes }) => people(votes.filter(({ emergency }) => emergency)),
+  emergencyFlaggedBy: ({ emergencyReviews = [] }) =>
+    people(emergencyReviews.filter(({ flagged }) => flagged)),
+  emergencyComments: ({ emergencyReviews = [] }) =>
+    text(emergencyReviews.flatMap(({ by, comment }) => (comment ? `${by}: ${comment}` : [])).join(' | ')),
   erasedAt: ({ erasedAt }) => erasedAt,
   payloadHash: ({ payloadHash }) => payloadHash,
 };

@@ -1,14 +1,14 @@
 // What an action can be found by, as the lexemes of a tsvector, so that one index serves every filter.
 import { unenforced } from '@secondkey/authority';
 import { type Action, sha256 } from '@secondkey/protocol';
-import { asId, needsOf, remarksOn, wordsIn } from './search.rules.ts';
+import { asId, emergencyTextsOf, needsOf, remarksOn, wordsIn } from './search.rules.ts';
 
 /** How much of an action's own text a search looks at, and how much of what policy and people said of it. */
 const searchLengthMax = 1000;
 
 /** A whole value. No word starts with `_`, so no search finds a part of one. */
 export function facet(
-  kind: 'tool' | 'agent' | 'run' | 'by' | 'observed' | 'observedRule',
+  kind: 'tool' | 'agent' | 'run' | 'by' | 'observed' | 'observedRule' | 'emergency',
   value: string,
 ): string {
   return `_${sha256(`${kind} ${kind === 'by' ? value.toLowerCase() : value}`).slice(0, 20)}`;
@@ -64,6 +64,18 @@ function findTerms(action: Action): string {
     ...deciders.flatMap((id) => (id ? facet('by', id) : [])),
   ];
   return [...new Set(terms)].join(' ');
+}
+
+/** Apart from `termsOf`, since the review of an emergency is no revision. */
+export function emergencyTermsOf(action: Action): string[] {
+  const words = emergencyTextsOf(action).flatMap((text) => wordsIn(text.slice(0, searchLengthMax)));
+  if (words.length === 0) return [];
+  const isFlagged = action.emergencyReviews?.some(({ flagged }) => flagged);
+  return [
+    facet('emergency', 'any'),
+    ...(isFlagged ? [facet('emergency', 'flagged')] : []),
+    ...new Set(words),
+  ];
 }
 
 /** A tsquery for actions that have the search's words, or whose run has the whole text as its id. */

@@ -1,5 +1,6 @@
 import { columns, outboxTable, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
 import { columnsOf } from '../actions/columns.sql.ts';
+import { indexEmergencies } from '../emergencies/emergencies.sql.ts';
 import { actionPage } from './reads.sql.ts';
 
 // Each `doc` is the row's whole value as JSON text. The other columns are derived from it, for lookups.
@@ -107,6 +108,8 @@ export const migrations = [
 
   `CREATE INDEX ON approval.actions (created)
      WHERE status IN ('proposed', 'pending', 'approved') AND tool = 'secondkey.change_principal'`,
+
+  indexEmergencies,
 ];
 
 /** Fills the columns that were added after the first release, in pages of at most 500 actions and about 8 MiB. */

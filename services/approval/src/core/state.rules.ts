@@ -1,6 +1,7 @@
 import { markKeys, type Settled } from '@secondkey/authority';
 import type {
   Action,
+  EmergencyReview,
   Evaluation,
   Marking,
   Observing,
@@ -34,6 +35,8 @@ export interface ActionState {
   escalatedMs: number;
   /** Everyone who has approved. */
   voters: Voter[];
+  /** The reviews of its emergency approvals. They are here so that they are found and erased with it. */
+  emergencyReviews?: EmergencyReview[];
   /** Stored only by the second release: the rule of each seat that an emergency vote skipped. */
   skipped?: string[];
   /** For an action that an edit made: its editor, if they could vote, and the deadline that it may not outlast. */

@@ -2,6 +2,8 @@ import { isOnOwnBehalf, isOverdue, skipsOf, withReview } from '@secondkey/author
 import {
   type Emergency,
   type EmergencyEvent,
+  type EmergencyReview,
+  isFlagged,
   kinds,
   type Principal,
   toTime,
@@ -9,14 +11,14 @@ import {
 } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
 import { isBarred } from '../reviews/review.rules.ts';
-import { currentFor } from '../actions/revise.rules.ts';
-import { type ActionState, accountKey } from '../core/state.rules.ts';
+import { currentFor, note } from '../actions/revise.rules.ts';
+import { type Account, type ActionState, accountKey } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
 
-/** Of one person's emergencies, this many may await their review, and this many reviewed ones are kept to show. */
+/** Of one person's emergencies, this many may await their review, and this many acknowledged ones are kept to show. */
 const keptMax = 100;
 
-const isOwed = ({ status }: Emergency) => status !== 'reviewed';
+export const isOwed = ({ status }: Emergency) => status !== 'reviewed';
 
 /** Notes the review that an emergency vote leaves owing, and gives the vote with the seats that it skips. */
 export function declare(
@@ -87,27 +89,61 @@ export function reviewEmergency(
       const person = account.principal;
       const all = () =>
         declarers.flatMap((each) => world.emergencies.get(each) ?? []).filter(({ action }) => action === id);
-      if (all().some(({ reviews }) => reviews.some((review) => review.id === person.id))) return all();
+      const flagged = decision === 'flag';
+      const reviewed = all().flatMap((each) => reviewedBy(person, each, world.now, flagged) ?? []);
+      const own = all().flatMap(({ reviews }) => reviews.filter((review) => review.id === person.id));
+      if (reviewed.length === 0 && own.length > 0)
+        return own.some((review) => review.flagged === flagged)
+          ? all()
+          : new Refused(
+              'not_pending',
+              `You have already ${flagged ? 'acknowledged' : 'flagged'} it, and a review stands.`,
+            );
       if (!all().some(isOwed)) return new Refused('not_pending', 'No review of an emergency is owed here.');
-      if (person.kind !== 'person' || isBarred(person, state) || isOnOwnBehalf(account, state))
+      if (hasConflict(account, state))
         return new Refused(
           'conflict_of_interest',
           'You cannot review a call that is on your behalf or that you edited.',
         );
-
-      const { roles, revision: standing } = person;
-      const review = { id: person.id, roles, standing, at: toTime(world.now), flagged: decision === 'flag' };
-      const reviewed = all().flatMap((emergency) => withReview(emergency, review) ?? []);
       if (reviewed.length === 0)
         return new Refused(
           'not_a_reviewer',
           'Only someone who did not approve it, in a seat that was skipped, can review it.',
         );
+
+      // Erasing an action leaves no words of it, and no later record may add any.
+      const words = comment?.trim() && !state.action.erasedAt ? comment : null;
       for (const emergency of reviewed)
-        reviseEmergency(world, emergency, review.flagged ? 'flagged' : 'acknowledged', comment);
+        reviseEmergency(world, emergency, flagged ? 'flagged' : 'acknowledged', words);
+      noteReview(world, state, { by: person.id, at: toTime(world.now), flagged, comment: words });
       return all();
     },
   };
+}
+
+const hasConflict = (account: Account, state: ActionState) =>
+  account.principal.kind !== 'person' || isBarred(account.principal, state) || isOnOwnBehalf(account, state);
+
+/** The emergency with this person's review, if that fills a seat. */
+export function reviewedBy(
+  { id, roles, revision: standing }: Principal,
+  emergency: Emergency,
+  now: number,
+  flagged = false,
+): Emergency | undefined {
+  if (emergency.reviews.some((review) => review.id === id)) return undefined;
+  return withReview(emergency, { id, roles, standing, at: toTime(now), flagged });
+}
+
+/** Whether `reviewEmergency` would take this person's review of it. */
+export const mayReview = (account: Account, state: ActionState, emergency: Emergency, now: number) =>
+  !hasConflict(account, state) && reviewedBy(account.principal, emergency, now) !== undefined;
+
+/** Keeps a review with its action, once. */
+export function noteReview(world: World, state: ActionState, review: EmergencyReview): void {
+  const others = state.emergencyReviews?.filter(({ by, at }) => by !== review.by || at !== review.at) ?? [];
+  const all = [...others, review].sort((a, b) => a.at.localeCompare(b.at));
+  note(world, state, { emergencyReviews: all });
 }
 
 export const isFallingDue = ({ status, dueAt }: Emergency, now: number) =>
@@ -129,14 +165,22 @@ export function keepEmergency(world: World, emergency: Emergency): void {
   const key = accountKey(emergency.tenant, emergency.by);
   const others = world.emergencies.get(key)?.filter(({ action }) => action !== emergency.action) ?? [];
   const all = [...others, emergency];
-  world.emergencies.set(key, [...all.filter((each) => !isOwed(each)).slice(-keptMax), ...all.filter(isOwed)]);
+  const acknowledged = all.filter((each) => !isOwed(each) && !isFlagged(each));
+  const dropped = new Set(acknowledged.slice(0, -keptMax));
+  world.emergencies.set(
+    key,
+    all.filter((each) => !dropped.has(each)),
+  );
 }
 
-function reviseEmergency(world: World, changed: Emergency, event: EmergencyEvent, comment?: string): void {
+function reviseEmergency(
+  world: World,
+  changed: Emergency,
+  event: EmergencyEvent,
+  comment: string | null = null,
+): void {
   const emergency = { ...changed, revision: changed.revision + 1 };
   keepEmergency(world, emergency);
   const { action: subject, tenant } = emergency;
-  // Erasing an action leaves no words of it in the log, and no later record may add any.
-  const data = { comment: comment && !world.actions.get(subject)?.action.erasedAt ? comment : null };
-  emit(world, kinds.emergency, { subject, tenant, data, claims: { ...emergency, event } });
+  emit(world, kinds.emergency, { subject, tenant, data: { comment }, claims: { ...emergency, event } });
 }

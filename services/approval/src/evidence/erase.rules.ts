@@ -43,11 +43,17 @@ export function erase(
 /** Drops the rejection that an action left and the values of its marks, and gives the state without what was derived from the call. */
 export function forgetCall(
   world: World,
-  { action, repeats, marking }: ActionState,
-): Pick<ActionState, 'repeats' | 'marks' | 'marking' | 'resource'> {
+  { action, repeats, marking, emergencyReviews }: ActionState,
+): Pick<ActionState, 'emergencyReviews' | 'repeats' | 'marks' | 'marking' | 'resource'> {
   if (repeats && action.status === 'rejected') world.rejections.delete(repeats.key);
   if (marking) forgetValues(world, marking.scope, action.id);
-  return { repeats: null, marks: [], marking: undefined, resource: null };
+  return {
+    repeats: null,
+    marks: [],
+    marking: undefined,
+    resource: null,
+    emergencyReviews: emergencyReviews?.map((review) => ({ ...review, comment: null })),
+  };
 }
 
 /** The audit service erases its bodies when it logs this revision. */

@@ -112,8 +112,11 @@ export function reportRoutes(api: Api, { context, reads }: Parts): void {
           const { items, last } = await reads.actions(request.caller, filter);
           yield header +
             csvLinesOf(
-              items.map(({ action }) =>
-                Object.entries(listColumns).map(([name, read]) => [name, read(action)]),
+              items.map(({ action, emergencyReviews }) =>
+                Object.entries(listColumns).map(([name, read]) => [
+                  name,
+                  read({ ...action, emergencyReviews }),
+                ]),
               ),
             );
           [header, after] = ['', last && sortKey(last, filter)];

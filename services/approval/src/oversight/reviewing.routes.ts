@@ -16,6 +16,7 @@ import {
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import { inviteeOf } from '../reviews/inbox.sql.ts';
+import { owedBy } from '../emergencies/showing.ts';
 import type { Parts } from '../parts.ts';
 import { isReviewer, needsPasskey } from '../reviews/review.rules.ts';
 import { spotCheck } from './spot-check.rules.ts';
@@ -113,8 +114,17 @@ export function reviewingRoutes(api: Api, parts: Parts): void {
   route(api, 'GET /counts', {
     operationId: 'counts',
     summary: 'How much is waiting for the caller',
-    response: { 200: Counts },
-    handler: async ({ caller }) => reads.counts(requirePerson(caller), await inviteeOf(parts, caller)),
+    response: {
+      200: Counts.extend({ emergencyReviews: z.int().describe('Those that the caller can give.') }),
+    },
+    async handler({ caller }) {
+      const person = requirePerson(caller);
+      const [counts, owed] = await Promise.all([
+        inviteeOf(parts, person).then((invitee) => reads.counts(person, invitee)),
+        owedBy(reads, person),
+      ]);
+      return { ...counts, emergencyReviews: owed.length };
+    },
   });
 
   route(api, 'GET /stats', {

@@ -1,6 +1,7 @@
 import { type Principal, rolesAt, toTime } from '@secondkey/protocol';
 import { manage, store } from './principals.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
+import { accountKey } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 
 const coverDaysMax = 90;
@@ -20,6 +21,29 @@ export function giveCover(
       return new Refused('already_exists', `${id} holds the role ${role} with no end. Take it away first.`);
     const changes = { roles: [...new Set([...roles, role])], cover: { ...cover, [role]: toTime(until) } };
     return store(world, account, changes, { by: admin.id });
+  });
+}
+
+/** Ends cover before its time. It never takes a role that is held for good. */
+export function takeCover(
+  admin: Principal,
+  tenant: string,
+  id: string,
+  role: string,
+): Command<Principal | Refused> {
+  return manage(admin, tenant, id, (world, account) => {
+    const { principal } = account;
+    if (!principal.roles.includes(role)) return principal;
+    if (!Object.hasOwn(principal.cover ?? {}, role))
+      return new Refused('invalid_request', `${id} holds the role ${role} with no end, and not as cover.`);
+    if (role === 'admin' && accountKey(tenant, id) === accountKey(admin.tenant, admin.id))
+      return new Refused('self_lockout', 'You cannot take away your own access. Ask another admin.');
+    return store(
+      world,
+      account,
+      { roles: principal.roles.filter((each) => each !== role) },
+      { by: admin.id },
+    );
   });
 }
 

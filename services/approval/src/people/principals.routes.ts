@@ -14,7 +14,7 @@ import {
 import { Problem } from '@secondkey/runtime';
 import { z } from 'zod';
 import type { Parts } from '../parts.ts';
-import { giveCover } from './cover.rules.ts';
+import { giveCover, takeCover } from './cover.rules.ts';
 import {
   addPrincipal,
   changePrincipal,
@@ -170,6 +170,16 @@ export function principalRoutes(api: Api, parts: Parts, auth: Auth): void {
     response: { 200: Principal, 202: Held },
     handler: ({ caller, params, query: { tenant = caller.tenant }, body }, reply) =>
       changeOrAsk(parts, reply, giveCover(caller, tenant, params.id, body)),
+  });
+
+  route(api, 'DELETE /principals/:id/cover/:role', {
+    ...onPrincipal,
+    params: onPrincipal.params.extend({ role: Role }),
+    operationId: 'takeCover',
+    summary: 'End cover before its time',
+    response: { 200: Principal },
+    handler: async ({ caller, commit, params: { id, role }, query: { tenant = caller.tenant } }) =>
+      unlessRefused(await commit(takeCover(caller, tenant, id, role))),
   });
 
   route(api, 'POST /principals/:id/sign-in-link', {

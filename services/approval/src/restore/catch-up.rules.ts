@@ -27,7 +27,7 @@ import { blankState } from '../actions/propose.rules.ts';
 import { revise, trackBacklog, trackResource } from '../actions/revise.rules.ts';
 import { accountKey, type ActionState, backlogKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
-import { keepEmergency } from '../emergencies/emergency.rules.ts';
+import { keepEmergency, noteReview } from '../emergencies/emergency.rules.ts';
 import { forgetCall } from '../evidence/erase.rules.ts';
 import { placeHalt } from '../halts/halts.rules.ts';
 import { blankAccount, loginKey } from '../people/principals.rules.ts';
@@ -171,6 +171,19 @@ export function adoptEmergency(emergency: Emergency): Command<void> {
       if (emergency.revision <= (known?.revision ?? 0)) return;
       keepEmergency(world, emergency);
       world.position++;
+    },
+  };
+}
+
+/** Run it once the action has been adopted. */
+export function adoptEmergencyReview({ action, reviews }: Emergency, comment: string | null): Command<void> {
+  return {
+    actions: [action],
+    run(world) {
+      const [state, review] = [world.actions.get(action), reviews.at(-1)];
+      if (!state || !review) return;
+      const { id: by, at, flagged } = review;
+      noteReview(world, state, { by, at, flagged, comment: state.action.erasedAt ? null : comment });
     },
   };
 }

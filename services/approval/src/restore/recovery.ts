@@ -22,6 +22,7 @@ import { newToken } from '../sign-in/auth.ts';
 import {
   adoptAction,
   adoptEmergency,
+  adoptEmergencyReview,
   adoptHalt,
   adoptPrincipal,
   adoptSetting,
@@ -122,8 +123,14 @@ export async function catchUp(
   }
 
   async function followEmergencies(entries: JournalEntry[]): Promise<void> {
-    for (const entry of ofKind(entries, kinds.emergency))
-      await commit(adoptEmergency(Emergency.parse(believe(entry, kinds.emergency).claims)));
+    for (const entry of ofKind(entries, kinds.emergency)) {
+      const { claims } = believe(entry, kinds.emergency);
+      const emergency = Emergency.parse(claims);
+      await commit(adoptEmergency(emergency));
+      if (claims.event !== 'acknowledged' && claims.event !== 'flagged') continue;
+      const data = await dataOf(entry, kinds.emergency);
+      await commit(adoptEmergencyReview(emergency, data?.comment ?? null));
+    }
   }
 
   async function followSetting(entries: JournalEntry[]): Promise<void> {
@@ -138,10 +145,9 @@ export async function catchUp(
 
   for await (const subjects of journal) {
     const steps = [
-      followAction,
+      (entries: JournalEntry[]) => followAction(entries).then(() => followEmergencies(entries)),
       followPrincipals,
       followHalt,
-      followEmergencies,
       followSetting,
       followPolicy,
     ];

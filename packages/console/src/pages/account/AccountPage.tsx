@@ -4,6 +4,7 @@ import { send } from '../../api/client.ts';
 import { canNotify, setNotifying, useIsNotifying } from '../../api/notifications.ts';
 import { useMe } from '../../api/session.ts';
 import { dropDrafts } from '../../lib/drafts.ts';
+import { formatTime } from '../../lib/format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Page, Panel } from '../../ui/layout.tsx';
 import { Failure } from '../../ui/Notice.tsx';
@@ -12,7 +13,8 @@ import { Passkeys } from './Passkeys.tsx';
 import { WaitingChanges } from './WaitingChanges.tsx';
 
 export function AccountPage() {
-  const { id, roles, tenant, login } = useMe();
+  const { id, roles, cover = {}, tenant, login } = useMe();
+  const covered = Object.entries(cover).filter(([role]) => roles.includes(role));
   const signOut = useMutation({
     mutationFn: () => send('POST', '/auth/sign-out'),
     onSuccess() {
@@ -23,6 +25,9 @@ export function AccountPage() {
   const profile = {
     Name: id,
     Roles: roles.join(', ') || 'None yet. An admin can give you one.',
+    ...(covered.length > 0 && {
+      Cover: covered.map(([role, until]) => `${role} until ${formatTime(until)}`).join(', '),
+    }),
     Tenant: tenant,
     ...(login && { 'Identity provider': login.issuer }),
   };

@@ -8,6 +8,7 @@ import { Badge, StatusBadge } from '../../ui/Badge.tsx';
 import { Page } from '../../ui/layout.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
+import { EmergencyBadge } from '../review/Emergency.tsx';
 import { Choice, FilterField, Filters, Matches, useFilter, useFilters, useTypedFilter } from './Filters.tsx';
 
 const statusOptions = Object.entries(statusLabels);
@@ -70,7 +71,9 @@ export function HistoryPage() {
   const { filters, isFiltered } = useFilters();
   const [status] = useFilter('status');
   const [observed] = useFilter('observed');
+  const [emergency] = useFilter('emergency');
   const more = {
+    emergency,
     observed,
     observedRule: useTypedFilter('observedRule'),
     status,
@@ -90,6 +93,15 @@ export function HistoryPage() {
           label="Not enforced"
           options={[['', 'Enforced or not'], ...Object.entries(observedLabels)]}
         />
+        <Choice
+          name="emergency"
+          label="Emergency"
+          options={[
+            ['', 'Emergency or not'],
+            ['any', 'Approved in an emergency'],
+            ['flagged', 'Flagged emergency'],
+          ]}
+        />
       </Filters>
       <div className="filters">
         <FilterField name="from" label="From" type="date" />
@@ -108,6 +120,7 @@ export function HistoryPage() {
                 Flagged
               </Badge>
             )}
+            <EmergencyBadge action={action} />
             <ObservedBadge action={action} />
             <StatusBadge status={action.status} receipt={action.receipt} />
             <Ago time={action.createdAt} />

@@ -12,6 +12,7 @@ import { Notice } from '../../../ui/Notice.tsx';
 import { Loaded, ShowMore } from '../../../ui/states.tsx';
 import { WaitingChanges } from '../../account/WaitingChanges.tsx';
 import { CoverDialog } from './CoverDialog.tsx';
+import { EndCover } from './EndCover.tsx';
 import { ManageDialog, manageDraft } from './ManageDialog.tsx';
 import { AddDialog, addDraft, RotateDialog } from './tokens.tsx';
 
@@ -97,6 +98,7 @@ function Row({ principal }: { principal: ListedPrincipal }) {
             Cover
           </Button>
         )}
+        <EndCover principal={principal} />
         <Button aria-label={`Manage ${id}`} onClick={() => setForm('manage')}>
           Manage
         </Button>
