@@ -137,7 +137,7 @@ describe('a lost answer', () => {
     await button(page, /^Add/).click();
     await field(page.getByRole('dialog'), 'Name').fill('new-hand');
     await field(page.getByRole('dialog'), 'Name').press('Enter');
-    await announces(page, /went through.*token/);
+    await announces(page, /answer was lost.*token/);
   });
 });
 
