@@ -8,7 +8,7 @@ import type {
 } from '@secondkey/protocol';
 import { keepPreviousData, useInfiniteQuery, useMutation, useQueries, useQuery } from '@tanstack/react-query';
 import { cache, get, getItems, type Query, send } from './client.ts';
-import { refresh as refreshAll } from './freshness.ts';
+import { refresh } from './freshness.ts';
 
 interface PageOf<Item> {
   items: Item[];
@@ -22,7 +22,6 @@ cache.setQueryDefaults(['action'], {
 });
 
 export const remember = (action: Action) => cache.setQueryData(['action', action.id], action);
-export const refresh = (..._: string[]) => refreshAll();
 
 export function useAction(id: string) {
   return useQuery({
@@ -106,10 +105,10 @@ export function useOutlooks(actions: Action[]): ReadonlyMap<string, Outlook> {
   );
 }
 
-/** Any change, after which whatever is under `queryKey` is read again. */
-export function useRequest<Answer = void>(...queryKey: string[]) {
+/** Any change. It is pending until the screen has been read again. */
+export function useRequest<Answer = void>() {
   return useMutation({
     mutationFn: (request: Parameters<typeof send>) => send<Answer>(...request),
-    onSettled: () => refresh(...queryKey),
+    onSettled: refresh,
   });
 }
