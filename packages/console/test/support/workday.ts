@@ -213,7 +213,7 @@ export class Workday {
     this.story.push('  whose session ends');
     const { pathname, search } = new URL(page.url());
     await page.evaluate(() => fetch('/auth/sign-out', { method: 'POST' }));
-    await this.#team.agent.refund(this.#gate.shop.addOrder(), 5);
+    await this.#propose(1);
     await heading(page).filter({ hasText: 'Sign in' }).waitFor();
     await page.goto(await signInLink(this.#team.admin, person, pathname + search));
     await page.waitForURL((url) => url.pathname === pathname);
