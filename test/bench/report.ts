@@ -36,7 +36,7 @@ await withRig(async (servers) => {
     await withPostgres(gate.databaseUrl, (sql) => copyRevisions(sql, model.id));
 
     const start = performance.now();
-    const child = spawn(process.execPath, [todaysBundle, 'audit', 'report', '--all-tenants'], {
+    const child = spawn(process.execPath, [todaysBundle, 'audit', 'report'], {
       env: gate.env,
       stdio: ['ignore', 'pipe', 'inherit'],
     });

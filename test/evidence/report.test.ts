@@ -67,13 +67,11 @@ describe('a report', () => {
     expect((await team.support.send('GET', '/v1/actions.csv')).status).toBe(403);
   });
 
-  test('has other tenants only for an auditor of the gate who asks for them by name', async () => {
-    const count = async (query) => (await ok(gate.root.send('GET', `/v1/audit/report${query}`))).rows.length;
-    expect([await count(''), await count('?allTenants=true')]).toEqual([0, 5]);
-    expect(await count('?feed=true')).toBeGreaterThan(0);
-    expect((await team.admin.send('GET', '/v1/audit/report.csv?allTenants=true')).status).toBe(403);
-    const all = await gate.cli(['audit', 'report', '--all-tenants', '--format', 'jsonl']);
-    expect(linesOf(all.stdout)).toHaveLength(5);
+  test('has every tenant for an auditor of the gate, whose list has only their own', async () => {
+    expect((await ok(gate.root.send('GET', '/v1/audit/report'))).rows).toHaveLength(5);
+    const headers = { authorization: `Bearer ${gate.root.token}` };
+    const list = await fetch(`${gate.url}/v1/actions.csv`, { headers });
+    expect((await list.text()).trim().split('\n')).toHaveLength(1);
   });
 
   test("is the same as a download, in which nobody's text is a formula or a new line", async () => {

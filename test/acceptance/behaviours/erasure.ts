@@ -76,7 +76,7 @@ export function erasure(gate: TestGate): void {
 
       await gate.anchor();
       const [report, shown, proof] = await Promise.all([
-        gate.cli(['audit', 'report', '--all-tenants']),
+        gate.cli(['audit', 'report']),
         gate.cli(['actions', 'show', edited.id, '--token', support.token]),
         gate.cli(['audit', 'proof', edited.id, '--token', admin.token]),
       ]);

@@ -12,7 +12,6 @@ interface Options {
   from?: string;
   to?: string;
   format?: keyof typeof formats;
-  allTenants?: boolean;
   follow?: boolean;
   cursorFile?: string;
 }
@@ -52,13 +51,7 @@ export async function report(options: Options): Promise<void> {
 
   // A report ends where the log did when it began.
   for (let end = Infinity; (cursor ?? 0) < end; ) {
-    const query = {
-      from,
-      to,
-      cursor,
-      allTenants: options.allTenants ? 'true' : undefined,
-      feed: `${follow}`,
-    };
+    const query = { from, to, cursor, feed: `${follow}` };
     const page = await api.get('/v1/audit/report', ReportPage, { query }).catch(waitOut);
     if (page) {
       if (page.cursor > page.size)

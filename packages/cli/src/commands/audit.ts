@@ -31,7 +31,6 @@ export function register(program: Command): void {
     .description('print one flat row for each action, from the log, as an auditor or admin')
     .option('--from <time>', 'only what was proposed since this date or time')
     .option('--to <time>', 'only what was proposed up to this date or time')
-    .option('--all-tenants', 'every tenant and not only yours, as an auditor of default')
     .addOption(
       new Option('--format <format>', 'default: csv, or jsonl with --follow').choices(['csv', 'jsonl']),
     )

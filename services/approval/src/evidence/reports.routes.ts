@@ -12,13 +12,6 @@ import { sortKey } from '../actions/actions.sql.ts';
 import { listColumns } from '../actions/spreadsheet.rules.ts';
 import { csvHeader, csvHeaderOf, csvLines, csvLinesOf } from './csv.ts';
 
-const Scope = Period.extend({
-  allTenants: z
-    .stringbool()
-    .optional()
-    .describe('Every tenant, for an auditor of `default`. Their feed has this unless it is false.'),
-});
-
 async function sendCsv(reply: FastifyReply, name: string, pages: AsyncGenerator<string, void>) {
   // Before the answer begins, so that a refusal is a problem and not a broken file.
   const first = await pages.next();
@@ -39,29 +32,17 @@ async function sendCsv(reply: FastifyReply, name: string, pages: AsyncGenerator<
 export function reportRoutes(api: Api, { context, reads }: Parts): void {
   const config = { answerBytes: answerBytes.page };
 
-  async function page(
-    request: FastifyRequest,
-    { allTenants, ...query }: Omit<ReportQuery, 'tenant'> & z.infer<typeof Scope>,
-  ): Promise<ReportPage> {
+  async function page(request: FastifyRequest, query: Omit<ReportQuery, 'tenant'>): Promise<ReportPage> {
     if ((query.from ?? 0) > (query.to ?? Infinity))
       throw new Problem(400, 'invalid_request', 'from: is later than to');
     await request.confirmCaller();
-    const widest = tenantOfEvidence(request.caller);
-    if (allTenants && widest !== null)
-      throw new Problem(
-        403,
-        'forbidden',
-        'Only an auditor of the tenant default can have a report of every tenant.',
-      );
-    // A feed that left tenants out would leave a hole in a SIEM that nobody looks for.
-    const tenant = (allTenants ?? query.feed) ? widest : request.caller.tenant;
-    return context.ask(questions.report, { ...query, tenant });
+    return context.ask(questions.report, { ...query, tenant: tenantOfEvidence(request.caller) });
   }
 
   route(api, 'GET /audit/report', {
     operationId: 'readReport',
     summary: 'A page of flat rows from the log, one for each action',
-    querystring: Scope.extend({
+    querystring: Period.extend({
       cursor: z.coerce.number().int().nonnegative().optional(),
       feed: z
         .stringbool()
@@ -76,7 +57,7 @@ export function reportRoutes(api: Api, { context, reads }: Parts): void {
   route(api, 'GET /audit/report.csv', {
     operationId: 'reportCsv',
     summary: 'The whole report, for a spreadsheet',
-    querystring: Scope,
+    querystring: Period,
     config,
     exposeHeadRoute: false,
     handler(request, reply) {

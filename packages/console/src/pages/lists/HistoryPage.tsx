@@ -55,11 +55,7 @@ function Downloads({ filters }: { filters: Record<string, string> }) {
         <Download /> Download this list as CSV
       </a>
       {isAuditor && me.tenant === 'default' && (
-        <a
-          className="button plain"
-          href={`/v1/audit/report.csv?${search({ from, to, allTenants: 'true' })}`}
-          download
-        >
+        <a className="button plain" href={`/v1/audit/report.csv?${search({ from, to })}`} download>
           <Download /> Download all tenants, {from || to ? 'by dates only' : 'unfiltered'}
         </a>
       )}
