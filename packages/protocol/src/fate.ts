@@ -15,5 +15,5 @@ export type Fate =
   /** It had not arrived, and is refused if it ever does. */
   | { is: 'withdrawn' }
   | { is: 'running' }
-  /** The gate failed or stopped while it worked on it. */
+  /** The gate failed or stopped while it worked on it, or has since been restored from a backup. */
   | { is: 'unknown' };

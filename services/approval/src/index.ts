@@ -16,6 +16,7 @@ import { appointAdmins, readAdmins } from './people/admins.ts';
 import { makeChange } from './people/changing.ts';
 import { noSuchPrincipal } from './people/principals.rules.ts';
 import { createRejudging } from './policies/rejudging.ts';
+import { forgetOldFates } from './requests/fates.sql.ts';
 import { rowsForVerdict, takePolicy } from './remembered/remembering.ts';
 import { recordHeld } from './reviews/refused-votes.rules.ts';
 import { voteOf } from './reviews/voting.ts';
@@ -63,6 +64,7 @@ export const approval: Service = {
     );
     // There is a row for each run of a month, so this reads much more.
     context.every('forget old marks', 3_600_000, () => forgetLapsed(context.db, 'marks'));
+    context.every('forget the fates of old requests', 3_600_000, () => forgetOldFates(context.db));
     context.every('record counts of refused votes', 2000, async () => {
       await Promise.all((await heldRefusals(context.db)).map((key) => commit(recordHeld(key))));
     });

@@ -101,8 +101,10 @@ const attended = new Set<string>();
 async function settle(change: Change, sender: string | undefined): Promise<Fate | undefined> {
   if (signedIn() === sender) keep({ ...change, isInDoubt: true });
   while (signedIn() === sender) {
-    if (Date.now() - change.sentAt > askForMs) return { is: 'unknown' };
-    const fate = await exchange<Fate>('POST', `/v1/requests/${change.id}/settle`).catch(() => undefined);
+    const ageMs = Math.max(0, Date.now() - change.sentAt);
+    if (ageMs > askForMs) return { is: 'unknown' };
+    const path = `/v1/requests/${change.id}/settle`;
+    const fate = await exchange<Fate>('POST', path, { ageMs }).catch(() => undefined);
     if (fate && fate.is !== 'running' && signedIn() === sender) return fate;
     await new Promise((resolve) => setTimeout(resolve, askEveryMs));
   }

@@ -50,6 +50,9 @@ export function requestRoutes(api: Api, { context }: Parts): void {
   route(api, 'POST /requests/:id/settle', {
     hide: true,
     params: z.object({ id: RequestId }),
-    handler: ({ caller, params }) => fates.settle(keyOf(requirePerson(caller)), params.id),
+    // An age, since the sender's clock may be wrong.
+    body: z.strictObject({ ageMs: z.int().nonnegative() }),
+    handler: ({ caller, params, body }) =>
+      fates.settle(keyOf(requirePerson(caller)), params.id, Date.now() - body.ageMs),
   });
 }

@@ -18,6 +18,7 @@ import { accountKey, isAdmin } from '../core/state.rules.ts';
 import { type Command, runCommand } from '../core/world.rules.ts';
 import { adoptEnactment } from '../policies/enactment.rules.ts';
 import { createReads } from '../reads.ts';
+import { noteRestore } from '../requests/fates.sql.ts';
 import { newToken } from '../sign-in/auth.ts';
 import {
   adoptAction,
@@ -171,6 +172,7 @@ export async function catchUp(
   await db.query('DELETE FROM approval.enrolments');
   // So would a remembered approval, with its count of uses as it was then.
   await db.query(`DELETE FROM approval.keyed WHERE key LIKE 'memories/%'`);
+  await noteRestore(db);
   const tenants = await db.query<{ tenant: string }>(
     `SELECT split_part(key, '/', 1) AS tenant FROM approval.accounts UNION SELECT $1::text ORDER BY 1`,
     [defaultTenant],
