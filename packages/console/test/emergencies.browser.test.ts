@@ -137,3 +137,18 @@ it('the holder of cover sees when it ends, and an admin can end it', async () =>
   await own.getByText(/finance until /).waitFor({ state: 'detached' });
   expect((await read('/v1/me', support)).roles).toEqual(['support']);
 });
+
+it('cover that is half filled in outlasts a reload, and is not discarded unasked', async () => {
+  const page = await pageOf(gate.root, '/operations/principals');
+  await button(page, 'Cover by finance-lead').click();
+  await field(page, /^Role/).fill('support');
+  await page.reload();
+  expect(await field(page, /^Role/).inputValue()).toBe('support');
+  await button(page, 'Back').click();
+  await button(page, 'Keep writing').click();
+  await field(page, 'Last day').fill(new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10));
+  await button(page, 'Give cover').click();
+  await shows(page, /support until /);
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  expect(await page.evaluate('Object.keys(sessionStorage).join()')).not.toContain('cover');
+});

@@ -3,7 +3,7 @@ import { Bot, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { usePrincipals } from '../../../api/queries.ts';
 import { isAdmin, useMe, useSignInMethods } from '../../../api/session.ts';
-import { useDraft } from '../../../lib/drafts.ts';
+import { useDraft, workUnder } from '../../../lib/drafts.ts';
 import { countOf, formatTime } from '../../../lib/format.ts';
 import { Avatar, Badge } from '../../../ui/Badge.tsx';
 import { Button } from '../../../ui/Button.tsx';
@@ -11,7 +11,7 @@ import { Card } from '../../../ui/layout.tsx';
 import { Notice } from '../../../ui/Notice.tsx';
 import { Loaded, ShowMore } from '../../../ui/states.tsx';
 import { WaitingChanges } from '../../account/WaitingChanges.tsx';
-import { CoverDialog } from './CoverDialog.tsx';
+import { CoverDialog, coverDraft } from './CoverDialog.tsx';
 import { EndCover } from './EndCover.tsx';
 import { ManageDialog, manageDraft } from './ManageDialog.tsx';
 import { AddDialog, addDraft, RotateDialog } from './tokens.tsx';
@@ -62,7 +62,9 @@ function Row({ principal }: { principal: ListedPrincipal }) {
   const isMe = useMe().id === id;
   const { tokens: hasPersonalTokens } = useSignInMethods().data ?? {};
   const [wasManaging] = useDraft<object>(manageDraft(id));
-  const [form, setForm] = useState<'rotate' | 'cover' | 'manage' | undefined>(wasManaging && 'manage');
+  const [form, setForm] = useState<'rotate' | 'cover' | 'manage' | undefined>(() =>
+    workUnder(coverDraft(id)).length > 0 ? 'cover' : wasManaging && 'manage',
+  );
   const close = () => setForm(undefined);
   const details = [
     kind === 'agent' ? 'Agent' : 'Person',
