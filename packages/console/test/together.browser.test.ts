@@ -126,3 +126,24 @@ it('a forced push is not like a download', async () => {
   await eventually(() => page.locator('tbody tr').count()).toBe(3);
   expect(await row(page, push).count()).toBe(0);
 });
+
+it('a batch whose answer is lost says that its votes counted, and is not sent again', async () => {
+  const team = await gate.team();
+  const actions = await refunds(team.agent, [41, 42, 43]);
+  const page = await together(team);
+  let sent = 0;
+  await page.route('**/v1/votes', async (route) => {
+    sent += 1;
+    await route.fetch();
+    await route.abort();
+  });
+  await shows(page, '3 of 3 chosen');
+  await box(page, actions[2]).uncheck();
+  await button(page, 'Reject 2').click();
+  await field(page, 'Comment').fill('No photo');
+  await button(page, 'Send rejections').click();
+  await shows(page, '2 votes counted.');
+  await eventually(() => page.evaluate('Object.values(sessionStorage).join()')).toBe('[]');
+  expect(await page.getByRole('alert').count()).toBe(0);
+  expect([sent, await votesOn(team.agent, actions)]).toEqual([1, [['No photo'], ['No photo'], []]]);
+});

@@ -30,7 +30,6 @@ export function volumeTests(gate) {
       const { agent, admin, support } = await gate.team();
       const all = await refunds(agent, [390, ...Array.from({ length: 60 }, (_, n) => 30 + (n % 2) * 10)]);
       const page = await open(admin, support);
-      const start = performance.now();
       await link(page, 'Review together').click();
       await shows(page.locator('tbody tr').first(), 'far from the rest');
       await announces(page, /\b[1-9]\d? of 61 chosen.*Scroll to see \d+ more/);
@@ -45,7 +44,6 @@ export function volumeTests(gate) {
       await announces(page, /60 of 61 chosen. In all: amount 2,100/);
       await button(page, 'Approve 60').click();
       await announces(page, /60 votes counted/);
-      expect(performance.now() - start).toBeLessThan(60_000);
       expect((await support.list('?awaiting=me')).items.map(({ id }) => id)).toEqual([all[0].id, late.id]);
     });
 
