@@ -103,7 +103,7 @@ describe('facts that move', () => {
 
     await link(page, 'See the earlier action').click();
     await announces(page, /Did not run. Approved by you/);
-    await shows(page, /Changed by the time of the call\s+order.paid\s+100\s+1000/);
+    await shows(page, /Read again just before the call\s+order.paid\s+100\s+1000/);
     await fitsPhone(page);
     await link(page, 'Go to the new action').click();
     await button(page, 'Approve').click();
@@ -126,7 +126,7 @@ describe('facts that move', () => {
     const page = await open(admin, support, `/actions/${action.id}`);
     await button(page, 'Approve').click();
     await announces(page, /Executed/);
-    await shows(page, /Changed by the time of the call\s+order.paid\s+100\s+150\s+The approval stood/);
+    await shows(page, /Read again just before the call\s+order.paid\s+100\s+150\s+The approval stood/);
     await fitsPhone(page);
     expect(await cli(support, 'actions', 'show', action.id)).toMatch(
       /^Action .*"paid": 100,.*Facts just before the call.*"paid": 150,.*The approval stood/s,

@@ -2,6 +2,7 @@ import { satisfies } from '@secondkey/authority';
 import { sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { whenRechecked } from '../../../packages/console/src/lib/readings.ts';
 import { propose } from '../src/actions/propose.rules.ts';
 import { notePolicy } from '../src/policies/enactment.rules.ts';
 import { followsFrom } from '../src/policies/objection.rules.ts';
@@ -73,6 +74,7 @@ it('a call that can no longer run is blocked, for the reason of the rule that bl
   const { id, action, again } = waiting();
   await again(blocks);
   expect(action(id)).toMatchObject({ status: 'blocked', code: 'policy_rule', reason: blocks.reason });
+  expect(whenRechecked(action(id))).toBe('after the policy changed');
 });
 
 it.each([
@@ -118,6 +120,7 @@ it('a vote that comes before the second look is asked again at the claim, naming
   const rules = [{ id: 'contracts', verdict: 'ask', reason: 'legal reads contracts' }];
   expect(claim(id, { recheck: { asks, rules } }).code).toBe('asked_again');
   expect(action(id).message).toContain('legal reads contracts');
+  expect(whenRechecked(action(id))).toBe('just before the call');
 });
 
 it.each([

@@ -1,4 +1,5 @@
 import { emergencyRoles } from '@secondkey/authority';
+import { whenRechecked } from '@secondkey/console/readings';
 import { describeOffers, describeString, wouldHave } from '@secondkey/console/wording';
 import { type Action, shorten, showHidden } from '@secondkey/protocol';
 import {
@@ -49,7 +50,7 @@ export function describeAction(action: Action, earlier: readonly Action[] = []):
       ? remark(`Observed and not enforced: policy ${wouldHave[observed.verdict]}`, observed.reason)
       : []),
     ...section(
-      `Verdict just before the call: ${recheck?.verdict}`,
+      `Verdict ${whenRechecked(action)}: ${recheck?.verdict}`,
       recheck?.verdict === action.verdict && recheck?.verdict !== 'block' ? null : recheck?.reason,
     ),
     ...describeMarkedBy(action, earlier),

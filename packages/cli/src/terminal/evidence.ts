@@ -1,6 +1,11 @@
 // What the gate has found out about a call: its facts, its parts, its run and its result.
 import { describeCount, previewsIn } from '@secondkey/console/preview';
-import { describeAskingAgain, movesBetween, whyApprovalStood } from '@secondkey/console/readings';
+import {
+  describeAskingAgain,
+  movesBetween,
+  whenRechecked,
+  whyApprovalStood,
+} from '@secondkey/console/readings';
 import { describeTable, type ResultTable, tablesIn } from '@secondkey/console/result';
 import { describePart, markingCalls, sharesText, sqlOf } from '@secondkey/console/wording';
 import { type Action, describeMove, type Moved, shorten, showHidden } from '@secondkey/protocol';
@@ -34,7 +39,7 @@ export function describeReadings(action: Action): string[] {
   if (moves.length === 0) return first;
   return [
     ...first,
-    ...section('Facts just before the call', recheck?.facts),
+    ...section(`Facts ${whenRechecked(action)}`, recheck?.facts),
     ...section('What changed between the two', listMoves(moves)),
     ...[whyApprovalStood(action) ?? []].flat(),
   ];

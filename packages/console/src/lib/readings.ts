@@ -21,7 +21,11 @@ export function movesBetween(first: JsonObject, second: JsonObject): Moved[] {
     .filter(({ seen, now }) => canonicalJson({ value: seen }) !== canonicalJson({ value: now }));
 }
 
-/** Whether the look just before the call is what ended it. */
+/** When policy took its second look. It records one of a pending call only if that ends the call. */
+export const whenRechecked = ({ timeline }: Pick<Action, 'timeline'>) =>
+  timeline.some(({ status }) => status === 'approved') ? 'just before the call' : 'after the policy changed';
+
+/** Whether the second look is what ended it. */
 const wasStopped = ({ recheck, status }: Action) =>
   Boolean(recheck) && (status === 'superseded' || status === 'blocked');
 

@@ -3,6 +3,7 @@ import { Database } from 'lucide-react';
 import type { Outlook } from '../../api/queries.ts';
 import { countOf } from '../../lib/format.ts';
 import { describeCount, previewsIn } from '../../lib/preview.ts';
+import { whenRechecked } from '../../lib/readings.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Panel } from '../../ui/layout.tsx';
 import { Text } from '../../ui/Text.tsx';
@@ -27,7 +28,7 @@ export function RowCount({ action, fresh }: { action: Action; fresh: Outlook['fr
         <strong data-tone={rows === null ? 'warn' : undefined}>{describeCount(preview)}</strong>
         {moved && (
           <p className="later" data-tone="warn">
-            {action.recheck ? 'Just before the call' : 'As things stand now'}:{' '}
+            {action.recheck ? `Counted again ${whenRechecked(action)}` : 'As things stand now'}:{' '}
             {describeCount(moved).toLowerCase()}
           </p>
         )}

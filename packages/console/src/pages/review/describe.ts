@@ -1,7 +1,7 @@
 import type { Action, Principal } from '@secondkey/protocol';
 import { approvalsMissing, hasVoted, isReviewer } from '../../lib/action.ts';
 import { countOf } from '../../lib/format.ts';
-import { isOwner } from '../../lib/protocol.ts';
+import { isOwner, standingOf } from '../../lib/protocol.ts';
 
 const saying = (comment: string | null | undefined) => (comment ? ` “${comment}”` : '');
 
@@ -21,16 +21,16 @@ export function describeStanding(
   const authority = approvers ? `Approved by ${approvers}${remembered}.` : unasked;
   const resolved = closedBy && `Confirmed by ${name(closedBy.id)}.${saying(closedBy.comment)}`;
 
-  if (action.final && action.receipt?.outcome === 'executed' && action.status !== 'executed')
-    return [
-      'It did take effect.',
-      `It was recorded as ${action.status}, but a late receipt from the tool says so.`,
-    ];
-  if (action.status === 'executed' && action.receipt?.outcome === 'failed')
-    return [
-      'It may have had no effect.',
-      'It was recorded as executed, but a late receipt from the tool says not.',
-    ];
+  if (standingOf(action).isContradicted)
+    return action.status === 'executed'
+      ? [
+          'It may have had no effect.',
+          'It was recorded as executed, but a late receipt from the tool says not.',
+        ]
+      : [
+          'It did take effect.',
+          `It was recorded as ${action.status}, but a late receipt from the tool says so.`,
+        ];
 
   switch (action.status) {
     case 'proposed':

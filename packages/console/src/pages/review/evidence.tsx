@@ -5,7 +5,7 @@ import { Link } from 'wouter';
 import type { Outlook } from '../../api/queries.ts';
 import { isOwnRequest } from '../../lib/action.ts';
 import { previewsIn } from '../../lib/preview.ts';
-import { movesBetween, whyApprovalStood } from '../../lib/readings.ts';
+import { movesBetween, whenRechecked, whyApprovalStood } from '../../lib/readings.ts';
 import { Answer } from '../../ui/Answer.tsx';
 import { Badge, VerdictBadge } from '../../ui/Badge.tsx';
 import { Card, Panel } from '../../ui/layout.tsx';
@@ -76,7 +76,7 @@ export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh
       {others.length > 0 && <Value value={Object.fromEntries(others)} />}
       {moves.length > 0 && (
         <>
-          <h3>{recheck ? 'Changed by the time of the call' : 'Changed since it was proposed'}</h3>
+          <h3>{recheck ? `Read again ${whenRechecked(action)}` : 'Changed since it was proposed'}</h3>
           <Moves moves={moves} />
           {note && <p className="muted note">{note}</p>}
         </>
@@ -85,14 +85,15 @@ export function Facts({ action, fresh }: { action: Action; fresh: Outlook['fresh
   );
 }
 
-export function Rules({ action: { rules, reason, verdict, recheck } }: { action: Action }) {
+export function Rules({ action }: { action: Action }) {
+  const { rules, reason, verdict, recheck } = action;
   return (
     verdict && (
       <Panel title="Policy">
         <RuleList rules={rules} verdict={verdict} reason={reason ?? ''} />
         {recheck && recheck.verdict !== verdict && (
           <>
-            <h3>Just before the call</h3>
+            <h3>Judged again {whenRechecked(action)}</h3>
             <RuleList {...recheck} />
           </>
         )}
