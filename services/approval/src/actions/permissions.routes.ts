@@ -1,9 +1,8 @@
-import { isOnOwnBehalf } from '@secondkey/authority';
 import { type Api, requirePerson, route } from '../core/api.ts';
 import { accountKey } from '../core/state.rules.ts';
 import { mayCheck } from '../oversight/spot-check.rules.ts';
 import type { Parts } from '../parts.ts';
-import { isBarred, isReviewer } from '../reviews/review.rules.ts';
+import { hasConflict, isReviewer } from '../reviews/review.rules.ts';
 import { ActionParams, readAction } from './actions.routes.ts';
 import { mayCancel, mayResolve } from './close.rules.ts';
 import { objectionToUndo } from './undo.rules.ts';
@@ -20,7 +19,7 @@ export function permissionRoutes(api: Api, parts: Parts): void {
       const vote = isReviewer(caller, action);
       return {
         vote,
-        approve: vote && !isBarred(caller, state) && !isOnOwnBehalf(account, state),
+        approve: vote && !hasConflict(caller, account, state),
         cancel: mayCancel(caller, action),
         resolve: mayResolve(caller, action),
         undo: !objectionToUndo(caller, action),

@@ -1,4 +1,4 @@
-import { isOnOwnBehalf, isOverdue, skipsOf, withReview } from '@secondkey/authority';
+import { isOverdue, skipsOf, withReview } from '@secondkey/authority';
 import {
   type Emergency,
   type EmergencyEvent,
@@ -10,7 +10,7 @@ import {
   type Voter,
 } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { isBarred } from '../reviews/review.rules.ts';
+import { hasConflict } from '../reviews/review.rules.ts';
 import { currentFor, note } from '../actions/revise.rules.ts';
 import { type Account, type ActionState, accountKey } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
@@ -100,7 +100,7 @@ export function reviewEmergency(
               `You have already ${flagged ? 'acknowledged' : 'flagged'} it, and a review stands.`,
             );
       if (!all().some(isOwed)) return new Refused('not_pending', 'No review of an emergency is owed here.');
-      if (hasConflict(account, state))
+      if (isUnfit(account, state))
         return new Refused(
           'conflict_of_interest',
           'You cannot review a call that is on your behalf or that you edited.',
@@ -121,8 +121,8 @@ export function reviewEmergency(
   };
 }
 
-const hasConflict = (account: Account, state: ActionState) =>
-  account.principal.kind !== 'person' || isBarred(account.principal, state) || isOnOwnBehalf(account, state);
+const isUnfit = (account: Account, state: ActionState) =>
+  account.principal.kind !== 'person' || hasConflict(account.principal, account, state);
 
 /** The emergency with this person's review, if that fills a seat. */
 export function reviewedBy(
@@ -137,7 +137,7 @@ export function reviewedBy(
 
 /** Whether `reviewEmergency` would take this person's review of it. */
 export const mayReview = (account: Account, state: ActionState, emergency: Emergency, now: number) =>
-  !hasConflict(account, state) && reviewedBy(account.principal, emergency, now) !== undefined;
+  !isUnfit(account, state) && reviewedBy(account.principal, emergency, now) !== undefined;
 
 /** Keeps a review with its action, once. */
 export function noteReview(world: World, state: ActionState, review: EmergencyReview): void {

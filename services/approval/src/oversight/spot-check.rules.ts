@@ -1,7 +1,7 @@
-import { isOnOwnBehalf, isOwner } from '@secondkey/authority';
+import { isOwner } from '@secondkey/authority';
 import type { Principal } from '@secondkey/protocol';
 import { noSuchAction, Refused } from '../core/refusal.rules.ts';
-import { isBarred, isReviewer } from '../reviews/review.rules.ts';
+import { hasConflict, isReviewer } from '../reviews/review.rules.ts';
 import { currentFor, revise } from '../actions/revise.rules.ts';
 import { type Account, type ActionState, accountKey } from '../core/state.rules.ts';
 import type { Command } from '../core/world.rules.ts';
@@ -11,8 +11,7 @@ const statusAfter = { acknowledge: 'acknowledged', flag: 'flagged' } as const;
 export const mayCheck = (person: Principal, account: Account | undefined, state: ActionState) =>
   person.kind === 'person' &&
   (isOwner(person, state.action) ? isReviewer(person, state.action) : person.roles.length > 0) &&
-  !isBarred(person, state) &&
-  !isOnOwnBehalf(account, state);
+  !hasConflict(person, account, state);
 
 /** A look, afterwards, at a call that ran unreviewed. A flag can follow an acknowledgement, and stands. */
 export function spotCheck(

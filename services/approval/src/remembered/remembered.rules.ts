@@ -1,5 +1,5 @@
 // Approvals that stand for later calls.
-import { isInForce, isOnOwnBehalf, isOwner, mayRemember, satisfies } from '@secondkey/authority';
+import { isInForce, isOwner, mayRemember, satisfies } from '@secondkey/authority';
 import {
   type Evaluation,
   keysOf,
@@ -14,7 +14,7 @@ import { Refused } from '../core/refusal.rules.ts';
 import { accountKey, type ActionState, isAdmin, type Kept } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
 import { inForce } from '../policies/enactment.rules.ts';
-import { isBarred, isReviewer } from '../reviews/review.rules.ts';
+import { hasConflict, isReviewer } from '../reviews/review.rules.ts';
 
 /** An id starts as its key does, so that either finds the row. */
 const prefixLength = 24;
@@ -106,9 +106,7 @@ export function recall(world: World, state: ActionState): Kept[] {
     // An approval that was cast since the rows were looked up is passed over, and a person is asked.
     if (!world.accounts.isDeclared(key)) return false;
     const account = world.accounts.get(key);
-    return (
-      isInForce(kept, account, world.now) && !isBarred(kept.voter, state) && !isOnOwnBehalf(account, state)
-    );
+    return isInForce(kept, account, world.now) && !hasConflict(kept.voter, account, state);
   };
   return asks
     .flatMap(({ remember }) => keysOf(remember))

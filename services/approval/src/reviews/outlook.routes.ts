@@ -1,11 +1,10 @@
-import { isOnOwnBehalf } from '@secondkey/authority';
 import { Action, JsonObjectSchema, payloadOf, type Principal, Time } from '@secondkey/protocol';
 import { z } from 'zod';
 import { holdUpOf } from './hold-ups.ts';
 import type { Parts } from '../parts.ts';
 import { tookEffect } from '../actions/history.rules.ts';
 import { emptySeat } from './warnings.rules.ts';
-import { isBarred, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
+import { hasConflict, isReviewer, isUnpinned, unlessLapsed } from './review.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
 import { ActionParams, readAction } from '../actions/actions.routes.ts';
@@ -64,7 +63,7 @@ async function ofPending(parts: Parts, caller: Principal, state: ActionState): P
   ]);
   const now = answer instanceof Error || answer?.data.code === 'facts_unavailable' ? undefined : answer?.data;
   return {
-    isBarred: isBarred(caller, state) || isOnOwnBehalf(own, state),
+    isBarred: hasConflict(caller, own, state),
     notPinned: isUnpinned(parts.pins(), caller, action),
     inVain: now?.verdict === 'block' ? `Policy now blocks it: ${now.reason}` : undefined,
     fresh: now && { facts: now.facts, at: now.evaluatedAt },

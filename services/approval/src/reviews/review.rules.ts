@@ -1,5 +1,6 @@
 import {
   emergencyRoles,
+  isOnOwnBehalf,
   isOwner,
   reviewerRoles,
   rolesOn,
@@ -95,3 +96,7 @@ export function reviewOf({ timeline }: Action) {
 export function isBarred({ id }: Pick<Voter, 'id'>, { action, barred }: ActionState): boolean {
   return barred.includes(personTag(action.id, id));
 }
+
+/** Whether a call is this person's own, by any of their names, so that they may not vouch for it. */
+export const hasConflict = (person: Pick<Voter, 'id'>, account: Account | undefined, state: ActionState) =>
+  isBarred(person, state) || isOnOwnBehalf(account, state);

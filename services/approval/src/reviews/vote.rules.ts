@@ -24,7 +24,7 @@ import { rememberingKeys, rememberVote } from '../remembered/remembered.rules.ts
 import {
   asPinned,
   countsAsPinned,
-  isBarred,
+  hasConflict,
   isReviewer,
   needsPasskey,
   unlessLapsed,
@@ -196,10 +196,7 @@ function castApproval(
       'not_pinned',
       "The reviewers' file does not have you with this role and passkey, so the executor would not count your approval.",
     );
-  if (
-    isBarred(voter, state) ||
-    isOnOwnBehalf(world.accounts.get(accountKey(state.action.tenant, voter.id)), state)
-  ) {
+  if (hasConflict(voter, world.accounts.get(accountKey(state.action.tenant, voter.id)), state)) {
     return new Refused(
       'conflict_of_interest',
       'You cannot approve a call that is on your behalf or that you edited.',
