@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeJws } from '@secondkey/protocol';
 import { inject, test } from 'vitest';
+import { createFates } from '../../services/approval/src/requests/fates.sql.ts';
 import { signedRecord, dump, TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
 import { addKey, backUp, exportLog } from './restore.ts';
 
@@ -205,4 +206,8 @@ test.concurrent('recover refuses a live database, a changed export, and to go on
   expect(await refusal('holed.jsonl')).toContain('differ');
   expect(await refusal()).toContain('--accept-loss');
   expect((await gate.cli(['recover', '--accept-loss'])).stdout).toContain('Halted: default.');
+  const fate = await withPostgres(gate.databaseUrl, (sql) =>
+    createFates({ query: sql }).settle('default/dana', 'sent after the backup', 0),
+  );
+  expect(fate).toEqual({ is: 'unknown' });
 });
