@@ -31,7 +31,10 @@ async function pageOf({ token }, path) {
 }
 
 it('an emergency approval needs a reason, and stays on Operations until it is reviewed', async () => {
-  const action = await company.agent.propose('release_funds', {});
+  const action = await company.agent.propose('release_funds', {
+    order: 'A-7',
+    reason: 'Payroll is due today',
+  });
   const page = await pageOf(company.oncall, `/actions/${action.id}`);
   await button(page, 'Emergency approval').click();
   await button(page, 'Approve in an emergency').click();
@@ -41,7 +44,10 @@ it('an emergency approval needs a reason, and stays on Operations until it is re
   await shows(page, 'oncall-lead approved this in an emergency, in the place of finance.');
 
   const reviewing = await pageOf(company.finance, '/operations');
-  await reviewing.getByRole('link', { name: /release_funds/ }).click();
+  await reviewing.setViewportSize({ width: 390, height: 844 });
+  await link(reviewing, /release_funds/).waitFor();
+  expect(await reviewing.evaluate('document.documentElement.scrollWidth')).toBe(390);
+  await link(reviewing, /release_funds/).click();
   await shows(reviewing, 'Finance is asleep');
   await press(button(reviewing, 'Acknowledge'));
   await shows(reviewing, 'Acknowledged by finance-lead.');

@@ -160,6 +160,17 @@ describe('the review page', () => {
     expect(shop.effectsWith(subject).map((call) => JSON.parse(call.body))).toEqual([args]);
   });
 
+  it('sets a command in fixed width, and adds no word to it', async () => {
+    const { admin, agent, support } = await gate.team();
+    const action = await agent.propose('run_command', { command: 'git push origin main' });
+    const page = await open(admin, support, `/actions/${action.id}`);
+    const look = await page.locator('dd', { hasText: /^git push origin main$/ }).evaluate((element) => ({
+      font: getComputedStyle(element.firstElementChild).fontFamily,
+      added: getComputedStyle(element, '::after').content,
+    }));
+    expect(look).toEqual({ font: expect.stringContaining('monospace'), added: 'none' });
+  });
+
   it('leaves an argument that was not edited exactly as it was', async () => {
     const { admin, agent, support } = await gate.team();
     const args = { to: 'customer@example.com', subject: ' a\u200B\nb ', body: 'one\r\ntwo\u202E\\n' };
@@ -191,6 +202,18 @@ function isReadable(words: string): boolean {
 }
 
 describe('the inbox', () => {
+  it('is two keys away once a batch is decided', async () => {
+    const { admin, agent, support } = await gate.team();
+    for (const amount of [31, 32, 33]) await agent.refund(shop.addOrder(), amount);
+    const page = await open(admin, support);
+    await press(link(page, 'Review together'));
+    await press(button(page, 'Approve 3'));
+    await shows(page.locator('[role=status]:focus'), '3 votes counted');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await shows(page, 'You are all caught up');
+  });
+
   it('gains and loses actions live, soonest deadline first, and only those I can decide', async () => {
     const { admin, agent, support, colleague, finance } = await gate.team();
     const [page, financePage] = await Promise.all([open(admin, support), open(admin, finance)]);

@@ -11,7 +11,7 @@ export function NotEnforced({ action: { observed } }: { action: Action }) {
   return (
     <Notice tone={verdict === 'ask' || verdict === 'block' ? 'warn' : 'neutral'} icon={Eye}>
       <strong>Observed and not enforced: policy {wouldHave[verdict]}.</strong>{' '}
-      <Text>{ids.length > 0 ? `${reason} (${ids.join(', ')})` : reason}</Text>
+      <Text>{`Reason: ${reason}${ids.length > 0 ? ` (rule ${ids.join(', rule ')})` : ''}`}</Text>
     </Notice>
   );
 }

@@ -1,7 +1,8 @@
 import type { Action } from '@secondkey/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { Check, X } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { Link } from 'wouter';
 import { useIsSending } from '../../api/changes.ts';
 import { send } from '../../api/client.ts';
 import { refresh } from '../../api/freshness.ts';
@@ -10,6 +11,7 @@ import { useMe } from '../../api/session.ts';
 import { hasVoted } from '../../lib/action.ts';
 import { useSharedDraft } from '../../lib/drafts.ts';
 import { countOf } from '../../lib/format.ts';
+import { inboxHref } from '../../lib/place.ts';
 import { Button, DecidingButton } from '../../ui/Button.tsx';
 import { CommentDialog } from '../../ui/Dialog.tsx';
 import { Panel } from '../../ui/layout.tsx';
@@ -93,6 +95,12 @@ export function Batch({ group, actions, calls, children }: Props) {
   // By what the gate holds, so that it is true whatever became of the answer.
   const counted = actions.filter((action) => hasVoted(me, action)).length;
 
+  // With nothing left chosen, the button that had the focus is disabled.
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (vote.isSuccess) outcome.current?.focus({ preventScroll: true });
+  }, [vote.isSuccess]);
+
   const [{ agent, tool }] = actions as [Action];
   const reasons = new Set(
     actions.flatMap(({ rules }) =>
@@ -130,7 +138,7 @@ export function Batch({ group, actions, calls, children }: Props) {
       />
       {children}
       <div className="card batch">
-        <div role="status">
+        <div role="status" ref={outcome} tabIndex={-1}>
           <strong>
             {chosen.length} of {open.length} chosen.
           </strong>{' '}
@@ -138,7 +146,8 @@ export function Batch({ group, actions, calls, children }: Props) {
           {unseen > 0 && `Scroll to see ${unseen} more. `}
           {unchecked > 0 && `The gate has yet to check ${unchecked}. `}
           {counted + refusals.size > 0 &&
-            `${countOf(counted, 'vote')} counted${refusals.size > 0 ? `, and ${refusals.size} did not` : ''}.`}
+            `${countOf(counted, 'vote')} counted${refusals.size > 0 ? `, and ${refusals.size} did not` : ''}.`}{' '}
+          {vote.isSuccess && <Link href={inboxHref()}>Back to inbox</Link>}
           {!rejecting && <Failure error={vote.error} />}
         </div>
         <div className="buttons">

@@ -30,6 +30,10 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
   // What the form was filled from. Its own buttons move the revision on, and nobody else's may.
   const [opened] = useState(begunFrom ?? principal);
   const { owner, roles, disabled, login } = opened;
+  const rolesHint = [
+    login ? 'The identity provider may set these again at sign-in.' : 'With commas between.',
+    ...Object.keys(principal.cover ?? {}).map((role) => `The role ${role} is cover, and ends by itself.`),
+  ];
   const isStale =
     roles.join() !== principal.roles.join() ||
     disabled !== principal.disabled ||
@@ -81,7 +85,7 @@ export function ManageDialog({ principal, isMe, onClose }: Props) {
       <form className="stack" onChange={keep} onSubmit={submit}>
         <InputField
           label="Roles"
-          hint={login ? 'The identity provider may set these again at sign-in.' : 'With commas between.'}
+          hint={rolesHint.join(' ')}
           {...rolesInput}
           defaultValue={kept?.roles ?? roles.join(', ')}
         />
