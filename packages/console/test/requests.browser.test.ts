@@ -87,7 +87,7 @@ describe('a lost answer', () => {
     const [request] = held;
     const headers = { ...request.headers(), origin: originOf(gate) };
     await page.clock.fastForward(16_000);
-    await shows(page.getByRole('dialog'), 'Your rejection did not get through');
+    await shows(page.getByRole('dialog'), /Your rejection did not get through.*You may send it again/);
     const late = await page.request.post(request.url(), { headers, data: request.postData() });
     expect((await late.json()).code).toBe('request_spent');
     expect((await read()).status).toBe('pending');
@@ -139,6 +139,18 @@ describe('a lost answer', () => {
     await field(page.getByRole('dialog'), 'Name').press('Enter');
     await announces(page, /answer was lost.*token/);
   });
+});
+
+it('the sign-in page says that a vote which met the end of its session was not sent', async () => {
+  const { page, read } = await reviewing();
+  await page.route('**/votes', async (route) => {
+    await page.request.post(`${originOf(gate)}/auth/sign-out`, { headers: { origin: originOf(gate) } });
+    await page.context().clearCookies();
+    await route.continue();
+  });
+  await button(page, 'Approve').click();
+  await announces(page, /Your approval was not sent, because your session had ended/);
+  expect(await read()).toMatchObject({ status: 'pending', votes: [] });
 });
 
 it('each form keeps its own draft, and asks before it discards one', async () => {

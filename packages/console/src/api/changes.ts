@@ -84,7 +84,7 @@ export function describeFate({ what }: Change, fate: Fate): string {
     case 'refused':
       return `${what} was refused. ${fate.problem.detail}`;
     case 'withdrawn':
-      return `${what} did not get through, and can no longer take effect.`;
+      return `${what} did not get through, so nothing changed. You may send it again.`;
     default:
       return `${what} may or may not have taken effect: the gate cannot tell. Look before you send it again.`;
   }

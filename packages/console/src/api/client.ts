@@ -1,6 +1,7 @@
 import type { Action, Fate, Principal } from '@secondkey/protocol';
 import { QueryClient } from '@tanstack/react-query';
 import { type Change, describeFate, finish, forget, keep, keptChanges, newChange } from './changes.ts';
+import { noteUnsent } from './unsent.ts';
 
 /** A problem that the gate answered with, or with status 0, no answer at all. */
 export class ApiError extends Error {
@@ -172,6 +173,7 @@ export async function send<Answer = void>(
   } catch (error) {
     if (!isRefusal(error)) return (await recover(sent, sender, error)) as Answer;
     const { status, code = '', message: detail } = error as ApiError;
+    if (status === 401 && !signedIn()) noteUnsent(sent.what);
     if (signedIn() === sender && hasLeft(sent))
       conclude(sent, { is: 'refused', problem: { status, code, detail } }, true);
     else forget(sent);

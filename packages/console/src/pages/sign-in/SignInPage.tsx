@@ -4,6 +4,7 @@ import { Link, Redirect, useLocation, useSearchParams } from 'wouter';
 import { send } from '../../api/client.ts';
 import { refresh } from '../../api/freshness.ts';
 import { useSignInMethods } from '../../api/session.ts';
+import { useUnsent } from '../../api/unsent.ts';
 import logo from '../../ui/logo.svg';
 import { Button } from '../../ui/Button.tsx';
 import { InputField, withFields } from '../../ui/Field.tsx';
@@ -27,6 +28,7 @@ export function SignInPage({ me }: { me: Principal | null }) {
   const [path] = useLocation();
   const [search] = useSearchParams();
   const methods = useSignInMethods();
+  const unsent = useUnsent();
   const error = search.get('error');
   const subject = search.get('subject');
   const next = safePath(path === '/sign-in' ? search.get('next') : path + location.search);
@@ -41,6 +43,11 @@ export function SignInPage({ me }: { me: Principal | null }) {
         <p className="muted">Review what your agents want to do.</p>
       </header>
       <div className="card stack padded">
+        {unsent && (
+          <Notice tone="warn" role="alert">
+            {unsent} was not sent, because your session had ended. Sign in and send it again.
+          </Notice>
+        )}
         {error && (
           <Notice tone="bad" role="alert">
             {failedLink()?.refusal ?? errors.get(error) ?? 'Signing in did not work. Try again.'}
