@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { AppDatabase } from '../../../test/support/app-database.ts';
 import { ok, TestGate, unique } from '../../../test/support/index.ts';
-import { announces, button, link, shows, useBrowser } from './support/browser.ts';
+import { announces, button, decide, link, shows, useBrowser } from './support/browser.ts';
 import { originOf } from './support/session.ts';
 
 const policy = `
@@ -89,7 +89,7 @@ describe('facts that move', () => {
     const page = await open(admin, support, `/actions/${first.id}`);
     await shows(page, /paid\s+100\s.*Changed since it was proposed\s+order.paid\s+100\s+1000/s);
 
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     await page.waitForURL(({ pathname }) => !pathname.includes(first.id));
     await shows(page, /^Asked again: the facts moved.[^\n]+\s+order.paid\s+100\s+1000\s+Pending/);
     await fitsPhone(page);
@@ -106,7 +106,7 @@ describe('facts that move', () => {
     await shows(page, /Read again just before the call\s+order.paid\s+100\s+1000/);
     await fitsPhone(page);
     await link(page, 'Go to the new action').click();
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     await announces(page, /Executed/);
 
     await gate.logged(await agent.read({ id: second }));
@@ -124,7 +124,7 @@ describe('facts that move', () => {
     const action = await agent.propose('lenient_refund', { order });
     shop.addOrder({ id: order, paid: 150 });
     const page = await open(admin, support, `/actions/${action.id}`);
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     await announces(page, /Executed/);
     await shows(page, /Read again just before the call\s+order.paid\s+100\s+150\s+The approval stood/);
     await fitsPhone(page);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { readEnv, start, tempDir } from '../../cli/test/cli.ts';
-import { announces, button, heading, shows, useBrowser } from './support/browser.ts';
+import { announces, button, decide, heading, shows, useBrowser } from './support/browser.ts';
 
 let printed: URL;
 const { newPage } = useBrowser(() => [printed.origin]);
@@ -18,7 +18,7 @@ it('the link that `dev --example` prints leads to a paid refund in one click', {
   await page.goto(printed.href);
   await shows(heading(page), 'Refund 42 USD');
   expect(page.url()).not.toContain('code=');
-  await button(page, 'Approve').click();
+  await decide(button(page, 'Approve'));
   await announces(page, /executed/i);
 
   const { SHOP_URL } = readEnv(join(cwd, '.secondkey/dev/env'));

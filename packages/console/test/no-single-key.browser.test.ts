@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { highStakes, openCompany } from '../../../test/security/company.ts';
 import { ok, TestGate } from '../../../test/support/index.ts';
-import { button, field, link, press, shows, useBrowser } from './support/browser.ts';
+import { button, decide, field, link, press, shows, useBrowser } from './support/browser.ts';
 import { originOf } from './support/session.ts';
 
 const gate = new TestGate('dev');
@@ -37,10 +37,10 @@ it('an emergency approval needs a reason, and stays on Operations until it is re
   });
   const page = await pageOf(company.oncall, `/actions/${action.id}`);
   await button(page, 'Emergency approval').click();
-  await button(page, 'Approve in an emergency').click();
+  await decide(button(page, 'Approve in an emergency'));
   expect((await company.agent.read(action)).votes).toEqual([]);
   await field(page, 'Comment').fill('Finance is asleep');
-  await button(page, 'Approve in an emergency').click();
+  await decide(button(page, 'Approve in an emergency'));
   await shows(page, 'oncall-lead approved this in an emergency, in the place of finance.');
 
   const reviewing = await pageOf(company.finance, '/operations');

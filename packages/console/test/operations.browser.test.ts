@@ -208,6 +208,8 @@ describe('axe finds nothing serious, in light or dark,', () => {
     expect(await page.getByRole('dialog').boundingBox()).toMatchObject({ x: 0, width: 390 });
     await audit(page);
     await button(page, 'Back').click();
+    await audit(page);
+    await button(page, 'Discard').click();
     await button(page, 'Reject').click();
     await audit(page);
   });

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { ok, ruleOf } from '../../../test/support/index.ts';
 import { Authenticator } from './support/authenticator.ts';
-import { announces, button, field, link, press, shows, useBrowser } from './support/browser.ts';
+import { announces, button, decide, field, link, press, shows, useBrowser } from './support/browser.ts';
 import { originOf, useGate } from './support/session.ts';
 
 const gate = useGate();
@@ -101,7 +101,7 @@ describe('a vote that needs a passkey', () => {
     );
 
     await show(action);
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     await page.getByRole('alert').filter({ hasText: /\w/ }).waitFor();
     expect((await agent.read(action)).votes).toEqual([]);
   });

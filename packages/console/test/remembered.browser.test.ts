@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { TestGate } from '../../../test/support/index.ts';
-import { announces, button, link, shows, useBrowser } from './support/browser.ts';
+import { announces, button, decide, link, shows, useBrowser } from './support/browser.ts';
 import { originOf } from './support/session.ts';
 
 const gate = new TestGate('dev');
@@ -22,7 +22,7 @@ test('a developer sees why a command asks, remembers an approval, and later revo
   const page = await open(gate.root, dana, `/actions/${first.id}`);
   await shows(page.locator('.parts').first(), /^pytest -x tests\/test_cart.py\s+runs code\s+Runs code/);
   await shows(page, 'For 30 days, any number of later calls by claude');
-  await button(page, 'Approve and remember').click();
+  await decide(button(page, 'Approve and remember'));
   await announces(page, /Approved by you, and remembered/);
 
   const covered = await run('python -m pytest');
@@ -36,7 +36,7 @@ test('a developer sees why a command asks, remembers an approval, and later revo
 
   await link(page, 'Remembered').click();
   await shows(page, /Used for 1\b/);
-  await page.getByRole('button', { name: /^Revoke/ }).click();
+  await decide(button(page, /^Revoke/));
   await shows(page, 'No approval is remembered');
   expect((await run('python -m pytest')).status).toBe('pending');
 });

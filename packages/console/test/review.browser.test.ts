@@ -3,6 +3,7 @@ import { ok, unique } from '../../../test/support/index.ts';
 import {
   announces,
   button,
+  decide,
   eventually,
   field,
   heading,
@@ -76,13 +77,13 @@ describe('the review page', () => {
   it('waits for both people of a quorum', async () => {
     const { admin, agent, finance, action, orderId, page } = await review(450);
     const second = await open(admin, finance, `/actions/${action.id}`);
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     await shows(second, 'support-lead');
     await button(page, 'Approve').waitFor({ state: 'hidden' });
     expect((await agent.read(action)).status).toBe('pending');
     expect(paid(orderId)).toEqual([]);
 
-    await button(second, 'Approve').click();
+    await decide(button(second, 'Approve'));
     for (const each of [page, second]) await announces(each, /executed/i);
     expect(paid(orderId)).toEqual([450]);
   });
@@ -106,7 +107,7 @@ describe('the review page', () => {
       await route.continue();
     });
     const refusal = page.waitForResponse('**/votes');
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     expect((await refusal).status()).toBe(409);
     await announces(page, /rejected/i);
     for (const text of ['support-deputy', 'Refunded by hand']) await shows(page, text);
@@ -155,7 +156,7 @@ describe('the review page', () => {
     expect(await page.locator('b:text-is("bold"), img[src=x]').count()).toBe(0);
     expect(await page.evaluate(isReadable, 'THE-END')).toBe(true);
 
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
     await announces(page, /executed/i);
     expect(shop.effectsWith(subject).map((call) => JSON.parse(call.body))).toEqual([args]);
   });
@@ -235,12 +236,15 @@ describe('the inbox', () => {
   it('reads one page a second at most while actions pour in, and shows more on request', async () => {
     const { admin, agent, support } = await gate.team();
     const page = await open(admin, support);
-    let reads = 0;
-    page.on('request', (request) => (reads += Number(request.url().includes('awaiting=me'))));
+    const reads = { '/v1/actions': 0, '/v1/emergencies': 0 };
+    page.on('request', (request) => {
+      if (request.url().includes('awaiting=me')) reads[new URL(request.url()).pathname] += 1;
+    });
     const start = Date.now();
     await Promise.all(Array.from({ length: 60 }, () => agent.refund(shop.addOrder(), 42)));
     await shows(page, '60 actions wait');
-    expect(reads).toBeLessThanOrEqual(2 + (Date.now() - start) / 1000);
+    for (const count of Object.values(reads))
+      expect(count).toBeLessThanOrEqual(2 + (Date.now() - start) / 1000);
 
     await eventually(() => link(page, /on order/).count()).toBe(50);
     await button(page, 'Show more').click();

@@ -3,6 +3,7 @@ import { ok, unique } from '../../../test/support/index.ts';
 import {
   announces,
   button,
+  decide,
   field,
   heading,
   link,
@@ -36,7 +37,7 @@ describe('single sign-on', () => {
     const action = await agent.refund(gate.shop.addOrder(), 42);
     const { sub, email } = provider.expect({ groups: ['support'] });
     const page = await signIn(`/actions/${action.id}`);
-    await button(page, 'Approve').click();
+    await decide(button(page, 'Approve'));
 
     expect(await agent.settled(action)).toMatchObject({ status: 'executed', votes: [{ by: email }] });
     expect(await me(page)).toMatchObject({

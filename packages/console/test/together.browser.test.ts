@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { ok } from '../../../test/support/index.ts';
-import { announces, button, eventually, field, link, shows, useBrowser } from './support/browser.ts';
+import { announces, button, decide, eventually, field, link, shows, useBrowser } from './support/browser.ts';
 import { originOf, signInLink, useGate } from './support/session.ts';
 
 const gate = useGate();
@@ -61,7 +61,7 @@ it('a choice outlasts Back, a second tab and the session, and takes in no later 
   await page.reload();
 
   await page.route('**/v1/votes', (route) => route.fetch().then(() => route.abort()));
-  await button(page, 'Approve 4').click();
+  await decide(button(page, 'Approve 4'));
   await announces(page, /0 of 3 chosen. 4 votes counted\./);
   expect(await votesOn(agent, [...all, late])).toEqual([[], [], [], [null], [null], [null], [null], []]);
   await button(page, 'Add to the table').click();
@@ -100,7 +100,7 @@ it('rows follow their calls, keep their arguments, and leave the choice and the 
   await announces(page, /2 of 2 chosen. In all: amount 67\b/);
 
   const halt = await team.admin.halt();
-  await button(page, 'Approve 2').click();
+  await decide(button(page, 'Approve 2'));
   await shows(row(page, blocked), 'Approved');
   gate.shop.addOrder({ id: blocked.args.orderId, refunded: 1000 });
   await halt();

@@ -1,7 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { ok, ruleOf, unique } from '../../../test/support/index.ts';
-import { announces, button, eventually, field, heading, link, shows, useBrowser } from './support/browser.ts';
+import {
+  announces,
+  button,
+  decide,
+  eventually,
+  field,
+  heading,
+  link,
+  shows,
+  useBrowser,
+} from './support/browser.ts';
 import { originOf, signInLink } from './support/session.ts';
 
 /** Until it is started again, whatever is done on the page follows at once, however slow the machine. */
@@ -42,7 +52,7 @@ export function volumeTests(gate) {
         await chosen.waitFor();
       }
       await announces(page, /60 of 61 chosen. In all: amount 2,100/);
-      await button(page, 'Approve 60').click();
+      await decide(button(page, 'Approve 60'));
       await announces(page, /60 votes counted/);
       expect((await support.list('?awaiting=me')).items.map(({ id }) => id)).toEqual([all[0].id, late.id]);
     });
@@ -71,7 +81,7 @@ export function volumeTests(gate) {
         .last()
         .and(page.locator(`[href$="${third.id}"]`))
         .click();
-      await button(page, 'Approve').click();
+      await decide(button(page, 'Approve'));
       await link(page, 'Next action').click();
       await shows(heading(page), 'Refund 31');
     });
@@ -98,10 +108,11 @@ export function volumeTests(gate) {
       await link(page, 'Refund 42').tap();
       const { x, y } = await button(page, 'Approve').boundingBox();
       await page.touchscreen.tap(x + 20, y + 20);
+      await announces(page, /That press did nothing/);
       await sleep(1000);
       expect((await agent.read(action)).votes).toEqual([]);
       await startClock();
-      await button(page, 'Approve').tap();
+      await decide(button(page, 'Approve'), 'tap');
       expect((await agent.settled(action)).status).toBe('executed');
     });
 
@@ -151,7 +162,7 @@ export function volumeTests(gate) {
         expect(await button(page, 'Approve').count()).toBe(0);
       }
       await link(page, 'See the new action').click();
-      await button(page, 'Approve').click();
+      await decide(button(page, 'Approve'));
       await announces(page, /Waiting for the agent to run it. Approved by you/);
       const again = await agent.read({ id: (await agent.read(edit)).supersededBy });
       expect((await agent.post(again, 'claim', { nonce: unique('a-long-enough-nonce') })).body.status).toBe(
@@ -317,7 +328,7 @@ export function volumeTests(gate) {
       const [action] = await refunds(agent, [42]);
       const page = await open(admin, support, `/actions/${action.id}`);
       await page.route('**/votes', (route) => route.fetch().then(() => route.abort()));
-      await button(page, 'Approve').click();
+      await decide(button(page, 'Approve'));
       await announces(page, /Executed. Approved by you/);
       expect(await page.getByRole('alert').count()).toBe(0);
     });

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, useRef } from 'react';
+import { type ComponentProps, type MouseEvent, useEffect, useRef, useState } from 'react';
 import { useSteady } from '../lib/steady.ts';
 
 interface Props extends ComponentProps<'button'> {
@@ -26,19 +26,33 @@ export function Button({ variant = 'plain', icon: Icon, busy, onClick, children,
   );
 }
 
-/** A button that decides with one press. It takes no tap while it has only just come under the finger. */
+/** A button that decides with one press. It takes no tap while it has only just come under the finger, and says so. */
 export function DecidingButton({ onClick, busy, ...rest }: Props) {
   const ref = useRef<HTMLButtonElement>(null);
   const { isSteady, isStillSteady } = useSteady(ref);
+  const [isRefused, setRefused] = useState(false);
+  useEffect(() => {
+    if (!isRefused) return;
+    // It is said until the next click, other than the rest of a double click.
+    const dismiss = ({ detail }: UIEvent) => setRefused(detail > 1);
+    document.addEventListener('click', dismiss, { capture: true });
+    return () => document.removeEventListener('click', dismiss, { capture: true });
+  }, [isRefused]);
+
+  function press(event: MouseEvent<HTMLButtonElement>) {
+    // A key press goes to what has the focus, wherever that is.
+    if (event.detail === 0 || isStillSteady()) onClick?.(event);
+    else setRefused(true);
+  }
   return (
-    <Button
-      {...rest}
-      ref={ref}
-      busy={busy}
-      aria-disabled={busy || !isSteady}
-      // A key press goes to what has the focus, wherever that is.
-      onClick={(event) => (event.detail === 0 || isStillSteady()) && onClick?.(event)}
-    />
+    <>
+      <Button {...rest} ref={ref} busy={busy} aria-disabled={busy || !isSteady} onClick={press} />
+      {isRefused && (
+        <span role="alert" className="refused-press">
+          That press did nothing, because the button had only just come there. Check it and press again.
+        </span>
+      )}
+    </>
   );
 }
 

@@ -78,6 +78,13 @@ export async function announces(page: Page, text: RegExp): Promise<void> {
   await eventually(async () => (await live.allInnerTexts()).join('\n')).toMatch(text);
 }
 
+/** Presses a button that decides, and again if the page says that the button had just moved, as a person would. */
+export async function decide(target: Locator, how: 'click' | 'tap' = 'click'): Promise<void> {
+  const refusal = target.page().getByRole('alert').filter({ hasText: 'That press did nothing' });
+  do await target[how]();
+  while ((await refusal.count()) > 0);
+}
+
 /** Presses Tab until the element has the focus. */
 async function tabTo(target: Locator): Promise<void> {
   await target.waitFor();

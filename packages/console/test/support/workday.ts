@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { seeded } from '../../../../test/faults/random.ts';
 import { type Client, ok, type Team, type TestGate, unique } from '../../../../test/support/index.ts';
 import { agrees } from './agreement.ts';
-import { button, eventually, field, heading, link } from './browser.ts';
+import { button, decide, eventually, field, heading, link } from './browser.ts';
 import { signInLink } from './session.ts';
 
 export interface Reviewer {
@@ -235,7 +235,7 @@ export class Workday {
       await (fate === 'answered' ? route.fulfill({ response }) : route.abort());
       isMet = true;
     });
-    await target.click();
+    await decide(target);
     await eventually(() => isMet).toBe(true);
     await page.unroute(isChange);
     const alerts = page.getByRole('alert');
