@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ok, ruleOf, unique } from '../../../test/support/index.ts';
 import {
   announces,
@@ -148,6 +148,7 @@ export function volumeTests(gate) {
       const page = await open(admin, support);
       const row = ({ id }) => page.locator(`a[href="/actions/${id}"]`);
       await row(over).waitFor();
+      onTestFinished(() => gate.setPolicy(withEdit));
       await gate.setPolicy((policy) => {
         ruleOf(policy, 'hard-limit').when = 'args.amount > 200';
         policy.tools.Edit = { risk: 'write', run: 'agent', args: { type: 'object' } };
