@@ -174,8 +174,8 @@ export const Grant = z.object({
 });
 export type Grant = z.infer<typeof Grant>;
 
-/** The statement of one revision. The optional parts are there on the revision that acts on them. */
-export const ActionClaims = z.object({
+/** One step in an action's life. The optional parts are there on the step that acts on them. */
+export const StepClaims = z.object({
   revision: z.int().positive(),
   status: Status,
   code: z.string().nullable(),
@@ -183,12 +183,12 @@ export const ActionClaims = z.object({
   payloadHash: Hash,
   /** The revision's place in the approval service's one order of changes. */
   position: z.int().optional(),
-  /** On a first revision that was committed together with its verdict, so that policy need not judge it. */
+  /** On a first step that was committed together with its verdict, so that policy need not judge it. */
   direct: z.literal(true).optional(),
   supersedes: ActionId.optional(),
   undoes: ActionId.optional(),
   undoneBy: ActionId.optional(),
-  /** The policy service's own statement of the verdict or recheck, whole. */
+  /** The policy service's own statement of the verdict or recheck, whole. See `evaluationOf`. */
   evaluation: z.string().optional(),
   /** Beside it, the history rules that have tripped. */
   tripped: z.array(z.string()).optional(),
@@ -198,9 +198,9 @@ export const ActionClaims = z.object({
   remembers: z.array(Remembrance).optional(),
   /** Beside a vote that names a passkey. */
   assertion: Assertion.optional(),
-  /** On the one `approved` revision. */
+  /** On the one `approved` step. */
   seal: Seal.optional(),
-  /** On each `executing` revision. */
+  /** On each `executing` step. */
   grant: Grant.optional(),
   /** From a grant on, the marks that the call has left. */
   marks: z.array(Name).optional(),
@@ -216,4 +216,17 @@ export const ActionClaims = z.object({
   erased: z.object({ by: Name.nullable(), withheld: z.literal(true).optional() }).optional(),
   spotCheck: SpotCheck.omit({ comment: true }).optional(),
 });
+export type StepClaims = z.infer<typeof StepClaims>;
+
+const EarlierStep = StepClaims.omit({
+  revision: true,
+  agent: true,
+  payloadHash: true,
+  position: true,
+  supersedes: true,
+  undoes: true,
+}).extend({ code: z.string().optional() });
+
+/** The statement of one revision: its last step, and in `steps` any that came before that one, oldest first. */
+export const ActionClaims = StepClaims.extend({ steps: z.array(EarlierStep).optional() });
 export type ActionClaims = z.infer<typeof ActionClaims>;

@@ -171,15 +171,24 @@ export const EvaluationClaims = z.object({
   observed: Observed.pick({ verdict: true }).optional(),
   isRead: z.literal(true).optional().describe("Set if the tool's `readsWhen` makes this call a read."),
   rowsMax: RowsMax.optional().describe('The most rows that SQL may change. Without it, SQL runs read-only.'),
-  /** On a verdict that the approval service had before it reached its topic. */
+  /** On a verdict that the approval service asked for. Only earlier releases also put it on its topic. */
   direct: z.literal(true).optional(),
+  /** On a direct verdict that may serve as the recheck too, since it is dated before its facts were read. */
+  fresh: z.literal(true).optional(),
+  /** On a direct verdict that has tests, which the body of its revision carries. See `hashTests`. */
+  testsHash: Hash.optional(),
   /** On a recheck of the facts that the approval service supplied. It is good only for repeating an attempt. */
   repeat: z.literal(true).optional(),
 });
 export type EvaluationClaims = z.infer<typeof EvaluationClaims>;
 
 /** What policy makes of one payload at one moment. */
-export const Evaluation = EvaluationClaims.omit({ direct: true, repeat: true }).extend({
+export const Evaluation = EvaluationClaims.omit({
+  direct: true,
+  fresh: true,
+  testsHash: true,
+  repeat: true,
+}).extend({
   /** Set when the verdict is `block`. */
   code: BlockCode.nullable(),
   reason: z.string(),

@@ -29,6 +29,8 @@ export * from './receipt.ts';
 export * from './record.ts';
 export * from './remembered.ts';
 export * from './report.ts';
+export * from './steps.ts';
+export * from './tests.ts';
 export * from './text.ts';
 export * from './trace.ts';
 export * from './progress.ts';

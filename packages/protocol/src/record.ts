@@ -1,5 +1,6 @@
 // What is hashed and what is signed, and whose signature counts.
 import { z } from 'zod';
+import type { EvaluationClaims } from './evaluation.ts';
 import { randomHex, sha256 } from './hash.ts';
 import { canonicalJson, jsonOrUndefined } from './json.ts';
 import { type DecodedJws, decodeJws, signatureLength, signJws } from './jws.ts';
@@ -64,12 +65,23 @@ export interface Draft<Data, Claims> {
   data: Data;
   claims: Claims;
   trace?: Trace | null;
+  /** See `testsOf`. */
+  tests?: string;
 }
 
 export function signRecord<Data, Claims>(
   author: Author,
   { type }: Kind<Data, Claims>,
-  { id = randomHex(), subject, tenant, at, data, claims, trace }: Draft<NoInfer<Data>, NoInfer<Claims>>,
+  {
+    id = randomHex(),
+    subject,
+    tenant,
+    at,
+    data,
+    claims,
+    trace,
+    tests,
+  }: Draft<NoInfer<Data>, NoInfer<Claims>>,
 ): SignedRecord {
   const { deployment, writer } = author;
   const time = toTime(at);
@@ -84,6 +96,7 @@ export function signRecord<Data, Claims>(
     time,
     salt: randomHex(),
     ...trace,
+    tests,
     data,
   });
   const statement: Statement = {
@@ -123,6 +136,15 @@ export function restate<Data, Claims>(
   if (!statement) throw new TypeError('the record has no statement');
   return sign(author, { ...statement, type, id: randomHex() });
 }
+
+/** The statement, if it is a valid one that a grant can rest on: a recheck, or a verdict that is `fresh`. */
+export function openRecheck(jws: string, trust: Trust): Statement<EvaluationClaims> | undefined {
+  const checked = verifyStatement(jws, trust);
+  return checked.ok && isRecheck(checked.statement) ? checked.statement : undefined;
+}
+
+export const isRecheck = (statement: Statement): statement is Statement<EvaluationClaims> =>
+  isKind(statement, kinds.recheck) || (isKind(statement, kinds.verdict) && statement.claims.fresh === true);
 
 /** Whom a reader believes. `agent` lists the keys of the one agent whose proposal is being read. */
 export interface Trust {
