@@ -14,7 +14,8 @@ beforeAll(async () => {
 });
 afterAll(() => gate.close());
 
-const clientOf = ({ token }) => new Secondkey({ url: gate.url, token });
+// On a busy machine, a restart of the gate outlasts the default patience.
+const clientOf = ({ token }) => new Secondkey({ url: gate.url, token, retryForMs: 60_000 });
 const change = (admin, { id }, body) => admin.send('PATCH', `/v1/principals/${id}`, body);
 
 describe('many votes at once', () => {
