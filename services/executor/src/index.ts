@@ -5,7 +5,7 @@ import { Counter } from 'prom-client';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import { deferralReporter } from './deferrals.ts';
-import { bearsOnRun, newRun, type Run } from './rules.ts';
+import { bearsOnRun, newRun, type Run, sealIn } from './rules.ts';
 import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
 
@@ -41,7 +41,7 @@ export const executor: Service = {
       'decisions',
       kinds.action,
       async ({ data: action, record, statement: { subject, claims } }) => {
-        const { seal, payloadHash } = claims;
+        const [seal, { payloadHash }] = [sealIn(claims), claims];
         if (action.runBy !== 'executor') return;
         // A seal that comes after this is stored, refused at its claim, and emptied then.
         if (!seal) return store.drop(subject);

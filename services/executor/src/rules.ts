@@ -4,11 +4,13 @@ import {
   type ActionClaims,
   type Assertion,
   type Attempt,
+  evaluationOf,
   type Grant,
   hashPayload,
   isFinal,
   kinds,
   limits,
+  openRecheck,
   openStatement,
   type Payload,
   payloadOf,
@@ -17,6 +19,7 @@ import {
   type RunTerms,
   type Seal,
   sha256,
+  stepsOf,
   type Trace,
   type Trust,
   toTime,
@@ -105,9 +108,12 @@ export interface Exchange extends Pick<Receipt, 'result' | 'truncated'>, Omit<At
   commit?: Commit;
 }
 
-/** Whether a revision starts a run or may leave one behind. None has begun by the verdict, and a receipt ends its own. */
-export function bearsOnRun({ seal, status, revision, receipt }: ActionClaims): boolean {
-  return seal !== undefined || (isFinal(status) && revision > 2 && !receipt);
+export const sealIn = (claims: ActionClaims) => stepsOf(claims).find(({ seal }) => seal)?.seal;
+
+/** Whether a revision starts a run or may leave one behind. None began before the first, and a receipt ends its own. */
+export function bearsOnRun(claims: ActionClaims): boolean {
+  const { status, revision, receipt } = claims;
+  return sealIn(claims) !== undefined || (isFinal(status) && revision > 1 && !receipt);
 }
 
 /** The nonce is random and stored with the run, so that no other run can use its grants. */
@@ -234,7 +240,7 @@ export function openGrant(
 ): Granted | GrantObjection | 'unsigned' | 'other_call' {
   const { payload, payloadHash, seal, nonce } = run;
   const granted = openStatement(jws, kinds.action, trust);
-  const recheck = openStatement(granted?.claims.evaluation ?? '', kinds.recheck, trust);
+  const recheck = openRecheck((granted && evaluationOf(granted.claims)) ?? '', trust);
   const grant = granted?.claims.grant;
   if (!grant || !recheck) return 'unsigned';
   const isForThisCall =

@@ -189,7 +189,9 @@ it.each([
   [{ status: 'cancelled', revision: 3 }, true],
   [{ status: 'executed', revision: 5, erased: { by: 'admin' } }, true],
   [{ status: 'executed', revision: 4, receipt: { id: 'receipt', outcome: 'executed' } }, false],
-  [{ status: 'blocked', revision: 2 }, false],
+  [{ status: 'executing', revision: 1, steps: [{ status: 'approved', seal: fresh.seal }] }, true],
+  [{ status: 'cancelled', revision: 2 }, true],
+  [{ status: 'blocked', revision: 1 }, false],
   [{ status: 'pending', revision: 3 }, false],
 ])('opens only the revisions that bear on a run: %#', (claims, expected) => {
   expect(bearsOnRun(claims)).toBe(expected);
