@@ -20,6 +20,8 @@ export interface Question<Query = unknown, Answer = unknown> {
   answer: z.ZodType<Answer>;
   /** How far a request's time may be from the answering service's clock, if not a minute. */
   skewMsMax?: number;
+  /** It only saves time, so a service that has no address for the other does without it. */
+  optional?: boolean;
   /** No action waits for its answer, so between processes its queries gather for a while. */
   unhurried?: boolean;
 }
@@ -106,6 +108,20 @@ export const questions = {
     query: Claim,
     answer: ClaimAnswer,
     skewMsMax: limits.clockSkewMsMax,
+  }),
+
+  /**
+   * The executor's claim on a call that is not stored yet, so that its first commit can hold the grant. The answer has
+   * the hash of the tool as the executor knows it. It is null unless the executor could start such a call at once.
+   */
+  claimAhead: question({
+    name: 'claim-ahead',
+    from: 'approval',
+    to: 'executor',
+    query: Payload.pick({ id: true, tenant: true, agent: true, tool: true }),
+    answer: z.object({ nonce: Claim.shape.nonce, toolHash: Hash }).nullable(),
+    skewMsMax: limits.clockSkewMsMax,
+    optional: true,
   }),
 
   /** Asked before each read of a job or a check, as the record of an action's end may still be on its way. */

@@ -105,19 +105,22 @@ export function createContext(
   const clocks = new Clocks(name, log, metrics);
   shared.clocks.set(name, clocks);
 
-  function peerAt(to: ServiceName): Peer {
-    const variable = `SECONDKEY_${to.toUpperCase()}_URL`;
+  const addressOf = ({ to }: Question) => `SECONDKEY_${to.toUpperCase()}_URL`;
+
+  function peerFor(question: Question): Peer {
+    const variable = addressOf(question);
     const url = readConfig(z.object({ [variable]: z.url() }), env)[variable] ?? '';
-    return { url, onClock: (skewMs) => clocks.compared(to, skewMs) };
+    return { url, onClock: (skewMs) => void (question.optional || clocks.compared(question.to, skewMs)) };
   }
 
   // A missing address is refused now, and not when the first action needs it.
   if (shared.distributed) {
     const asked = Object.values<Question>(questions).filter(({ from }) => from === name);
     for (const question of asked) {
+      if (question.optional && !env[addressOf(question)]) continue;
       answererOf(question);
-      if (question !== asked.find(({ to }) => to === question.to)) continue;
-      const peer = peerAt(question.to);
+      if (question.optional || question !== asked.find(({ to }) => to === question.to)) continue;
+      const peer = peerFor(question);
       lifecycle.every(log, 'compare clocks', compareClocksEveryMs, () =>
         compareClocks(question, peer, author, lifecycle.stopping),
       );
@@ -126,7 +129,7 @@ export function createContext(
 
   function answererOf(question: Question): Answerer {
     const answerer =
-      answerers.get(question) ?? askOverHttp(question, peerAt(question.to), author, lifecycle.closed);
+      answerers.get(question) ?? askOverHttp(question, peerFor(question), author, lifecycle.closed);
     answerers.set(question, answerer);
     return answerer;
   }
@@ -150,6 +153,7 @@ export function createContext(
     },
     publish,
     subscribe,
+    isReceiving: () => bus.isReceiving(),
     onGap: (handle) => gapHandlers.push(handle),
 
     receive(topic, kind, handle, wants = () => true) {
@@ -171,6 +175,7 @@ export function createContext(
         Promise.reject(asOutage(error)),
       )) as Answer;
     },
+    canAsk: (question) => answerers.has(question),
     answer(question, handle) {
       answerers.set(question, handle as Answerer);
       if (!shared.distributed) return;

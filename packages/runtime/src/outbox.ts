@@ -5,6 +5,8 @@ import { columns, type Database, type Queryable, uncompressed } from './database
 const orphanAfterMs = 3000;
 /** Past this, records wait in the table instead of in memory. */
 const inFlightBytesMax = 48 * 1024 * 1024;
+/** A bus that has left a record untaken for this long may be down. */
+const stalledAfterMs = 1000;
 const recoverCountMax = 1000;
 
 interface OutboxRow extends SignedRecord {
@@ -44,6 +46,8 @@ export class Outbox {
   readonly #publish: (record: SignedRecord) => Promise<void>;
   /** Rows that this process is sending, or has sent and not yet deleted. */
   readonly #held = new Set<string>();
+  /** Since when each has been on its way to the bus, oldest first. */
+  readonly #inFlight = new Map<string, number>();
   #sent: string[] = [];
   #inFlightBytes = 0;
 
@@ -51,6 +55,12 @@ export class Outbox {
     this.#db = db;
     this.#schema = schema;
     this.#publish = publish;
+  }
+
+  /** Whether a record that is committed now is likely to go out at once. */
+  get isFlowing(): boolean {
+    const [since = Infinity] = this.#inFlight.values();
+    return Date.now() - since < stalledAfterMs && this.#inFlightBytes <= inFlightBytesMax;
   }
 
   stage(records: readonly SignedRecord[]): Staged {
@@ -97,13 +107,17 @@ export class Outbox {
       if (this.#inFlightBytes > inFlightBytesMax) return;
       if (this.#held.has(id)) continue;
       this.#held.add(id);
+      this.#inFlight.set(id, Date.now());
       this.#inFlightBytes += record.body.length;
       this.#publish(record)
         .then(
           () => this.#sent.push(id),
           () => this.#held.delete(id),
         )
-        .finally(() => (this.#inFlightBytes -= record.body.length));
+        .finally(() => {
+          this.#inFlight.delete(id);
+          this.#inFlightBytes -= record.body.length;
+        });
     }
   }
 }

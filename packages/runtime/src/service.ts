@@ -75,11 +75,15 @@ export interface ServiceContext {
     handle: (opened: Opened<Data, Claims>) => Promise<void>,
     wants?: (unverified: Statement<Claims>) => boolean,
   ): void;
+  /** Whether every subscription in the process is receiving. */
+  isReceiving(): boolean;
   /** Hands over the record of each gap in what the service reads. It also goes on the service's topic, if it has one. */
   onGap(handle: (record: SignedRecord) => Promise<void>): void;
 
   /** Rejects when no answer comes, which means wait. Concurrent questions share a request. */
   ask<Query, Answer>(question: Question<Query, Answer>, query: Query): Promise<Answer>;
+  /** Whether there is anyone to ask an optional question. */
+  canAsk(question: Question): boolean;
   /** A handler that throws a `Problem` has its text passed on to whoever asked, as a 503. */
   answer<Query, Answer>(question: Question<Query, Answer>, handle: (query: Query) => Promise<Answer>): void;
 
