@@ -4,11 +4,14 @@ import {
   ActionClaims,
   dataOf,
   isFinal,
+  isRecheck,
   jsonOrUndefined,
   kinds,
   LogLine,
   peekStatement,
   type Statement,
+  type StepClaims,
+  stepsOf,
 } from '@secondkey/protocol';
 import { z } from 'zod';
 import { RecordedPolicies } from './policies.ts';
@@ -22,14 +25,6 @@ const windowBytesMax = 32 * 2 ** 20;
 const stepBytes = 256;
 
 const Entry = z.object({ statement: z.string() });
-const Claims = ActionClaims.pick({
-  revision: true,
-  status: true,
-  code: true,
-  position: true,
-  evaluation: true,
-  tripped: true,
-});
 
 /** Takes a log line by line. It believes what it reads: checking a log is for `audit verify`. */
 export class Backtest {
@@ -68,25 +63,34 @@ export class Backtest {
   }
 
   #addRevision({ subject: id, time, claims: unchecked }: Statement, body: string | null): void {
-    const claims = Claims.safeParse(unchecked).data;
+    const claims = ActionClaims.safeParse(unchecked).data;
     if (!claims) throw this.#malformed();
-    const { revision, status, evaluation, tripped = [] } = claims;
     const position = (this.#position = claims.position ?? this.#position);
-    if (revision === 1) this.#tally.actions++;
+    if (claims.revision === 1) this.#tally.actions++;
 
-    const step = { id, position, status, isEdited: claims.code === 'edited', now: Date.parse(time) };
-    // A later revision that holds an evaluation holds a recheck.
-    if (revision === 2 && evaluation !== undefined)
-      this.#steps.add({ ...step, verdict: { body, tripped }, bytes: stepBytes + (body?.length ?? 0) });
-    else if (this.#candidate.marks.size > 0 && (status === 'executing' || status === 'executed')) {
-      const ending = status === 'executed' ? body : null;
-      this.#steps.add({ ...step, verdict: null, ending, bytes: stepBytes + (ending?.length ?? 0) });
-    } else if (isFinal(status)) this.#steps.add({ ...step, verdict: null, bytes: stepBytes });
+    for (const [index, each] of stepsOf(claims).entries()) {
+      const { status, code, tripped = [] } = each;
+      const step = { id, position, status, isEdited: code === 'edited', now: Date.parse(time) };
+      if (takesVerdict(each, index))
+        this.#steps.add({ ...step, verdict: { body, tripped }, bytes: stepBytes + (body?.length ?? 0) });
+      else if (this.#candidate.marks.size > 0 && (status === 'executing' || status === 'executed')) {
+        const ending = status === 'executed' ? body : null;
+        this.#steps.add({ ...step, verdict: null, ending, bytes: stepBytes + (ending?.length ?? 0) });
+      } else if (isFinal(status)) this.#steps.add({ ...step, verdict: null, bytes: stepBytes });
+    }
   }
 
   #malformed(): ConfigError {
     return new ConfigError(`Entry ${this.entries} is not well-formed. Check the log with \`audit verify\`.`);
   }
+}
+
+/** Whether it is an action's second step, and judged. Revision 2 begins with a recheck if revision 1 had the verdict. */
+function takesVerdict({ revision, evaluation }: StepClaims, index: number): boolean {
+  if (evaluation === undefined || revision + index !== 2) return false;
+  if (revision === 1) return true;
+  const statement = peekStatement(evaluation);
+  return !statement || !isRecheck(statement);
 }
 
 export function statementOf(entry: string): Statement | undefined {

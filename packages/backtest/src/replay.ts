@@ -26,7 +26,7 @@ import { Recorded } from './recorded.ts';
 import type { Placed } from './reorder.ts';
 import { type Cause, type Example, exampleOf, type Tally } from './report.ts';
 
-/** A revision that takes a verdict or ends an action. For a candidate with marks, also one that grants. */
+/** A step that takes a verdict or ends an action. For a candidate with marks, also one that grants. */
 export interface Step extends Placed {
   id: string;
   now: number;

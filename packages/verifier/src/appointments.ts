@@ -1,8 +1,9 @@
 import { asksFor, gainsOf } from '@secondkey/authority';
 import { type Change, type Statement } from '@secondkey/protocol';
-import type { Objection, Revision } from './authority.ts';
+import type { Objection } from './authority.ts';
 import { isBefore, type Moment, momentOf } from './moment.ts';
 import type { Roster } from './roster.ts';
+import type { Step } from './steps.ts';
 
 /** Checks that while SECONDKEY_TWO_ADMINS was on, a second admin approved all the power that anybody gave. */
 export class Appointments {
@@ -24,7 +25,7 @@ export class Appointments {
     this.#switches.sort((one, other) => Number(isBefore(other, one)) - Number(isBefore(one, other)));
   }
 
-  addRevision({ statement: { subject, claims }, change }: Revision): void {
+  addStep({ statement: { subject, claims }, change }: Step): void {
     if (!claims.changed) return;
     const { tenant, id, revision } = claims.changed;
     this.#made.set(subject, { revision: `${tenant}/${id}/${revision}`, by: claims.agent, change });

@@ -8,42 +8,22 @@ import {
   satisfies,
 } from '@secondkey/authority';
 import {
-  type ActionClaims,
-  type Change,
   changeToolHash,
   type EvaluationClaims,
   isAsserted,
   isFinal,
   isKind,
-  type Kind,
+  isRecheck,
   kinds,
-  type ReceiptClaims,
   type Remembrance,
   type Statement,
+  type StepClaims,
   voteChallenge,
   type Voter,
 } from '@secondkey/protocol';
-import type { z } from 'zod';
 import { momentOf } from './moment.ts';
 import type { Roster } from './roster.ts';
-
-export interface Step<Claims> {
-  seq: number;
-  statement: Statement<Claims>;
-}
-export type Revision = Step<ActionClaims> & {
-  evaluation?: Statement;
-  tool?: string;
-  markHashes?: string[];
-  change?: Change;
-};
-export type LoggedReceipt = Step<z.infer<typeof ReceiptClaims>>;
-
-/** One action's entries. Topics have no order between them, so neither have these. */
-export interface History {
-  revisions: Revision[];
-  receipts: LoggedReceipt[];
-}
+import { type History, inOrder, type LoggedReceipt, revisionsIn, type Step } from './steps.ts';
 
 export interface Objection {
   seq: number;
@@ -55,28 +35,28 @@ export interface Objection {
 const ran = ['executing', 'executed', 'failed', 'unknown'];
 
 /** The first thing in an action's history that lacks its authority, if any does. Pure. */
-export function objectionToHistory({ revisions, receipts }: History, roster: Roster): Objection | undefined {
-  const ordered = inOrder(revisions);
-  for (const [index, { seq, statement }] of ordered.entries()) {
+export function objectionToHistory({ steps, receipts }: History, roster: Roster): Objection | undefined {
+  const ordered = inOrder(steps);
+  for (const [index, { seq, statement }] of revisionsIn(ordered).entries()) {
     const { revision } = statement.claims;
     if (revision <= index) return { seq, cause: `it is a second revision ${revision}` };
     if (revision > index + 1) return { seq, cause: `revision ${index + 1} is missing`, incomplete: true };
   }
 
-  for (const [index, revision] of ordered.entries()) {
+  for (const [index, step] of ordered.entries()) {
     const earlier = ordered.slice(0, index);
     const cause =
-      checkStep(revision, earlier) ??
-      checkRemembers(revision, earlier) ??
-      checkSeal(revision, earlier) ??
-      checkGrant(revision, earlier);
-    if (cause) return { seq: revision.seq, cause };
+      checkStep(step, earlier) ??
+      checkRemembers(step, earlier) ??
+      checkSeal(step, earlier) ??
+      checkGrant(step, earlier);
+    if (cause) return { seq: step.seq, cause };
     const doubt =
-      checkStanding(revision, earlier, roster) ??
-      checkOwner(revision, roster) ??
-      checkAssertion(revision, roster) ??
-      checkReceipt(revision, receipts);
-    if (doubt) return { seq: revision.seq, ...doubt };
+      checkStanding(step, earlier, roster) ??
+      checkOwner(step, roster) ??
+      checkAssertion(step, roster) ??
+      checkReceipt(step, receipts);
+    if (doubt) return { seq: step.seq, ...doubt };
   }
 
   const ungranted = receipts.find(({ statement: { claims: receipt } }) =>
@@ -90,18 +70,15 @@ export function objectionToHistory({ revisions, receipts }: History, roster: Ros
   );
 }
 
-export const inOrder = (revisions: Revision[]) =>
-  revisions.toSorted((a, b) => a.statement.claims.revision - b.statement.claims.revision || a.seq - b.seq);
+const claimsOf = (steps: Step[]) => steps.map(({ statement }) => statement.claims);
 
-const claimsOf = (revisions: Revision[]) => revisions.map(({ statement }) => statement.claims);
-
-/** Whether a revision may follow the end: an erasure or, after a grant, a late receipt, spot check or rollback. */
-export function mayFollowEnd(claims: ActionClaims, wasGranted: boolean): boolean {
+/** Whether a step may follow the end: an erasure or, after a grant, a late receipt, spot check or rollback. */
+export function mayFollowEnd(claims: StepClaims, wasGranted: boolean): boolean {
   if (claims.seal ?? claims.grant ?? claims.vote) return false;
   return Boolean(claims.erased ?? (wasGranted && (claims.receipt ?? claims.spotCheck ?? claims.undoneBy)));
 }
 
-function checkStep({ statement }: Revision, earlier: Revision[]): string | undefined {
+function checkStep({ statement, lacksTests }: Step, earlier: Step[]): string | undefined {
   const { status, payloadHash, agent, seal, grant, vote, changed } = statement.claims;
   const before = earlier.at(-1)?.statement;
   const hadEnded = before !== undefined && isFinal(before.claims.status);
@@ -117,6 +94,7 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
   ) {
     return 'the payload changed between revisions';
   }
+  if (lacksTests && earlier.length === 1) return 'its body lacks the tests that its verdict names';
   if (isFinal(before.claims.status) && status !== before.claims.status)
     return `the action was already ${before.claims.status}`;
   const wasGranted = claimsOf(earlier).some((claims) => claims.grant);
@@ -130,33 +108,33 @@ function checkStep({ statement }: Revision, earlier: Revision[]): string | undef
     (status !== 'executed' || !claimsOf(earlier).some((each) => each.seal?.toolHash === changeToolHash))
   )
     return 'it changes a principal, and is no approved call of the built-in tool';
-  if (grant && status !== 'executing') return 'a grant is on a revision that is not executing';
+  if (grant && status !== 'executing') return 'a grant is on a step that is not executing';
   return ran.includes(status) && !grant && !wasGranted ? 'it is an execution that nobody granted' : undefined;
 }
 
-/** The policy service's statement in a revision, if it is of this kind and about this very payload. */
-function evaluationIn({ statement, evaluation }: Revision, kind: Kind<unknown, EvaluationClaims>) {
-  if (!evaluation || !isKind(evaluation, kind) || evaluation.subject !== statement.subject) return undefined;
+/** The policy service's statement in a step, if it is of this sort and about this very payload. */
+function evaluationIn(
+  { statement, evaluation }: Step,
+  fits: (evaluation: Statement) => evaluation is Statement<EvaluationClaims>,
+) {
+  if (!evaluation || !fits(evaluation) || evaluation.subject !== statement.subject) return undefined;
   return evaluation.claims.payloadHash === statement.claims.payloadHash ? evaluation : undefined;
 }
 
 /** The first verdict, with the history rules that tripped. */
-export function verdictIn([, judged]: Revision[]) {
-  const verdict = judged && evaluationIn(judged, kinds.verdict)?.claims;
+export function verdictIn([, judged]: Step[]) {
+  const verdict = judged && evaluationIn(judged, (each) => isKind(each, kinds.verdict))?.claims;
   return verdict && { ...verdict, ...demandOf(verdict, judged.statement.claims.tripped) };
 }
 
 /** The recheck that a grant rests on, likewise. */
-export function recheckIn(revision: Revision) {
-  const recheck = evaluationIn(revision, kinds.recheck);
-  const { tripped } = revision.statement.claims;
+export function recheckIn(step: Step) {
+  const recheck = evaluationIn(step, isRecheck);
+  const { tripped } = step.statement.claims;
   return recheck && { ...recheck.claims, ...demandOf(recheck.claims, tripped), at: Date.parse(recheck.time) };
 }
 
-function checkRemembers(
-  { statement: { subject, time, claims } }: Revision,
-  earlier: Revision[],
-): string | undefined {
+function checkRemembers({ statement: { subject, time, claims } }: Step, earlier: Step[]): string | undefined {
   const { vote, remembers = [] } = claims;
   const verdict = verdictIn(earlier);
   const mayRemember = (terms: Remembrance) =>
@@ -164,18 +142,18 @@ function checkRemembers(
   return remembers.every(mayRemember) ? undefined : 'it remembers a vote on terms that policy did not offer';
 }
 
-function checkSeal(revision: Revision, earlier: Revision[]): string | undefined {
-  const { subject, time, claims } = revision.statement;
+function checkSeal(step: Step, earlier: Step[]): string | undefined {
+  const { subject, time, claims } = step.statement;
   const { seal } = claims;
   if (!seal) return undefined;
   if (claimsOf(earlier).some((before) => before.seal)) return 'it is a second seal';
 
-  const verdict = verdictIn([...earlier, revision]);
+  const verdict = verdictIn([...earlier, step]);
   if (verdict?.toolHash !== seal.toolHash || verdict.policyVersion !== seal.policyVersion)
     return 'its seal rests on no verdict';
   if (seal.factsHash && seal.factsHash !== verdict.factsHash)
     return 'its seal names other facts than its verdict';
-  const votes = claimsOf([...earlier, revision]).flatMap(({ vote }) => vote ?? []);
+  const votes = claimsOf([...earlier, step]).flatMap(({ vote }) => vote ?? []);
   if (votes.some(({ decision }) => decision !== 'approve')) return 'it is sealed over a rejection';
   // A remembered vote was cast on another action, and `Remembrances` finds it there.
   const wasCast = (voter: Voter) =>
@@ -217,8 +195,8 @@ const grantCauses: Record<GrantObjection, string> = {
   recheck_unmet: unapproved,
 };
 
-function checkGrant(revision: Revision, earlier: Revision[]): string | undefined {
-  const { subject, time, claims } = revision.statement;
+function checkGrant(step: Step, earlier: Step[]): string | undefined {
+  const { subject, time, claims } = step.statement;
   const { grant } = claims;
   if (!grant) return undefined;
   const seal = claimsOf(earlier).find((before) => before.seal)?.seal;
@@ -226,7 +204,7 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
   if (!seal || !verdict) return 'it is an execution that nobody approved';
   const grants = claimsOf(earlier).flatMap((before) => before.grant ?? []);
   if (grants.some(({ claim }) => claim !== grant.claim)) return 'it was granted to a second claimant';
-  const recheck = recheckIn(revision);
+  const recheck = recheckIn(step);
   if (!recheck) return unchecked;
 
   const objection = objectionToGrant({
@@ -245,8 +223,8 @@ function checkGrant(revision: Revision, earlier: Revision[]): string | undefined
 type Doubt = Omit<Objection, 'seq'>;
 
 function checkStanding(
-  { statement: { tenant, time, claims } }: Revision,
-  earlier: Revision[],
+  { statement: { tenant, time, claims } }: Step,
+  earlier: Step[],
   roster: Roster,
 ): Doubt | undefined {
   const { vote, grant } = claims;
@@ -261,17 +239,15 @@ function checkStanding(
 }
 
 /** Policy takes the approval service's word for the owner. A rollback has that of the call which it undoes. */
-function checkOwner(revision: Revision, roster: Roster): Doubt | undefined {
-  const { seq, statement } = revision;
+function checkOwner(step: Step, roster: Roster): Doubt | undefined {
+  const { seq, statement } = step;
   const { grant, agent, undoes } = statement.claims;
   const then = grant && !undoes && roster.before(statement.tenant, agent, momentOf(seq, statement));
-  return then && then.owner !== recheckIn(revision)?.owner
-    ? { cause: misowned, incomplete: true }
-    : undefined;
+  return then && then.owner !== recheckIn(step)?.owner ? { cause: misowned, incomplete: true } : undefined;
 }
 
 function checkAssertion(
-  { statement: { subject: id, tenant, claims } }: Revision,
+  { statement: { subject: id, tenant, claims } }: Step,
   roster: Roster,
 ): Doubt | undefined {
   const { vote, assertion, payloadHash } = claims;
@@ -283,7 +259,7 @@ function checkAssertion(
   return holds ? undefined : { cause: `the passkey of ${vote.id} did not sign this vote` };
 }
 
-function checkReceipt({ statement: { claims } }: Revision, receipts: LoggedReceipt[]): Doubt | undefined {
+function checkReceipt({ statement: { claims } }: Step, receipts: LoggedReceipt[]): Doubt | undefined {
   if (!claims.receipt?.id) return undefined;
   const receipt = receipts.find(({ statement }) => statement.id === claims.receipt?.id)?.statement;
   if (!receipt) return { cause: 'its receipt is missing', incomplete: true };

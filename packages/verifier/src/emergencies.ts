@@ -1,15 +1,8 @@
 import { isDebtOf, isOverdue, isRightlyReviewed, satisfies, withStoredSkips } from '@secondkey/authority';
 import { type Ask, Emergency, limits, type Statement, type Voter } from '@secondkey/protocol';
-import {
-  type History,
-  inOrder,
-  type Objection,
-  recheckIn,
-  type Revision,
-  unapproved,
-  verdictIn,
-} from './authority.ts';
+import { type Objection, recheckIn, unapproved, verdictIn } from './authority.ts';
 import type { Roster } from './roster.ts';
+import { type History, inOrder, type Step } from './steps.ts';
 
 interface Declaration {
   seq: number;
@@ -29,22 +22,24 @@ const keyOf = (action: string, by: string) => `${action} ${by}`;
 export class Emergencies {
   readonly #votes: Declaration[] = [];
   /** The histories with an emergency vote that names no seats. */
-  readonly #unnamed: Revision[][] = [];
+  readonly #unnamed: Step[][] = [];
   readonly #latest = new Map<string, { seq: number; emergency: Emergency }>();
 
   get latest(): Emergency[] {
     return Array.from(this.#latest.values(), ({ emergency }) => emergency);
   }
 
-  addHistory({ revisions }: History): void {
-    if (!revisions.some(({ statement }) => statement.claims.vote?.emergency)) return;
-    const ordered = inOrder(revisions);
+  addHistory({ steps }: History): void {
+    if (!steps.some(({ statement }) => statement.claims.vote?.emergency)) return;
+    const ordered = inOrder(steps);
     const asks = verdictIn(ordered)?.asks ?? [];
     const earlier: Voter[] = [];
-    for (const [index, { seq, statement }] of ordered.entries()) {
+    let revisions = 0;
+    for (const { seq, statement, follows } of ordered) {
+      if (!follows) revisions++;
       const { subject: action, tenant, claims } = statement;
       const { vote } = claims;
-      const incomplete = claims.revision > index + 1;
+      const incomplete = claims.revision > revisions;
       if (vote?.emergency)
         this.#votes.push({ seq, action, tenant, vote, asks, earlier: [...earlier], incomplete });
       if (vote) earlier.push(vote);
@@ -53,7 +48,7 @@ export class Emergencies {
   }
 
   /** The second release held a vote without `skips` to as many seats as it owed, so leaving them out gains nothing. */
-  #overreachIn(ordered: Revision[]): Revision | undefined {
+  #overreachIn(ordered: Step[]): Step | undefined {
     const verdict = verdictIn(ordered);
     const action = ordered[0]?.statement.subject ?? '';
     const votes = ordered.flatMap(({ statement }) => statement.claims.vote ?? []);
@@ -61,9 +56,9 @@ export class Emergencies {
     const debts = [...new Set(votes.filter(isUnnamed).map(({ id }) => this.#latest.get(keyOf(action, id))))];
     if (!verdict || debts.includes(undefined)) return undefined;
     const rules = debts.flatMap((debt) => debt?.emergency.seats.map(({ rule }) => rule) ?? []);
-    return ordered.find((revision) => {
-      const { time, claims } = revision.statement;
-      const recheck = recheckIn(revision);
+    return ordered.find((step) => {
+      const { time, claims } = step.statement;
+      const recheck = recheckIn(step);
       if (!claims.grant || !recheck) return false;
       const asCast = claims.grant.voters.map((voter) => ({ ...voter, skips: last.get(voter.id)?.skips }));
       const voters = withStoredSkips(verdict.asks, asCast, rules);

@@ -1,9 +1,10 @@
-import { mayFollowEnd, type LoggedReceipt, type Objection, type Revision } from './authority.ts';
+import { mayFollowEnd, type Objection } from './authority.ts';
 import { fingerprint, SpillMap } from './spill-map.ts';
+import type { LoggedReceipt, Step } from './steps.ts';
 
 const notGranted = '-';
 const printOfGrant = (payloadHash: string, claim: string) => fingerprint(16, payloadHash, claim);
-const printOfStanding = ({ statement: { tenant, claims } }: Revision) =>
+const printOfStanding = ({ statement: { tenant, claims } }: Step) =>
   fingerprint(16, tenant, claims.agent, claims.payloadHash, claims.status);
 
 /** Just enough of each action that has ended and been checked to judge what may still follow it. */
@@ -18,7 +19,7 @@ export class Endings {
   }
 
   /** `claim` is that of the action's grant, if it had one. */
-  end(last: Revision, claim: string | undefined): void {
+  end(last: Step, claim: string | undefined): void {
     const { subject, claims } = last.statement;
     const grant = claim ? printOfGrant(claims.payloadHash, claim) : notGranted;
     this.#ended.set(subject, `${claims.revision} ${printOfStanding(last)} ${grant}`);
@@ -30,17 +31,18 @@ export class Endings {
     return isGranted ? undefined : 'it is an execution that nobody granted';
   }
 
-  /** Gives what stands against the revision. */
-  addRevision(revision: Revision): string | undefined {
-    const { subject: id, claims } = revision.statement;
+  /** Gives what stands against the step. */
+  addStep(step: Step): string | undefined {
+    const { subject: id, claims } = step.statement;
     const { last, standing, grant } = this.#read(id);
-    if (!mayFollowEnd(claims, grant !== notGranted) || standing !== printOfStanding(revision))
+    if (!mayFollowEnd(claims, grant !== notGranted) || standing !== printOfStanding(step))
       return 'the action had already ended';
+    if (step.follows) return undefined;
     const early = this.#early.get(id) ?? new Map<number, number>();
     if (claims.revision <= last || early.has(claims.revision))
       return `it is a second revision ${claims.revision}`;
 
-    early.set(claims.revision, revision.seq);
+    early.set(claims.revision, step.seq);
     let reached = last;
     while (early.delete(reached + 1)) reached++;
     this.#ended.set(id, `${reached} ${standing} ${grant}`);

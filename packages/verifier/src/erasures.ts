@@ -1,4 +1,3 @@
-import { isKind, kinds } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
 import type { Inspected } from './inspect.ts';
 import { SpillMap } from './spill-map.ts';
@@ -26,8 +25,8 @@ export class Erasures {
     return this.#latest.slice(-erasuresListedMax);
   }
 
-  add({ seq, statement, hasBody }: Inspected): void {
-    const erasure = isKind(statement, kinds.action) && statement.claims.erased;
+  add({ seq, statement, hasBody, steps }: Inspected): void {
+    const erasure = steps?.find((step) => step.statement.claims.erased)?.statement.claims.erased;
     if (hasBody && !erasure) return;
     const { subject, time } = statement;
     const known = this.#subjects.get(subject);

@@ -1,12 +1,6 @@
 import { isFinal, isKind, kinds } from '@secondkey/protocol';
 import { Appointments } from './appointments.ts';
-import {
-  type History,
-  type LoggedReceipt,
-  type Objection,
-  objectionToHistory,
-  type Revision,
-} from './authority.ts';
+import { type Objection, objectionToHistory } from './authority.ts';
 import { Emergencies } from './emergencies.ts';
 import { Endings } from './endings.ts';
 import { Halts } from './halts.ts';
@@ -16,6 +10,7 @@ import { Remembrances } from './remembrances.ts';
 import { Roster } from './roster.ts';
 import { type Run, runOf } from './runs.ts';
 import { SpillJsonMap } from './spill-json.ts';
+import { type History, inOrder, type LoggedReceipt, type Step } from './steps.ts';
 
 /** Gathers each action's entries until it has ended, checks them, and then keeps only its ending. */
 export class Histories {
@@ -36,7 +31,7 @@ export class Histories {
     this.#isWhole = isWhole;
   }
 
-  add({ seq, statement, evaluation, tests, tool, markHashes, change }: Inspected): Objection | undefined {
+  add({ seq, statement, steps, tests }: Inspected): Objection | undefined {
     if (isKind(statement, kinds.principal) && !this.roster.add(seq, statement))
       return { seq, cause: 'it repeats a revision of a principal' };
     if (isKind(statement, kinds.receipt)) return this.#addReceipt({ seq, statement });
@@ -44,12 +39,8 @@ export class Histories {
     if (isKind(statement, kinds.halt)) this.#halts.add(seq, statement);
     if (isKind(statement, kinds.setting)) this.appointments.addSetting(seq, statement);
     if (isKind(statement, kinds.emergency)) this.emergencies.addRecord(seq, statement);
-    if (tests && this.#isWhole) this.#rules.addVerdict(statement.subject, statement.bodyHash, tests);
-    if (!isKind(statement, kinds.action)) return undefined;
-
-    const revision = { seq, statement, evaluation: evaluation?.statement, tool, markHashes, change };
-    this.appointments.addRevision(revision);
-    return this.#remembered.addRevision(seq, statement) ?? this.#addRevision(revision);
+    if (tests && this.#isWhole) this.#rules.addVerdict(statement.subject, tests);
+    return steps && this.#addRevision(statement.subject, steps);
   }
 
   /** What stands against the actions that have not been closed, and against the log as a whole. Ask once, at the end. */
@@ -78,32 +69,37 @@ export class Histories {
     return cause ? naming(subject, { seq: receipt.seq, cause }) : undefined;
   }
 
-  #addRevision(revision: Revision): Objection | undefined {
-    const { subject, claims } = revision.statement;
-    if (claims.revision === 1) this.actionCount++;
-    const history = this.#take(subject);
-    if (history) return this.#settle(subject, { ...history, revisions: [...history.revisions, revision] });
-    const cause = this.#ended.addRevision(revision);
-    return cause ? naming(subject, { seq: revision.seq, cause }) : undefined;
+  /** An action is settled only once a whole revision is in, so that no step is judged without those beside it. */
+  #addRevision(id: string, steps: Step[]): Objection | undefined {
+    if (steps[0]?.statement.claims.revision === 1) this.actionCount++;
+    const history = this.#take(id);
+    for (const step of steps) {
+      this.appointments.addStep(step);
+      const objection = this.#remembered.addStep(step);
+      if (objection) return objection;
+      const cause = history ? undefined : this.#ended.addStep(step);
+      if (cause) return naming(id, { seq: step.seq, cause });
+    }
+    return history && this.#settle(id, { ...history, steps: [...history.steps, ...steps] });
   }
 
   /** Undefined if the action has been closed. */
   #take(id: string): History | undefined {
-    return this.#open.take(id) ?? (this.#ended.has(id) ? undefined : { revisions: [], receipts: [] });
+    return this.#open.take(id) ?? (this.#ended.has(id) ? undefined : { steps: [], receipts: [] });
   }
 
   /** Closes an action that has ended with nothing against it, and puts any other back. */
   #settle(id: string, history: History): Objection | undefined {
-    const { revisions } = history;
-    const hasEnded = revisions.some(({ statement }) => isFinal(statement.claims.status));
+    const { steps } = history;
+    const hasEnded = steps.some(({ statement }) => isFinal(statement.claims.status));
     const objection = hasEnded ? objectionToHistory(history, this.roster) : undefined;
     if (!hasEnded || objection) {
       this.#open.put(id, history);
       return objection?.incomplete ? undefined : naming(id, objection);
     }
 
-    const last = revisions.find(({ statement }) => statement.claims.revision === revisions.length);
-    const grant = revisions.find(({ statement }) => statement.claims.grant)?.statement.claims.grant;
+    const last = inOrder(steps).at(-1);
+    const grant = steps.find(({ statement }) => statement.claims.grant)?.statement.claims.grant;
     if (last) this.#ended.end(last, grant?.claim);
     this.#keepForWholeLog(id, history);
     return undefined;

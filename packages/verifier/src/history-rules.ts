@@ -1,7 +1,6 @@
 // Finds a rule about history that should have tripped. Whatever is in doubt counts for the approval service.
-import { limits } from '@secondkey/protocol';
+import { limits, type Tests } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
-import type { Tests } from './inspect.ts';
 import { MarkRules } from './mark-rules.ts';
 import type { Run } from './runs.ts';
 import { SpillJsonList, type SpillJsonMap } from './spill-json.ts';
@@ -58,12 +57,12 @@ class Draws {
 }
 
 export class HistoryRules {
-  readonly #verdicts = new SpillJsonList<Tests & { id: string; bodyHash: string }>();
+  readonly #verdicts = new SpillJsonList<Tests & { id: string; hash: string }>();
   #hasRules = false;
 
-  addVerdict(id: string, bodyHash: string, tests: Tests): void {
+  addVerdict(id: string, tests: Tests & { hash: string }): void {
     this.#hasRules ||= tests.history.length > 0;
-    this.#verdicts.push({ ...tests, id, bodyHash });
+    this.#verdicts.push({ ...tests, id });
   }
 
   /** The first call that ran as if a rule had not tripped. It empties `runs`. */
@@ -82,15 +81,15 @@ export class HistoryRules {
         `${Math.min(Number(firstRuns.get(key) ?? Infinity), ...grants.map(({ at }) => at))}`,
       );
 
-    for (const { id, bodyHash, ...tests } of this.#verdicts) {
+    for (const { id, hash, ...tests } of this.#verdicts) {
       const { history, marks: firstSeen } = tests;
       const run = runs.take(id);
       if (!run) continue;
-      markRules.add(id, run, run.verdict === bodyHash ? tests : undefined);
-      if (run.verdict !== bodyHash) {
-        noteRun(run.tenant, run);
+      if (run.testsHash !== hash) {
+        runs.put(id, run);
         continue;
       }
+      markRules.add(id, run, tests);
       const { judged, tenant } = run;
       for (const { ref, test } of history) {
         if (test.kind === 'marks') continue;
@@ -112,8 +111,8 @@ export class HistoryRules {
     }
     // A call whose verdict cannot be read may have had any value.
     for (const [id, run] of runs) {
-      noteRun(run.tenant, run);
-      markRules.add(id, run, undefined);
+      if (!run.isUntested) noteRun(run.tenant, run);
+      markRules.add(id, run, run.isUntested ? { history: [], marks: [] } : undefined);
     }
     for (const objection of markRules.objections()) object(objection);
 

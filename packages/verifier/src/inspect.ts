@@ -1,11 +1,13 @@
 import {
   Action,
+  type ActionClaims,
   Change,
   dataOf,
-  Evaluation,
-  HistoryRule,
   hashPayload,
+  hashTests,
   isKind,
+  isRecheck,
+  jsonOrUndefined,
   keyNamedBy,
   kinds,
   LogLine,
@@ -13,11 +15,14 @@ import {
   ServiceName,
   type Statement,
   sha256,
+  stepsOf,
+  Tests,
   verifyStatement,
 } from '@secondkey/protocol';
 import { z } from 'zod';
 import { type Entry, parseEntry } from './entry.ts';
 import { leafHash } from './merkle.ts';
+import type { Step } from './steps.ts';
 
 /** A statement whose signature is that of `key`. Whether that key counts is for the log before it to say. */
 export interface Signed {
@@ -25,24 +30,18 @@ export interface Signed {
   key: string;
 }
 
-/** What a verdict has the approval service look up and remember. */
-const Tests = Evaluation.pick({ marks: true, marking: true }).extend({
-  history: z.array(HistoryRule.pick({ ref: true, test: true })),
-});
-export type Tests = z.infer<typeof Tests>;
-
 const Marked = Action.pick({ markHashes: true });
+const Body = z.object({ data: z.unknown(), tests: z.string().optional().catch(undefined) });
 
 export interface Inspected extends Omit<Entry, 'statement'>, Signed {
   hash: string;
   hasBody: boolean;
-  /** The policy service's statement inside a revision, in place of its text in the claims. */
-  evaluation?: Signed;
-  /** From the body, unless it is erased: a verdict's tests, a seal's tool, the hashes of marks, and the arguments of the built-in tool. */
-  tests?: Tests;
-  tool?: string;
-  markHashes?: string[];
-  change?: Change;
+  /** Of a revision. They take the place of its statement's claims. */
+  steps?: Step[];
+  /** The policy service's statements in those. */
+  evaluations?: Signed[];
+  /** A verdict's tests, from its own body or its revision's, under the hash by which the verdict names them. */
+  tests?: Tests & { hash: string };
 }
 
 /** All that can be checked of a line on its own, which is most of the work. Gives the fault as text. */
@@ -61,29 +60,70 @@ export function inspectLine(input: unknown, deployment: string): Inspected | str
   const { seq, time, prev } = entry;
   const inspected = { seq, time, prev, ...signed, hash: leafHash(line.entry), hasBody: body !== null };
   if (body !== null && isKind(statement, kinds.verdict))
-    return { ...inspected, tests: Tests.safeParse(dataOf(body)).data };
+    return { ...inspected, tests: testsIn(dataOf(body), statement.bodyHash) };
   if (!isKind(statement, kinds.action)) return inspected;
+  const revision = inspectRevision(seq, statement, body);
+  return typeof revision === 'string'
+    ? revision
+    : { ...inspected, statement: { ...statement, claims: null }, ...revision };
+}
 
-  const { evaluation: inner, ...claims } = statement.claims;
-  const { seal, changed, payloadHash } = claims;
-  const isRead = (seal ?? changed) && body !== null;
-  const payload = isRead ? Payload.safeParse(dataOf(body)).data : undefined;
-  if (isRead && (!payload || hashPayload(payload) !== payloadHash))
-    return 'its seal is for another payload than it shows';
-  const change = changed && payload && Change.safeParse(payload.args);
-  if (change?.error) return 'it changes a principal with arguments that say no such thing';
-  const evaluation = inner === undefined ? undefined : readSigned(inner, deployment);
-  return typeof evaluation === 'string'
-    ? `in the verdict that it holds, ${evaluation}`
-    : {
-        ...inspected,
-        statement: { ...statement, claims },
-        evaluation,
-        tool: payload?.tool,
-        markHashes:
-          claims.marks && body !== null ? (Marked.safeParse(dataOf(body)).data?.markHashes ?? []) : undefined,
-        change: change?.data,
-      };
+function inspectRevision(
+  seq: number,
+  statement: Statement<ActionClaims>,
+  body: string | null,
+): Pick<Inspected, 'steps' | 'evaluations' | 'tests'> | string {
+  const steps: Step[] = [];
+  const evaluations: Signed[] = [];
+  for (const { evaluation: inner, ...claims } of stepsOf(statement.claims)) {
+    const step: Step = { seq, statement: { ...statement, claims } };
+    const before = evaluations.at(-1)?.statement;
+    if (steps.length > 0) step.follows = true;
+    if (inner !== undefined) {
+      const signed = readSigned(inner, statement.deployment);
+      if (typeof signed === 'string') return `in the verdict that it holds, ${signed}`;
+      evaluations.push(signed);
+      step.evaluation = signed.statement;
+    } else if (claims.grant && before && isRecheck(before)) step.evaluation = before;
+    steps.push(step);
+  }
+  const content = body === null ? {} : readContent(steps, body);
+  return typeof content === 'string' ? content : { steps, evaluations, ...content };
+}
+
+const testsHashOf = ({ evaluation }: Step) =>
+  evaluation && isKind(evaluation, kinds.verdict) ? evaluation.claims.testsHash : undefined;
+
+/** Adds to each step what it needs of its revision's body. Gives the fault as text. */
+function readContent(steps: Step[], text: string): Pick<Inspected, 'tests'> | string {
+  const claims = steps.map(({ statement }) => statement.claims);
+  // The body of the revision that withholds a call stays, and has none of its content.
+  if (claims.some(({ erased }) => erased?.withheld) && claims.at(-1)?.status === 'blocked') return {};
+  const seals = claims.some(({ seal, changed }) => seal ?? changed);
+  const hasTests = steps.some(testsHashOf);
+  if (!seals && !hasTests && !claims.some(({ marks }) => marks)) return {};
+
+  const body = Body.safeParse(jsonOrUndefined(text)).data;
+  const shown = seals || hasTests ? Payload.safeParse(body?.data).data : undefined;
+  const payload = shown && hashPayload(shown) === claims[0]?.payloadHash ? shown : undefined;
+  if (seals && !payload) return 'its seal is for another payload than it shows';
+  const carried = payload && body?.tests && hashTests(payload.salt, body.tests);
+
+  for (const step of steps) {
+    const { seal, changed, marks } = step.statement.claims;
+    if (seal) step.tool = payload?.tool;
+    if (marks) step.markHashes = Marked.safeParse(body?.data).data?.markHashes ?? [];
+    if (changed) step.change = Change.safeParse(payload?.args).data;
+    if (changed && !step.change) return 'it changes a principal with arguments that say no such thing';
+    if ((testsHashOf(step) ?? carried) !== carried) step.lacksTests = true;
+  }
+  const isNamed = carried && steps.some((step) => testsHashOf(step) === carried);
+  return isNamed ? { tests: testsIn(jsonOrUndefined(body?.tests ?? ''), carried) } : {};
+}
+
+function testsIn(data: unknown, hash: string): Inspected['tests'] {
+  const tests = Tests.safeParse(data).data;
+  return tests && { ...tests, hash };
 }
 
 function readSigned(jws: string, deployment: string): Signed | string {

@@ -24,8 +24,8 @@ export class Keyring {
 
   /** Gives what stands against the entry's signers. If it introduces or retires keys, that counts from now on. */
   admit(entry: Inspected): string | undefined {
-    const { statement, key, evaluation, time } = entry;
-    const signers: Signed[] = evaluation ? [entry, evaluation] : [entry];
+    const { statement, key, evaluations = [], time } = entry;
+    const signers: Signed[] = [entry, ...evaluations];
     if (signers.some((signed) => !this.#keys.get(signed.statement.writer)?.has(signed.key)))
       return 'it is signed by a key that is not trusted';
 

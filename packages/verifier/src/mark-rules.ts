@@ -1,8 +1,7 @@
 // Finds an `after` or `without` that should have tripped. Whatever is in doubt counts for the approval service.
 import { afterKeys, hashesOf, leftKeys } from '@secondkey/authority';
-import { limits, type MarksTest } from '@secondkey/protocol';
+import { limits, type MarksTest, type Tests } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
-import type { Tests } from './inspect.ts';
 import { isBefore, type Moment } from './moment.ts';
 import type { Run } from './runs.ts';
 import { SpillJsonList, SpillJsonMap } from './spill-json.ts';

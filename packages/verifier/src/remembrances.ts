@@ -1,13 +1,7 @@
-import {
-  type ActionClaims,
-  limits,
-  type Remembrance,
-  type Revocation,
-  type Statement,
-  type Voter,
-} from '@secondkey/protocol';
+import { limits, type Remembrance, type Revocation, type Statement, type Voter } from '@secondkey/protocol';
 import type { Objection } from './authority.ts';
 import { fingerprint, SpillMap } from './spill-map.ts';
+import type { Step } from './steps.ts';
 
 /** A place in the approval service's one order of changes, with its time and its entry. */
 type Moment = [position: number, at: number, seq: number];
@@ -22,10 +16,7 @@ export class Remembrances {
   /** When each was last used, and when it was revoked. */
   readonly #moments = new SpillMap();
 
-  addRevision(
-    seq: number,
-    { subject, tenant, time, claims }: Statement<ActionClaims>,
-  ): Objection | undefined {
+  addStep({ seq, statement: { subject, tenant, time, claims } }: Step): Objection | undefined {
     const { agent, vote, remembers = [], seal, grant, position = Infinity } = claims;
     const print = (
       action: string,

@@ -1,6 +1,6 @@
-import { isKind, kinds } from '@secondkey/protocol';
-import { type History, inOrder } from './authority.ts';
+import { isKind, isRecheck, kinds } from '@secondkey/protocol';
 import { type Moment, momentOf } from './moment.ts';
+import { type History, inOrder } from './steps.ts';
 
 /** What is kept of an action that was granted, for the checks that compare it with the rest of the log. */
 export interface Run {
@@ -8,9 +8,11 @@ export interface Run {
   agent: string;
   /** Undefined once the action is erased. */
   tool: string | undefined;
-  /** When its verdict was taken in, and the `bodyHash` of that verdict. */
+  /** When its verdict was taken in, and the hash by which that verdict names its tests. */
   judged: Moment;
-  verdict: string;
+  testsHash: string;
+  /** Whether its verdict has no tests, unless the log turns out to hold some. */
+  isUntested: boolean;
   grants: Moment[];
   /** The history rules that tripped at the verdict. */
   tripped: string[];
@@ -26,16 +28,15 @@ export interface Run {
 }
 
 export function runOf(history: History): Run | undefined {
-  const revisions = inOrder(history.revisions);
-  const granted = revisions.filter(({ statement }) => statement.claims.grant);
-  const judged = revisions.find(({ statement }) => statement.claims.revision === 2);
+  const steps = inOrder(history.steps);
+  const granted = steps.filter(({ statement }) => statement.claims.grant);
+  const judged = steps[1];
   const verdict = judged?.evaluation;
   const [first] = granted;
   if (!first || !verdict || !isKind(verdict, kinds.verdict)) return undefined;
-  const { policyVersion, factsHash } = verdict.claims;
-  const recheck =
-    first.evaluation && isKind(first.evaluation, kinds.recheck) ? first.evaluation.claims : undefined;
-  const effective = revisions.filter(
+  const { policyVersion, factsHash, testsHash } = verdict.claims;
+  const recheck = first.evaluation && isRecheck(first.evaluation) ? first.evaluation.claims : undefined;
+  const effective = steps.filter(
     ({ statement: { claims } }) => claims.status === 'executed' || claims.receipt?.outcome === 'executed',
   );
   return {
@@ -49,20 +50,22 @@ export function runOf(history: History): Run | undefined {
     },
     executed: effective[0] && momentOf(effective[0].seq, effective[0].statement),
     markHashes: effective.findLast(({ markHashes }) => markHashes)?.markHashes,
-    marks: revisions.findLast(({ statement }) => statement.claims.marks)?.statement.claims.marks,
+    marks: steps.findLast(({ statement }) => statement.claims.marks)?.statement.claims.marks,
     tenant: judged.statement.tenant ?? '',
     agent: judged.statement.claims.agent,
-    tool: revisions.find(({ tool }) => tool)?.tool,
+    tool: steps.find(({ tool }) => tool)?.tool,
     judged: momentOf(judged.seq, judged.statement),
-    verdict: verdict.bodyHash,
+    testsHash: testsHash ?? verdict.bodyHash,
+    // Only a direct verdict is in a first revision. Any other has its tests in an entry of its own.
+    isUntested: !testsHash && judged.statement.claims.revision === 1,
     grants: granted.map(({ seq, statement }) => momentOf(seq, statement)),
     tripped: judged.statement.claims.tripped ?? [],
     isCounted:
-      revisions.some(({ statement }) => statement.claims.status === 'executed') &&
-      revisions.every(
+      steps.some(({ statement }) => statement.claims.status === 'executed') &&
+      steps.every(
         ({ evaluation }) =>
           !evaluation ||
-          !isKind(evaluation, kinds.recheck) ||
+          !isRecheck(evaluation) ||
           (evaluation.claims.policyVersion === policyVersion && evaluation.claims.factsHash === factsHash),
       ),
   };

@@ -1,29 +1,27 @@
 import { demandOf, observedVerdict } from '@secondkey/authority';
 import {
   Action,
-  type ActionClaims,
   type Ask,
   dataOf,
   editId,
-  type EvaluationClaims,
   hashFacts,
   hashPayload,
   isKind,
   type JsonObject,
-  type Kind,
   kinds,
   Payload,
   payloadOf,
-  type Statement,
   type Status,
+  type StepClaims,
   type Verdict,
 } from '@secondkey/protocol';
 import type { Inspected } from './inspect.ts';
+import { inOrder, type Step as LoggedStep } from './steps.ts';
 
 export type Proven = Inspected & { body: string | null };
 
-/** What one revision acted on. */
-export type Step = Omit<ActionClaims, 'agent' | 'payloadHash' | 'evaluation' | 'assertion' | 'position'> & {
+/** What one step acted on. The steps of a revision share its entry. */
+export type Step = Omit<StepClaims, 'agent' | 'payloadHash' | 'evaluation' | 'assertion' | 'position'> & {
   entry: number;
   time: string;
   /** The policy service's signed verdict or recheck. */
@@ -61,8 +59,6 @@ export interface Story {
   policies: { version: string; text: string | null }[];
 }
 
-type Revision = Proven & { statement: Statement<ActionClaims> };
-
 // A snapshot from another release may have other fields.
 const Snapshot = Payload.extend(
   Action.pick({ reason: true, facts: true, moved: true, votes: true, result: true, withheld: true }).shape,
@@ -70,68 +66,70 @@ const Snapshot = Payload.extend(
 
 /** What entries that have been checked say of an action and its edits. Gives a fault as text. */
 export function storyOf(id: string, entries: readonly Proven[]): Story | string {
-  const ofKind = <Claims>(kind: Kind<unknown, Claims>) =>
-    entries.filter((entry): entry is Proven & { statement: Statement<Claims> } =>
-      isKind(entry.statement, kind),
-    );
+  const all = entries.flatMap(({ steps = [] }) => steps);
   // The actions on which remembered votes were cast are there for those votes alone.
-  const votedOn = ofKind(kinds.action).flatMap(
+  const votedOn = all.flatMap(
     ({ statement }) =>
       statement.claims.seal?.voters.flatMap(({ remembered }) => remembered?.action ?? []) ?? [],
   );
-  const revisions = ofKind(kinds.action)
-    .filter(({ statement }) => !votedOn.includes(statement.subject))
-    .sort((a, b) => a.statement.claims.revision - b.statement.claims.revision);
-  const origin = revisions.find(({ statement }) => !statement.claims.supersedes);
+  const logged = inOrder(all.filter(({ statement }) => !votedOn.includes(statement.subject)));
+  const origin = logged.find(({ statement }) => !statement.claims.supersedes);
 
   const actions: Chapter[] = [];
   for (let next = origin?.statement.subject; next; ) {
     const subject: string = next;
-    const chapter = chapterOf(revisions.filter(({ statement }) => statement.subject === subject));
+    const own = logged.filter(({ statement }) => statement.subject === subject);
+    const chapter = chapterOf(own, entries.find(({ seq }) => seq === own.at(-1)?.seq)?.body ?? null);
     if (typeof chapter === 'string') return `${chapter} (${subject})`;
     if (chapter.steps[0]?.supersedes !== actions.at(-1)?.id) return `it follows from no edit (${subject})`;
     actions.push(chapter);
     next = chapter.status === 'superseded' ? editId(subject) : undefined;
   }
   const steps = actions.flatMap((action) => action.steps);
-  if (steps.length < revisions.length || !actions.some((action) => action.id === id))
+  if (steps.length < logged.length || !actions.some((action) => action.id === id))
     return `it is not about ${id} and its edits`;
 
   const versions = new Set(steps.flatMap(({ judged }) => judged?.policyVersion ?? []));
   const policies = [...versions].map((version) => {
-    const body = ofKind(kinds.policy).find(({ statement }) => statement.claims.version === version)?.body;
+    const body = entries.find(
+      ({ statement }) => isKind(statement, kinds.policy) && statement.claims.version === version,
+    )?.body;
     return { version, text: (body && kinds.policy.data.safeParse(dataOf(body)).data?.text) ?? null };
   });
   return { actions, policies };
 }
 
-function chapterOf(revisions: Revision[]): Chapter | string {
-  const last = revisions.at(-1);
+function chapterOf(steps: LoggedStep[], body: string | null): Chapter | string {
+  const last = steps.at(-1);
   if (!last) return 'an edit is missing';
   const { subject: id, tenant, claims } = last.statement;
   const { agent, payloadHash, status } = claims;
-  const chapter = { id, tenant, agent, payloadHash, status, steps: revisions.map(stepOf) };
+  const chapter = { id, tenant, agent, payloadHash, status, steps: steps.map(stepOf) };
   if (chapter.steps.some(({ erased }) => erased)) return { ...chapter, content: null };
-  if (last.body === null) return 'its body is gone, and no entry erases it';
+  if (body === null) return 'its body is gone, and no entry erases it';
 
-  const snapshot = Snapshot.safeParse(dataOf(last.body)).data;
+  const snapshot = Snapshot.safeParse(dataOf(body)).data;
   if (snapshot?.withheld && status === 'blocked') return { ...chapter, content: null };
   if (snapshot?.id !== id || hashPayload(snapshot) !== payloadHash)
     return 'it shows another payload than the one that was judged';
   const { reason, facts, recheck, moved, votes, result } = snapshot;
-  const isAsSigned = (kind: Kind<unknown, EvaluationClaims>, shown: JsonObject | undefined) => {
-    const signed = revisions.flatMap(({ evaluation }) =>
-      evaluation && isKind(evaluation.statement, kind) ? evaluation.statement.claims.factsHash : [],
-    );
+  const isAsSigned = (among: LoggedStep[], shown: JsonObject | undefined) => {
+    const signed = among.flatMap((step) => evaluationIn(step)?.factsHash ?? []);
     return !shown || signed.length === 0 || signed.at(-1) === hashFacts(snapshot, shown);
   };
-  if (!isAsSigned(kinds.verdict, facts) || !isAsSigned(kinds.recheck, recheck?.facts))
+  if (!isAsSigned(steps.slice(1, 2), facts) || !isAsSigned(steps.slice(2), recheck?.facts))
     return 'it shows other facts than those that policy judged';
   const readings = { facts, recheckFacts: recheck?.facts ?? null, ...(moved && { moved }) };
   return { ...chapter, content: { payload: payloadOf(snapshot), reason, ...readings, votes, result } };
 }
 
-function stepOf({ seq, statement, evaluation: signed }: Revision): Step {
+const evaluationIn = ({ evaluation }: LoggedStep) =>
+  evaluation && (isKind(evaluation, kinds.verdict) || isKind(evaluation, kinds.recheck))
+    ? evaluation.claims
+    : undefined;
+
+function stepOf(logged: LoggedStep, index: number): Step {
+  const { seq, statement } = logged;
   const {
     agent: _agent,
     payloadHash: _hash,
@@ -140,19 +138,13 @@ function stepOf({ seq, statement, evaluation: signed }: Revision): Step {
     ...claims
   } = statement.claims;
   const step = { entry: seq, time: statement.time, ...claims };
-  const evaluation = signed?.statement;
-  if (!evaluation || !(isKind(evaluation, kinds.verdict) || isKind(evaluation, kinds.recheck))) return step;
-  const { verdict, asks } = demandOf(evaluation.claims, claims.tripped);
-  const { policyVersion } = evaluation.claims;
-  const observed = observedVerdict(evaluation.claims, claims.tripped);
+  const evaluation = evaluationIn(logged);
+  if (!evaluation) return step;
+  const { verdict, asks } = demandOf(evaluation, claims.tripped);
+  const { policyVersion } = evaluation;
+  const observed = observedVerdict(evaluation, claims.tripped);
   return {
     ...step,
-    judged: {
-      isRecheck: evaluation.type === kinds.recheck.type,
-      verdict,
-      asks,
-      policyVersion,
-      ...(observed && { observed }),
-    },
+    judged: { isRecheck: index > 1, verdict, asks, policyVersion, ...(observed && { observed }) },
   };
 }

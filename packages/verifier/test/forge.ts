@@ -1,9 +1,12 @@
 // Writes logs by hand, as someone who holds every key could.
 import {
+  claimsOfSteps,
+  dataOf,
   generateKey,
   hashFacts,
   hashPayload,
   kinds,
+  peekKind,
   sha256,
   signingKey,
   signRecord,
@@ -116,6 +119,32 @@ export function story(changes = {}) {
     executed: revision(5, 'executed', { receipt: { id: 'receipt', outcome: 'executed' } }),
   };
 }
+
+/** Makes one revision of each list of a story's revisions, as a command that takes several steps does. */
+export const revisionsOf = (groups, draft = {}) =>
+  groups.map((group, index) => {
+    const steps = group.map(({ statement }) => peekKind(statement, kinds.action));
+    const earlier = steps.map(({ claims }) => ({ ...claims, revision: index + 1 }));
+    const last = earlier.pop();
+    return record(kinds.action, {
+      subject: steps[0].subject,
+      data: dataOf(group.at(-1).body),
+      claims: claimsOfSteps(earlier, last),
+      ...draft,
+    });
+  });
+
+/** A story's records, with its five steps divided among revisions. A set bit joins a step to the one before. */
+export function divided({ proposed, pending, approved, executing, executed, ...others }, joins) {
+  const groups = [[proposed]];
+  for (const [index, step] of [pending, approved, executing, executed].entries())
+    if (joins & (1 << index)) groups.at(-1).push(step);
+    else groups.push([step]);
+  return [...Object.values(others), ...revisionsOf(groups)];
+}
+
+/** Each way to divide them. */
+export const divisions = Array.from({ length: 16 }, (_, joins) => joins);
 
 /** Chains the records and anchors them all. */
 export function logOf(records, key = keys.audit) {

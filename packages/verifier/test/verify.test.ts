@@ -10,15 +10,18 @@ import {
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { logOrigin, parseVerifierKey, verifierKey } from '../src/index.ts';
-import { at, keys, logOf, person, record, story, verify } from './forge.ts';
+import { at, divided, divisions, keys, logOf, person, record, story, verify } from './forge.ts';
 
 const honest = Object.values(story());
 const stranger = signingKey(generateKey());
 const firstCause = (records) => verify(logOf(records)).faults[0]?.cause;
 
-it('accepts an honest log, in whatever order its records arrived', () => {
-  const [first, ...rest] = honest;
-  const orders = fc.shuffledSubarray(rest, { minLength: rest.length });
+it('accepts an honest log, however its steps are divided and in whatever order its records arrived', () => {
+  const [first] = honest;
+  const orders = fc.constantFrom(...divisions).chain((joins) => {
+    const rest = divided(story(), joins).slice(1);
+    return fc.shuffledSubarray(rest, { minLength: rest.length });
+  });
   fc.assert(
     fc.property(orders, (order) => {
       expect(verify(logOf([first, ...order]))).toMatchObject({
@@ -28,7 +31,7 @@ it('accepts an honest log, in whatever order its records arrived', () => {
         inFlight: 0,
       });
     }),
-    { seed: 1, numRuns: 50 },
+    { seed: 1, numRuns: 100 },
   );
 });
 
@@ -84,8 +87,8 @@ describe('a log that is well chained, signed and anchored', () => {
     [{ executing: { grant: undefined } }, 'nobody granted'],
     [{ receipt: { claim: sha256('other') } }, 'nobody granted'],
     [{ receipt: { outcome: 'failed' } }, 'receipt says otherwise'],
-  ])('fails with %j', (changes, cause) => {
-    expect(firstCause(Object.values(story(changes)))).toContain(cause);
+  ])('fails with %j, however its steps are divided among revisions', (changes, cause) => {
+    for (const joins of divisions) expect(firstCause(divided(story(changes), joins))).toContain(cause);
   });
 
   it.each(['person', 'proposed', 'pending', 'approved', 'executing', 'receipt'])(

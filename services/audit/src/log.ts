@@ -7,6 +7,7 @@ import {
   peekStatement,
   type SignedRecord,
   Statement,
+  stepsOf,
   toTime,
 } from '@secondkey/protocol';
 import { columns, type Database, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
@@ -71,7 +72,9 @@ interface Head {
 const identityOf = ({ statement: { writer, type, id } }: Believed) => `${writer} ${type} ${id}`;
 
 const erasureIn = ({ statement }: Believed) =>
-  isKind(statement, kinds.action) ? statement.claims.erased : undefined;
+  isKind(statement, kinds.action)
+    ? stepsOf(statement.claims).find(({ erased }) => erased)?.erased
+    : undefined;
 
 const isKept =
   'subject <> ALL($11::text[]) AND NOT EXISTS (SELECT FROM audit.erased WHERE erased.subject = line.subject)';

@@ -8,6 +8,7 @@ import {
   peekStatement,
   type questions,
   type Statement,
+  stepsOf,
 } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { parseEntry } from '@secondkey/verifier';
@@ -34,6 +35,9 @@ export interface Selection {
   /** The entries whose bodies the proof shows. */
   shown: number[];
 }
+
+const stepsIn = (revisions: Found<ActionClaims>[]) =>
+  revisions.flatMap(({ statement }) => stepsOf(statement.claims));
 
 export type Wanted = z.infer<typeof questions.prove.query>;
 
@@ -67,18 +71,16 @@ export async function selectEntries(
     if (ids.size > actionsMax) return 'too_long';
   }
 
-  const uses = revisions.flatMap(
-    ({ statement }) => statement.claims.seal?.voters.flatMap(({ remembered }) => remembered ?? []) ?? [],
+  const uses = stepsIn(revisions).flatMap(
+    ({ seal }) => seal?.voters.flatMap(({ remembered }) => remembered ?? []) ?? [],
   );
   for (const action of new Set(uses.map((use) => use.action))) {
     const earlier = await find(kinds.action, [action]);
-    const votes = earlier
-      .filter(({ statement }) => statement.claims.remembers)
-      .map(({ statement }) => statement.claims.revision);
+    const votes = stepsIn(earlier).flatMap((step) => (step.remembers ? step.revision : []));
     revisions.push(...earlier.filter(({ statement }) => statement.claims.revision <= Math.max(...votes)));
   }
 
-  const claims = revisions.map(({ statement }) => statement.claims);
+  const claims = stepsIn(revisions);
   const voters = claims.flatMap(({ vote, grant }) => [...(vote ? [vote] : []), ...(grant?.voters ?? [])]);
   const versions = claims.flatMap(
     ({ evaluation = '' }) =>

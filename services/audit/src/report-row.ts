@@ -8,6 +8,7 @@ import {
   type ReportRow,
   type Statement,
   shorten,
+  stepsOf,
 } from '@secondkey/protocol';
 import { type LoggedEmergency, reviewIn } from './report-emergencies.ts';
 
@@ -47,9 +48,11 @@ export function rowOf(
 ): ReportRow {
   const review = reviewIn(emergencies);
   const { subject, tenant, time, claims } = last.statement;
-  const steps = revisions.map(({ statement }) => ({ ...statement.claims, time: statement.time }));
+  const steps = revisions.flatMap(({ statement }) =>
+    stepsOf(statement.claims).map((step) => ({ ...step, time: statement.time })),
+  );
   const content = body === null ? undefined : Content.safeParse(dataOf(body)).data;
-  const judged = steps.find(({ revision }) => revision === 2);
+  const [, judged] = steps;
   const verdict = peekKind(judged?.evaluation ?? '', kinds.verdict)?.claims;
   const voters = (decision: string) =>
     people(steps.map(({ vote }) => vote?.decision === decision && vote.id));

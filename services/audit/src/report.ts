@@ -1,5 +1,5 @@
 // A page depends only on where it starts, so a report of any length needs no memory of the pages before.
-import { isFinal, kinds, peekKind, type ReportPage, type ReportQuery } from '@secondkey/protocol';
+import { isFinal, kinds, peekKind, type ReportPage, type ReportQuery, stepsOf } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { parseEntry } from '@secondkey/verifier';
 import type { Log } from './log.ts';
@@ -129,7 +129,9 @@ export function createReporter(db: Queryable, log: Log) {
     }
     const bodies = await log.bodies(actions.map(({ last }) => last.bodySeq ?? last.seq));
     const declared = actions.flatMap(({ revisions, last }) =>
-      revisions.some(({ statement }) => statement.claims.vote?.emergency) ? last.statement.subject : [],
+      revisions.some(({ statement }) => stepsOf(statement.claims).some(({ vote }) => vote?.emergency))
+        ? last.statement.subject
+        : [],
     );
     const emergencies =
       declared.length > 0 ? await findEmergencies('subject = ANY($1::text[])', [declared]) : [];

@@ -7,6 +7,7 @@ import {
   kinds,
   peekStatement,
   type Statement,
+  stepsOf,
 } from '@secondkey/protocol';
 import { Recorded } from '../recorded.ts';
 
@@ -23,7 +24,6 @@ export const Reviewed = Recorded.extend(
 );
 export type Reviewed = ReturnType<typeof Reviewed.parse>;
 
-const Claims = ActionClaims.pick({ status: true, code: true, evaluation: true, undoneBy: true });
 const Judged = EvaluationClaims.pick({ verdict: true, toolHash: true });
 
 /** A rollback or a flag is a person's no as well, though it comes late. */
@@ -37,12 +37,14 @@ export class Reviews {
   readonly #erasedRefusals = new Set<string>();
 
   add({ type, subject: id, claims: unchecked }: Statement, body: string | null): void {
-    const claims = type === kinds.action.type && Claims.safeParse(unchecked).data;
+    const claims = type === kinds.action.type && ActionClaims.safeParse(unchecked).data;
     if (!claims) return;
     if (body === null) {
-      const judged = Judged.safeParse(peekStatement(claims.evaluation ?? '')?.claims).data;
-      if (judged?.verdict === 'ask') this.#erasedTools.set(id, judged.toolHash);
-      if (claims.status === 'rejected' || claims.code === 'edited') this.#erasedRefusals.add(id);
+      for (const { evaluation = '', status, code } of stepsOf(claims)) {
+        const judged = Judged.safeParse(peekStatement(evaluation)?.claims).data;
+        if (judged?.verdict === 'ask') this.#erasedTools.set(id, judged.toolHash);
+        if (status === 'rejected' || code === 'edited') this.#erasedRefusals.add(id);
+      }
     } else if (isFinal(claims.status)) {
       const call = Reviewed.safeParse(dataOf(body)).data;
       if (!call || call.revision < (this.calls.get(id)?.revision ?? 0)) return;
