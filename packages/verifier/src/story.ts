@@ -7,6 +7,7 @@ import {
   hashFacts,
   hashPayload,
   isKind,
+  isRecheck,
   type JsonObject,
   kinds,
   Payload,
@@ -117,7 +118,8 @@ function chapterOf(steps: LoggedStep[], body: string | null): Chapter | string {
     const signed = among.flatMap((step) => evaluationIn(step)?.factsHash ?? []);
     return !shown || signed.length === 0 || signed.at(-1) === hashFacts(snapshot, shown);
   };
-  if (!isAsSigned(steps.slice(1, 2), facts) || !isAsSigned(steps.slice(2), recheck?.facts))
+  const rechecked = steps.filter(({ evaluation }) => evaluation && isRecheck(evaluation));
+  if (!isAsSigned(steps.slice(1, 2), facts) || !isAsSigned(rechecked, recheck?.facts))
     return 'it shows other facts than those that policy judged';
   const readings = { facts, recheckFacts: recheck?.facts ?? null, ...(moved && { moved }) };
   return { ...chapter, content: { payload: payloadOf(snapshot), reason, ...readings, votes, result } };

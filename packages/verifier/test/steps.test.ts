@@ -17,6 +17,11 @@ import { at, deployment, id, logOf, record, revisionsOf, story, verify } from '.
 const { keys, person } = story();
 const logWith = (...records) => logOf([keys, person, ...records.flat()]);
 const causeOf = (...records) => verify(logWith(...records)).faults[0]?.cause;
+const toldOf = (records) =>
+  storyOf(
+    id,
+    logWith(records).lines.map((line) => ({ ...inspectLine(line, deployment), body: line.body })),
+  );
 const otherId = `act_${'b'.repeat(32)}`;
 
 /** A step of a story, with other claims. */
@@ -100,9 +105,7 @@ describe('the steps of a revision', () => {
   });
 
   it('are each told in a story', () => {
-    const { lines } = logWith(asWritten(allowed()));
-    const entries = lines.map((line) => ({ ...inspectLine(line, deployment), body: line.body }));
-    expect(storyOf(id, entries).actions[0].steps).toMatchObject([
+    expect(toldOf(asWritten(allowed())).actions[0].steps).toMatchObject([
       { entry: 2, status: 'proposed' },
       { entry: 2, status: 'approved', judged: { isRecheck: false, verdict: 'allow' } },
       { entry: 2, status: 'executing', judged: { isRecheck: true, verdict: 'allow' } },
@@ -121,6 +124,15 @@ describe('a direct verdict', () => {
     expect(verify(logWith(asWritten(call)))).toMatchObject({ valid: true, actions: 1, inFlight: 0 });
     expect(causeOf(later(call, call.verdict))).toBeUndefined();
     expect(causeOf(later(call, undefined))).toContain(unchecked);
+  });
+
+  it('has the facts that a story shows as the recheck, though no grant followed', () => {
+    const { proposed, approved, executed } = allowed();
+    const groups = [[proposed, approved, altered(executed, { status: 'blocked', receipt: undefined })]];
+    const showing = (facts) =>
+      toldOf(revisionsOf(groups, { data: { ...dataOf(executed.body), recheck: { facts } } }));
+    expect(showing({}).actions).toHaveLength(1);
+    expect(showing({ total: 1 })).toContain('other facts');
   });
 
   it.each([
