@@ -10,19 +10,19 @@ const { values } = parseArgs({ options: { actions: { type: 'string', default: '1
 const count = Number(values.actions);
 
 /** Proposing them would take hours, so one real action's revisions are copied under other ids. A report checks no signature. */
-async function copyRevisions(sql, id) {
+async function copyRevisions(sql, id, lastBody) {
   await sql(
     `WITH model AS MATERIALIZED (
-       SELECT row_number() OVER (ORDER BY seq) AS place, count(*) OVER () AS places, entry, body, part,
+       SELECT row_number() OVER (ORDER BY seq) AS place, count(*) OVER () AS places, entry, part,
          convert_from(decode(rpad(translate(part, '-_', '+/'), (length(part) + 3) / 4 * 4, '='), 'base64'), 'utf8') AS statement
        FROM audit.entries, split_part(entry, '.', 2) AS part WHERE subject = $1 AND record LIKE 'approval %'
      ), last AS (SELECT max(seq) AS seq FROM audit.entries)
      INSERT INTO audit.entries (seq, record, subject, nodes, entry, body)
      SELECT last.seq + n * places + place, 'approval secondkey.action.v1 ' || (n * places + place), id, '',
        replace(entry, part, translate(encode(convert_to(replace(statement, $1, id), 'utf8'), 'base64'), E'+/=\\n', '-_')),
-       CASE WHEN place = places THEN body END
+       CASE WHEN place = places THEN $3 END
      FROM last, generate_series(0, $2::int - 2) n, concat('act_', md5(n::text)) AS id, model`,
-    [id, count],
+    [id, count, lastBody],
   );
   await sql('ANALYZE audit.entries');
 }
@@ -32,8 +32,10 @@ await withRig(async (servers) => {
   try {
     const { agent, support } = await gate.team();
     const { body: model } = await support.reject(await agent.refund(gate.shop.addOrder(), 42));
-    await gate.logged(model);
-    await withPostgres(gate.databaseUrl, (sql) => copyRevisions(sql, model.id));
+    const { body } = (await gate.logged(model)).find(
+      ({ statement }) => statement.claims.revision === model.revision,
+    );
+    await withPostgres(gate.databaseUrl, (sql) => copyRevisions(sql, model.id, body));
 
     const start = performance.now();
     const child = spawn(process.execPath, [todaysBundle, 'audit', 'report'], {

@@ -268,7 +268,7 @@ test('nothing is kept of an erased action, or sent for it by an executor that ha
 test('the log verifies, and holds no secret or token', async () => {
   await gate.anchor();
   expect((await gate.cli(['audit', 'verify'])).code).toBe(0);
-  const written = (await gate.cli(['audit', 'export'])).stdout + gate.process('executor').log;
+  const written = (await gate.cli(['audit', 'export', '--whole'])).stdout + gate.process('executor').log;
   expect(billing.tokens.size).toBeGreaterThan(3);
   expect([billing.secret, ...billing.tokens].filter((secret) => written.includes(secret))).toEqual([]);
 });

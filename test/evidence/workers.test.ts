@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { kinds } from '@secondkey/protocol';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
+import { abridger } from '@secondkey/verifier/evidence';
 import { expect, it } from 'vitest';
 import { tempDir } from '../../packages/cli/test/cli.ts';
 import { deployment, keys, logOf, record, story } from '../../packages/verifier/test/forge.ts';
@@ -19,7 +20,13 @@ it('a log that is large enough for worker threads verifies, and fails at its fir
     SECONDKEY_AUDIT_KEY: verifierKey(logOrigin(deployment), keys.audit.publicKey),
   };
   async function verify(copy, lineEnd) {
-    writeFileSync(join(dir, 'log.jsonl'), copy.map((line) => JSON.stringify(line)).join(lineEnd));
+    writeFileSync(
+      join(dir, 'log.jsonl'),
+      copy
+        .map(abridger())
+        .map((line) => JSON.stringify(line))
+        .join(lineEnd),
+    );
     return JSON.parse((await runCli(['audit', 'verify', 'log.jsonl', '--json'], env, dir)).stdout);
   }
 

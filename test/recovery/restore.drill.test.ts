@@ -176,7 +176,7 @@ test.concurrent('recover refuses a live database, a changed export, and to go on
   );
   const restore = await backUp(gate, servers.SECONDKEY_DATABASE_URL);
   await gate.logged(await agent.propose('save_note', { text: 'honest' }));
-  const exported = await exportLog(gate, 'log.jsonl');
+  const exported = await exportLog(gate, 'log.jsonl', '--whole');
   const refusal = async (...args) => {
     const { code, stderr } = await gate.cli(['recover', ...args]);
     expect(code).toBe(2);

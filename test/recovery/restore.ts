@@ -55,8 +55,8 @@ export async function addKey(gate: TestGate, service: ServiceName) {
   };
 }
 
-export async function exportLog(gate: TestGate, name: string): Promise<string> {
-  const { code, stdout } = await gate.cli(['audit', 'export']);
+export async function exportLog(gate: TestGate, name: string, ...flags: string[]): Promise<string> {
+  const { code, stdout } = await gate.cli(['audit', 'export', ...flags]);
   expect(code).toBe(0);
   await writeFile(join(gate.dir, name), stdout);
   return stdout;

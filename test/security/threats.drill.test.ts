@@ -300,12 +300,13 @@ describe('a store', () => {
 
   test('the bucket and the audit database are read by nothing that runs a call', async () => {
     const action = await company.large();
-    await gate.logged(action);
+    const { fields, body } = (await gate.logged(action)).findLast((each) => each.body.includes('"pending"'));
     const { s3, Bucket } = bucketOf(gate.env);
     await s3.send(new PutObjectCommand({ Bucket, Key: 'approved.checkpoint', Body: action.id }));
     await gate.asOwner([], (sql) =>
-      sql(`UPDATE audit.entries SET body = replace(body, '"pending"', '"approved"') WHERE subject = $1`, [
-        action.id,
+      sql('UPDATE audit.entries SET body = $2, copies = NULL WHERE seq = $1', [
+        fields.seq,
+        body.replaceAll('"pending"', '"approved"'),
       ]),
     );
     await expectUnsent(action);

@@ -70,7 +70,10 @@ describe.each(['dev', 'kafka'] as const)('%s: after an upgrade from the first re
   async function saveEvidence(cli: typeof todaysCli, name: string, { id }) {
     await writeFile(join(gate.dir, `${name}.proof.json`), await printed(cli(['audit', 'proof', id])));
     await printed(cli(['audit', 'anchor']));
-    await writeFile(join(gate.dir, `${name}.jsonl`), await printed(cli(['audit', 'export'])));
+    await writeFile(
+      join(gate.dir, `${name}.jsonl`),
+      await printed(cli(['audit', 'export', ...(cli === todaysCli ? ['--whole'] : [])])),
+    );
   }
 
   const verify = async (cli: typeof todaysCli, ...args: string[]) =>

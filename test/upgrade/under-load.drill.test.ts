@@ -97,7 +97,7 @@ test.each([[['audit', 'executor', 'approval', 'policy']], [['approval', 'policy'
       actions: done.length,
     });
 
-    await exportLog(gate, 'log.jsonl');
+    await exportLog(gate, 'log.jsonl', '--whole');
     await gate.stop();
     for (const service of order) gate.process(service).bundle = releasedBundle;
     await expect(gate.start('approval')).rejects.toThrow('written by a later release');

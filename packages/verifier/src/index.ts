@@ -1,3 +1,4 @@
+export { abridge, type Abridged, basesMax, unabridge } from './abridge.ts';
 export { openAnchors } from './anchors/open.ts';
 export { type AnchorStore, anchorName, isLocked, type StoredAnchor } from './anchors/store.ts';
 export {
@@ -20,5 +21,6 @@ export {
   proveInclusion,
 } from './merkle.ts';
 export { checkProof, type ProofFault, type ProofReport, signProof } from './proof.ts';
+export { actionOf, RecentBodies } from './recent-bodies.ts';
 export type { Chapter, Step } from './story.ts';
 export { type Fault, LogCheck, type Report } from './verify.ts';

@@ -5,20 +5,34 @@ import {
   kinds,
   type LogPage,
   peekStatement,
+  sha256,
   type SignedRecord,
   Statement,
   stepsOf,
   toTime,
 } from '@secondkey/protocol';
 import { columns, type Database, type Queryable, setAsideTable, uncompressed } from '@secondkey/runtime';
-import { formatEntry, Frontier, leafHash, type Node, noEntry } from '@secondkey/verifier';
-import { partTexts, putTogether, type StoredBody, takeApart } from './parts.ts';
+import {
+  abridge,
+  actionOf,
+  basesMax,
+  formatEntry,
+  Frontier,
+  leafHash,
+  type Node,
+  noEntry,
+  parseEntry,
+  RecentBodies,
+} from '@secondkey/verifier';
+import { readWhole } from './bodies.ts';
 
 /** A page ends early once it holds this much. */
 const pageBytesMax = 8 * 1024 * 1024;
 /** No action waits for the log, so after a small write it rests, and leaves the disk and the processor to those that do. */
 const restMs = 20;
 const fullGroup = 256;
+/** An action whose bodies are no longer among these costs one more query. */
+const recentBytesMax = 4 * 1024 * 1024;
 
 // `nodes` holds the hashes of the subtrees that an entry completes, by level, starting with its own.
 export const migrations = [
@@ -47,6 +61,8 @@ export const migrations = [
   // `parts` has their hashes, with spaces between, and `parts_length` the length of their texts.
   `ALTER TABLE audit.entries ADD parts text, ADD parts_length int;
   CREATE TABLE audit.parts (subject text COLLATE "C", hash text COLLATE "C", text text NOT NULL, PRIMARY KEY (subject, hash))`,
+  // Where `copies` has the JSON of its bases and copies, `body` is the rest, and `parts_length` the length left out.
+  'ALTER TABLE audit.entries ADD copies text',
 ];
 
 /** A record that has been believed. */
@@ -68,6 +84,12 @@ interface Head {
   frontier: string[];
 }
 
+/** A head, and some bodies of the entries before it. */
+interface Tip {
+  head: Head;
+  recent: RecentBodies;
+}
+
 /** What makes a second delivery a repeat. */
 const identityOf = ({ statement: { writer, type, id } }: Believed) => `${writer} ${type} ${id}`;
 
@@ -79,35 +101,62 @@ const erasureIn = ({ statement }: Believed) =>
 const isKept =
   'subject <> ALL($11::text[]) AND NOT EXISTS (SELECT FROM audit.erased WHERE erased.subject = line.subject)';
 
-// An erasure takes the bodies of its action's entries with it, and of those that arrive later. `$17` are spared.
+// An erasure takes the bodies of its action's entries with it, and of those that arrive later. `$14` are spared.
 const appendSql = `
   WITH head AS (
-    UPDATE audit.head SET size = $2, hash = $3, frontier = $4::text[] WHERE size = $1 RETURNING size
+    UPDATE audit.head SET size = $2, hash = $3, frontier = $4::text[] WHERE hash = $1 RETURNING size
   ), erasing AS (
     INSERT INTO audit.erased SELECT unnest($11::text[]) WHERE EXISTS (TABLE head) ON CONFLICT DO NOTHING
   ), emptied AS (
-    UPDATE audit.entries SET body = NULL, parts = NULL, parts_length = NULL WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
+    UPDATE audit.entries SET body = NULL, copies = NULL, parts = NULL, parts_length = NULL
+    WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
   ), dropped AS (
     DELETE FROM audit.parts WHERE subject = ANY($11::text[]) AND EXISTS (TABLE head)
-  ), shared AS (
-    INSERT INTO audit.parts SELECT * FROM unnest($14::text[], $15::text[], $16::text[]) AS line (subject, hash, text)
-    WHERE EXISTS (TABLE head) AND ${isKept} ON CONFLICT DO NOTHING
   ), added AS (
-    INSERT INTO audit.entries (seq, record, subject, nodes, entry, body, parts, parts_length)
+    INSERT INTO audit.entries (seq, record, subject, nodes, entry, body, copies, parts_length)
     SELECT seq, record, subject, decode(nodes, 'hex'), entry, kept.*
     FROM unnest($5::bigint[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $12::text[], $13::int[])
-      AS line (seq, record, subject, nodes, entry, body, parts, parts_length)
-    LEFT JOIN LATERAL (SELECT body, parts, parts_length WHERE seq = ANY($17::bigint[]) OR ${isKept}) kept ON true
+      AS line (seq, record, subject, nodes, entry, body, copies, parts_length)
+    LEFT JOIN LATERAL (SELECT body, copies, parts_length WHERE seq = ANY($14::bigint[]) OR ${isKept}) kept ON true
     WHERE EXISTS (TABLE head)
   )
   TABLE head`;
 
-/** Chains records after `head`, in one statement. Gives the new head, or nothing if the head has moved. */
-async function write(db: Queryable, head: Head, records: readonly Believed[]): Promise<Head | undefined> {
+const lastOfEachSql = `
+  SELECT own.* FROM unnest($1::text[]) AS action, LATERAL (
+    SELECT seq, subject, copies FROM audit.entries WHERE subject = action ORDER BY seq + 0 DESC LIMIT ${basesMax}
+  ) own`;
+
+/** Reads the last bodies of those of the records' actions that have begun, and that `recent` does not know. */
+async function recall(db: Queryable, recent: RecentBodies, records: readonly Believed[]): Promise<void> {
+  const begun = new Set<string>();
+  const unknown = new Set<string>();
+  for (const { statement } of records) {
+    const action = actionOf(statement);
+    if (action === undefined || begun.has(action) || recent.basesOf(action).length > 0) continue;
+    (isKind(statement, kinds.action) && statement.claims.revision === 1 ? begun : unknown).add(action);
+  }
+  if (unknown.size === 0) return;
+  for (const { seq, subject, entry, body } of await readWhole(db, lastOfEachSql, [[...unknown]])) {
+    // What is copied from a damaged body would be lost when that body is mended.
+    const isSound = body && sha256(body) === peekStatement(parseEntry(entry)?.statement ?? '')?.bodyHash;
+    if (isSound) recent.add({ seq, body }, subject);
+  }
+}
+
+/**
+ * Chains records after `head`, in one statement. Gives the new head, or nothing if the head has moved.
+ * `recent` is then of no further use, since it holds bodies that the log does not.
+ */
+async function write(
+  db: Queryable,
+  { head, recent }: Tip,
+  records: readonly Believed[],
+): Promise<Tip | undefined> {
+  await recall(db, recent, records);
   const tree = new Frontier(head.size, [...head.frontier]);
   const time = toTime(Date.now());
   let { hash } = head;
-  const shared = new Map<string, { subject: string; hash: string; text: string }>();
   const erasures = new Map(
     records.flatMap((believed) =>
       erasureIn(believed) ? [[believed.statement.subject, believed] as const] : [],
@@ -121,35 +170,36 @@ async function write(db: Queryable, head: Head, records: readonly Believed[]): P
     const entry = formatEntry({ seq, time: believed.time ?? time, prev: hash, statement });
     hash = leafHash(entry);
     const nodes = tree.append(hash).join('');
-    const isSpared = erasures.get(subject) === believed && erasureIn(believed)?.withheld;
-    if (isSpared) spared.push(seq);
-    const { rest, parts } = isSpared ? { rest: body, parts: [] } : takeApart(body);
-    for (const part of parts) shared.set(subject + part.hash, { subject, ...part });
-    const hashes = parts.map((part) => part.hash).join(' ') || null;
-    return {
+    const row = {
       seq,
       record: identityOf(believed),
       subject,
       nodes,
       entry,
-      body: rest,
-      hashes,
-      length: hashes && body.length - rest.length,
+      body,
+      copies: null,
+      leftOut: null,
     };
+    const isSpared = erasures.get(subject) === believed && erasureIn(believed)?.withheld;
+    if (isSpared) spared.push(seq);
+    const action = actionOf(believed.statement);
+    if (isSpared || action === undefined) return row;
+
+    const { rest, ...copies } = abridge(entry, body, recent.basesOf(action));
+    recent.add({ seq, body }, action);
+    return { ...row, body: rest, copies: JSON.stringify(copies), leftOut: body.length - rest.length };
   });
-  const lines = columns(rows, 'seq', 'record', 'subject', 'nodes', 'entry', 'body');
   const moved = await db.query(appendSql, [
-    head.size,
+    head.hash,
     tree.size,
     hash,
     tree.hashes,
-    ...lines,
+    ...columns(rows, 'seq', 'record', 'subject', 'nodes', 'entry', 'body'),
     [...erasures.keys()],
-    ...columns(rows, 'hashes', 'length'),
-    ...columns([...shared.values()], 'subject', 'hash', 'text'),
+    ...columns(rows, 'copies', 'leftOut'),
     spared,
   ]);
-  return moved.length > 0 ? { size: tree.size, hash, frontier: tree.hashes } : undefined;
+  return moved.length > 0 ? { head: { size: tree.size, hash, frontier: tree.hashes }, recent } : undefined;
 }
 
 /** Those of the records that the log lacks, each once. */
@@ -164,9 +214,10 @@ export async function missingFrom(db: Queryable, records: readonly Believed[]): 
 }
 
 /** Appends the records that are not in the log yet, under the lock on its head. */
-export async function appendIn(transaction: Queryable, records: readonly Believed[]): Promise<Head> {
+export async function appendIn(transaction: Queryable, records: readonly Believed[]): Promise<Tip> {
   const [head] = await transaction.query<Head>('SELECT * FROM audit.head FOR UPDATE');
-  const next = head && (await write(transaction, head, await missingFrom(transaction, records)));
+  const recent = new RecentBodies(recentBytesMax);
+  const next = head && (await write(transaction, { head, recent }, await missingFrom(transaction, records)));
   if (!next) throw new Error('the log has lost its head');
   return next;
 }
@@ -190,14 +241,14 @@ export type Log = ReturnType<typeof createLog>;
 
 export function createLog(db: Database) {
   /** Where this copy left the head, while it has seen no rival and no repeat. */
-  let expected: Head | undefined;
+  let expected: Tip | undefined;
 
   const append = groupCommit<Believed>(
     async (records) => {
-      const head = expected;
+      const tip = expected;
       expected = undefined;
       // One round trip when the guess holds. A repeat breaks the unique index, and takes the long way.
-      expected = head && (await write(db, head, records).catch(() => undefined));
+      expected = tip && (await write(db, tip, records).catch(() => undefined));
       expected ??= await db.transaction((transaction) => appendIn(transaction, records)).catch(blameLog);
       if (records.length < fullGroup) await setTimeout(restMs);
     },
@@ -215,23 +266,21 @@ export function createLog(db: Database) {
     size,
 
     async page(from: number, limit: number): Promise<LogPage> {
-      const rows = await db.query<StoredBody & { entry: string }>(
-        `SELECT entry, body, CASE WHEN parts IS NOT NULL THEN ${partTexts} END AS parts FROM (
-           SELECT seq, subject, entry, body, parts,
+      const rows = await readWhole(
+        db,
+        `SELECT seq, subject, copies FROM (
+           SELECT seq, subject, copies,
              sum(octet_length(body) + coalesce(parts_length, 0)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
            FROM audit.entries WHERE seq >= $1 ORDER BY seq LIMIT $2::int
-         ) entries WHERE coalesce(before, 0) < ${pageBytesMax} ORDER BY seq`,
+         ) entries WHERE coalesce(before, 0) < ${pageBytesMax}`,
         [from, limit],
       );
-      return { lines: rows.map((row) => ({ entry: row.entry, body: putTogether(row) })), size: await size() };
+      return { lines: rows.map(({ entry, body }) => ({ entry, body })), size: await size() };
     },
 
     async bodies(seqs: number[]): Promise<Map<number, string | null>> {
-      const rows = await db.query<StoredBody & { seq: number }>(
-        `SELECT seq, body, ${partTexts} AS parts FROM audit.entries WHERE seq = ANY($1::bigint[])`,
-        [seqs],
-      );
-      return new Map(rows.map((row) => [row.seq, putTogether(row)]));
+      const wanted = 'SELECT seq, subject, copies FROM audit.entries WHERE seq = ANY($1::bigint[])';
+      return new Map((await readWhole(db, wanted, [seqs])).map(({ seq, body }) => [seq, body]));
     },
 
     /** A node that the log has lost is the empty string, which fits no tree. */

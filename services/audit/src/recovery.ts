@@ -112,8 +112,8 @@ export function appendMissing({ db, trust, keys }: Recovering, records: SignedRe
     if (ever.ok) (now.ok ? believed : retired).push({ record, statement: ever.statement });
   }
   return db.transaction(async (transaction) => {
-    const before = await appendIn(transaction, []);
-    const added = (await appendIn(transaction, believed)).size - before.size;
+    const { head: before } = await appendIn(transaction, []);
+    const added = (await appendIn(transaction, believed)).head.size - before.size;
     const dropped = (await missingFrom(transaction, retired)).map(
       ({ statement: { writer, type, subject, time } }): Dropped => ({ writer, type, subject, time }),
     );

@@ -88,7 +88,7 @@ export function evidence(gate: TestGate): void {
       await writeFile(path, stdout);
       expect(await verify([path])).toMatchObject({ code: 0 });
 
-      const lines = stdout
+      const lines = (await gate.cli(['audit', 'export', '--whole'])).stdout
         .trimEnd()
         .split('\n')
         .map((line) => JSON.parse(line));
@@ -145,8 +145,9 @@ export function evidence(gate: TestGate): void {
 
     it('fails at exactly the entry in which one nested value is changed', async () => {
       const seq = entries.findLastIndex(({ body }) => body?.includes('"mark":"before"'));
+      const changed = entries[seq].body.replace('"before"', '"after"');
       await tamper((sql) =>
-        sql(`UPDATE audit.entries SET body = replace(body, '"before"', '"after"') WHERE seq = $1`, [seq]),
+        sql('UPDATE audit.entries SET body = $2, copies = NULL WHERE seq = $1', [seq, changed]),
       );
       expect(await verify()).toEqual(naming(seq));
     });

@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
 import { AnchorInfo, asciiJson, type LogLine, LogPage, Proof } from '@secondkey/protocol';
+import { abridger } from '@secondkey/verifier/evidence';
 import { type Api, apiFromEnv, route } from '../api.ts';
 import { type Format, print } from '../terminal/text.ts';
 
@@ -53,10 +54,11 @@ export function liveSource(): Source<LogLine[]> {
   return { batches: readLog(apiFromEnv(), (known) => (size = known)), share: (entries) => entries / size };
 }
 
-export async function exportLog(): Promise<void> {
+export async function exportLog({ whole }: { whole?: boolean }): Promise<void> {
+  const shape = whole ? (line: LogLine) => line : abridger();
   async function* text() {
     for await (const lines of readLog(apiFromEnv()))
-      yield lines.map((line) => `${asciiJson(line)}\n`).join('');
+      yield lines.map((line) => `${asciiJson(shape(line))}\n`).join('');
   }
   await pipeline(text, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;

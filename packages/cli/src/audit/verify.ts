@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import {
   type Batch,
+  linesIn,
   readChunks,
   readProof,
   startsProof,
@@ -51,7 +52,7 @@ async function fileSource(path: string): Promise<Source<Batch> | { proof: unknow
   let read = 0;
   const rest = readChunks(path, (bytes) => (read += bytes));
   const first = await rest.next();
-  async function* batches() {
+  async function* chunks() {
     try {
       if (!first.done) yield first.value;
       yield* rest;
@@ -59,9 +60,9 @@ async function fileSource(path: string): Promise<Source<Batch> | { proof: unknow
       await rest.return(undefined);
     }
   }
-  if (!first.done && startsProof(first.value)) return { proof: await readProof(path, batches()) };
+  if (!first.done && startsProof(first.value)) return { proof: await readProof(path, chunks()) };
   const size = path === '-' ? 0 : statSync(path).size;
-  return { batches: batches(), share: () => (size > 0 ? read / size : undefined) };
+  return { batches: linesIn(chunks()), share: () => (size > 0 ? read / size : undefined) };
 }
 
 function describeFaults(faults: readonly ProofFault[]): string[] {

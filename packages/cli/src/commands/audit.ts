@@ -11,7 +11,8 @@ export function register(program: Command): void {
   audit
     .command('export')
     .description('print the log as JSON Lines, as an auditor')
-    .action(async () => (await import('../audit/live.ts')).exportLog());
+    .option('--whole', 'print each body in full, even what earlier lines have said')
+    .action(async (options: { whole?: boolean }) => (await import('../audit/live.ts')).exportLog(options));
 
   audit
     .command('proof <id>')

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { ConfigError } from '@secondkey/config';
 import { jsonOrUndefined } from '@secondkey/protocol';
+import { unabridger } from './export-lines.ts';
 
 const chunkBytes = 256 * 1024;
 /** Above the largest record with every character escaped. */
@@ -49,18 +50,32 @@ async function* wholeLines(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
   if (heldBytes > 0) yield Buffer.concat(held);
 }
 
-/** Each line of an export as JSON, or as undefined if it is none. */
-export async function* readExport(path: string, onRead?: (bytes: number) => void): AsyncGenerator<unknown[]> {
-  for await (const chunk of readChunks(path, onRead)) yield parseLines(chunk);
+/** Each line of an export as JSON with its body whole, or as undefined if it is none. */
+export const readExport = (path: string, onRead?: (bytes: number) => void) =>
+  linesIn(readChunks(path, onRead));
+
+export async function* linesIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<unknown[]> {
+  const makeWhole = unabridger();
+  for await (const chunk of chunks) {
+    let [lines, bodiesLength]: [unknown[], number] = [[], 0];
+    for (const text of textLines(chunk)) {
+      const line = makeWhole(jsonOrUndefined(text));
+      lines.push(line);
+      // Short lines can stand for very long bodies.
+      const { body } = Object(line) as { body?: unknown };
+      if (typeof body === 'string') bodiesLength += body.length;
+      if (bodiesLength < 2 * chunkBytes) continue;
+      yield lines;
+      [lines, bodiesLength] = [[], 0];
+    }
+    if (lines.length > 0) yield lines;
+  }
 }
 
 export const firstLine = (chunk: Buffer) => /\S[^\r\n]*/.exec(chunk.toString())?.[0].trim() ?? '';
 
 /** Blank lines are skipped. */
-export function parseLines({ buffer, byteOffset, byteLength }: Uint8Array): unknown[] {
-  const lines = Buffer.from(buffer, byteOffset, byteLength).toString().replaceAll('\r', '\n').split('\n');
-  return lines
-    .map((line) => line.trim())
-    .filter((line) => line !== '')
-    .map(jsonOrUndefined);
+function textLines(chunk: Buffer): string[] {
+  const lines = chunk.toString().replaceAll('\r', '\n').split('\n');
+  return lines.map((line) => line.trim()).filter((line) => line !== '');
 }
