@@ -1,23 +1,25 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer, request as forward } from 'node:http';
-import { setTimeout } from 'node:timers/promises';
+import { join } from 'node:path';
 import { Pool, request } from 'undici';
 import { parse, stringify } from 'yaml';
-import { examplePolicy, TestGate, logSize, unique, withPostgres } from '../support/index.ts';
+import { examplePolicy, TestGate, unique, withPostgres } from '../support/index.ts';
+import { bundleOf } from '../upgrade/release.ts';
 import { drive } from './load.js';
+import { loggedAt } from './logged.ts';
 
-/** How many entries an action leaves in the log. */
-export const entriesOf = { approved: 7, allowed: 6, pending: 3, 'run by its agent': 5 };
-
-/** With several `replicas` of the approval service, clients and the executor reach each in turn. */
-export async function startSecondkey(way, servers, shop, replicas = 1) {
-  const gate = new TestGate(way, servers);
+/**
+ * With several `replicas` of the approval service, clients and the executor reach each in turn. A `release`
+ * is the folder of an earlier build, which runs on its own copy of the example policy.
+ */
+export async function startSecondkey(way, servers, shop, { replicas = 1, release = '' } = {}) {
+  const gate = new TestGate(way, servers, release ? bundleOf(release) : undefined);
   gate.env.SHOP_URL = shop.url;
-  await gate.open({ start: false });
-  const policy = parse(examplePolicy);
+  const policy = parse(release ? readFileSync(join(release, 'examples/refunds.yaml'), 'utf8') : examplePolicy);
   policy.tools.own_refund = { ...policy.tools.issue_refund, run: 'agent' };
-  await gate.writePolicy(stringify(policy, { aliasDuplicateObjects: false }));
+  await gate.open({ start: false, policy: stringify(policy, { aliasDuplicateObjects: false }) });
   const more = await Promise.all(Array.from({ length: replicas - 1 }, () => gate.copyOf('approval')));
   const copies = [gate.process('approval'), ...more];
   const pools = copies.map(({ url }) => new Pool(url));
@@ -75,26 +77,17 @@ export async function startSecondkey(way, servers, shop, replicas = 1) {
     if (!isRight) throw new Error(`An action ended ${action.status}: ${action.message}`);
   };
 
-  async function logReaches(size) {
-    const deadline = Date.now() + 120_000;
-    while ((await logSize(gate.root)) < size) {
-      if (Date.now() > deadline) throw new Error('The audit log did not catch up');
-      await setTimeout(10);
-    }
-  }
-
   // The first entries are the keys, the policy and the principals.
-  await setTimeout(1000);
+  await loggedAt(gate);
   return {
     gate,
     copies,
     team,
     send,
     async run({ kind, ...load }) {
-      const before = await logSize(gate.root);
+      const start = performance.now();
       const figures = await drive(actionOf(kind), load);
-      await logReaches(before + figures.count * entriesOf[kind]);
-      return figures;
+      return { ...figures, ms: (await loggedAt(gate)) - start };
     },
     async stop() {
       await Promise.all(pools.map((pool) => pool.destroy()));
@@ -136,9 +129,11 @@ export async function startDbos({ SECONDKEY_DATABASE_URL: admin }, shop) {
   }
   await answer();
   return {
-    run(load) {
+    pid: child.pid,
+    async run(load) {
+      const start = performance.now();
       child.send(load);
-      return answer();
+      return { ...(await answer()), ms: performance.now() - start };
     },
     async stop() {
       child.kill();
@@ -150,13 +145,14 @@ export async function startDbos({ SECONDKEY_DATABASE_URL: admin }, shop) {
 
 /** One timed run, which ends when the contender says that everything is stored. */
 export async function measure(contender, shop, load) {
-  const start = performance.now();
-  const { count, medianMs } = await contender.run(load);
-  const perSecond = count / ((performance.now() - start) / 1000);
+  const { count, medianMs, ms } = await contender.run(load);
+  const perSecond = count / (ms / 1000);
   shop.check(load.kind === 'pending' ? 0 : count);
   return { count, medianMs, perSecond };
 }
 
 /** Until Node and the JVM have compiled what is hot. By count, so that each contender gets as much of it. */
-export const warmUp = (contender, shop) =>
-  measure(contender, shop, { kind: 'approved', concurrency: 64, count: 6000 });
+export async function warmUp(contender, shop, count = 6000, kinds = ['approved']) {
+  for (const kind of kinds)
+    await measure(contender, shop, { kind, concurrency: 64, count: Math.ceil(count / kinds.length) });
+}

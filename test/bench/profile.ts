@@ -1,7 +1,6 @@
 // `npm run bench profile`: where an approved action's time goes. Linux only, with no other Postgres or Java running.
-import { peekStatement } from '@secondkey/protocol';
-import { services, withPostgres } from '../support/index.ts';
-import { entriesOf, measure, startSecondkey, warmUp } from './contenders.ts';
+import { logSize, services } from '../support/index.ts';
+import { measure, startSecondkey, warmUp } from './contenders.ts';
 import { cpuMs, pidsOf } from './proc.ts';
 import { withRig } from './rig.ts';
 
@@ -26,19 +25,21 @@ async function cpuByProgram(contender, shop, load) {
   );
 }
 
-/** The mean time from an action's first record to each later one, from the log's last `count` actions. */
-async function timeline({ gate }, count) {
-  const rows = await withPostgres(gate.databaseUrl, (sql) =>
-    sql('SELECT entry FROM audit.entries ORDER BY seq DESC LIMIT $1', [count * entriesOf.approved]),
-  );
-  const totals = new Map();
-  for (const { entry } of rows) {
-    const { type, claims, time } = peekStatement(JSON.parse(entry).statement);
-    const step = [type, claims.status].join(' ').trim();
-    totals.set(step, (totals.get(step) ?? 0) + Date.parse(time));
+/** The mean time from an action's first record to each later one, in the log's entries since `from`. */
+async function timeline({ gate }, from) {
+  const times = new Map();
+  for (const { statement } of await gate.log(from)) {
+    const step = [statement.type, statement.claims.status].join(' ').trim();
+    if (!times.has(statement.subject)) times.set(statement.subject, new Map());
+    times.get(statement.subject).set(step, Date.parse(statement.time));
   }
-  const steps = [...totals].sort(([, a], [, b]) => a - b);
-  return Object.fromEntries(steps.map(([step, total]) => [step, rounded((total - steps[0][1]) / count)]));
+  const delays = new Map();
+  for (const steps of times.values()) {
+    const first = Math.min(...steps.values());
+    for (const [step, time] of steps) delays.set(step, [...(delays.get(step) ?? []), time - first]);
+  }
+  const means = [...delays].map(([step, all]) => [step, rounded(sum(all) / all.length)]);
+  return Object.fromEntries(means.toSorted(([, one], [, other]) => one - other));
 }
 
 await withRig(async (servers, shop) => {
@@ -47,12 +48,11 @@ await withRig(async (servers, shop) => {
     try {
       await warmUp(contender, shop);
       console.log(`${way === 'serve' ? 'One process' : 'Four on Kafka'}. CPU ms for each action:`);
-      console.table({
-        'at 64': await cpuByProgram(contender, shop, busy),
-        'at 1': await cpuByProgram(contender, shop, alone),
-      });
+      const atOnce = await cpuByProgram(contender, shop, busy);
+      const from = await logSize(contender.gate.root);
+      console.table({ 'at 64': atOnce, 'at 1': await cpuByProgram(contender, shop, alone) });
       console.log('At 1, mean ms from the first record to each:');
-      console.table(await timeline(contender, alone.count));
+      console.table(await timeline(contender, from));
     } finally {
       await contender.stop();
     }

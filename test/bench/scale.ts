@@ -13,7 +13,7 @@ const { values } = parseArgs({
 await withRig(async (servers, shop) => {
   const rows = {};
   for (const count of [1, 3]) {
-    const contender = await startSecondkey('kafka', servers, shop, count);
+    const contender = await startSecondkey('kafka', servers, shop, { replicas: count });
     try {
       await measure(contender, shop, { kind: 'approved', concurrency: 64 * count, count: 2000 * count });
       const pids = contender.copies.map(({ pid }) => pid);
