@@ -170,15 +170,20 @@ export class Running {
     if (/@(latest|v?\d)/.test(name)) this.part.reach('unknown');
   }
 
-  /** For a word whose meaning is its program's own: whatever in it looks like a path or a URL is taken for one. */
-  mention(word: string, access: Access = 'reads'): void {
+  /**
+   * For a word whose meaning is its program's own: whatever in it looks like a path or a URL is taken for one.
+   * Words that share `touched` give a path once, as rows of addresses would give their domain each time.
+   */
+  mention(word: string, access: Access = 'reads', touched?: Set<string>): void {
     if (isUnknown(word)) return this.doubt('an argument cannot be worked out');
     if (/\b(?!file)[a-z]{2,12}:\/\//i.test(word)) return this.part.reach('unknown');
     if (/\s/.test(word) && !/^(-[\w-]+=)?[./~]\S/.test(word)) return;
     this.scan.spend(cost.word + 16 * word.length);
     for (const piece of word.replace(/^-\w(?=[./~])/, '').split(/[=@,]|(?<!\b\w):|:(?![\\/])/)) {
-      if (!/^([a-z\d-]*|HEAD.*|\W)$/i.test(piece) || /^[./~\uFDD0]$/.test(piece))
-        this.touch(access, globbed(piece));
+      const mayBePath = !/^([a-z\d-]*|HEAD.*|\W)$/i.test(piece) || /^[./~\uFDD0]$/.test(piece);
+      if (!mayBePath || touched?.has(piece)) continue;
+      touched?.add(piece);
+      this.touch(access, globbed(piece));
     }
   }
 }

@@ -86,7 +86,7 @@ const reachesOut = new RegExp(
   `%x|(^|\\n)\\.(shell|load|read|restore)\\b|\\b(${[
     'subprocess|child_process|system|popen\\w*|(posix_)?spawn\\w*|exec\\w*|eval|qx|fork|pty|ctypes|__import__|runpy',
     'interact|breakpoint|i?pdb|repl|irb|IPython',
-    '\\w*(ftp|smtp|imap|telnet)\\w*|paramiko|boto3|webbrowser|environb?|getenv|env|\\w*dotenv\\w*|pip|git',
+    '\\w*(ftp|smtp|imap|telnet|dotenv)\\w*|paramiko|boto3|webbrowser|environb?|getenv|env|pip|git',
     'shutil|rmtree|rm(dir)?(Sync)?|FileUtils',
   ].join('|')})\\b`,
   'i',
@@ -99,6 +99,8 @@ const sends = /\b(post|put|patch|delete)\b/i;
 
 /** These find files or modules that the code does not name, which any script can. */
 const looksAround = /`|\b(importlib|[ir]?glob|walk|listdir|scandir|readdir\w*)\b/i;
+
+const quotedWord = /['"]([<>]*[\w.~/@*:\\-]+)(?=['"])/g;
 
 /**
  * Code that is given in the command counts as code that is run, like a script. It is not parsed. Reading it for
@@ -118,8 +120,11 @@ export function followCode(running: Running, script: string): void {
   if (way) running[sends.test(text) ? 'doubt' : 'blur'](`its code uses ${way}`);
   const [milder] = looksAround.exec(text) ?? [];
   if (milder) running.gap(`its code uses ${milder}`);
-  for (const piece of new Set(text.split(/['"]/).slice(1, -1))) {
-    if (/^[<>]*[\w.~/@*:\\-]+$/.test(piece) && !/^(\\\w)+$/.test(piece))
-      running.mention(piece.replace(/^[<>]+/, ''));
+  // One at a time, since a long text runs out of its allowance long before its end.
+  const [mentioned, touched] = [new Set<string>(), new Set<string>()];
+  for (const [, piece = ''] of text.matchAll(quotedWord)) {
+    if (mentioned.has(piece) || /^(\\\w)+$/.test(piece)) continue;
+    mentioned.add(piece);
+    running.mention(piece.replace(/^[<>]+/, ''), 'reads', touched);
   }
 }

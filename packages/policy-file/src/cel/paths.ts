@@ -75,7 +75,9 @@ function textOf(name: string, value: unknown): string {
   return value;
 }
 
-const globsOf = (value: unknown) => [value].flat().map((glob) => textOf('a glob function', glob));
+/** Asked for each path of a call, of which there can be thousands. */
+const globsOf = (value: unknown) =>
+  (Array.isArray(value) ? value : [value]).map((glob) => textOf('a glob function', glob));
 
 const paths = Object.fromEntries([...accesses, 'finds', 'paths'].map((name) => [name, 'list<Path>']));
 const flags = Object.fromEntries(
