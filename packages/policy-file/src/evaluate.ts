@@ -74,9 +74,9 @@ function judge(
   const original = edit ? toCel(edit.original) : call.args;
   // An observed tool goes on without what is not known, so that whatever is enforced and reads it is in error.
   const variables = {
-    ...call,
     original,
     now: new Date(now),
+    ...call,
     ...(!(isObserved && (unread || link)) && { facts: toCel(facts) }),
     ...('value' in parts && { parts: parts.value }),
   };
@@ -117,10 +117,10 @@ function judge(
   }
 
   const found = {
-    ...tried,
-    ...known,
     facts,
     isRead,
+    ...tried,
+    ...known,
     resource: resource && 'value' in resource ? resource.value : undefined,
     rowsMax: bound?.value,
   };

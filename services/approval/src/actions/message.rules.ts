@@ -32,10 +32,8 @@ export function messageFor(action: Action, heldUpBy?: string): string {
   return (edit ? `${describeEdit(edit, args)} ${outcome}` : outcome) + cut;
 }
 
-function describeStatus(
-  { status, code, reason, votes, closedBy, runBy, timeline, ...action }: Action,
-  heldUpBy?: string,
-): string {
+function describeStatus(action: Action, heldUpBy?: string): string {
+  const { status, code, reason, votes, closedBy, runBy, timeline } = action;
   const lastComment = quote('They said', votes.at(-1)?.comment);
   const approvalComment = quote(
     'A reviewer said',
