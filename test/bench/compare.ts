@@ -69,7 +69,9 @@ async function race(contenders, shop, kind) {
     for (const contender of round % 2 ? contenders.toReversed() : contenders) {
       const { rates, latencies } = runs.get(contender.name);
       await alone(contender, contenders, async () => {
-        latencies.push((await measure(contender, shop, { kind, concurrency: 1, seconds: seconds / 3 })).medianMs);
+        latencies.push(
+          (await measure(contender, shop, { kind, concurrency: 1, seconds: seconds / 3 })).medianMs,
+        );
         rates.push((await measure(contender, shop, { kind, concurrency: 64, seconds })).perSecond);
       });
     }
@@ -107,7 +109,11 @@ function targets(figures, bytes) {
   for (const kind of kinds) {
     for (const way of Object.keys(ways)) {
       const { [way]: today, DBOS } = figures[kind];
-      rows[`Calls a second, ${kind}, ${way}, beside DBOS`] = judged(today.perSecond, DBOS.perSecond, above(1));
+      rows[`Calls a second, ${kind}, ${way}, beside DBOS`] = judged(
+        today.perSecond,
+        DBOS.perSecond,
+        above(1),
+      );
     }
   }
   return rows;
@@ -119,7 +125,10 @@ await withRig(async (servers, shop) => {
   try {
     contenders.push({ name: 'DBOS', ...(await startDbos(servers, shop)) });
     for (const [name, way] of Object.entries(ways)) {
-      contenders.push({ name: `${name}, ${released}`, ...(await startSecondkey(way, servers, shop, { release })) });
+      contenders.push({
+        name: `${name}, ${released}`,
+        ...(await startSecondkey(way, servers, shop, { release })),
+      });
       contenders.push({ name, ...(await startSecondkey(way, servers, shop)) });
     }
 

@@ -17,7 +17,9 @@ import { loggedAt } from './logged.ts';
 export async function startSecondkey(way, servers, shop, { replicas = 1, release = '' } = {}) {
   const gate = new TestGate(way, servers, release ? bundleOf(release) : undefined);
   gate.env.SHOP_URL = shop.url;
-  const policy = parse(release ? readFileSync(join(release, 'examples/refunds.yaml'), 'utf8') : examplePolicy);
+  const policy = parse(
+    release ? readFileSync(join(release, 'examples/refunds.yaml'), 'utf8') : examplePolicy,
+  );
   policy.tools.own_refund = { ...policy.tools.issue_refund, run: 'agent' };
   await gate.open({ start: false, policy: stringify(policy, { aliasDuplicateObjects: false }) });
   const more = await Promise.all(Array.from({ length: replicas - 1 }, () => gate.copyOf('approval')));

@@ -1,6 +1,7 @@
 import type { SignedRecord } from '@secondkey/protocol';
 import { faultLogger, readOnScrape } from '@secondkey/runtime';
 import { KiB, MiB } from '../load/capacity.ts';
+import type { Floods } from '../load/floods.ts';
 import type { Turn } from '../load/pacing.ts';
 import type { Holder } from '../load/shares.ts';
 import type { Parts } from '../parts.ts';
@@ -21,6 +22,7 @@ const lookEveryMs = 2000;
  */
 export function createDeferral(
   { context, capacity, pacing }: Parts,
+  floods: Floods,
   take: (record: SignedRecord, inTurn: Turn) => Promise<void>,
 ) {
   const { stopping } = context;
@@ -64,6 +66,7 @@ export function createDeferral(
     draining.set(key, true);
     if (isUnderWay) return;
     while (draining.get(key)) {
+      await floods.lull(agent);
       draining.set(key, false);
       if (await takePage(agent).catch(onFault)) draining.set(key, true);
     }
@@ -98,7 +101,7 @@ export function createDeferral(
       return false;
     const bytes = Math.max(record.body.length, recordBytesMin);
     tally(agent, bytes);
-    await store.add({ ...agent, bytes, record });
+    await floods.during(agent, record.body.length, store.add({ ...agent, bytes, record }));
     onDeferral(new Error(`${tenant}/${id}`));
     void drain(agent);
     return true;

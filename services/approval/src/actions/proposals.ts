@@ -16,6 +16,7 @@ import {
 } from '@secondkey/protocol';
 import { setAsideLedger } from '@secondkey/runtime';
 import { z } from 'zod';
+import { watchFloods } from '../load/floods.ts';
 import type { Parts } from '../parts.ts';
 import { asCaller, type Caller, credentialLapsed } from '../people/caller.rules.ts';
 import { type Arrival, callTooLarge, propose, recordRefusal } from './propose.rules.ts';
@@ -95,8 +96,9 @@ export function receiveProposals(parts: Parts): void {
     return result.state.action;
   }
 
+  const floods = watchFloods(context.stopping);
   // Checked again, since its agent or its key may have been revoked while it waited.
-  const defer = createDeferral(parts, async (record, inTurn) => {
+  const defer = createDeferral(parts, floods, async (record, inTurn) => {
     await inTurn(() => believe(record).then((believed) => (believed ? take(believed) : undefined)));
   });
 
@@ -106,7 +108,7 @@ export function receiveProposals(parts: Parts): void {
     const { agent } = believed;
     const refusal =
       agentLimits.overRate(agent) ?? (record.body.length > limits.bodyBytesMax ? callTooLarge : undefined);
-    const inTurn = !refusal && pacing.tryTurn(agent, record.body.length);
+    const inTurn = !refusal && !floods.isFlooding(agent) && pacing.tryTurn(agent, record.body.length);
     if (inTurn) await inTurn(() => take(believed));
     else if (refusal || !(await defer(agent, record))) await take(believed, refusal ?? tooManyDeferred);
   }
