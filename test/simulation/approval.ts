@@ -36,8 +36,15 @@ export function startApproval(stage, policy) {
     for (const { id: _row, ...record } of records) {
       const { type, id, claims, time } = peekStatement(record.statement);
       const data = dataOf(record.body);
-      if (type === kinds.verdict.type) stage.reached.add('a direct verdict');
-      else history.push({ type, id, claims, data, at: Date.parse(time) });
+      if (claims.revision === 1 && claims.steps) stage.reached.add('a direct verdict');
+      // The oracles look at what a command did, whichever of its steps that was.
+      history.push({
+        type,
+        id,
+        claims: Object.assign({}, ...(claims.steps ?? []), claims),
+        data,
+        at: Date.parse(time),
+      });
       if (type === kinds.action.type) snapshots.set(data.id, data);
       network.publish(record);
     }
@@ -63,18 +70,15 @@ export function startApproval(stage, policy) {
   const anyCopy = () => (chance(0.8) ? copies[0] : pick(copies));
   const commit = (command) => anyCopy()(command);
 
-  receive(
-    kinds.verdict,
-    async ({ statement, data, record }) =>
-      commit(
-        takeVerdict(
-          statement.subject,
-          data,
-          record.statement,
-          await rowsForVerdict(db.reads, statement.tenant, data),
-        ),
+  receive(kinds.verdict, async ({ statement, data, record }) =>
+    commit(
+      takeVerdict(
+        statement.subject,
+        data,
+        record.statement,
+        await rowsForVerdict(db.reads, statement.tenant, data),
       ),
-    ({ direct }) => !direct,
+    ),
   );
   receive(kinds.policy, ({ statement }) => takePolicy(db.reads, commit, statement));
   const resultMarks = createResultMarks(context, new Map(), db.reads.action);
@@ -137,7 +141,7 @@ export function startApproval(stage, policy) {
     account: db.account,
     reads: db.reads,
     claim: claims.answer,
-    ...createDirectVerdicts(context, db.reads, feed, claims, hex),
+    ...createDirectVerdicts(context, db.reads, feed, hex),
     history,
     snapshots,
   };

@@ -1,5 +1,5 @@
 import { bindFacts, evaluate, FactsUnavailable, resultMarks } from '@secondkey/policy-file';
-import { EvaluationClaims, kinds, payloadOf, restate, signRecord } from '@secondkey/protocol';
+import { directClaims, EvaluationClaims, kinds, payloadOf, signRecord } from '@secondkey/protocol';
 import { between, sleep } from './clock.ts';
 import { editions } from './policy.ts';
 
@@ -15,12 +15,12 @@ export function startJudge({ network, contextOf, receive }, shop) {
     return network.strikes('facts unavailable', 0.03) ? new FactsUnavailable('no answer') : { order };
   }
 
-  async function judge(kind, { payload, edit, facts, seen, asOf }, id, more = {}) {
+  async function judge(kind, { payload, edit, facts, seen, asOf }, id, claimsOf = EvaluationClaims.parse) {
     const at = asOf ? Date.parse(asOf) : Date.now();
     const given = facts ?? (await factsFor(payload));
     const { policy } = reigns.at(-1).edition;
     const data = bindFacts(policy, payload, evaluate(policy, payload, edit, given, at), seen);
-    const claims = { ...EvaluationClaims.parse(data), ...more };
+    const claims = { ...claimsOf(data), ...(facts && { repeat: true }) };
     return signRecord(author, kind, { id, subject: payload.id, tenant: payload.tenant, at, data, claims });
   }
 
@@ -34,17 +34,15 @@ export function startJudge({ network, contextOf, receive }, shop) {
       );
       network.commit('policy', () => network.publish(verdict));
     },
-    ({ status, direct }) => status === 'proposed' && !direct,
+    ({ status }) => status === 'proposed',
   );
 
   return {
     reigns,
-    recheck: (query) => judge(kinds.recheck, query, undefined, query.facts ? { repeat: true } : {}),
+    recheck: (query) => judge(kinds.recheck, query),
     marks: (query) => resultMarks(reigns.at(-1).edition.policy, query).marks,
-    async judgeDirectly({ payload }) {
-      const verdict = await judge(kinds.verdict, { payload, edit: null }, payload.id, { direct: true });
-      return { verdict, recheck: restate(author, kinds.recheck, verdict) };
-    },
+    judgeDirectly: ({ payload }) =>
+      judge(kinds.verdict, { payload, edit: null }, payload.id, (data) => directClaims(payload.salt, data)),
     enact(edition) {
       const { version, text, rememberable } = edition.policy;
       const claims = { version, rememberable };

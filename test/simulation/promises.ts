@@ -20,7 +20,10 @@ const recheckAgeMsMax = 15_000;
 
 const revisionsOf = ({ history }, id) =>
   history.filter(({ type, data }) => type === kinds.action.type && data.id === id);
-const firstAt = (run, id, status) => revisionsOf(run, id).find(({ data }) => data.status === status)?.at;
+const firstAt = (run, id, status) =>
+  revisionsOf(run, id).find(({ data }) => data.timeline.some((stage) => stage.status === status))?.at;
+/** Whether it is the revision that took the verdict. */
+const isJudged = ({ claims }) => peekStatement(claims.evaluation ?? '')?.type === kinds.verdict.type;
 const grantsIn = ({ history }) => history.filter(({ claims }) => claims.grant);
 const before = ({ history }, step) => history.slice(0, history.indexOf(step));
 
@@ -32,9 +35,9 @@ function latest(run, step, kind) {
 
 /** What its agent's credits that took effect came to, in the window that ends with this one's verdict. */
 function creditsUpTo(run, id) {
-  const own = revisionsOf(run, id)[1];
+  const own = revisionsOf(run, id).find(isJudged);
   return [...before(run, own), own]
-    .filter(({ data }) => data.tool === 'credit' && data.agent === own.data.agent && data.revision === 2)
+    .filter((step) => step.data.tool === 'credit' && step.data.agent === own.data.agent && isJudged(step))
     .filter(
       ({ data, at }) =>
         at > own.at - terms.creditWindowMs && (data.id === id || run.shop.tookEffect(data.id)),

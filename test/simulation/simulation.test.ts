@@ -170,6 +170,9 @@ function statesIn({ history, snapshots, shop }) {
     'ended with its rule': history.some(({ type, claims }) => type.includes('revocation') && !claims.by),
   };
   return [
+    ...steps.flatMap(({ data: { timeline } }) =>
+      timeline.slice(0, -1).map(({ status }, index) => `${timeline[index - 1]?.status} > ${status}`),
+    ),
     ...steps.map(({ data: { timeline, code, status } }) => `${timeline.at(-2)?.status} > ${code ?? status}`),
     ...emergencies.map(({ event }) => `an emergency was ${event}`),
     ...Object.keys(found).filter((state) => found[state]),

@@ -2,6 +2,8 @@
 import type { HistoryRule } from '@secondkey/protocol';
 import { type MarkStore, tripsOnMarks } from './marks.ts';
 
+type Tested = Pick<HistoryRule, 'ref' | 'test'>;
+
 /** Past this many shares, a new one's end is rounded up to this fraction of the window, to bound the row. */
 const exactSharesMax = 256;
 
@@ -45,7 +47,7 @@ export const unsettled: Settled = { refs: [], tripped: [], shares: [] };
  */
 export function settleHistory(
   store: HistoryStore,
-  rules: readonly HistoryRule[],
+  rules: readonly Tested[],
   now: number,
   earlier = unsettled,
 ): Settled {
@@ -80,7 +82,7 @@ export function settleHistory(
 export const runsKey = (key: string) => `${key}/runs`;
 
 /** The limits that this call has not tripped, each as the allowance of what runs. */
-function limitsOnRuns(rules: readonly HistoryRule[], { tripped }: Settled) {
+function limitsOnRuns<Rule extends Tested>(rules: readonly Rule[], { tripped }: Settled) {
   return rules.flatMap((rule) =>
     rule.test.kind === 'over' && !tripped.includes(rule.ref)
       ? { rule, ref: runsKey(rule.ref), limit: { ...rule.test, key: runsKey(rule.test.key) } }
@@ -112,7 +114,7 @@ export function fullLimit(
 /** Counts a call as running from `now`, in place of any earlier grant that it had. */
 export function countRun(
   store: HistoryStore,
-  rules: readonly HistoryRule[],
+  rules: readonly Tested[],
   now: number,
   settled: Settled,
 ): Settled {

@@ -183,7 +183,7 @@ export const StepClaims = z.object({
   payloadHash: Hash,
   /** The revision's place in the approval service's one order of changes. */
   position: z.int().optional(),
-  /** On a first step that was committed together with its verdict, so that policy need not judge it. */
+  /** On an earlier release's first revision that was committed with its verdict, so that policy need not judge it. */
   direct: z.literal(true).optional(),
   supersedes: ActionId.optional(),
   undoes: ActionId.optional(),

@@ -171,7 +171,7 @@ export const EvaluationClaims = z.object({
   observed: Observed.pick({ verdict: true }).optional(),
   isRead: z.literal(true).optional().describe("Set if the tool's `readsWhen` makes this call a read."),
   rowsMax: RowsMax.optional().describe('The most rows that SQL may change. Without it, SQL runs read-only.'),
-  /** On a verdict that the approval service asked for. Only earlier releases also put it on its topic. */
+  /** On an earlier release's direct verdict, which has an entry of its own. */
   direct: z.literal(true).optional(),
   /** On a direct verdict that may serve as the recheck too, since it is dated before its facts were read. */
   fresh: z.literal(true).optional(),

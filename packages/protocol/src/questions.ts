@@ -22,8 +22,6 @@ export interface Question<Query = unknown, Answer = unknown> {
   skewMsMax?: number;
   /** It only saves time, so a service that has no address for the other does without it. */
   optional?: boolean;
-  /** No action waits for its answer, so between processes its queries gather for a while. */
-  unhurried?: boolean;
 }
 
 function question<Query, Answer>(definition: Question<Query, Answer>): Question<Query, Answer> {
@@ -154,27 +152,16 @@ export const questions = {
   }),
 
   /**
-   * The verdict on a call that is not stored yet, or null if its facts are not to be had at once. Where nobody need be
-   * asked, `recheck` is a second statement of the same evaluation.
+   * The verdict on a call that is not stored yet, or null if its facts are not to be had at once. Earlier releases ask
+   * under another name, as they would not store its tests, so between releases every verdict comes by the topic.
    */
   judge: question({
-    name: 'judge',
+    name: 'verdict',
     from: 'approval',
     to: 'policy',
     query: EvaluationQuery.pick({ payload: true, trace: true }),
-    answer: z.object({ verdict: RecordText, recheck: z.string().optional() }).nullable(),
+    answer: RecordText.nullable(),
     skewMsMax: limits.clockSkewMsMax,
-  }),
-
-  /** Hands such a verdict back once its action is stored, as only the policy service writes to `verdicts`. */
-  publishVerdict: question({
-    name: 'publish-verdict',
-    from: 'approval',
-    to: 'policy',
-    query: RecordText,
-    unhurried: true,
-    answer: z.null(),
-    skewMsMax: Infinity,
   }),
 
   /** What becomes of the marks with these names, which awaited this result. */

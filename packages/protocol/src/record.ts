@@ -65,8 +65,9 @@ export interface Draft<Data, Claims> {
   data: Data;
   claims: Claims;
   trace?: Trace | null;
-  /** See `testsOf`. */
+  /** Extension attributes of the revision that holds a direct verdict, for a verifier and for a restore. */
   tests?: string;
+  terms?: string;
 }
 
 export function signRecord<Data, Claims>(
@@ -81,6 +82,7 @@ export function signRecord<Data, Claims>(
     claims,
     trace,
     tests,
+    terms,
   }: Draft<NoInfer<Data>, NoInfer<Claims>>,
 ): SignedRecord {
   const { deployment, writer } = author;
@@ -97,6 +99,7 @@ export function signRecord<Data, Claims>(
     salt: randomHex(),
     ...trace,
     tests,
+    terms,
     data,
   });
   const statement: Statement = {
@@ -124,17 +127,6 @@ function sign({ key, readsOwn }: Author, statement: Statement, content?: Reading
     keepReading({ jws, signature, statement, fitsType: true, content });
   }
   return jws;
-}
-
-/** A statement of another kind about the body of a record that this author has signed. */
-export function restate<Data, Claims>(
-  author: Author,
-  { type }: Kind<Data, Claims>,
-  record: SignedRecord,
-): string {
-  const statement = peekStatement(record.statement);
-  if (!statement) throw new TypeError('the record has no statement');
-  return sign(author, { ...statement, type, id: randomHex() });
 }
 
 /** The statement, if it is a valid one that a grant can rest on: a recheck, or a verdict that is `fresh`. */

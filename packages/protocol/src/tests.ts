@@ -1,6 +1,6 @@
 // What a verdict has the approval service look up and remember. A verifier repeats the look-ups.
 import { z } from 'zod';
-import { Evaluation, HistoryRule } from './evaluation.ts';
+import { Evaluation, EvaluationClaims, HistoryRule } from './evaluation.ts';
 import { sha256 } from './hash.ts';
 import { canonicalJson } from './json.ts';
 
@@ -18,3 +18,17 @@ export function testsOf({ verdict, history, marks, marking }: Evaluation): strin
 
 /** A direct verdict's `testsHash`. The salt is the payload's. */
 export const hashTests = (salt: string, tests: string) => sha256(salt + tests);
+
+/**
+ * A direct verdict's claims. No topic will carry its body, so they bind its tests. It can serve as the recheck where
+ * nobody need be asked, and must then be dated before its facts were read.
+ */
+export function directClaims(salt: string, evaluation: Evaluation): EvaluationClaims {
+  const { verdict, rememberable } = evaluation;
+  const tests = testsOf(evaluation);
+  return {
+    ...EvaluationClaims.parse(evaluation),
+    ...((verdict === 'allow' || verdict === 'warn' || rememberable) && { fresh: true }),
+    ...(tests && { testsHash: hashTests(salt, tests) }),
+  };
+}

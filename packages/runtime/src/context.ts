@@ -44,7 +44,7 @@ export interface Shared {
 }
 
 export function createContext(
-  { name, unhurried = false, relay }: Service,
+  { name, unhurried = false }: Service,
   shared: Shared,
   database: Database | undefined,
 ): ServiceContext {
@@ -63,7 +63,7 @@ export function createContext(
   const publish = (record: SignedRecord) => bus.publish(need(ownTopic, 'topic'), record);
 
   function startOutbox(db: Database): Outbox {
-    const started = new Outbox(db, name, (record) => relay?.(context, record) ?? publish(record));
+    const started = new Outbox(db, name, publish);
     lifecycle.warmUp(log, 'send what the outbox holds', () => started.recover(0));
     lifecycle.every(log, 'recover the outbox', 2000, () => started.recover());
     lifecycle.every(log, 'empty the outbox', 250, () => started.deleteSent());

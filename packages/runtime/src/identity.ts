@@ -6,6 +6,7 @@ import { ConfigError, type Env, readConfig } from '@secondkey/config';
 import {
   type Author,
   explainIssues,
+  evaluationOf,
   keyNamedBy,
   kinds,
   Name,
@@ -98,7 +99,8 @@ export function loadIdentity(env: Env, service: ServiceName) {
     reload,
     /** Reloads if the record names a key that is not known yet, so that it is not disbelieved for that. */
     async catchUpWith({ statement }: SignedRecord): Promise<void> {
-      const named = [statement, peekKind(statement, kinds.action)?.claims.evaluation ?? ''].map(keyNamedBy);
+      const claims = peekKind(statement, kinds.action)?.claims;
+      const named = [statement, (claims && evaluationOf(claims)) ?? ''].map(keyNamedBy);
       if (named.some((id) => id && !isKnown(id))) await reload();
     },
   };

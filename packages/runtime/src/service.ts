@@ -29,8 +29,6 @@ export interface Service {
   migrations?: readonly Migration[];
   /** Set if no action waits for the service. Its records then come in larger batches, and in no order. */
   unhurried?: boolean;
-  /** Passes on a record of its outbox that is not for its own topic. Gives nothing for one that is. */
-  relay?: (context: ServiceContext, record: SignedRecord) => Promise<void> | undefined;
   /** For the service that keeps the log: whether it tells of erased content from this place on, and where it ends. */
   erasuresAfter?: (db: Queryable, place: number) => Promise<{ isAny: boolean; end: number }>;
   /** Registers handlers, routes and tasks. None of them runs until every service in the process has started. */

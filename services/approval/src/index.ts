@@ -1,7 +1,6 @@
 import { kinds, questions, rolesAt } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
 import { sweep } from './actions/close.rules.ts';
-import { relayVerdict } from './actions/direct-verdicts.ts';
 import { takeReceipt } from './actions/outcome.rules.ts';
 import { receiveProposals } from './actions/proposals.ts';
 import { takeVerdict } from './reviews/seal.rules.ts';
@@ -27,7 +26,6 @@ const sweepEveryMs = 500;
 export const approval: Service = {
   name: 'approval',
   migrations,
-  relay: relayVerdict,
 
   async start(context) {
     const admins = readAdmins(context.env);
@@ -38,12 +36,8 @@ export const approval: Service = {
 
     await serveApi(parts);
     receiveProposals(parts);
-    context.receive(
-      'verdicts',
-      kinds.verdict,
-      async ({ statement: { subject, tenant }, data, record }) =>
-        commit(takeVerdict(subject, data, record.statement, await rowsForVerdict(reads, tenant ?? '', data))),
-      ({ claims }) => !claims.direct,
+    context.receive('verdicts', kinds.verdict, async ({ statement: { subject, tenant }, data, record }) =>
+      commit(takeVerdict(subject, data, record.statement, await rowsForVerdict(reads, tenant ?? '', data))),
     );
     context.receive('verdicts', kinds.policy, ({ statement }) => takePolicy(reads, commit, statement));
     context.receive('executions', kinds.receipt, async ({ statement: { subject, id }, data, record }) =>

@@ -33,7 +33,7 @@ export async function createParts(context: ServiceContext) {
     evaluate,
     claims,
     resultMarks: createResultMarks(context, known, reads.action),
-    ...createDirectVerdicts(context, reads, feed, claims),
+    ...createDirectVerdicts(context, reads, feed),
     limits: createLimits(context.env),
     capacity,
     pacing: createPacing(capacity.shares.pipeline_bytes, feed),

@@ -49,6 +49,7 @@ export function scene() {
     records: [],
     tenants: new Set(),
     revisions: [],
+    unsigned: new Map(),
     random: () => String(counter++).padStart(32, '0'),
     sign: (kind, draft) => signRecord(author, kind, draft),
   };

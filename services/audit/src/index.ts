@@ -1,5 +1,7 @@
 import { ConfigError, type Env } from '@secondkey/config';
 import {
+  kinds,
+  peekKind,
   questions,
   type ServiceName,
   type SignedRecord,
@@ -17,6 +19,10 @@ import { createProver } from './proofs.ts';
 import { createReporter } from './report.ts';
 
 const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
+
+/** A direct verdict that an earlier release left in the approval service's outbox goes out with its decisions. */
+const writerOn = (topic: (typeof topics)[number], { statement }: SignedRecord): ServiceName =>
+  topic === 'decisions' && peekKind(statement, kinds.verdict)?.claims.direct ? 'policy' : topicWriters[topic];
 
 const trustIn = (writer: ServiceName, { deployment, keys, retired }: Trust): Trust => ({
   deployment,
@@ -48,7 +54,7 @@ export const audit: Service = {
     context.onGap((record) => log.append(ownRecord(record)));
     for (const topic of topics) {
       const take = (record: SignedRecord) => {
-        const checked = verifyRecord(record, trustIn(topicWriters[topic], trust));
+        const checked = verifyRecord(record, trustIn(writerOn(topic, record), trust));
         return checked.ok
           ? log.append({ record, statement: checked.statement })
           : setAside(topic, record, checked.reason);

@@ -10,18 +10,16 @@ import {
   undoCall,
 } from '@secondkey/policy-file';
 import {
+  directClaims,
   Duration,
   EvaluationClaims,
   type EvaluationQuery,
-  isKind,
   type JsonObject,
   kinds,
   type Payload,
   payloadOf,
   questions,
-  restate,
   signRecord,
-  verifyRecord,
 } from '@secondkey/protocol';
 import { counterIn, faultLogger, type Service } from '@secondkey/runtime';
 import { z } from 'zod';
@@ -56,7 +54,6 @@ export const policy: Service = {
     const room = new WaitingRoom(readConfig(Config, env).SECONDKEY_FACTS_WAIT, context.closed);
     const readFacts = createFactsReader(env);
     const errors = counterIn(context.metrics, errorsMetric, errorCodes);
-    const onStranger = faultLogger(context.log, 'did not publish a verdict that it was handed');
     const onFactsFault = faultLogger(context.log, 'facts are unavailable');
 
     /** A reason can quote an argument, so it stays with the action. */
@@ -132,21 +129,9 @@ export const policy: Service = {
       const at = Date.now();
       const grounds = await gather(query);
       if (mustWait(query, grounds)) return null;
-      const { claims, ...draft } = judge(query, grounds, at);
-      const verdict = signRecord(author, kinds.verdict, {
-        ...draft,
-        id: draft.subject,
-        claims: { ...claims, direct: true },
-      });
-      const mayRunNow = claims.verdict === 'allow' || claims.verdict === 'warn' || draft.data.rememberable;
-      return { verdict, ...(mayRunNow && { recheck: restate(author, kinds.recheck, verdict) }) };
-    });
-
-    context.answer(questions.publishVerdict, async (record) => {
-      const checked = verifyRecord(record, context.trust);
-      if (checked.ok && isKind(checked.statement, kinds.verdict)) await context.publish(record);
-      else onStranger(new Error(checked.ok ? 'it is no verdict' : checked.reason));
-      return null;
+      const draft = judge(query, grounds, at);
+      const claims = directClaims(asked.payload.salt, draft.data);
+      return signRecord(author, kinds.verdict, { ...draft, id: draft.subject, claims });
     });
 
     context.answer(questions.tools, async ({ name }) => {

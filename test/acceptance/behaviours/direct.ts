@@ -1,5 +1,6 @@
+import { kinds, peekKind, stepsOf } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
-import { ok, readLog, type TestGate, unique, until } from '../../support/index.ts';
+import { ok, type TestGate, unique, until } from '../../support/index.ts';
 
 /** Calls that are judged before their first commit. */
 export function direct(gate: TestGate): void {
@@ -23,17 +24,15 @@ export function direct(gate: TestGate): void {
     });
 
   describe('a call that nobody is asked about', () => {
-    it('has its verdict in the log once, and a proof', async () => {
+    it('has its verdict in its first revision, and a proof', async () => {
       const { agent, admin } = await gate.team();
-      const action = await directly(() => agent.refund(shop.addOrder(), 5));
-      // On a busy machine, the verdict may be too old to serve as the recheck.
-      const isPrompt = Date.parse(action.timeline[2].at) - Date.parse(action.createdAt) < 500;
-      expect(reads(action.args.orderId).length).toBeLessThanOrEqual(isPrompt ? 1 : 2);
-      const verdicts = async () =>
-        (await readLog(gate.root)).filter(
-          ({ statement }) => statement.subject === action.id && statement.writer === 'policy',
-        );
-      expect(await until('the verdict is logged', async () => (await verdicts()).length)).toBe(1);
+      const action = await agent.settled(await directly(() => agent.refund(shop.addOrder(), 5)));
+      const logged = (await gate.logged(action)).map(({ statement }) => statement);
+      expect(logged.filter(({ writer }) => writer === 'policy')).toEqual([]);
+      const { claims } = logged.find((each) => each.claims.revision === 1);
+      expect(peekKind(stepsOf(claims)[1].evaluation, kinds.verdict).claims.fresh).toBe(true);
+      // Only a grant in that same revision rests on the verdict's reading.
+      expect(reads(action.args.orderId).length).toBe(claims.grant ? 1 : 2);
       await ok(admin.send('GET', `/v1/actions/${action.id}/proof`));
     });
 

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { groupCommit, pause } from '@secondkey/async';
+import { groupCommit } from '@secondkey/async';
 import { type Author, decodeJws, type Question, sha256, signJws, type Trust } from '@secondkey/protocol';
 import type { FastifyInstance } from 'fastify';
 import { request } from 'undici';
@@ -12,7 +12,6 @@ import { Problem } from './problem.ts';
 
 const contentType = 'application/vnd.secondkey.queries+json';
 const answerTimeoutMs = 20_000;
-const gatherMs = 100;
 const usualSkewMsMax = 60_000;
 /** The answering service's clock. Not `Date`, which a proxy may set to its own. */
 const timeHeader = 'secondkey-time';
@@ -95,7 +94,6 @@ export function askOverHttp(
         .then(() => new Error(`the ${question.to} service gave no answer`))
         .catch((error: unknown) => error)
         .then((error) => waiting.forEach(({ reject }) => reject(error)));
-      if (question.unhurried) await Promise.all([Promise.allSettled(answers), pause(gatherMs, signal)]);
       return answers;
     },
     { bytesMax: batchBytesMax, bytesOf: (query) => query.length },

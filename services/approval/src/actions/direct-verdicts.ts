@@ -4,17 +4,13 @@ import {
   hashPayload,
   kinds,
   openRecord,
-  openStatement,
-  peekStatement,
   type Principal,
   questions,
   randomHex,
-  type SignedRecord,
   type Trace,
 } from '@secondkey/protocol';
 import { faultLogger, type ServiceContext } from '@secondkey/runtime';
 import { LRUCache } from 'lru-cache';
-import type { Claims } from '../claims/claims.ts';
 import { Refused } from '../core/refusal.rules.ts';
 import type { Feed } from '../events/feed.ts';
 import type { Reads } from '../reads.ts';
@@ -46,7 +42,6 @@ export function createDirectVerdicts(
   context: ServiceContext,
   reads: Pick<Reads, 'memory' | 'action'>,
   feed: Pick<Feed, 'position'>,
-  claims: Pick<Claims, 'offer'>,
   random = randomHex,
 ): { judgeDirectly: JudgeDirectly; screen: Screen } {
   const onFault = faultLogger(context.log, 'got no direct answer from policy');
@@ -70,21 +65,19 @@ export function createDirectVerdicts(
     const answer = await context.ask(questions.judge, { payload, trace });
     if (!answer) return undefined;
 
-    const opened = openRecord(answer.verdict, kinds.verdict, context.trust);
+    const opened = openRecord(answer, kinds.verdict, context.trust);
     if (!opened.ok) throw new Error(`its answer is not to be believed: ${opened.reason}`);
     const {
-      record,
+      record: { statement },
       data: evaluation,
-      statement: { bodyHash, time },
+      statement: { claims, time },
     } = opened;
     if (evaluation.payloadHash !== hashPayload(payload))
       throw new Error('its answer is about another payload');
-    const { recheck: statement = '' } = answer;
-    const isRecheck = openStatement(statement, kinds.recheck, context.trust)?.bodyHash === bodyHash;
-    const recheck = isRecheck ? { evaluation, statement, time, position } : undefined;
+    const recheck = claims.fresh && { evaluation, statement, time, position };
     return {
       salt: payload.salt,
-      record,
+      statement,
       evaluation,
       recheck,
       remembered: await rowsForVerdict(reads, tenant, evaluation),
@@ -110,16 +103,6 @@ export function createDirectVerdicts(
       asked.set(id, true);
       const verdict = await within(answerMsMax, ask(agent, id, call, trace));
       if (!verdict) restingUntil.set(call.tool, Date.now() + restMs);
-      else if (
-        verdict.recheck &&
-        verdict.evaluation.verdict !== 'ask' &&
-        verdict.evaluation.run?.by === 'executor'
-      )
-        claims.offer(
-          id,
-          { tenant: agent.tenant, agent: agent.id, owner: agent.owner, voters: [], resource: null },
-          verdict.recheck,
-        );
       return verdict;
     },
 
@@ -130,10 +113,4 @@ export function createDirectVerdicts(
       return (await within(screenMsMax, ask(agent, id, call, trace))) ?? notJudged;
     },
   };
-}
-
-/** A direct verdict is committed with its action, and then goes back to the policy service to be published. */
-export function relayVerdict(context: ServiceContext, record: SignedRecord): Promise<void> | undefined {
-  if (peekStatement(record.statement)?.writer !== 'policy') return undefined;
-  return context.ask(questions.publishVerdict, record).then(() => {});
 }

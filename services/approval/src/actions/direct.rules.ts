@@ -1,4 +1,4 @@
-import type { Evaluation, Principal, SignedRecord } from '@secondkey/protocol';
+import type { Evaluation, Principal } from '@secondkey/protocol';
 import { type Recheck, settleClaim } from '../claims/claim.rules.ts';
 import type { Proposed } from './propose.rules.ts';
 import { Refused } from '../core/refusal.rules.ts';
@@ -10,7 +10,7 @@ import { type Command, rowsOf } from '../core/world.rules.ts';
 export interface DirectVerdict {
   /** Of the payload that was judged. */
   salt: string;
-  record: SignedRecord;
+  statement: string;
   evaluation: Evaluation;
   /** The remembered approvals that may cover it, and their voters. */
   remembered: Pick<Command<never>, 'memories' | 'accounts'>;
@@ -18,17 +18,17 @@ export interface DirectVerdict {
 }
 
 /**
- * A proposal, its verdict and, given a nonce, the agent's claim, in one commit. Each is the step that it would be
+ * A proposal, its verdict and, given a nonce, the agent's claim, in one revision. Each is the step that it would be
  * alone, so a claim that has to wait leaves the action approved.
  */
 export function proposeJudged(
   agent: Principal,
   id: string,
   proposal: Command<Proposed | Refused>,
-  { record, evaluation, remembered, recheck }: DirectVerdict,
+  { statement, evaluation, remembered, recheck }: DirectVerdict,
   nonce?: string,
 ): Command<Proposed | Refused> {
-  const steps: Command<unknown>[] = [takeVerdict(id, evaluation, record.statement, remembered)];
+  const steps: Command<unknown>[] = [takeVerdict(id, evaluation, statement, remembered)];
   if (nonce && recheck && evaluation.run?.by === 'agent') {
     // Its only voters can be remembered ones, whose rows come with the verdict.
     const backers = { tenant: agent.tenant, agent: agent.id, owner: agent.owner, voters: [], resource: null };
@@ -43,7 +43,6 @@ export function proposeJudged(
     run(world) {
       const proposed = proposal.run(world);
       if (proposed instanceof Refused || !proposed.isNew) return proposed;
-      world.records.push(record);
       for (const step of steps) step.run(world);
       return { state: world.actions.get(id) ?? proposed.state, isNew: true };
     },

@@ -9,13 +9,17 @@ import {
   runsKey,
   settleHistory,
 } from '@secondkey/authority';
-import { type Action, type Evaluation } from '@secondkey/protocol';
+import type { Action, Evaluation, Tests } from '@secondkey/protocol';
 import type { ActionState } from '../core/state.rules.ts';
 import type { Command, World } from '../core/world.rules.ts';
 import { markedByOf } from './marks.rules.ts';
 
 /** The rows that settling an evaluation reads. */
-export function historyKeys({ history, repeats, marking }: Evaluation): Partial<Command<never>> {
+export function historyKeys({
+  history,
+  repeats,
+  marking,
+}: Tests & Pick<Evaluation, 'repeats'>): Partial<Command<never>> {
   const keysOf = (kind: string) =>
     history.flatMap(({ test }) => (test.kind === kind && 'key' in test ? test.key : []));
   return {

@@ -16,7 +16,8 @@ export function markedByOf(world: World, { history }: Evaluation, tripped: reado
 }
 
 /** An action keeps its marking only if it leaves marks, since the run's rows are then loaded with it. */
-export const ownMarking = ({ marking }: Evaluation) => (marking?.leaves.length ? marking : undefined);
+export const ownMarking = ({ marking }: Pick<Evaluation, 'marking'>) =>
+  marking?.leaves.length ? marking : undefined;
 
 const inDoubt = ({ name }: Mark): Mark => ({ name, hashes: [] });
 

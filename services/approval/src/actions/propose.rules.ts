@@ -19,6 +19,7 @@ import {
 import { Refused } from '../core/refusal.rules.ts';
 import { type ActionState, backlogKey } from '../core/state.rules.ts';
 import { type Command, emit, type World } from '../core/world.rules.ts';
+import { attributesOf } from './carried.rules.ts';
 import { current, revise } from './revise.rules.ts';
 
 /** How long an action waits for its verdict. */
@@ -32,7 +33,7 @@ export interface Proposed {
 export interface Arrival {
   trace?: Trace | null;
   /** Of a payload that policy has already judged. */
-  judged?: { salt: string; evaluation: Pick<Evaluation, 'withheld'> };
+  judged?: { salt: string; evaluation: Evaluation };
   /** The call's `sizeOf`, if that is known. */
   bytes?: number;
   /** Why an agent with this backlog may not have a new action. A repeat is never asked about. */
@@ -67,7 +68,8 @@ export function propose(
         if (refused) return refused;
         const blank = blankState(world, { ...payload, salt: judged?.salt }, { trace });
         if (judged?.evaluation.withheld) blank.action.withheld = true;
-        return { state: revise(world, blank, { claims: judged ? { direct: true } : {} }), isNew: true };
+        const attributes = judged && attributesOf(judged.evaluation);
+        return { state: revise(world, blank, { attributes }), isNew: true };
       }
       // A call whose content is gone cannot be compared, and its key stays used.
       const { salt, owner, payloadHash } = known.action;
@@ -89,7 +91,7 @@ export const callTooLarge = new Refused(
   `The arguments and context are over ${limits.bodyBytesMax} bytes. Send large content by reference.`,
 );
 
-/** The first revision of an action. */
+/** The first step of an action. */
 export function open(...[world, ...rest]: Parameters<typeof blankState>): ActionState {
   return revise(world, blankState(world, ...rest), {});
 }
@@ -100,7 +102,7 @@ export type Origin = Partial<
     Pick<ActionState, 'edited' | 'rounds' | 'standsUnder'>
 >;
 
-/** An action as it is before its first revision. */
+/** An action as it is before its first step. */
 export function blankState(
   world: World,
   { salt = world.random(), ...unsalted }: Omit<Payload, 'salt'> & { salt?: string | undefined },

@@ -2,16 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { escalatedRoles } from '@secondkey/authority';
 import {
   type Action,
-  type ActionClaims,
   isFinal,
-  kinds,
   type Principal,
   type Status,
+  type StepClaims,
   toTime,
 } from '@secondkey/protocol';
 import { canSee } from '../core/audience.rules.ts';
 import { type ActionState, backlogKey, isInBacklog } from '../core/state.rules.ts';
-import { emit, type World } from '../core/world.rules.ts';
+import type { Unsigned, World } from '../core/world.rules.ts';
 import { escalatesAt, waitedMs } from '../reviews/escalation.rules.ts';
 import { storable } from './content.rules.ts';
 import { leaveForLaterCalls, tookEffect } from './history.rules.ts';
@@ -21,25 +20,29 @@ import { messageFor } from './message.rules.ts';
 export interface Revision {
   action?: Partial<Action>;
   state?: Partial<ActionState>;
-  /** The authority that this revision acts on, for its statement. */
-  claims?: Partial<ActionClaims>;
+  /** The authority that this step acts on, for its statement. */
+  claims?: Partial<StepClaims>;
+  attributes?: Unsigned['attributes'];
 }
 
 const holdsResource = (status: Status) => status === 'executing' || status === 'unknown';
 
-/** The one way an action changes: a new revision, its record, and whatever follows from its status. */
+/** The one way an action changes: a step, and whatever follows from its status. A command's steps share a revision. */
 export function revise(world: World, before: ActionState, revision: Revision): ActionState {
   const at = toTime(world.now);
+  const begun = world.unsigned.get(before.action.id);
+  const earlier = begun ? [...begun.earlier, begun.last] : [];
+  const position = begun?.state.changed ?? ++world.position;
   const changed = {
     ...before.action,
     ...revision.action,
-    revision: before.action.revision + 1,
+    revision: begun?.last.revision ?? before.action.revision + 1,
     updatedAt: at,
   };
   const shown = shownMarks({ ...before, ...revision.state }, tookEffect(changed));
   // Here, so that a late receipt or a comment cannot bring content back.
   const action = storable({ ...changed, ...shown });
-  const { id, tenant, agent, status, code, payloadHash, supersedes, timeline } = action;
+  const { id, agent, status, code, payloadHash, supersedes, timeline } = action;
   action.final = isFinal(status);
   if (action.final || status === 'unknown') action.expiresAt = null;
   if (timeline.at(-1)?.status !== status) action.timeline = [...timeline, { status, at }];
@@ -47,30 +50,31 @@ export function revise(world: World, before: ActionState, revision: Revision): A
     action.spotCheck ??= { status: 'open', by: null, comment: null };
   action.message = messageFor(action, before.heldUpBy);
 
-  const claims: ActionClaims = {
+  const claims: StepClaims = {
     revision: action.revision,
     status,
     code,
     agent,
     payloadHash,
-    position: world.position + 1,
+    position,
     ...revision.claims,
   };
+  // A fresh verdict is also the recheck.
+  if (earlier.some(({ evaluation }) => evaluation === claims.evaluation)) delete claims.evaluation;
   // Earlier revisions have the content.
   if (action.withheld && !before.action.withheld) claims.erased = { by: null, withheld: true };
   if (shown) claims.marks = shown.marks ?? [];
   if (supersedes) claims.supersedes = supersedes;
   if (action.undoes) claims.undoes = action.undoes;
-  const { statement } = emit(world, kinds.action, { subject: id, tenant, data: action, claims });
 
-  const after: ActionState = { ...before, ...revision.state, action, changed: world.position };
-  if (claims.grant) after.grant = statement;
+  const after: ActionState = { ...before, ...revision.state, action, changed: position };
   if (after.claim && after.resource) trackResource(world, after.resource, action);
   trackMarks(world, before, after, tookEffect(action));
   if (action.final) leaveForLaterCalls(world, before.action, after);
   trackBacklog(world, before.action, action);
   world.actions.set(id, after);
-  world.revisions.push(after);
+  const attributes = begun?.attributes ?? revision.attributes;
+  world.unsigned.set(id, { earlier, last: claims, state: after, attributes });
   return after;
 }
 

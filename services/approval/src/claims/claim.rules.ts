@@ -41,7 +41,7 @@ import { current, note, revise } from '../actions/revise.rules.ts';
 import { successionKeys } from '../actions/succession.rules.ts';
 import { canSee } from '../core/audience.rules.ts';
 import { type ActionState, accountKey } from '../core/state.rules.ts';
-import type { Command, World } from '../core/world.rules.ts';
+import { type Command, signRevisions, type World } from '../core/world.rules.ts';
 
 /** How long after an attempt's own timeout its receipt may still be on the way. */
 const receiptSlackMs = 60_000;
@@ -308,5 +308,9 @@ function grant(
       grant: { claim: nonceHash, round, voters, expiresAt: toTime(grantEnd) },
     },
   });
-  return { outcome: 'granted', grant: granted.grant };
+  // The statement is the answer, so a grant ends its revision.
+  const { id } = granted.action;
+  const statement = signRevisions(world).get(id) ?? '';
+  world.actions.set(id, { ...granted, grant: statement });
+  return { outcome: 'granted', grant: statement };
 }

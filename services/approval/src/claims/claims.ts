@@ -13,21 +13,9 @@ import {
   questions,
 } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
-import { LRUCache } from 'lru-cache';
 import type { Metrics } from '../core/metrics.ts';
-import {
-  admitClaim,
-  type Backers,
-  backersOf,
-  type Claimant,
-  noteSkew,
-  type Recheck,
-  settleClaim,
-} from './claim.rules.ts';
+import { admitClaim, backersOf, type Claimant, noteSkew, settleClaim } from './claim.rules.ts';
 import type { Commit } from '../core/commit.ts';
-
-/** No longer than a changed policy takes to come into force anyway. */
-const offerMs = 1000;
 
 export type Evaluate = (query: EvaluationQuery) => Promise<Opened<Evaluation, EvaluationClaims> | Error>;
 
@@ -55,20 +43,11 @@ export function createEvaluate(context: ServiceContext): Evaluate {
 export interface Claims {
   /** An agent's claim brings the commit that checks its caller. */
   answer: (claimant: Claimant, claim: Claim, commit?: Commit) => Promise<ClaimAnswer>;
-  /** Lets an allowed call's verdict serve as its recheck, once, if the executor claims it here in a moment. */
-  offer(id: string, backers: Backers, recheck: Recheck): void;
 }
 
 /** A claim is two commits with policy asked between them, so that no transaction waits on the network. */
 export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Metrics): Claims {
-  const offers = new LRUCache<string, { backers: Backers; recheck: Recheck; until: number }>({ max: 512 });
-
   const decide: Claims['answer'] = async (claimant, claim, commit = ownCommit) => {
-    const offer = claimant === 'executor' && offers.get(claim.id);
-    if (offer) offers.delete(claim.id);
-    if (offer && Date.now() < offer.until)
-      return commit(settleClaim(claimant, claim, offer.backers, offer.recheck));
-
     const admitted = await commit(admitClaim(claimant, claim));
     if (admitted.outcome !== 'admitted') return admitted;
 
@@ -104,11 +83,6 @@ export function createClaims(ownCommit: Commit, evaluate: Evaluate, metrics: Met
       const answer = await decide(...asked);
       metrics.claimAnswered(answer);
       return answer;
-    },
-    offer(id, backers, recheck) {
-      // With a rule about history, a person may yet be asked, and their standing is not among these rows.
-      if (recheck.evaluation.history.every(({ verdict }) => verdict !== 'ask'))
-        offers.set(id, { backers, recheck, until: Date.now() + offerMs });
     },
   };
 }

@@ -191,6 +191,7 @@ function worldOf(author: Author, position: number, found: Map<string, unknown>, 
     records: [],
     tenants: new Set(),
     revisions: [],
+    unsigned: new Map(),
     random: randomHex,
     sign: (kind, draft) => signRecord(author, kind, draft),
   };

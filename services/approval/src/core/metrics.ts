@@ -1,4 +1,4 @@
-import { BlockCode, type ClaimAnswer, Status } from '@secondkey/protocol';
+import { type Action, BlockCode, type ClaimAnswer, Status } from '@secondkey/protocol';
 import { readOnScrape, type ServiceContext } from '@secondkey/runtime';
 import { Counter, Histogram } from 'prom-client';
 import { createReads } from '../reads.ts';
@@ -17,6 +17,8 @@ const blockCodes = [
   'over_limit',
 ];
 const limitCodes = ['rate_limited', 'too_many_pending'];
+
+type Stage = Action['timeline'][number];
 
 export type Metrics = ReturnType<typeof createMetrics>;
 
@@ -75,22 +77,28 @@ export function createMetrics({ metrics, db }: ServiceContext, reads = createRea
     ],
   });
 
+  function countReached({ code, verdict }: Action, reached?: Stage, left?: Stage): void {
+    if (!reached) return;
+    countStatus(reached.status);
+    if (reached.status === 'blocked' && code) countBlock(code);
+    if (!left) return;
+    const seconds = Math.max(0, Date.parse(reached.at) - Date.parse(left.at)) / 1000;
+    if (left.status === 'proposed' && verdict) verdicts.observe(seconds);
+    if (left.status === 'pending') reviews.observe({ outcome: reached.status }, seconds);
+  }
+
   return {
     /** Takes a world as it was loaded. Call what it gives once that world has been committed. */
     watch(world: World): () => void {
-      const statuses = new Map(world.actions.values().map(({ action }) => [action.id, action.status]));
+      const counted = new Map(
+        world.actions.values().map(({ action }) => [action.id, action.timeline.length]),
+      );
       return () => {
         for (const { action } of world.revisions) {
-          const { id, status, code, verdict, timeline } = action;
-          if (statuses.get(id) === status) continue;
-          statuses.set(id, status);
-          countStatus(status);
-          if (status === 'blocked' && code) countBlock(code);
-          const left = timeline.at(-2);
-          if (!left) continue;
-          const seconds = Math.max(0, world.now - Date.parse(left.at)) / 1000;
-          if (left.status === 'proposed' && verdict) verdicts.observe(seconds);
-          if (left.status === 'pending') reviews.observe({ outcome: status }, seconds);
+          // One revision can pass through several statuses.
+          for (let index = counted.get(action.id) ?? 0; index < action.timeline.length; index++)
+            countReached(action, action.timeline[index], action.timeline[index - 1]);
+          counted.set(action.id, action.timeline.length);
         }
       };
     },

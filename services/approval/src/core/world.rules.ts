@@ -1,5 +1,14 @@
 import type { Allowance, Marks, Rejection } from '@secondkey/authority';
-import type { Draft, Emergency, Halt, Kind, SignedRecord } from '@secondkey/protocol';
+import {
+  claimsOfSteps,
+  type Draft,
+  type Emergency,
+  type Halt,
+  type Kind,
+  kinds,
+  type SignedRecord,
+  type StepClaims,
+} from '@secondkey/protocol';
 import {
   type Account,
   type ActionState,
@@ -57,6 +66,14 @@ export class Rows<Row> {
   }
 }
 
+/** The steps that the running command has taken on one action, and the action as they leave it. */
+export interface Unsigned {
+  earlier: StepClaims[];
+  last: StepClaims;
+  state: ActionState;
+  attributes?: Pick<Draft<unknown, unknown>, 'tests' | 'terms'>;
+}
+
 /**
  * All that the rules can see and do during one group commit. It is in memory and holds the time, the
  * randomness and the signing as given values, so the rules do no I/O and a test can replay them.
@@ -88,6 +105,8 @@ export interface World {
   /** Whose records those are, with null for what holds for every tenant. */
   readonly tenants: Set<string | null>;
   readonly revisions: ActionState[];
+  /** By action. Empty between commands. */
+  readonly unsigned: Map<string, Unsigned>;
   readonly random: () => string;
   readonly sign: <Data, Claims>(kind: Kind<Data, Claims>, draft: Draft<Data, Claims>) => SignedRecord;
 }
@@ -137,8 +156,23 @@ export function runCommand<Result>(world: World, command: Command<Result>): Resu
     Object.assign(view, { [kind]: world[kind].only(isDeclared) });
   }
   const result = command.run(view);
+  signRevisions(view);
   world.position = view.position;
   return result;
+}
+
+/** Makes one record of each action's steps so far, and gives the statements by action. */
+export function signRevisions(world: World): Map<string, string> {
+  const statements = new Map<string, string>();
+  for (const [subject, { earlier, last, state, attributes }] of world.unsigned) {
+    const { action: data } = state;
+    const claims = claimsOfSteps(earlier, last);
+    const record = add(world, kinds.action, { subject, tenant: data.tenant, data, claims, ...attributes });
+    statements.set(subject, record.statement);
+    world.revisions.push(state);
+  }
+  world.unsigned.clear();
+  return statements;
 }
 
 /** The rows that any of these commands needs, for one that runs them all. */
@@ -148,7 +182,7 @@ export function rowsOf(...commands: Command<unknown>[]): Declared {
   );
 }
 
-export function emit<Data, Claims>(
+function add<Data, Claims>(
   world: World,
   kind: Kind<Data, Claims>,
   draft: Omit<Draft<NoInfer<Data>, NoInfer<Claims>>, 'at'>,
@@ -156,6 +190,11 @@ export function emit<Data, Claims>(
   const record = world.sign(kind, { ...draft, at: world.now });
   world.records.push(record);
   world.tenants.add(draft.tenant);
-  world.position++;
   return record;
 }
+
+/** Adds a record that is no revision. A revision takes its position at its first step. */
+export const emit: typeof add = (world, kind, draft) => {
+  world.position++;
+  return add(world, kind, draft);
+};

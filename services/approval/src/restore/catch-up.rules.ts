@@ -12,13 +12,14 @@ import {
   type Action,
   type ActionClaims,
   type Emergency,
-  type Evaluation,
   type Halt,
   isFinal,
   type Marking,
   type Principal,
   type Statement,
+  stepsOf,
 } from '@secondkey/protocol';
+import type { Carried } from '../actions/carried.rules.ts';
 import { withoutContent } from '../actions/content.rules.ts';
 import { historyKeys, leaveForLaterCalls, tookEffect } from '../actions/history.rules.ts';
 import { ownMarking, trackMarks } from '../actions/marks.rules.ts';
@@ -44,7 +45,7 @@ interface LoggedAction {
   revisions: LoggedRevision[];
   /** Both are gone if the action was erased. */
   snapshot: Action | undefined;
-  verdict: Evaluation | undefined;
+  verdict: Carried | undefined;
 }
 
 /** The marks that the log says an action left. An erased one names no run, so its marks count in each of its agent's. */
@@ -60,7 +61,8 @@ export function adoptAction(logged: LoggedAction): Command<void> {
   const { last, revisions, snapshot, verdict } = logged;
   const marking = loggedMarking(logged);
   const { subject: id, tenant, time } = last;
-  const claims = revisions.map((revision) => revision.claims);
+  const claims = revisions.flatMap((revision) => stepsOf(revision.claims));
+  // A grant is always the last step of its revision.
   const grants = revisions.filter((revision) => revision.claims.grant);
   const granted = grants.at(-1);
   const grant = granted?.claims.grant;

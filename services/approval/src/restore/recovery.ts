@@ -10,8 +10,10 @@ import {
   openRecord,
   openStatement,
   Principal,
+  stepsOf,
 } from '@secondkey/protocol';
 import { type Journal, type JournalEntry, Outbox, type Recovering } from '@secondkey/runtime';
+import { type Carried, carriedIn } from '../actions/carried.rules.ts';
 import { takeReceipt } from '../actions/outcome.rules.ts';
 import { type Commit, loadWorld, saveWorld } from '../core/commit.ts';
 import { accountKey, isAdmin } from '../core/state.rules.ts';
@@ -70,25 +72,37 @@ export async function catchUp(
   }
   const believe = <Claims>(entry: JournalEntry, kind: Kind<unknown, Claims>) =>
     openStatement(entry.jws, kind, logTrust) ?? disbelieve(entry);
-  async function dataOf<Data>(entry: JournalEntry | undefined, kind: Kind<Data>): Promise<Data | undefined> {
+  async function open<Data>(entry: JournalEntry | undefined, kind: Kind<Data>) {
     const body = await entry?.body();
     if (!entry || !body) return undefined;
     const opened = openRecord({ key: '', body, statement: entry.jws }, kind, logTrust);
-    return opened.ok ? opened.data : disbelieve(entry);
+    return opened.ok ? opened : disbelieve(entry);
+  }
+  const dataOf = async <Data>(entry: JournalEntry | undefined, kind: Kind<Data>) =>
+    (await open(entry, kind))?.data;
+
+  /** A direct verdict is carried by the first revision, and any other has an entry. */
+  async function verdictOf(
+    first: JournalEntry | undefined,
+    entries: JournalEntry[],
+  ): Promise<Carried | undefined> {
+    const body = (await open(first, kinds.action))?.record.body;
+    return (body && carriedIn(body)) || dataOf(ofKind(entries, kinds.verdict)[0], kinds.verdict);
   }
 
   async function followAction(entries: JournalEntry[]): Promise<void> {
     const logged = ofKind(entries, kinds.action).sort(byRevision);
     const latest = logged.at(-1);
     if (!latest) return;
-    const taken = logged.map(({ statement }) => statement.claims.receipt?.id);
+    const steps = logged.flatMap(({ statement }) => stepsOf(statement.claims));
+    const taken = steps.map(({ receipt }) => receipt?.id);
     untaken.push(...ofKind(entries, kinds.receipt).filter(({ statement }) => !taken.includes(statement.id)));
     const known = await reads.action(latest.statement.subject);
     if (latest.statement.claims.revision <= (known?.action.revision ?? 0)) return;
 
     const revisionOf = (entry: JournalEntry) => ({ ...believe(entry, kinds.action), jws: entry.jws });
-    const wasJudged = logged.some(({ statement }) => statement.claims.evaluation);
-    const verdict = wasJudged ? await dataOf(ofKind(entries, kinds.verdict)[0], kinds.verdict) : undefined;
+    const wasJudged = steps.some(({ evaluation }) => evaluation);
+    const verdict = wasJudged ? await verdictOf(logged[0], entries) : undefined;
     const snapshot = await dataOf(latest, kinds.action);
     await commit(
       adoptAction({ last: revisionOf(latest), revisions: logged.map(revisionOf), snapshot, verdict }),
@@ -159,9 +173,11 @@ export async function catchUp(
     const receipt = await dataOf(entry, kinds.receipt);
     if (receipt) await commit(takeReceipt(entry.statement.subject, entry.statement.id, receipt, 0));
   }
-  const open = await db.query<{ id: string }>('SELECT id FROM approval.actions WHERE deadline IS NOT NULL');
+  const unended = await db.query<{ id: string }>(
+    'SELECT id FROM approval.actions WHERE deadline IS NOT NULL',
+  );
   const ended: Pick<Action, 'id' | 'tenant' | 'tool' | 'status'>[] = [];
-  for (const { id } of open) {
+  for (const { id } of unended) {
     const action = await commit(endOpen(id));
     if (action) ended.push({ id, tenant: action.tenant, tool: action.tool, status: action.status });
   }
