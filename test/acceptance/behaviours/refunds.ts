@@ -1,3 +1,4 @@
+import { stepsOf } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
 import { type TestGate, ok, unique, until } from '../../support/index.ts';
 
@@ -30,13 +31,15 @@ export function refunds(gate: TestGate): void {
       ]);
 
       const entries = await gate.logged(done);
-      const steps = entries.map(({ statement }) => statement.claims.status ?? statement.type);
+      const steps = entries.flatMap(({ statement: { claims } }) => (claims.revision ? stepsOf(claims) : []));
       const expected = ['proposed', 'pending', 'approved', 'executing', 'executed'];
+      // A verdict that came by its topic has an entry too.
+      const others = steps[1].revision === 1 ? 1 : 2;
       await until(
         'the receipt is logged',
-        async () => (await gate.logged(done)).length === done.revision + 2,
+        async () => (await gate.logged(done)).length === done.revision + others,
       );
-      expect(steps.filter((step) => expected.includes(String(step)))).toEqual(expected);
+      expect(steps.map(({ status }) => status)).toEqual(expected);
     });
 
     it('runs with nobody asked when policy allows or warns', async () => {
