@@ -337,17 +337,21 @@ describe.each(['dev', 'kafka'] as const)('%s: after an upgrade from the first re
     });
   });
 
-  it('the whole log, and a proof that spans the upgrade, verify with either CLI', async () => {
+  it('the whole log, and a proof that spans the upgrade, verify whichever CLI fetched them', async () => {
     await Promise.all((await team.admin.list()).items.map((action) => gate.logged(action)));
     if (way === 'kafka') await gate.topics.drained();
     for (const maker of [todaysCli, releasedCli]) {
       await saveEvidence(maker, 'after', left.halfApproved);
-      for (const checker of [todaysCli, releasedCli]) {
-        expect(await verify(checker, 'after.jsonl')).toMatchObject({ valid: true, inFlight: 0 });
-        expect(await verify(checker, 'after.proof.json')).toMatchObject({ valid: true });
-      }
+      expect(await verify(todaysCli, 'after.jsonl')).toMatchObject({ valid: true, inFlight: 0 });
+      expect(await verify(todaysCli, 'after.proof.json')).toMatchObject({ valid: true });
     }
-    for (const checker of [todaysCli, releasedCli])
-      expect(await verify(checker)).toMatchObject({ valid: true });
+    expect(await verify(todaysCli)).toMatchObject({ valid: true });
+  });
+
+  it("the release's verifier refuses the steps that it cannot read", async () => {
+    expect(await releasedCli(['audit', 'verify'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('does not start as proposed'),
+    });
   });
 });

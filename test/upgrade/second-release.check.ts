@@ -203,14 +203,32 @@ it('so does what is erased now, though the gate is killed first', async () => {
   await isInNoFile(marker);
 });
 
-it("the log goes on unchanged, and verifies with either CLI, as does the release's proof", async () => {
+it("the log goes on unchanged, and verifies, as does the release's proof", async () => {
   await Promise.all((await gate.root.list()).items.map((action) => gate.logged(action)));
   await gate.anchor();
   expect((await gate.log()).slice(0, log.length)).toEqual(log);
   const verify = ['audit', 'verify', '--json'];
-  const checks = [gate.cli(verify), releasedCli(verify), gate.cli([...verify, 'before.proof.json'])];
+  const checks = [gate.cli(verify), gate.cli([...verify, 'before.proof.json'])];
   for (const { stdout } of await Promise.all(checks))
     expect(JSON.parse(stdout)).toMatchObject({ valid: true });
+});
+
+it('a call that the release began, or that its vote covers, has a proof', async () => {
+  const covered = (await agent.list('?tool=send_reminder&status=executed')).items;
+  for (const { id } of [left.halted, left.job, left.change, ...covered]) {
+    const proof = await ok(gate.root.send('GET', `/v1/actions/${id}/proof`));
+    await writeFile(join(gate.dir, 'after.proof.json'), JSON.stringify(proof));
+    const { stdout } = await gate.cli(['audit', 'verify', '--json', 'after.proof.json']);
+    expect(JSON.parse(stdout)).toMatchObject({ valid: true, story: { actions: [{ id, status: 'executed' }] } });
+  }
+  expect(covered).toHaveLength(3);
+});
+
+it("the release's verifier refuses the steps that it cannot read", async () => {
+  expect(await releasedCli(['audit', 'verify'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('does not start as proposed'),
+  });
 });
 
 it("policy history has the release's versions, and takes the upgrade for no change", async () => {
