@@ -113,6 +113,6 @@ test.each([[['audit', 'executor', 'approval', 'policy']], [['approval', 'policy'
       'executed',
     );
     expect(gate.shop.effects).toHaveLength(done.length + 1);
-    expect(await gate.cli(['audit', 'verify'])).toMatchObject({ code: 0 });
+    expect(await today('audit', 'verify')).toMatchObject({ code: 0 });
   },
 );
