@@ -79,6 +79,12 @@ test('a here-document of the largest size is understood', () => {
   expect(unhurried(() => effectsOf(command))).toBe('writes /w/a');
 });
 
+test('a path that many rows of a script share is taken once', () => {
+  const rows = Array.from({ length: 20_000 }, (_, index) => `("user${index}@example.com", 'b/c')`).join('\n');
+  const [part] = unhurried(() => analyse(`python3 - <<'END'\n${rows}\nopen(".env")\nEND`));
+  expect(part.reads.map(({ text }) => text)).toEqual(['/w/example.com', '/w/b/c', '/w/.env']);
+});
+
 test('a command with over 65,536 backticks is not parsed', () => {
   const quoting = (count) => unhurried(() => analyse(`cat <<'END' > a\n${'`'.repeat(count)}\nEND`));
   expect(quoting(65_536)).toMatchObject([{ unknown: false }]);
