@@ -38,7 +38,10 @@ export async function timeFilters(servers, count) {
       'q=refund',
       'q=damaged',
       `q=refund+${1_000_000 + count / 4}`,
+      'q=refund+damaged',
       'q=absent',
+      'q=refund&status=pending',
+      'status=pending&order=marks',
       `q=damaged&from=${day}&to=${day}`,
     ];
     for (const filter of filters) {

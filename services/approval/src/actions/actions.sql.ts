@@ -1,12 +1,13 @@
 import { type Principal, Status } from '@secondkey/protocol';
 import type { Queryable } from '@secondkey/runtime';
 import { entriesOf, personEntry } from '../core/audience.rules.ts';
-import { actionPage, keyedLookup, lookup, type Page } from '../core/reads.sql.ts';
+import { actionPage, keyedLookup, lookup } from '../core/reads.sql.ts';
 import type { ActionState, Resource } from '../core/state.rules.ts';
 import { type Invitee, isAwaiting } from '../reviews/inbox.sql.ts';
 import { agentView } from './agent-view.rules.ts';
+import { worthAsking } from './common-words.sql.ts';
 import { asId, testFor } from './search.rules.ts';
-import { facet, marked, searchFor } from './terms.sql.ts';
+import { facet, marked, piecesOf, searchFor } from './terms.sql.ts';
 
 /** A filter that is common among this many actions fills its page without the index. */
 const nearbyMax = 4000;
@@ -60,13 +61,9 @@ export function sortKey({ action, created }: ActionState, { awaiting, order }: A
   return awaiting ? [Date.parse(action.expiresAt ?? ''), created] : [created];
 }
 
-/**
- * The ways to find a page, to be tried in turn until one fills it. Postgres cannot tell a rare word from a common
- * one, and would read every action in order to find the rare one. So the nearest actions are read first, and then
- * the index.
- */
-function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
-  const { status, tool, agent, spotCheck, q, decidedBy, runId, from, to, awaiting, after } = filter;
+/** The actions that a list's columns alone allow, as a condition whose first parameter is the tenant, and their order. */
+function rangeOf(caller: Principal, filter: ActionFilter) {
+  const { status, spotCheck, q, from, to, awaiting, after } = filter;
   const params: unknown[] = [];
   const param = (value: unknown) => `$${params.push(value)}`;
 
@@ -98,42 +95,79 @@ function listQueries(caller: Principal, filter: ActionFilter, group?: string) {
       `(deadline, created) > (${param(after?.[0] ?? Date.now())}, ${param(after?.[1] ?? 0)})`,
     );
   } else if (after) range.push(`created < ${param(after[0])}`);
-  const order = awaiting ? 'deadline, created' : 'created DESC';
+  return { inRange: range.join(' AND '), order: awaiting ? 'deadline, created' : 'created DESC', params };
+}
 
+/** What else a list asks for: tsqueries that must all hold, and a condition that tests one row without the index. */
+function wantedBy(
+  caller: Principal,
+  filter: ActionFilter,
+  group: string | undefined,
+  param: (value: unknown) => string,
+) {
+  const { tool, agent, q, decidedBy, runId } = filter;
   const columns = Object.entries({ tool, agent }).flatMap(([name, value]) =>
     value ? [[name as 'tool' | 'agent', value] as const] : [],
   );
   if (caller.kind === 'agent') columns.push(['agent', caller.id]);
-  const terms = [
-    ...(q && !id ? [searchFor(q)] : []),
+  const facets = [
+    ...columns.map((pair) => facet(...pair)),
     ...(decidedBy ? [facet('by', decidedBy)] : []),
     ...(runId === undefined ? [] : [facet('run', runId)]),
     ...(filter.emergency ? [facet('emergency', filter.emergency)] : []),
     ...(filter.observed ? [facet('observed', filter.observed)] : []),
     ...(filter.observedRule ? [facet('observedRule', filter.observedRule)] : []),
-    ...(group ? [group] : []),
   ];
-  const inRange = range.join(' AND ');
-  if (columns.length + terms.length === 0)
-    return { sources: [`approval.actions WHERE ${inRange}`], order, params };
+  const search = q && !actionIdIn(q) ? q : undefined;
+  const queries = [...(search ? searchFor(search) : []), ...facets, ...(group ? [group] : [])];
+  if (queries.length === 0) return undefined;
 
-  const matches = `terms::tsvector @@ ${param([...terms, ...columns.map((pair) => facet(...pair))].join(' & '))}::text::tsquery`;
-  const wanted = [matches, ...columns.map(([name, value]) => `${name} = ${param(value)}`)].join(' AND ');
-  const nearby = `(SELECT * FROM approval.actions WHERE ${inRange} ORDER BY ${order} LIMIT ${nearbyMax}) nearby WHERE ${wanted}`;
-  const found = [
-    `status NOT IN ${passing} AND ${matches}`,
-    `${tenant} AND status IN ${passing} AND ${wanted}`,
-  ].map((where) => `(SELECT * FROM approval.actions WHERE ${where} OFFSET 0)`);
-  const indexed = `(${found.join(' UNION ALL ')}) found WHERE ${inRange}`;
-  return { sources: [nearby, indexed], order, params };
+  // Parsing a row's terms costs several times as much as seeing that their text cannot match.
+  const pieces = [...facets, ...piecesOf(search ?? '')].map((piece) => `%${piece}%`);
+  const run = search ? `%${facet('run', asId(search))}%` : null;
+  const matches = `CASE WHEN terms LIKE ALL(${param(pieces)}::text[]) OR terms LIKE ${param(run)}::text
+    THEN terms::tsvector @@ (SELECT ${param(queries.join(' & '))}::text::tsquery) END`;
+  const isWanted = [matches, ...columns.map(([name, value]) => `${name} = ${param(value)}`)].join(' AND ');
+  return { queries, isWanted };
 }
 
+/**
+ * Postgres cannot tell a rare word from a common one. It would read every action in order to find the rare one, or
+ * all that have the common one to find today's. So the nearest actions are read first, and the index only if they
+ * do not fill the page and there are more.
+ */
 async function candidatesFor(db: Queryable, caller: Principal, filter: ActionFilter, group?: string) {
-  const { sources, order, params } = listQueries(caller, filter, group);
-  let page: Page<ActionState> = { items: [], more: false };
-  for (const source of sources)
-    if (!page.more) page = await actionPage(db, source, order, params, filter.limit);
-  return { items: page.items, last: page.more ? page.items.at(-1) : undefined };
+  const { inRange, order, params: rangeParams } = rangeOf(caller, filter);
+  const params = [...rangeParams];
+  const param = (value: unknown) => `$${params.push(value)}`;
+  async function pageOf(source: string): Promise<Found> {
+    const { items, more } = await actionPage(db, source, order, params, filter.limit);
+    return { items, last: more ? items.at(-1) : undefined };
+  }
+
+  const range = `approval.actions WHERE ${inRange}`;
+  const wanted = wantedBy(caller, filter, group, param);
+  if (!wanted) return pageOf(range);
+  const { queries, isWanted } = wanted;
+
+  const nearby = await pageOf(
+    `(SELECT * FROM ${range} ORDER BY ${order} LIMIT ${nearbyMax}) nearby WHERE ${isWanted}`,
+  );
+  if (nearby.last) return nearby;
+  const beyond = await db.query(
+    `SELECT 1 FROM ${range} ORDER BY ${order} OFFSET ${nearbyMax} LIMIT 1`,
+    rangeParams,
+  );
+  // Read again, since the range may have shrunk only just now.
+  if (beyond.length === 0) return pageOf(`${range} AND ${isWanted}`);
+
+  const asked = await worthAsking(db, queries);
+  const indexed = `status NOT IN ${passing} AND terms::tsvector @@ ${param(asked.join(' & '))}::text::tsquery`;
+  const found = [indexed, `tenant = $1 AND status IN ${passing} AND ${isWanted}`].map(
+    (where) => `(SELECT * FROM approval.actions WHERE ${where} OFFSET 0)`,
+  );
+  const unasked = asked.length < queries.length ? `AND ${isWanted}` : '';
+  return pageOf(`(${found.join(' UNION ALL ')}) found WHERE ${inRange} ${unasked}`);
 }
 
 async function list(db: Queryable, caller: Principal, filter: ActionFilter, group?: string): Promise<Found> {

@@ -78,10 +78,21 @@ export function emergencyTermsOf(action: Action): string[] {
   ];
 }
 
-/** A tsquery for actions that have the search's words, or whose run has the whole text as its id. */
-export function searchFor(text: string): string {
-  const needs = needsOf(text).map(
-    ({ spellings }) => `(${spellings.map((words) => words.join(' & ').replaceAll('*', ':*')).join(' | ')})`,
+/** Tsqueries that all hold of an action that has the search's words, or whose run has the whole text as its id. */
+export function searchFor(text: string): string[] {
+  const run = facet('run', asId(text));
+  const needs = needsOf(text).map(({ spellings }) =>
+    spellings.map((words) => words.join(' & ').replaceAll('*', ':*')).join(' | '),
   );
-  return `(${[needs.join(' & '), facet('run', asId(text))].filter(Boolean).join(' | ')})`;
+  return needs.length > 0 ? needs.map((need) => `(${need} | ${run})`) : [run];
+}
+
+/** Text that is in the terms of every action that has the search's words, however it spells them. */
+export function piecesOf(text: string): string[] {
+  return needsOf(text).flatMap(({ spellings }) =>
+    spellings
+      .flat()
+      .filter((piece) => spellings.every((words) => words.some((word) => word.includes(piece))))
+      .map((piece) => piece.replace('*', '')),
+  );
 }
