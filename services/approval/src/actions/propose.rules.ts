@@ -110,8 +110,11 @@ export function blankState(
 ): ActionState {
   const payload = { ...unsalted, salt };
   const at = toTime(world.now);
+  // If it began with a spread, Node 20 would take fifty times as long to build it.
+  const { id, ...call } = payloadOf(payload);
   const action: Action = {
-    ...payloadOf(payload),
+    id,
+    ...call,
     revision: 0,
     status: 'proposed',
     final: false,

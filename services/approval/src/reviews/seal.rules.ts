@@ -26,9 +26,9 @@ export function takeVerdict(
   remembered?: Pick<Command<never>, 'memories' | 'accounts'>,
 ): Command<void> {
   return {
+    actions: [id],
     ...remembered,
     ...historyKeys(signed),
-    actions: [id],
     // Read now, in a round trip that is made anyway, so that the claim finds it in memory.
     resources: signed.resource ? [signed.resource] : [],
     run(world) {
