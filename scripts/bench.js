@@ -2,7 +2,17 @@
 import { install } from './install.js';
 import { run, vitest } from './programs.js';
 
-const benchmarks = ['compare', 'profile', 'scale', 'growth', 'floods', 'report', 'hook', 'backtest'];
+const benchmarks = [
+  'compare',
+  'profile',
+  'scale',
+  'growth',
+  'floods',
+  'report',
+  'hook',
+  'laptop',
+  'backtest',
+];
 
 const [name, ...args] = process.argv.slice(2);
 if (!benchmarks.includes(name)) {

@@ -43,7 +43,7 @@ export async function startShop({
 
   function save(): void {
     if (!stateFile) return;
-    writeFileSync(`${stateFile}.new`, JSON.stringify(books));
+    writeFileSync(`${stateFile}.new`, JSON.stringify(books), { flush: true });
     renameSync(`${stateFile}.new`, stateFile);
   }
 

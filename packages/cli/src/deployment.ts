@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { readText, writePrivate } from '@secondkey/config/text-files';
+import { makeFolder, readText, replaceFile, writePrivate } from '@secondkey/config/text-files';
 import { generateKey, randomHex, ServiceName, sha256, signingKey } from '@secondkey/protocol';
 import { logOrigin, verifierKey } from '@secondkey/verifier';
 
@@ -17,7 +16,7 @@ export const developmentMarks = { key: 'For development only.', token: 'sk2_dev_
 /** Makes whichever of a deployment's name, keys and first admin token are missing from `dir`. */
 export async function ensureDeployment(dir: string, { development = false } = {}): Promise<Deployment> {
   const keys = resolve(dir, 'keys');
-  await mkdir(keys, { recursive: true, mode: 0o700 });
+  makeFolder(keys, 0o700);
   // Not in a project's own root, where it would hide the project too.
   if (resolve(dir) !== process.cwd()) keep(join(dir, '.gitignore'), () => '*');
 
@@ -29,7 +28,7 @@ export async function ensureDeployment(dir: string, { development = false } = {}
 
   const trusted = Object.fromEntries(ServiceName.options.map((service) => [service, [publicKey(service)]]));
   const trustedFile = join(keys, 'trusted.json');
-  if (!existsSync(trustedFile)) await writeFile(trustedFile, `${JSON.stringify(trusted, null, 2)}\n`);
+  if (!existsSync(trustedFile)) replaceFile(trustedFile, `${JSON.stringify(trusted, null, 2)}\n`);
 
   return {
     SECONDKEY_DEPLOYMENT: name,

@@ -10,6 +10,7 @@ import type { Database } from './database/database.ts';
 import { migrate } from './database/migrate.ts';
 import { markingOutages } from './database/outages.ts';
 import { createScrubber } from './database/scrubber.ts';
+import { tidy } from './database/tidy.ts';
 import { Problem } from './http/problem.ts';
 import { createServer } from './http/server.ts';
 import { Lifecycle } from './lifecycle.ts';
@@ -105,6 +106,7 @@ export async function startHost({ services, env, embeddedDir }: HostOptions): Pr
     if (embedded) {
       databases.add(embedded);
       scrubber = createScrubber(embedded, services, log);
+      lifecycle.every(log, 'tidy the database', 1000, () => tidy(embedded));
       lifecycle.every(log, scrubbing, 1000, async () => scrubber?.tick(lifecycle.stopping));
     }
     const shared: Shared = {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeFolder } from '@secondkey/config/text-files';
 import { loadPolicy } from '@secondkey/policy-file';
 import { randomHex } from '@secondkey/protocol';
 import { lockFolder, stopSignal } from '@secondkey/runtime';
@@ -37,7 +38,7 @@ export async function runDev({ dir, port, policy, example }: DevOptions): Promis
   const envFile = join(dir, 'env');
   const hasTwoAdmins = z.stringbool().safeParse(process.env.SECONDKEY_TWO_ADMINS).data;
 
-  await mkdir(dir, { recursive: true, mode: 0o700 });
+  makeFolder(dir, 0o700);
   // Taken before anything is written, so that a second start cannot disturb the first.
   const unlock = await lockFolder(dir);
   let shop: Shop | undefined;

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { makeFolder } from '@secondkey/config/text-files';
 import { type HostName, hosts } from '@secondkey/hosts';
 import { readSettings, type Secrets, setups, writeHooks } from '@secondkey/hosts/setup';
 import { randomHex } from '@secondkey/protocol';
@@ -31,7 +31,7 @@ export async function install({ port, reviewer, sandbox, ...options }: InstallOp
   hooksFor({ ...options, url: 'http://127.0.0.1' });
   if (sandbox) refuseUnprovable(options);
 
-  mkdirSync(ownFile(), { recursive: true, mode: 0o700 });
+  makeFolder(ownFile(), 0o700);
   const agent = enrolledAgent();
   const prepared = agent
     ? await useEnrolled(agent, { reviewer, sandbox })

@@ -1,7 +1,8 @@
 // The gate of one developer, in their home folder.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { makeFolder } from '@secondkey/config/text-files';
 import type { ClientEnv } from '../dev/embedded-gate.ts';
 import { readEnvFile, writeEnvFile } from '../env-file.ts';
 
@@ -36,7 +37,7 @@ export async function openOwnGate(firstPort = 8710): Promise<OwnGate> {
   const { lockFolder } = await import('@secondkey/runtime');
   const { startEmbeddedGate } = await import('../dev/embedded-gate.ts');
   const dir = ownFile('gate');
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  makeFolder(dir, 0o700);
   const unlock = await lockFolder(dir);
   if (!url) console.error('Creating the database. Later starts are quicker.');
   const { prepared, ...host } = await startEmbeddedGate({

@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { makeFolder } from '@secondkey/config/text-files';
 import { EnrolmentStarted, EnrolmentState, showHidden } from '@secondkey/protocol';
 import { createApi, holderOf, isGateUrl, refusedWith } from '../api.ts';
 import { writeEnvFile } from '../env-file.ts';
@@ -37,7 +38,7 @@ export async function login(address: string): Promise<void> {
   if (earlier?.url === url) console.log("This machine's agent no longer works, so it asks for a new one.");
   else if (earlier) console.log(`This will replace the machine's agent at ${earlier.url}, in its hooks too.`);
 
-  mkdirSync(ownFile(), { recursive: true, mode: 0o700 });
+  makeFolder(ownFile(), 0o700);
   const attempt = (await resume(url)) ?? (await start(url));
   const end = await follow(url, attempt);
   if (end.status === 'enrolled')

@@ -23,3 +23,8 @@ export function columns<Row>(rows: readonly Row[], ...keys: (keyof Row)[]): unkn
 
 /** For a table of signed text, which costs more to compress than it saves. Only a row that fills a page still is. */
 export const uncompressed = 'WITH (toast_tuple_target = 8160)';
+
+// Every statement is written for an index. Planning each run afresh would cost more than the run, and a
+// plan that is kept must not scan a table just because it was small when the plan was made.
+export const plannerSettings =
+  'SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off';

@@ -1,22 +1,12 @@
-import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { existsSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PGlite, type Transaction, types } from '@electric-sql/pglite';
-import type { Database, Queryable } from './database.ts';
+import { makeFolder, replaceFile, syncToDisk } from '@secondkey/config/text-files';
+import type { Database } from './database.ts';
 import { lockFolder } from './folder-lock.ts';
+import { openPglite } from './pglite.ts';
 import { abandonRewrite } from './rewrite.ts';
 import { scrub } from './scrub.ts';
-
-function queryable(session: PGlite | Transaction): Queryable {
-  return {
-    async query<Row>(sql: string, params: readonly unknown[] = []) {
-      return (await session.query<Row>(sql, [...params])).rows;
-    },
-    async script(sql) {
-      await session.exec(sql);
-    },
-  };
-}
 
 /** With the SQLSTATE before it: a line that ends a session, or that says the disk is full. */
 const lastWords = /^(?:\w{5} (?:PANIC|FATAL)|53100 ERROR): +(.*)/;
@@ -42,7 +32,7 @@ export interface Embedded extends Database {
 }
 
 export async function openEmbedded(folder: string): Promise<Embedded> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  makeFolder(folder, 0o700);
   // Two PGlites on one folder lose commits without a word.
   const unlock = await lockFolder(folder);
 
@@ -50,19 +40,20 @@ export async function openEmbedded(folder: string): Promise<Embedded> {
   const data = join(folder, 'pgdata');
   const creating = join(folder, 'creating');
   if (existsSync(creating)) await rm(data, { recursive: true, force: true });
-  if (!existsSync(data)) await writeFile(creating, '');
-  const db = await PGlite.create(data, {
-    parsers: { [types.INT8]: Number },
-    startParams: [...PGlite.defaultStartParams, '-c', 'log_line_prefix=%e '],
-    onStderr: (line) => exitOnLastWords(folder, line),
-  });
-  await rm(creating, { force: true });
+  if (!existsSync(data)) replaceFile(creating, '');
+  const db = await openPglite(data, (line) => exitOnLastWords(folder, line));
+  if (existsSync(creating)) {
+    const names = readdirSync(data, { recursive: true, encoding: 'utf8' });
+    for (const path of [...names.map((name) => join(data, name)), data, folder]) syncToDisk(path);
+    await rm(creating);
+  }
+  // If a power cut brought `creating` back, the next start would remove the database.
+  syncToDisk(folder);
 
   const embedded: Embedded = {
-    ...queryable(db),
+    ...db,
     folder: data,
     scrub: (serving) => scrub(embedded, data, serving),
-    transaction: (work) => db.transaction((transaction) => work(queryable(transaction))),
     // The lock rules out another copy, so there is nobody to hear from.
     listen() {},
     async close() {

@@ -3,7 +3,7 @@ import { ConfigError, type Env } from '@secondkey/config';
 import pg from 'pg';
 import type { Logger } from 'pino';
 import { faultLogger } from '../log.ts';
-import type { Database, Queryable } from './database.ts';
+import { type Database, plannerSettings, type Queryable } from './database.ts';
 import { encodeTextArray } from './text-array.ts';
 
 const connectionsMax = 6;
@@ -15,9 +15,6 @@ const idleTransactionMsMax = 10_000;
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
-// Every statement here is written for an index. Planning each run afresh would cost more than the run, and a
-// plan that is kept must not scan a table just because it was small when the plan was made.
-const plannerSettings = 'SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off';
 /** Sent as statements, because a pooler refuses a connection whose startup parameters it does not know. */
 const sessionSettings = `${plannerSettings}; SET idle_in_transaction_session_timeout = ${idleTransactionMsMax}`;
 

@@ -2,6 +2,7 @@
 import { readdirSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { syncToDisk } from '@secondkey/config/text-files';
 import type { Database, Queryable } from './database.ts';
 import { rewrite, type Table } from './rewrite.ts';
 
@@ -59,6 +60,7 @@ async function dropSpareSegments(alone: Queryable, folder: string): Promise<void
     'SELECT name FROM pg_ls_waldir() WHERE name COLLATE "C" > pg_walfile_name(pg_current_wal_insert_lsn())',
   );
   for (const { name } of spare) rmSync(join(folder, 'pg_wal', name));
+  syncToDisk(join(folder, 'pg_wal'));
 }
 
 /** A kill leaves the files of a sort or of an unfinished rewrite, and nothing else removes them. */
@@ -74,4 +76,6 @@ async function dropOrphans(alone: Queryable, folder: string): Promise<void> {
     const node = Number.parseInt(name, 10);
     if (node >= firstUserOid && !used.has(String(node))) rmSync(join(folder, here.path, name));
   }
+  // A power cut must not bring back these, or the files that Postgres has just removed.
+  for (const path of ['base', here.path]) syncToDisk(join(folder, path));
 }

@@ -1,10 +1,11 @@
-import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { makeFolder, replaceFile } from '@secondkey/config/text-files';
 import { type AnchorStore, anchorName, isAnchorName, noteBytesMax } from './store.ts';
 
 /** For development. Whoever can write to the folder can rewrite its anchors. */
 export function folderStore(folder: string): AnchorStore {
-  const create = () => mkdir(folder, { recursive: true });
+  const create = async () => makeFolder(folder);
   const stored = (name: string, note: string) => ({ name, note, hidden: false, lock: null });
 
   async function read(name: string) {
@@ -23,9 +24,7 @@ export function folderStore(folder: string): AnchorStore {
     },
 
     async put(checkpoint, note) {
-      const path = join(folder, anchorName(checkpoint));
-      await writeFile(`${path}.new`, note, { flush: true });
-      await rename(`${path}.new`, path);
+      replaceFile(join(folder, anchorName(checkpoint)), note);
       return stored(anchorName(checkpoint), note);
     },
   };
