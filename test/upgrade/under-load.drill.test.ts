@@ -113,6 +113,7 @@ test.each([[['audit', 'executor', 'approval', 'policy']], [['approval', 'policy'
       'executed',
     );
     expect(gate.shop.effects).toHaveLength(done.length + 1);
+    // The release's verifier knows only revisions of one step.
     expect(await today('audit', 'verify')).toMatchObject({ code: 0 });
   },
 );

@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { DeleteObjectCommand, GetObjectCommand } from '@aws-sdk/client-s3';
-import { limits } from '@secondkey/protocol';
+import { limits, randomHex } from '@secondkey/protocol';
 import { describe, expect, it } from 'vitest';
 import { bucketOf } from '../../support/bucket.ts';
 import {
@@ -14,6 +14,7 @@ import {
   unique,
   until,
   type WireRecord,
+  withPostgres,
 } from '../../support/index.ts';
 
 const eventOf = ({ value }: WireRecord) => JSON.parse(value);
@@ -41,6 +42,25 @@ export function kafka(gate: TestGate): void {
   }
 
   describe('on Kafka', () => {
+    it("a direct verdict that an earlier release left in the approval service's outbox is logged", async () => {
+      const { tenant, agent } = await gate.team();
+      const logged = await gate.logged(await agent.refund(shop.addOrder(), 5000));
+      const judged = logged.find(({ statement }) => statement.claims.evaluation);
+      const { type, claims } = statementOf(judged.statement.claims.evaluation);
+      const from = await logSize(gate.root);
+      const subject = `act_${randomHex()}`;
+      const content = { type, subject, tenant, data: {}, claims: { ...claims, direct: true } };
+      const { value, headers } = signedRecord(await gate.signer('policy'), content);
+      await withPostgres(gate.databaseUrl, (sql) =>
+        sql('INSERT INTO approval.outbox (id, key, body, statement) VALUES ($1, $1, $2, $3)', [
+          subject,
+          value,
+          headers['secondkey-statement'],
+        ]),
+      );
+      await until('it is logged', async () => (await gate.log(from)).some(({ body }) => body === value));
+    });
+
     it("a plain producer's proposal is approved, paid once, followed to its end and anchored for good", async () => {
       const { support, proposal } = await publishingTeam(gate);
       const decisions = await followDecisions();
