@@ -11,18 +11,22 @@ const keyBytes = 16;
 const quote = 0x22;
 const isBeforeString = (byte?: number) => byte === 0x2c || byte === 0x3a || byte === 0x7b || byte === 0x5b;
 
-const Count = z.int().nonnegative();
+type Copy = [kept: number, start: number, length: number];
+/** By hand, as a schema for each number took longer than the copying. */
+const isCopy = (value: unknown) =>
+  Array.isArray(value) &&
+  value.length === 3 &&
+  value.every((count) => Number.isSafeInteger(count) && count >= 0);
 
 export const Abridged = z.object({
   /** The body without what is copied. */
   rest: z.string(),
   /** The earlier entries whose bodies are copied from. */
-  bases: z.array(Count).max(basesMax),
+  bases: z.array(z.int()).max(basesMax),
   /** In bytes: take `kept` of `rest`, and then `length` of the source from `start`. */
-  copies: z.array(z.tuple([Count, Count, Count])),
+  copies: z.array(z.custom<Copy>(isCopy)),
 });
 export type Abridged = z.infer<typeof Abridged>;
-type Copy = [kept: number, start: number, length: number];
 
 /** An earlier body about the same action. */
 export interface Base {
@@ -30,34 +34,45 @@ export interface Base {
   body: string;
 }
 
-/** The payload of an entry's statement, unchecked. It is empty if there is none. */
-export function payloadIn(entry: string): Buffer {
+/** The payload of an entry's statement, unchecked and in base64url. It is empty if there is none. */
+export function payloadIn(entry: string): string {
   const start = entry.indexOf('.') + 1;
-  return Buffer.from(entry.slice(start, Math.max(entry.indexOf('.', start), start)), 'base64url');
+  return entry.slice(start, Math.max(entry.indexOf('.', start), start));
 }
 
-const sourceOf = (entry: string, bases: readonly string[]) => [
-  payloadIn(entry),
-  ...bases.map((body) => Buffer.from(body)),
-];
+/** Allocating would take longer than all else that is done with a small body. */
+const scratch = Buffer.alloc(64 * 1024);
+
+/** A buffer that starts with what may be copied from, and has `roomBytes` after that. It lasts until the next call. */
+function layOut(entry: string, bodies: readonly string[], roomBytes: number) {
+  const payload = payloadIn(entry);
+  const bytesMax = bodies.reduce((sum, body) => sum + Buffer.byteLength(body), payload.length + roomBytes);
+  const all = bytesMax <= scratch.length ? scratch : Buffer.alloc(bytesMax);
+  const first = bodies.reduce((end, body) => end + all.write(body, end), all.write(payload, 'base64url'));
+  return { all, first };
+}
 
 const isInsideCharacter = (byte = 0) => (byte & 0xc0) === 0x80;
 
 /** Takes time in proportion to the texts. */
 export function abridge(entry: string, body: string, bases: readonly Base[]): Abridged {
-  const own = Buffer.from(body);
+  const bodyBytes = Buffer.byteLength(body);
   const bodies = bases.map((base) => base.body);
-  const all = Buffer.concat([...sourceOf(entry, bodies), own]);
-  const view = new DataView(all.buffer, all.byteOffset, all.length);
-  const shift = Math.clz32(all.length >> 1);
+  // The rest is gathered behind the body.
+  const { all, first } = layOut(entry, bodies, 2 * bodyBytes);
+  const last = first + all.write(body, first);
+  const view = new DataView(all.buffer, all.byteOffset, last);
+  const shift = Math.clz32(last >> 2 || 1);
   /** Where each key was first seen, plus one. Two keys may share a slot, which only loses a copy. */
   const seen = new Int32Array(2 ** (32 - shift));
 
   const copies: Copy[] = [];
-  const first = all.length - own.length;
-  let restBytes = 0;
-  let done = first;
-  for (let at = 0; at <= all.length - keyBytes; at++) {
+  let [done, restEnd] = [first, last];
+  function keepUntil(end: number): void {
+    all.copyWithin(restEnd, done, end);
+    restEnd += end - done;
+  }
+  for (let at = 0; at <= last - keyBytes; at++) {
     if (all[at] !== quote || !isBeforeString(all[at - 1])) continue;
     let key = 0;
     for (let word = 0; word < keyBytes; word += 4)
@@ -69,21 +84,21 @@ export function abridge(entry: string, body: string, bases: readonly Base[]): Ab
     // A copy takes only what is already there, and whole characters.
     const distance = at - earlier;
     let [start, end] = [at, at];
-    while (end < all.length && end - start < distance && all[end] === all[end - distance]) end++;
+    while (end < last && end - start < distance && all[end] === all[end - distance]) end++;
     if (end - start < keyBytes) continue;
     const lowest = Math.max(done, distance, end - distance);
     while (start > lowest && all[start - 1] === all[start - 1 - distance]) start--;
-    while (isInsideCharacter(all[start])) start++;
-    while (isInsideCharacter(all[end])) end--;
+    while (start < end && isInsideCharacter(all[start])) start++;
+    while (end < last && isInsideCharacter(all[end])) end--;
     if (end - start < copyBytesMin) continue;
 
     copies.push([start - done, start - distance, end - start]);
-    restBytes += all.copy(own, restBytes, done, start);
+    keepUntil(start);
     done = end;
     at = Math.max(at, end - 1);
   }
-  restBytes += all.copy(own, restBytes, done);
-  return { rest: own.toString('utf8', 0, restBytes), bases: bases.map(({ seq }) => seq), copies };
+  keepUntil(last);
+  return { rest: all.toString('utf8', last, restEnd), bases: bases.map(({ seq }) => seq), copies };
 }
 
 /** Undefined if a base is missing, a copy takes what is not there, or the body would be larger than any record. */
@@ -93,20 +108,21 @@ export function unabridge(
   bodyAt: (seq: number) => string | null | undefined,
 ): string | undefined {
   const bodies = bases.flatMap((seq) => bodyAt(seq) ?? []);
-  const own = Buffer.from(rest);
-  const bodyBytes = copies.reduce((sum, [, , length]) => sum + length, own.length);
+  const restBytes = Buffer.byteLength(rest);
+  const bodyBytes = copies.reduce((sum, copy) => sum + copy[2], restBytes);
   if (bodies.length < bases.length || bodyBytes > limits.recordBytesMax) return undefined;
 
-  const source = sourceOf(entry, bodies);
-  const first = source.reduce((sum, { length }) => sum + length, 0);
-  const all = Buffer.concat(source, first + bodyBytes);
-  let [end, taken] = [first, 0];
+  // The rest waits behind the body's place.
+  const { all, first } = layOut(entry, bodies, bodyBytes + restBytes);
+  const last = first + bodyBytes;
+  const restEnd = last + all.write(rest, last);
+  let [end, taken] = [first, last];
   for (const [kept, start, length] of copies) {
-    if (taken + kept > own.length || start + length > end + kept) return undefined;
-    end += own.copy(all, end, taken, (taken += kept));
-    all.copyWithin(end, start, start + length);
-    end += length;
+    if (taken + kept > restEnd || start + length > end + kept) return undefined;
+    all.copyWithin(end, taken, taken + kept).copyWithin(end + kept, start, start + length);
+    taken += kept;
+    end += kept + length;
   }
-  own.copy(all, end, taken);
-  return all.toString('utf8', first);
+  all.copyWithin(end, taken, restEnd);
+  return all.toString('utf8', first, last);
 }

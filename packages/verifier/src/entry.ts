@@ -1,14 +1,11 @@
-import { Hash, jsonOrUndefined, Time } from '@secondkey/protocol';
-import { z } from 'zod';
+import { Time } from '@secondkey/protocol';
 
-const Entry = z.strictObject({
-  version: z.literal(1),
-  seq: z.int().nonnegative(),
-  time: Time,
-  prev: Hash,
-  statement: z.string().regex(/^[\w.-]+$/),
-});
-export type Entry = Omit<z.infer<typeof Entry>, 'version'>;
+export interface Entry {
+  seq: number;
+  time: string;
+  prev: string;
+  statement: string;
+}
 
 /** The `prev` of the first entry. */
 export const noEntry = '0'.repeat(64);
@@ -18,8 +15,11 @@ export function formatEntry({ prev, seq, statement, time }: Entry): string {
   return `{"prev":"${prev}","seq":${seq},"statement":"${statement}","time":"${time}","version":1}`;
 }
 
+const spelling =
+  /^\{"prev":"([0-9a-f]{64})","seq":(0|[1-9]\d{0,14}),"statement":"([\w.-]+)","time":"([^"]+)","version":1\}$/;
+
 /** Undefined for anything but the one spelling of an entry. */
 export function parseEntry(text: string): Entry | undefined {
-  const entry = Entry.safeParse(jsonOrUndefined(text)).data;
-  return entry && formatEntry(entry) === text ? entry : undefined;
+  const [, prev = '', seq, statement = '', time = ''] = spelling.exec(text) ?? [];
+  return Time.safeParse(time).success ? { seq: Number(seq), time, prev, statement } : undefined;
 }

@@ -97,3 +97,11 @@ it('names few copies for a body of one value many times over', () => {
   expect(abridged.copies.length).toBeLessThan(100);
   expect(unabridge('', abridged, () => body) === body).toBe(true);
 });
+
+it.each([[[0, -1, 1]], [[0, 0.5, 1]], [[0, 0]], [['0', 0, 1]]])(
+  'a line that copies %j is left as it is',
+  (copy) => {
+    const line = { entry: 'a.e30.b', rest: '{}', bases: [], copies: [copy] };
+    expect(unabridger()(line)).toBe(line);
+  },
+);

@@ -19,7 +19,9 @@ export function abridger(): (line: LogLine) => LogLine | z.infer<typeof Abridged
   return (line) => {
     const { entry, body } = line;
     if (body === null) return line;
-    const topic = Topic.safeParse(jsonOrUndefined(payloadIn(entry).toString())).data;
+    const topic = Topic.safeParse(
+      jsonOrUndefined(Buffer.from(payloadIn(entry), 'base64url').toString()),
+    ).data;
     const action = topic && actionOf(topic);
     const abridged = action === undefined ? undefined : abridge(entry, body, recent.basesOf(action));
     recent.add({ seq: seqOf(entry), body }, action);
