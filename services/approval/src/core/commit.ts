@@ -202,7 +202,7 @@ const ifCurrent = 'EXISTS (TABLE head)';
 /** Writes and deletes rows of a table of keys and docs, given as two parameters. A null doc deletes. */
 const putOrDelete = (table: string, first: number) => `
   ${table}_changes AS (
-    SELECT * FROM unnest($${first}::text[], $${first + 1}::text[]) AS change (key, doc) WHERE ${ifCurrent}
+    SELECT unnest($${first}::text[]) AS key, unnest($${first + 1}::text[]) AS doc WHERE ${ifCurrent}
   ), ${table}_put AS (
     INSERT INTO approval.${table} SELECT * FROM ${table}_changes WHERE doc IS NOT NULL
     ON CONFLICT (key) DO UPDATE SET doc = excluded.doc
@@ -213,6 +213,7 @@ const putOrDelete = (table: string, first: number) => `
 const names = Object.keys(actionColumns) as (keyof typeof actionColumns)[];
 const changing = names.filter((name) => name !== 'id');
 
+// In `FROM`, `unnest` would first copy each array into a temporary store of its own.
 export const saveSql = `
   WITH head AS (
     UPDATE approval.head SET position = $2 WHERE position = $1
@@ -222,11 +223,11 @@ export const saveSql = `
     ${outboxInsert('approval', 4)} WHERE ${ifCurrent}
   ), accounts AS (
     INSERT INTO approval.accounts (key, token_hash, doc)
-    SELECT * FROM unnest($8::text[], $9::text[], $10::text[]) WHERE ${ifCurrent}
+    SELECT unnest($8::text[]), unnest($9::text[]), unnest($10::text[]) WHERE ${ifCurrent}
     ON CONFLICT (key) DO UPDATE SET token_hash = excluded.token_hash, doc = excluded.doc
   ), ${putOrDelete('keyed', 11)}, ${putOrDelete('halts', 13)}, actions AS (
     INSERT INTO approval.actions (${names.join()})
-    SELECT * FROM unnest(${names.map((name, index) => `$${15 + index}::text[]::${actionColumns[name]}[]`).join()})
+    SELECT ${names.map((name, index) => `unnest($${15 + index}::text[]::${actionColumns[name]}[])`).join()}
     WHERE ${ifCurrent}
     ON CONFLICT (id) DO UPDATE SET (${changing.join()}) = (${changing.map((name) => `excluded.${name}`).join()})
   )
