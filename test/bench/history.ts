@@ -18,7 +18,8 @@ export async function timeFilters(servers, count) {
     // Proposing them would take hours, so one real row is copied, with its own columns each time.
     await withPostgres(gate.databaseUrl, async (sql) => {
       await sql(`INSERT INTO approval.actions (id, tenant, agent, tool, status, created, changed, open_roles, recused, proposed_at, terms, doc)
-        SELECT 'act_' || md5(n::text), tenant, agent, CASE WHEN n % 1000 = 0 THEN 'rare_tool' ELSE tool END, status, 1000 + n, -n, '[]', '[]',
+        SELECT 'act_' || md5(n::text), tenant, agent, CASE WHEN n % 1000 = 0 THEN 'rare_tool' ELSE tool END,
+          CASE WHEN n % ${count / 10} = 1 THEN 'pending' WHEN n % 10 = 0 THEN status ELSE 'executed' END, 1000 + n, -n, '[]', '[]',
           ${start} + n * ${gapMs}::bigint,
           concat_ws(' ', terms, 1000000 + n, CASE WHEN n % 200 = 0 THEN 'damaged' END, CASE WHEN n % 1000 = 0 THEN '${facet('tool', 'rare_tool')}' END,
             CASE WHEN n % 10 = 0 THEN ${pick('by', reviewers)}[1 + n / 10 % 20] END,
