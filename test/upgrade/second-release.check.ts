@@ -219,7 +219,10 @@ it('a call that the release began, or that its vote covers, has a proof', async 
     const proof = await ok(gate.root.send('GET', `/v1/actions/${id}/proof`));
     await writeFile(join(gate.dir, 'after.proof.json'), JSON.stringify(proof));
     const { stdout } = await gate.cli(['audit', 'verify', '--json', 'after.proof.json']);
-    expect(JSON.parse(stdout)).toMatchObject({ valid: true, story: { actions: [{ id, status: 'executed' }] } });
+    expect(JSON.parse(stdout)).toMatchObject({
+      valid: true,
+      story: { actions: [{ id, status: 'executed' }] },
+    });
   }
   expect(covered).toHaveLength(3);
 });

@@ -86,6 +86,18 @@ test.runIf(hasPgBouncer || process.env.CI)(
   },
 );
 
+test('a large value is compressed by lz4, if the server has it', async () => {
+  const db = await openPostgres((await newDatabase()).href, createLog('silent'));
+  onTestFinished(() => db.close());
+  await db.script("CREATE TABLE large AS SELECT repeat('x', 100000) AS text");
+  const [{ enumvals }] = await db.query(
+    "SELECT enumvals FROM pg_settings WHERE name = 'default_toast_compression'",
+  );
+  expect(await db.query('SELECT pg_column_compression(text) AS method FROM large')).toEqual([
+    { method: enumvals.includes('lz4') ? 'lz4' : 'pglz' },
+  ]);
+});
+
 // A stand-in: one database of a real Postgres is given Aurora's refusal.
 const becomeAurora = `
   ALTER FUNCTION pg_current_wal_lsn RENAME TO real_wal_lsn;

@@ -15,8 +15,11 @@ const idleTransactionMsMax = 10_000;
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
+/** Postgres's default takes four times as long over a large call, while the commits behind it wait. Not every build has lz4. */
+const quickCompression = `SELECT set_config(name, 'lz4', false) FROM pg_settings
+  WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)`;
 /** Sent as statements, because a pooler refuses a connection whose startup parameters it does not know. */
-const sessionSettings = `${plannerSettings}; SET idle_in_transaction_session_timeout = ${idleTransactionMsMax}`;
+const sessionSettings = `${plannerSettings}; ${quickCompression}; SET idle_in_transaction_session_timeout = ${idleTransactionMsMax}`;
 
 const statements = new Map<string, { name: string; textArrays: Set<number> }>();
 
