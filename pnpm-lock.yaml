@@ -793,6 +793,9 @@ importers:
       '@secondkey/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@secondkey/outbound':
+        specifier: workspace:*
+        version: link:../../packages/outbound
       '@secondkey/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

@@ -67,6 +67,15 @@ const installers = {
     return { SECONDKEY_GIT_SERVER: program };
   },
 
+  witness() {
+    const version = 'v0.9.0';
+    const GOBIN = join(dir, `torchwood-${version}`);
+    const programs = ['litewitness', 'witnessctl'];
+    if (!programs.every((name) => existsSync(join(GOBIN, name))))
+      exec('go', ['install', ...programs.map((name) => `filippo.io/torchwood/cmd/${name}@${version}`)], root, { GOBIN });
+    return { SECONDKEY_TORCHWOOD: GOBIN };
+  },
+
   // n8n needs Node 24, and its SQLite is compiled for that.
   n8n() {
     const [node24, folder] = [join(dir, 'node-24'), join(dir, 'n8n')];

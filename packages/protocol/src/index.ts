@@ -1,5 +1,6 @@
 export * from './action.ts';
 export * from './change.ts';
+export * from './cosigned.ts';
 export * from './duration.ts';
 export * from './emergency.ts';
 export * from './enrolment.ts';

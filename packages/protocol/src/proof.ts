@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Cosigned } from './cosigned.ts';
 import { ActionId, Hash } from './names.ts';
 
 /** One action's entries, each with its way up to an anchor. */
@@ -9,6 +10,7 @@ export const Proof = z.strictObject({
   entries: z.array(
     z.strictObject({ entry: z.string(), body: z.string().nullable(), inclusion: z.array(Hash) }),
   ),
+  cosigned: Cosigned.optional(),
   signature: z.string().describe("The audit key's JWS over all the rest, so that nothing can be taken out."),
 });
 export type Proof = z.infer<typeof Proof>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Action, Edit } from './action.ts';
+import { Cosigned, Forks } from './cosigned.ts';
 import { PolicyHistory, PolicyHistoryQuery } from './enactment.ts';
 import { Observing, ToolInfo } from './evaluation.ts';
 import { limits } from './limits.ts';
@@ -254,6 +255,25 @@ export const questions = {
     to: 'audit',
     query: z.object({ id: ActionId, tenant: Name, revision: z.int().positive(), withPolicy: z.boolean() }),
     answer: ProofAnswer,
+  }),
+
+  /** Asks the witnesses now, and ties their checkpoint to the log of this size. Null if there are none. */
+  cosign: question({
+    name: 'cosign',
+    from: 'approval',
+    to: 'audit',
+    query: z.object({ size: z.int().positive() }),
+    answer: Cosigned.nullable(),
+  }),
+
+  forks: question({ name: 'forks', from: 'approval', to: 'audit', query: z.object({}), answer: Forks }),
+  /** Passed on to the audit service, which writes to no topic and which only the approval service can reach. */
+  relayForks: question({
+    name: 'relay-forks',
+    from: 'notifier',
+    to: 'approval',
+    query: z.object({}),
+    answer: Forks,
   }),
 
   /** Anchors the log now. */

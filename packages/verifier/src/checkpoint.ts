@@ -1,13 +1,16 @@
-// C2SP signed-note and tlog-checkpoint v1.0.0, with Ed25519 and two extension lines.
+// C2SP signed-note and tlog-checkpoint v1.0.0, with Ed25519. An anchor has two extension lines.
 import { Name, type SigningKey, sha256, Time, verifySignature } from '@secondkey/protocol';
 
 const originPrefix = 'secondkey/';
-const ed25519 = Buffer.of(1);
+export const keyTypes = { log: 1, witness: 4 };
 
-export interface Checkpoint {
+export interface Tree {
   origin: string;
   size: number;
   root: string;
+}
+
+export interface Checkpoint extends Tree {
   /** The hash of the last entry. */
   head: string;
   time: string;
@@ -18,10 +21,11 @@ export function logOrigin(deployment: string): string {
   return originPrefix + encodeURIComponent(deployment);
 }
 
-const typedKey = (publicKey: string) => Buffer.concat([ed25519, Buffer.from(publicKey, 'base64url')]);
+const typedKey = (publicKey: string, type = keyTypes.log) =>
+  Buffer.concat([Buffer.of(type), Buffer.from(publicKey, 'base64url')]);
 
-function keyId(origin: string, publicKey: string): string {
-  return sha256(Buffer.concat([Buffer.from(`${origin}\n`), typedKey(publicKey)])).slice(0, 8);
+export function keyId(name: string, publicKey: string, type = keyTypes.log): string {
+  return sha256(Buffer.concat([Buffer.from(`${name}\n`), typedKey(publicKey, type)])).slice(0, 8);
 }
 
 /** The public half of an audit key, as signed-note writes it. */
@@ -43,14 +47,21 @@ export function parseVerifierKey(text: string): AuditKey | undefined {
   return verifierKey(logOrigin(deployment), publicKey) === text ? { deployment, publicKey } : undefined;
 }
 
-function formatCheckpoint({ origin, size, root, head, time }: Checkpoint): string {
-  return `${origin}\n${size}\n${Buffer.from(root, 'hex').toString('base64')}\nhead ${head}\ntime ${time}\n`;
+export function formatTree({ origin, size, root }: Tree): string {
+  return `${origin}\n${size}\n${Buffer.from(root, 'hex').toString('base64')}\n`;
+}
+
+function formatCheckpoint(checkpoint: Checkpoint): string {
+  return `${formatTree(checkpoint)}head ${checkpoint.head}\ntime ${checkpoint.time}\n`;
+}
+
+export function signNote(text: string, origin: string, key: SigningKey): string {
+  const id = Buffer.from(keyId(origin, key.publicKey), 'hex');
+  return `${text}\n— ${origin} ${Buffer.concat([id, key.sign(Buffer.from(text))]).toString('base64')}\n`;
 }
 
 export function signCheckpoint(checkpoint: Checkpoint, key: SigningKey): string {
-  const text = formatCheckpoint(checkpoint);
-  const id = Buffer.from(keyId(checkpoint.origin, key.publicKey), 'hex');
-  return `${text}\n— ${checkpoint.origin} ${Buffer.concat([id, key.sign(Buffer.from(text))]).toString('base64')}\n`;
+  return signNote(formatCheckpoint(checkpoint), checkpoint.origin, key);
 }
 
 export interface Note extends Checkpoint {
@@ -72,16 +83,24 @@ export function parseNote(note: string): Note | undefined {
   };
   if (formatCheckpoint(checkpoint) !== text || !Time.safeParse(time).success) return undefined;
 
-  const signatures = lines.split('\n').flatMap((line) => {
-    const [, name, encoded = ''] = line.split(' ');
+  return {
+    ...checkpoint,
+    isSignedByOneOf: (keys) => keys.some((key) => isSignedBy(key, origin, text, lines)),
+  };
+}
+
+/** Those of a note's signature lines that name this key, as bytes that start with its id. */
+export function signaturesOf(lines: string, keyName: string, id: string): Buffer[] {
+  return lines.split('\n').flatMap((line) => {
+    const [dash, name, encoded = ''] = line.split(' ');
+    if (dash !== '—' || name !== keyName) return [];
     const bytes = Buffer.from(encoded, 'base64');
-    return name === origin && bytes.toString('base64') === encoded ? [bytes] : [];
+    return bytes.toString('base64') === encoded && bytes.toString('hex', 0, 4) === id ? [bytes] : [];
   });
-  const isBy = (key: string) =>
-    signatures.some(
-      (bytes) =>
-        bytes.toString('hex', 0, 4) === keyId(origin, key) &&
-        verifySignature(key, Buffer.from(text), bytes.subarray(4)),
-    );
-  return { ...checkpoint, isSignedByOneOf: (keys) => keys.some(isBy) };
+}
+
+export function isSignedBy(publicKey: string, origin: string, text: string, lines: string): boolean {
+  return signaturesOf(lines, origin, keyId(origin, publicKey)).some((bytes) =>
+    verifySignature(publicKey, Buffer.from(text), bytes.subarray(4)),
+  );
 }

@@ -4,10 +4,13 @@ export { type AnchorStore, anchorName, isLocked, type StoredAnchor } from './anc
 export {
   type AuditKey,
   type Checkpoint,
+  formatTree,
   logOrigin,
   parseNote,
   parseVerifierKey,
   signCheckpoint,
+  signNote,
+  type Tree,
   verifierKey,
 } from './checkpoint.ts';
 export { formatEntry, noEntry, parseEntry } from './entry.ts';
@@ -18,9 +21,18 @@ export {
   Frontier,
   leafHash,
   type Node,
+  proveConsistency,
   proveInclusion,
 } from './merkle.ts';
 export { checkProof, type ProofFault, type ProofReport, signProof } from './proof.ts';
 export { actionOf, RecentBodies } from './recent-bodies.ts';
 export type { Chapter, Step } from './story.ts';
 export { type Fault, LogCheck, type Report } from './verify.ts';
+export {
+  type Cosignature,
+  findCosignature,
+  parseCosigned,
+  witnessSkewMsMax,
+} from './witnesses/cosignatures.ts';
+export { isQuorum, readWitnessPolicy, type Witness, type WitnessPolicy } from './witnesses/policy.ts';
+export { checkVouching, type Evidence, type Witnessed } from './witnesses/vouching.ts';

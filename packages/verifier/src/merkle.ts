@@ -7,6 +7,9 @@ export interface Node {
   index: number;
 }
 
+type Range = [start: number, end: number];
+type Root = { size: number; root: string };
+
 /** Gives the hash of each node, in order. */
 type ReadNodes = (nodes: Node[]) => Promise<string[]>;
 
@@ -56,7 +59,7 @@ function subtrees(start: number, end: number): Node[] {
 }
 
 /** The range of leaves beside each step from a leaf up to the root. */
-function siblings(index: number, start: number, end: number): [start: number, end: number][] {
+function siblings(index: number, start: number, end: number): Range[] {
   if (end - start === 1) return [];
   const middle = start + 2 ** levelWithin(end - start - 1);
   return index < middle
@@ -64,17 +67,51 @@ function siblings(index: number, start: number, end: number): [start: number, en
     : [...siblings(index, middle, end), [start, middle]];
 }
 
-export async function proveInclusion(index: number, size: number, read: ReadNodes): Promise<string[]> {
-  const ranges = siblings(index, 0, size).map(([start, end]) => subtrees(start, end));
-  const hashes = await read(ranges.flat());
-  return ranges.map(({ length }) => foldRoot(hashes.splice(0, length)));
+async function rootsOf(ranges: Range[], read: ReadNodes): Promise<string[]> {
+  const nodes = ranges.map(([start, end]) => subtrees(start, end));
+  const hashes = await read(nodes.flat());
+  return nodes.map(({ length }) => foldRoot(hashes.splice(0, length)));
+}
+
+export function proveInclusion(index: number, size: number, read: ReadNodes): Promise<string[]> {
+  return rootsOf(siblings(index, 0, size), read);
+}
+
+/** The largest subtree that ends where the first `earlier` leaves do, and then the range beside each step up from it. */
+function seam(earlier: number, start: number, end: number): Range[] {
+  if (earlier === end) return [[start, end]];
+  const middle = start + 2 ** levelWithin(end - start - 1);
+  return earlier <= middle
+    ? [...seam(earlier, start, middle), [middle, end]]
+    : [...seam(earlier, middle, end), [start, middle]];
+}
+
+export async function proveConsistency(earlier: number, size: number, read: ReadNodes): Promise<string[]> {
+  if (earlier === 0) return [];
+  // A first range that is the whole earlier tree is left out, since its root is known.
+  const ranges = seam(earlier, 0, size).filter(([start], step) => step > 0 || start > 0);
+  return rootsOf(ranges, read);
+}
+
+export function isConsistent(earlier: Root, later: Root, proof: readonly string[]): boolean {
+  if (earlier.size === 0 || earlier.size > later.size) return false;
+  const [first, ...path] = seam(earlier.size, 0, later.size);
+  const [shared = '', ...beside] = first?.[0] === 0 ? [earlier.root, ...proof] : proof;
+  if (beside.length !== path.length) return false;
+  let [old, whole] = [shared, shared];
+  for (const [step, [start]] of path.entries()) {
+    const hash = beside[step] ?? '';
+    if (start < earlier.size) [old, whole] = [nodeHash(hash, old), nodeHash(hash, whole)];
+    else whole = nodeHash(whole, hash);
+  }
+  return old === earlier.root && whole === later.root;
 }
 
 export function isIncluded(
   leaf: string,
   index: number,
   proof: readonly string[],
-  { size, root }: { size: number; root: string },
+  { size, root }: Root,
 ): boolean {
   if (index >= size) return false;
   const path = siblings(index, 0, size);
@@ -87,11 +124,7 @@ export function isIncluded(
  * The root of the first `size` leaves, if they extend the `earlier` tree. It is built from the very nodes
  * that gave the earlier root, so a store that lies about any node cannot make a fork pass.
  */
-export async function extendRoot(
-  earlier: { size: number; root: string },
-  size: number,
-  read: ReadNodes,
-): Promise<string | undefined> {
+export async function extendRoot(earlier: Root, size: number, read: ReadNodes): Promise<string | undefined> {
   if (size < earlier.size) return undefined;
   const split = (node: Node): Node[] => {
     const { level, index } = node;

@@ -14,13 +14,22 @@ import { Keyring } from './keyring.ts';
 import { isIncluded } from './merkle.ts';
 import { type Proven, type Story, storyOf } from './story.ts';
 import type { Fault } from './verify.ts';
+import type { WitnessPolicy } from './witnesses/policy.ts';
+import { checkVouching, type Witnessed } from './witnesses/vouching.ts';
 
 type Unsigned = Omit<Proof, 'signature'>;
 
 export type ProofFault = Fault | { cause: string };
 
 export type ProofReport =
-  | { valid: true; action: string; entries: number; checkpoint: Checkpoint; story: Story }
+  | {
+      valid: true;
+      action: string;
+      entries: number;
+      checkpoint: Checkpoint;
+      story: Story;
+      witnessed?: Witnessed | null;
+    }
   | { valid: false; faults: [ProofFault] };
 
 const digestOf = (proof: Unsigned) => sha256(canonicalJson(proof));
@@ -30,8 +39,12 @@ export function signProof(proof: Unsigned, key: SigningKey): Proof {
   return { ...proof, signature: signJws(key, 'secondkey-proof', digestOf(proof)) };
 }
 
-/** Checks a proof with nothing but the audit keys. The authority checks are those of a whole log. */
-export function checkProof(input: unknown, trusted: readonly [AuditKey, ...AuditKey[]]): ProofReport {
+/** Checks a proof with nothing but the audit keys, and any witnesses' keys. The authority checks are those of a whole log. */
+export function checkProof(
+  input: unknown,
+  trusted: readonly [AuditKey, ...AuditKey[]],
+  witnesses?: WitnessPolicy,
+): ProofReport {
   const parsed = Proof.safeParse(input);
   if (!parsed.success) return invalid({ cause: `it is not well-formed (${explainIssues(parsed.error)})` });
   const { signature, ...proof } = parsed.data;
@@ -65,7 +78,12 @@ export function checkProof(input: unknown, trusted: readonly [AuditKey, ...Audit
   if (typeof story === 'string') return invalid({ cause: story });
   const { origin, size, root, head, time } = note;
   const checkpoint = { origin, size, root, head, time };
-  return { valid: true, action: proof.action, entries: proven.length, checkpoint, story };
+  const report = { valid: true, action: proof.action, entries: proven.length, checkpoint, story } as const;
+  if (!witnesses) return report;
+  const needed = (proven.at(-1)?.seq ?? 0) + 1;
+  const evidence = { tree: checkpoint, needed, auditKeys: keyring.auditKeys, cosigned: proof.cosigned };
+  const { witnessed, fault } = checkVouching(witnesses, { kind: 'proof', ...evidence }, Date.now());
+  return fault ? invalid(fault) : { ...report, witnessed };
 }
 
 function objectionIn(entries: readonly Proven[]) {

@@ -7,6 +7,7 @@ import { Histories } from './histories.ts';
 import type { Inspected } from './inspect.ts';
 import { Keyring } from './keyring.ts';
 import { Frontier } from './merkle.ts';
+import type { Evidence, WitnessFault } from './witnesses/vouching.ts';
 
 /** How long a step may be on its way to the log, behind one that follows from it. */
 const inFlightMsMax = 60_000;
@@ -20,7 +21,7 @@ interface Period {
   entries: number;
 }
 
-export type Fault = { cause: string } & ({ entry: number } | { anchor: string });
+export type Fault = { cause: string } & ({ entry: number } | { anchor: string } | WitnessFault);
 
 export interface Report {
   valid: boolean;
@@ -108,6 +109,12 @@ export class LogCheck {
     while (this.#ahead.at(-1)?.checkpoint.size === this.#tree.size)
       this.#checkAnchor(this.#ahead.pop() as Anchor);
     return true;
+  }
+
+  /** The log as far as it has come, to be held against what witnesses signed. */
+  get reached(): Pick<Evidence, 'tree' | 'needed' | 'auditKeys'> {
+    const { size, root } = this.#tree;
+    return { tree: { origin: this.#origin, size, root }, needed: size, auditKeys: this.#keyring.auditKeys };
   }
 
   /** An anchor protects only if it is locked at `lockedAt`. That is null for a folder, which has no locks. */

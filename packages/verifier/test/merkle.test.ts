@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { extendRoot, Frontier, isIncluded, leafHash, proveInclusion } from '../src/merkle.ts';
+import { extendRoot, Frontier, isConsistent, isIncluded, leafHash, proveConsistency, proveInclusion } from '../src/merkle.ts';
 
 const sizeMax = 40;
 const leaves = Array.from({ length: sizeMax }, (_, index) => leafHash(`leaf ${index}`));
@@ -53,5 +53,19 @@ it('extends every earlier tree, and no fork of one', async () => {
       expect(await extendRoot(treeOf(earlier), size, readerOf(fork))).toBeUndefined();
     }
     expect(await extendRoot(treeOf(size), size - 1, readerOf(leaves))).toBeUndefined();
+  }
+});
+
+it('proves that every tree extends every earlier one, and refuses every damaged proof', async () => {
+  for (let size = 1; size <= 20; size++) {
+    for (let count = 1; count <= size; count++) {
+      const [earlier, later] = [treeOf(count), treeOf(size)];
+      const proof = await proveConsistency(count, size, readerOf(leaves));
+      expect(isConsistent(earlier, later, proof)).toBe(true);
+      expect(isConsistent({ ...earlier, root: spoil(earlier.root) }, later, proof)).toBe(false);
+      expect(isConsistent(earlier, { ...later, root: spoil(later.root) }, proof)).toBe(false);
+      const damaged = [...proof.map((hash, at) => proof.with(at, spoil(hash))), [...proof, later.root]];
+      expect(damaged.filter((bad) => isConsistent(earlier, later, bad))).toEqual([]);
+    }
   }
 });

@@ -46,6 +46,7 @@ export const approval: Service = {
     context.answer(questions.claim, (claim) => parts.claims.answer('executor', claim));
     context.answer(questions.hasEnded, async ({ id }) => (await reads.action(id))?.action.final ?? true);
     context.answer(questions.reportSkew, ({ id }) => commit(noteSkew(id, 'executor')));
+    context.answer(questions.relayForks, () => context.ask(questions.forks, {}));
     context.answer(questions.chatVote, async ({ tenant, person, id, ...ballot }) => {
       const principal = (await reads.account(accountKey(tenant, person)))?.principal;
       const result = principal ? await commit(await voteOf(parts, principal, id, ballot)) : noSuchPrincipal;

@@ -17,6 +17,7 @@ import { namingOutages } from './outages.ts';
 import { policyHistory } from './policy-history.ts';
 import { createProver } from './proofs.ts';
 import { createReporter } from './report.ts';
+import { startCosigning } from './witnesses/cosigning.ts';
 
 const topics = ['decisions', 'verdicts', 'executions', 'notices'] as const;
 
@@ -71,7 +72,12 @@ export const audit: Service = {
       size: await log.size(),
     }));
     context.answer(questions.anchor, () => unlessSilent(anchoring.anchorNow()));
-    const prove = createProver(context, log, anchoring);
+    const cosigning = startCosigning(context, log);
+    context.answer(questions.cosign, async ({ size }) =>
+      cosigning ? cosigning.evidence(size, await cosigning.cosignNow()) : null,
+    );
+    context.answer(questions.forks, async () => (await cosigning?.forks()) ?? []);
+    const prove = createProver(context, log, anchoring, cosigning);
     context.answer(questions.prove, (wanted) => unlessSilent(prove(wanted)));
     context.every('anchor the log', anchoring.checkEveryMs, () => anchoring.anchorIfDue());
   },

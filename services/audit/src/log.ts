@@ -25,6 +25,7 @@ import {
   RecentBodies,
 } from '@secondkey/verifier';
 import { readWhole } from './bodies.ts';
+import { witnessTables } from './witnesses/tables.ts';
 
 /** A page ends early once it holds this much. */
 const pageBytesMax = 8 * 1024 * 1024;
@@ -63,6 +64,7 @@ export const migrations = [
   CREATE TABLE audit.parts (subject text COLLATE "C", hash text COLLATE "C", text text NOT NULL, PRIMARY KEY (subject, hash))`,
   // Where `copies` has the JSON of its bases and copies, `body` is the rest, and `parts_length` the length left out.
   'ALTER TABLE audit.entries ADD copies text',
+  witnessTables,
 ];
 
 /** A record that has been believed. */

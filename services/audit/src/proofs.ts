@@ -6,6 +6,7 @@ import type { createAnchoring } from './anchoring.ts';
 import { keysEverOf } from './keys.ts';
 import type { Log } from './log.ts';
 import { actionsMax, type Selection, selectEntries, type Wanted } from './proof-entries.ts';
+import type { Cosigning } from './witnesses/cosigning.ts';
 
 /** An anchor is locked for years, so proofs cause one no sooner than this after the last. */
 const anchorGapMs = 5000;
@@ -17,6 +18,7 @@ export function createProver(
   { db, author, keys, stopping }: ServiceContext,
   log: Log,
   anchoring: ReturnType<typeof createAnchoring>,
+  cosigning: Cosigning | undefined,
 ) {
   const auditKey = (publicKey: string) => ({ deployment: author.deployment, publicKey });
 
@@ -39,7 +41,8 @@ export function createProver(
     { entries, shown }: Selection,
     key: SigningKey,
   ): Promise<Proof | undefined> {
-    const anchor = await anchorCovering(entries.at(-1)?.seq ?? 0);
+    const last = entries.at(-1)?.seq ?? 0;
+    const [anchor, shortfall] = await Promise.all([anchorCovering(last), cosigning?.cover(last)]);
     if (!anchor) return undefined;
     const bodies = await log.bodies(shown);
     const proven: Proof['entries'] = [];
@@ -47,7 +50,13 @@ export function createProver(
       const inclusion = await proveInclusion(seq, anchor.checkpoint.size, (nodes) => log.nodes(nodes));
       proven.push({ entry, body: bodies.get(seq) ?? null, inclusion });
     }
-    return signProof({ format: 'secondkey.proof.v1', action, anchor: anchor.note, entries: proven }, key);
+    const cosigned = cosigning && {
+      cosigned: await cosigning.evidence(anchor.checkpoint.size, shortfall, key),
+    };
+    return signProof(
+      { format: 'secondkey.proof.v1', action, anchor: anchor.note, entries: proven, ...cosigned },
+      key,
+    );
   }
 
   /** A proof is checked before it is handed out, so that a step still on its way never reads as tampering. */

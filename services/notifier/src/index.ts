@@ -1,12 +1,12 @@
 import { readConfig } from '@secondkey/config';
-import { dataOf, isKind, kinds, sha256, verifyRecord } from '@secondkey/protocol';
+import { dataOf, isKind, kinds, questions, sha256, verifyRecord } from '@secondkey/protocol';
 import type { Service } from '@secondkey/runtime';
 import { z } from 'zod';
 import { takeSlackVotes } from './channels/slack-votes.ts';
 import { loadConfig } from './config.ts';
 import { startCourier } from './courier.ts';
 import { createIntake } from './intake.ts';
-import { alertOfRecord } from './rules/alerts.ts';
+import { alertOfFork, alertOfRecord } from './rules/alerts.ts';
 import { migrations } from './tables.ts';
 
 const Settings = z.object({
@@ -14,6 +14,8 @@ const Settings = z.object({
   SECONDKEY_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
   SECONDKEY_APPROVAL_URL: z.url().optional(),
 });
+
+const forksEveryMs = 15_000;
 
 export const notifier: Service = {
   name: 'notifier',
@@ -36,6 +38,9 @@ export const notifier: Service = {
       const checked = verifyRecord(record, context.trust);
       const alert = checked.ok && alertOfRecord(checked.statement);
       if (alert) await intake.raise(alert);
+    });
+    context.every('look for forks of the log', forksEveryMs, async () => {
+      for (const fork of await context.ask(questions.relayForks, {})) await intake.raise(alertOfFork(fork));
     });
     // Not `receive`, which would skip a forged record in silence.
     context.subscribe('decisions', async (record) => {

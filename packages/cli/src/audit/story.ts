@@ -1,15 +1,16 @@
 import { movesBetween } from '@secondkey/console/readings';
 import { wouldHave } from '@secondkey/console/wording';
-import type { CheckedProof, Witness } from '@secondkey/verifier/evidence';
+import type { AnchorCheck, CheckedProof } from '@secondkey/verifier/evidence';
 import { type Ask, shorten, showHidden } from '@secondkey/protocol';
 import type { Chapter, Step } from '@secondkey/verifier';
 import { listMoves } from '../terminal/evidence.ts';
 import { quoted, quotedJson } from '../terminal/text.ts';
+import { describeWitnessed } from './witnesses.ts';
 
 const verdicts = { allow: 'allowed it', warn: 'allowed it with a warning', block: 'blocked it' };
 const decisions = { approve: 'approved', reject: 'rejected', edit: 'edited' };
 
-const witnesses: Record<Witness, string> = {
+const anchorChecks: Record<AnchorCheck, string> = {
   not_checked:
     'Checked offline, with the audit key alone. Set SECONDKEY_ANCHORS to find the anchor in the bucket.',
   folder: 'The anchor is in the folder, which is not write-once.',
@@ -24,6 +25,8 @@ export function tellStory({
   checkpoint,
   story,
   anchorCheck,
+  anchorsUnread,
+  witnessed,
 }: CheckedProof & { valid: true }): string[] {
   return [
     `Valid proof of ${action}.`,
@@ -34,7 +37,10 @@ export function tellStory({
         `Policy ${version.slice(0, 12)}: ${text === null ? 'its text is not in this proof' : '--json prints its text'}.`,
     ),
     `These ${entries} entries are among the ${checkpoint.size} that were anchored at ${checkpoint.time}.`,
-    witnesses[anchorCheck],
+    witnessed && anchorCheck === 'not_checked'
+      ? `The anchor and its time are the audit key's word alone. ${anchorsUnread ?? 'SECONDKEY_ANCHORS is not set.'}`
+      : anchorChecks[anchorCheck],
+    ...describeWitnessed(witnessed, 'proof'),
     'A proof cannot show that nothing was left out, such as a later step or a lost role. Verify the whole log for that.',
   ];
 }

@@ -22,9 +22,10 @@ export function register(program: Command): void {
   reporting(
     audit,
     'verify [file]',
-    'check an export, a proof or the live log against the anchors. Exits 0 valid, 1 tampered, 2 could not check',
+    'check an export, a proof or the live log against the anchors. Exits 0 valid, 1 tampered or not witnessed, 2 could not check',
   )
     .option('--until <time>', 'leave out anchors made after this time, to check an older export')
+    .option('--witnesses <file>', 'demand cosignatures from the quorum of witnesses in this file')
     .action(async (file, options) => (await import('../audit/verify.ts')).runVerify(file, options));
 
   audit

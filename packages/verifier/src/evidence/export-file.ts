@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { ConfigError } from '@secondkey/config';
-import { jsonOrUndefined } from '@secondkey/protocol';
+import { Cosigned, jsonOrUndefined } from '@secondkey/protocol';
+import { z } from 'zod';
 import { unabridger } from './export-lines.ts';
 
 const chunkBytes = 256 * 1024;
@@ -12,7 +13,11 @@ const notUtf8 =
 const [lineFeed, carriageReturn] = [10, 13];
 
 /** A file in pieces that each end with a line, from its first line that is not blank. `-` is standard input. */
-export async function* readChunks(path: string, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
+export async function* readChunks(
+  path: string,
+  onRead?: (bytes: number) => void,
+  onCosigned?: (cosigned: Cosigned) => void,
+): AsyncGenerator<Buffer> {
   let isFirst = true;
   try {
     const input = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: chunkBytes });
@@ -27,11 +32,23 @@ export async function* readChunks(path: string, onRead?: (bytes: number) => void
           throw new Error('it is not JSON Lines in UTF-8, as `audit export` prints, or a proof');
       }
       isFirst = false;
-      yield chunk;
+      yield withoutCosigned(chunk, onCosigned);
     }
   } catch (error) {
     throw new ConfigError(`Cannot read ${path}: ${(error as Error).message}`);
   }
+}
+
+const CosignedLine = z.strictObject({ cosigned: Cosigned });
+
+/** An export's last line may hold cosignatures, and is then no entry. */
+function withoutCosigned(chunk: Buffer, onCosigned?: (cosigned: Cosigned) => void): Buffer {
+  const start = chunk.lastIndexOf('{"cosigned"');
+  const line =
+    start >= 0 && CosignedLine.safeParse(jsonOrUndefined(chunk.toString('utf8', start).trim())).data;
+  if (!line) return chunk;
+  onCosigned?.(line.cosigned);
+  return chunk.subarray(0, start);
 }
 
 async function* wholeLines(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

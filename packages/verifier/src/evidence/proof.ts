@@ -1,14 +1,21 @@
 import { ConfigError, type Env } from '@secondkey/config';
 import { jsonOrUndefined, type Proof } from '@secondkey/protocol';
-import { anchorName, type Checkpoint, checkProof, isLocked, type ProofReport } from '../index.ts';
+import {
+  anchorName,
+  type Checkpoint,
+  checkProof,
+  isLocked,
+  type ProofReport,
+  type WitnessPolicy,
+} from '../index.ts';
 import { firstLine } from './export-file.ts';
-import { auditKeys, readAnchors } from './trust.ts';
+import { auditKeys, readAnchors, unlessWitnessed } from './trust.ts';
 
 const proofBytesMax = 256 * 2 ** 20;
 
 /** Where the proof's anchor was found. `locked` is under COMPLIANCE retention that has not run out. */
-export type Witness = 'not_checked' | 'folder' | 'weak_lock' | 'locked';
-export type CheckedProof = ProofReport & { anchorCheck: Witness };
+export type AnchorCheck = 'not_checked' | 'folder' | 'weak_lock' | 'locked';
+export type CheckedProof = ProofReport & { anchorCheck: AnchorCheck; anchorsUnread?: string };
 
 /** Whether a file that starts like this is a proof, on one line or on many. */
 export function startsProof(chunk: Buffer): boolean {
@@ -31,16 +38,27 @@ export async function readProof(path: string, chunks: AsyncIterable<Buffer>): Pr
 }
 
 /** Needs only SECONDKEY_AUDIT_KEY. With SECONDKEY_ANCHORS, the proof's anchor must be there too. */
-export async function verifyProof(input: unknown, env: Env): Promise<CheckedProof> {
-  const report = checkProof(input, auditKeys(env));
+export async function verifyProof(
+  input: unknown,
+  env: Env,
+  witnesses?: WitnessPolicy,
+): Promise<CheckedProof> {
+  const report = checkProof(input, auditKeys(env), witnesses);
   if (!report.valid || !env.SECONDKEY_ANCHORS) return { ...report, anchorCheck: 'not_checked' };
-  const found = await lookUp(report.checkpoint, (input as Proof).anchor, env);
+  const found = await lookUp(report.checkpoint, (input as Proof).anchor, env).catch(
+    unlessWitnessed(witnesses),
+  );
   if (typeof found === 'string') return { ...report, anchorCheck: found };
+  if ('unread' in found) return { ...report, anchorCheck: 'not_checked', anchorsUnread: found.unread };
   const fault = { anchor: anchorName(report.checkpoint), ...found };
   return { valid: false, faults: [fault], anchorCheck: 'not_checked' };
 }
 
-async function lookUp(checkpoint: Checkpoint, note: string, env: Env): Promise<Witness | { cause: string }> {
+async function lookUp(
+  checkpoint: Checkpoint,
+  note: string,
+  env: Env,
+): Promise<AnchorCheck | { cause: string }> {
   const { anchors, writeOnce } = await readAnchors(env, (name) => name.endsWith(anchorName(checkpoint)));
   const [stored] = anchors;
   if (stored?.note !== note) return { cause: `it is not in ${env.SECONDKEY_ANCHORS}` };

@@ -15,6 +15,14 @@ export function auditKeys({ SECONDKEY_AUDIT_KEY: list = '' }: Env): [AuditKey, .
   );
 }
 
+/** Witnesses can stand in for anchors that are out of reach, as long as the report says so. */
+export function unlessWitnessed(witnesses: unknown) {
+  return (error: ConfigError): { unread: string } => {
+    if (!witnesses) throw error;
+    return { unread: error.message.replace(/^Could not check: c/, 'C') };
+  };
+}
+
 export async function readAnchors(
   env: Env,
   isWanted = (_name: string) => true,

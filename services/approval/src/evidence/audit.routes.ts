@@ -1,6 +1,7 @@
 import {
   AnchorInfo,
   asciiJson,
+  Cosigned,
   defaultTenant,
   LastAnchor,
   LogPage,
@@ -94,6 +95,20 @@ export function auditRoutes(api: Api, { context, reads }: Parts): void {
       const answer = await context.ask(questions.anchor, {});
       if ('refused' in answer) throw new Problem(409, 'anchor_refused', answer.refused);
       return reply.status(201).send(answer.anchor);
+    },
+  });
+
+  route(api, 'POST /audit/cosignatures', {
+    operationId: 'cosign',
+    summary: 'Ask the witnesses now, and tie their checkpoint to the log of this size',
+    body: questions.cosign.query,
+    response: { 200: Cosigned },
+    async handler(request) {
+      await request.confirmCaller();
+      requireAuditor(request.caller);
+      const cosigned = await context.ask(questions.cosign, request.body);
+      if (cosigned) return cosigned;
+      throw new Problem(404, 'not_found', 'The audit service has no SECONDKEY_WITNESSES.');
     },
   });
 

@@ -4,6 +4,7 @@ import {
   defaultTenant,
   describeGap,
   describeSwitchedOff,
+  type Forks,
   type Kind,
   kinds,
   shorten,
@@ -22,6 +23,7 @@ const headlines = {
   vote_refused: 'A vote was refused',
   set_aside: 'Records were set aside as unsigned, malformed or forged',
   gap: 'Kafka dropped records before a service had read them',
+  fork: 'A witness refuses the audit log: its history has changed',
   halted: 'Execution is halted',
   resumed: 'A halt was lifted',
   unproven: 'The executor found no proof of the approvals for a granted call',
@@ -97,6 +99,18 @@ export function alertOfRecord(statement: Statement): Alert | undefined {
   const { writer, type, id, subject, tenant, time, claims } = statement;
   const reading = readers.get(type)?.(claims, writer);
   return reading ? { ...reading, id: `${type} ${id}`, subject, tenant, at: Date.parse(time) } : undefined;
+}
+
+export function alertOfFork({ witness, cause, since }: Forks[number]): Alert {
+  const about = `${witness} ${cause}. Run audit verify --witnesses`;
+  return {
+    kind: 'fork',
+    id: `fork ${witness} ${since}`,
+    subject: 'fork',
+    tenant: null,
+    at: Date.parse(since),
+    about,
+  };
 }
 
 function alertKindOf({ status, code, receipt }: Action): Alert['kind'] | undefined {
