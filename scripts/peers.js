@@ -72,7 +72,12 @@ const installers = {
     const GOBIN = join(dir, `torchwood-${version}`);
     const programs = ['litewitness', 'witnessctl'];
     if (!programs.every((name) => existsSync(join(GOBIN, name))))
-      exec('go', ['install', ...programs.map((name) => `filippo.io/torchwood/cmd/${name}@${version}`)], root, { GOBIN });
+      exec(
+        'go',
+        ['install', ...programs.map((name) => `filippo.io/torchwood/cmd/${name}@${version}`)],
+        root,
+        { GOBIN },
+      );
     return { SECONDKEY_TORCHWOOD: GOBIN };
   },
 

@@ -127,6 +127,70 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'secondkey_witness_forks{job="secondkey"}'
+        values: 1x60
+    alert_rule_test:
+      - alertname: SecondkeyWitnessFork
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: A witness holds another history than the audit log. Run audit verify --witnesses.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_witness_forks{job="secondkey"}'
+        values: 0x60
+    alert_rule_test:
+      - alertname: SecondkeyWitnessFork
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_witness_quorum_age_seconds{job="secondkey"}'
+        values: 0+60x60
+      - series: 'secondkey_witness_interval_seconds{job="secondkey"}'
+        values: 60x60
+    alert_rule_test:
+      - alertname: SecondkeyWitnessQuorumOverdue
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, severity: critical }
+            exp_annotations:
+              summary: No quorum of witnesses has cosigned the audit log on time. Read the audit service's log.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_witness_quorum_age_seconds{job="secondkey"}'
+        values: 70x60
+      - series: 'secondkey_witness_interval_seconds{job="secondkey"}'
+        values: 60x60
+    alert_rule_test:
+      - alertname: SecondkeyWitnessQuorumOverdue
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_witness_up{job="secondkey",witness="bank"}'
+        values: 0x60
+    alert_rule_test:
+      - alertname: SecondkeyWitnessDown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: secondkey, witness: bank, severity: warning }
+            exp_annotations:
+              summary: A witness does not cosign the audit log. The audit service's log says why.
+  - interval: 1m
+    input_series:
+      - series: 'secondkey_witness_up{job="secondkey",witness="bank"}'
+        values: 0x5 1x55
+    alert_rule_test:
+      - alertname: SecondkeyWitnessDown
+        eval_time: 30m
+        exp_alerts: []
+
+  - interval: 1m
+    input_series:
       - series: 'secondkey_consumer_lag_records{job="secondkey",service="audit",topic="decisions"}'
         values: 20000x60
     alert_rule_test:

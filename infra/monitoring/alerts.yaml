@@ -45,6 +45,27 @@ groups:
         annotations:
           summary: The audit log has not been anchored on time. Read the audit service's log.
 
+      - alert: SecondkeyWitnessFork
+        expr: max by (job) (secondkey_witness_forks) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A witness holds another history than the audit log. Run audit verify --witnesses.
+
+      - alert: SecondkeyWitnessQuorumOverdue
+        expr: min by (job) (secondkey_witness_quorum_age_seconds - secondkey_witness_interval_seconds) > 300
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: No quorum of witnesses has cosigned the audit log on time. Read the audit service's log.
+
+      - alert: SecondkeyWitnessDown
+        expr: max by (job, witness) (secondkey_witness_up) == 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A witness does not cosign the audit log. The audit service's log says why.
+
       - alert: SecondkeyConsumerBehind
         expr: max by (job, service, topic) (secondkey_consumer_lag_records) > 10000
         for: 5m

@@ -70,9 +70,10 @@ describe('metrics', () => {
       files.map((file) => readFile(new URL(`../../${file}`, import.meta.url), 'utf8')),
     );
     const named = new Set(texts.join().match(/secondkey_\w+/g));
-    // This gate has no notifier and no reviewers' file, and has not been restored.
+    // This gate has no notifier, witnesses or reviewers' file, and has not been restored.
     for (const name of ['notices_total', 'reviewers_reload_failed', 'restored'])
       named.delete(`secondkey_${name}`);
+    for (const name of named) if (name.startsWith('secondkey_witness_')) named.delete(name);
     const { text } = await scrape(gate);
     expect(named.size).toBeGreaterThan(12);
     expect([...named].filter((name) => !new RegExp(`^(# TYPE )?${name}[ {]`, 'm').test(text))).toEqual([]);

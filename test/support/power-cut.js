@@ -16,13 +16,11 @@ function keep(descriptor) {
   if (!fs.readlinkSync(path).startsWith(root)) return;
   const draft = join(disk, 'draft');
   if (fs.statSync(path).isDirectory()) {
-    const names = fs
-      .readdirSync(path, { withFileTypes: true })
-      .map((entry) => ({
-        name: entry.name,
-        id: idAt(join(path, entry.name)),
-        isFolder: entry.isDirectory(),
-      }));
+    const names = fs.readdirSync(path, { withFileTypes: true }).map((entry) => ({
+      name: entry.name,
+      id: idAt(join(path, entry.name)),
+      isFolder: entry.isDirectory(),
+    }));
     fs.writeFileSync(draft, JSON.stringify(names));
   } else fs.copyFileSync(path, draft);
   fs.renameSync(draft, join(disk, idAt(path)));

@@ -17,6 +17,8 @@ kafkaBrokers: []
 pinnedReviewers: false
 # The policy's ConfigMap also has notifier.yaml.
 notifier: false
+# The policy's ConfigMap also has witnesses.txt. Any egress rules of audit or gate must allow the witnesses.
+witnesses: false
 
 # Further variables for every workload, such as SECONDKEY_TWO_ADMINS: "true".
 env: {}

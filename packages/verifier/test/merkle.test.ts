@@ -1,6 +1,14 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { extendRoot, Frontier, isConsistent, isIncluded, leafHash, proveConsistency, proveInclusion } from '../src/merkle.ts';
+import {
+  extendRoot,
+  Frontier,
+  isConsistent,
+  isIncluded,
+  leafHash,
+  proveConsistency,
+  proveInclusion,
+} from '../src/merkle.ts';
 
 const sizeMax = 40;
 const leaves = Array.from({ length: sizeMax }, (_, index) => leafHash(`leaf ${index}`));

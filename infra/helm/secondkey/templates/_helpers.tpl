@@ -40,6 +40,7 @@ app.kubernetes.io/component: {{ .name }}
   "SECONDKEY_POLICY" "/etc/secondkey/secondkey.yaml" -}}
 {{- with $values.kafkaBrokers }}{{ $_ := set $env "SECONDKEY_KAFKA_BROKERS" (join "," .) }}{{ end -}}
 {{- if $values.pinnedReviewers }}{{ $_ := set $env "SECONDKEY_REVIEWERS" "/etc/secondkey/reviewers.yaml" }}{{ end -}}
+{{- if $values.witnesses }}{{ $_ := set $env "SECONDKEY_WITNESSES" "/etc/secondkey/witnesses.txt" }}{{ end -}}
 {{- if $values.notifier }}{{ $_ := set $env "SECONDKEY_NOTIFIER" "/etc/secondkey/notifier.yaml" }}{{ end -}}
 {{- range include "secondkey.asks" . | splitList " " | compact -}}
 {{- $_ := set $env (printf "SECONDKEY_%s_URL" (upper .)) (printf "http://%s-%s:8700" $.root.Release.Name .) -}}

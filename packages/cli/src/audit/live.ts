@@ -101,7 +101,8 @@ export async function exportLog({ whole }: { whole?: boolean }): Promise<void> {
   const shape = whole ? (line: LogLine) => line : abridger();
   async function* text() {
     const source = liveSource({ isWitnessed: true });
-    for await (const lines of source.batches) yield lines.map((line) => `${asciiJson(shape(line))}\n`).join('');
+    for await (const lines of source.batches)
+      yield lines.map((line) => `${asciiJson(shape(line))}\n`).join('');
     const cosigned = source.cosigned?.();
     if (cosigned) yield `${asciiJson({ cosigned })}\n`;
     warnOfShortfall(cosigned);

@@ -76,7 +76,11 @@ async function fileSource(path: string): Promise<Source<Batch> | { proof: unknow
   }
   if (!first.done && startsProof(first.value)) return { proof: await readProof(path, chunks()) };
   const size = path === '-' ? 0 : statSync(path).size;
-  return { batches: linesIn(chunks()), share: () => (size > 0 ? read / size : undefined), cosigned: () => cosigned };
+  return {
+    batches: linesIn(chunks()),
+    share: () => (size > 0 ? read / size : undefined),
+    cosigned: () => cosigned,
+  };
 }
 
 function placeOf(fault: ProofFault): string {

@@ -50,7 +50,9 @@ export function startCosigning(context: ServiceContext, log: Log): Cosigning | u
     help: 'How often the log should be cosigned',
     read: () => [{ value: everyMs / 1000 }],
   });
-  context.every('have the log cosigned', everyMs, async () => void (await cosigning.cosignNow()));
+  context.every('have the log cosigned', everyMs, async () => {
+    await cosigning.cosignNow();
+  });
   return cosigning;
 }
 
