@@ -112,7 +112,7 @@ function paced() {
     query,
     scrub: vi.fn(async () => void vi.advanceTimersByTime(state.takesMs)),
   };
-  const erasuresAfter = async (_db, place) => ({ isAny: state.erasedAt >= place, end: state.end });
+  const erasuresAfter = vi.fn(async (_db, place) => ({ isAny: state.erasedAt >= place, end: state.end }));
   const start = () => createScrubber(db, [{ erasuresAfter }], { info() {} });
   async function run(scrubber, seconds, each = () => {}) {
     for (const until = Date.now() + seconds * 1000; Date.now() < until; vi.advanceTimersByTime(1000)) {
@@ -121,7 +121,7 @@ function paced() {
     }
     return db.scrub.mock.calls.length;
   }
-  return { state, start, run, erase: () => (state.erasedAt = state.end++) };
+  return { state, start, run, erasuresAfter, erase: () => (state.erasedAt = state.end++) };
 }
 
 it.each([
@@ -146,4 +146,11 @@ it('a scrub is owed only for an erasure, across restarts, and until its records 
   erase();
   await last.finish();
   expect(await run(last, 0)).toBe(3);
+});
+
+it('a start looks for erasures only in what the last run had not seen', async () => {
+  const { state, start, run, erasuresAfter } = paced();
+  await run(start(), 5, () => state.end++);
+  await run(start(), 1);
+  expect(erasuresAfter).toHaveBeenLastCalledWith(expect.anything(), 5);
 });

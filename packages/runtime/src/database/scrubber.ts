@@ -19,11 +19,17 @@ export function createScrubber(db: Embedded, services: readonly Service[], log: 
   let owed: { upTo: number; since: Date } | undefined;
   let restUntil = 0;
 
+  /** Kept on disk even when nothing was erased, so that a start does not search the whole log. */
+  function markClean(upTo: number): void {
+    if (upTo !== clean) writeFileSync(markFile, String(upTo));
+    clean = upTo;
+  }
+
   async function look(): Promise<void> {
     if (!erasuresAfter) return;
     const { isAny, end } = await erasuresAfter(db, clean);
     if (isAny) owed = { upTo: end, since: new Date() };
-    else clean = end;
+    else markClean(end);
   }
 
   /** A record that was made before then, and is still on its way, may hold what was erased. */
@@ -44,7 +50,7 @@ export function createScrubber(db: Embedded, services: readonly Service[], log: 
     try {
       const isSettled = !(await hasRecordsFrom(since));
       await db.scrub(serving);
-      if (isSettled) writeFileSync(markFile, String((clean = upTo)));
+      if (isSettled) markClean(upTo);
       log.info(
         { ms: Math.round(performance.now() - startedAt) },
         "removed erased content from the database's files",
