@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { parsePolicy } from '@secondkey/policy-file';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { TestGate, unique, until } from '../support/index.ts';
+import { readLine } from '../support/log.ts';
 import { policyText, rule } from './policy.ts';
+import { syntheticLog } from './synthetic.ts';
 import { backtest, expectNoChange, sendTraffic } from './traffic.ts';
 
 const gate = new TestGate('dev');
@@ -121,12 +123,14 @@ it('replays with fewer fields than were recorded', async () => {
 });
 
 it('counts erased actions and those with no verdict, and changes nothing for them', async () => {
-  const last = log.findLastIndex(({ statement }) => statement.claims.revision === 1);
-  const entries = log
-    .slice(0, last + 1)
-    .map((line) => (line.statement.subject === traffic.rejected.id ? { ...line, body: null } : line));
-  expect(await report(undefined, entries)).toMatchObject({
-    replayed: 21,
+  const unjudged = Array.from(syntheticLog(1), readLine).find(
+    ({ statement }) => statement.claims.status === 'proposed',
+  );
+  const entries = log.map((line) =>
+    line.statement.subject === traffic.rejected.id ? { ...line, body: null } : line,
+  );
+  expect(await report(undefined, [...entries, unjudged])).toMatchObject({
+    replayed: 22,
     changes: [],
     notReplayed: { erased: 1, no_verdict: 1, facts_unavailable: 1 },
   });
