@@ -4,18 +4,17 @@ import { limits } from '@secondkey/protocol';
 import { z } from 'zod';
 
 export const basesMax = 2;
-/** Naming a copy takes about 13 bytes. */
-const copyBytesMin = 20;
+/** Naming a copy takes about 11 bytes. */
+const copyBytesMin = 16;
 /** A repeat is looked for wherever a JSON string starts, by this many bytes. */
 const keyBytes = 16;
 const quote = 0x22;
 const isBeforeString = (byte?: number) => byte === 0x2c || byte === 0x3a || byte === 0x7b || byte === 0x5b;
 
-type Copy = [kept: number, start: number, length: number];
 /** By hand, as a schema for each number took longer than the copying. */
-const isCopy = (value: unknown) =>
+const areCopies = (value: unknown) =>
   Array.isArray(value) &&
-  value.length === 3 &&
+  value.length % 3 === 0 &&
   value.every((count) => Number.isSafeInteger(count) && count >= 0);
 
 export const Abridged = z.object({
@@ -23,8 +22,8 @@ export const Abridged = z.object({
   rest: z.string(),
   /** The earlier entries whose bodies are copied from. */
   bases: z.array(z.int()).max(basesMax),
-  /** In bytes: take `kept` of `rest`, and then `length` of the source from `start`. */
-  copies: z.array(z.custom<Copy>(isCopy)),
+  /** In threes, and in bytes: take `kept` of `rest`, and then `length` of the source from `start`. */
+  copies: z.custom<number[]>(areCopies),
 });
 export type Abridged = z.infer<typeof Abridged>;
 
@@ -66,7 +65,7 @@ export function abridge(entry: string, body: string, bases: readonly Base[]): Ab
   /** Where each key was first seen, plus one. Two keys may share a slot, which only loses a copy. */
   const seen = new Int32Array(2 ** (32 - shift));
 
-  const copies: Copy[] = [];
+  const copies: number[] = [];
   let [done, restEnd] = [first, last];
   function keepUntil(end: number): void {
     all.copyWithin(restEnd, done, end);
@@ -92,7 +91,7 @@ export function abridge(entry: string, body: string, bases: readonly Base[]): Ab
     while (end < last && isInsideCharacter(all[end])) end--;
     if (end - start < copyBytesMin) continue;
 
-    copies.push([start - done, start - distance, end - start]);
+    copies.push(start - done, start - distance, end - start);
     keepUntil(start);
     done = end;
     at = Math.max(at, end - 1);
@@ -109,7 +108,7 @@ export function unabridge(
 ): string | undefined {
   const bodies = bases.flatMap((seq) => bodyAt(seq) ?? []);
   const restBytes = Buffer.byteLength(rest);
-  const bodyBytes = copies.reduce((sum, copy) => sum + copy[2], restBytes);
+  const bodyBytes = copies.reduce((sum, count, at) => (at % 3 === 2 ? sum + count : sum), restBytes);
   if (bodies.length < bases.length || bodyBytes > limits.recordBytesMax) return undefined;
 
   // The rest waits behind the body's place.
@@ -117,7 +116,8 @@ export function unabridge(
   const last = first + bodyBytes;
   const restEnd = last + all.write(rest, last);
   let [end, taken] = [first, last];
-  for (const [kept, start, length] of copies) {
+  for (let at = 0; at < copies.length; at += 3) {
+    const [kept = 0, start = 0, length = 0] = copies.slice(at, at + 3);
     if (taken + kept > restEnd || start + length > end + kept) return undefined;
     all.copyWithin(end, taken, taken + kept).copyWithin(end + kept, start, start + length);
     taken += kept;

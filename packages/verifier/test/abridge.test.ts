@@ -35,7 +35,7 @@ it('any log comes back byte for byte, damaged entries included', () => {
 });
 
 it('follows the example in docs/formats.md', () => {
-  const abridged = { rest: '{}', bases: [7], copies: [[1, 3, 12]] };
+  const abridged = { rest: '{}', bases: [7], copies: [1, 3, 12] };
   expect(unabridge('a.e30.b', abridged, () => '{"amount":420,"paid":true}')).toBe('{"amount":420}');
 });
 
@@ -83,9 +83,17 @@ describe('an export', () => {
 
 it.each([
   ['a base that is not there', { bases: [1], copies: [] }],
-  ['more of the rest than there is', { bases: [], copies: [[3, 0, 1]] }],
-  ['what it has not yet written', { bases: [], copies: [[1, 2, 2]] }],
-  ['more than a record holds', { bases: [0], copies: Array(3).fill([0, 0, limits.recordBytesMax / 2]) }],
+  ['more of the rest than there is', { bases: [], copies: [3, 0, 1] }],
+  ['what it has not yet written', { bases: [], copies: [1, 2, 2] }],
+  [
+    'more than a record holds',
+    {
+      bases: [0],
+      copies: Array(3)
+        .fill([0, 0, limits.recordBytesMax / 2])
+        .flat(),
+    },
+  ],
 ])('a body that takes %s is refused', (_what, abridged) => {
   const bodyAt = (seq) => (seq === 0 ? 'x'.repeat(limits.recordBytesMax / 2) : undefined);
   expect(unabridge('a.e30.b', { rest: '{}', ...abridged }, bodyAt)).toBeUndefined();
@@ -101,7 +109,7 @@ it('names few copies for a body of one value many times over', () => {
 it.each([[[0, -1, 1]], [[0, 0.5, 1]], [[0, 0]], [['0', 0, 1]]])(
   'a line that copies %j is left as it is',
   (copy) => {
-    const line = { entry: 'a.e30.b', rest: '{}', bases: [], copies: [copy] };
+    const line = { entry: 'a.e30.b', rest: '{}', bases: [], copies: copy };
     expect(unabridger()(line)).toBe(line);
   },
 );
