@@ -21,6 +21,8 @@ test('rows that pass through a queue leave neither the table nor the log larger'
     await db.query("INSERT INTO queue SELECT n, repeat('-', 4000) FROM generate_series(1, 250) n");
     await db.query('DELETE FROM queue');
     await tidy(db);
+    // As a gate that is restarted often.
+    if (megabytes >= 25) await db.script('SELECT pg_stat_reset(); CHECKPOINT');
   }
   const [{ bytes }] = await db.query("SELECT pg_total_relation_size('queue') AS bytes");
   expect(bytes).toBeLessThan(12e6);

@@ -226,9 +226,13 @@ export async function appendIn(transaction: Queryable, records: readonly Believe
 
 /** Any entry about an erased action counts, since a late one has passed through its writer's tables with its body. */
 export async function erasuresAfter(db: Queryable, place: number) {
+  // As a join, its plan would read every entry in the order of subjects.
   const [found] = await db.query<{ isAny: boolean; end: number }>(
     `SELECT coalesce((SELECT max(seq) + 1 FROM audit.entries), 0) AS "end",
-       EXISTS (SELECT FROM audit.entries JOIN audit.erased USING (subject) WHERE seq >= $1) AS "isAny"`,
+       EXISTS (
+         SELECT FROM audit.entries
+         WHERE seq >= $1 AND (SELECT true FROM audit.erased WHERE erased.subject = entries.subject)
+       ) AS "isAny"`,
     [place],
   );
   return found ?? { isAny: false, end: place };
