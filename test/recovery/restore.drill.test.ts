@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decodeJws } from '@secondkey/protocol';
+import { keyNamedBy } from '@secondkey/protocol';
 import { inject, test } from 'vitest';
 import { createFates } from '../../services/approval/src/requests/fates.sql.ts';
 import { signedRecord, dump, TestGate, ok, unique, until, withPostgres } from '../support/index.ts';
@@ -71,7 +71,7 @@ test.concurrent.for(['serve', 'kafka'] as const)(
     await policyKey.use();
     await until('the new policy key signs', async () =>
       (await gate.logged(await agent.propose('probe', {}))).some(
-        ({ fields }) => decodeJws(fields.statement, 'secondkey-statement').key === policyKey.publicKey,
+        ({ statement: { claims } }) => keyNamedBy(claims.evaluation ?? '') === policyKey.publicKey,
       ),
     );
 

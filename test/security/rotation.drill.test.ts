@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { generateKey, kinds, sha256, signingKey, signRecord } from '@secondkey/protocol';
+import { generateKey, kinds, peekStatement, randomHex, sha256, signingKey, signRecord, stepsOf } from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { TestGate, ok, services, unique, until } from '../support/index.ts';
 
@@ -13,7 +13,11 @@ const file = (name) => join(gate.env.SECONDKEY_KEYS, name);
 const keyOf = (service) => signingKey(readFileSync(file(`${service}.key`), 'utf8'));
 const trusted = () => JSON.parse(readFileSync(file('trusted.json'), 'utf8'));
 const signerOf = (jws) => JSON.parse(Buffer.from(jws.split('.')[0], 'base64url')).kid;
-const kidOf = ({ fields }) => signerOf(fields.statement);
+/** An entry's statement, and those of the policy service that it holds. */
+const statementsOf = ({ fields, statement: { type, claims } }) => [
+  fields.statement,
+  ...(type === kinds.action.type ? stepsOf(claims).flatMap(({ evaluation }) => evaluation ?? []) : []),
+];
 const verify = async () => JSON.parse((await gate.cli(['audit', 'verify', '--json'])).stdout);
 
 async function keys(...args) {
@@ -30,6 +34,22 @@ async function publishPolicy(key, at) {
   const headers = { 'secondkey-statement': record.statement };
   await gate.topics.publish('verdicts', { key: version, value: record.body, headers });
   return version;
+}
+
+/** Publishes a revision that holds a direct verdict by this key, and gives its subject. */
+async function publishJudged(key) {
+  const { deployment } = gate;
+  const about = { subject: `act_${randomHex()}`, tenant: 'default', at: Date.now(), data: {} };
+  const verdict = signRecord({ deployment, writer: 'policy', key }, kinds.verdict, { ...about, claims: {} });
+  const steps = [{ status: 'proposed' }];
+  const blocked = { revision: 1, status: 'blocked', code: null, agent: 'agent', payloadHash: sha256('') };
+  const { body, statement } = signRecord({ deployment, writer: 'approval', key: keyOf('approval') }, kinds.action, {
+    ...about,
+    claims: { ...blocked, evaluation: verdict.statement, steps },
+  });
+  const headers = { 'secondkey-statement': statement };
+  await gate.topics.publish('decisions', { key: about.subject, value: body, headers });
+  return about.subject;
 }
 
 const loggedOf = async (subjects) => {
@@ -77,7 +97,7 @@ test('every key is rotated under load, and nothing is lost, repeated or restarte
   const log = await gate.log();
   expect(log.filter(({ statement }) => statement.type === kinds.setAside.type)).toEqual([]);
   for (const service of services) {
-    const used = new Set(log.filter(({ statement }) => statement.writer === service).map(kidOf));
+    const used = new Set(log.flatMap(statementsOf).filter((jws) => peekStatement(jws).writer === service).map(signerOf));
     expect([...used]).toEqual([old[service].publicKey, ...trusted()[service]]);
   }
 
@@ -113,8 +133,10 @@ test('a key that is still in use is retired only as stolen, and then nothing of 
   const before = Date.now();
   expect([await keys('add', 'policy'), await keys('use', 'policy')]).toEqual(['done', 'done']);
   await setTimeout(2000);
-  expect(await loggedOf([await publishPolicy(old, Date.now())])).toEqual([true]);
-  expect(await keys('retire', 'policy')).toContain('still signs with the old key');
+  for (const publish of [publishJudged, publishPolicy]) {
+    expect(await loggedOf([await publish(old, Date.now())])).toEqual([true]);
+    expect(await keys('retire', 'policy')).toContain('still signs with the old key');
+  }
   expect(await keys('retire', 'policy', '--stolen')).toBe('done');
   await until('the log has the retirement', async () =>
     (await gate.log()).some(({ statement }) =>

@@ -1,4 +1,4 @@
-import { decodeJws, LogPage, peekStatement, type Statement } from '@secondkey/protocol';
+import { decodeJws, kinds, LogPage, peekKind, peekStatement, type Statement, stepsOf } from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv } from '../api.ts';
 import { CliError } from '../errors.ts';
@@ -12,7 +12,13 @@ interface Logged {
   statement: Statement;
 }
 
-/** The live log, newest first. This guides an operator, and is no evidence: nothing is verified. */
+/** A direct verdict or a recheck has no entry, and may be all that a copy of the policy service signs. */
+function statementsIn(jws: string): string[] {
+  const claims = peekKind(jws, kinds.action)?.claims;
+  return [jws, ...(claims ? stepsOf(claims).flatMap(({ evaluation }) => evaluation ?? []) : [])];
+}
+
+/** The live log's statements, newest first. This guides an operator, and is no evidence: nothing is verified. */
 export async function* newestFirst(): AsyncGenerator<Logged> {
   const api = apiFromEnv();
   const read = (from: number, limit: number) =>
@@ -29,9 +35,11 @@ export async function* newestFirst(): AsyncGenerator<Logged> {
     }
     for (const text of entries.toReversed()) {
       const entry = Entry.parse(JSON.parse(text));
-      const key = decodeJws(entry.statement, 'secondkey-statement')?.key;
-      const statement = peekStatement(entry.statement);
-      if (key && statement) yield { loggedAt: Date.parse(entry.time), key, statement };
+      for (const jws of statementsIn(entry.statement)) {
+        const key = decodeJws(jws, 'secondkey-statement')?.key;
+        const statement = peekStatement(jws);
+        if (key && statement) yield { loggedAt: Date.parse(entry.time), key, statement };
+      }
     }
   }
 }
