@@ -1,7 +1,16 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { generateKey, kinds, peekStatement, randomHex, sha256, signingKey, signRecord, stepsOf } from '@secondkey/protocol';
+import {
+  generateKey,
+  kinds,
+  peekStatement,
+  randomHex,
+  sha256,
+  signingKey,
+  signRecord,
+  stepsOf,
+} from '@secondkey/protocol';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { TestGate, ok, services, unique, until } from '../support/index.ts';
 
@@ -43,10 +52,14 @@ async function publishJudged(key) {
   const verdict = signRecord({ deployment, writer: 'policy', key }, kinds.verdict, { ...about, claims: {} });
   const steps = [{ status: 'proposed' }];
   const blocked = { revision: 1, status: 'blocked', code: null, agent: 'agent', payloadHash: sha256('') };
-  const { body, statement } = signRecord({ deployment, writer: 'approval', key: keyOf('approval') }, kinds.action, {
-    ...about,
-    claims: { ...blocked, evaluation: verdict.statement, steps },
-  });
+  const { body, statement } = signRecord(
+    { deployment, writer: 'approval', key: keyOf('approval') },
+    kinds.action,
+    {
+      ...about,
+      claims: { ...blocked, evaluation: verdict.statement, steps },
+    },
+  );
   const headers = { 'secondkey-statement': statement };
   await gate.topics.publish('decisions', { key: about.subject, value: body, headers });
   return about.subject;
@@ -97,7 +110,12 @@ test('every key is rotated under load, and nothing is lost, repeated or restarte
   const log = await gate.log();
   expect(log.filter(({ statement }) => statement.type === kinds.setAside.type)).toEqual([]);
   for (const service of services) {
-    const used = new Set(log.flatMap(statementsOf).filter((jws) => peekStatement(jws).writer === service).map(signerOf));
+    const used = new Set(
+      log
+        .flatMap(statementsOf)
+        .filter((jws) => peekStatement(jws).writer === service)
+        .map(signerOf),
+    );
     expect([...used]).toEqual([old[service].publicKey, ...trusted()[service]]);
   }
 

@@ -110,7 +110,7 @@ export function createContext(
   function peerFor(question: Question): Peer {
     const variable = addressOf(question);
     const url = readConfig(z.object({ [variable]: z.url() }), env)[variable] ?? '';
-    return { url, onClock: (skewMs) => void (question.optional || clocks.compared(question.to, skewMs)) };
+    return { url, onClock: question.optional ? () => {} : (skewMs) => clocks.compared(question.to, skewMs) };
   }
 
   // A missing address is refused now, and not when the first action needs it.

@@ -1,4 +1,12 @@
-import { decodeJws, kinds, LogPage, peekKind, peekStatement, type Statement, stepsOf } from '@secondkey/protocol';
+import {
+  decodeJws,
+  kinds,
+  LogPage,
+  peekKind,
+  peekStatement,
+  type Statement,
+  stepsOf,
+} from '@secondkey/protocol';
 import { z } from 'zod';
 import { apiFromEnv } from '../api.ts';
 import { CliError } from '../errors.ts';
