@@ -1,7 +1,9 @@
 // The steps of docs/upgrading.md, on Kafka, while agents go on proposing.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { beforeAll, expect, inject, onTestFinished, test } from 'vitest';
-import { backUp, exportLog } from '../recovery/restore.ts';
+import { backUp } from '../recovery/restore.ts';
 import {
   byText,
   Client,
@@ -97,7 +99,9 @@ test.each([[['audit', 'executor', 'approval', 'policy']], [['approval', 'policy'
       actions: done.length,
     });
 
-    await exportLog(gate, 'log.jsonl', '--whole');
+    const exported = await today('audit', 'export', '--whole');
+    expect(exported.code, exported.stderr).toBe(0);
+    await writeFile(join(gate.dir, 'log.jsonl'), exported.stdout);
     await gate.stop();
     for (const service of order) gate.process(service).bundle = releasedBundle;
     await expect(gate.start('approval')).rejects.toThrow('written by a later release');
