@@ -1,20 +1,33 @@
 import { kinds } from '@secondkey/protocol';
+import { arrivalOf } from '../../services/executor/src/arrival.ts';
 import { createCarryOut } from '../../services/executor/src/carry-out.ts';
-import { newRun } from '../../services/executor/src/rules.ts';
+import { newRun, sealIn } from '../../services/executor/src/rules.ts';
 import { leaseMs } from '../../services/executor/src/store.ts';
 import { between, hex, pick, sleep } from './clock.ts';
-import { ignoreOutage } from './network.ts';
+import { ignoreOutage, Outage } from './network.ts';
 import { editions } from './policy.ts';
 
 const policyLagMs = 1000;
+const sessionMs = 6000;
 const never = new Promise(() => {});
 
 /** Two copies of the real `createCarryOut` over one table in memory. Each can be frozen or killed at any step. */
 export function startExecutors(stage, approval, judge, shop) {
   const { network, spawn, reached, contextOf, receive, reviewersFile } = stage;
   const rows = new Map();
+  const claims = new Map();
   const edition = () =>
     judge.reigns.findLast(({ from }) => from <= Date.now() - policyLagMs)?.edition ?? editions[0];
+
+  const add = (run, row) =>
+    network.commit('executor', () => {
+      const { id } = run.payload;
+      if (rows.has(id)) return false;
+      if (run.attempts.length > 0) reached.add('a run was stored with its attempt');
+      claims.delete(id);
+      rows.set(id, { doc: JSON.stringify(run), ...row });
+      return true;
+    });
 
   function startCopy(slot) {
     const copy = { working: new Set(), frozenUntil: 0, dead: false };
@@ -58,6 +71,7 @@ export function startExecutors(stage, approval, judge, shop) {
       );
 
     const store = {
+      add: (run) => stepped(() => add(run, { holder: copy, due: Date.now() + leaseMs })),
       save: (run) => change(run, () => ({ holder: copy, due: Date.now() + leaseMs })),
       release: (run, dueMs) => change(run, () => ({ due: Date.now() + dueMs })),
       finish: (run, receipt) => change(run, () => ({ due: Infinity, doc: null }), receipt),
@@ -84,13 +98,26 @@ export function startExecutors(stage, approval, judge, shop) {
       reviewersFile.read,
     );
 
-    copy.take = (id) => {
-      const row = Object.assign(rows.get(id), { holder: copy, due: Date.now() + leaseMs });
+    function work(run, arrival) {
+      const { id } = run.payload;
+      if (copy.working.has(id)) return;
       copy.working.add(id);
       spawn(async () => {
-        await carryOut(JSON.parse(row.doc)).catch(ignoreOutage);
+        await carryOut(run, arrival).catch(ignoreOutage);
         copy.working.delete(id);
       });
+    }
+
+    copy.take = (id) => {
+      const row = Object.assign(rows.get(id), { holder: copy, due: Date.now() + leaseMs });
+      work(JSON.parse(row.doc));
+    };
+
+    /** As with a consumer group, the record goes to another copy if this one is silent for long. */
+    copy.arrive = (run, grant) => {
+      const arrival = arrivalOf(store, run, grant);
+      work(run, arrival);
+      return Promise.race([arrival.added, sleep(sessionMs).then(() => Promise.reject(new Outage()))]);
     };
 
     spawn(async () => {
@@ -110,14 +137,26 @@ export function startExecutors(stage, approval, judge, shop) {
 
   receive(
     kinds.action,
-    ({ data: action, statement: { claims } }) => {
+    async ({ data: action, record, statement: { claims: revision } }) => {
       if (action.runBy !== 'executor' || rows.has(action.id)) return;
-      const run = newRun(action, claims.payloadHash, claims.seal, hex());
-      network.commit('executor', () => rows.set(action.id, { doc: JSON.stringify(run), due: Date.now() }));
-      pick(copies).take(action.id);
+      const { payloadHash, grant } = revision;
+      const nonce = (grant && claims.get(action.id)) ?? hex();
+      const run = newRun(action, payloadHash, sealIn(revision), nonce, grant?.round);
+      if (grant) await pick(copies).arrive(run, record.statement);
+      else if (add(run, { due: Date.now() })) pick(copies).take(action.id);
     },
-    ({ seal }) => seal !== undefined,
+    sealIn,
   );
 
-  return { isIdle: () => [...rows.values()].every(({ doc }) => doc === null) };
+  return {
+    /** It never declines for being behind or frozen, so that many grants come too late. */
+    claimAhead: ({ id, tool }) =>
+      network.commit('executor', () => {
+        const toolHash = edition().policy.tool(tool)?.hash;
+        if (!toolHash || claims.has(id) || rows.has(id)) return null;
+        claims.set(id, hex());
+        return { nonce: claims.get(id), toolHash };
+      }),
+    isIdle: () => [...rows.values()].every(({ doc }) => doc === null),
+  };
 }

@@ -2,6 +2,7 @@ import { backoffMs, pause, persist } from '@secondkey/async';
 import type { Policy, Tool } from '@secondkey/policy-file';
 import { type Pin, questions, unproven } from '@secondkey/protocol';
 import { ClockSkew, faultLogger, type ServiceContext } from '@secondkey/runtime';
+import type { Arrival } from './arrival.ts';
 import type { Callers } from './callers.ts';
 import { createConclude } from './conclude.ts';
 import { withFate } from './follow-up.ts';
@@ -30,6 +31,9 @@ const retryMsMax = 60_000;
 
 /** Why an executor cannot make a call that is otherwise free to run. */
 export type Deferral = 'clock_skew' | 'policy_differs' | 'grant_expired';
+
+/** Whether this copy may use a grant now. A `doubt` names no argument. */
+type Clearance = { tool: Tool } | { deferral: Deferral } | { doubt: string };
 
 /** Takes a run as far as it can go now: claim, store the attempt, call, store what came of it. */
 export function createCarryOut(
@@ -73,8 +77,23 @@ export function createCarryOut(
     }
   }
 
+  function clear(run: Run, granted: Granted, policy: Policy): Clearance {
+    const tool = policy.tool(run.payload.tool);
+    if (tool?.hash !== run.seal.toolHash) return { deferral: 'policy_differs' };
+    // This copy was down or frozen, or its clock has jumped.
+    if (Date.now() >= Date.parse(granted.grant.expiresAt)) return { deferral: 'grant_expired' };
+    const pins = currentPins();
+    const doubt = pins && doubtAbout(run, granted, { policy, tool, pins, now: Date.now() });
+    return doubt ? { doubt } : { tool: granted.isRead ? { ...tool, risk: 'read' } : tool };
+  }
+
   /** Gives the run with this attempt in it, or nothing if another copy has taken the run over. */
-  async function attempt(run: Run, tool: Tool, { grant, rowsMax }: Granted): Promise<Run | undefined> {
+  async function attempt(
+    run: Run,
+    tool: Tool,
+    { grant, rowsMax }: Granted,
+    keep: Store['save'],
+  ): Promise<Run | undefined> {
     const at = Date.now();
     const send = await callers.prepare(tool, run.payload, rowsMax);
     // The next claim says so, and ends the action as blocked.
@@ -91,7 +110,7 @@ export function createCarryOut(
     }
     if (typeof send !== 'function') return ended(send);
 
-    const save = (underWay: Exchange) => store.save(withAttempt(run, at, underWay, windowMs));
+    const save = (underWay: Exchange) => keep(withAttempt(run, at, underWay, windowMs));
     // A transaction has no effect before its commit, and that is stored first.
     if (!(await save(tool.run.kind === 'postgres' ? unsent('interrupted') : interrupted))) return undefined;
     const startBy = Math.min(Date.parse(grant.expiresAt), run.attempts.at(-1)?.repeatUntil ?? Infinity);
@@ -106,6 +125,9 @@ export function createCarryOut(
     const retryMs = Math.max(askedMs, backoffMs(run.attempts.length - 1, retryMsFirst, retryMsMax));
     return maySend(run, Date.now() + retryMs) ? store.release(run, retryMs) : conclude(run);
   }
+
+  /** What the tool said exists only here, so it outlasts a database outage. */
+  const settleSurely = (run: Run) => persist(() => settle(run), context.closed, onStoreFault);
 
   /** Asks for as long as the action is open, so even an `unknown` one is settled once the database is back. */
   async function askAbout(run: Run, commit: Commit): Promise<void> {
@@ -140,7 +162,7 @@ export function createCarryOut(
     return maySend(run, Date.now()) ? tool : tool?.check && policy.tool(tool.check.tool);
   }
 
-  return async function carryOut(taken: Run): Promise<void> {
+  async function carryOut(taken: Run): Promise<void> {
     if (taken.commit) return askAbout(taken, taken.commit);
     let run = taken;
     const sessionKey = await callers.homeElsewhere(nextTool(run), run.payload);
@@ -149,8 +171,7 @@ export function createCarryOut(
 
     for (let waits = 0; waits < waitsInMemoryMax && !stopping.aborted; waits++) {
       const policy = currentPolicy();
-      const tool = policy.tool(run.payload.tool);
-      const isSealed = tool?.hash === run.seal.toolHash;
+      const isSealed = policy.tool(run.payload.tool)?.hash === run.seal.toolHash;
       // Claimed even so: if the policy service has dropped the sealed tool too, that ends the action.
       const answer = await claim(run, !isSealed);
       if (answer.outcome === 'refused') {
@@ -163,24 +184,34 @@ export function createCarryOut(
         continue;
       }
       run = { ...run, round: answer.grant.round };
-      if (!isSealed) return defer(run, 'policy_differs');
-      // This copy was down or frozen, or its clock has jumped.
-      if (Date.now() >= Date.parse(answer.grant.expiresAt)) return defer(run, 'grant_expired');
-      const pins = currentPins();
-      const doubt = pins && doubtAbout(run, answer, { policy, tool, pins, now: Date.now() });
-      if (doubt) {
+      const cleared = clear(run, answer, policy);
+      if ('deferral' in cleared) return defer(run, cleared.deferral);
+      if ('doubt' in cleared) {
         log.error(
           { action: run.payload.id, tool: run.payload.tool },
-          `did not send a granted call: ${doubt}`,
+          `did not send a granted call: ${cleared.doubt}`,
         );
         // One of the two files may be a moment behind the other.
         if (answer.policyVersion !== policy.version) return defer(run, 'policy_differs');
         return conclude(withAttempt(run, Date.now(), unsent(unproven), null));
       }
-      const tried = await attempt(run, answer.isRead ? { ...tool, risk: 'read' } : tool, answer);
-      // What the tool said exists only here, so it outlasts a database outage.
-      return tried && persist(() => settle(tried), context.closed, onStoreFault);
+      const tried = await attempt(run, cleared.tool, answer, store.save);
+      return tried && settleSurely(tried);
     }
     await store.release(run, stopping.aborted ? 0 : claimAgainMs);
-  };
+  }
+
+  /** Uses the grant that a run came with. If anything is in the way, the run claims again like any other. */
+  async function carryOutGranted(run: Run, arrival: Arrival): Promise<void> {
+    const claimAgain = async () => ((await arrival.add()) ? carryOut(run) : undefined);
+    const granted = openGrant(run, arrival.grant, trust);
+    if (typeof granted === 'string') return claimAgain();
+    const cleared = clear(run, granted, currentPolicy());
+    if (!('tool' in cleared) || (await callers.homeElsewhere(cleared.tool, run.payload))) return claimAgain();
+    const tried = await attempt(run, cleared.tool, granted, arrival.save);
+    // An attempt that never got ready has stored nothing.
+    if (tried && (await arrival.add())) await settleSurely(tried);
+  }
+
+  return (run: Run, arrival?: Arrival) => (arrival ? carryOutGranted(run, arrival) : carryOut(run));
 }

@@ -1,7 +1,8 @@
 import { watchPolicy } from '@secondkey/runtime/policy';
-import { hashPayload, kinds, randomHex } from '@secondkey/protocol';
+import { hashPayload, kinds, limits, questions, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
+import { arrivalOf } from './arrival.ts';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import { deferralReporter } from './deferrals.ts';
@@ -10,6 +11,8 @@ import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
 
 const takeEveryMs = 250;
+/** A copy that reads records this late could not count on using a grant that came by the topic. */
+const behindMs = limits.grantMs / 4;
 
 export const executor: Service = {
   name: 'executor',
@@ -36,25 +39,43 @@ export const executor: Service = {
       registers: [context.metrics],
     });
     const begin = (run: Run, bytes: number) => workload.start(run, bytes, () => carryOut(run).catch(onFault));
+    let behindUntil = 0;
+
+    context.answer(questions.claimAhead, async ({ id, ...caller }) => {
+      const tool = policy.current().tool(caller.tool);
+      const isKeepingUp = context.isReceiving() && Date.now() >= behindUntil;
+      if (!tool || !isKeepingUp || stopping.aborted || !workload.hasRoomFor(caller)) return null;
+      const nonce = await store.claims.make(id);
+      return nonce ? { nonce, toolHash: tool.hash } : null;
+    });
+    context.every('forget unused claims', 3_600_000, store.claims.forgetUnused);
 
     context.receive(
       'decisions',
       kinds.action,
-      async ({ data: action, record, statement: { subject, claims } }) => {
-        const [seal, { payloadHash }] = [sealIn(claims), claims];
+      async ({ data: action, record, statement: { subject, claims, time } }) => {
+        if (Date.now() - Date.parse(time) > behindMs) behindUntil = Date.now() + behindMs;
+        const { payloadHash, grant } = claims;
+        const seal = sealIn(claims);
         if (action.runBy !== 'executor') return;
         // A seal that comes after this is stored, refused at its claim, and emptied then.
         if (!seal) return store.drop(subject);
         if (action.id !== subject || hashPayload(action) !== payloadHash) {
           return log.error({ action: subject }, 'ignored an approval whose seal is for another payload');
         }
-        const run = newRun(action, payloadHash, seal, randomHex());
+        // Without its stored claim, a run that was granted ahead has a nonce that no grant is for.
+        const nonce = (grant && (await store.claims.nonceOf(subject))) ?? randomHex();
+        const run = newRun(action, payloadHash, seal, nonce, grant?.round);
         const startsNow = workload.hasRoomFor(action) && !stopping.aborted;
-        const added = store.add(run, startsNow);
+        const arrival = grant && startsNow ? arrivalOf(store, run, record.statement) : undefined;
+        const added = arrival?.added ?? store.add(run, startsNow);
         // The room is taken before the row is stored, or a whole batch would find the same room free.
         if (startsNow) {
           workload.start(run, record.body.length, () =>
-            added.then((isNew) => (isNew ? carryOut(run) : undefined)).catch(onFault),
+            (arrival
+              ? carryOut(run, arrival)
+              : added.then((isNew) => (isNew ? carryOut(run) : undefined))
+            ).catch(onFault),
           );
         }
         if (!(await added)) duplicates.inc();

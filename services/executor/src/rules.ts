@@ -117,7 +117,7 @@ export function bearsOnRun(claims: ActionClaims): boolean {
 }
 
 /** The nonce is random and stored with the run, so that no other run can use its grants. */
-export function newRun(action: Action, payloadHash: string, seal: Seal, nonce: string): Run {
+export function newRun(action: Action, payloadHash: string, seal: Seal, nonce: string, round = 0): Run {
   const signed = action.votes.flatMap(({ by, assertion }) => (assertion ? [{ by, assertion }] : []));
   return {
     payload: payloadOf(action),
@@ -126,7 +126,7 @@ export function newRun(action: Action, payloadHash: string, seal: Seal, nonce: s
     assertions: signed.length > 0 ? signed : undefined,
     trace: action.trace,
     nonce,
-    round: 0,
+    round,
     attempts: [],
     answer: { result: null, truncated: false },
   };

@@ -1,6 +1,7 @@
 import { groupCommit } from '@secondkey/async';
 import { randomHex, type SignedRecord } from '@secondkey/protocol';
 import { columns, outboxInsert, outboxTable, type ServiceContext } from '@secondkey/runtime';
+import { claimsTable, createClaimsAhead } from './claims-ahead.ts';
 import { createHomes, foreignKeysSql, homesTable } from './mcp/homes.ts';
 import type { Run } from './rules.ts';
 import { lanesOf } from './workload.ts';
@@ -14,6 +15,7 @@ export const migrations = [
   CREATE INDEX ON executor.runs (due) WHERE due IS NOT NULL;
   ${outboxTable('executor')}`,
   homesTable,
+  claimsTable,
 ];
 
 const after = (ms: string) => `now() + ${ms} * interval '1 millisecond'`;
@@ -26,6 +28,8 @@ const writeSql = `
     INSERT INTO executor.runs (id, lanes, holder, due, doc)
     SELECT id, lanes, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id
     ON CONFLICT DO NOTHING RETURNING id
+  ), spent AS (
+    DELETE FROM executor.claims WHERE id = ANY(ARRAY(TABLE added))
   ), changed AS (
     UPDATE executor.runs SET holder = CASE WHEN held THEN $1 END,
       due = CASE WHEN runs.doc IS NOT NULL THEN ${after('due_ms')} END,
@@ -80,6 +84,7 @@ export function createStore({ db, outbox }: ServiceContext) {
   }
 
   return {
+    claims: createClaimsAhead(db),
     homes: createHomes(db, copy, leaseMs),
     /** Lets go of a run as it is stored, for the copy that has this session or, if that dies, for any. */
     async handOver({ payload }: Run, sessionKey: string): Promise<void> {
