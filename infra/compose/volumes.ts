@@ -39,6 +39,7 @@ export async function fillVolumes(root: string, policyFile: string): Promise<voi
     SECONDKEY_NOTIFIER_DATABASE_URL: database('secondkey_notifier'),
     SECONDKEY_APPROVAL_URL: 'http://approval:8700',
     SECONDKEY_POLICY_URL: 'http://policy:8700',
+    SECONDKEY_EXECUTOR_URL: 'http://executor:8700',
     SECONDKEY_AUDIT_URL: 'http://audit:8700',
     SHOP_URL: 'http://shop:8700',
     SHOP_TOKEN: secret('shop'),

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import type { TestGate } from '../support/index.ts';
+import { ahead } from './behaviours/ahead.ts';
 import { api } from './behaviours/api.ts';
 import { authority } from './behaviours/authority.ts';
 import { crashes } from './behaviours/crashes.ts';
@@ -15,7 +16,7 @@ import { standing } from './behaviours/standing.ts';
 import { tools } from './behaviours/tools.ts';
 
 /** What depends on the database, the bus or how the gate is started. `npm test` runs it on `dev`, and drills on the rest. */
-export const everyWay = [refunds, direct, api, input, erasure, history, policy, crashes];
+export const everyWay = [refunds, direct, api, input, erasure, history, policy, crashes, ahead];
 
 /** What is the same on every way, and runs on Kafka. A new behaviour belongs here unless the ways differ in it. */
 export const anyWay = [authority, standing, remembered, tools, burst];

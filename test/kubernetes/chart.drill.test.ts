@@ -67,6 +67,19 @@ test.each([
   expect(stdout.match(/passed/g)).toHaveLength((await render(values)).length);
 });
 
+test('lets the approval service ask the executor, with claimAhead', async () => {
+  const manifests = await render({ ...sample, claimAhead: true });
+  const find = (wanted, name) =>
+    manifests.find(({ kind, metadata }) => kind === wanted && metadata.name === name);
+  const approval = find('Deployment', 'secondkey-approval');
+  expect(approval.spec.template.spec.containers[0].env).toContainEqual({
+    name: 'SECONDKEY_EXECUTOR_URL',
+    value: 'http://secondkey-executor:8700',
+  });
+  const [{ from }] = find('NetworkPolicy', 'secondkey-executor').spec.ingress;
+  expect(from.some(({ podSelector }) => selects(podSelector.matchLabels, approval))).toBe(true);
+});
+
 test('names a value that is missing or misspelt', async () => {
   await expect(render({ ...sample, deployment: '' })).rejects.toThrow('deployment');
   await expect(render({ ...sample, workloads: { aproval: {} } })).rejects.toThrow('aproval');

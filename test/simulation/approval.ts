@@ -5,6 +5,7 @@ import { createDirectVerdicts } from '../../services/approval/src/actions/direct
 import { takeReceipt } from '../../services/approval/src/actions/outcome.rules.ts';
 import { createResultMarks } from '../../services/approval/src/actions/result-marks.ts';
 import { takeVerdict } from '../../services/approval/src/reviews/seal.rules.ts';
+import { claimingAhead } from '../../services/approval/src/claims/ahead.ts';
 import { createClaims, createEvaluate } from '../../services/approval/src/claims/claims.ts';
 import { createCommit } from '../../services/approval/src/core/commit.ts';
 import { rowsForVerdict, takePolicy } from '../../services/approval/src/remembered/remembering.ts';
@@ -20,10 +21,11 @@ import { ignoreOutage } from './network.ts';
 const pinsLagMs = 10_000;
 
 /** Three copies of the approval service's real commit, each with its own memory, over one database. */
-export function startApproval(stage, policy) {
+export function startApproval(stage, policy, claimAhead) {
   const { network, spawn, contextOf, receive, reviewersFile } = stage;
   const context = contextOf('approval', (question, query) => {
     if (question === questions.judge) return network.ask(() => policy.judgeDirectly(query));
+    if (question === questions.claimAhead) return network.ask(() => claimAhead(query));
     if (question === questions.marks) return network.ask(() => policy.marks(query));
     if (question !== questions.evaluate) throw new Error(`nobody answers ${question.name}`);
     return network.ask(() => policy.recheck(query));
@@ -51,6 +53,7 @@ export function startApproval(stage, policy) {
   });
   // The database publishes what it has committed, as the outbox does sooner or later.
   const outbox = {
+    isFlowing: true,
     stage: (records) => ({ params: columns(records, 'key', 'key', 'body', 'statement'), send() {} }),
   };
   const metrics = { watch: () => () => {}, claimAnswered() {} };
@@ -141,7 +144,10 @@ export function startApproval(stage, policy) {
     account: db.account,
     reads: db.reads,
     claim: claims.answer,
-    ...createDirectVerdicts(context, db.reads, feed, hex),
+    judgeDirectly: claimingAhead(
+      { ...context, outbox, canAsk: () => true },
+      createDirectVerdicts(context, db.reads, feed, hex).judgeDirectly,
+    ),
     history,
     snapshots,
   };

@@ -52,7 +52,7 @@ export function simulate(seed) {
     const closeLog = startLog(stage);
     const shop = createShop(network, spawn, reached);
     const judge = startJudge(stage, shop);
-    const approval = startApproval(stage, judge);
+    const approval = startApproval(stage, judge, (query) => executors.claimAhead(query));
     const executors = startExecutors(stage, approval, judge, shop);
     const people = await startPeople(stage, approval, judge, shop);
 

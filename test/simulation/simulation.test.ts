@@ -75,6 +75,8 @@ const expected = [
   'unknown > executed',
 
   'a later round',
+  'a run was stored with its attempt',
+  'a grant that was made ahead came too late, and its call ran',
   'a receipt after the end',
   'an edit ran',
   'an escalated vote ran',
@@ -154,6 +156,13 @@ function statesIn({ history, snapshots, shop }) {
         ),
     ),
     'a later round': steps.some(({ claims }) => claims.grant?.round > 1),
+    'a grant that was made ahead came too late, and its call ran': steps.some(
+      ({ claims, data, at }) =>
+        claims.seal &&
+        claims.grant &&
+        shop.effects.some(({ id }) => id === data.id) &&
+        shop.requests.every(({ id, sentAt }) => id !== data.id || sentAt > at + 10_000),
+    ),
     'a receipt after the end': steps.some(({ claims, data }) => claims.receipt && data.closedBy),
     "a second person approved an owned agent's call": ran.some(({ owner }) => owner),
     'an edit ran': ran.some(({ edit }) => edit),

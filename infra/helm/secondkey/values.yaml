@@ -19,6 +19,9 @@ pinnedReviewers: false
 notifier: false
 # The policy's ConfigMap also has witnesses.txt. Any egress rules of audit or gate must allow the witnesses.
 witnesses: false
+# Lets the approval service ask the executor for its claim ahead, which makes allowed calls quicker.
+# Turn it on only once every executor is of this release.
+claimAhead: false
 
 # Further variables for every workload, such as SECONDKEY_TWO_ADMINS: "true".
 env: {}

@@ -15,7 +15,12 @@ const everyone = [
 const tools = ['SECONDKEY_POLICY', 'SHOP_URL', 'SHOP_TOKEN'];
 
 const needs: Record<StackService, readonly string[]> = {
-  approval: [...everyone, 'SECONDKEY_APPROVAL_DATABASE_URL', 'SECONDKEY_ADMIN_TOKEN_HASH'],
+  approval: [
+    ...everyone,
+    'SECONDKEY_EXECUTOR_URL',
+    'SECONDKEY_APPROVAL_DATABASE_URL',
+    'SECONDKEY_ADMIN_TOKEN_HASH',
+  ],
   policy: [...everyone, ...tools],
   executor: [...everyone, ...tools, 'SECONDKEY_EXECUTOR_DATABASE_URL'],
   notifier: [...everyone, 'SECONDKEY_NOTIFIER', 'SECONDKEY_NOTIFIER_DATABASE_URL'],

@@ -1,6 +1,7 @@
 import { type ServiceContext, watchReviewers } from '@secondkey/runtime';
 import { createDirectVerdicts } from './actions/direct-verdicts.ts';
 import { createResultMarks } from './actions/result-marks.ts';
+import { claimingAhead } from './claims/ahead.ts';
 import { createClaims, createEvaluate } from './claims/claims.ts';
 import { createCommit } from './core/commit.ts';
 import { KnownRows } from './core/known-rows.ts';
@@ -23,6 +24,7 @@ export async function createParts(context: ServiceContext) {
   const commit = createCommit(context, feed, metrics, known);
   const evaluate = createEvaluate(context);
   const claims = createClaims(commit, evaluate, metrics);
+  const { judgeDirectly, screen } = createDirectVerdicts(context, reads, feed);
   const capacity = createCapacity(context);
   return {
     context,
@@ -33,7 +35,8 @@ export async function createParts(context: ServiceContext) {
     evaluate,
     claims,
     resultMarks: createResultMarks(context, known, reads.action),
-    ...createDirectVerdicts(context, reads, feed),
+    judgeDirectly: claimingAhead(context, judgeDirectly),
+    screen,
     limits: createLimits(context.env),
     capacity,
     pacing: createPacing(capacity.shares.pipeline_bytes, feed),

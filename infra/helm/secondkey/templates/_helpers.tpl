@@ -25,7 +25,7 @@ app.kubernetes.io/component: {{ .name }}
 
 {{/* Whom a service asks directly. Its variables and the others' network policies both follow from this. */}}
 {{- define "secondkey.asks" -}}
-{{ get (dict "approval" "policy audit" "executor" "approval" "notifier" "approval") .name }}
+{{ get (dict "approval" (ternary "policy audit executor" "policy audit" .root.Values.claimAhead) "executor" "approval" "notifier" "approval") .name }}
 {{- end }}
 
 {{- define "secondkey.env" -}}

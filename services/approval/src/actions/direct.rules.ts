@@ -15,24 +15,35 @@ export interface DirectVerdict {
   /** The remembered approvals that may cover it, and their voters. */
   remembered: Pick<Command<never>, 'memories' | 'accounts'>;
   recheck?: Recheck;
+  /** The claim that the executor has made ahead. */
+  executorNonce?: string;
 }
 
 /**
- * A proposal, its verdict and, given a nonce, the agent's claim, in one revision. Each is the step that it would be
+ * A proposal, its verdict and the claim of whoever runs it, in one revision. Each is the step that it would be
  * alone, so a claim that has to wait leaves the action approved.
  */
 export function proposeJudged(
   agent: Principal,
   id: string,
   proposal: Command<Proposed | Refused>,
-  { statement, evaluation, remembered, recheck }: DirectVerdict,
-  nonce?: string,
+  { statement, evaluation, remembered, recheck, executorNonce }: DirectVerdict,
+  agentNonce?: string,
 ): Command<Proposed | Refused> {
   const steps: Command<unknown>[] = [takeVerdict(id, evaluation, statement, remembered)];
-  if (nonce && recheck && evaluation.run?.by === 'agent') {
+  const isAhead = evaluation.run?.by === 'executor';
+  const nonce = isAhead ? executorNonce : evaluation.run?.by === 'agent' && agentNonce;
+  if (nonce && recheck) {
     // Its only voters can be remembered ones, whose rows come with the verdict.
     const backers = { tenant: agent.tenant, agent: agent.id, owner: agent.owner, voters: [], resource: null };
-    steps.push(settleClaim(agent, { id, nonce, round: 1, called: false }, backers, recheck));
+    steps.push(
+      settleClaim(
+        isAhead ? 'executor' : agent,
+        { id, nonce, round: 1, called: false, isAhead },
+        backers,
+        recheck,
+      ),
+    );
   }
   return {
     ...proposal,

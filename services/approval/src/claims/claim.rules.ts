@@ -51,6 +51,9 @@ const roundsMax = 3;
 /** The service that runs a tool, or the agent of one that runs in the agent's own process. */
 export type Claimant = 'executor' | 'approval' | Principal;
 
+/** The grant of a claim that the executor made ahead reaches it by the topic, and not as an answer. */
+type Claiming = Claim & { isAhead?: boolean };
+
 /** What policy has said of a call, on facts that it read after `time`, and after this place in the order of changes. */
 export interface Recheck {
   evaluation: Evaluation;
@@ -129,7 +132,7 @@ export function backersOf({ action: { tenant, agent, owner }, seal, resource }: 
 /** The second half: one commit checks everything again beside the recheck, and grants or ends the action. */
 export function settleClaim(
   claimant: Claimant,
-  claim: Claim,
+  claim: Claiming,
   backers: Backers,
   recheck: Recheck,
 ): Command<ClaimAnswer> {
@@ -279,7 +282,7 @@ function whyBlocked(
 function grant(
   world: World,
   state: Sealed,
-  { nonce, round }: Claim,
+  { nonce, round, isAhead }: Claiming,
   recheck: Grounds,
   voters: Voter[],
 ): ClaimAnswer {
@@ -289,7 +292,10 @@ function grant(
   const sealEnd = Date.parse(seal.expiresAt);
   const ends = voters.flatMap(({ remembered }) => (remembered ? Date.parse(remembered.expiresAt) : []));
   const grantEnd = Math.min(world.now + limits.grantMs, sealEnd, ...ends);
-  const lastAttempt = Math.max(grantEnd, Math.min(sealEnd, since + (run.idempotentMs ?? 0)));
+  // A topic can be late, and the executor then claims again for as long as the seal lasts.
+  const lastAttempt = isAhead
+    ? sealEnd
+    : Math.max(grantEnd, Math.min(sealEnd, since + (run.idempotentMs ?? 0)));
   const deadline = run.timeoutMs + (run.by === 'executor' ? lastAttempt + receiptSlackMs : world.now);
 
   const granted = revise(world, state, {
