@@ -89,8 +89,13 @@ export function startExecutors(stage, approval, judge, shop) {
       if (answer.outcome === 'wait') reached.add(`wait: ${answer.limit ?? answer.code}`);
       return answer;
     });
+    /** A copy that has lost its run may be shown the grant of its successor's repeat, which it rightly refuses. */
+    function warn(about, message) {
+      const id = /^the grant for (\w+) does not hold: facts_supplied$/.exec(about.err?.message)?.[1];
+      if (!id || rows.get(id).holder === copy) context.log.warn(about, message);
+    }
     const carryOut = createCarryOut(
-      context,
+      { ...context, log: { ...context.log, warn } },
       store,
       callers,
       () => edition().policy,
