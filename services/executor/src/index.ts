@@ -48,7 +48,7 @@ export const executor: Service = {
       const nonce = await store.claims.make(id);
       return nonce ? { nonce, toolHash: tool.hash } : null;
     });
-    context.every('forget unused claims', 3_600_000, store.claims.forgetUnused);
+    context.every('forget unused claims', 3_600_000, () => store.claims.forgetUnused());
 
     context.receive(
       'decisions',

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { dropRuns } from '../../../services/executor/src/recovery.ts';
-import { ok, type TestGate, unique, until, withPostgres } from '../../support/index.ts';
+import { byText, ok, type TestGate, unique, until, withPostgres } from '../../support/index.ts';
 
 /** Allowed calls that the executor claims before they are stored. */
 export function ahead(gate: TestGate): void {
@@ -20,11 +20,9 @@ export function ahead(gate: TestGate): void {
         const own = await gate.logged(action);
         return own.some(({ statement }) => statement.writer === 'executor') && own;
       });
-      expect(entries.map(({ statement: { claims } }) => claims.status ?? 'receipt').toSorted()).toEqual([
-        'executed',
-        'executing',
-        'receipt',
-      ]);
+      expect(entries.map(({ statement: { claims } }) => claims.status ?? 'receipt').toSorted(byText)).toEqual(
+        ['executed', 'executing', 'receipt'],
+      );
       expect(shop.calls.filter(({ path }) => path === `/orders/${action.args.orderId}`)).toHaveLength(1);
       expect(shop.effectsWith(action.args.orderId)).toHaveLength(1);
       await ok(admin.send('GET', `/v1/actions/${action.id}/proof`));
