@@ -1,9 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
+import { limits } from '@secondkey/protocol';
 import type { Run } from './rules.ts';
 import type { Store } from './store.ts';
 
 /** A call that takes longer to prepare, as for a token or a session, does not hold up its record meanwhile. */
 const unstoredMsMax = 100;
+
+export const behindMs = limits.grantMs / 4;
+
+/** A grant in a record that is this late is claimed again, since a halt may have come while it was on its way. */
+export const isLate = (signedAt: string, now: number) => now - Date.parse(signedAt) > behindMs;
 
 /** A run that came with its grant and is not stored yet, so that one commit can store it with its attempt. */
 export interface Arrival {

@@ -1,8 +1,8 @@
 import { watchPolicy } from '@secondkey/runtime/policy';
-import { hashPayload, kinds, limits, questions, randomHex } from '@secondkey/protocol';
+import { hashPayload, kinds, questions, randomHex } from '@secondkey/protocol';
 import { faultLogger, type Service, watchReviewers } from '@secondkey/runtime';
 import { Counter } from 'prom-client';
-import { arrivalOf } from './arrival.ts';
+import { arrivalOf, behindMs, isLate } from './arrival.ts';
 import { createCallers } from './callers.ts';
 import { createCarryOut } from './carry-out.ts';
 import { deferralReporter } from './deferrals.ts';
@@ -11,8 +11,6 @@ import { createStore, leaseMs, migrations } from './store.ts';
 import { Workload } from './workload.ts';
 
 const takeEveryMs = 250;
-/** A copy that reads records this late could not count on using a grant that came by the topic. */
-const behindMs = limits.grantMs / 4;
 
 export const executor: Service = {
   name: 'executor',
@@ -54,7 +52,8 @@ export const executor: Service = {
       'decisions',
       kinds.action,
       async ({ data: action, record, statement: { subject, claims, time } }) => {
-        if (Date.now() - Date.parse(time) > behindMs) behindUntil = Date.now() + behindMs;
+        const isBehind = isLate(time, Date.now());
+        if (isBehind) behindUntil = Date.now() + behindMs;
         const { payloadHash, grant } = claims;
         const seal = sealIn(claims);
         if (action.runBy !== 'executor') return;
@@ -67,7 +66,7 @@ export const executor: Service = {
         const nonce = (grant && (await store.claims.nonceOf(subject))) ?? randomHex();
         const run = newRun(action, payloadHash, seal, nonce, grant?.round);
         const startsNow = workload.hasRoomFor(action) && !stopping.aborted;
-        const arrival = grant && startsNow ? arrivalOf(store, run, record.statement) : undefined;
+        const arrival = grant && startsNow && !isBehind ? arrivalOf(store, run, record.statement) : undefined;
         const added = arrival?.added ?? store.add(run, startsNow);
         // The room is taken before the row is stored, or a whole batch would find the same room free.
         if (startsNow) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { arrivalOf } from '../src/arrival.ts';
+import { arrivalOf, isLate } from '../src/arrival.ts';
 
 function arriving(isNew = true) {
   const writes = [];
@@ -28,4 +28,10 @@ test.each([true, false])('one that has been seen can store no attempt (slow: %s)
   const { writes, arrival } = arriving(false);
   if (isSlow) await arrival.added;
   expect([await arrival.save('tried'), writes.length]).toEqual([false, 1]);
+});
+
+test('a grant that has waited out a restart is late, though it has not expired', () => {
+  const signedAt = '2030-01-31T00:00:00.000Z';
+  const lateAfter = (ms) => isLate(signedAt, Date.parse(signedAt) + ms);
+  expect([50, 2500, 2501, 9000].map(lateAfter)).toEqual([false, false, true, true]);
 });
