@@ -20,13 +20,14 @@ export const migrations = [
 
 const after = (ms: string) => `now() + ${ms} * interval '1 millisecond'`;
 
+// Of two new rows with one id, the first is stored, as its caller is the one who is told so.
 const writeSql = `
   WITH change AS (
     SELECT * FROM unnest($2::text[], $3::text[], $4::text[], $5::int[], $6::bool[], $7::bool[])
-      AS change (id, lanes, doc, due_ms, held, is_new)
+      WITH ORDINALITY AS change (id, lanes, doc, due_ms, held, is_new, place)
   ), added AS (
     INSERT INTO executor.runs (id, lanes, holder, due, doc)
-    SELECT id, lanes, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id
+    SELECT id, lanes, CASE WHEN held THEN $1 END, ${after('due_ms')}, doc FROM change WHERE is_new ORDER BY id, place
     ON CONFLICT DO NOTHING RETURNING id
   ), spent AS (
     DELETE FROM executor.claims WHERE id = ANY(ARRAY(TABLE added))
