@@ -131,7 +131,7 @@ describe('metrics', () => {
       await sql('BEGIN');
       await sql('LOCK audit.entries');
       await agent.propose('run_command', {});
-      expect(await shows(2, 1)).toBe(true);
+      expect(await shows(1, 1)).toBe(true);
     });
     await gate.writePolicy(good);
     expect(await shows(0, 0)).toBe(true);
