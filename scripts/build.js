@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { buildConsole } from './build-console.js';
 import { root } from './install.js';
+import { withSharedShapes } from './shapes.js';
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
@@ -50,7 +51,9 @@ const bundles = await Promise.all([
     define: { HOOK_HASH: JSON.stringify(hookHash) },
   }),
 ]);
-const outputFiles = [hook, ...bundles].flatMap((bundle) => bundle.outputFiles);
+const outputFiles = [hook, ...bundles]
+  .flatMap((bundle) => bundle.outputFiles)
+  .map(({ path, text }) => ({ path, text: path.endsWith('.js') ? withSharedShapes(text) : text }));
 
 // Services may be running from `dist`, so a file is replaced whole or not at all, chunks first.
 const isChunk = (file) => Number(dirname(file.path).endsWith('chunks'));
