@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { homedir } from 'node:os';
-import { addAbortSignal, type Readable, type Writable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { type Host, hosts } from '@secondkey/hosts';
 import { Secondkey } from '@secondkey/sdk';
 import { answerHook, defaultStateDir, folderStore, plainFetch, slackMs } from '@secondkey/sdk/internal';
@@ -78,17 +79,16 @@ const print = (stream: Writable, line: string) =>
   new Promise<void>((done) => stream.write(`${line}\n`, (error) => (error ? block(error.message) : done())));
 
 async function readJson(input: Readable): Promise<unknown> {
-  const timeout = AbortSignal.timeout(readMsMax);
+  const refuse = (why: string) => input.destroy(new Error(why));
+  const timer = setTimeout(refuse, readMsMax, `it did not end within ${readMsMax / 1000} s`);
   const chunks: Buffer[] = [];
   let bytes = 0;
-  try {
-    for await (const chunk of addAbortSignal(timeout, input) as AsyncIterable<Buffer>) {
-      bytes += chunk.length;
-      if (bytes > bytesMax) throw new Error(`it is over ${bytesMax} bytes`);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw timeout.aborted ? new Error(`it did not end within ${readMsMax / 1000} s`) : error;
-  }
+  input.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > bytesMax) refuse(`it is over ${bytesMax} bytes`);
+    else chunks.push(chunk);
+  });
+  await once(input, 'end');
+  clearTimeout(timer);
   return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
 }
