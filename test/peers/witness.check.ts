@@ -89,7 +89,9 @@ it('vouches for a fresh proof, an export and the live log', async () => {
 
 it('refuses an export that is stripped or cut', async () => {
   const lines = linesOf(early);
-  expect(await verify(lines.slice(0, -1).join('\n'))).toMatchObject(saying(1, /no cosignatures/));
+  expect(await verify(lines.slice(0, -1).join('\n'))).toMatchObject(
+    saying(1, /no cosignatures, so it was cut/),
+  );
   expect(await verify(lines.toSpliced(-2, 1).join('\n'))).toMatchObject(saying(1, /^Tampered.*are here/s));
 });
 

@@ -81,7 +81,8 @@ export class Backtest {
   }
 
   #malformed(): ConfigError {
-    return new ConfigError(`Entry ${this.entries} is not well-formed. Check the log with \`audit verify\`.`);
+    const cause = `Entry ${this.entries} is not well-formed, or a line before it is missing.`;
+    return new ConfigError(`${cause} Check the log with \`audit verify\`.`);
   }
 }
 

@@ -46,6 +46,7 @@ export interface Inspected extends Omit<Entry, 'statement'>, Signed {
 
 /** All that can be checked of a line on its own, which is most of the work. Gives the fault as text. */
 export function inspectLine(input: unknown, deployment: string): Inspected | string {
+  if (input === undefined) return 'its line is not JSON, as when a file has been cut short';
   const line = LogLine.safeParse(input).data;
   const entry = line && parseEntry(line.entry);
   if (!line || !entry) return 'it is not a well-formed entry';

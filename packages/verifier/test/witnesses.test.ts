@@ -49,6 +49,7 @@ describe('a file of witnesses', () => {
     [`witness d ${a.vkey}`, 'the same key'],
     [makeWitness('d', 6).line, 'not for Ed25519 cosignatures'],
     [makeWitness('d').line.slice(0, -4), 'not copied whole'],
+    ['quorum a # ours', 'a comment needs a line of its own'],
     ['witnesses: []', 'write `witness NAME KEY [URL]`'],
   ])('names what is wrong (%#)', (text, cause) => {
     expect(() => parse(listed + text)).toThrow(cause);
@@ -114,7 +115,7 @@ describe('a quorum', () => {
   it.each([
     ['stripped', { checkpoint: null }, 'lacking', 'no cosignatures'],
     ['one witness twice', { by: [a, a] }, 'lacking', 'no quorum'],
-    ["a stranger under a witness's name", { by: [a, makeWitness('b')] }, 'lacking', 'no quorum'],
+    ["a stranger under a witness's name", { by: [a, makeWitness('b')] }, 'lacking', 'b does not fit its key'],
     [
       'signatures of another tree',
       { by: [a, { cosign: (text, at) => b.cosign(`${text}x\n`, at) }] },

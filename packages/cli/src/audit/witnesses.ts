@@ -4,7 +4,7 @@ import type { Evidence, Witnessed } from '@secondkey/verifier';
 const uncovered: Record<Evidence['kind'], (asOf: string) => string> = {
   live: (asOf) => `Not covered: whatever was logged after ${asOf}.`,
   export: (asOf) =>
-    `Not covered: whatever was logged after ${asOf}. If this export was made later than that, it has been cut or rolled back.`,
+    `Not covered: whatever was logged after ${asOf}. If you asked for this export minutes after that, witnesses were down, or it has been cut or rolled back.`,
   proof: (asOf) =>
     `Not covered: the times in the entries. The witnesses show only that they were logged by ${asOf}.`,
 };

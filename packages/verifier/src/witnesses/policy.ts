@@ -80,7 +80,9 @@ export function parseWitnessPolicy(text: string, path: string): WitnessPolicy {
 
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     try {
-      if (!/^\s*(#|$)/.test(line)) read(line.trim().split(/\s+/));
+      if (/^\s*(#|$)/.test(line)) continue;
+      if (/\s#/.test(line)) throw new Error('a comment needs a line of its own');
+      read(line.trim().split(/\s+/));
     } catch (error) {
       throw new ConfigError(`${path}, line ${index + 1}: ${(error as Error).message}.`);
     }

@@ -52,6 +52,8 @@ export function checkVouching(policy: WitnessPolicy, evidence: Evidence, now: nu
     fault: { witnesses, cause: cause + excuse },
   });
 
+  if (!cosigned && kind === 'export')
+    return failing('lacking', 'it ends with no cosignatures, so it was cut short or made without witnesses');
   if (!cosigned?.checkpoint) return failing('lacking', 'there are no cosignatures');
   const note = parseCosigned(cosigned.checkpoint);
   if (note?.tree.origin !== tree.origin || !note.isSignedByOneOf(auditKeys))
@@ -63,8 +65,14 @@ export function checkVouching(policy: WitnessPolicy, evidence: Evidence, now: nu
     .sort((a, b) => b.at - a.at);
   const signers = cosignatures.map(({ witness }) => witness);
   const completing = cosignatures.find((_, index) => isQuorum(policy, signers.slice(0, index + 1)));
-  const notBy = policy.witnesses.filter((witness) => !signers.includes(witness)).map(({ name }) => name);
-  if (!completing) return failing('lacking', `there is no quorum without ${notBy.join(' or ')}`);
+  const absent = policy.witnesses.filter((witness) => !signers.includes(witness));
+  const notBy = absent.map(({ name }) => name);
+  if (!completing) {
+    const doubts = absent
+      .filter(({ keyName }) => note.lines.includes(`— ${keyName} `))
+      .map(({ name }) => `. The cosignature in the name of ${name} does not fit its key, or is dated ahead`);
+    return failing('lacking', `there is no quorum without ${notBy.join(' or ')}${doubts.join('')}`);
+  }
 
   const { size } = note.tree;
   const asOf = toTime(completing.at);
