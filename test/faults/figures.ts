@@ -43,7 +43,10 @@ export function figures({ traces, strikes, calls, actions, logged, verification 
     `Blocked    ${tally(blocked, ({ code }) => `${code}`)}`,
     `Covered    ${actions.filter(({ coveredBy }) => coveredBy).length} calls, by remembered approvals`,
     `Marked     ${actions.filter(({ markedBy }) => markedBy).length} calls, by what their run had read`,
-    `Moved      ${actions.filter(({ code }) => code === 'asked_again').length} calls, which were asked again`,
+    `Again      ${tally(
+      actions.filter(({ code }) => code === 'asked_again'),
+      ({ moved }) => (moved ? 'a fact had moved' : 'the tool had changed'),
+    )}`,
     `Effects    ${tally(effects, ({ path }) => path)}, and ${calls.length - effects.length} repeated keys`,
     `Overlap    ${amid.length} effects in the ${seconds(to - from)} from the first fault to the end of the last`,
     `To an end  median ${wait(0.5)}, 99th percentile ${wait(0.99)}, longest ${wait(1)}`,

@@ -106,9 +106,9 @@ function* errands({ traces, actions, strikes }: Evidence) {
       continue;
     }
     if (byErrand.get(name)?.length !== chain.length) yield `Twice: ${name} made another action`;
-    for (const { by, decision } of trace.counted) {
-      if (!first.votes.some((vote) => vote.by === by && vote.decision === decision))
-        yield `Lost: the vote of ${by} on ${id}`;
+    for (const { id: votedOn, by, decision } of trace.counted) {
+      if (!byId.get(votedOn)?.votes.some((vote) => vote.by === by && vote.decision === decision))
+        yield `Lost: the vote of ${by} on ${votedOn}`;
     }
     if (!told) yield `Stuck: the agent never heard how ${id} ended`;
     else if (told.status !== 'unknown' && told.status !== last.status)

@@ -16,7 +16,7 @@ export interface Trace extends Errand {
   /** When the call was first approved anew, after it had been asked again. */
   decidedAgainAt?: number;
   /** Votes that were answered with a success. */
-  counted: { by: string; decision: string }[];
+  counted: { id: string; by: string; decision: string }[];
   /** How the agent heard that it ended. */
   told?: Pick<Action, 'id' | 'status'> & { at: number };
   error?: string;
@@ -87,20 +87,18 @@ export class Load {
 
     let action = await this.#await(agent, id, trace.votes.length > 0);
     if (trace.meanwhile) await take(trace.meanwhile);
-    for (const vote of action.status === 'pending' ? trace.votes : []) {
-      const { by, ...choice } = vote;
-      if (vote === trace.votes.at(-1)) trace.decidedAt = Date.now();
-      const ballot = { ...choice, payloadHash: action.payloadHash };
-      // A vote whose answer was lost may be refused the second time. How the action ends shows if it counted.
-      const { status } = await this.#send(by, `/v1/actions/${id}/votes`, ballot, { allow: [403, 409] });
-      if (status === 200) trace.counted.push({ by, decision: vote.decision });
-    }
+    await this.#review(trace, action);
     if (!isSettled(action)) action = await this.#await(agent, id);
     while (action.supersededBy && action.code === 'asked_again') {
       const again = await this.#await(agent, action.supersededBy, true);
-      if (action.moved) trace.decidedAgainAt = Date.now();
-      const ballot = { decision: 'approve', payloadHash: again.payloadHash };
-      await this.#send('support', `/v1/actions/${again.id}/votes`, ballot, { allow: [403, 409] });
+      if (action.moved) {
+        trace.decidedAgainAt = Date.now();
+        const ballot = { decision: 'approve', payloadHash: again.payloadHash };
+        await this.#send('support', `/v1/actions/${again.id}/votes`, ballot, { allow: [403, 409] });
+      } else {
+        // Its tool has changed, perhaps before anyone had voted.
+        await this.#review(trace, again);
+      }
       action = await this.#await(agent, again.id);
     }
     if (action.supersededBy) action = await this.#await(agent, action.supersededBy);
@@ -115,6 +113,17 @@ export class Load {
       });
     if (trace.votes.some(({ remember }) => remember))
       for (const each of followersOf(trace)) this.start(each, index);
+  }
+
+  async #review(trace: Trace, { id, status, payloadHash }: Action): Promise<void> {
+    for (const vote of status === 'pending' ? trace.votes : []) {
+      const { by, ...choice } = vote;
+      if (vote === trace.votes.at(-1)) trace.decidedAt = Date.now();
+      const ballot = { ...choice, payloadHash };
+      // A vote whose answer was lost may be refused the second time. How the action ends shows if it counted.
+      const answer = await this.#send(by, `/v1/actions/${id}/votes`, ballot, { allow: [403, 409] });
+      if (answer.status === 200) trace.counted.push({ id, by, decision: vote.decision });
+    }
   }
 
   async #propose({ via, tool, args, context, name: key }: Errand, index: number): Promise<string> {
