@@ -1,12 +1,16 @@
+import { setImmediate } from 'node:timers/promises';
 import { satisfies } from '@secondkey/authority';
 import { sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { whenRechecked } from '../../../packages/console/src/lib/readings.ts';
 import { propose } from '../src/actions/propose.rules.ts';
+import { MiB } from '../src/load/capacity.ts';
+import { createPacing } from '../src/load/pacing.ts';
+import { Shares } from '../src/load/shares.ts';
 import { notePolicy } from '../src/policies/enactment.rules.ts';
 import { followsFrom } from '../src/policies/objection.rules.ts';
-import { judgeAgain } from '../src/policies/rejudging.ts';
+import { createRejudging, judgeAgain } from '../src/policies/rejudging.ts';
 import { needs, scene } from './world.ts';
 
 const [first, second] = [sha256('policy'), sha256('second')];
@@ -96,6 +100,34 @@ it('a change that is taken back before its turn ends nothing', async () => {
   enact(first);
   await late;
   expect(action(id).status).toBe('pending');
+});
+
+it.each([
+  [1000, 8],
+  [MiB / 2, 3],
+  [4 * MiB, 1],
+])('calls of %i bytes go to policy %i at a time, and give their shares back', async (bytes, atOnce) => {
+  const { id, world } = waiting();
+  const pipeline = new Shares(4 * MiB);
+  const pages = [Array.from({ length: 8 }, () => ({ id, bytes }))];
+  const inHand = [];
+  let open = 0;
+  await createRejudging({
+    context: { stopping: new AbortController().signal, db: { query: async () => [{}] }, log: { warn() {} } },
+    pacing: createPacing(pipeline),
+    reads: {
+      action: async () => world.actions.get(id),
+      outdated: async () => pages.pop() ?? [],
+      rulesInForce: async () => ({ version: second }),
+    },
+    async evaluate() {
+      inHand.push(++open);
+      await setImmediate();
+      open--;
+      return new Error('down');
+    },
+  })();
+  expect([inHand.length, Math.max(...inHand), pipeline.usage]).toEqual([8, atOnce, 0]);
 });
 
 it('a new limit draws nothing for a call that stands, and blocks one that is over it', async () => {

@@ -53,13 +53,17 @@ export function createPacing(pipeline: Shares, feed: Feed) {
     return hold && turnOf(hold);
   }
 
-  /** Gives nothing if the signal aborts first. */
+  /** Waits for one call's share. Gives nothing if the signal aborts first. */
+  const share = (holder: Holder, bytes: number, signal: AbortSignal) =>
+    pipeline.take(holder, weightOf(bytes), signal);
+
   async function turn(agent: Holder, bytes: number, signal: AbortSignal): Promise<Turn | undefined> {
-    const hold = await pipeline.take(agent, weightOf(bytes), signal);
+    const hold = await share(agent, bytes, signal);
     return hold && turnOf(hold);
   }
 
   return {
+    share,
     tryTurn,
     turn,
     /** For a caller that waits on the line: a small call goes out of turn before that caller gives up. */

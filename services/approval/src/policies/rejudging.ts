@@ -13,6 +13,8 @@ import { rejudge, type Rejudged } from './rejudge.rules.ts';
 
 /** An eighth of the connections that policy opens to one facts source, so that new calls keep the rest. */
 const atOnce = 8;
+/** It is paced like one agent of a tenant of its own, so that large calls do not go to policy together. */
+const rejudger = { tenant: '', id: 'rejudging' };
 const restMsMin = 1000;
 const restMsMax = 30_000;
 
@@ -42,10 +44,15 @@ export async function judgeAgain(
 
 /** Gives the task that goes once through the outdated calls, soonest deadline first. */
 export function createRejudging(parts: Parts): () => Promise<void> {
-  const { context, reads } = parts;
+  const { context, pacing, reads } = parts;
   const holder = randomHex();
   const versionInForce = async () => (await reads.rulesInForce(inForce))?.version;
   let rest = { version: '', ms: 0, until: 0 };
+
+  async function inTurn(call: Outdated): Promise<Rejudged | 'unanswered'> {
+    const share = await pacing.share(rejudger, call.bytes, context.stopping);
+    return share ? judgeAgain(parts, call).finally(share.release) : 'postponed';
+  }
 
   /** Says whether any call has to be tried again. */
   async function pass(version: string): Promise<boolean> {
@@ -54,7 +61,7 @@ export function createRejudging(parts: Parts): () => Promise<void> {
       const calls = await reads.outdated(version, after, atOnce);
       if (calls.length === 0 || version !== (await versionInForce())) break;
       if (!(await takeTurn(context.db, 'rejudging', holder))) break;
-      const results = await Promise.all(calls.map((call) => judgeAgain(parts, call)));
+      const results = await Promise.all(calls.map(inTurn));
       if (results.every((result) => result === 'unanswered')) return true;
       isLeft ||= results.some((result) => result !== 'done');
       after = calls.at(-1);
