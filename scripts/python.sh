@@ -15,7 +15,7 @@ mkdir -p "$cache"
 (
   python3 -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)'
   if [ ! -x "$uv" ]; then
-    python3 -m venv "$cache/uv-0.13.15"
+    python3 -m venv --clear "$cache/uv-0.13.15"
     "$cache/uv-0.13.15/bin/pip" install --quiet uv==0.13.15
   fi
   [ -x "$venv/bin/python" ] || "$uv" venv --quiet --python "$(command -v python3)" "$venv"
