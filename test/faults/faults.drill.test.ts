@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { consumerTests } from './consumer.ts';
 import { type Evidence, verify } from './evidence.ts';
 import { faultMsMin as forMs } from './faults.ts';
 import { judge } from './judges.ts';
@@ -140,4 +141,5 @@ describe('a short fault run', () => {
   }, 120_000);
 });
 
-describe('the Kafka producer', { timeout: 180_000 }, () => producerTests(() => rig));
+describe('the Kafka consumer', { timeout: 300_000 }, () => consumerTests(() => rig));
+describe('the Kafka producer', { timeout: 300_000 }, () => producerTests(() => rig));

@@ -7,6 +7,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { unique } from '../support/names.ts';
 import { until } from '../support/until.ts';
 import type { Rig } from './rig.ts';
+import { createTopic } from './topics.ts';
 
 const withinMs = 60_000;
 /** One for each of three partitions. */
@@ -19,26 +20,10 @@ export function producerTests(getRig: () => Rig): void {
   let kafka: Kafka;
   let topic: string;
 
-  beforeEach(async () => {
+  beforeEach(() => {
     rig = getRig();
-    await rig.ready('kafka-1', 'kafka-2', 'kafka-3');
     ({ kafka } = kafkaClient(rig.env));
-    topic = unique('topic');
-  }, 240_000);
-
-  /** Takes each partition's brokers, the leader first. One of them may be missing. */
-  async function createTopic(...partitions: number[][]): Promise<void> {
-    const replicaAssignment = partitions.map((replicas, partition) => ({ partition, replicas }));
-    const configEntries = [{ name: 'min.insync.replicas', value: `${partitions[0].length - 1}` }];
-    const admin = kafka.admin();
-    await admin.connect();
-    await until('the cluster is whole', async () => (await admin.describeCluster()).brokers.length === 3);
-    await admin.createTopics({
-      waitForLeaders: false,
-      topics: [{ topic, replicaAssignment, configEntries }],
-    });
-    await admin.disconnect();
-  }
+  });
 
   /** `publish` repeats a batch until it succeeds, as the outbox does. */
   function producer(client = kafka) {
@@ -71,7 +56,7 @@ export function producerTests(getRig: () => Rig): void {
   }
 
   test('loses nothing after a batch that was stored and never answered', async () => {
-    await createTopic([1, 2, 3], [2, 3, 1], [3, 1, 2]);
+    topic = await createTopic(rig, [1, 2, 3], [2, 3, 1], [3, 1, 2]);
     const cutOff = new kafkajs.Kafka({
       brokers: rig.env.SECONDKEY_KAFKA_BROKERS.split(','),
       logLevel: kafkajs.logLevel.NOTHING,
@@ -94,7 +79,7 @@ export function producerTests(getRig: () => Rig): void {
   });
 
   test('goes on sending while the first broker in its list is frozen', async () => {
-    await createTopic([1, 2, 3], [2, 3, 1], [3, 1, 2]);
+    topic = await createTopic(rig, [1, 2, 3], [2, 3, 1], [3, 1, 2]);
     const { publish } = producer();
     await publish('before');
     rig.signal('kafka-1', 'SIGSTOP');
@@ -108,7 +93,7 @@ export function producerTests(getRig: () => Rig): void {
 
   test('loses nothing when a partition moves to a broker that has already answered', async () => {
     // The first two partitions have no replica on the third broker, so their leaders answer without it.
-    await createTopic([1, 2], [2, 1], [3, 1]);
+    topic = await createTopic(rig, [1, 2], [2, 1], [3, 1]);
     const { publish } = producer();
     await publish('before');
     // Frozen first, so that it dies with its part of the batch unread.

@@ -14,6 +14,7 @@ export async function until<T>(
     try {
       const answer = await ask();
       if (answer) return answer as Exclude<T, false | null | undefined>;
+      cause = undefined;
     } catch (error) {
       cause = error;
     }

@@ -15,6 +15,7 @@ interface Exchange {
   response: object;
 }
 interface Cluster {
+  getNodeIds: () => string[];
   connectionPoolBuilder: { build: (to: unknown) => Promise<{ send: (exchange: Exchange) => unknown }> };
 }
 type OnFault = (error: UnreadableBatch) => void;
@@ -26,15 +27,26 @@ export class UnreadableBatch extends Error {}
 const batchesSince = 4;
 const formatAt = 16;
 
-/** A consumer that sees only committed records, in any codec. */
+/** A consumer that sees only committed records, in any codec. It cannot be used again once disconnected. */
 export function committedConsumer(kafka: Kafka, config: ConsumerConfig, onUnreadable: OnFault): Consumer {
   const key = Object.getOwnPropertySymbols(kafka).find(
     ({ description }) => description === 'private:Kafka:createCluster',
   );
   if (!key) throw new Error('Secondkey needs kafkajs 2.2.4.');
   const own = Object.create(kafka);
-  own[key] = (options: unknown) => takeOverFetches(Reflect.get(kafka, key)(options), onUnreadable);
-  return own.consumer(config);
+  let cluster: Cluster;
+  own[key] = (options: unknown) =>
+    (cluster = takeOverFetches(Reflect.get(kafka, key)(options), onUnreadable));
+  const consumer: Consumer = own.consumer(config);
+  return {
+    ...consumer,
+    disconnect() {
+      // When its brokers have just changed, kafkajs starts new fetchers even for a consumer that has stopped.
+      // They loop without ever yielding, which freezes the process. With no brokers it starts none.
+      cluster.getNodeIds = () => [];
+      return consumer.disconnect();
+    },
+  };
 }
 
 /** kafkajs calls no handler for a batch of nothing but markers and aborted records. */
