@@ -115,6 +115,7 @@ export class KafkaConsumer {
     });
 
     try {
+      let lookedAt = Date.now();
       await consumer.connect();
       // Without `fromBeginning`, an offset that retention has passed would jump to the end.
       await consumer.subscribe({ topics: [...this.#topics.keys()], fromBeginning: true });
@@ -125,6 +126,9 @@ export class KafkaConsumer {
       while (!ended.aborted) {
         await pause(commitEveryMs, ended);
         await this.#commit(consumer).catch(this.#onFault);
+        // kafkajs would send no heartbeat until the clock had caught up, and so lose its place in the group.
+        if (Date.now() < lookedAt) throw new Error('the clock was set back');
+        lookedAt = Date.now();
       }
       crash.signal.throwIfAborted();
     } finally {

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import snappy from 'snappyjs';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { lagOf, replayTopics } from '../src/index.ts';
 import { topicWith } from './support.ts';
 
@@ -50,6 +51,39 @@ test('a replay of nothing but an aborted transaction ends', async () => {
   const replayed = [];
   await replayTopics(env, ['proposals'], async (records) => void replayed.push(...records));
   expect(replayed).toEqual([]);
+}, 60_000);
+
+test.each([
+  ['the rest', '4'],
+  ['some', '3'],
+])(
+  'a replay fails if retention takes %s of the records before they are read',
+  async (_what, offset) => {
+    const { env, admin, topic, producer } = await topicWith();
+    const sender = await producer();
+    // Each is too large to share a fetch.
+    for (let count = 0; count < 4; count++)
+      await sender.send({ topic, messages: [{ value: 'x'.repeat(900_000) }] });
+    // kafkajs looks for the leader only in metadata that it already has.
+    await admin.fetchTopicOffsets(topic);
+    const overtake = () => admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset }] });
+    await expect(replayTopics(env, ['proposals'], overtake)).rejects.toThrow(/retention/);
+  },
+  30_000,
+);
+
+test('a reader stays in its group when the clock is set back', async () => {
+  const { kafka, topic, group, producer, read } = await topicWith();
+  const seen = await read();
+  const trueNow = Date.now;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => trueNow() - 600_000);
+  onTestFinished(() => clock.mockRestore());
+  // Longer than a session lasts without a heartbeat.
+  await setTimeout(7500);
+  await (await producer()).send({ topic, messages: [{ value: 'later' }] });
+  await soon(async () => expect(await lagOf(kafka, group, [topic])).toEqual([{ topic, records: 0 }]));
+  expect(bodies(seen.records)).toEqual(['later']);
+  expect(seen.faults.map(String)).toContain('Error: the clock was set back');
 }, 60_000);
 
 // The broker packs each batch again with the topic's codec, as a Java client would have.
