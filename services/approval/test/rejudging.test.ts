@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { satisfies } from '@secondkey/authority';
 import { sha256 } from '@secondkey/protocol';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { whenRechecked } from '../../../packages/console/src/lib/readings.ts';
 import { propose } from '../src/actions/propose.rules.ts';
 import { MiB } from '../src/load/capacity.ts';
@@ -129,6 +129,31 @@ it.each([
   })();
   expect([inHand.length, Math.max(...inHand), pipeline.usage]).toEqual([8, atOnce, 0]);
 });
+
+it('a large call that a flood leaves no room for is put off with a warning, and holds up no later call', async () => {
+  const { id, world } = waiting();
+  const pipeline = new Shares(4 * MiB);
+  pipeline.tryTake({ tenant: 'other', id: 'flood' }, 3 * MiB);
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockImplementation(() => {
+    const soon = new AbortController();
+    setTimeout(() => soon.abort(), 10);
+    return soon.signal;
+  });
+  onTestFinished(() => timeout.mockRestore());
+  const pages = [[{ id, bytes: MiB }], [{ id, bytes: 1000 }]];
+  const [warn, evaluate] = [vi.fn(), vi.fn(async () => new Error('down'))];
+  await createRejudging({
+    context: { stopping: new AbortController().signal, db: { query: async () => [{}] }, log: { warn } },
+    pacing: createPacing(pipeline),
+    reads: {
+      action: async () => world.actions.get(id),
+      outdated: async () => pages.shift() ?? [],
+      rulesInForce: async () => ({ version: second }),
+    },
+    evaluate,
+  })();
+  expect([pages.length, evaluate.mock.calls.length, warn.mock.calls.length]).toEqual([0, 1, 1]);
+}, 5000);
 
 it('a new limit draws nothing for a call that stands, and blocks one that is over it', async () => {
   for (const [max, status] of [

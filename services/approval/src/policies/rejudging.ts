@@ -15,6 +15,8 @@ import { rejudge, type Rejudged } from './rejudge.rules.ts';
 const atOnce = 8;
 /** It is paced like one agent of a tenant of its own, so that large calls do not go to policy together. */
 const rejudger = { tenant: '', id: 'rejudging' };
+/** A flood of small calls can leave no room for a large one, and the calls behind it must not wait for that. */
+const shareWaitMsMax = 5000;
 const restMsMin = 1000;
 const restMsMax = 30_000;
 
@@ -50,7 +52,7 @@ export function createRejudging(parts: Parts): () => Promise<void> {
   let rest = { version: '', ms: 0, until: 0 };
 
   async function inTurn(call: Outdated): Promise<Rejudged | 'unanswered'> {
-    const share = await pacing.share(rejudger, call.bytes, context.stopping);
+    const share = await pacing.share(rejudger, call.bytes, AbortSignal.timeout(shareWaitMsMax));
     return share ? judgeAgain(parts, call).finally(share.release) : 'postponed';
   }
 
@@ -79,7 +81,7 @@ export function createRejudging(parts: Parts): () => Promise<void> {
     if (isLeft)
       context.log.warn(
         { version, againInMs: ms },
-        'some pending calls are not yet judged by the policy in force, for want of its answer or their facts',
+        'some pending calls are not yet judged by the policy in force, for want of room, its answer or their facts',
       );
   };
 }
