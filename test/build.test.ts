@@ -11,8 +11,9 @@ const hasChangedText = (code) => transformSync(code, { minifySyntax: true }).cod
 
 it('adds its spreads of nothing to objects, and to no text', () => {
   expect(hasChangedText(withSharedShapes('use("{ ...a, b }")'))).toBe(true);
-  const folder = join(dirname(todaysBundle), 'chunks');
-  const changed = readdirSync(folder).filter((name) => {
+  const folder = dirname(todaysBundle);
+  const chunks = readdirSync(join(folder, 'chunks')).map((name) => join('chunks', name));
+  const changed = ['secondkey.js', 'audit-worker.js', ...chunks].filter((name) => {
     const code = readFileSync(join(folder, name), 'utf8');
     return code.includes('...null') && hasChangedText(code);
   });
