@@ -44,6 +44,10 @@ export async function startReceivers() {
       done(address.startsWith('nobody') && Object.assign(new Error('No such user'), { responseCode: 550 })),
     onData: (stream, { envelope }, done) => void keep(stream, envelope).then(done, done),
   });
+  // A notifier that is killed in the middle of a mail hangs up on it.
+  smtp.on('error', (error) => {
+    if (!['ECONNRESET', 'EPIPE'].includes(error.code)) throw error;
+  });
   await once(smtp.listen(0, '127.0.0.1'), 'listening');
 
   const at = (path, about = '') => requests.filter((seen) => seen.path === path && seen.body.includes(about));
