@@ -1,11 +1,11 @@
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { KafkaConsumer } from '@secondkey/kafka';
 import kafkajs from 'kafkajs';
 import { expect, test } from 'vitest';
 import { unique } from '../support/names.ts';
 import { until } from '../support/until.ts';
+import { createTopic, tappedClient } from './brokers.ts';
 import type { Rig } from './rig.ts';
-import { createTopic } from './topics.ts';
 
 const fetchApiKey = 1;
 /** Far more than a consumer has reason to log while it stops. */
@@ -25,20 +25,13 @@ export function consumerTests(getRig: () => Rig): void {
       if (stopped && ++linesWhileStopping > linesMax && log.message === 'consumer not running, exiting')
         throw new Error('it spins');
     }
-    const kafka = new kafkajs.Kafka({
-      brokers: getRig().env.SECONDKEY_KAFKA_BROKERS.split(','),
-      logLevel: kafkajs.logLevel.DEBUG,
-      logCreator: () => onLine,
-      socketFactory({ host, port, onConnect }) {
-        const socket = connect({ host, port }, onConnect);
-        const write = socket.write.bind(socket);
-        socket.write = (request, ...rest) => {
-          if (request.readInt16BE(4) === fetchApiKey) fetching.set(port, socket);
-          return write(request, ...rest);
-        };
-        return socket;
+    const kafka = tappedClient(
+      getRig(),
+      (request, socket) => {
+        if (request.readInt16BE(4) === fetchApiKey) fetching.set(socket.remotePort, socket);
       },
-    });
+      { logLevel: kafkajs.logLevel.DEBUG, logCreator: () => onLine },
+    );
     const consumer = new KafkaConsumer(kafka, unique('reader'), new Map([[topic, async () => {}]]), () => {});
     await consumer.start();
     await until('it fetches from every broker', () => fetching.size === 3);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { consumerTests } from './consumer.ts';
 import { type Evidence, verify } from './evidence.ts';
 import { faultMsMin as forMs } from './faults.ts';
@@ -141,5 +141,8 @@ describe('a short fault run', () => {
   }, 120_000);
 });
 
-describe('the Kafka consumer', { timeout: 300_000 }, () => consumerTests(() => rig));
-describe('the Kafka producer', { timeout: 300_000 }, () => producerTests(() => rig));
+describe('the Kafka', { timeout: 180_000 }, () => {
+  beforeEach(() => rig.ready('kafka-1', 'kafka-2', 'kafka-3'), 240_000);
+  describe('consumer', () => consumerTests(() => rig));
+  describe('producer', () => producerTests(() => rig));
+});

@@ -1,13 +1,12 @@
-import { connect } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { persist } from '@secondkey/async';
 import { kafkaClient, kafkaProducer } from '@secondkey/kafka';
-import kafkajs, { type Kafka } from 'kafkajs';
+import type { Kafka } from 'kafkajs';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { unique } from '../support/names.ts';
 import { until } from '../support/until.ts';
+import { createTopic, tappedClient } from './brokers.ts';
 import type { Rig } from './rig.ts';
-import { createTopic } from './topics.ts';
 
 const withinMs = 60_000;
 /** One for each of three partitions. */
@@ -57,19 +56,9 @@ export function producerTests(getRig: () => Rig): void {
 
   test('loses nothing after a batch that was stored and never answered', async () => {
     topic = await createTopic(rig, [1, 2, 3], [2, 3, 1], [3, 1, 2]);
-    const cutOff = new kafkajs.Kafka({
-      brokers: rig.env.SECONDKEY_KAFKA_BROKERS.split(','),
-      logLevel: kafkajs.logLevel.NOTHING,
-      socketFactory({ host, port, onConnect }) {
-        const socket = connect({ host, port }, onConnect);
-        const write = socket.write.bind(socket);
-        socket.write = (request, ...rest) => {
-          if (request.includes('unanswered'))
-            socket.removeAllListeners('data').once('data', () => socket.destroy(new Error('cut off')));
-          return write(request, ...rest);
-        };
-        return socket;
-      },
+    const cutOff = tappedClient(rig, (request, socket) => {
+      if (request.includes('unanswered'))
+        socket.removeAllListeners('data').once('data', () => socket.destroy(new Error('cut off')));
     });
     const { send, publish } = producer(cutOff);
     await publish('before');

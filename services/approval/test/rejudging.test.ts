@@ -102,36 +102,41 @@ it('a change that is taken back before its turn ends nothing', async () => {
   expect(action(id).status).toBe('pending');
 });
 
+/** One pass over outdated calls of these sizes, a page at a time. Gives the pages that it left, and its warnings. */
+async function passOver(pages, pipeline, evaluate) {
+  const { id, world } = waiting();
+  const warn = vi.fn();
+  await createRejudging({
+    context: { stopping: new AbortController().signal, db: { query: async () => [{}] }, log: { warn } },
+    pacing: createPacing(pipeline),
+    reads: {
+      action: async () => world.actions.get(id),
+      outdated: async () => pages.shift()?.map((bytes) => ({ id, bytes })) ?? [],
+      rulesInForce: async () => ({ version: second }),
+    },
+    evaluate,
+  })();
+  return { pagesLeft: pages.length, warnings: warn.mock.calls.length };
+}
+
 it.each([
   [1000, 8],
   [MiB / 2, 3],
   [4 * MiB, 1],
 ])('calls of %i bytes go to policy %i at a time, and give their shares back', async (bytes, atOnce) => {
-  const { id, world } = waiting();
   const pipeline = new Shares(4 * MiB);
-  const pages = [Array.from({ length: 8 }, () => ({ id, bytes }))];
   const inHand = [];
   let open = 0;
-  await createRejudging({
-    context: { stopping: new AbortController().signal, db: { query: async () => [{}] }, log: { warn() {} } },
-    pacing: createPacing(pipeline),
-    reads: {
-      action: async () => world.actions.get(id),
-      outdated: async () => pages.pop() ?? [],
-      rulesInForce: async () => ({ version: second }),
-    },
-    async evaluate() {
-      inHand.push(++open);
-      await setImmediate();
-      open--;
-      return new Error('down');
-    },
-  })();
+  await passOver([Array.from({ length: 8 }, () => bytes)], pipeline, async () => {
+    inHand.push(++open);
+    await setImmediate();
+    open--;
+    return new Error('down');
+  });
   expect([inHand.length, Math.max(...inHand), pipeline.usage]).toEqual([8, atOnce, 0]);
 });
 
 it('a large call that a flood leaves no room for is put off with a warning, and holds up no later call', async () => {
-  const { id, world } = waiting();
   const pipeline = new Shares(4 * MiB);
   pipeline.tryTake({ tenant: 'other', id: 'flood' }, 3 * MiB);
   const timeout = vi.spyOn(AbortSignal, 'timeout').mockImplementation(() => {
@@ -140,19 +145,9 @@ it('a large call that a flood leaves no room for is put off with a warning, and 
     return soon.signal;
   });
   onTestFinished(() => timeout.mockRestore());
-  const pages = [[{ id, bytes: MiB }], [{ id, bytes: 1000 }]];
-  const [warn, evaluate] = [vi.fn(), vi.fn(async () => new Error('down'))];
-  await createRejudging({
-    context: { stopping: new AbortController().signal, db: { query: async () => [{}] }, log: { warn } },
-    pacing: createPacing(pipeline),
-    reads: {
-      action: async () => world.actions.get(id),
-      outdated: async () => pages.shift() ?? [],
-      rulesInForce: async () => ({ version: second }),
-    },
-    evaluate,
-  })();
-  expect([pages.length, evaluate.mock.calls.length, warn.mock.calls.length]).toEqual([0, 1, 1]);
+  const evaluate = vi.fn(async () => new Error('down'));
+  const { pagesLeft, warnings } = await passOver([[MiB], [1000]], pipeline, evaluate);
+  expect([pagesLeft, evaluate.mock.calls.length, warnings]).toEqual([0, 1, 1]);
 }, 5000);
 
 it('a new limit draws nothing for a call that stands, and blocks one that is over it', async () => {
